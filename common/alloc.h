@@ -1,0 +1,65 @@
+/* Memory: allocation that cannot fail, growable arrays, and arenas. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, as qsort wants it. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* These exit with a message when memory runs out. */
+void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *xrealloc(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* A growable array. Zeroed, it is empty. Growing moves the elements. */
+#define VEC(type)                                                                                  \
+	struct {                                                                                   \
+		type *at;                                                                          \
+		size_t len, cap;                                                                   \
+	}
+
+void *vec_grow(void *at, size_t *cap, size_t wanted, size_t size) __attribute__((returns_nonnull));
+void *vec_extend_zeroed(void *at, size_t *len, size_t *cap, size_t wanted, size_t size);
+void sort(void *at, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+#define vec_reserve(v, wanted)                                                                     \
+	((void)((v)->cap < (wanted) &&                                                             \
+		((v)->at = vec_grow((v)->at, &(v)->cap, (wanted), sizeof(*(v)->at)))))
+#define vec_add(v, ...)                                                                            \
+	(vec_reserve(v, (v)->len + 1), (v)->at[(v)->len] = (__VA_ARGS__), (void)(v)->len++)
+/* Lengthens the array to at least `wanted` elements; the new ones are zeroed. */
+#define vec_extend(v, wanted)                                                                      \
+	((v)->at = vec_extend_zeroed((v)->at, &(v)->len, &(v)->cap, (wanted), sizeof(*(v)->at)))
+#define vec_last(v) (&(v)->at[(v)->len - 1])
+#define vec_sort(v, compare) sort((v)->at, (v)->len, sizeof(*(v)->at), compare)
+#define vec_release(v) (free((v)->at), (v)->at = NULL, (void)((v)->len = (v)->cap = 0))
+/* Loops with `item` pointing at each element. The array must not grow meanwhile. */
+#define vec_each(item, v)                                                                          \
+	for (__typeof__((v)->at) item = (v)->at; item && item < (v)->at + (v)->len; item++)
+/* The same for an array of pointers, none of them NULL: `item` is each pointer. */
+#define vec_each_ptr(item, v)                                                                      \
+	for (__typeof__(**(v)->at) *item, *const *item##_at = (v)->at;                             \
+	     item##_at && item##_at < (v)->at + (v)->len && (item = *item##_at); item##_at++)
+
+struct strings {
+	const char **at;
+	size_t len, cap;
+};
+
+/* Many small objects that never move and are released together. Zeroed, it is empty. */
+struct arena {
+	struct arena_block *blocks;
+	char *next;
+	size_t left, used;
+};
+
+/* Returns zeroed memory, aligned for 64-bit values. */
+void *arena_alloc(struct arena *arena, size_t size) __attribute__((returns_nonnull));
+void *arena_copy(struct arena *arena, const void *from, size_t size)
+	__attribute__((returns_nonnull));
+void arena_release(struct arena *arena);

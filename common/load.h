@@ -1,0 +1,30 @@
+/* Reads a whole stream into a profile, for the stages after periodagg and for the writers. */
+#pragma once
+
+#include "profile.h"
+
+#define KIND(kind) (UINT64_C(1) << (kind))
+
+struct load {
+	enum stage stage;  /* rows of this stage and of later ones are dropped */
+	struct out *pass;  /* if set, the rows that are kept are copied here */
+	struct out *spool; /* if set, the sample rows are copied here */
+	uint64_t unused;   /* KIND() of each kind of cost row that need not be parsed */
+	bool needs_samples;
+};
+
+/*
+ * Loads the files named, or standard input, and checks that periodagg has run and that its costs
+ * are those of the samples. Returns 0, or -1 after a message.
+ */
+int profile_load(struct profile *profile, struct strings paths, const struct load *load);
+
+/* These return 0, or -1 after naming what is missing. */
+int profile_require_samples(const struct profile *profile);
+int profile_require_locs(const struct profile *profile);
+
+/* Calls `visit` for each sample row of a spool. Stops and returns -1 if that does. */
+int profile_replay(struct profile *profile, struct out *spool,
+		   int (*visit)(void *context, const struct row *row, const struct sample *sample,
+				const struct sample_refs *refs),
+		   void *context);

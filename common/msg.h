@@ -1,0 +1,19 @@
+/*
+ * Messages on standard error, as "tool: where: what; what to do". Each is one write, since
+ * the stages of a pipeline share the terminal, and is safe to print whatever it quotes.
+ */
+#pragma once
+
+#include <stdarg.h>
+#include <stdint.h>
+
+extern const char *msg_tool;
+
+void msg_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void msg_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void msg_print_at(const char *file, uint64_t line, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
+/* These give -1, so that a function can report and fail in one statement. */
+#define msg_error(...) (msg_print(__VA_ARGS__), -1)
+#define msg_error_at(file, line, ...) (msg_print_at(file, line, __VA_ARGS__), -1)

@@ -1,0 +1,140 @@
+#include "path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+const char *path_base(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+const char *path_file_name(const char *path)
+{
+	struct str name = str_of(path_base(path));
+	size_t bang = str_find_last(name, "!");
+
+	str_chop(&name, " (deleted)");
+	return name_of(bang == NOT_FOUND ? name : str_from(name, bang + 1));
+}
+
+const char *path_folder(const char *path)
+{
+	size_t len = (size_t)(path_base(path) - path);
+
+	return len ? name_of((struct str){ path, MAX(len - 1, 1) }) : name_of_text(".");
+}
+
+const char *path_join(const char *folder, const char *rest)
+{
+	struct str head = str_of(folder);
+
+	while (str_chop(&head, "/"))
+		continue;
+	return name_printf("%.*s/%s", (int)head.len, head.at, rest + strspn(rest, "/"));
+}
+
+static bool is_windows_path(struct str path)
+{
+	if (path.len > 2 && path.at[1] == ':' && (path.at[2] == '\\' || path.at[2] == '/'))
+		return true;
+	return str_starts(path, "\\\\") || str_starts(path, ".\\") || str_starts(path, "..\\");
+}
+
+/* `floor` is the length that ".." cannot take away: the root, or earlier "..". */
+static void add_component(struct buf *path, size_t *floor, struct str component)
+{
+	bool up = str_is(component, "..");
+
+	if (!component.len || str_is(component, ".") || (up && str_is(buf_view(path), "/")))
+		return;
+	if (up && path->len > *floor) {
+		while (path->len > *floor && path->at[--path->len] != '/')
+			continue;
+		return;
+	}
+	if (path->len && path->at[path->len - 1] != '/')
+		buf_char(path, '/');
+	buf_str(path, component);
+	if (up)
+		*floor = path->len;
+}
+
+const char *path_normalize(struct str path)
+{
+	struct buf turned = { 0 }, clean = { 0 };
+	const char *name;
+	size_t floor;
+
+	if (is_windows_path(path)) {
+		for (size_t i = 0; i < path.len; i++)
+			buf_add(&turned, path.at[i] == '\\' ? "/" : &path.at[i], 1);
+		path = buf_view(&turned);
+	}
+	if (str_starts(path, "/"))
+		buf_char(&clean, '/');
+	floor = clean.len;
+	while (path.len)
+		add_component(&clean, &floor, str_cut(&path, '/'));
+	name = clean.len ? name_of(buf_view(&clean)) : name_of_text(".");
+	buf_release(&turned);
+	buf_release(&clean);
+	return name;
+}
+
+const char *path_real(const char *path)
+{
+	char *real = realpath(path, NULL);
+	const char *name = name_of_text(real);
+
+	free(real);
+	return name;
+}
+
+const char *path_as_argument(const char *path)
+{
+	return path[0] == '/' ? path : name_printf("./%s", path);
+}
+
+bool path_is_under(const char *path, const char *folder)
+{
+	size_t len = strlen(folder);
+
+	return len && strncmp(path, folder, len) == 0 &&
+	       (!path[len] || path[len] == '/' || folder[len - 1] == '/');
+}
+
+int open_regular(const char *path, struct stat *info)
+{
+	int fd;
+
+	/* Look first: merely opening a device can have an effect. */
+	if (stat(path, info) < 0)
+		return -1;
+	errno = EINVAL;
+	fd = S_ISREG(info->st_mode) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+	return fd;
+}
+
+int read_regular(const char *path, size_t limit, struct buf *to)
+{
+	struct stat info;
+	int fd = open_regular(path, &info);
+	size_t left = fd < 0 ? 0 : (size_t)info.st_size;
+	ssize_t got = 0;
+
+	if (fd < 0)
+		return -1;
+	if ((uint64_t)info.st_size > limit) {
+		close(fd);
+		errno = EFBIG;
+		return -1;
+	}
+	/* Stop at the stated size: files under /proc state 0, and some never end. */
+	for (; left && (got = read(fd, buf_room(to, left), left)) > 0; left -= (size_t)got)
+		to->len += (size_t)got;
+	close(fd);
+	return got < 0 ? -1 : 0;
+}

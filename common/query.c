@@ -1,0 +1,62 @@
+/* Small questions about a loaded profile. Declared in profile.h. */
+#include "path.h"
+#include "profile.h"
+
+const char *profile_meta(const struct profile *profile, const char *key)
+{
+	vec_each_ptr(meta, &profile->metas)
+		if (name_is(meta->key, key))
+			return meta->value;
+	return NULL;
+}
+
+uint64_t profile_meta_count(const struct profile *profile, const char *key)
+{
+	uint64_t sum = 0, count;
+
+	vec_each_ptr(meta, &profile->metas)
+		if (name_is(meta->key, key) && str_to_dec(name_bytes(meta->value), &count))
+			sum += count;
+	return sum;
+}
+
+bool profile_selects(const struct profile *profile, const char *option)
+{
+	vec_each_ptr(select, &profile->selects)
+		if (name_is(select->option, option))
+			return true;
+	return false;
+}
+
+const struct total *profile_total(const struct profile *profile, const struct event *event)
+{
+	vec_each_ptr(total, &profile->totals)
+		if (total->event == event)
+			return total;
+	return NULL;
+}
+
+bool dso_is_named(const struct dso *dso, const char *name)
+{
+	return name_is(name, dso->path) || name_is(name, path_base(dso->path)) ||
+	       name_is(name, path_file_name(dso->path));
+}
+
+bool profile_breaks_down(const struct profile *profile, const struct dso *dso)
+{
+	bool any = false;
+
+	vec_each_ptr(select, &profile->selects) {
+		if (!name_is(select->option, "dso"))
+			continue;
+		if (dso_is_named(dso, select->value))
+			return true;
+		any = true;
+	}
+	return !any;
+}
+
+const struct loc *profile_innermost(const struct addr *addr, bool no_inline)
+{
+	return no_inline ? loc_outermost(addr->loc) : addr->loc;
+}

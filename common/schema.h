@@ -1,0 +1,43 @@
+/* Where each row's columns are. Reading, writing, --help and the JSON report all follow it. */
+#pragma once
+
+#include "buf.h"
+#include "rows.h"
+
+enum column_type {
+	COLUMN_NAME,   /* const char * */
+	COLUMN_NUMBER, /* uint64_t */
+	COLUMN_HEX,    /* uint64_t */
+	COLUMN_WORD,   /* an enum, spelled by `words` */
+	COLUMN_ID,     /* struct key */
+	COLUMN_REF,    /* a pointer to a row of kind `refers` */
+	COLUMN_EVENT,  /* a pointer to an event, spelled by its name */
+	COLUMN_FRAMES, /* struct frames */
+};
+
+struct column {
+	const char *name;
+	enum column_type type;
+	bool optional; /* may be "-" */
+	size_t offset;
+	enum row_kind refers;
+	const char *const *words; /* NULL-terminated */
+};
+
+struct schema {
+	const char *name;
+	enum stage stage;
+	const struct column *columns;
+	size_t count;
+	size_t fewest; /* the columns that a row must have */
+	size_t size;   /* of its struct */
+	size_t extra;  /* the offset of its `extra` member, or 0 */
+};
+
+extern const struct schema schemas[ROW_KINDS];
+extern const char *const stage_words[], *const reason_words[], *const file_state_words[];
+
+/* True for the meta keys whose values are counts, which a merge sums. */
+bool meta_is_count(const char *key);
+/* Appends a line for each kind of row that the stage adds, with its columns. */
+void schema_describe(struct buf *text, enum stage stage);

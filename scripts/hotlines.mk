@@ -1,0 +1,27 @@
+# Rules that turn a recording, NAME.data, into reports. In another project's Makefile:
+#
+#     include path/to/hotlines.mk
+#
+#     make perf.txt     the report for reading
+#     make perf.json    the same as JSON
+#     make perf.tsv     the stream, for awk or for slicing again
+#
+# HOTLINES is the command and HOTLINESFLAGS its options, such as --asm or --source-dir src.
+# This file sets no SHELL, no default goal and no special target, so the rest of the including
+# Makefile behaves as before.
+HOTLINES ?= hotlines
+HOTLINESFLAGS ?=
+
+# hotlines fails when any of its stages does. The output gets its name only once it is whole, and
+# a failure removes the previous one too, so that nobody reads it as the new recording's report.
+hotlines_recipe = trap 'rm -f "$@.tmp"' EXIT; trap 'exit 1' HUP INT TERM; rm -f "$@"; \
+	$(HOTLINES) $(HOTLINESFLAGS) $(1) "$<" >"$@.tmp" && mv -f "$@.tmp" "$@"
+
+%.tsv: %.data
+	$(call hotlines_recipe,--format tsv)
+
+%.txt: %.data
+	$(call hotlines_recipe,)
+
+%.json: %.data
+	$(call hotlines_recipe,--json)

@@ -1,0 +1,132 @@
+# shellcheck shell=bash disable=SC2154 # bats' `run` sets status, output and stderr
+# What the test files share. Each case runs in a scratch folder of its own.
+bats_require_minimum_version 1.5.0
+
+TESTS=$BATS_TEST_DIRNAME
+PATH=${HOTLINES_BIN:-$TESTS/../build/bin}:$PATH
+# Files that setup_file makes once for all cases of a test file.
+SHARED=$BATS_FILE_TMPDIR
+# perf's cache of binaries, ~/.debug, and the user's settings must play no part.
+export HOME=$BATS_FILE_TMPDIR LC_ALL=C
+unset COLUMNS NO_COLOR PAGER DEBUGINFOD_URLS MAKEFLAGS MAKELEVEL MFLAGS
+
+setup() {
+	enter_scratch
+}
+
+enter_scratch() {
+	set -o pipefail
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# Succeeds if perf can record here; otherwise keeps the reason for need_perf.
+can_record() {
+	perf record -N -e cpu-clock:u -o "$SHARED/probe.data" true >"$SHARED/probe.log" 2>&1 && return
+	grep -v '^Error:$' "$SHARED/probe.log" | head -n 1 >"$SHARED/no-perf"
+	return 1
+}
+
+need_perf() {
+	[ ! -e "$SHARED/no-perf" ] || skip "perf cannot record here: $(cat "$SHARED/no-perf")"
+}
+
+need_corpus() {
+	[ -d "${HOTLINES_CORPUS:-}" ] || skip "HOTLINES_CORPUS does not name the corpus"
+}
+
+# record FILE [PERF OPTION...] COMMAND...
+record() {
+	perf record -q -N -o "$@" >/dev/null
+}
+
+# Builds programs/shapes.cc and its library in the current folder, with any further options.
+# shellcheck disable=SC2120 # the options come from test files
+build_shapes() {
+	local flags=(-O1 -g -fno-omit-frame-pointer "$@")
+
+	cp "$TESTS"/programs/{shapes.h,shapes.cc,libshapes.cc} .
+	g++ "${flags[@]}" -shared -fPIC -o libshapes.so libshapes.cc
+	g++ "${flags[@]}" -o shapes shapes.cc -L. -lshapes -Wl,-rpath,"$PWD"
+}
+
+# Builds that program in the current folder and records it to perf.data.
+record_shapes() {
+	build_shapes
+	record perf.data -e cpu-clock:u -c 250000 -g ./shapes
+}
+
+# symbolized RECORDING [SYMBATCH OPTION...]
+symbolized() {
+	perf-dump2tsv "$1" | addrcollect | symbatch "${@:2}"
+}
+
+# Prints tests/small/small.tsv with its sources, through periodagg with the options given.
+small_report() {
+	periodagg "$@" "$TESTS/small/small.tsv" | srcannot --source-dir "$TESTS/small"
+}
+
+# pick KIND N,N... [FILE]: those columns of the rows of one kind, joined by spaces.
+pick() {
+	awk -F '\t' -v kind="$1" -v wanted="$2" '
+		BEGIN { count = split(wanted, column, ",") }
+		$1 == kind { for (i = 1; i <= count; i++) printf "%s%s", $column[i], (i < count ? " " : "\n") }
+	' "${@:3}"
+}
+
+# costs KIND [FILE]: the cost rows of one kind as reckon.awk prints them.
+costs() {
+	if [ "$1" = byline ]; then
+		pick "$1" 9,10,2,3,4,5,6,7,8 "${@:2}" | sed 's/ /:/'
+	else
+		pick "$1" 9,2,3,4,5,6,7,8 "${@:2}"
+	fi
+}
+
+# same_rows EXPECTED ACTUAL: the two files hold the same lines in any order, and at least one.
+same_rows() {
+	local expected
+
+	expected=$(sort "$1")
+	[ -n "$expected" ] || { echo "nothing to compare with" && return 1; }
+	diff -u <(echo "$expected") <(sort "$2")
+}
+
+# rows_are LINE...: standard input is these lines, in any order.
+rows_are() {
+	same_rows <(printf '%s\n' "$@") -
+}
+
+# The self column of each breakdown sums to its event's total.
+self_sums_to_total() {
+	local kind
+
+	for kind in bydso byfile byfunc byline; do
+		pick "$kind" 2,3,6 "$1" | sum_by_key | same_rows <(pick total 2,3,4 "$1" | grep -v ' 0 0$') -
+	done
+}
+
+# Sums the last two columns of the lines that agree in all the others.
+sum_by_key() {
+	awk '{ a = $(NF - 1); b = $NF; sub(/ [^ ]+ [^ ]+$/, ""); first[$0] += a; second[$0] += b }
+		END { for (key in first) printf "%s %.0f %.0f\n", key, first[key], second[key] }'
+}
+
+# fails_with PATTERN COMMAND: the shell command exits 1 with one message, which matches the
+# extended regular expression and has the form "tool: cause; cure".
+fails_with() {
+	run --separate-stderr bash -o pipefail -c "$2"
+	echo "status $status, standard error: $stderr"
+	[ "$status" -eq 1 ]
+	[ "${#stderr_lines[@]}" -eq 1 ]
+	grep -Eq '^[a-z0-9-]+: .+; .+' <<<"$stderr"
+	grep -Eq -- "$1" <<<"$stderr"
+}
+
+# on_terminal COMMAND: runs the shell command with a terminal as its output.
+on_terminal() {
+	TERM=xterm SHELL=/bin/sh script -qec "$1" /dev/null </dev/null
+}
+
+need_terminal() {
+	on_terminal true || skip "script(1) cannot make a terminal here"
+}

@@ -1,0 +1,60 @@
+# The demo, the tests, the lint and the benchmark. The top Makefile includes this file.
+BATS ?= bats
+BATSFLAGS ?=
+TESTS ?= tests
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+
+WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
+LINT_C = $(sort $(wildcard common/*.c tools/*/*.c tools/*/*/*.c))
+LINT_LAYOUT = $(sort $(shell find common tools tests -name '*.[ch]' -o -name '*.cc'))
+LINT_SHELL = .ci/run $(filter-out %.mk,$(wildcard scripts/*)) tests/bench/run tests/demo/run \
+	tests/demo/store $(wildcard tests/*.bash tests/*.bats)
+TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
+# A sub-make runs on every core, unless the caller chose a number of jobs.
+PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+
+.PHONY: demo test check bench lint lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+
+# These two build in a sub-make, because the compiler may arrive only with bootstrap.
+demo:
+	@scripts/bootstrap
+	@$(MAKE) $(PARALLEL) -s all $(BUILD)/demo/primes
+	@$(WITH_TOOLS) tests/demo/run $(BUILD)/demo/primes
+
+test:
+	@scripts/bootstrap
+	@$(MAKE) $(PARALLEL) -s all
+	@$(MAKE) --no-print-directory check
+
+check: all
+	$(WITH_TOOLS) $(BATS) $(BATSFLAGS) $(TESTS)
+
+bench: all $(BUILD)/bench/peak.so
+	@$(WITH_TOOLS) ROWS='$(value ROWS)' tests/bench/run $(BUILD)/bench '$(RECORDING)'
+
+$(BUILD)/demo/primes: tests/demo/primes.c
+	@mkdir -p $(@D)
+	$(CC) -O1 -g -fno-omit-frame-pointer -o $@ $<
+
+$(BUILD)/bench/peak.so: tests/bench/peak.c
+	@mkdir -p $(@D)
+	$(CC) $(OWN_FLAGS) $(WARNINGS) -O2 -shared -fPIC -o $@ $<
+
+lint:
+	@$(MAKE) $(PARALLEL) -k lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+
+lint-layout:
+	@clang-format --dry-run -Werror $(LINT_LAYOUT)
+
+lint-shell:
+	@shellcheck -x $(LINT_SHELL)
+
+lint-man:
+	@mandoc -Tlint -Wwarning $(wildcard man/*) </dev/null
+
+lint-warnings:
+	@$(CC) $(OWN_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(LINT_C) tests/bench/peak.c
+
+# Without carets, clang does not print its count of the warnings hidden in system headers.
+$(TIDY_TARGETS): lint-tidy/%:
+	@clang-tidy --quiet $* -- $(OWN_FLAGS) -fno-caret-diagnostics

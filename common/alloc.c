@@ -13,7 +13,7 @@ enum { ARENA_FIRST_BLOCK = 1 << 10, ARENA_LARGEST_BLOCK = 1 << 18 };
 static void *checked(void *memory)
 {
 	if (!memory) {
-		msg_error("out of memory; select fewer samples, or use addrcollect --fold");
+		msg_print("out of memory; select fewer samples, or use addrcollect --fold");
 		exit(EXIT_FAILURE);
 	}
 	return memory;

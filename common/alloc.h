@@ -40,7 +40,7 @@ void sort(void *at, size_t count, size_t size, int (*compare)(const void *, cons
 #define vec_release(v) (free((v)->at), (v)->at = NULL, (void)((v)->len = (v)->cap = 0))
 /* Loops with `item` pointing at each element. The array must not grow meanwhile. */
 #define vec_each(item, v)                                                                          \
-	for (__typeof__((v)->at) item = (v)->at; item && item < (v)->at + (v)->len; item++)
+	for (__typeof__(&*(v)->at) item = (v)->at; item && item < (v)->at + (v)->len; item++)
 /* The same for an array of pointers, none of them NULL: `item` is each pointer. */
 #define vec_each_ptr(item, v)                                                                      \
 	for (__typeof__(**(v)->at) *item, *const *item##_at = (v)->at;                             \

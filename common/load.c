@@ -77,13 +77,6 @@ static int check_loaded(const struct profile *profile, const struct load *load)
 	return profile->weights.len || load->needs_samples ? check_agreement(profile) : 0;
 }
 
-/* Whatever waits in the buffer lets the next stage work while this one waits. */
-static void flush_passed(void *out, int fd)
-{
-	(void)fd;
-	out_flush(out);
-}
-
 int profile_load(struct profile *profile, struct strings paths, const struct load *load)
 {
 	struct stream in = stream_over(paths);
@@ -92,8 +85,7 @@ int profile_load(struct profile *profile, struct strings paths, const struct loa
 
 	if (load->pass) {
 		stream_begin(load->pass);
-		in.before_read = flush_passed;
-		in.context = load->pass;
+		stream_flush_before_reading(&in, load->pass);
 	}
 	while ((rc = stream_next(&in, &row)) > 0 && (rc = load_row(profile, &row, load)) == 0)
 		continue;

@@ -247,12 +247,8 @@ void *profile_add(struct profile *profile, const struct row *row)
 int profile_sample(struct profile *profile, const struct row *row, struct sample *sample,
 		   struct sample_refs *refs)
 {
-	if (sample_parse(row, sample) < 0)
+	if (sample_parse_collected(row, sample) < 0)
 		return -1;
-	if (sample->frames.len)
-		return row_error(
-			row, "this sample's stack is still spelled out; put addrcollect before %s",
-			msg_tool);
 	refs->event = profile_event(profile, sample->event);
 	refs->thread = NULL;
 	if (!(refs->stack = profile_lookup(profile, row, ROW_STACK, sample->stack)))

@@ -106,3 +106,10 @@ static inline const struct addr *stack_addr(const struct profile *profile,
 {
 	return profile->addrs.at[stack->frames.addr[depth]];
 }
+
+/* How much an address's answer says: 0 for none, up to LOC_FINAL when asking again cannot help. */
+enum { LOC_FINAL = 3 };
+int loc_quality(const struct loc *innermost);
+/* The meta row that recalls a selection once its select row is gone. False if it dropped nothing.
+ */
+bool select_as_meta(const struct select *select, struct meta *meta);

@@ -60,3 +60,19 @@ const struct loc *profile_innermost(const struct addr *addr, bool no_inline)
 {
 	return no_inline ? loc_outermost(addr->loc) : addr->loc;
 }
+
+int loc_quality(const struct loc *innermost)
+{
+	if (!innermost)
+		return 0;
+	if (!innermost->reason || innermost->reason == REASON_NO_LINE)
+		return LOC_FINAL;
+	return name_is(innermost->function, UNKNOWN_NAME) ? 1 : 2;
+}
+
+bool select_as_meta(const struct select *select, struct meta *meta)
+{
+	*meta = (struct meta){ name_of_text("sliced_by"),
+			       name_printf("--%s %s", select->option, name_or(select->value, "")) };
+	return !name_is(select->option, "no-inline") && !name_is(select->option, "own");
+}

@@ -101,7 +101,9 @@ struct dso {
 	struct key key;
 	const char *path, *build_id;
 	enum address_kind addresses;
-	const char *anchor, *extra;
+	const char *anchor;
+	const char *file; /* where a kernel module was, since its path is only its name */
+	const char *extra;
 	const struct bin *bin; /* not a column: the latest bin row for this DSO */
 };
 

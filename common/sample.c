@@ -1,7 +1,5 @@
 #include "sample.h"
 
-#include <stddef.h>
-
 enum { EVENT, PERIOD, COUNT, PID, TID, TIME, CPU, STACK, THREAD };
 
 static int bad_column(const struct row *row, int wanted)
@@ -72,6 +70,17 @@ int sample_parse(const struct row *row, struct sample *sample)
 	if (!sample->amount.count)
 		return row_error(row, "this sample row has a count of 0; drop the row instead");
 	sample->extra = rest;
+	return 0;
+}
+
+int sample_parse_collected(const struct row *row, struct sample *sample)
+{
+	if (sample_parse(row, sample) < 0)
+		return -1;
+	if (sample->frames.len)
+		return row_error(
+			row, "this sample's stack is still spelled out; put addrcollect before %s",
+			msg_tool);
 	return 0;
 }
 

@@ -15,6 +15,8 @@ struct sample {
 
 /* The sample borrows from the row. Returns 0, or -1 after a message. */
 int sample_parse(const struct row *row, struct sample *sample);
+/* The same, for the stages that need addrcollect to have run. */
+int sample_parse_collected(const struct row *row, struct sample *sample);
 void sample_write(struct out *out, const struct sample *sample);
 /* Writes the row that `sample` was parsed from, with its ids in place of its last two columns. */
 void sample_rewrite(struct out *out, const struct row *row, const struct sample *sample,

@@ -71,6 +71,7 @@ static const struct column dso_columns[] = {
 	NAME_OPT(dso, build_id, "build_id"),
 	WORD(dso, addresses, "addresses", address_words),
 	NAME_OPT(dso, anchor, "anchor"),
+	NAME_OPT(dso, file, "file"),
 };
 
 static const struct column sym_columns[] = {

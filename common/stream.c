@@ -15,6 +15,18 @@ struct stream stream_over(struct strings paths)
 						   : (struct strings){ standard_input, 1, 1 } };
 }
 
+static void flush(void *out, int fd)
+{
+	(void)fd;
+	out_flush(out);
+}
+
+void stream_flush_before_reading(struct stream *stream, struct out *out)
+{
+	stream->before_read = flush;
+	stream->context = out;
+}
+
 void stream_close(struct stream *stream)
 {
 	input_close(&stream->input);

@@ -31,6 +31,8 @@ struct row {
 struct stream stream_over(struct strings paths);
 /* Returns 1 with a row, 0 after the whole stream, or -1 once a fault has been reported. */
 int stream_next(struct stream *stream, struct row *row);
+/* Writes out what waits before each read, so that the next stage works while this one waits. */
+void stream_flush_before_reading(struct stream *stream, struct out *out);
 void stream_close(struct stream *stream);
 /* Finds a line's kind and columns. */
 void row_classify(struct row *row);

@@ -1,0 +1,200 @@
+#include "child.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "path.h"
+
+enum { LIFELINE_FD = 9, PIPE_BYTES = 1 << 20, NAP_MICROSECONDS = 250 };
+enum { INPUT, OUTPUT, ERRORS, LIFELINE, PIPES };
+
+static bool is_program(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0;
+}
+
+static struct str search_path(void)
+{
+	return str_of(name_or(getenv("PATH"), "/usr/bin:/bin"));
+}
+
+const char *program_find(const char *program)
+{
+	if (strchr(program, '/'))
+		return is_program(program) ? name_of_text(program) : NULL;
+	for (struct str folders = search_path(); folders.len;) {
+		struct str folder = str_cut(&folders, ':');
+		const char *path = path_join(folder.len ? name_of(folder) : ".", program);
+
+		if (is_program(path))
+			return path;
+	}
+	return NULL;
+}
+
+static void find_newer(const char *folder, const char *program, uint64_t *newest, const char **path)
+{
+	DIR *listing = opendir(folder);
+
+	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+		struct str rest = str_of(entry->d_name);
+		uint64_t version;
+
+		if (str_skip(&rest, program) && str_skip(&rest, "-") &&
+		    str_to_dec(rest, &version) && version > *newest &&
+		    is_program(path_join(folder, entry->d_name))) {
+			*newest = version;
+			*path = path_join(folder, entry->d_name);
+		}
+	}
+	if (listing)
+		closedir(listing);
+}
+
+const char *program_find_versioned(const char *program)
+{
+	const char *path = program_find(program);
+	uint64_t newest = 0;
+
+	if (path)
+		return path;
+	for (struct str folders = search_path(); folders.len;)
+		find_newer(name_of(str_cut(&folders, ':')), program, &newest, &path);
+	return path;
+}
+
+/* Without the variables that change a helper's output or send it to the network. */
+static struct strings helper_environment(const char *program)
+{
+	bool downloads = strcmp(path_base(program), "debuginfod-find") == 0;
+	struct strings kept = { 0 };
+
+	for (char **variable = environ; *variable; variable++) {
+		struct str text = str_of(*variable);
+
+		if (!str_starts(text, "LC_ALL=") && !str_starts(text, "LLVM_SYMBOLIZER_OPTS=") &&
+		    !str_starts(text, "LLVM_ADDR2LINE_OPTS=") &&
+		    (downloads || !str_starts(text, "DEBUGINFOD_URLS=")))
+			vec_add(&kept, *variable);
+	}
+	vec_add(&kept, "LC_ALL=C");
+	vec_add(&kept, NULL);
+	return kept;
+}
+
+static int spawn(pid_t *pid, const struct strings *argv, int pipes[PIPES][2])
+{
+	struct strings environment = helper_environment(argv->at[0]);
+	char **arguments = xcalloc(argv->len + 1, sizeof(*arguments));
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	int error;
+
+	memcpy(arguments, argv->at, argv->len * sizeof(*arguments));
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, pipes[INPUT][0], STDIN_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, pipes[OUTPUT][1], STDOUT_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, pipes[ERRORS][1], STDERR_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, pipes[LIFELINE][0], LIFELINE_FD);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+	error = posix_spawn(pid, arguments[0], &actions, &attributes, arguments,
+			    (char **)environment.at);
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&actions);
+	free(arguments);
+	vec_release(&environment);
+	return error;
+}
+
+/*
+ * The child holds the reading end of a pipe that nobody writes to. Signal-driven I/O makes the
+ * hang-up of that pipe a SIGKILL for the child's group, which covers even our own SIGKILL.
+ */
+static void arm_lifeline(int reading_end, pid_t group)
+{
+	fcntl(reading_end, F_SETOWN, -group);
+	fcntl(reading_end, F_SETSIG, SIGKILL);
+	fcntl(reading_end, F_SETFL, O_ASYNC);
+}
+
+static void close_once(int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+}
+
+static void close_ours(struct child *child)
+{
+	child_close_input(child);
+	close_once(&child->output);
+	close_once(&child->errors);
+	close_once(&child->lifeline);
+}
+
+int child_start(struct child *child, const struct strings *argv)
+{
+	int pipes[PIPES][2] = { { -1, -1 }, { -1, -1 }, { -1, -1 }, { -1, -1 } };
+	int error = 0;
+
+	for (int i = 0; i < PIPES && !error; i++)
+		error = pipe2(pipes[i], O_CLOEXEC) < 0 ? errno : 0;
+	*child = (struct child){ 0,
+				 pipes[INPUT][1],
+				 pipes[OUTPUT][0],
+				 pipes[ERRORS][0],
+				 pipes[INPUT][0],
+				 pipes[LIFELINE][1] };
+	if (!error)
+		error = spawn(&child->pid, argv, pipes);
+	if (!error) {
+		arm_lifeline(pipes[LIFELINE][0], child->pid);
+		fcntl(child->input, F_SETFL, O_NONBLOCK);
+		fcntl(child->output, F_SETFL, O_NONBLOCK);
+		fcntl(child->errors, F_SETFL, O_NONBLOCK);
+		fcntl(child->output, F_SETPIPE_SZ, PIPE_BYTES);
+	}
+	close_once(&pipes[OUTPUT][1]);
+	close_once(&pipes[ERRORS][1]);
+	close_once(&pipes[LIFELINE][0]);
+	if (error)
+		close_ours(child);
+	return error;
+}
+
+void child_close_input(struct child *child)
+{
+	close_once(&child->input);
+	close_once(&child->input_reader);
+}
+
+static bool has_exited(pid_t pid)
+{
+	siginfo_t info = { 0 };
+
+	/* WNOWAIT keeps the pid, and so the group's id, from being reused before the kill. */
+	return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) < 0 || info.si_pid;
+}
+
+int child_finish(struct child *child, int grace_ms)
+{
+	int status = 0;
+
+	child_close_input(child);
+	for (int naps = grace_ms * 1000 / NAP_MICROSECONDS; naps > 0 && !has_exited(child->pid);
+	     naps--)
+		usleep(NAP_MICROSECONDS);
+	kill(-child->pid, SIGKILL);
+	while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
+		continue;
+	close_ours(child);
+	return status;
+}

@@ -1,0 +1,9 @@
+/* From a linker's name to the programmer's. It is done here so that every back end agrees. */
+#pragma once
+
+#include "name.h"
+
+/* A name, demangled, without a symbol version or the suffix of a compiler's clone. */
+const char *demangle(const char *symbol);
+/* Demangles ahead, in one go, those of the symbols that need a helper. */
+void demangle_prepare(const struct strings *symbols);

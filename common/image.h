@@ -1,0 +1,30 @@
+/* A DSO together with its files: its functions, and the way from its addresses to theirs. */
+#pragma once
+
+#include "finder.h"
+#include "profile.h"
+#include "symtab.h"
+
+struct image {
+	const struct dso *dso;
+	struct found files;
+	struct symtab symbols;  /* of the files, by virtual address */
+	struct symtab recorded; /* of the sym rows, by the DSO's own addresses */
+	uint64_t anchor;        /* the address in the file of the kernel's anchor symbol, or NONE */
+};
+
+void image_open(struct image *image, const struct dso *dso, struct found files);
+/* Call it for each sym row of the DSO, and then symtab_finish on `recorded`. */
+void image_add_recorded(struct image *image, const struct sym *sym);
+/* The address in the file for one of the DSO's addresses, or NONE. */
+uint64_t image_vaddr(const struct image *image, uint64_t address);
+/* The function at one of the DSO's addresses, with its bounds as virtual addresses if it can. */
+bool image_symbol(const struct image *image, uint64_t address, uint64_t vaddr,
+		  struct symbol *symbol);
+void image_release(struct image *image);
+
+/* The file to symbolize, or NULL. */
+static inline const struct binary *image_lines(const struct image *image)
+{
+	return image->files.debug && image->files.debug->has_lines ? image->files.debug : NULL;
+}

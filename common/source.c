@@ -1,0 +1,176 @@
+#include "source.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "msg.h"
+
+/* How far to look for the first line of a text format, past titles and prompts. */
+enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8, GZIP_WINDOW = 15 + 16 };
+
+static long read_inflated(void *context, char *to, size_t room)
+{
+	struct source *source = context;
+	z_stream *inflater = source->inflater;
+
+	inflater->next_out = (Bytef *)to;
+	inflater->avail_out = (uInt)room;
+	while (inflater->avail_out == room) {
+		struct str packed;
+		int rc;
+
+		if (input_want(&source->packed, 2) < 0)
+			return -1;
+		packed = input_waiting(&source->packed);
+		if (source->member_ended && !str_starts(packed, "\x1f\x8b"))
+			break;
+		if (source->member_ended)
+			inflateReset(inflater);
+		inflater->next_in = (Bytef *)packed.at;
+		inflater->avail_in = (uInt)packed.len;
+		rc = inflate(inflater, Z_NO_FLUSH);
+		source->packed.next += packed.len - inflater->avail_in;
+		source->member_ended = rc == Z_STREAM_END;
+		if (rc != Z_OK && rc != Z_STREAM_END)
+			return msg_error("%s: byte %llu: the gzip data is %s; copy the file again",
+					 source->packed.name,
+					 (unsigned long long)input_offset(&source->packed),
+					 packed.len ? "damaged" : "cut short");
+	}
+	return (long)(room - inflater->avail_out);
+}
+
+static int start_inflating(struct source *source)
+{
+	source->packed = source->input;
+	source->input = input_borrow(-1, source->packed.name);
+	source->input.read = read_inflated;
+	source->input.context = source;
+	source->inflater = xcalloc(1, sizeof(*source->inflater));
+	if (inflateInit2(source->inflater, GZIP_WINDOW) != Z_OK)
+		return msg_error("%s: zlib cannot start; unpack the file with gunzip",
+				 source->packed.name);
+	return input_want(&source->input, MAGIC_BYTES);
+}
+
+static bool starts_json(struct str line)
+{
+	if (!str_skip(&line, "{"))
+		return false;
+	line = str_trim(line);
+	return !line.len || line.at[0] == '"' || line.at[0] == '}';
+}
+
+static enum source_format text_format(struct str text)
+{
+	bool any_text = false;
+
+	if (str_starts(text, "\xff\xfe") || str_starts(text, "\xfe\xff"))
+		return FORMAT_UTF16;
+	if (memchr(text.at, '\0', MIN(text.len, SNIFF_BYTES)))
+		return FORMAT_UNKNOWN;
+	str_skip(&text, "\xef\xbb\xbf");
+	for (text = str_first(text, SNIFF_BYTES); text.len;) {
+		struct str line = str_cut(&text, '\n');
+
+		str_chop(&line, "\r");
+		if (str_starts(line, "hotlines\t"))
+			return FORMAT_STREAM;
+		if (str_starts(line, "magic: PERFILE2") ||
+		    (str_starts(line, "record ") && str_has(line, ": type ")))
+			return FORMAT_DUMP;
+		line = str_trim(line);
+		if (!any_text && starts_json(line))
+			return FORMAT_JSON;
+		any_text |= line.len > 0;
+	}
+	return any_text ? FORMAT_TEXT : FORMAT_EMPTY;
+}
+
+int source_open(struct source *source, const char *path)
+{
+	struct input *in = &source->input;
+
+	*source = (struct source){ 0 };
+	if (input_open(in, path) < 0 || input_want(in, MAGIC_BYTES) < 0)
+		return -1;
+	if (str_starts(input_waiting(in), "\x1f\x8b") && start_inflating(source) < 0)
+		return -1;
+	if (str_starts(input_waiting(in), "PERFILE2"))
+		source->format = FORMAT_PERF;
+	else if (str_starts(input_waiting(in), "2ELIFREP"))
+		source->format = FORMAT_PERF_SWAPPED;
+	else if (str_starts(input_waiting(in), "PERFFILE") ||
+		 str_starts(input_waiting(in), "ELIFFREP"))
+		source->format = FORMAT_PERF_FIRST;
+	else if (input_want(in, SNIFF_BYTES) < 0)
+		return -1;
+	else
+		source->format = text_format(input_waiting(in));
+	return 0;
+}
+
+int source_copy(struct source *source, struct out *to)
+{
+	struct input *in = &source->input;
+
+	do {
+		buf_str(&to->buf, input_waiting(in));
+		out_flush(to);
+		in->next = in->buf.len;
+		if (input_want(in, 1) < 0)
+			return -1;
+	} while (input_waiting(in).len && !to->error);
+	return 0;
+}
+
+static bool is_file_from_start(const struct input *in, struct stat *info)
+{
+	return !in->read && fstat(in->fd, info) == 0 && S_ISREG(info->st_mode) &&
+	       lseek(in->fd, 0, SEEK_CUR) == (off_t)in->buf.len;
+}
+
+int source_make_seekable(struct source *source)
+{
+	const char *name = source->input.name;
+	struct stat info;
+
+	if (!is_file_from_start(&source->input, &info)) {
+		if (spool_open(&source->spool) < 0 || source_copy(source, &source->spool) < 0 ||
+		    spool_rewind(&source->spool) < 0)
+			return -1;
+		input_close(&source->input);
+		source->input = input_borrow(source->spool.fd, name);
+		fstat(source->spool.fd, &info);
+	}
+	source->size = (uint64_t)info.st_size;
+	return 0;
+}
+
+int source_read_at(const struct source *source, uint64_t offset, size_t len, struct buf *to)
+{
+	while (len) {
+		ssize_t got = pread(source->input.fd, buf_room(to, len), len, (off_t)offset);
+
+		if (got <= 0)
+			return msg_error("%s: byte %llu: cannot read: %s; copy the file again",
+					 source->input.name, (unsigned long long)offset,
+					 got ? strerror(errno) : "the file has shrunk");
+		to->len += (size_t)got;
+		offset += (uint64_t)got;
+		len -= (size_t)got;
+	}
+	return 0;
+}
+
+void source_close(struct source *source)
+{
+	if (source->inflater)
+		inflateEnd(source->inflater);
+	free(source->inflater);
+	input_close(&source->input);
+	input_close(&source->packed);
+	spool_release(&source->spool);
+}

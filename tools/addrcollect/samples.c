@@ -1,0 +1,97 @@
+/* The merge's hot path: a sample's stack becomes an id. Declared in merge.h. */
+#include "merge.h"
+
+static int intern_frames(struct merge *merge, const struct row *row, struct str frames)
+{
+	merge->frames.len = 0;
+	while (frames.len) {
+		const struct dso *dso;
+		uint64_t dso_id, address;
+
+		if (merge->frames.len == STACK_MAX_FRAMES)
+			return row_error(row, "the stack passes the limit of %d frames; shorten it",
+					 STACK_MAX_FRAMES);
+		if (frames_take(row, &frames, &dso_id, &address) < 0 ||
+		    !(dso = profile_lookup(&merge->source.rows, row, ROW_DSO, dso_id)))
+			return -1;
+		vec_add(&merge->frames,
+			merge_addr(merge, merged(merge, ROW_DSO, &dso->key), address, NULL)
+				->key.index);
+	}
+	return 0;
+}
+
+/* Returns the stack's id in the output, or 0 after a message. */
+static uint32_t stack_id(struct merge *merge, const struct row *row, const struct sample *sample)
+{
+	struct incoming *source = &merge->source;
+	const struct stack *stack;
+	uint32_t index;
+
+	if (!sample->frames.len) {
+		stack = profile_lookup(&source->rows, row, ROW_STACK, sample->stack);
+		return stack ? *(const uint32_t *)merged(merge, ROW_STACK, &stack->key) : 0;
+	}
+	/* A spelling seen before is not parsed again. */
+	index = table_intern(&source->spelled, sample->frames.at, sample->frames.len);
+	if (index == source->spelled_stacks.len) {
+		if (intern_frames(merge, row, sample->frames) < 0)
+			return 0;
+		vec_add(&source->spelled_stacks, merge_stack(merge, NULL));
+	}
+	return source->spelled_stacks.at[index];
+}
+
+static void fold(struct merge *merge, const struct folded *key, struct amount amount)
+{
+	uint32_t index = table_intern(&merge->fold_keys, key, sizeof(*key));
+
+	if (index == merge->fold_sums.len)
+		vec_add(&merge->fold_sums, amount);
+	else
+		amount_add(&merge->fold_sums.at[index], amount);
+}
+
+int merge_sample(struct merge *merge, const struct row *row)
+{
+	const struct thread *thread = NULL;
+	const struct event *event;
+	struct sample sample;
+	uint32_t stack;
+
+	if (sample_parse(row, &sample) < 0)
+		return -1;
+	event = merge_event(merge, sample.event);
+	if (amount_add_checked(&merge->sums.at[event->key.index], sample.amount, row) < 0 ||
+	    !(stack = stack_id(merge, row, &sample)))
+		return -1;
+	if (sample.thread != NONE) {
+		if (!(thread = profile_lookup(&merge->source.rows, row, ROW_THREAD, sample.thread)))
+			return -1;
+		thread = merged(merge, ROW_THREAD, &thread->key);
+	}
+	if (merge->fold)
+		fold(merge, &(struct folded){ event, thread, stack, sample.pid, sample.tid },
+		     sample.amount);
+	else
+		sample_rewrite(&merge->out, row, &sample, stack, thread ? thread->key.id : NONE);
+	return 0;
+}
+
+void merge_write_folded(struct merge *merge)
+{
+	struct buf event = { 0 };
+
+	for (uint32_t i = 0; i < merge->fold_sums.len; i++) {
+		struct folded key;
+
+		memcpy(&key, table_key(&merge->fold_keys, i).at, sizeof(key));
+		event.len = 0;
+		value_escape(&event, name_bytes(key.event->name));
+		sample_write(&merge->out,
+			     &(struct sample){ buf_view(&event), merge->fold_sums.at[i], key.pid,
+					       key.tid, NONE, NONE, .stack = key.stack,
+					       .thread = key.thread ? key.thread->key.id : NONE });
+	}
+	buf_release(&event);
+}

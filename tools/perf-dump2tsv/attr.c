@@ -1,0 +1,140 @@
+#include "attr.h"
+
+#include <inttypes.h>
+
+#include "cursor.h"
+
+enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
+enum { SOFTWARE_DUMMY = 9 };
+enum {
+	FLAG_INHERIT = 1 << 1,
+	FLAG_FREQUENCY = 1 << 10,
+	FLAG_PRECISE = 3 << 15,
+	FLAG_ID_ALL = 1 << 18
+};
+
+struct attr attr_decode(struct str bytes)
+{
+	uint64_t flags = word_at(bytes, 5);
+
+	return (struct attr){
+		.type = number_at(bytes, 0, 4),
+		.config = word_at(bytes, 1),
+		.interval = flags & FLAG_FREQUENCY ? NONE : word_at(bytes, 2),
+		.fields = word_at(bytes, 3),
+		.read_format = word_at(bytes, 4),
+		.branch_type = word_at(bytes, 9),
+		.user_regs = word_at(bytes, 10),
+		.ids_everywhere = flags & FLAG_ID_ALL,
+		.inherits = flags & FLAG_INHERIT,
+		.precise = flags & FLAG_PRECISE,
+	};
+}
+
+struct attr *attrs_add(struct attrs *attrs, struct attr attr)
+{
+	struct attr *copy = xcalloc(1, sizeof(*copy));
+
+	*copy = attr;
+	vec_add(&attrs->all, copy);
+	return copy;
+}
+
+void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id)
+{
+	if (numbering_intern(&attrs->ids, id) == attrs->by_id.len)
+		vec_add(&attrs->by_id, attr);
+}
+
+struct attr *attrs_find(const struct attrs *attrs, uint64_t id)
+{
+	uint32_t index = numbering_find(&attrs->ids, id);
+
+	return index == NO_INDEX ? NULL : attrs->by_id.at[index];
+}
+
+static const char *cache_event_name(uint64_t config)
+{
+	static const char *const caches[] = { "L1-dcache", "L1-icache", "LLC", "dTLB",
+					      "iTLB",      "branch",    "node" };
+	static const char *const actions[][2] = { { "loads", "load-misses" },
+						  { "stores", "store-misses" },
+						  { "prefetches", "prefetch-misses" } };
+	uint64_t cache = config & 0xff, action = config >> 8 & 0xff, missed = config >> 16;
+
+	if (cache >= COUNT_OF(caches) || action >= COUNT_OF(actions) || missed > 1)
+		return name_printf("cache-event-%" PRIx64, config);
+	return name_printf("%s-%s", caches[cache], actions[action][missed]);
+}
+
+/* For a recording that stores no name: the one that its profiler would print. */
+static const char *made_up_name(const struct attr *attr, bool hiperf)
+{
+	static const char *const names[2][10][2] = {
+		{ { "cycles", "cpu-cycles" },
+		  { "instructions" },
+		  { "cache-references" },
+		  { "cache-misses" },
+		  { "branches", "branch-instructions" },
+		  { "branch-misses" },
+		  { "bus-cycles" },
+		  { "stalled-cycles-frontend" },
+		  { "stalled-cycles-backend" },
+		  { "ref-cycles", "ref-cpu-cycles" } },
+		{ { "cpu-clock" },
+		  { "task-clock" },
+		  { "page-faults" },
+		  { "context-switches" },
+		  { "cpu-migrations" },
+		  { "minor-faults", "page-faults-min" },
+		  { "major-faults", "page-faults-maj" },
+		  { "alignment-faults" },
+		  { "emulation-faults" },
+		  { "dummy" } },
+	};
+
+	if (attr->type <= TYPE_SOFTWARE && attr->config < COUNT_OF(names[0])) {
+		const char *const *name = names[attr->type][attr->config];
+
+		return hiperf ? name_printf("%s-%s", attr->type ? "sw" : "hw",
+					    name_or(name[1], name[0]))
+			      : name_of_text(name[0]);
+	}
+	if (attr->type == TYPE_TRACEPOINT)
+		return name_printf("tracepoint:%" PRIu64, attr->config);
+	if (attr->type == TYPE_CACHE)
+		return cache_event_name(attr->config);
+	if (attr->type == TYPE_RAW)
+		return name_printf("r%" PRIx64, attr->config);
+	return name_printf("event-%" PRIu64 "-%" PRIx64, attr->type, attr->config);
+}
+
+static void announce(struct attr *attr, struct recording *recording)
+{
+	if (!attr->name || !*attr->name)
+		attr->name = made_up_name(attr, recording->recorder == RECORDER_HIPERF);
+	attr->spelling = recording_event(recording, attr->name, attr->interval);
+}
+
+struct str attr_spelling(struct attrs *attrs, struct attr *attr, struct recording *recording)
+{
+	/* All events are announced together, so that their rows keep the recorder's order. */
+	while (attrs->announced < attrs->all.len) {
+		struct attr *next = attrs->all.at[attrs->announced++];
+
+		if (next->type != TYPE_SOFTWARE || next->config != SOFTWARE_DUMMY)
+			announce(next, recording);
+	}
+	if (!attr->spelling.at)
+		announce(attr, recording);
+	return attr->spelling;
+}
+
+void attrs_release(struct attrs *attrs)
+{
+	vec_each_ptr(attr, &attrs->all)
+		free(attr);
+	vec_release(&attrs->all);
+	vec_release(&attrs->by_id);
+	numbering_release(&attrs->ids);
+}

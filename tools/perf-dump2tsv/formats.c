@@ -1,0 +1,78 @@
+#include "formats.h"
+
+#include "dump.h"
+#include "perf.h"
+
+static int refuse(const struct source *source)
+{
+	static const char *const reasons[] = {
+		[FORMAT_UNKNOWN] = "not a recording that we know; give a perf.data, the text of "
+				   "hiperf dump, or the text of perf script",
+		[FORMAT_EMPTY] =
+			"the input is empty; record again, and check that the recorder ran",
+		[FORMAT_PERF_SWAPPED] = "this perf.data is big-endian, a byte order that we do not "
+					"decode; run perf script -i on it and pass that text",
+		[FORMAT_PERF_FIRST] = "this is the first perf format (PERFFILE), which we do not "
+				      "decode; run perf script -i on it and pass that text",
+		[FORMAT_STREAM] = "this is already a hotlines stream; give it to addrcollect or a "
+				  "later stage",
+		[FORMAT_JSON] = "this is JSON, not a native recording; give a JavaScript profile "
+				"to jsprof2tsv",
+		[FORMAT_UTF16] = "the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8",
+		[FORMAT_TEXT] = NULL,
+	};
+
+	return msg_error("%s: %s", source->input.name,
+			 name_or(reasons[source->format], reasons[FORMAT_UNKNOWN]));
+}
+
+static int read_recording(struct recording *recording, struct source *source)
+{
+	int rc;
+
+	if (source->format == FORMAT_PERF)
+		rc = perf_read(recording, source);
+	else if (source->format == FORMAT_DUMP)
+		rc = dump_read(recording, source);
+	else
+		rc = refuse(source);
+	if (rc < 0)
+		return -1;
+	if (!recording->samples)
+		return msg_error("%s: the recording has no samples; record for longer, at a higher "
+				 "rate (-F), or with an event that occurs",
+				 recording->name);
+	recording_end(recording);
+	return 0;
+}
+
+int formats_convert(const char *path, struct reader_options *options, bool any, struct out *out)
+{
+	struct recording recording = { .out = out,
+				       .path = name_is(path, "-") ? NULL : path,
+				       .options = options };
+	struct source source;
+	int rc = source_open(&source, path);
+
+	recording.name = source.input.name;
+	if (rc == 0)
+		rc = any && source.format == FORMAT_STREAM ? source_copy(&source, out)
+							   : read_recording(&recording, &source);
+	recording_release(&recording);
+	source_close(&source);
+	return rc;
+}
+
+int formats_identify(const char *path, struct out *out)
+{
+	struct source source;
+	int rc = source_open(&source, path);
+
+	if (rc == 0)
+		buf_text(&out->buf, source.format == FORMAT_JSON ? "javascript\n"
+				    : source.format == FORMAT_STREAM && !source.inflater
+					    ? "stream\n"
+					    : "native\n");
+	source_close(&source);
+	return rc;
+}

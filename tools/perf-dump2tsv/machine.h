@@ -1,0 +1,65 @@
+/* The recorded machine at one moment: its threads, and what each process has mapped. */
+#pragma once
+
+#include "recording.h"
+
+#define KERNEL_PATH "[kernel.kallsyms]"
+
+enum cpu_mode { MODE_OTHER, MODE_KERNEL, MODE_USER };
+
+struct map {
+	uint64_t start, last;
+	uint64_t bias; /* added to a run-time address, it gives the module's */
+	struct module *module;
+};
+
+/* Sorted maps that do not overlap. A fork shares its parent's until one of them changes. */
+struct space {
+	VEC(struct map) maps;
+	size_t users;
+	uint64_t generation; /* unique to these contents */
+};
+
+struct thread_state {
+	const char *name;
+	uint64_t pid, row; /* the id of its thread row, or 0 */
+};
+
+struct machine {
+	struct recording *recording;
+	struct numbering pids, tids;
+	VEC(struct space *) spaces;
+	VEC(struct thread_state) threads;
+	struct space modules; /* of the kernel; they win over its own loose range */
+	struct map kernel;
+	uint64_t generation, kernel_generation;
+};
+
+struct mmap_event {
+	uint64_t pid, start, len, pgoff;
+	const char *path, *build_id; /* names */
+	enum cpu_mode mode;
+	bool executable, absolute; /* `absolute`: its symbols are at run-time addresses */
+};
+
+static inline enum cpu_mode mode_of_misc(uint64_t misc)
+{
+	return (misc & 7) == 1 ? MODE_KERNEL : (misc & 7) == 2 ? MODE_USER : MODE_OTHER;
+}
+
+void machine_rename(struct machine *machine, uint64_t tid, const char *name);
+void machine_fork(struct machine *machine, uint64_t pid, uint64_t parent_pid, uint64_t tid,
+		  uint64_t parent_tid, bool copies_maps);
+/* The id of the thread's row, or NONE. */
+uint64_t machine_thread(struct machine *machine, uint64_t pid, uint64_t tid);
+/* NULL for a process with no maps. */
+const struct space *machine_space(const struct machine *machine, uint64_t pid);
+/* A new map replaces what it overlaps. */
+void machine_map(struct machine *machine, uint64_t pid, enum cpu_mode mode, struct map map);
+/* NULL if the address is in no map. */
+const struct map *machine_find(const struct machine *machine, const struct space *space,
+			       enum cpu_mode mode, uint64_t address);
+void machine_release(struct machine *machine);
+
+/* Works out which module a mapping is, and maps it (mapping.c). */
+void machine_mmap(struct machine *machine, const struct mmap_event *event);

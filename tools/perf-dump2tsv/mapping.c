@@ -1,0 +1,134 @@
+/* From a mapping's name to its module and the meaning of its addresses. Declared in machine.h. */
+#include <inttypes.h>
+
+#include "common/path.h"
+#include "machine.h"
+
+static void map_kernel(struct machine *machine, const struct mmap_event *event, struct map map)
+{
+	struct recording *recording = machine->recording;
+	struct str name = name_bytes(event->path);
+	struct str anchor = str_from(name, MIN(str_find(name, "]"), name.len) + 1);
+	struct dso dso = { .path = name_of_text(KERNEL_PATH),
+			   .build_id = event->build_id,
+			   .addresses = ADDRESS_VADDR };
+
+	/* Counting from a symbol undoes the random placement of the kernel. */
+	if (anchor.len && event->pgoff) {
+		dso.addresses = ADDRESS_KERNEL;
+		dso.anchor = name_of(anchor);
+		map.bias = -event->pgoff;
+	}
+	if (recording->recorder == RECORDER_HIPERF || !event->len)
+		map = (struct map){ 0, UINT64_MAX, map.bias };
+	map.module = recording_module(recording, dso, 0);
+	machine->kernel = map;
+	machine->kernel_generation++;
+}
+
+/* "[snd_hda]" for "/lib/modules/.../snd-hda.ko.xz", as perf names it. */
+static const char *module_name(const char *path)
+{
+	struct str base = str_of(path_base(path));
+	struct buf name = { 0 };
+	const char *result;
+
+	if (!str_has(base, ".ko"))
+		return path;
+	buf_printf(&name, "[%s]", name_of(str_first(base, str_find(base, ".ko"))));
+	vec_each(c, &name)
+		if (*c == '-')
+			*c = '_';
+	result = name_of(buf_view(&name));
+	buf_release(&name);
+	return result;
+}
+
+/* HiPerf maps a module under its bare name, but lists it by path. */
+static const char *listed_module_path(const struct recording *recording, const char *name)
+{
+	const char *file = name_printf("%s.ko", name);
+
+	vec_each(path, &recording->file_paths.keys)
+		if (name_is(path_base(*path), file))
+			return name_of_text(*path);
+	return NULL;
+}
+
+static void place_kernel_module(struct recording *recording, const struct mmap_event *event,
+				struct map *map)
+{
+	struct dso dso = { .path = module_name(event->path),
+			   .build_id = event->build_id,
+			   .addresses = ADDRESS_MODULE };
+	const struct file_info *info;
+
+	dso.file =
+		dso.path != event->path ? event->path : listed_module_path(recording, event->path);
+	info = recording_find_file(recording, name_or(dso.file, dso.path));
+	map->bias = -event->start;
+	map->module = recording_module(recording, dso, 0);
+	map->module->symbol_shift = info && info->placed && info->exec_offset != NONE
+					    ? info->exec_offset - info->exec_vaddr
+					    : -event->start;
+}
+
+static bool is_anonymous(struct str path)
+{
+	return !path.len || str_is(path, "//anon") || str_starts(path, "/dev/zero") ||
+	       str_starts(path, "/anon_hugepage") || str_starts(path, "/SYSV") ||
+	       str_is(path, "[heap]") || str_starts(path, "[stack");
+}
+
+static void place_anonymous(struct recording *recording, const struct mmap_event *event,
+			    struct map *map)
+{
+	struct dso dso = { .path = name_printf("[JIT] tid %" PRIu64, event->pid),
+			   .addresses = ADDRESS_JIT };
+
+	map->module = event->executable ? recording_module(recording, dso, event->pid)
+					: recording_unknown(recording);
+}
+
+/* Where the recording tells how the file was laid out, its own addresses need no binary. */
+static void place_file(struct recording *recording, const struct mmap_event *event, struct map *map)
+{
+	const struct file_info *info = recording_find_file(recording, event->path);
+	struct dso dso = { .path = event->path, .build_id = event->build_id };
+	uint64_t pid = 0;
+
+	map->bias = event->pgoff - event->start;
+	if (event->absolute || (info && info->absolute)) {
+		dso.addresses = ADDRESS_JIT;
+		map->bias = 0;
+		pid = event->pid;
+	} else if (info && info->placed) {
+		dso.addresses = ADDRESS_VADDR;
+		map->bias += info->exec_vaddr -
+			     (info->exec_offset == NONE ? event->pgoff : info->exec_offset);
+	} else if (name_is(event->path, OWN_VDSO)) {
+		map->bias = -event->start; /* old kernels put an address in its pgoff */
+	}
+	map->module = recording_module(recording, dso, pid);
+}
+
+void machine_mmap(struct machine *machine, const struct mmap_event *event)
+{
+	struct map map = { event->start,
+			   event->start + MIN(event->len - 1, UINT64_MAX - event->start) };
+	struct str path = name_bytes(event->path);
+
+	if (event->mode == MODE_KERNEL && str_starts(path, "[kernel")) {
+		map_kernel(machine, event, map);
+		return;
+	}
+	if (!event->len)
+		return;
+	if (event->mode == MODE_KERNEL)
+		place_kernel_module(machine->recording, event, &map);
+	else if (is_anonymous(path))
+		place_anonymous(machine->recording, event, &map);
+	else
+		place_file(machine->recording, event, &map);
+	machine_map(machine, event->pid, event->mode, map);
+}

@@ -1,0 +1,123 @@
+/*
+ * The reader of perf.data, whoever wrote it. The data flows through its files in this order:
+ *
+ *   perf_file.c      the header and the sections
+ *   perf_features.c  what the recorder noted about the run (also hiperf.c and simpleperf.c)
+ *   perf_framing.c   bytes to records, which are then put in order of time
+ *   perf_records.c   each record's effect on the machine
+ *   perf_sample.c    a sample's fields
+ *   perf_stack.c     its frames
+ */
+#pragma once
+
+#include "attr.h"
+#include "common/sorter.h"
+#include "common/source.h"
+#include "cursor.h"
+#include "machine.h"
+
+enum record_type {
+	RECORD_MMAP = 1,
+	RECORD_LOST = 2,
+	RECORD_COMM = 3,
+	RECORD_THROTTLE = 5,
+	RECORD_FORK = 7,
+	RECORD_SAMPLE = 9,
+	RECORD_MMAP2 = 10,
+	RECORD_LOST_SAMPLES = 13,
+	RECORD_KSYMBOL = 17,
+	RECORD_FIRST_OF_TOOL = 64,
+	RECORD_ATTR = 64,
+	RECORD_EVENT_TYPE = 65,
+	RECORD_TRACING_DATA = 66,
+	RECORD_BUILD_ID = 67,
+	RECORD_FINISHED_ROUND = 68,
+	RECORD_ID_INDEX = 69,
+	RECORD_AUXTRACE = 71,
+	RECORD_EVENT_UPDATE = 78,
+	RECORD_FEATURE = 80,
+	RECORD_COMPRESSED = 81,
+	RECORD_COMPRESSED2 = 83,
+	RECORD_FIRST_OF_SIMPLEPERF = 32769,
+};
+
+enum { RECORD_HEADER_BYTES = 8 };
+
+struct record {
+	uint32_t type, misc;
+	struct str body;
+	uint64_t offset; /* in the file, for messages */
+};
+
+struct perf_sample {
+	struct attr *attr;
+	enum cpu_mode mode;
+	uint64_t ip, pid, tid, time, cpu, period; /* all but the period may be NONE */
+	struct str counters;                      /* entries of counter_bytes, value first */
+	size_t counter_bytes, counter_id_at;
+	struct str chain, branches, server_pids, regs, stack;
+	uint64_t regs_abi, stack_size;
+	uint64_t stack_id; /* HiPerf's, or 0 */
+};
+
+/* Spelled-out stacks by their raw form: most samples repeat an earlier one's. */
+struct stack_cache {
+	struct table keys;
+	VEC(struct str) spellings;
+	struct arena arena;
+	struct buf key, frames;
+};
+
+struct perf {
+	struct recording *recording;
+	struct attrs attrs;
+	struct machine machine;
+	struct sorter sorter;
+	struct stack_cache stacks;
+	bool piped, unfinished, directory, has_hardware_trace;
+	bool callers_stepped; /* the recorder has already moved callers back into their calls */
+	struct table counter_keys;
+	VEC(uint64_t) counter_values;
+};
+
+#define perf_error(perf, offset, what)                                                             \
+	msg_error("%s: byte %llu: %s; the file is damaged, so copy or record it again",            \
+		  (perf)->recording->name, (unsigned long long)(offset), what)
+
+/* All of these that return an int give 0, or -1 after a message. */
+int perf_read(struct recording *recording, struct source *source);
+
+bool perf_feature_is_used(uint64_t feature);
+int perf_feature(struct perf *perf, uint64_t feature, struct str bytes, uint64_t offset);
+/* One entry of the build-id table; `body` follows its record header. */
+void perf_build_id(struct perf *perf, uint32_t misc, struct str body);
+
+/* Reads the records in the next `len` bytes of the input, or up to its end if `len` is NONE. */
+int perf_read_records(struct perf *perf, struct input *in, uint64_t len);
+/* Handles a record of the tool's own, which has no time. */
+int perf_tool_record(struct perf *perf, const struct record *record);
+/* Handles one of the kernel's records; a struct sorter's `deliver`. */
+int perf_deliver(void *perf, struct str bytes, uint64_t offset);
+
+/* The event that a kernel record belongs to; NULL if there are none yet or its id is unknown. */
+struct attr *perf_attr_of(const struct perf *perf, const struct record *record);
+/* False if the record tells no time. */
+bool perf_time_of(const struct perf *perf, const struct record *record, uint64_t *time);
+int perf_sample(struct perf *perf, const struct record *record);
+/* The sample's spelled-out stack, valid until the next call. */
+struct str perf_stack(struct perf *perf, const struct perf_sample *sample);
+void stack_cache_release(struct stack_cache *cache);
+
+static inline struct record record_of(struct str bytes, uint64_t offset)
+{
+	return (struct record){ (uint32_t)number_at(bytes, 0, 4), (uint32_t)number_at(bytes, 4, 2),
+				str_from(bytes, RECORD_HEADER_BYTES), offset };
+}
+
+/* A process or thread id, where all ones is none. */
+static inline uint64_t cursor_task_id(struct cursor *cursor)
+{
+	uint32_t id = cursor_u32(cursor);
+
+	return id == UINT32_MAX ? NONE : id;
+}

@@ -1,0 +1,160 @@
+/* The container: a header with sections, or a pipe of records. Declared in perf.h. */
+#include "perf.h"
+
+enum {
+	PIPE_HEADER_BYTES = 16,
+	OLD_HEADER_BYTES = 72,
+	HEADER_BYTES = 104,
+	SECTION_BYTES = 16,
+	SMALLEST_ATTR = 64,
+	FEATURE_BITS = 256
+};
+
+struct section {
+	uint64_t offset, size;
+};
+
+static struct section section_at(struct str bytes, size_t at)
+{
+	return (struct section){ number_at(bytes, at, 8), number_at(bytes, at + 8, 8) };
+}
+
+static bool fits(const struct source *source, struct section section)
+{
+	return section.offset <= source->size && section.size <= source->size - section.offset;
+}
+
+static int cut_short(const struct source *source, struct section section, const char *what)
+{
+	return msg_error("%s: byte %llu: %s runs past the end of the file (%llu bytes); the file "
+			 "is cut short or damaged, so copy it again",
+			 source->input.name, (unsigned long long)section.offset, what,
+			 (unsigned long long)source->size);
+}
+
+static int read_section(const struct source *source, struct section section, const char *what,
+			struct buf *to)
+{
+	to->len = 0;
+	return fits(source, section)
+		       ? source_read_at(source, section.offset, (size_t)section.size, to)
+		       : cut_short(source, section, what);
+}
+
+static int read_attr_entries(struct perf *perf, const struct source *source, struct str entries,
+			     size_t entry_size)
+{
+	struct buf ids = { 0 };
+	uint64_t id_bytes = 0;
+	int rc = 0;
+
+	for (; entries.len >= entry_size && rc == 0; entries = str_from(entries, entry_size)) {
+		struct attr *attr = attrs_add(
+			&perf->attrs, attr_decode(str_first(entries, entry_size - SECTION_BYTES)));
+		struct section section = section_at(entries, entry_size - SECTION_BYTES);
+
+		rc = read_section(source, section, "an event's list of ids", &ids);
+		if (rc == 0 && (id_bytes += ids.len) > source->size)
+			rc = perf_error(perf, section.offset, "the events' lists of ids overlap");
+		for (size_t i = 0; rc == 0 && i < ids.len / 8; i++)
+			attrs_add_id(&perf->attrs, attr, word_at(buf_view(&ids), i));
+	}
+	buf_release(&ids);
+	return rc;
+}
+
+static int read_attrs(struct perf *perf, const struct source *source, struct str header)
+{
+	uint64_t entry_size = word_at(header, 2);
+	struct section section = section_at(header, 24);
+	struct buf entries = { 0 };
+	int rc;
+
+	if (entry_size < SMALLEST_ATTR + SECTION_BYTES || entry_size > section.size)
+		return perf_error(perf, 16, "the size of an event's description is impossible");
+	rc = read_section(source, section, "the list of events", &entries);
+	if (rc == 0)
+		rc = read_attr_entries(perf, source, buf_view(&entries), (size_t)entry_size);
+	buf_release(&entries);
+	return rc;
+}
+
+static int read_features(struct perf *perf, const struct source *source, struct str bits,
+			 uint64_t table)
+{
+	struct buf bytes = { 0 };
+	int rc = 0;
+
+	for (unsigned feature = 0; feature < FEATURE_BITS && rc == 0; feature++) {
+		struct section section;
+
+		if (!(number_at(bits, feature / 8, 1) >> feature % 8 & 1))
+			continue;
+		rc = read_section(source, (struct section){ table, SECTION_BYTES },
+				  "the table of features", &bytes);
+		table += SECTION_BYTES;
+		section = section_at(buf_view(&bytes), 0);
+		if (rc < 0 || !perf_feature_is_used(feature))
+			continue;
+		rc = read_section(source, section, "a feature section", &bytes);
+		if (rc == 0)
+			rc = perf_feature(perf, feature, buf_view(&bytes), section.offset);
+	}
+	buf_release(&bytes);
+	return rc;
+}
+
+static int read_sections(struct perf *perf, struct source *source, struct str header)
+{
+	struct section data = section_at(header, 40);
+
+	if (read_attrs(perf, source, header) < 0)
+		return -1;
+	if (!fits(source, data))
+		return cut_short(source, data, "the data section");
+	if (read_features(perf, source, str_from(header, OLD_HEADER_BYTES),
+			  data.offset + data.size) < 0)
+		return -1;
+	input_seek(&source->input, data.offset);
+	return perf_read_records(perf, &source->input, data.size);
+}
+
+static int read_container(struct perf *perf, struct source *source)
+{
+	struct buf header = { 0 };
+	uint64_t size;
+	int rc;
+
+	if (input_want(&source->input, PIPE_HEADER_BYTES) < 0)
+		return -1;
+	size = word_at(input_waiting(&source->input), 1);
+	if (size < OLD_HEADER_BYTES)
+		return perf_error(perf, 8, "the header is cut short, or its size is impossible");
+	rc = source_make_seekable(source);
+	if (rc == 0)
+		rc = read_section(source, (struct section){ 0, MIN(size, HEADER_BYTES) },
+				  "the header", &header);
+	if (rc == 0)
+		rc = read_sections(perf, source, buf_view(&header));
+	buf_release(&header);
+	return rc;
+}
+
+int perf_read(struct recording *recording, struct source *source)
+{
+	struct perf perf = { .recording = recording, .machine.recording = recording };
+	int rc;
+
+	recording->format = "perf.data";
+	perf.sorter = (struct sorter){ .deliver = perf_deliver, .context = &perf };
+	rc = read_container(&perf, source);
+	if (rc == 0)
+		rc = sorter_finish(&perf.sorter);
+	sorter_release(&perf.sorter);
+	stack_cache_release(&perf.stacks);
+	machine_release(&perf.machine);
+	attrs_release(&perf.attrs);
+	table_release(&perf.counter_keys);
+	vec_release(&perf.counter_values);
+	return rc;
+}

@@ -1,0 +1,92 @@
+/* What each of the kernel's records does to the machine. Declared in perf.h. */
+#include "perf.h"
+
+enum { MISC_DATA_MAP = 1 << 13, MISC_MADE_UP_FORK = 1 << 13, MISC_MAP_BUILD_ID = 1 << 14 };
+enum { PROT_EXECUTE = 4, PROT_SIMPLEPERF_JIT = 0x4000 };
+
+static void read_mmap2_details(const struct record *record, struct cursor *cursor,
+			       struct mmap_event *event)
+{
+	struct str identity = cursor_take(cursor, 24);
+	uint32_t protection = cursor_u32(cursor);
+
+	cursor_u32(cursor); /* flags */
+	if ((record->misc & MISC_MAP_BUILD_ID) && identity.len)
+		event->build_id =
+			build_id_name(identity.at + 4, MIN(number_at(identity, 0, 1), 20));
+	event->executable = protection & PROT_EXECUTE;
+	event->absolute = protection & PROT_SIMPLEPERF_JIT;
+}
+
+static void read_mmap(struct perf *perf, const struct record *record, struct cursor *cursor)
+{
+	struct mmap_event event = { .pid = cursor_task_id(cursor),
+				    .mode = mode_of_misc(record->misc),
+				    .executable = !(record->misc & MISC_DATA_MAP) };
+
+	cursor_u32(cursor); /* tid */
+	event.start = cursor_u64(cursor);
+	event.len = cursor_u64(cursor);
+	event.pgoff = cursor_u64(cursor);
+	if (record->type == RECORD_MMAP2)
+		read_mmap2_details(record, cursor, &event);
+	event.path = name_before_nul(cursor->left);
+	/* Modes above 2 are a hypervisor's or a guest's, whose addresses are not this machine's. */
+	if (!cursor->overrun && (record->misc & 7) <= 2)
+		machine_mmap(&perf->machine, &event);
+}
+
+static void read_comm(struct perf *perf, struct cursor *cursor)
+{
+	uint64_t tid;
+
+	cursor_u32(cursor); /* pid */
+	tid = cursor_task_id(cursor);
+	/* An exec keeps the old maps, as in perf: samples inside the exec still run on them. */
+	machine_rename(&perf->machine, tid, name_before_nul(cursor->left));
+}
+
+static void read_fork(struct perf *perf, const struct record *record, struct cursor *cursor)
+{
+	uint64_t pid = cursor_task_id(cursor), parent_pid = cursor_task_id(cursor);
+	uint64_t tid = cursor_task_id(cursor), parent_tid = cursor_task_id(cursor);
+
+	machine_fork(&perf->machine, pid, parent_pid, tid, parent_tid,
+		     !(record->misc & MISC_MADE_UP_FORK));
+}
+
+int perf_deliver(void *context, struct str bytes, uint64_t offset)
+{
+	struct record record = record_of(bytes, offset);
+	struct cursor cursor = cursor_over(record.body);
+	struct perf *perf = context;
+
+	switch (record.type) {
+	case RECORD_SAMPLE:
+		return perf_sample(perf, &record);
+	case RECORD_MMAP:
+	case RECORD_MMAP2:
+		read_mmap(perf, &record, &cursor);
+		break;
+	case RECORD_COMM:
+		read_comm(perf, &cursor);
+		break;
+	case RECORD_FORK:
+		read_fork(perf, &record, &cursor);
+		break;
+	case RECORD_LOST:
+		cursor_u64(&cursor); /* id */
+		recording_count(perf->recording, "lost_records", cursor_u64(&cursor));
+		break;
+	case RECORD_LOST_SAMPLES:
+		recording_count(perf->recording, "lost_samples", cursor_u64(&cursor));
+		break;
+	case RECORD_THROTTLE:
+		recording_count(perf->recording, "throttled", 1);
+		break;
+	default:
+		break;
+	}
+	return cursor.overrun ? perf_error(perf, offset, "a record is too short for its fields")
+			      : 0;
+}

@@ -1,0 +1,207 @@
+/* The fields of samples, and of the trailer that other records carry. Declared in perf.h. */
+#include "perf.h"
+
+enum { READ_TIME_ENABLED = 1, READ_TIME_RUNNING = 2, READ_ID = 4, READ_GROUP = 8, READ_LOST = 16 };
+enum { BRANCH_BYTES = 24 };
+
+static size_t words_of(uint64_t fields, uint64_t which)
+{
+	size_t count = 0;
+
+	for (fields &= which; fields; fields &= fields - 1)
+		count++;
+	return count;
+}
+
+static uint64_t word_from_end(struct str body, size_t words)
+{
+	return words * 8 <= body.len ? number_at(body, body.len - words * 8, 8) : 0;
+}
+
+struct attr *perf_attr_of(const struct perf *perf, const struct record *record)
+{
+	struct attr *first = perf->attrs.all.len ? perf->attrs.all.at[0] : NULL, *attr;
+	bool sample = record->type == RECORD_SAMPLE;
+	uint64_t id;
+
+	if (perf->attrs.all.len <= 1 || !(first->fields & (HAS_IDENTIFIER | HAS_ID)))
+		return first;
+	if (first->fields & HAS_IDENTIFIER)
+		id = sample ? word_at(record->body, 0) : word_from_end(record->body, 1);
+	else if (sample)
+		id = word_at(record->body,
+			     words_of(first->fields, HAS_IP | HAS_TID | HAS_TIME | HAS_ADDR));
+	else
+		id = word_from_end(record->body,
+				   1 + words_of(first->fields, HAS_STREAM_ID | HAS_CPU));
+	attr = attrs_find(&perf->attrs, id);
+	/* The records that the recorder makes up carry id 0. */
+	return attr ? attr : !id || !sample ? first : NULL;
+}
+
+bool perf_time_of(const struct perf *perf, const struct record *record, uint64_t *time)
+{
+	const struct attr *attr = perf_attr_of(perf, record);
+
+	/* If maps have no time, samples must keep their place among them. */
+	if (!attr || !(attr->fields & HAS_TIME) || !perf->attrs.all.at[0]->ids_everywhere)
+		return false;
+	if (record->type == RECORD_SAMPLE)
+		*time = word_at(record->body,
+				words_of(attr->fields, HAS_IDENTIFIER | HAS_IP | HAS_TID));
+	else
+		*time = word_from_end(record->body,
+				      1 + words_of(attr->fields, HAS_ID | HAS_STREAM_ID | HAS_CPU |
+									 HAS_IDENTIFIER));
+	return *time != UINT64_MAX;
+}
+
+static void read_counters(struct cursor *cursor, uint64_t format, struct perf_sample *sample)
+{
+	size_t times = words_of(format, READ_TIME_ENABLED | READ_TIME_RUNNING) * 8;
+	uint64_t count = 1;
+
+	sample->counter_bytes = 8 + words_of(format, READ_ID | READ_LOST) * 8;
+	sample->counter_id_at = 8;
+	if (format & READ_GROUP) {
+		count = cursor_u64(cursor);
+		cursor_take(cursor, times);
+	} else {
+		sample->counter_bytes += times;
+		sample->counter_id_at += times;
+	}
+	sample->counters = cursor_take_array(cursor, count, sample->counter_bytes);
+	if (!(format & READ_ID))
+		sample->counters.len = 0;
+}
+
+static void read_branches(struct cursor *cursor, uint64_t type, struct perf_sample *sample)
+{
+	uint64_t count = cursor_u64(cursor);
+
+	if (type & BRANCH_HW_INDEX)
+		cursor_u64(cursor);
+	sample->branches = cursor_take_array(cursor, count, BRANCH_BYTES);
+	if (type & BRANCH_COUNTERS)
+		cursor_take_array(cursor, count, 8);
+}
+
+static void read_user_stack(struct cursor *cursor, struct perf_sample *sample)
+{
+	uint64_t valid;
+
+	sample->stack_size = cursor_u64(cursor);
+	if (!sample->stack_size)
+		return;
+	sample->stack = cursor_take(cursor, sample->stack_size);
+	valid = cursor_u64(cursor);
+	cursor->overrun |= valid > sample->stack.len;
+	sample->stack = str_first(sample->stack, (size_t)valid);
+}
+
+static void read_fixed_fields(struct cursor *cursor, struct perf_sample *sample)
+{
+	uint64_t fields = sample->attr->fields, interval = sample->attr->interval;
+
+	cursor_take(cursor, fields & HAS_IDENTIFIER ? 8 : 0);
+	sample->ip = fields & HAS_IP ? cursor_u64(cursor) : NONE;
+	sample->pid = fields & HAS_TID ? cursor_task_id(cursor) : NONE;
+	sample->tid = fields & HAS_TID ? cursor_task_id(cursor) : NONE;
+	sample->time = fields & HAS_TIME ? cursor_u64(cursor) : NONE;
+	cursor_take(cursor, words_of(fields, HAS_ADDR | HAS_ID | HAS_STREAM_ID) * 8);
+	sample->cpu = fields & HAS_CPU ? (uint32_t)cursor_u64(cursor) : NONE;
+	/* A frequency is no weight: without periods, such samples can only be counted. */
+	sample->period = fields & HAS_PERIOD ? cursor_u64(cursor) : interval == NONE ? 1 : interval;
+}
+
+/* The fields after the user stack tell nothing about where the sample was. */
+static void read_sized_fields(struct cursor *cursor, struct perf_sample *sample)
+{
+	const struct attr *attr = sample->attr;
+
+	if (attr->fields & HAS_READ)
+		read_counters(cursor, attr->read_format, sample);
+	if (attr->fields & HAS_CALLCHAIN)
+		sample->chain = cursor_take_array(cursor, cursor_u64(cursor), 8);
+	if (attr->fields & HAS_RAW)
+		cursor_take(cursor, cursor_u32(cursor));
+	if (attr->fields & HAS_BRANCHES)
+		read_branches(cursor, attr->branch_type, sample);
+	if ((attr->fields & HAS_USER_REGS) && (sample->regs_abi = cursor_u64(cursor)))
+		sample->regs = cursor_take_array(cursor, words_of(attr->user_regs, UINT64_MAX), 8);
+	if (attr->fields & HAS_SERVER_PIDS)
+		sample->server_pids = cursor_take_array(cursor, cursor_u64(cursor), 8);
+	if (attr->fields & HAS_USER_STACK)
+		read_user_stack(cursor, sample);
+}
+
+static void write_sample(struct perf *perf, const struct perf_sample *sample, struct attr *attr,
+			 uint64_t period, struct str frames)
+{
+	struct sample row = { .amount = { period, 1 },
+			      .pid = sample->pid,
+			      .tid = sample->tid,
+			      .time = sample->time,
+			      .cpu = sample->cpu,
+			      .frames = frames };
+
+	row.event = attr_spelling(&perf->attrs, attr, perf->recording);
+	row.thread = machine_thread(&perf->machine, sample->pid, sample->tid);
+	recording_sample(perf->recording, &row);
+}
+
+/* Each counter that has risen since its last reading is a sample of its event. */
+static void write_counter_samples(struct perf *perf, const struct perf_sample *sample,
+				  struct str frames)
+{
+	for (struct str rest = sample->counters; rest.len;
+	     rest = str_from(rest, sample->counter_bytes)) {
+		uint64_t value = word_at(rest, 0), id = number_at(rest, sample->counter_id_at, 8);
+		struct attr *attr = attrs_find(&perf->attrs, id);
+		/* Linux keeps an inherited counter for each thread. */
+		const uint64_t key[] = { id, sample->attr->inherits && perf->recording->recorder ==
+									       RECORDER_PERF
+						     ? sample->tid
+						     : 0 };
+		uint32_t index = table_intern(&perf->counter_keys, key, sizeof(key));
+
+		vec_extend(&perf->counter_values, index + 1);
+		if (attr && value > perf->counter_values.at[index])
+			write_sample(perf, sample, attr, value - perf->counter_values.at[index],
+				     frames);
+		perf->counter_values.at[index] = value;
+	}
+}
+
+static const char *stack_method(const struct attr *attr)
+{
+	if (attr->fields & HAS_USER_STACK)
+		return "dwarf";
+	if ((attr->fields & HAS_BRANCHES) && (attr->branch_type & BRANCH_CALL_STACK))
+		return "lbr";
+	return attr->fields & HAS_CALLCHAIN ? "fp" : "none";
+}
+
+int perf_sample(struct perf *perf, const struct record *record)
+{
+	struct perf_sample sample = { .attr = perf_attr_of(perf, record),
+				      .mode = mode_of_misc(record->misc) };
+	struct cursor cursor = cursor_over(record->body);
+	struct str frames;
+
+	if (!sample.attr)
+		return perf_error(perf, record->offset, "a sample belongs to no known event");
+	read_fixed_fields(&cursor, &sample);
+	read_sized_fields(&cursor, &sample);
+	if (cursor.overrun)
+		return perf_error(perf, record->offset,
+				  "a size or count overruns its sample record");
+	if (!perf->recording->stacks)
+		perf->recording->stacks = stack_method(sample.attr);
+	frames = perf_stack(perf, &sample);
+	if (sample.counters.len)
+		write_counter_samples(perf, &sample, frames);
+	else
+		write_sample(perf, &sample, sample.attr, sample.period, frames);
+	return 0;
+}

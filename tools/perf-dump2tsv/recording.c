@@ -1,0 +1,201 @@
+#include "recording.h"
+
+#include <inttypes.h>
+#include <sys/utsname.h>
+
+#include "symbols.h"
+
+static struct out *begin(struct recording *recording)
+{
+	const char *const facts[][2] = {
+		{ "format", recording->format },  { "command", recording->command },
+		{ "arch", recording->arch },      { "host", recording->host },
+		{ "kernel", recording->release }, { "stacks", recording->stacks },
+	};
+
+	if (recording->begun)
+		return recording->out;
+	recording->begun = true;
+	stream_begin(recording->out);
+	for (size_t i = 0; i < COUNT_OF(facts); i++)
+		if (facts[i][1] && *facts[i][1])
+			meta_write(recording->out, facts[i][0], facts[i][1]);
+	return recording->out;
+}
+
+struct file_info *recording_file(struct recording *recording, const char *path)
+{
+	uint32_t index = table_intern(&recording->file_paths, path, strlen(path));
+
+	if (index == recording->files.len)
+		vec_add(&recording->files,
+			arena_alloc(&recording->arena, sizeof(struct file_info)));
+	return recording->files.at[index];
+}
+
+struct file_info *recording_find_file(const struct recording *recording, const char *path)
+{
+	uint32_t index = table_find(&recording->file_paths, path, strlen(path));
+
+	return index == NO_INDEX ? NULL : recording->files.at[index];
+}
+
+struct module *recording_module(struct recording *recording, struct dso wanted, uint64_t pid)
+{
+	const uint64_t key[] = { (uintptr_t)wanted.path, (uintptr_t)wanted.build_id,
+				 wanted.addresses, pid };
+	uint32_t index = table_intern(&recording->module_keys, key, sizeof(key));
+
+	if (index == recording->modules.len)
+		vec_add(&recording->modules,
+			arena_copy(&recording->arena, &(struct module){ .dso = wanted, .pid = pid },
+				   sizeof(struct module)));
+	return recording->modules.at[index];
+}
+
+struct module *recording_unknown(struct recording *recording)
+{
+	if (!recording->unknown)
+		recording->unknown =
+			recording_module(recording,
+					 (struct dso){ .path = name_of_text(UNKNOWN_NAME),
+						       .addresses = ADDRESS_NONE },
+					 0);
+	return recording->unknown;
+}
+
+void recording_identify(const struct recording *recording, struct module *module)
+{
+	struct dso *dso = &module->dso;
+
+	if (!module->info)
+		module->info = recording_find_file(recording, name_or(dso->file, dso->path));
+	if (!dso->build_id && module->info)
+		dso->build_id = module->info->build_id;
+}
+
+void recording_frame(struct recording *recording, struct buf *frames, struct module *module,
+		     uint64_t address)
+{
+	if (!module->dso.key.id) {
+		recording_identify(recording, module);
+		module->dso.key.id = ++recording->dso_count;
+		module->keeps_hits = symbols_may_name(recording, module);
+		row_write(begin(recording), ROW_DSO, &module->dso);
+	}
+	if (module->keeps_hits && numbering_intern(&module->hit_set, address) == module->hits.len)
+		vec_add(&module->hits, address);
+	frames_add(frames, module->dso.key.id, address);
+}
+
+uint64_t recording_thread(struct recording *recording, uint64_t pid, uint64_t tid, const char *name)
+{
+	const uint64_t key[] = { pid, tid, (uintptr_t)name };
+	uint32_t count = table_count(&recording->thread_keys);
+	uint32_t index = table_intern(&recording->thread_keys, key, sizeof(key));
+
+	if (index == count)
+		row_write(begin(recording), ROW_THREAD,
+			  &(struct thread){ { index + 1 }, pid, tid, name, recording->host });
+	return index + 1;
+}
+
+static bool counts_nanoseconds(struct str event)
+{
+	str_skip(&event, "sw-");
+	return str_starts(event, "cpu-clock") || str_starts(event, "task-clock");
+}
+
+struct str recording_event(struct recording *recording, const char *name, uint64_t interval)
+{
+	struct event event = { .name = name, .interval = interval };
+	struct buf spelling = { 0 };
+	const char *spelled;
+
+	for (unsigned copy = 2; !table_add(&recording->event_names, event.name, strlen(event.name));
+	     copy++)
+		event.name = name_printf("%s#%u", name, copy);
+	event.unit = name_of_text(counts_nanoseconds(str_of(name)) ? "ns" : "count");
+	row_write(begin(recording), ROW_EVENT, &event);
+	value_escape(&spelling, name_bytes(event.name));
+	spelled = name_of(buf_view(&spelling));
+	buf_release(&spelling);
+	return name_bytes(spelled);
+}
+
+void recording_sample(struct recording *recording, const struct sample *sample)
+{
+	sample_write(recording->out, sample);
+	/* Early samples go out at once, so that the symbolizers can start loading. */
+	if (++recording->samples <= 1024 && !(recording->samples & (recording->samples - 1)))
+		out_flush(recording->out);
+}
+
+void recording_count(struct recording *recording, const char *key, uint64_t count)
+{
+	uint32_t index;
+
+	if (!count)
+		return;
+	index = table_intern(&recording->count_keys, key, strlen(key));
+	vec_extend(&recording->counts, index + 1);
+	recording->counts.at[index] += MIN(count, UINT64_MAX - recording->counts.at[index]);
+}
+
+void recording_warn(struct recording *recording, const char *format, ...)
+{
+	struct buf text = { 0 };
+	va_list args;
+
+	va_start(args, format);
+	buf_vprintf(&text, format, args);
+	va_end(args);
+	msg_warn("%s: %s", recording->name, buf_cstr(&text));
+	meta_write(begin(recording), "warning", text.at);
+	buf_release(&text);
+}
+
+bool recording_is_local(const struct recording *recording)
+{
+	struct utsname machine;
+
+	return uname(&machine) == 0 && name_is(recording->host, machine.nodename) &&
+	       name_is(recording->release, machine.release);
+}
+
+bool recording_is_arm(const struct recording *recording)
+{
+	struct str arch = name_bytes(recording->arch);
+
+	return str_starts(arch, "arm") || str_starts(arch, "aarch64");
+}
+
+void recording_end(struct recording *recording)
+{
+	vec_each_ptr(module, &recording->modules)
+		if (module->hits.len)
+			symbols_write(recording, module);
+	for (uint32_t i = 0; i < recording->counts.len; i++)
+		meta_write(recording->out, recording->count_keys.keys.at[i],
+			   name_printf("%" PRIu64, recording->counts.at[i]));
+	stream_end(recording->out);
+}
+
+void recording_release(struct recording *recording)
+{
+	vec_each_ptr(file, &recording->files)
+		symtab_release(&file->symbols);
+	vec_each_ptr(module, &recording->modules) {
+		numbering_release(&module->hit_set);
+		vec_release(&module->hits);
+	}
+	table_release(&recording->file_paths);
+	table_release(&recording->module_keys);
+	table_release(&recording->thread_keys);
+	table_release(&recording->event_names);
+	table_release(&recording->count_keys);
+	vec_release(&recording->files);
+	vec_release(&recording->modules);
+	vec_release(&recording->counts);
+	arena_release(&recording->arena);
+}

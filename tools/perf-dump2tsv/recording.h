@@ -1,0 +1,89 @@
+/* What every input format comes to: facts about the recording, and the rows that tell them. */
+#pragma once
+
+#include "common/finder.h"
+#include "common/sample.h"
+#include "common/symtab.h"
+
+enum recorder { RECORDER_PERF, RECORDER_HIPERF, RECORDER_SIMPLEPERF };
+
+/* What the recording says about one file. */
+struct file_info {
+	const char *build_id;
+	/* If `placed`, the file offset `exec_offset` has the address `exec_vaddr`. */
+	bool placed, absolute;
+	uint64_t exec_vaddr, exec_offset;
+	struct symtab symbols;
+};
+
+/* A DSO. Its row is written, and its id given, when a frame first lies in it. */
+struct module {
+	struct dso dso;
+	uint64_t pid;           /* of JIT code */
+	struct file_info *info; /* or NULL */
+	uint64_t symbol_shift;  /* from the addresses of info->symbols to the DSO's */
+	bool keeps_hits;
+	struct numbering hit_set;
+	VEC(uint64_t) hits; /* the addresses of its frames, to choose its sym rows */
+};
+
+struct reader_options {
+	struct finder finder;
+	const char *kallsyms;
+	struct strings perf_maps;
+};
+
+struct recording {
+	struct out *out;
+	const char *name; /* for messages */
+	const char *path; /* NULL for standard input */
+	struct reader_options *options;
+
+	enum recorder recorder;
+	const char *format, *arch, *host, *release, *command;
+	const char *stacks; /* how callers were found: "fp", "dwarf", "lbr", or NULL */
+	bool begun;
+
+	struct table file_paths, module_keys, thread_keys, event_names, count_keys;
+	VEC(struct file_info *) files;
+	VEC(struct module *) modules;
+	VEC(uint64_t) counts;
+	struct module *unknown;
+	uint64_t dso_count, samples;
+	struct arena arena;
+};
+
+/* The record for a path, made if need be. */
+struct file_info *recording_file(struct recording *recording, const char *path);
+/* NULL if the recording says nothing about the path. */
+struct file_info *recording_find_file(const struct recording *recording, const char *path);
+/* The module that `wanted` describes; `pid` tells JIT code apart. */
+struct module *recording_module(struct recording *recording, struct dso wanted, uint64_t pid);
+struct module *recording_unknown(struct recording *recording);
+/* Gives the module its build id, if the recording has one for it. */
+void recording_identify(const struct recording *recording, struct module *module);
+/* Appends a frame to a spelled-out stack. */
+void recording_frame(struct recording *recording, struct buf *frames, struct module *module,
+		     uint64_t address);
+/* The id of a thread's row. Any argument may be unknown. */
+uint64_t recording_thread(struct recording *recording, uint64_t pid, uint64_t tid,
+			  const char *name);
+/* Writes an event row, and returns the event as samples spell it. Namesakes get a "#2". */
+struct str recording_event(struct recording *recording, const char *name, uint64_t interval);
+void recording_sample(struct recording *recording, const struct sample *sample);
+/* Adds to one of the counts that end up in meta rows. */
+void recording_count(struct recording *recording, const char *key, uint64_t count);
+/* Prints a warning and keeps it in the stream, for the report. */
+void recording_warn(struct recording *recording, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+bool recording_is_local(const struct recording *recording);
+bool recording_is_arm(const struct recording *recording);
+/* Writes the sym rows, the counts and the end row. */
+void recording_end(struct recording *recording);
+void recording_release(struct recording *recording);
+
+/* The address of the call that returns to `address`. */
+static inline uint64_t step_back(uint64_t address, bool arm)
+{
+	return (arm ? address & ~UINT64_C(1) : address) - 1; /* bit 0 only marks Thumb code */
+}

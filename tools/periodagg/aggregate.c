@@ -1,0 +1,144 @@
+#include "aggregate.h"
+
+#include "common/load.h"
+#include "tally.h"
+
+enum { UNJUDGED, KEPT, DROPPED };
+
+static bool keeps_dso(struct aggregate *aggregate, const struct dso *dso)
+{
+	char *verdict;
+
+	vec_extend(&aggregate->dso_verdicts, dso->key.index + 1);
+	verdict = &aggregate->dso_verdicts.at[dso->key.index];
+	if (*verdict == UNJUDGED)
+		*verdict = profile_breaks_down(&aggregate->profile, dso) ? KEPT : DROPPED;
+	return *verdict == KEPT;
+}
+
+static bool passes_through_dso(struct aggregate *aggregate, const struct stack *stack)
+{
+	char *verdict;
+
+	vec_extend(&aggregate->stack_verdicts, stack->key.index + 1);
+	verdict = &aggregate->stack_verdicts.at[stack->key.index];
+	for (uint32_t i = 0; *verdict == UNJUDGED; i++) {
+		if (i == stack->frames.count)
+			*verdict = DROPPED;
+		else if (keeps_dso(aggregate, stack_addr(&aggregate->profile, stack, i)->dso))
+			*verdict = KEPT;
+	}
+	return *verdict == KEPT;
+}
+
+static int take_sample(struct aggregate *aggregate, const struct row *row)
+{
+	struct profile *profile = &aggregate->profile;
+	struct sample_refs refs;
+	struct sample sample;
+	int kept;
+
+	if (profile_sample(profile, row, &sample, &refs) < 0)
+		return -1;
+	if (aggregate->all.len < profile->events.len)
+		vec_extend(&aggregate->all, profile->events.len);
+	if (amount_add_checked(&aggregate->all.at[refs.event->key.index], sample.amount, row) < 0)
+		return -1;
+	kept = selection_judge(&aggregate->selection, profile, row, &sample, &refs);
+	if (kept <= 0 || (aggregate->by_dso && !passes_through_dso(aggregate, refs.stack)))
+		return MIN(kept, 0);
+	row_copy(&aggregate->out, row);
+	return profile_weigh(profile, row, &refs, sample.amount);
+}
+
+/* Samples that an earlier run dropped are gone for good, and the report should say so. */
+static int take_old_select(struct aggregate *aggregate, const struct row *row)
+{
+	const struct select *old = profile_add(&aggregate->profile, row);
+	struct meta meta;
+
+	if (!old)
+		return -1;
+	aggregate->profile.selects.len--;
+	vec_each(given, &aggregate->selection.given)
+		if (given->option == old->option && given->value == old->value)
+			return 0;
+	if (select_as_meta(old, &meta))
+		row_write(&aggregate->out, ROW_META, &meta);
+	return 0;
+}
+
+static int take_row(struct aggregate *aggregate, const struct row *row)
+{
+	if (row->kind == ROW_SAMPLE)
+		return take_sample(aggregate, row);
+	if (row->kind == ROW_SELECT)
+		return take_old_select(aggregate, row);
+	if (row_stage(row) >= STAGE_PERIODAGG)
+		return 0;
+	row_copy(&aggregate->out, row);
+	return row->kind == ROW_OTHER || profile_add(&aggregate->profile, row) ? 0 : -1;
+}
+
+static void write_costs(struct aggregate *aggregate)
+{
+	const struct profile *profile = &aggregate->profile;
+	struct tally tally = { 0 };
+
+	vec_each_ptr(select, &profile->selects)
+		row_write(&aggregate->out, ROW_SELECT, select);
+	/* The next stage can read the locs while we add up. */
+	out_flush(&aggregate->out);
+	tally_prepare(&tally, profile);
+	vec_each_ptr(event, &profile->events) {
+		struct amount selected = profile->sampled.at[event->key.index];
+
+		if (!selected.count)
+			continue;
+		row_write(&aggregate->out, ROW_TOTAL,
+			  &(struct total){ event, selected, aggregate->all.at[event->key.index] });
+		tally_event(&tally, event);
+		tally_write(&tally, event, &aggregate->out);
+	}
+	tally_release(&tally);
+}
+
+static int finish(struct aggregate *aggregate)
+{
+	const struct profile *profile = &aggregate->profile;
+
+	if (!aggregate->all.len)
+		return profile_require_samples(profile);
+	if (profile_require_locs(profile) < 0)
+		return -1;
+	if (!profile->weights.len)
+		return selection_report_empty(&aggregate->selection, profile);
+	write_costs(aggregate);
+	return stream_finish(&aggregate->out);
+}
+
+int aggregate_run(struct aggregate *aggregate, struct stream *in)
+{
+	struct row row;
+	int rc;
+
+	vec_each(given, &aggregate->selection.given)
+		profile_put(&aggregate->profile, ROW_SELECT, given);
+	aggregate->by_dso = profile_selects(&aggregate->profile, "dso");
+	stream_begin(&aggregate->out);
+	stream_flush_before_reading(in, &aggregate->out);
+	while ((rc = stream_next(in, &row)) > 0)
+		if (take_row(aggregate, &row) < 0)
+			return -1;
+	return rc < 0 ? rc : finish(aggregate);
+}
+
+void aggregate_release(struct aggregate *aggregate)
+{
+	selection_release(&aggregate->selection);
+	profile_release(&aggregate->profile);
+	out_release(&aggregate->out);
+	vec_release(&aggregate->all);
+	vec_release(&aggregate->dso_verdicts);
+	vec_release(&aggregate->stack_verdicts);
+}

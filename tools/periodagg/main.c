@@ -1,0 +1,42 @@
+/* periodagg: select samples, and add cost by DSO, file, function, line, call and address. */
+#include "aggregate.h"
+
+int main(int argc, char **argv)
+{
+	struct aggregate aggregate = { 0 };
+	struct given_options *given = &aggregate.selection.given;
+	const struct option_spec options[] = {
+		{ "event", "NAME", "keep the samples of this event", OPTION_ORDERED, given },
+		{ "pid", "PID", "keep the samples of this process", OPTION_ORDERED, given },
+		{ "tid", "TID", "keep the samples of this thread", OPTION_ORDERED, given },
+		{ "comm", "NAME", "keep the samples of threads with this name", OPTION_ORDERED,
+		  given },
+		{ "dso", "PATH",
+		  "keep the samples that pass through this DSO, and break only it down",
+		  OPTION_ORDERED, given },
+		{ "time", "FROM,TO", "keep this span, in nanoseconds or, with a point, in seconds",
+		  OPTION_ORDERED, given },
+		{ "no-inline", NULL, "charge inlined code to the line that it was inlined at",
+		  OPTION_ORDERED, given },
+		{ "own", "PREFIX", "your own source files are those that start so", OPTION_ORDERED,
+		  given },
+		{ 0 },
+	};
+	const struct tool tool = {
+		"periodagg",
+		"[STREAM]",
+		"Select samples, and add cost by DSO, file, function, line, call and address.",
+		"periodagg --event cycles run.tsv | grep ^byline | sort -k3,3nr | head",
+		STAGE_PERIODAGG,
+		options
+	};
+	struct stream in = stream_over(cli_parse(&tool, argc, argv));
+	int rc;
+
+	selection_parse(&aggregate.selection);
+	aggregate.out = out_to_stdout();
+	rc = aggregate_run(&aggregate, &in);
+	stream_close(&in);
+	aggregate_release(&aggregate);
+	return cli_status(rc);
+}

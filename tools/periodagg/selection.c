@@ -1,0 +1,178 @@
+#include "selection.h"
+
+#include <inttypes.h>
+
+#include "common/path.h"
+
+enum { LISTED_MAX = 12 };
+enum { UNJUDGED, KEPT, DROPPED };
+
+/* Nanoseconds, as in the stream; or seconds, as perf prints them, if it has a point or an "s". */
+static bool parse_time(struct str text, uint64_t *time)
+{
+	if (!text.len || str_to_dec(text, time))
+		return true;
+	str_chop(&text, "s");
+	return str_take_seconds(&text, time) && !text.len;
+}
+
+static struct span parse_span(const char *value)
+{
+	struct str to = str_of(value), from = str_cut(&to, ',');
+	struct span span = { 0, UINT64_MAX };
+
+	if (!strchr(value, ',') || !parse_time(from, &span.from) || !parse_time(to, &span.to) ||
+	    span.from > span.to)
+		cli_usage_error("--time: '%s' is not FROM,TO in nanoseconds, or in seconds such as "
+				"12.5,14.0",
+				value);
+	return span;
+}
+
+static uint64_t take_id(const struct select *option, struct str *list)
+{
+	uint64_t id;
+
+	if (!str_to_dec(str_cut(list, ','), &id))
+		cli_usage_error("--%s: '%s' is not a number or a list of numbers", option->option,
+				option->value);
+	return id;
+}
+
+void selection_parse(struct selection *selection)
+{
+	selection->seen.from = UINT64_MAX;
+	vec_each(given, &selection->given) {
+		struct str list = name_bytes(given->value);
+
+		if (name_is(given->option, "event"))
+			vec_add(&selection->events, given->value);
+		else if (name_is(given->option, "comm"))
+			vec_add(&selection->comms, given->value);
+		else if (name_is(given->option, "time"))
+			vec_add(&selection->times, parse_span(given->value));
+		while (name_is(given->option, "pid") && list.len)
+			vec_add(&selection->pids, take_id(given, &list));
+		while (name_is(given->option, "tid") && list.len)
+			vec_add(&selection->tids, take_id(given, &list));
+	}
+}
+
+/* "cycles" also names "cycles:u", unless an event is called just that. */
+static bool names_event(const struct profile *profile, const char *wanted,
+			const struct event *event)
+{
+	struct str rest = name_bytes(event->name);
+
+	vec_each_ptr(other, &profile->events)
+		if (other->name == wanted)
+			return other == event;
+	return str_skip(&rest, wanted) && (str_starts(rest, ":") || str_starts(rest, "/"));
+}
+
+static bool keeps_event(struct selection *selection, const struct profile *profile,
+			const struct event *event)
+{
+	char *verdict;
+
+	vec_extend(&selection->event_verdicts, event->key.index + 1);
+	verdict = &selection->event_verdicts.at[event->key.index];
+	if (*verdict == UNJUDGED) {
+		*verdict = DROPPED;
+		vec_each(wanted, &selection->events)
+			if (names_event(profile, *wanted, event))
+				*verdict = KEPT;
+	}
+	return *verdict == KEPT;
+}
+
+static bool allows(const uint64_t *ids, size_t count, uint64_t id)
+{
+	for (size_t i = 0; i < count; i++)
+		if (ids[i] == id)
+			return true;
+	return !count;
+}
+
+static bool keeps_comm(const struct selection *selection, const struct thread *thread)
+{
+	vec_each(comm, &selection->comms)
+		if (thread && thread->name == *comm)
+			return true;
+	return !selection->comms.len;
+}
+
+static bool keeps_time(struct selection *selection, uint64_t time)
+{
+	selection->seen =
+		(struct span){ MIN(selection->seen.from, time), MAX(selection->seen.to, time) };
+	vec_each(span, &selection->times)
+		if (time >= span->from && time <= span->to)
+			return true;
+	return false;
+}
+
+int selection_judge(struct selection *selection, const struct profile *profile,
+		    const struct row *row, const struct sample *sample,
+		    const struct sample_refs *refs)
+{
+	if (selection->times.len && sample->time == NONE)
+		return row_error(row, "--time needs times, and this sample has none; leave out "
+				      "addrcollect --fold, or record with times");
+	if (selection->times.len && !keeps_time(selection, sample->time))
+		return 0;
+	if (selection->events.len && !keeps_event(selection, profile, refs->event))
+		return 0;
+	return allows(selection->pids.at, selection->pids.len, sample->pid) &&
+	       allows(selection->tids.at, selection->tids.len, sample->tid) &&
+	       keeps_comm(selection, refs->thread);
+}
+
+static void list_item(struct buf *text, size_t index, const char *heading, const char *item)
+{
+	if (index <= LISTED_MAX)
+		buf_printf(text, "%s%s", index ? ", " : heading, index < LISTED_MAX ? item : "...");
+}
+
+static void list_threads(struct buf *text, const struct profile *profile)
+{
+	vec_each_ptr(thread, &profile->threads)
+		list_item(text, thread->key.index, "; the threads (pid/tid) are ",
+			  name_printf("%s %" PRId64 "/%" PRId64, name_or(thread->name, "-"),
+				      (int64_t)thread->pid, (int64_t)thread->tid));
+}
+
+int selection_report_empty(const struct selection *selection, const struct profile *profile)
+{
+	struct buf text = { 0 };
+
+	vec_each(given, &selection->given)
+		if (given->value)
+			buf_printf(&text, " --%s %s", given->option, given->value);
+	if (selection->events.len)
+		vec_each_ptr(event, &profile->events)
+			list_item(&text, event->key.index, "; the events are ", event->name);
+	if (selection->pids.len || selection->tids.len || selection->comms.len)
+		list_threads(&text, profile);
+	if (selection->times.len)
+		buf_printf(&text, "; the times run from %" PRIu64 " to %" PRIu64 " ns",
+			   selection->seen.from, selection->seen.to);
+	if (profile_selects(profile, "dso"))
+		vec_each_ptr(dso, &profile->dsos)
+			list_item(&text, dso->key.index, "; the DSOs are ", path_base(dso->path));
+	msg_print("%s: no samples are left after%s; widen the selection", profile->name,
+		  buf_cstr(&text));
+	buf_release(&text);
+	return -1;
+}
+
+void selection_release(struct selection *selection)
+{
+	vec_release(&selection->given);
+	vec_release(&selection->events);
+	vec_release(&selection->comms);
+	vec_release(&selection->pids);
+	vec_release(&selection->tids);
+	vec_release(&selection->times);
+	vec_release(&selection->event_verdicts);
+}

@@ -1,0 +1,119 @@
+/* Why a DSO has no lines, and what would cure it. Declared in batch.h. */
+#include <inttypes.h>
+
+#include "batch.h"
+#include "common/path.h"
+
+/* A system-wide recording from another machine lacks hundreds of binaries. */
+enum { WARNINGS_SHOWN = 10 };
+
+static bool is_kernel(const struct dso *dso)
+{
+	return dso->addresses == ADDRESS_MODULE || str_starts(str_of(dso->path), "[kernel");
+}
+
+static void set(struct bin *bin, enum reason reason, const char *advice)
+{
+	bin->reason = reason;
+	bin->advice = name_of_text(advice);
+}
+
+static void judge_missing(struct job *job)
+{
+	const struct dso *dso = job->image.dso;
+	const struct found *files = &job->image.files;
+	const char *id = dso->build_id ? name_printf(" (build id %s)", dso->build_id) : "";
+
+	if (files->debug)
+		set(&job->bin, REASON_NO_BINARY,
+		    name_printf("%s holds only debug information; put the binary itself below a "
+				"--sym-dir too",
+				files->debug->path));
+	else if (files->other_build)
+		set(&job->bin, REASON_OTHER_BUILD,
+		    name_printf("%s has another %s than the recording; give the folder of the "
+				"recorded build%s with --sym-dir, or record again",
+				files->other_build, dso->build_id ? "build id" : "architecture",
+				id));
+	else if (is_kernel(dso))
+		set(&job->bin, REASON_NO_BINARY,
+		    "install the recorded kernel's debug package, or give the folder of its "
+		    "vmlinux and modules with --sym-dir");
+	else if (name_is(dso->path, OWN_VDSO))
+		set(&job->bin, REASON_NO_BINARY,
+		    "the vdso is another kernel's; run symbatch on the recorded machine");
+	else
+		set(&job->bin, REASON_NO_BINARY,
+		    name_printf("the binary was not found; give the folder that holds %s%s with "
+				"--sym-dir, or the recorded machine's root with --symfs",
+				path_file_name(dso->path), id));
+}
+
+static void judge_without_lines(struct job *job)
+{
+	const struct binary *code = job->image.files.code;
+	const char *path = job->image.dso->path;
+
+	if (name_is(path, OWN_VDSO) || is_kernel(job->image.dso))
+		set(&job->bin, REASON_NO_LINE_TABLE, "install the recorded kernel's debug package");
+	else if (code && code->debug_link)
+		set(&job->bin, REASON_NO_LINE_TABLE,
+		    name_printf("its debug information is in a separate file; install the debug "
+				"package (Debian: PACKAGE-dbgsym or PACKAGE-dbg, where dpkg -S %s "
+				"names PACKAGE), give that file's folder with --sym-dir, or use "
+				"--debuginfod",
+				path_file_name(path)));
+	else
+		set(&job->bin, REASON_NO_LINE_TABLE,
+		    "compile it with -g (Rust: debug = true) and do not strip it, or give the "
+		    "folder of an unstripped copy with --sym-dir");
+}
+
+void advice_judge(const struct batch *batch, struct job *job)
+{
+	const struct dso *dso = job->image.dso;
+	const struct found *files = &job->image.files;
+	const struct binary *lines = image_lines(&job->image);
+
+	if (dso->addresses == ADDRESS_JIT)
+		set(&job->bin, REASON_NO_LINE_TABLE,
+		    "JIT code has names only, from perf-PID.map (node --perf-basic-prof; "
+		    "--perf-map FILE); for lines, record with -k 1 and run perf inject --jit");
+	else if (!dso_has_file(dso))
+		set(&job->bin, REASON_NO_MAPPING,
+		    "these addresses are in no recorded mapping; if they are callers, record with "
+		    "--call-graph dwarf; if the kernel's, record as root");
+	else if (!files->code && (!files->debug || dso->addresses == ADDRESS_OFFSET))
+		judge_missing(job);
+	else if (!lines)
+		judge_without_lines(job);
+	else if (batch->max_size && (uint64_t)lines->info.st_size > batch->max_size)
+		set(&job->bin, REASON_TOO_LARGE,
+		    name_printf("%s has %" PRIu64
+				" bytes, more than --max-size allows; raise that limit",
+				lines->path, (uint64_t)lines->info.st_size));
+}
+
+void advice_warn(struct batch *batch, const struct job *job)
+{
+	const struct dso *dso = job->image.dso;
+	const char *failure = job->questions ? symbolizer_failure(job->symbolizer) : NULL;
+	enum reason reason = job->bin.reason;
+	/* Few people have a vmlinux, and the report says what it would add. */
+	bool missing = reason == REASON_NO_BINARY && !is_kernel(dso) && dso->path[0] != '[';
+
+	if (failure)
+		msg_warn("%s: %s, so its cost has no lines; try another --symbolizer or a longer "
+			 "--timeout",
+			 dso->path, failure);
+	else if ((missing || reason == REASON_OTHER_BUILD || reason == REASON_TOO_LARGE) &&
+		 !job->unchanged && ++batch->warnings <= WARNINGS_SHOWN)
+		msg_warn("%s: %s", dso->path, job->bin.advice);
+}
+
+void advice_finish(const struct batch *batch)
+{
+	if (batch->warnings > WARNINGS_SHOWN)
+		msg_warn("%zu more binaries could not be used; grep ^bin lists them all",
+			 batch->warnings - WARNINGS_SHOWN);
+}

@@ -1,0 +1,117 @@
+/* From a helper's reply and our own symbols to an address's loc rows. Declared in batch.h. */
+#include "batch.h"
+#include "common/demangle.h"
+
+static uint64_t known(uint32_t number)
+{
+	return number ? number : NONE;
+}
+
+static const char *function_name(const char *symbol)
+{
+	return symbol ? demangle(symbol) : name_of_text(UNKNOWN_NAME);
+}
+
+void answers_prepare(const struct batch *batch)
+{
+	struct strings symbols = { 0 };
+
+	vec_each(job, &batch->jobs) {
+		if (!*job)
+			continue;
+		vec_each(symbol, &(*job)->image.symbols.symbols)
+			if (symbol->wanted)
+				vec_add(&symbols, symbol->name);
+		vec_each(symbol, &(*job)->image.recorded.symbols)
+			vec_add(&symbols, symbol->name);
+		if ((*job)->symbolizer)
+			vec_each(place, &(*job)->symbolizer->places)
+				if (place->symbol && place->symbol[0] == '_')
+					vec_add(&symbols, place->symbol);
+	}
+	demangle_prepare(&symbols);
+	vec_release(&symbols);
+}
+
+static struct chain chain_at(const struct job *job, uint64_t vaddr)
+{
+	return job->symbolizer && vaddr != NONE ? symbolizer_answer(job->symbolizer, vaddr)
+						: (struct chain){ 0 };
+}
+
+/* Without debug information a symbolizer still names a file, and the nearest symbol. */
+static bool has_debug_info(struct chain chain)
+{
+	return chain.len > 1 || (chain.len && (chain.at[0].line || chain.at[0].start_line));
+}
+
+static void add_loc(struct batch *batch, struct loc loc, const struct func *func)
+{
+	loc.func = functions_intern(&batch->functions, func);
+	loc.function = func->name;
+	vec_add(&batch->locs, loc);
+}
+
+static enum reason reason_for_no_chain(const struct job *job, const char *function)
+{
+	if (job->bin.reason)
+		return job->bin.reason;
+	if (job->questions && symbolizer_failure(job->symbolizer))
+		return REASON_HELPER_FAILED;
+	return str_ends(str_of(function), "@plt") || name_is(function, "[plt]")
+		       ? REASON_NO_LINE
+		       : REASON_NO_LINE_TABLE;
+}
+
+/* The function that holds the instruction: its own symbol names it, and its entry places it. */
+static void describe_holder(struct func *func, const struct place *place,
+			    const struct symbol *symbol, struct chain entry)
+{
+	if (!symbol)
+		return;
+	func->name = function_name(symbol->name);
+	func->entry = symbol->entry;
+	if (!place->start_file && has_debug_info(entry) && entry.at[entry.len - 1].file)
+		func->file = entry.at[entry.len - 1].file;
+}
+
+static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
+		      const struct symbol *symbol, struct chain entry)
+{
+	for (; loc.depth < chain.len; loc.depth++) {
+		const struct place *place = &chain.at[loc.depth];
+		struct func func = { .dso = loc.addr->dso,
+				     .name = function_name(place->symbol),
+				     .file = name_or(place->start_file, place->file),
+				     .line = known(place->start_line),
+				     .entry = NONE };
+
+		if (loc.depth == chain.len - 1)
+			describe_holder(&func, place, symbol, entry);
+		loc.file = place->file;
+		loc.line = place->file ? known(place->line) : NONE;
+		loc.column = loc.line == NONE ? NONE : known(place->column);
+		loc.reason = loc.line == NONE ? REASON_NO_LINE : REASON_NONE;
+		add_loc(batch, loc, &func);
+	}
+}
+
+void answers_add(struct batch *batch, const struct job *job, struct addr *addr)
+{
+	struct loc loc = {
+		.addr = addr, .line = NONE, .column = NONE, .vaddr = job_vaddr(job, addr)
+	};
+	struct symbol symbol;
+	bool named = image_symbol(&job->image, addr->address, loc.vaddr, &symbol);
+	struct chain chain = chain_at(job, loc.vaddr),
+		     entry = chain_at(job, named ? symbol.entry : NONE);
+	struct func func = { .dso = addr->dso, .line = NONE, .entry = named ? symbol.entry : NONE };
+
+	if (has_debug_info(chain) || (chain.len && has_debug_info(entry))) {
+		add_chain(batch, loc, chain, named ? &symbol : NULL, entry);
+		return;
+	}
+	func.name = function_name(named ? symbol.name : NULL);
+	loc.reason = reason_for_no_chain(job, func.name);
+	add_loc(batch, loc, &func);
+}

@@ -1,0 +1,58 @@
+/* symbatch: batch each DSO's addresses out to a symbolizer, and add loc rows. */
+#include "batch.h"
+#include "common/cli.h"
+
+static void serve_helpers(void *context, int fd)
+{
+	struct batch *batch = context;
+
+	out_flush(&batch->out);
+	pool_serve_until_readable(&batch->pool, fd);
+}
+
+static int run(struct batch *batch, struct stream *in)
+{
+	struct row row;
+	int rc;
+
+	if (batch->symbolizer && !symbolizer_program(batch->symbolizer, NULL))
+		return -1;
+	stream_begin(&batch->out);
+	while ((rc = stream_next(in, &row)) > 0)
+		if (batch_row(batch, &row) < 0)
+			return -1;
+	return rc < 0 ? rc : batch_finish(batch);
+}
+
+int main(int argc, char **argv)
+{
+	struct batch batch = { 0 };
+	const struct option_spec options[] = {
+		FINDER_OPTIONS(batch.finder),
+		{ "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT,
+		  &batch.symbolizer },
+		{ "max-size", "SIZE", "give no lines for debug files larger than this", OPTION_SIZE,
+		  &batch.max_size },
+		POOL_OPTIONS(batch.pool),
+		{ 0 },
+	};
+	const struct tool tool = {
+		"symbatch",
+		"[STREAM]",
+		"Find the function, file and line of each address, through inlined calls.",
+		"perf-dump2tsv perf.data | addrcollect | symbatch --sym-dir out/unstripped "
+		">run.tsv",
+		STAGE_SYMBATCH,
+		options
+	};
+	struct stream in = stream_over(cli_parse(&tool, argc, argv));
+	int status;
+
+	batch.out = out_to_stdout();
+	in.before_read = serve_helpers;
+	in.context = &batch;
+	status = cli_status(run(&batch, &in));
+	stream_close(&in);
+	batch_release(&batch);
+	return status;
+}

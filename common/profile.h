@@ -113,3 +113,5 @@ int loc_quality(const struct loc *innermost);
 /* The meta row that recalls a selection once its select row is gone. False if it dropped nothing.
  */
 bool select_as_meta(const struct select *select, struct meta *meta);
+/* Why a file may not be the one that was compiled, or NULL. */
+const char *file_doubt(enum file_state state);

@@ -1,0 +1,120 @@
+#include "notes.h"
+
+#include <inttypes.h>
+
+static void note_losses(const struct profile *profile, struct strings *notes)
+{
+	uint64_t samples = profile_meta_count(profile, "lost_samples"),
+		 records = profile_meta_count(profile, "lost_records");
+	uint64_t throttled = profile_meta_count(profile, "throttled");
+
+	if (samples)
+		vec_add(notes, name_printf("%" PRIu64
+					   " samples were lost while recording and are in no "
+					   "figure; sample less often, or use a larger buffer (-m)",
+					   samples));
+	if (records && records != samples)
+		vec_add(notes,
+			name_printf("%" PRIu64
+				    " records were lost while recording (samples, perhaps "
+				    "mappings); sample less often, or use a larger buffer (-m)",
+				    records));
+	if (throttled)
+		vec_add(notes, name_printf("the kernel throttled sampling %" PRIu64
+					   " times, so busy stretches are undercounted; sample "
+					   "less often (-F)",
+					   throttled));
+}
+
+struct strings notes_gather(const struct profile *profile)
+{
+	struct strings notes = { 0 };
+
+	vec_each_ptr(meta, &profile->metas) {
+		if (name_is(meta->key, "warning") && meta->value)
+			vec_add(&notes, meta->value);
+		else if (name_is(meta->key, "sliced_by") && meta->value)
+			vec_add(&notes, name_printf("this stream was saved after %s, and holds "
+						    "only those samples",
+						    meta->value));
+		else if (name_is(meta->key, "stacks") && name_is(meta->value, "none"))
+			vec_add(&notes,
+				name_of_text("the recording has no call stacks, so total leaves "
+					     "out calls; record with --call-graph dwarf"));
+	}
+	note_losses(profile, &notes);
+	return notes;
+}
+
+uint64_t notes_reached(const struct profile *profile, const struct total *total)
+{
+	uint64_t reached = total->selected.period;
+
+	vec_each_ptr(gap, &profile->gaps)
+		if (gap->cost.event == total->event && gap_hides_source(gap))
+			reached -= MIN(reached, gap->cost.self.period);
+	vec_each_ptr(cost, &profile->bydso)
+		if (cost->cost.event == total->event && !cost->dso)
+			reached -= MIN(reached, cost->cost.self.period);
+	return reached;
+}
+
+static bool is_larger(const struct gap *a, const struct gap *b)
+{
+	return a->cost.self.period != b->cost.self.period
+		       ? a->cost.self.period > b->cost.self.period
+		       : strcmp(a->subject, b->subject) < 0;
+}
+
+static int by_dearest_group(const void *left, const void *right)
+{
+	const struct gap_group *a = left, *b = right;
+
+	return a->period != b->period ? ORDER(b->period, a->period)
+				      : strcmp(a->largest->subject, b->largest->subject);
+}
+
+struct gap_groups notes_group_gaps(const struct profile *profile, const struct event *event)
+{
+	struct gap_groups groups = { 0 };
+	struct numbering cures = { 0 };
+
+	vec_each_ptr(gap, &profile->gaps) {
+		struct gap_group *group;
+		uint32_t index;
+
+		if (gap->cost.event != event || !gap->cost.self.count)
+			continue;
+		index = numbering_intern(&cures, (uintptr_t)gap->advice);
+		vec_extend(&groups, index + 1);
+		group = &groups.at[index];
+		if (!group->count++ || is_larger(gap, group->largest))
+			group->largest = gap;
+		group->period += gap->cost.self.period;
+	}
+	numbering_release(&cures);
+	vec_sort(&groups, by_dearest_group);
+	return groups;
+}
+
+const char *reason_phrase(enum reason reason)
+{
+	static const char *const phrases[] = {
+		[REASON_NONE] = "no reason given",
+		[REASON_NO_MAPPING] = "no mapping",
+		[REASON_NO_BINARY] = "no binary",
+		[REASON_OTHER_BUILD] = "another build",
+		[REASON_TOO_LARGE] = "too large",
+		[REASON_NO_LINE_TABLE] = "no line table",
+		[REASON_HELPER_FAILED] = "helper failed",
+		[REASON_NO_LINE] = "no line",
+		[REASON_NO_SOURCE_MAP] = "no source map",
+		[REASON_MINIFIED] = "minified",
+		[REASON_NO_SOURCE] = "no source",
+		[REASON_AMBIGUOUS_SOURCE] = "ambiguous source",
+		[REASON_PAST_END] = "source too short",
+		[REASON_NO_CODE] = "no disassembly",
+	};
+
+	return phrases[reason];
+}

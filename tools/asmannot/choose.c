@@ -1,0 +1,190 @@
+/* Which functions to disassemble, and where their code is. Declared in listing.h. */
+#include "common/funcname.h"
+#include "listing.h"
+
+struct ranked {
+	const struct func *func;
+	double held, total; /* its largest share of any event */
+};
+
+static bool is_called(const struct func *func, const char *name)
+{
+	struct str plain = name_bytes(funcname_plain(func->name));
+
+	return name_is(name, func->name) ||
+	       name_is(name, funcname_without_parameters(func->name)) ||
+	       (str_chop(&plain, name) && (!plain.len || str_ends(plain, "::")));
+}
+
+static const struct func *holder_of(const struct addr *addr)
+{
+	return loc_outermost(addr->loc)->func;
+}
+
+/* A function that was inlined leads to the functions that hold its copies. */
+static int choose_named(struct listing *listing, const char *name)
+{
+	const struct profile *profile = &listing->profile;
+	bool *named = xcalloc(profile->funcs.len, sizeof(*named)), any = false;
+
+	vec_each_ptr(func, &profile->funcs)
+		named[func->key.index] = is_called(func, name);
+	for (int inlined = 0; inlined <= 1 && !any; inlined++)
+		vec_each_ptr(cost, &profile->byaddr)
+			loc_each(loc, cost->addr)
+				if (named[loc->func->key.index] && (inlined || !loc->outer))
+					any = listing->chosen.at[holder_of(cost->addr)->key.index] =
+						true;
+	free(named);
+	return any ? 0
+		   : msg_error("--function %s: no sampled function has that name; grep ^byfunc "
+			       "lists them",
+			       name);
+}
+
+static int by_most_cost(const void *left, const void *right)
+{
+	const struct ranked *a = left, *b = right;
+
+	if (a->held != b->held)
+		return ORDER(b->held, a->held);
+	if (a->total != b->total)
+		return ORDER(b->total, a->total);
+	return a->func && b->func ? name_order(a->func->name, b->func->name) : !a->func - !b->func;
+}
+
+static void add_shares(const struct profile *profile, const struct total *total,
+		       struct ranked *ranks)
+{
+	uint64_t *held = xcalloc(profile->funcs.len, sizeof(*held));
+	double whole = (double)MAX(total->selected.period, 1);
+
+	vec_each_ptr(cost, &profile->byaddr) {
+		const struct func *func = holder_of(cost->addr);
+		struct ranked *rank = &ranks[func->key.index];
+
+		if (cost->cost.event != total->event || !func->dso->bin ||
+		    !func->dso->bin->binary || name_is(func->name, UNKNOWN_NAME))
+			continue;
+		held[func->key.index] += cost->cost.self.period;
+		*rank = (struct ranked){
+			func, MAX(rank->held, (double)held[func->key.index] / whole),
+			MAX(rank->total, (double)cost->cost.total.period / whole)
+		};
+	}
+	free(held);
+}
+
+static void choose_top(struct listing *listing)
+{
+	const struct profile *profile = &listing->profile;
+	struct ranked *ranks = xcalloc(profile->funcs.len, sizeof(*ranks));
+
+	vec_each_ptr(total, &profile->totals)
+		add_shares(profile, total, ranks);
+	sort(ranks, profile->funcs.len, sizeof(*ranks), by_most_cost);
+	for (size_t i = 0; i < MIN(listing->top, profile->funcs.len) && ranks[i].func; i++)
+		listing->chosen.at[ranks[i].func->key.index] = true;
+	free(ranks);
+}
+
+/* NULL unless the file is still the build that symbatch used. */
+static const struct binary *open_checked(struct listing *listing, const char *path,
+					 const struct bin *bin)
+{
+	struct binary *binary = path ? binary_open(path) : NULL;
+
+	if (!binary)
+		return NULL;
+	vec_add(&listing->finder.kept, binary);
+	return !bin->build_id || build_id_equal(bin->build_id, binary->build_id) ? binary : NULL;
+}
+
+static void open_unit(struct listing *listing, struct unit *unit, const struct dso *dso)
+{
+	const struct bin *bin = dso->bin;
+	struct found files = { 0 };
+
+	unit->opened = true;
+	/* symbatch has said why there is no file; the running kernel's vdso is in none. */
+	if (!bin || !bin->binary || name_is(bin->binary, OWN_VDSO) ||
+	    bin->reason == REASON_TOO_LARGE)
+		return;
+	files.code = open_checked(listing, bin->binary, bin);
+	files.debug =
+		bin->debug == bin->binary ? files.code : open_checked(listing, bin->debug, bin);
+	if (!files.code) {
+		unit->failure = name_printf(
+			"%s is gone or has another build id since symbatch ran; run symbatch "
+			"again, with --sym-dir if the recorded build has moved",
+			bin->binary);
+		return;
+	}
+	image_open(&unit->image, dso, files);
+	vec_each_ptr(sym, &listing->profile.syms)
+		if (sym->dso == dso)
+			image_add_recorded(&unit->image, sym);
+	symtab_finish(&unit->image.recorded);
+}
+
+static void want_address(struct listing *listing, const struct addr *addr)
+{
+	struct unit *unit = &listing->units.at[addr->dso->key.index];
+	struct symbol symbol;
+
+	if (!unit->opened)
+		open_unit(listing, unit, addr->dso);
+	if (!unit->image.files.code || addr->loc->vaddr == NONE ||
+	    !image_symbol(&unit->image, addr->address, addr->loc->vaddr, &symbol) ||
+	    numbering_intern(&unit->entries, symbol.entry) < unit->entry_funcs.len)
+		return;
+	vec_add(&unit->entry_funcs, holder_of(addr));
+	if (!symtab_find(&unit->image.symbols, addr->loc->vaddr))
+		vec_add(&unit->pieces, (struct piece){ symbol, holder_of(addr) });
+}
+
+static int by_address(const void *left, const void *right)
+{
+	return ORDER(((const struct piece *)left)->symbol.start,
+		     ((const struct piece *)right)->symbol.start);
+}
+
+static void gather_pieces(struct unit *unit)
+{
+	vec_each(symbol, &unit->image.symbols.symbols) {
+		uint32_t index = numbering_find(&unit->entries, symbol->entry);
+
+		if (index != NO_INDEX)
+			vec_add(&unit->pieces,
+				(struct piece){ *symbol, unit->entry_funcs.at[index] });
+	}
+	vec_sort(&unit->pieces, by_address);
+	/* Each instruction belongs to one piece, even where symbols nest. */
+	for (size_t i = 1; i < unit->pieces.len; i++) {
+		struct symbol *before = &unit->pieces.at[i - 1].symbol;
+
+		before->size = MIN(before->size, unit->pieces.at[i].symbol.start - before->start);
+	}
+}
+
+int listing_choose(struct listing *listing)
+{
+	const struct profile *profile = &listing->profile;
+	bool all = !listing->functions.len && !listing->top;
+
+	vec_extend(&listing->units, profile->dsos.len);
+	vec_extend(&listing->chosen, profile->funcs.len);
+	vec_each(name, &listing->functions)
+		if (choose_named(listing, *name) < 0)
+			return -1;
+	if (listing->top)
+		choose_top(listing);
+	vec_each(chosen, &listing->chosen)
+		*chosen |= all;
+	vec_each_ptr(cost, &profile->byaddr)
+		if (listing->chosen.at[holder_of(cost->addr)->key.index])
+			want_address(listing, cost->addr);
+	vec_each(unit, &listing->units)
+		gather_pieces(unit);
+	return 0;
+}

@@ -1,0 +1,64 @@
+/*
+ * The disassembly of a profile's functions.
+ *
+ *   choose.c   which functions, and which ranges of which files they are
+ *   objdump.c  runs the helpers
+ *   syntax.c   reads objdump's lines
+ *   rows.c     costs, and the site and insn rows
+ */
+#pragma once
+
+#include "common/image.h"
+#include "common/symbolizer.h"
+
+struct instruction {
+	uint64_t vaddr, target; /* the target of a direct branch, or NONE */
+	const char *text;
+};
+
+/* One symbol's code. A function can have several: clones, and cold parts. */
+struct piece {
+	struct symbol symbol;
+	const struct func *func;
+	VEC(struct instruction) code;
+	const struct symbolizer *lines; /* or NULL */
+	size_t first_cost;              /* of its instructions, in the array of all costs */
+};
+
+/* The work for one DSO. */
+struct unit {
+	struct image image;
+	bool opened, hides_debug_file;
+	const char *objdump;
+	const char *lines_failure; /* why its instructions have no lines */
+	const char *failure;       /* why it has no code, or not all of it; with the cure */
+	struct numbering entries;
+	VEC(const struct func *) entry_funcs;
+	VEC(struct piece) pieces; /* in order of address */
+};
+
+struct listing {
+	struct strings functions;
+	uint64_t top;
+	const char *objdump, *symbolizer;
+	bool intel;
+	struct pool pool;
+
+	struct profile profile;
+	struct finder finder;
+	VEC(struct unit) units; /* by DSO index */
+	VEC(bool) chosen;       /* by function index */
+	VEC(struct batch *) batches;
+};
+
+/* These return 0, or -1 after a message. */
+int listing_choose(struct listing *listing);
+int listing_disassemble(struct listing *listing);
+void listing_write(struct listing *listing, struct out *out);
+void listing_release_helpers(struct listing *listing);
+
+/* Appends the line's instruction, tidied, to `text`. False if the line holds none. */
+bool syntax_parse(unsigned machine, struct str line, struct instruction *instruction,
+		  struct buf *text);
+/* True for an x86 prefix that llvm-objdump prints on a line of its own. */
+bool syntax_is_prefix(const char *text);

@@ -1,0 +1,75 @@
+/* asmannot: disassemble the sampled functions, and add each instruction's cost and line. */
+#include "common/cli.h"
+#include "common/load.h"
+#include "listing.h"
+
+static int run(struct listing *listing, struct strings paths, struct out *out)
+{
+	const uint64_t unused = KIND(ROW_BYDSO) | KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) |
+				KIND(ROW_BYLINE) | KIND(ROW_BYSPOT) | KIND(ROW_BYOWN) |
+				KIND(ROW_BYCALL) | KIND(ROW_SRC);
+	const struct load load = { STAGE_ASMANNOT, out, .unused = unused, .needs_samples = true };
+	const char *chosen = listing->objdump;
+
+	if (chosen && !(listing->objdump = program_find(chosen)))
+		return msg_error("--objdump %s: no such program; name GNU objdump or llvm-objdump, "
+				 "by path if need be",
+				 chosen);
+	if (listing->symbolizer && !symbolizer_program(listing->symbolizer, NULL))
+		return -1;
+	if (profile_load(&listing->profile, paths, &load) < 0 || listing_choose(listing) < 0 ||
+	    listing_disassemble(listing) < 0)
+		return -1;
+	listing_write(listing, out);
+	return stream_finish(out);
+}
+
+static void release(struct listing *listing)
+{
+	listing_release_helpers(listing);
+	vec_each(unit, &listing->units) {
+		vec_each(piece, &unit->pieces)
+			vec_release(&piece->code);
+		vec_release(&unit->pieces);
+		vec_release(&unit->entry_funcs);
+		numbering_release(&unit->entries);
+		image_release(&unit->image);
+	}
+	vec_release(&listing->units);
+	vec_release(&listing->chosen);
+	vec_release(&listing->functions);
+	finder_release(&listing->finder);
+	profile_release(&listing->profile);
+}
+
+int main(int argc, char **argv)
+{
+	struct listing listing = { 0 };
+	const struct option_spec options[] = {
+		{ "function", "NAME", "only this function; may be repeated", OPTION_LIST,
+		  &listing.functions },
+		{ "top", "N", "only the N functions whose instructions cost most", OPTION_COUNT,
+		  &listing.top },
+		{ "intel", NULL, "Intel syntax on x86", OPTION_FLAG, &listing.intel },
+		{ "objdump", "PROG", "use this GNU objdump or llvm-objdump", OPTION_TEXT,
+		  &listing.objdump },
+		{ "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT,
+		  &listing.symbolizer },
+		POOL_OPTIONS(listing.pool),
+		{ 0 },
+	};
+	const struct tool tool = { "asmannot",
+				   "[STREAM]",
+				   "Disassemble the sampled functions, and add each instruction's "
+				   "cost and source line.",
+				   "periodagg run.tsv | srcannot | asmannot --top 3 | totext",
+				   STAGE_ASMANNOT,
+				   options };
+	struct strings paths = cli_parse(&tool, argc, argv);
+	struct out out = out_to_stdout();
+	int status = cli_status(run(&listing, paths, &out));
+
+	release(&listing);
+	out_release(&out);
+	return status;
+}

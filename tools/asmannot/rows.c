@@ -1,0 +1,264 @@
+/* Each instruction's cost and source line, as rows. Declared in listing.h. */
+#include <inttypes.h>
+
+#include "common/demangle.h"
+#include "listing.h"
+
+struct counted {
+	uint32_t stamp; /* the last stack that counted it */
+	struct amount self, total;
+};
+
+struct writer {
+	struct listing *listing;
+	struct out *out;
+	bool no_inline;
+	/* The instructions' sums, and then one for each DSO: for what a failure left unlisted. */
+	VEC(struct counted) sums;
+	VEC(uint32_t) sum_of_addr;
+	size_t first_gap;
+	struct table site_keys;
+	struct numbering raw_names;
+	struct strings names;
+	struct buf text;
+};
+
+static const struct piece *piece_at(const struct unit *unit, uint64_t vaddr)
+{
+	size_t low = 0, high = unit->pieces.len;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (unit->pieces.at[middle].symbol.start <= vaddr)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && vaddr - unit->pieces.at[low - 1].symbol.start <
+				       unit->pieces.at[low - 1].symbol.size
+		       ? &unit->pieces.at[low - 1]
+		       : NULL;
+}
+
+/* A caller's address points into its call, so take the instruction that holds it. */
+static size_t instruction_at(const struct piece *piece, uint64_t vaddr)
+{
+	size_t low = 0, high = piece->code.len;
+
+	while (high - low > 1) {
+		size_t middle = low + (high - low) / 2;
+
+		if (piece->code.at[middle].vaddr <= vaddr)
+			low = middle;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static uint32_t sum_for(const struct writer *writer, const struct addr *addr)
+{
+	const struct unit *unit = &writer->listing->units.at[addr->dso->key.index];
+	const struct piece *piece = piece_at(unit, addr->loc->vaddr);
+
+	if (piece && piece->code.len)
+		return (uint32_t)(piece->first_cost + instruction_at(piece, addr->loc->vaddr));
+	if ((piece || unit->failure) &&
+	    writer->listing->chosen.at[loc_outermost(addr->loc)->func->key.index])
+		return (uint32_t)(writer->first_gap + addr->dso->key.index);
+	return NO_INDEX;
+}
+
+static void place_sums(struct writer *writer)
+{
+	vec_each(unit, &writer->listing->units) {
+		vec_each(piece, &unit->pieces) {
+			piece->first_cost = writer->first_gap;
+			writer->first_gap += piece->code.len;
+		}
+	}
+	vec_extend(&writer->sums, writer->first_gap + writer->listing->units.len);
+	vec_each_ptr(addr, &writer->listing->profile.addrs)
+		vec_add(&writer->sum_of_addr, sum_for(writer, addr));
+}
+
+/* From the stacks, not from byaddr: two addresses of one sample can lie in one instruction. */
+static void add_up(struct writer *writer, const struct event *event)
+{
+	uint32_t stamp = 0;
+
+	vec_each(sum, &writer->sums)
+		*sum = (struct counted){ 0 };
+	vec_each(weight, &writer->listing->profile.weights) {
+		const struct frames *frames = &weight->stack->frames;
+
+		stamp++;
+		for (uint32_t i = 0; i < frames->count && weight->event == event; i++) {
+			uint32_t index = writer->sum_of_addr.at[frames->addr[i]];
+			struct counted *sum = index == NO_INDEX ? NULL : &writer->sums.at[index];
+
+			if (!sum || sum->stamp == stamp)
+				continue;
+			sum->stamp = stamp;
+			amount_add(&sum->total, weight->amount);
+			if (!i)
+				amount_add(&sum->self, weight->amount);
+		}
+	}
+}
+
+static const char *readable(struct writer *writer, const char *symbol)
+{
+	uint32_t index = numbering_intern(&writer->raw_names, (uintptr_t)symbol);
+
+	if (index == writer->names.len)
+		vec_add(&writer->names, symbol ? demangle(symbol) : name_of_text(UNKNOWN_NAME));
+	return writer->names.at[index];
+}
+
+static uint64_t known(uint32_t line)
+{
+	return line ? line : NONE;
+}
+
+/* The id of the innermost inlined call, or 0. Its row, and those around it, are written first. */
+static uint64_t site_of(struct writer *writer, struct chain chain)
+{
+	uint64_t id = 0;
+
+	for (size_t depth = chain.len; depth > 1; depth--) {
+		const struct place *call = &chain.at[depth - 1];
+		const uint64_t key[] = { id, (uintptr_t)chain.at[depth - 2].symbol,
+					 (uintptr_t)call->file, call->line };
+		uint32_t count = table_count(&writer->site_keys),
+			 index = table_intern(&writer->site_keys, key, sizeof(key));
+		const struct site outer = { { id } };
+
+		if (index == count)
+			row_write(writer->out, ROW_SITE,
+				  &(struct site){ { index + 1 },
+						  id ? &outer : NULL,
+						  readable(writer, chain.at[depth - 2].symbol),
+						  call->file,
+						  known(call->line) });
+		id = index + 1;
+	}
+	return id;
+}
+
+/* A branch that leaves the function, or calls it again, gets its target's name. */
+static void name_target(struct writer *writer, const struct unit *unit, const struct piece *piece,
+			struct insn *insn)
+{
+	const struct symbol *symbol = symtab_find(&unit->image.symbols, insn->target);
+	bool calls = strstr(insn->text, "call") || str_starts(str_of(insn->text), "bl ");
+
+	if (!symbol || (symbol->entry == piece->symbol.entry && !calls))
+		return;
+	insn->callee = readable(writer, symbol->name);
+	writer->text.len = 0;
+	buf_printf(&writer->text, "%s <%s", insn->text, insn->callee);
+	if (insn->target != symbol->start)
+		buf_printf(&writer->text, "+0x%" PRIx64, insn->target - symbol->start);
+	buf_char(&writer->text, '>');
+	insn->text = name_of(buf_view(&writer->text));
+}
+
+static void write_piece(struct writer *writer, const struct unit *unit, const struct piece *piece,
+			const struct event *event)
+{
+	const struct counted *sum = &writer->sums.at[piece->first_cost];
+
+	vec_each(instruction, &piece->code) {
+		struct chain chain = piece->lines
+					     ? symbolizer_answer(piece->lines, instruction->vaddr)
+					     : (struct chain){ 0 };
+		const struct place *place =
+			!chain.len ? NULL : &chain.at[writer->no_inline ? chain.len - 1 : 0];
+		const struct site site = { { writer->no_inline ? 0 : site_of(writer, chain) } };
+		struct insn insn = { { event, .self = sum->self, .total = sum->total },
+				     unit->image.dso->path,
+				     piece->func->name,
+				     instruction->vaddr,
+				     NULL,
+				     NONE,
+				     instruction->text,
+				     instruction->target,
+				     site.key.id ? &site : NULL,
+				     NULL,
+				     piece->func };
+
+		if (place && place->file && place->line) {
+			insn.file = place->file;
+			insn.line = place->line;
+		}
+		if (insn.target != NONE)
+			name_target(writer, unit, piece, &insn);
+		row_write(writer->out, ROW_INSN, &insn);
+		sum++;
+	}
+}
+
+static void write_unit(struct writer *writer, const struct dso *dso, const struct event *event)
+{
+	const struct unit *unit = &writer->listing->units.at[dso->key.index];
+	const struct counted *unlisted = &writer->sums.at[writer->first_gap + dso->key.index];
+
+	vec_each(piece, &unit->pieces)
+		write_piece(writer, unit, piece, event);
+	if (unlisted->stamp)
+		row_write(
+			writer->out, ROW_GAP,
+			&(struct gap){ { event, .self = unlisted->self, .total = unlisted->total },
+				       REASON_NO_CODE,
+				       dso->path,
+				       name_of_text(name_or(unit->failure,
+							    "objdump printed nothing for some "
+							    "functions; try another --objdump")),
+				       STAGE_ASMANNOT,
+				       dso });
+}
+
+static void prepare(const struct unit *unit, const struct dso *dso, struct strings *symbols)
+{
+	if (unit->failure)
+		msg_warn("%s: no disassembly: %s", dso->path, unit->failure);
+	else if (unit->lines_failure)
+		msg_warn("%s: %s, so its instructions have no lines; try another --symbolizer or a "
+			 "longer --timeout",
+			 dso->path, unit->lines_failure);
+	vec_each(symbol, &unit->image.symbols.symbols)
+		if (symbol->name[0] == '_' && symbol->name[1] == 'R')
+			vec_add(symbols, symbol->name);
+	vec_each(piece, &unit->pieces)
+		if (piece->lines && (piece == unit->pieces.at || piece->lines != piece[-1].lines))
+			vec_each(place, &piece->lines->places)
+				if (place->symbol && place->symbol[0] == '_' &&
+				    place->symbol[1] == 'R')
+					vec_add(symbols, place->symbol);
+}
+
+void listing_write(struct listing *listing, struct out *out)
+{
+	const struct profile *profile = &listing->profile;
+	struct writer writer = { listing, out, profile_selects(profile, "no-inline") };
+	struct strings symbols = { 0 };
+
+	vec_each_ptr(dso, &profile->dsos)
+		prepare(&listing->units.at[dso->key.index], dso, &symbols);
+	demangle_prepare(&symbols);
+	place_sums(&writer);
+	vec_each_ptr(total, &profile->totals) {
+		add_up(&writer, total->event);
+		vec_each_ptr(dso, &profile->dsos)
+			write_unit(&writer, dso, total->event);
+	}
+	vec_release(&symbols);
+	vec_release(&writer.sums);
+	vec_release(&writer.sum_of_addr);
+	vec_release(&writer.names);
+	table_release(&writer.site_keys);
+	numbering_release(&writer.raw_names);
+	buf_release(&writer.text);
+}

@@ -1,0 +1,208 @@
+#include "annotate.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+#include "common/path.h"
+#include "text.h"
+
+/* Keeps a row, even with every byte escaped, within the stream's limit on lines. */
+enum { SHOWN_LINE_MAX = LINE_MAX_BYTES / 8 };
+enum { WARNINGS_SHOWN = 5 };
+
+struct spans {
+	struct line_span *at;
+	size_t len, cap;
+};
+
+static int by_function_and_line(const void *left, const void *right)
+{
+	const struct byspot *a = *(const struct byspot *const *)left,
+			    *b = *(const struct byspot *const *)right;
+
+	return a->func != b->func ? ORDER(a->func->key.index, b->func->key.index)
+				  : ORDER(a->line, b->line);
+}
+
+static int by_event_and_line(const void *left, const void *right)
+{
+	const struct byline *a = *(const struct byline *const *)left,
+			    *b = *(const struct byline *const *)right;
+
+	return a->cost.event != b->cost.event
+		       ? ORDER(a->cost.event->key.index, b->cost.event->key.index)
+		       : ORDER(a->line, b->line);
+}
+
+static int by_first_line(const void *left, const void *right)
+{
+	return ORDER(((const struct line_span *)left)->first,
+		     ((const struct line_span *)right)->first);
+}
+
+static void write_extents(const struct annotator *annotator, struct source_file *file,
+			  const struct text *text, struct spans *spans)
+{
+	vec_sort(&file->spots, by_function_and_line);
+	for (size_t i = 0, end = 0; i < file->spots.len; i = end) {
+		const struct func *func = file->spots.at[i]->func;
+		struct extent extent = { func, file->name, func->line };
+
+		while (end < file->spots.len && file->spots.at[end]->func == func)
+			end++;
+		if (func->file != file->name)
+			continue; /* lines that it includes from here */
+		if (extent.first == NONE)
+			extent.first =
+				text_function_start(text, func->name, file->spots.at[i]->line);
+		extent.last = MAX(text_function_end(text, func->name, extent.first),
+				  file->spots.at[end - 1]->line);
+		row_write(annotator->out, ROW_EXTENT, &extent);
+		vec_add(spans, (struct line_span){ extent.first,
+						   MIN(extent.last, text_line_count(text)) });
+	}
+}
+
+static void write_event_lines(const struct annotator *annotator, const struct source_file *file,
+			      const struct text *text, const struct spans *spans,
+			      const struct event *event)
+{
+	size_t next_cost = 0;
+	uint64_t line = 1;
+
+	while (next_cost < file->costs.len && file->costs.at[next_cost]->cost.event != event)
+		next_cost++;
+	vec_each(span, spans) {
+		for (line = MAX(line, span->first); line <= span->last; line++) {
+			const struct byline *cost =
+				next_cost < file->costs.len ? file->costs.at[next_cost] : NULL;
+			struct src src = { { event }, file->name, line };
+
+			if (cost && cost->cost.event == event && cost->line == line) {
+				src.cost = cost->cost;
+				next_cost++;
+			}
+			if (line <= text_line_count(text))
+				src.text =
+					name_of(str_first(text_line(text, line), SHOWN_LINE_MAX));
+			row_write(annotator->out, ROW_SRC, &src);
+		}
+	}
+}
+
+static void write_lines(const struct annotator *annotator, struct source_file *file,
+			const struct text *text)
+{
+	struct spans spans = { 0 };
+
+	write_extents(annotator, file, text, &spans);
+	if (annotator->whole)
+		vec_add(&spans, (struct line_span){ 1, text_line_count(text) });
+	vec_each_ptr(cost, &file->costs)
+		vec_add(&spans, (struct line_span){ cost->line, cost->line });
+	vec_sort(&spans, by_first_line);
+	vec_sort(&file->costs, by_event_and_line);
+	vec_each_ptr(total, &annotator->profile->totals)
+		write_event_lines(annotator, file, text, &spans, total->event);
+	vec_release(&spans);
+}
+
+/* The self cost is that of the lines after `last_good`; inlined and total are the whole file's. */
+static void write_gaps(const struct annotator *annotator, const struct source_file *file,
+		       uint64_t last_good, enum reason reason, const char *advice)
+{
+	vec_each_ptr(whole, &annotator->profile->byfile) {
+		struct gap gap = { whole->cost, reason, file->name, name_of_text(advice),
+				   STAGE_SRCANNOT };
+		bool any = false;
+
+		if (whole->file != file->name)
+			continue;
+		gap.cost.self = (struct amount){ 0 };
+		vec_each_ptr(cost, &file->costs) {
+			if (cost->cost.event == gap.cost.event && cost->line > last_good) {
+				amount_add(&gap.cost.self, cost->cost.self);
+				any = true;
+			}
+		}
+		if (any)
+			row_write(annotator->out, ROW_GAP, &gap);
+	}
+}
+
+static const char *missing_advice(const struct source_file *file)
+{
+	if (file->rival)
+		return name_printf("%s; say where its tree is with --path-map FROM=TO",
+				   file->rival);
+	if (file->found.path)
+		return name_printf("%s cannot be read (%s); check its permissions and size",
+				   file->found.path, strerror(errno));
+	if (!file->own)
+		return "get the library's sources (Debian: apt source PACKAGE) and give their "
+		       "folder with --source-dir";
+	return "give the root of its tree with --source-dir, or use --path-map FROM=TO";
+}
+
+static enum file_state judge(const struct source_file *file, const struct text *text)
+{
+	vec_each_ptr(cost, &file->costs)
+		if (cost->line > text_line_count(text))
+			return FILE_SHORT;
+	return source_is_newer(file) ? FILE_NEWER : FILE_OK;
+}
+
+void annotate_file(const struct annotator *annotator, struct source_file *file)
+{
+	struct text text = { 0 };
+
+	if (!file->found.path ||
+	    read_regular(file->found.path, SOURCE_MAX_BYTES, &text.bytes) < 0) {
+		file->advice = missing_advice(file);
+		file->state = FILE_MISSING;
+		row_write(annotator->out, ROW_FILE,
+			  &(struct file){ file->name, NULL, FILE_MISSING });
+		write_gaps(annotator, file, 0,
+			   file->rival ? REASON_AMBIGUOUS_SOURCE : REASON_NO_SOURCE, file->advice);
+	} else {
+		text_index(&text, file->name);
+		file->state = judge(file, &text);
+		row_write(annotator->out, ROW_FILE,
+			  &(struct file){ file->name, file->found.path, file->state });
+		write_lines(annotator, file, &text);
+		write_gaps(annotator, file, text_line_count(&text), REASON_PAST_END,
+			   "the file is too short for its lines, so it is not the one compiled; "
+			   "give that one's tree with --source-dir, or build and record again");
+	}
+	text_release(&text);
+}
+
+static int by_most_cost(const void *left, const void *right)
+{
+	const struct source_file *a = *(const struct source_file *const *)left,
+				 *b = *(const struct source_file *const *)right;
+
+	return a->self != b->self ? ORDER(b->self, a->self) : strcmp(a->name, b->name);
+}
+
+void annotate_warn(const struct sources *sources)
+{
+	VEC(const struct source_file *) missing = { 0 };
+
+	vec_each(file, &sources->files) {
+		/* Nobody expects the sources of libc: there the gap rows are enough. */
+		if (file->state == FILE_MISSING && file->own)
+			vec_add(&missing, file);
+		else if (file->state != FILE_MISSING && file_doubt(file->state))
+			msg_warn("%s: %s, so costs may stand beside the wrong text; build and "
+				 "record again, or give the old tree with --source-dir",
+				 file->found.path, file_doubt(file->state));
+	}
+	vec_sort(&missing, by_most_cost);
+	for (size_t i = 0; i < MIN(missing.len, WARNINGS_SHOWN); i++)
+		msg_warn("%s: no source text; %s", missing.at[i]->name, missing.at[i]->advice);
+	if (missing.len > WARNINGS_SHOWN)
+		msg_warn("%zu more source files were not found; grep ^gap lists them all",
+			 missing.len - WARNINGS_SHOWN);
+	vec_release(&missing);
+}

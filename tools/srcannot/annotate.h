@@ -1,0 +1,15 @@
+/* The rows for one source file: file, extent, src and gap. */
+#pragma once
+
+#include "sources.h"
+
+struct annotator {
+	const struct profile *profile;
+	struct out *out;
+	bool whole;
+};
+
+/* Sets the file's state, and writes its rows. */
+void annotate_file(const struct annotator *annotator, struct source_file *file);
+/* Names on standard error the files that are missing or in doubt. */
+void annotate_warn(const struct sources *sources);

@@ -1,0 +1,143 @@
+/* A function's first and last line, from its braces. Declared in text.h. */
+#include "common/funcname.h"
+#include "text.h"
+
+enum { HEAD_MAX_LINES = 60, BODY_MAX_LINES = 30000, LINE_SCANNED_MAX = 4096 };
+
+struct scan {
+	const struct text *text;
+	bool is_closure; /* its body may lie inside another call's parentheses */
+	bool in_comment, in_template, opened, ended;
+	long braces, parentheses;
+	long skipped_ifs; /* above 0 inside an #else branch, whose braces repeat the first's */
+};
+
+/* The length of the literal that starts the text, or 1 for a lone quote such as Rust's 'a. */
+static size_t literal_length(const struct scan *scan, struct str rest)
+{
+	bool character = rest.at[0] == '\'' && !scan->text->quotes_strings;
+
+	if (character && rest.len > 2 && rest.at[1] != '\\' && rest.at[2] != '\'')
+		return 1;
+	for (size_t i = 1; i < rest.len; i += 1 + (rest.at[i] == '\\'))
+		if (rest.at[i] == rest.at[0])
+			return i + 1;
+	return 1;
+}
+
+static void close_brace(struct scan *scan, struct str after)
+{
+	if (scan->braces && --scan->braces)
+		return;
+	after = str_trim_start(after);
+	/* In "T() : a{1}, b{2} {" the body is yet to come. */
+	scan->ended = scan->is_closure || !(str_starts(after, ",") || str_starts(after, "{"));
+}
+
+static void scan_punctuation(struct scan *scan, char c, struct str after)
+{
+	bool in_head = !scan->braces;
+
+	if (in_head && (c == '(' || c == '[' || c == ')' || c == ']'))
+		scan->parentheses += c == '(' || c == '[' ? 1 : -1;
+	if (in_head && scan->parentheses > 0 && !scan->is_closure)
+		return; /* a default argument, or destructuring */
+	if (c == '{') {
+		scan->braces++;
+		scan->opened = true;
+	} else if (c == '}') {
+		close_brace(scan, after);
+	} else if (in_head && (c == ';' || scan->parentheses < 0)) {
+		scan->ended = true;
+	}
+}
+
+static void scan_code(struct scan *scan, struct str rest)
+{
+	while (rest.len && !scan->ended) {
+		size_t len = 1;
+
+		if (scan->in_comment) {
+			scan->in_comment = !str_starts(rest, "*/");
+			len = scan->in_comment ? 1 : 2;
+		} else if (scan->in_template || (rest.at[0] == '`' && scan->text->quotes_strings)) {
+			scan->in_template ^= rest.at[0] == '`';
+			len += rest.at[0] == '\\';
+		} else if (str_starts(rest, "//")) {
+			return;
+		} else if (str_starts(rest, "/*")) {
+			scan->in_comment = true;
+			len = 2;
+		} else if (rest.at[0] == '"' || rest.at[0] == '\'') {
+			len = literal_length(scan, rest);
+		} else if (!is_word(rest.at[0]) && rest.at[0] != ' ') {
+			scan_punctuation(scan, rest.at[0], str_from(rest, 1));
+		}
+		rest = str_from(rest, len);
+	}
+}
+
+static void scan_line(struct scan *scan, struct str line)
+{
+	struct str directive = str_trim_start(line);
+
+	if (scan->in_comment || scan->text->quotes_strings || !str_skip(&directive, "#")) {
+		if (!scan->skipped_ifs)
+			scan_code(scan, str_first(line, LINE_SCANNED_MAX));
+		return;
+	}
+	directive = str_trim_start(directive);
+	if (scan->skipped_ifs)
+		scan->skipped_ifs += str_starts(directive, "if") - str_starts(directive, "endif");
+	else
+		scan->skipped_ifs = str_starts(directive, "el");
+}
+
+static bool is_closure(const char *function)
+{
+	return strstr(function, "{lambda") || strstr(function, "{closure") ||
+	       strstr(function, "$_") || name_is(function, "operator()") ||
+	       name_is(function, "(anonymous)");
+}
+
+uint64_t text_function_end(const struct text *text, const char *function, uint64_t first)
+{
+	struct scan scan = { text, is_closure(funcname_last(function)) ||
+					   is_closure(funcname_plain(function)) };
+
+	for (uint64_t number = first;
+	     number <= text_line_count(text) &&
+	     number - first < (scan.opened ? BODY_MAX_LINES : HEAD_MAX_LINES);
+	     number++) {
+		scan_line(&scan, text_line(text, number));
+		if (scan.ended)
+			return number;
+	}
+	return first;
+}
+
+static bool defines(struct str line, const char *name)
+{
+	size_t at = str_find(line, name);
+	struct str after = str_trim_start(str_from(str_from(line, at), strlen(name)));
+
+	return at != NOT_FOUND && (!at || !is_word(line.at[at - 1])) &&
+	       (str_starts(after, "(") || str_starts(after, "<"));
+}
+
+uint64_t text_function_start(const struct text *text, const char *function, uint64_t inside)
+{
+	const char *name = funcname_last(function);
+
+	for (uint64_t number = MIN(inside, text_line_count(text));
+	     number && inside - number < BODY_MAX_LINES; number--) {
+		struct str line = text_line(text, number);
+
+		if (defines(line, name) && !str_ends(str_trim(line), ");") &&
+		    text_function_end(text, function, number) >= inside)
+			return number;
+		if (number < inside && str_starts(line, "}"))
+			break; /* the end of the function above */
+	}
+	return inside;
+}

@@ -1,0 +1,61 @@
+/* srcannot: find the sources, and add each line's text with its cost. */
+#include "annotate.h"
+#include "common/cli.h"
+#include "common/load.h"
+
+static int run(struct strings paths, struct sources *sources, bool whole, struct out *out)
+{
+	const struct load load = { STAGE_SRCANNOT, out,
+				   .unused = KIND(ROW_BYCALL) | KIND(ROW_BYADDR) | KIND(ROW_BYOWN) |
+					     KIND(ROW_BYFUNC) };
+	struct profile profile = { 0 };
+	int rc = profile_load(&profile, paths, &load);
+
+	if (rc == 0) {
+		sources_collect(sources, &profile);
+		sources_search(sources);
+		vec_each(file, &sources->files)
+			annotate_file(&(struct annotator){ &profile, out, whole }, file);
+		annotate_warn(sources);
+		rc = stream_finish(out);
+	}
+	profile_release(&profile);
+	return rc;
+}
+
+int main(int argc, char **argv)
+{
+	struct sources sources = { 0 };
+	bool whole = false;
+	const struct option_spec options[] = {
+		{ "source-dir", "DIR", "a root of the source tree; may be repeated", OPTION_FOLDERS,
+		  &sources.roots },
+		{ "path-map", "FROM=TO",
+		  "what was compiled below FROM is now below TO; may be repeated", OPTION_LIST,
+		  &sources.path_maps },
+		{ "only-source-dirs", NULL, "read no file outside the --source-dir roots",
+		  OPTION_FLAG, &sources.only_roots },
+		{ "whole", NULL, "every line of each file, not only its sampled functions",
+		  OPTION_FLAG, &whole },
+		{ 0 },
+	};
+	const struct tool tool = {
+		"srcannot",
+		"[STREAM]",
+		"Find the sources, and add each line's text with its cost.",
+		"periodagg run.tsv | srcannot --source-dir ~/src/app | grep ^src",
+		STAGE_SRCANNOT,
+		options
+	};
+	struct strings paths = cli_parse(&tool, argc, argv);
+	struct out out = out_to_stdout();
+	int rc;
+
+	vec_each(map, &sources.path_maps)
+		if (!strchr(*map, '='))
+			cli_usage_error("--path-map: '%s' is not FROM=TO", *map);
+	rc = run(paths, &sources, whole, &out);
+	sources_release(&sources);
+	out_release(&out);
+	return cli_status(rc);
+}

@@ -1,0 +1,190 @@
+/* Where a compiled file is now. Roots are probed, never walked. Declared in sources.h. */
+#include "common/path.h"
+#include "sources.h"
+
+/* A match by the user's map, or by the very path, outranks any match by suffix. */
+#define CERTAIN SIZE_MAX
+
+static bool is_confined(const struct sources *sources, const char *path)
+{
+	const char *real = path_real(path);
+
+	vec_each(root, &sources->roots) {
+		const char *real_root = path_real(*root);
+
+		if (real && real_root && path_is_under(real, real_root))
+			return true;
+	}
+	return false;
+}
+
+static struct candidate probe(const struct sources *sources, const char *path, size_t matched)
+{
+	struct candidate candidate = { path, .matched = matched };
+
+	if (stat(path, &candidate.info) < 0 || !S_ISREG(candidate.info.st_mode) ||
+	    (sources->only_roots && !is_confined(sources, path)))
+		candidate.path = NULL;
+	return candidate;
+}
+
+static bool is_same_file(const struct candidate *a, const struct candidate *b)
+{
+	return a->path && b->path && a->info.st_dev == b->info.st_dev &&
+	       a->info.st_ino == b->info.st_ino;
+}
+
+static bool have_same_text(const struct candidate *a, const struct candidate *b)
+{
+	struct buf left = { 0 }, right = { 0 };
+	bool same = is_same_file(a, b) || (a->info.st_size == b->info.st_size &&
+					   read_regular(a->path, SOURCE_MAX_BYTES, &left) == 0 &&
+					   read_regular(b->path, SOURCE_MAX_BYTES, &right) == 0 &&
+					   str_equal(buf_view(&left), buf_view(&right)));
+
+	buf_release(&left);
+	buf_release(&right);
+	return same;
+}
+
+static const char *with_slashes(struct str path)
+{
+	struct buf turned = { 0 };
+	const char *name;
+
+	for (size_t i = 0; i < path.len; i++)
+		buf_add(&turned, path.at[i] == '\\' ? "/" : &path.at[i], 1);
+	name = path_normalize(buf_view(&turned));
+	buf_release(&turned);
+	return name;
+}
+
+/* Of the maps that lead to a file, the one with the longest FROM. */
+static struct candidate by_path_map(const struct sources *sources, const char *name)
+{
+	struct candidate best = { 0 };
+	size_t longest = 0;
+
+	vec_each(map, &sources->path_maps) {
+		struct str to = str_of(*map);
+		const char *from = with_slashes(str_cut(&to, '='));
+		bool relative = name_is(from, ".") && name[0] != '/';
+		struct candidate mapped;
+
+		if ((!relative && !path_is_under(name, from)) || strlen(from) <= longest)
+			continue;
+		mapped = probe(sources,
+			       name_is(name, from)
+				       ? name_of(to)
+				       : path_join(to.len ? name_of(to) : ".",
+						   relative ? name : name + strlen(from)),
+			       CERTAIN);
+		if (mapped.path) {
+			best = mapped;
+			longest = strlen(from);
+		}
+	}
+	return best;
+}
+
+static size_t count_parts(const char *path)
+{
+	size_t count = 1;
+
+	for (; (path = strchr(path, '/')); path++)
+		count++;
+	return count;
+}
+
+static void probe_roots(const struct sources *sources, struct source_file *file, const char *name,
+			const char *suffix)
+{
+	for (size_t root = 0; root < sources->roots.len; root++) {
+		struct candidate next = probe(sources, path_join(sources->roots.at[root], suffix),
+					      count_parts(suffix));
+
+		if (!next.path)
+			continue;
+		next.root = root;
+		next.prefix = name_of((struct str){ name, (size_t)(suffix - name) });
+		if (!file->found.path) {
+			file->found = next;
+		} else if (next.matched == 1 && !have_same_text(&file->found, &next)) {
+			file->rival =
+				name_printf("only its base name matches, and both %s and %s do",
+					    file->found.path, next.path);
+			return;
+		}
+	}
+}
+
+static void by_suffix(const struct sources *sources, struct source_file *file, const char *name)
+{
+	const char *suffix = name + strspn(name, "/");
+
+	while (str_starts(str_of(suffix), "../"))
+		suffix += 3;
+	while (!file->found.path) {
+		const char *slash = strchr(suffix, '/');
+
+		/* A project's util.h is never the system's. */
+		if (slash || file->own)
+			probe_roots(sources, file, name, suffix);
+		if (!slash)
+			break;
+		suffix = slash + 1;
+	}
+}
+
+static void find_first_choice(const struct sources *sources, struct source_file *file)
+{
+	const char *name = with_slashes(name_bytes(file->name));
+	struct candidate in_place = probe(sources, file->name, CERTAIN);
+
+	file->found = by_path_map(sources, name);
+	by_suffix(sources, file, name);
+	if (is_same_file(&file->found, &in_place) && !file->rival)
+		file->found.matched = CERTAIN;
+}
+
+/* How many files of other names agree that this root stands for this prefix. */
+static size_t support(const struct sources *sources, const struct candidate *found)
+{
+	size_t count = 0;
+
+	vec_each(other, &sources->files)
+		count += other->found.path && other->found.prefix == found->prefix &&
+			 other->found.root == found->root && !is_same_file(&other->found, found);
+	return count;
+}
+
+static bool loses_to(const struct sources *sources, const struct candidate *ours,
+		     const struct candidate *theirs)
+{
+	if (ours->matched == CERTAIN || !is_same_file(ours, theirs))
+		return false;
+	if (ours->matched != theirs->matched)
+		return ours->matched < theirs->matched;
+	return support(sources, ours) <= support(sources, theirs);
+}
+
+/* One file on disk is the text of one compiled file at most. */
+static void settle_claims(const struct sources *sources, struct source_file *file)
+{
+	vec_each(other, &sources->files)
+		if (other != file && !file->rival && loses_to(sources, &file->found, &other->found))
+			file->rival = name_printf("%s matches %s at least as well",
+						  file->found.path, other->name);
+}
+
+void sources_search(struct sources *sources)
+{
+	vec_each(file, &sources->files)
+		find_first_choice(sources, file);
+	vec_each(file, &sources->files)
+		if (file->found.path)
+			settle_claims(sources, file);
+	vec_each(file, &sources->files)
+		if (file->rival || !file->found.path)
+			file->found = probe(sources, file->name, CERTAIN);
+}

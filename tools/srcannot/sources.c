@@ -1,0 +1,99 @@
+#include "sources.h"
+
+#include "common/own.h"
+
+static struct source_file *file_named(const struct sources *sources, const char *name)
+{
+	uint32_t index = numbering_find(&sources->by_name, (uintptr_t)name);
+
+	return index == NO_INDEX ? NULL : &sources->files.at[index];
+}
+
+static int by_name(const void *left, const void *right)
+{
+	return strcmp(((const struct source_file *)left)->name,
+		      ((const struct source_file *)right)->name);
+}
+
+static bool is_earlier(struct timespec a, struct timespec b)
+{
+	return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
+}
+
+static void note_build_time(struct timespec *built, struct timespec time)
+{
+	if (time.tv_sec && (!built->tv_sec || is_earlier(time, *built)))
+		*built = time;
+}
+
+static struct timespec build_time(const struct bin *bin)
+{
+	struct timespec built = { 0 };
+	struct stat info;
+
+	if (bin && bin->binary && stat(bin->binary, &info) == 0)
+		note_build_time(&built, info.st_mtim);
+	if (bin && bin->debug && stat(bin->debug, &info) == 0)
+		note_build_time(&built, info.st_mtim);
+	return built;
+}
+
+static void attach_spots(struct sources *sources, const struct profile *profile)
+{
+	VEC(struct timespec) built = { 0 };
+	VEC(bool) own = { 0 };
+
+	vec_each_ptr(dso, &profile->dsos) {
+		vec_add(&built, build_time(dso->bin));
+		vec_add(&own, !dso_is_system(dso));
+	}
+	vec_each_ptr(spot, &profile->byspot) {
+		struct source_file *file =
+			spot->func && spot->line != NONE ? file_named(sources, spot->file) : NULL;
+
+		if (!file)
+			continue;
+		vec_add(&file->spots, spot);
+		note_build_time(&file->built, built.at[spot->func->dso->key.index]);
+		file->own |= own.at[spot->func->dso->key.index];
+	}
+	vec_each(file, &sources->files)
+		file->own = file->own && !file_is_system(file->name);
+	vec_release(&built);
+	vec_release(&own);
+}
+
+void sources_collect(struct sources *sources, const struct profile *profile)
+{
+	vec_each_ptr(cost, &profile->byline) {
+		struct source_file *file;
+
+		if (!cost->file || cost->line == NONE)
+			continue;
+		if (numbering_intern(&sources->by_name, (uintptr_t)cost->file) ==
+		    sources->files.len)
+			vec_add(&sources->files, (struct source_file){ .name = cost->file });
+		file = file_named(sources, cost->file);
+		file->self += cost->cost.self.count;
+		vec_add(&file->costs, cost);
+	}
+	attach_spots(sources, profile);
+	numbering_release(&sources->by_name);
+	vec_sort(&sources->files, by_name);
+}
+
+bool source_is_newer(const struct source_file *file)
+{
+	return file->built.tv_sec && is_earlier(file->built, file->found.info.st_mtim);
+}
+
+void sources_release(struct sources *sources)
+{
+	vec_each(file, &sources->files) {
+		vec_release(&file->costs);
+		vec_release(&file->spots);
+	}
+	vec_release(&sources->files);
+	vec_release(&sources->roots);
+	vec_release(&sources->path_maps);
+}

@@ -1,0 +1,50 @@
+/* The source files that a profile names: where each one is now, and whether to trust it. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "common/profile.h"
+
+enum { SOURCE_MAX_BYTES = 256 << 20 };
+
+/* A file on this machine that may be the one that was compiled. */
+struct candidate {
+	const char *path; /* NULL for none */
+	struct stat info;
+	size_t matched;     /* how many trailing parts of the compiled path it shares */
+	const char *prefix; /* the rest of the compiled path, which the root stands for */
+	size_t root;
+};
+
+struct line_span {
+	uint64_t first, last;
+};
+
+struct source_file {
+	const char *name; /* as compiled */
+	struct candidate found;
+	const char *rival; /* if set, why no file is used though some match */
+	enum file_state state;
+	const char *advice; /* when it is missing */
+	bool own;
+	struct timespec built; /* the oldest binary that holds its code; 0 if none is at hand */
+	uint64_t self;         /* over all events, only to rank warnings */
+
+	VEC(const struct byline *) costs;
+	VEC(const struct byspot *) spots;
+};
+
+struct sources {
+	struct strings roots, path_maps;
+	bool only_roots;
+
+	struct numbering by_name;
+	VEC(struct source_file) files;
+};
+
+/* Gathers the files that have a costly line, in order of name. */
+void sources_collect(struct sources *sources, const struct profile *profile);
+/* Looks for each of them (search.c). */
+void sources_search(struct sources *sources);
+bool source_is_newer(const struct source_file *file);
+void sources_release(struct sources *sources);

@@ -1,0 +1,34 @@
+#include "text.h"
+
+void text_index(struct text *text, const char *file_name)
+{
+	static const char *const scripts[] = { ".js", ".mjs", ".cjs", ".jsx",
+					       ".ts", ".mts", ".cts", ".tsx" };
+	struct str rest = buf_view(&text->bytes);
+
+	str_skip(&rest, "\xef\xbb\xbf");
+	for (; rest.len; str_cut(&rest, '\n'))
+		vec_add(&text->starts, (uint32_t)(text->bytes.len - rest.len));
+	vec_add(&text->starts, (uint32_t)text->bytes.len);
+	for (size_t i = 0; i < COUNT_OF(scripts); i++)
+		text->quotes_strings |= str_ends(str_of(file_name), scripts[i]);
+}
+
+struct str text_line(const struct text *text, uint64_t number)
+{
+	struct str line = str_of("");
+
+	if (!number || number > text_line_count(text))
+		return line;
+	line = (struct str){ text->bytes.at + text->starts.at[number - 1],
+			     text->starts.at[number] - text->starts.at[number - 1] };
+	str_chop(&line, "\n");
+	str_chop(&line, "\r");
+	return line;
+}
+
+void text_release(struct text *text)
+{
+	buf_release(&text->bytes);
+	vec_release(&text->starts);
+}

@@ -1,0 +1,75 @@
+/* --format report: an array of objects for each kind of row. */
+#include "formats.h"
+
+enum { REPORT_VERSION = 1 };
+
+static void write_frames(struct json *json, const struct profile *profile, const char *key,
+			 const struct frames *frames)
+{
+	json_open(json, key, '[');
+	for (uint32_t i = 0; i < frames->count; i++)
+		json_number(json, NULL, profile->addrs.at[frames->addr[i]]->key.id);
+	json_close(json, ']');
+}
+
+static void write_column(struct json *json, const struct profile *profile,
+			 const struct column *column, const void *member)
+{
+	const uint64_t *number = member;
+	const struct key *target;
+	const char *word;
+
+	switch (column->type) {
+	case COLUMN_NAME:
+		json_name(json, column->name, *(const char *const *)member);
+		break;
+	case COLUMN_NUMBER:
+	case COLUMN_HEX:
+	case COLUMN_ID:
+		if (column->optional && *number == NONE)
+			json_text(json, column->name, NULL);
+		else
+			(column->type == COLUMN_HEX ? json_hex : json_number)(json, column->name,
+									      *number);
+		break;
+	case COLUMN_WORD:
+		word = column->words[*(const unsigned *)member];
+		json_text(json, column->name, name_is(word, "-") ? NULL : word);
+		break;
+	case COLUMN_REF:
+		memcpy(&target, member, sizeof(void *));
+		json_optional(json, column->name, target ? target->id : NONE);
+		break;
+	case COLUMN_EVENT:
+		json_name(json, column->name, (*(const struct event *const *)member)->name);
+		break;
+	case COLUMN_FRAMES:
+		write_frames(json, profile, column->name, member);
+		break;
+	}
+}
+
+void write_report(struct json *json, const struct profile *profile)
+{
+	json_open(json, NULL, '{');
+	json_number(json, "version", REPORT_VERSION);
+	for (enum row_kind kind = 0; kind < ROW_KINDS; kind++) {
+		const struct schema *schema = &schemas[kind];
+
+		if (kind == ROW_SAMPLE)
+			continue;
+		json_break(json);
+		json_open(json, schema->name, '[');
+		vec_each(record, &profile->rows[kind]) {
+			json_break(json);
+			json_open(json, NULL, '{');
+			for (const struct column *column = schema->columns;
+			     column < schema->columns + schema->count; column++)
+				write_column(json, profile, column,
+					     (const char *)*record + column->offset);
+			json_close(json, '}');
+		}
+		json_close(json, ']');
+	}
+	json_close(json, '}');
+}

@@ -1,0 +1,206 @@
+#include "report.h"
+
+#include <inttypes.h>
+
+#include "common/funcname.h"
+#include "common/path.h"
+
+enum { TEXT_ROOM_MIN = 40, HEADING_NAME_MAX = 100 };
+
+size_t report_column(const struct report *report, const struct event *event)
+{
+	for (size_t i = 0; i < report->columns; i++)
+		if (report->profile->totals.at[i]->event == event)
+			return i;
+	return EVENT_COLUMNS_MAX;
+}
+
+static int by_file_and_number(const void *left, const void *right)
+{
+	const struct text_line *a = *(const struct text_line *const *)left,
+			       *b = *(const struct text_line *const *)right;
+
+	return a->file != b->file ? ORDER(a->file, b->file) : ORDER(a->number, b->number);
+}
+
+static void index_lines(struct report *report)
+{
+	vec_each_ptr(src, &report->profile->srcs) {
+		const uint64_t key[] = { (uintptr_t)src->file, src->line };
+		uint32_t index = table_intern(&report->line_keys, key, sizeof(key));
+		size_t column = report_column(report, src->cost.event);
+
+		vec_extend(&report->lines, index + 1);
+		report->lines.at[index].file = src->file;
+		report->lines.at[index].number = src->line;
+		report->lines.at[index].text = src->text;
+		if (column < EVENT_COLUMNS_MAX)
+			report->lines.at[index].costs[column] = &src->cost;
+	}
+	vec_each(line, &report->lines)
+		vec_add(&report->ordered, line);
+	vec_sort(&report->ordered, by_file_and_number);
+}
+
+static void index_file(struct report *report, const char *file)
+{
+	for (const char *slash = file; file && (slash = strchr(slash, '/')); slash++) {
+		uint32_t index = table_intern(&report->suffixes, slash + 1, strlen(slash + 1));
+
+		if (index == report->suffix_owners.len)
+			vec_add(&report->suffix_owners, file);
+		else if (report->suffix_owners.at[index] != file)
+			report->suffix_owners.at[index] = NULL;
+	}
+}
+
+void report_index(struct report *report)
+{
+	const struct profile *profile = report->profile;
+	size_t width = report->screen.width,
+	       fitting = width ? (width - MIN(width, TEXT_ROOM_MIN)) / (2 * (size_t)SHARE_WIDTH)
+			       : EVENT_COLUMNS_MAX;
+
+	report->columns = MIN(MIN(profile->totals.len, EVENT_COLUMNS_MAX), MAX(fitting, 1));
+	for (size_t i = 0; i < report->columns; i++)
+		report->wholes[i] = profile->totals.at[i]->selected.period;
+	index_lines(report);
+	vec_each_ptr(cost, &profile->byfile)
+		index_file(report, cost->file);
+}
+
+void report_release(struct report *report)
+{
+	screen_release(&report->screen);
+	table_release(&report->line_keys);
+	table_release(&report->suffixes);
+	vec_release(&report->lines);
+	vec_release(&report->ordered);
+	vec_release(&report->suffix_owners);
+}
+
+const struct text_line *report_line(const struct report *report, const char *file, uint64_t line)
+{
+	const uint64_t key[] = { (uintptr_t)file, line };
+	uint32_t index = table_find(&report->line_keys, key, sizeof(key));
+
+	return index == NO_INDEX ? NULL : &report->lines.at[index];
+}
+
+const char *report_file(const struct report *report, const char *file)
+{
+	for (size_t end = strlen(file);
+	     (end = str_find_last((struct str){ file, end }, "/")) != NOT_FOUND;) {
+		uint32_t index =
+			table_find(&report->suffixes, file + end + 1, strlen(file + end + 1));
+
+		if (index == NO_INDEX || report->suffix_owners.at[index] == file)
+			return file + end + 1;
+	}
+	return file;
+}
+
+const char *report_place(const struct report *report, const char *file, uint64_t line)
+{
+	if (!file)
+		return "";
+	return line == NONE ? report_file(report, file)
+			    : name_printf("%s:%" PRIu64, report_file(report, file), line);
+}
+
+const char *report_function(const char *function, size_t room)
+{
+	const char *name = function, *scope;
+
+	if (strlen(name) > room)
+		name = funcname_without_parameters(function);
+	if (strlen(name) > room)
+		name = funcname_plain(function);
+	/* The last parts of a name say the most. */
+	for (const char *rest = name; strlen(name) > room && (scope = strstr(rest, "::"));
+	     rest = scope + 2)
+		name = name_printf("..%s", scope);
+	return name;
+}
+
+const char *report_doubt(const struct report *report, const char *file)
+{
+	vec_each_ptr(row, &report->profile->files)
+		if (row->file == file)
+			return file_doubt(row->state);
+	return NULL;
+}
+
+const char *report_shares(const struct report *report)
+{
+	const struct profile *profile = report->profile;
+	const struct total *first = profile->totals.at[0];
+	const char *selected = first->selected.count != first->all.count ? " as selected" : "";
+
+	if (profile->totals.len > report->columns)
+		return name_printf("%% of each event%s; --event shows the %zu that do not fit",
+				   selected, profile->totals.len - report->columns);
+	return name_printf("%% of %s%s", report->columns > 1 ? "each event" : first->event->name,
+			   selected);
+}
+
+void put_heading(struct report *report, const char *title, const char *remark)
+{
+	end_line(&report->screen);
+	put(&report->screen, BOLD, title);
+	if (remark)
+		put_format(&report->screen, DIM, " (%s)", remark);
+	end_line(&report->screen);
+}
+
+void put_cost_titles(struct report *report)
+{
+	struct screen *screen = &report->screen;
+	size_t pair = 2 * (size_t)SHARE_WIDTH, start = screen->column;
+
+	for (size_t i = 0; i < report->columns && report->columns > 1; i++) {
+		const char *event = report->profile->totals.at[i]->event->name;
+
+		move_to(screen, start + (i + 1) * pair - MIN(text_width(event), pair - 1));
+		put_within(screen, DIM, str_of(event), pair - 1);
+	}
+	if (report->columns > 1)
+		end_line(screen);
+	move_to(screen, start);
+	for (size_t i = 0; i < report->columns; i++)
+		put(screen, DIM, "    self   total");
+}
+
+void put_costs(struct report *report, const struct cost *const *costs)
+{
+	for (size_t i = 0; i < report->columns; i++) {
+		put_share(&report->screen, costs[i] ? costs[i]->self.period : 0, report->wholes[i]);
+		put_share(&report->screen, costs[i] ? costs[i]->total.period : 0,
+			  report->wholes[i]);
+	}
+}
+
+void put_function_heading(struct report *report, const struct func *func, const char *remark)
+{
+	struct screen *screen = &report->screen;
+	const char *place = report_place(report, func->file, func->line),
+		   *doubt = report_doubt(report, func->file);
+	const char *where =
+		name_printf("  %s%s%s", place, *place ? " in " : "", path_base(func->dso->path));
+	size_t room = MIN(room_left(screen) - MIN(room_left(screen) / 2, strlen(where)),
+			  HEADING_NAME_MAX);
+
+	end_line(screen);
+	put(screen, NAME, report_function(func->name, room));
+	put(screen, PLAIN, where);
+	end_line(screen);
+	if (remark) {
+		put_wrapped(screen, DIM, remark);
+		end_line(screen);
+	}
+	if (doubt) {
+		put_wrapped(screen, WARNING,
+			    name_printf("! %s: %s", report_file(report, func->file), doubt));
+		end_line(screen);
+	}
+}

@@ -1,0 +1,71 @@
+/*
+ * The report for a terminal.
+ *
+ *   report.c    the indexes and the names that its parts share
+ *   summary.c   the first screen
+ *   listing.c   functions' source
+ *   assembly.c  their instructions
+ */
+#pragma once
+
+#include "common/notes.h"
+#include "screen.h"
+
+enum { EVENT_COLUMNS_MAX = 6 };
+
+/* A line of source, with a cost for each event that has a column. */
+struct text_line {
+	const char *file, *text;
+	uint64_t number;
+	const struct cost *costs[EVENT_COLUMNS_MAX];
+};
+
+struct report {
+	struct screen screen;
+	const struct profile *profile;
+	uint64_t top;
+	bool whole;
+
+	size_t columns; /* the first events each have a pair beside the source */
+	uint64_t wholes[EVENT_COLUMNS_MAX]; /* what their percentages are of */
+	struct table line_keys;
+	VEC(struct text_line) lines;
+	VEC(const struct text_line *) ordered; /* by file and number */
+	struct table suffixes;                 /* of the files' paths */
+	VEC(const char *) suffix_owners;       /* the one file that ends so, or NULL */
+};
+
+void report_index(struct report *report);
+void report_release(struct report *report);
+
+/* NULL if the stream has no src row for the line. */
+const struct text_line *report_line(const struct report *report, const char *file, uint64_t line);
+/* The shortest end of the path that no other file shares. */
+const char *report_file(const struct report *report, const char *file);
+/* "file:line", or less if less is known. */
+const char *report_place(const struct report *report, const char *file, uint64_t line);
+/* The function's name, shortened until it fits in `room` columns if it can. */
+const char *report_function(const char *function, size_t room);
+/* Why the file may not be the one compiled, or NULL. */
+const char *report_doubt(const struct report *report, const char *file);
+/* The column of an event, or EVENT_COLUMNS_MAX if it has none. */
+size_t report_column(const struct report *report, const struct event *event);
+
+/* What the percentages beside source and instructions are of. */
+const char *report_shares(const struct report *report);
+
+void put_heading(struct report *report, const char *title, const char *remark);
+/* The titles of the self and total columns, and the figures below them. */
+void put_cost_titles(struct report *report);
+void put_costs(struct report *report, const struct cost *const *costs);
+/* The heading of a function's listing. */
+void put_function_heading(struct report *report, const struct func *func, const char *remark);
+
+/* A period in the event's unit, such as "1.25 s". */
+const char *report_amount(const struct event *event, uint64_t period);
+void write_notes(struct report *report);
+void write_summary(struct report *report);
+/* `whole` shows every line, even of a long function. */
+void write_extent(struct report *report, const struct extent *extent, bool whole);
+void write_listings(struct report *report);
+void write_assembly(struct report *report);

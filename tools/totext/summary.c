@@ -1,0 +1,268 @@
+/* The first screen: where did the time go? Declared in report.h. */
+#include <inttypes.h>
+
+#include "common/path.h"
+#include "report.h"
+
+enum { NAME_ROOM_MAX = 60, NAME_ROOM_MIN = 16, PLACE_ROOM_MAX = 32, GAPS_SHOWN = 4 };
+/* Gaps smaller than this, in percent, are not worth a reader's time. */
+#define GAP_SHOWN_MIN 0.1
+
+struct costs {
+	const struct cost **at;
+	size_t len, cap;
+};
+
+static const char *with_commas(uint64_t number)
+{
+	const char *text = "";
+
+	for (; number >= 1000; number /= 1000)
+		text = name_printf(",%03u%s", (unsigned)(number % 1000), text);
+	return name_printf("%u%s", (unsigned)number, text);
+}
+
+const char *report_amount(const struct event *event, uint64_t period)
+{
+	if (!name_is(event->unit, "ns"))
+		return with_commas(period);
+	return period >= 1000000000 ? name_printf("%.2f s", (double)period / 1e9)
+				    : name_printf("%.2f ms", (double)period / 1e6);
+}
+
+static void write_total(struct report *report, const struct total *total)
+{
+	struct screen *screen = &report->screen;
+	struct amount selected = total->selected;
+	struct buf text = { 0 };
+
+	buf_printf(&text, "%s in %s sample%s", report_amount(total->event, selected.period),
+		   with_commas(selected.count), selected.count == 1 ? "" : "s");
+	if (selected.count != total->all.count)
+		buf_printf(&text, ", %.2f%% of the whole",
+			   percent(selected.period, total->all.period));
+	buf_printf(&text, "; %.2f%% reached a source line",
+		   percent(notes_reached(report->profile, total), selected.period));
+	put(screen, BOLD, total->event->name);
+	put(screen, PLAIN, ": ");
+	put_wrapped(screen, PLAIN, buf_cstr(&text));
+	end_line(screen);
+	buf_release(&text);
+}
+
+static void write_selection(struct report *report)
+{
+	struct buf text = { 0 };
+
+	vec_each_ptr(select, &report->profile->selects)
+		buf_printf(&text, " --%s%s%s", select->option, select->value ? " " : "",
+			   name_or(select->value, ""));
+	if (text.len) {
+		put_wrapped(&report->screen, PLAIN,
+			    name_printf("Selected with%s", buf_cstr(&text)));
+		end_line(&report->screen);
+	}
+	buf_release(&text);
+}
+
+void write_notes(struct report *report)
+{
+	struct strings notes = notes_gather(report->profile);
+
+	vec_each(note, &notes) {
+		put(&report->screen, WARNING, "! ");
+		put_wrapped(&report->screen, WARNING, *note);
+		end_line(&report->screen);
+	}
+	vec_release(&notes);
+}
+
+static int by_cost(const struct cost *a, const struct cost *b)
+{
+	return a->self.period != b->self.period ? ORDER(b->self.period, a->self.period)
+						: ORDER(b->total.period, a->total.period);
+}
+
+static int by_function_cost(const void *left, const void *right)
+{
+	const struct byfunc *a = *(const struct byfunc *const *)left,
+			    *b = *(const struct byfunc *const *)right;
+	int order = by_cost(&a->cost, &b->cost);
+
+	order = order ? order : name_order(a->function, b->function);
+	order = order ? order : name_order(a->file, b->file);
+	return order ? order : name_order(a->dso_path, b->dso_path);
+}
+
+static int by_line_cost(const void *left, const void *right)
+{
+	const struct byline *a = *(const struct byline *const *)left,
+			    *b = *(const struct byline *const *)right;
+	int order = by_cost(&a->cost, &b->cost);
+
+	order = order ? order : name_order(a->file, b->file);
+	return order ? order : ORDER(a->line, b->line);
+}
+
+/* The event's rows of a kind that have self cost, the dearest first. */
+static struct costs ranked(const struct report *report, enum row_kind kind,
+			   const struct event *event, int (*compare)(const void *, const void *))
+{
+	struct costs costs = { 0 };
+
+	vec_each(record, &report->profile->rows[kind]) {
+		const struct cost *cost = *record;
+		bool unplaced =
+			compare == by_line_cost && ((const struct byline *)cost)->line == NONE;
+
+		if (cost->event == event && cost->self.count && !unplaced)
+			vec_add(&costs, cost);
+	}
+	vec_sort(&costs, compare);
+	return costs;
+}
+
+static const char *share_remark(const struct report *report, const struct total *total)
+{
+	return name_printf("%% of %s%s",
+			   report->profile->selects.len && total->selected.count != total->all.count
+				   ? "the selected "
+				   : "",
+			   total->event->name);
+}
+
+static const char *function_place(const struct report *report, const struct byfunc *row)
+{
+	return row->file ? report_place(report, row->file, row->line) : path_base(row->dso_path);
+}
+
+static void write_functions(struct report *report, const struct total *total)
+{
+	struct costs costs = ranked(report, ROW_BYFUNC, total->event, by_function_cost);
+	struct screen *screen = &report->screen;
+	size_t start = 3 * SHARE_WIDTH + 2, places = 0, names = 0, room = NAME_ROOM_MAX;
+
+	costs.len = MIN(costs.len, report->top);
+	vec_each_ptr(cost, &costs)
+		places = MAX(places,
+			     MIN(text_width(function_place(report, (const struct byfunc *)cost)),
+				 PLACE_ROOM_MAX));
+	if (screen->width)
+		room = MAX(MIN(screen->width - MIN(screen->width, start + places + 2), room),
+			   NAME_ROOM_MIN);
+	vec_each_ptr(cost, &costs)
+		names = MAX(names, MIN(text_width(report_function(
+					       ((const struct byfunc *)cost)->function, room)),
+				       room));
+	put_heading(report, "Hottest functions", share_remark(report, total));
+	put(screen, DIM, "    self inlined   total");
+	end_line(screen);
+	vec_each_ptr(cost, &costs) {
+		const struct byfunc *row = (const struct byfunc *)cost;
+
+		put_share(screen, cost->self.period, total->selected.period);
+		put_share(screen, cost->inlined.period, total->selected.period);
+		put_share(screen, cost->total.period, total->selected.period);
+		move_to(screen, start);
+		put_within(screen, PLAIN, str_of(report_function(row->function, room)),
+			   screen->width ? room : SIZE_MAX);
+		move_to(screen, MAX(start + names, screen->column) + 2);
+		put(screen, DIM, function_place(report, row));
+		end_line(screen);
+	}
+	vec_release(&costs);
+}
+
+static const char *line_place(const struct report *report, const struct byline *row)
+{
+	return name_printf("%s%s", report_place(report, row->file, row->line),
+			   report_doubt(report, row->file) ? " (changed?)" : "");
+}
+
+static void write_lines(struct report *report, const struct total *total, const struct costs *costs)
+{
+	struct screen *screen = &report->screen;
+	size_t start = 2 * SHARE_WIDTH + 2, places = 0;
+
+	vec_each_ptr(cost, costs)
+		places =
+			MAX(places, MIN(text_width(line_place(report, (const struct byline *)cost)),
+					PLACE_ROOM_MAX));
+	put(screen, DIM, "    self   total");
+	end_line(screen);
+	vec_each_ptr(cost, costs) {
+		const struct byline *row = (const struct byline *)cost;
+		const struct text_line *line = report_line(report, row->file, row->line);
+
+		put_share(screen, cost->self.period, total->selected.period);
+		put_share(screen, cost->total.period, total->selected.period);
+		move_to(screen, start);
+		put(screen, DIM, line_place(report, row));
+		move_to(screen, MAX(start + places, screen->column) + 2);
+		put_within(screen, PLAIN, str_trim(name_bytes(line ? line->text : NULL)), SIZE_MAX);
+		end_line(screen);
+	}
+}
+
+static void write_hot_lines(struct report *report, const struct total *total)
+{
+	struct costs lines = ranked(report, ROW_BYLINE, total->event, by_line_cost);
+
+	lines.len = MIN(lines.len, report->top);
+	if (lines.len) {
+		put_heading(report, "Hottest lines", share_remark(report, total));
+		write_lines(report, total, &lines);
+	}
+	vec_release(&lines);
+}
+
+static void write_gap(struct report *report, const struct total *total, const struct gap *gap,
+		      uint64_t period, size_t count)
+{
+	struct screen *screen = &report->screen;
+	const char *more = count > 1 ? name_printf(" and %zu more", count - 1) : "";
+
+	put_share(screen, period, total->selected.period);
+	move_to(screen, SHARE_WIDTH + 2);
+	put_wrapped(screen, PLAIN,
+		    name_printf("%s: %s%s", reason_phrase(gap->reason), gap->subject, more));
+	end_line(screen);
+	move_to(screen, SHARE_WIDTH + 2);
+	put_wrapped(screen, DIM, gap->advice);
+	end_line(screen);
+}
+
+static void write_gaps(struct report *report, const struct total *total)
+{
+	struct gap_groups groups = notes_group_gaps(report->profile, total->event);
+
+	for (size_t i = 0; i < MIN(groups.len, GAPS_SHOWN) &&
+			   percent(groups.at[i].period, total->selected.period) >= GAP_SHOWN_MIN;
+	     i++) {
+		if (!i)
+			put_heading(report, "Largest gaps", share_remark(report, total));
+		write_gap(report, total, groups.at[i].largest, groups.at[i].period,
+			  groups.at[i].count);
+	}
+	vec_release(&groups);
+}
+
+void write_summary(struct report *report)
+{
+	const struct profile *profile = report->profile;
+	const char *command = profile_meta(profile, "command");
+
+	if (command) {
+		put(&report->screen, DIM, command);
+		end_line(&report->screen);
+	}
+	write_selection(report);
+	vec_each_ptr(total, &profile->totals)
+		write_total(report, total);
+	write_notes(report);
+	vec_each_ptr(total, &profile->totals) {
+		write_functions(report, total);
+		write_hot_lines(report, total);
+		write_gaps(report, total);
+	}
+}

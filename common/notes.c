@@ -9,10 +9,10 @@ static void note_losses(const struct profile *profile, struct strings *notes)
 	uint64_t throttled = profile_meta_count(profile, "throttled");
 
 	if (samples)
-		vec_add(notes, name_printf("%" PRIu64
-					   " samples were lost while recording and are in no "
-					   "figure; sample less often, or use a larger buffer (-m)",
-					   samples));
+		vec_add(notes,
+			name_printf("%" PRIu64 " samples were lost while recording and are in no "
+				    "figure; sample less often, or use a larger buffer (-m)",
+				    samples));
 	if (records && records != samples)
 		vec_add(notes,
 			name_printf("%" PRIu64

@@ -159,11 +159,11 @@ own_lines() {
 
 @test "leaving out srcannot takes source out of the JSON" {
 	tojson "$FULL" | jq -e '.source | any(.text | contains("descend(5)"))'
-	periodagg "$FULL" | asmannot | tojson | jq -e 'keys == ["disassembly", "sampling"]'
+	periodagg "$FULL" | asmannot | tojson | jq -e 'keys == ["coverage", "disassembly", "sampling"]'
 }
 
 @test "leaving out asmannot takes disassembly out of the JSON" {
 	tojson "$FULL" | jq -e --argjson self "$(pick insn 3 "$FULL" | jq -s add)" \
 		'.disassembly | all(.instruction != "" and .total >= .self) and (map(.self) | add) == $self'
-	periodagg "$FULL" | srcannot | tojson | jq -e 'keys == ["sampling", "source"]'
+	periodagg "$FULL" | srcannot | tojson | jq -e 'keys == ["coverage", "sampling", "source"]'
 }

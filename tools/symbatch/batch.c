@@ -237,6 +237,8 @@ int batch_finish(struct batch *batch)
 				 "fewer rows",
 				 name_or(batch->profile.name, "<stdin>"));
 	out_flush(&batch->out);
+	if (batch->out.error)
+		return out_finish(&batch->out);
 	take_recorded_symbols(batch);
 	vec_each_ptr(addr, &batch->profile.addrs) {
 		struct job *job = job_of(batch, addr->dso);

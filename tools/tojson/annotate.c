@@ -1,4 +1,5 @@
 /* --format annotate: WindowsPerf's early layout, with our source and disassembly beside it. */
+#include "common/notes.h"
 #include "formats.h"
 #include "hits.h"
 
@@ -64,6 +65,26 @@ static void write_gaps(struct json *json, const struct profile *profile)
 	json_close(json, ']');
 }
 
+void write_coverage(struct json *json, const struct profile *profile)
+{
+	struct strings notes = notes_gather(profile);
+
+	json_break(json);
+	json_open(json, "coverage", '{');
+	json_open(json, "percent_reached", '{');
+	vec_each_ptr(total, &profile->totals)
+		json_raw(json, total->event->name, "%g",
+			 percent(notes_reached(profile, total), total->selected.period));
+	json_close(json, '}');
+	json_open(json, "notes", '[');
+	vec_each(note, &notes)
+		json_name(json, NULL, *note);
+	json_close(json, ']');
+	write_gaps(json, profile);
+	json_close(json, '}');
+	vec_release(&notes);
+}
+
 void write_annotate(struct json *json, const struct profile *profile, uint64_t top)
 {
 	struct hits hits = hits_count(profile, top);
@@ -78,8 +99,7 @@ void write_annotate(struct json *json, const struct profile *profile, uint64_t t
 		json_close(json, '}');
 	}
 	json_close(json, '}');
-	if (profile->gaps.len)
-		write_gaps(json, profile);
+	write_coverage(json, profile);
 	if (profile->srcs.len)
 		write_source(json, profile);
 	if (profile->insns.len)

@@ -8,3 +8,5 @@ enum { DEFAULT_TOP = 50 };
 
 void write_annotate(struct json *json, const struct profile *profile, uint64_t top);
 void write_report(struct json *json, const struct profile *profile);
+/* The member "coverage": what the figures leave out, and why. */
+void write_coverage(struct json *json, const struct profile *profile);

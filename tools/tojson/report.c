@@ -53,6 +53,7 @@ void write_report(struct json *json, const struct profile *profile)
 {
 	json_open(json, NULL, '{');
 	json_number(json, "version", REPORT_VERSION);
+	write_coverage(json, profile);
 	for (enum row_kind kind = 0; kind < ROW_KINDS; kind++) {
 		const struct schema *schema = &schemas[kind];
 

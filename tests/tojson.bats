@@ -59,6 +59,6 @@ holds() {
 	small_report | cut -f 1 | grep -Ev '^(hotlines|sample|end|#)' | sort | uniq -c |
 		awk '{ print $2, $1 }' >expected
 	small_report | tojson --format report |
-		jq -r 'del(.version) | to_entries[] | select(.value != []) | "\(.key) \(.value | length)"' |
+		jq -r 'del(.version, .coverage) | to_entries[] | select(.value != []) | "\(.key) \(.value | length)"' |
 		same_rows expected -
 }

@@ -55,6 +55,10 @@ static void note_section(struct binary *binary, Elf_Scn *section, const GElf_Shd
 	if (header->sh_type == SHT_NOBITS || !header->sh_size)
 		return;
 	binary->has_code |= (header->sh_flags & SHF_EXECINSTR) != 0;
+	/* After the segments, for the objects of perf inject --jit, whose segments are wrong. */
+	if ((header->sh_flags & SHF_EXECINSTR) && binary->type != ET_REL)
+		vec_add(&binary->code,
+			(struct segment){ header->sh_offset, header->sh_addr, header->sh_size });
 	binary->has_symtab |= header->sh_type == SHT_SYMTAB;
 	binary->has_lines |= name_is(name, ".debug_line") || name_is(name, ".zdebug_line");
 	binary->needs_binutils |= name_is(name, ".gnu_debugaltlink");
@@ -132,6 +136,7 @@ struct binary *binary_open(const char *path)
 	id_len = dwelf_elf_gnu_build_id(binary->elf, &id);
 	binary->build_id = id_len > 0 ? build_id_name(id, (size_t)id_len) : NULL;
 	binary->debug_link = dwelf_elf_gnu_debuglink(binary->elf, &binary->debug_link_crc);
+	binary->needs_binutils = binary->type == ET_REL;
 	read_layout(binary);
 	return binary;
 }

@@ -20,7 +20,7 @@ struct binary {
 	unsigned machine, type;
 	bool has_code; /* a file of debug information has none */
 	bool has_lines, has_symtab;
-	bool needs_binutils; /* dwz or zstd debug information, which some LLVM versions misread */
+	bool needs_binutils; /* LLVM misreads dwz and zstd debug information, and kernel modules */
 	const char *debug_link;
 	uint32_t debug_link_crc;
 	VEC(struct segment) code; /* the executable segments */

@@ -62,7 +62,7 @@ static void adopt(struct search *search, struct binary *binary)
 
 static void consider(struct search *search, const char *path)
 {
-	struct binary *binary = is_complete(search) ? NULL : binary_open(path);
+	struct binary *binary = !path || is_complete(search) ? NULL : binary_open(path);
 
 	if (!binary)
 		return;
@@ -76,12 +76,24 @@ static void consider(struct search *search, const char *path)
 	binary_close(binary);
 }
 
+/* NULL unless the id is fit to be a file's name. */
+static const char *path_by_id(const char *root, const char *id, const char *suffix)
+{
+	if (!root || !id || strlen(id) <= 2 || strspn(id, "0123456789abcdef") != strlen(id))
+		return NULL;
+	return name_printf("%s/.build-id/%.2s/%s%s", root, id, id + 2, suffix);
+}
+
+const char *finder_cached(const char *build_id, const char *suffix)
+{
+	const char *home = getenv("HOME"), *set = getenv("PERF_BUILDID_DIR");
+
+	return path_by_id(set ? set : home ? path_join(home, ".debug") : NULL, build_id, suffix);
+}
+
 static void consider_by_id(struct search *search, const char *root, const char *suffix)
 {
-	const char *id = search->build_id;
-
-	if (id && strlen(id) > 2 && strspn(id, "0123456789abcdef") == strlen(id))
-		consider(search, name_printf("%s/.build-id/%.2s/%s%s", root, id, id + 2, suffix));
+	consider(search, path_by_id(root, search->build_id, suffix));
 }
 
 static void try_kernel_places(struct search *search, const char *root)
@@ -144,15 +156,11 @@ static void try_sym_dir_names(struct search *search)
 
 static void try_perf_cache(struct search *search)
 {
-	const char *home = getenv("HOME"), *set = getenv("PERF_BUILDID_DIR");
-	const char *cache = set ? set : home ? path_join(home, ".debug") : NULL;
+	static const char *const suffixes[] = { "/elf", "/debug", "/vdso",
+						"" /* before perf 4.8 */ };
 
-	if (!cache)
-		return;
-	consider_by_id(search, cache, "/elf");
-	consider_by_id(search, cache, "/debug");
-	consider_by_id(search, cache, "/vdso");
-	consider_by_id(search, cache, ""); /* the layout before perf 4.8 */
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+		consider(search, finder_cached(search->build_id, suffixes[i]));
 }
 
 static bool has_crc(const struct binary *binary, uint32_t crc)

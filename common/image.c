@@ -60,7 +60,9 @@ uint64_t image_vaddr(const struct image *image, uint64_t address)
 	case ADDRESS_OFFSET:
 		return code && binary_vaddr(code, address, &vaddr) ? vaddr : NONE;
 	case ADDRESS_VADDR:
-		return address;
+		if (!kernel_needs_aligning(image->dso))
+			return address;
+		__attribute__((fallthrough));
 	case ADDRESS_KERNEL:
 		return image->anchor == NONE ? NONE : image->anchor + address;
 	case ADDRESS_MODULE:

@@ -10,7 +10,7 @@ struct image {
 	struct found files;
 	struct symtab symbols;  /* of the files, by virtual address */
 	struct symtab recorded; /* of the sym rows, by the DSO's own addresses */
-	uint64_t anchor;        /* the address in the file of the kernel's anchor symbol, or NONE */
+	uint64_t anchor; /* for the kernel: the address in the file of its address 0, or NONE */
 };
 
 void image_open(struct image *image, const struct dso *dso, struct found files);
@@ -22,6 +22,12 @@ uint64_t image_vaddr(const struct image *image, uint64_t address);
 bool image_symbol(const struct image *image, uint64_t address, uint64_t vaddr,
 		  struct symbol *symbol);
 void image_release(struct image *image);
+
+/* True for a kernel that was recorded at its run-time addresses, which are not the file's. */
+static inline bool kernel_needs_aligning(const struct dso *dso)
+{
+	return dso->addresses == ADDRESS_VADDR && str_starts(str_of(dso->path), "[kernel");
+}
 
 /* The file to symbolize, or NULL. */
 static inline const struct binary *image_lines(const struct image *image)

@@ -26,6 +26,34 @@ static void note_losses(const struct profile *profile, struct strings *notes)
 					   throttled));
 }
 
+static void note_cut_stacks(const struct profile *profile, struct strings *notes)
+{
+	static const char *const causes[][2] = {
+		{ "cut_stacks_size",
+		  "were deeper than their copy (record with --call-graph dwarf,65528)" },
+		{ "cut_stacks_binary",
+		  "reached a missing binary (give it to the reader with --sym-dir or --symfs)" },
+		{ "cut_stacks_rules",
+		  "had no rule to go on (compile with -fasynchronous-unwind-tables)" },
+	};
+	uint64_t cut = profile_meta_count(profile, "cut_stacks"),
+		 all = profile_meta_count(profile, "unwound_stacks");
+	struct buf text = { 0 };
+
+	if (!cut)
+		return;
+	buf_printf(&text,
+		   "%" PRIu64 " of %" PRIu64
+		   " stacks (%.2f%%) were cut short, so outer callers' totals are too low",
+		   cut, all, percent(cut, all));
+	for (size_t i = 0; i < COUNT_OF(causes); i++)
+		if (profile_meta_count(profile, causes[i][0]))
+			buf_printf(&text, "; %" PRIu64 " %s",
+				   profile_meta_count(profile, causes[i][0]), causes[i][1]);
+	vec_add(notes, name_of(buf_view(&text)));
+	buf_release(&text);
+}
+
 struct strings notes_gather(const struct profile *profile)
 {
 	struct strings notes = { 0 };
@@ -43,6 +71,7 @@ struct strings notes_gather(const struct profile *profile)
 					     "out calls; record with --call-graph dwarf"));
 	}
 	note_losses(profile, &notes);
+	note_cut_stacks(profile, &notes);
 	return notes;
 }
 
@@ -108,6 +137,7 @@ const char *reason_phrase(enum reason reason)
 		[REASON_NO_LINE_TABLE] = "no line table",
 		[REASON_HELPER_FAILED] = "helper failed",
 		[REASON_NO_LINE] = "no line",
+		[REASON_NO_OFFSET] = "no offset",
 		[REASON_NO_SOURCE_MAP] = "no source map",
 		[REASON_MINIFIED] = "minified",
 		[REASON_NO_SOURCE] = "no source",

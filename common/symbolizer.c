@@ -56,6 +56,8 @@ void symbolizer_init(struct symbolizer *symbolizer, const char *program, const s
 	vec_add(argv, "-a");
 	vec_add(argv, "-f");
 	vec_add(argv, "-i");
+	if (debug->type == ET_REL)
+		vec_add(argv, "--section=.text");
 	vec_add(argv, "-e");
 	vec_add(argv, path_as_argument(debug->path));
 }

@@ -113,7 +113,7 @@ static void announce(struct attr *attr, struct recording *recording)
 {
 	if (!attr->name || !*attr->name)
 		attr->name = made_up_name(attr, recording->recorder == RECORDER_HIPERF);
-	attr->spelling = recording_event(recording, attr->name, attr->interval);
+	attr->spelling = recording_event(recording, attr->name, attr->interval, true);
 }
 
 struct str attr_spelling(struct attrs *attrs, struct attr *attr, struct recording *recording)

@@ -119,6 +119,6 @@ int dump_read_features(struct dump *dump, struct source *source)
 	input_seek(dump->in, 0);
 	dump->in->line = 0;
 	dump->arm = recording_is_arm(dump->recording);
-	dump->hongmeng = str_has(name_bytes(dump->recording->release), "HongMeng");
+	dump->hongmeng = recording_is_hongmeng(dump->recording);
 	return rc;
 }

@@ -1,7 +1,9 @@
 #include "formats.h"
 
+#include "common/path.h"
 #include "dump.h"
 #include "perf.h"
+#include "script.h"
 
 static int refuse(const struct source *source)
 {
@@ -19,11 +21,9 @@ static int refuse(const struct source *source)
 		[FORMAT_JSON] = "this is JSON, not a native recording; give a JavaScript profile "
 				"to jsprof2tsv",
 		[FORMAT_UTF16] = "the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8",
-		[FORMAT_TEXT] = NULL,
 	};
 
-	return msg_error("%s: %s", source->input.name,
-			 name_or(reasons[source->format], reasons[FORMAT_UNKNOWN]));
+	return msg_error("%s: %s", source->input.name, reasons[source->format]);
 }
 
 static int read_recording(struct recording *recording, struct source *source)
@@ -34,6 +34,8 @@ static int read_recording(struct recording *recording, struct source *source)
 		rc = perf_read(recording, source);
 	else if (source->format == FORMAT_DUMP)
 		rc = dump_read(recording, source);
+	else if (source->format == FORMAT_TEXT)
+		rc = script_read(recording, source);
 	else
 		rc = refuse(source);
 	if (rc < 0)
@@ -46,13 +48,22 @@ static int read_recording(struct recording *recording, struct source *source)
 	return 0;
 }
 
+/* perf record --threads makes a directory, whose header is the file "data". */
+static const char *file_to_open(const char *path)
+{
+	const char *header = path_join(path, "data");
+	struct stat info;
+
+	return !name_is(path, "-") && stat(header, &info) == 0 ? header : path;
+}
+
 int formats_convert(const char *path, struct reader_options *options, bool any, struct out *out)
 {
 	struct recording recording = { .out = out,
 				       .path = name_is(path, "-") ? NULL : path,
 				       .options = options };
 	struct source source;
-	int rc = source_open(&source, path);
+	int rc = source_open(&source, file_to_open(path));
 
 	recording.name = source.input.name;
 	if (rc == 0)
@@ -66,7 +77,7 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 int formats_identify(const char *path, struct out *out)
 {
 	struct source source;
-	int rc = source_open(&source, path);
+	int rc = source_open(&source, file_to_open(path));
 
 	if (rc == 0)
 		buf_text(&out->buf, source.format == FORMAT_JSON ? "javascript\n"

@@ -1,4 +1,6 @@
 /* perf-dump2tsv: a native recording to sample rows. */
+#include <unistd.h>
+
 #include "common/cli.h"
 #include "formats.h"
 
@@ -6,7 +8,13 @@ int main(int argc, char **argv)
 {
 	struct reader_options reader = { 0 };
 	bool identify = false, any = false;
+	const char *kallsyms = NULL;
 	const struct option_spec options[] = {
+		FINDER_OPTIONS(reader.finder),
+		{ "kallsyms", "FILE", "name kernel code from this copy of /proc/kallsyms",
+		  OPTION_TEXT, &kallsyms },
+		{ "perf-map", "FILE", "name JIT code from this perf-PID.map; may be repeated",
+		  OPTION_LIST, &reader.perf_maps },
 		{ "identify", NULL, "only print what each input is: native, javascript or stream",
 		  OPTION_FLAG, &identify },
 		{ "any", NULL, "also accept a saved stream, and pass it on", OPTION_FLAG, &any },
@@ -15,14 +23,18 @@ int main(int argc, char **argv)
 	const struct tool tool = {
 		"perf-dump2tsv",
 		"[RECORDING]...",
-		"Turn a recording (perf.data, or the text of hiperf dump) into sample rows.",
+		"Turn a recording (perf.data, hiperf dump, perf script) into sample rows.",
 		"perf-dump2tsv perf.data | addrcollect | symbatch | periodagg | totext",
 		STAGE_READER,
 		options
 	};
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();
-	int rc = 0;
+	int rc = kallsyms ? kallsyms_load(&reader.kallsyms, kallsyms) : 0;
+
+	vec_each(map, &reader.perf_maps)
+		if (rc == 0 && access(*map, R_OK) < 0)
+			rc = msg_error("--perf-map %s: cannot read it; check the path", *map);
 
 	for (size_t i = 0; i < MAX(paths.len, 1) && rc == 0; i++) {
 		const char *path = paths.len ? paths.at[i] : "-";
@@ -34,6 +46,7 @@ int main(int argc, char **argv)
 		rc = out_finish(&out);
 	out_release(&out);
 	finder_release(&reader.finder);
+	kallsyms_release(&reader.kallsyms);
 	vec_release(&reader.perf_maps);
 	return cli_status(rc);
 }

@@ -107,7 +107,8 @@ static void place_file(struct recording *recording, const struct mmap_event *eve
 		map->bias += info->exec_vaddr -
 			     (info->exec_offset == NONE ? event->pgoff : info->exec_offset);
 	} else if (name_is(event->path, OWN_VDSO)) {
-		map->bias = -event->start; /* old kernels put an address in its pgoff */
+		map->bias = -event->start;        /* old kernels put an address in its pgoff */
+		pid = event->start <= UINT32_MAX; /* a 32-bit process has another vdso */
 	}
 	map->module = recording_module(recording, dso, pid);
 }

@@ -4,9 +4,10 @@
  *   perf_file.c      the header and the sections
  *   perf_features.c  what the recorder noted about the run (also hiperf.c and simpleperf.c)
  *   perf_framing.c   bytes to records, which are then put in order of time
+ *   perf_tool.c      the recorder's own records
  *   perf_records.c   each record's effect on the machine
  *   perf_sample.c    a sample's fields
- *   perf_stack.c     its frames
+ *   perf_stack.c     its frames (also unwind.c)
  */
 #pragma once
 
@@ -14,7 +15,7 @@
 #include "common/sorter.h"
 #include "common/source.h"
 #include "cursor.h"
-#include "machine.h"
+#include "unwind.h"
 
 enum record_type {
 	RECORD_MMAP = 1,
@@ -32,7 +33,6 @@ enum record_type {
 	RECORD_TRACING_DATA = 66,
 	RECORD_BUILD_ID = 67,
 	RECORD_FINISHED_ROUND = 68,
-	RECORD_ID_INDEX = 69,
 	RECORD_AUXTRACE = 71,
 	RECORD_EVENT_UPDATE = 78,
 	RECORD_FEATURE = 80,
@@ -41,7 +41,9 @@ enum record_type {
 	RECORD_FIRST_OF_SIMPLEPERF = 32769,
 };
 
-enum { RECORD_HEADER_BYTES = 8 };
+enum { RECORD_HEADER_BYTES = 8, BRANCH_BYTES = 24 };
+/* No ordinary record has room for more; this leaves room for unwound frames after them. */
+enum { CHAIN_MAX_ENTRIES = 8192 };
 
 struct record {
 	uint32_t type, misc;
@@ -78,6 +80,13 @@ struct perf {
 	bool callers_stepped; /* the recorder has already moved callers back into their calls */
 	struct table counter_keys;
 	VEC(uint64_t) counter_values;
+	struct unwinder unwinder;
+
+	bool old_hiperf, has_stack_table;
+	struct numbering node_keys; /* HiPerf's table of stacks, by pid and index */
+	VEC(uint64_t) nodes;
+	struct buf expanded;
+	struct buf joined; /* the pieces of a record that simpleperf split */
 };
 
 #define perf_error(perf, offset, what)                                                             \
@@ -94,6 +103,8 @@ void perf_build_id(struct perf *perf, uint32_t misc, struct str body);
 
 /* Reads the records in the next `len` bytes of the input, or up to its end if `len` is NONE. */
 int perf_read_records(struct perf *perf, struct input *in, uint64_t len);
+/* Takes one whole record that is not compressed. */
+int perf_take_record(struct perf *perf, struct str bytes, uint64_t offset);
 /* Handles a record of the tool's own, which has no time. */
 int perf_tool_record(struct perf *perf, const struct record *record);
 /* Handles one of the kernel's records; a struct sorter's `deliver`. */
@@ -107,6 +118,16 @@ int perf_sample(struct perf *perf, const struct record *record);
 /* The sample's spelled-out stack, valid until the next call. */
 struct str perf_stack(struct perf *perf, const struct perf_sample *sample);
 void stack_cache_release(struct stack_cache *cache);
+
+void hiperf_read_files(struct perf *perf, struct cursor *cursor);
+void hiperf_read_stacks(struct perf *perf, struct cursor *cursor);
+/* The call chain that a stack id stands for, valid until the next call. */
+struct str hiperf_expand_stack(struct perf *perf, uint64_t pid, uint64_t stack_id);
+
+void simpleperf_read_meta(struct perf *perf, struct cursor *cursor);
+void simpleperf_read_files(struct perf *perf, struct cursor *cursor);
+void simpleperf_read_protobuf_files(struct perf *perf, struct cursor *cursor);
+int simpleperf_record(struct perf *perf, const struct record *record);
 
 static inline struct record record_of(struct str bytes, uint64_t offset)
 {

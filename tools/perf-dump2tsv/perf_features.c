@@ -82,8 +82,17 @@ static void read_event_names(struct perf *perf, struct cursor *cursor)
 }
 
 static void (*const readers[])(struct perf *, struct cursor *) = {
-	[2] = read_build_ids, [3] = read_host,     [4] = read_release,
-	[6] = read_arch,      [11] = read_command, [12] = read_event_names,
+	[2] = read_build_ids,
+	[3] = read_host,
+	[4] = read_release,
+	[6] = read_arch,
+	[11] = read_command,
+	[12] = read_event_names,
+	[128] = simpleperf_read_files,
+	[129] = simpleperf_read_meta,
+	[132] = simpleperf_read_protobuf_files,
+	[192] = hiperf_read_files,
+	[197] = hiperf_read_stacks,
 };
 
 bool perf_feature_is_used(uint64_t feature)

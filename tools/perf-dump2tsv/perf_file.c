@@ -1,6 +1,8 @@
 /* The container: a header with sections, or a pipe of records. Declared in perf.h. */
+#include "common/path.h"
 #include "perf.h"
 
+enum { FEATURE_DIRECTORY = 24 };
 enum {
 	PIPE_HEADER_BYTES = 16,
 	OLD_HEADER_BYTES = 72,
@@ -104,19 +106,56 @@ static int read_features(struct perf *perf, const struct source *source, struct 
 	return rc;
 }
 
+/* With --threads, the records of each thread are in a file of their own beside the header's. */
+static int read_directory(struct perf *perf)
+{
+	struct recording *recording = perf->recording;
+	const char *header_name = recording->name;
+	int rc = 0;
+
+	for (unsigned number = 0; rc == 0; number++) {
+		const char *path = recording->path ? name_printf("%s/data.%u",
+								 path_folder(header_name), number)
+						   : "";
+		struct input in;
+		struct stat info;
+
+		if (stat(path, &info) < 0 || !S_ISREG(info.st_mode)) {
+			if (!number)
+				return msg_error("%s: this is only the header of a recording made "
+						 "with --threads; name its whole directory",
+						 header_name);
+			break;
+		}
+		recording->name = path;
+		rc = input_open(&in, path) < 0 ? -1 : perf_read_records(perf, &in, NONE);
+		input_close(&in);
+	}
+	recording->name = header_name;
+	return rc;
+}
+
 static int read_sections(struct perf *perf, struct source *source, struct str header)
 {
 	struct section data = section_at(header, 40);
+	struct str features = str_from(header, OLD_HEADER_BYTES);
 
 	if (read_attrs(perf, source, header) < 0)
 		return -1;
 	if (!fits(source, data))
 		return cut_short(source, data, "the data section");
-	if (read_features(perf, source, str_from(header, OLD_HEADER_BYTES),
-			  data.offset + data.size) < 0)
+	/* A recorder that is killed writes neither the size of its data nor its features. */
+	perf->unfinished = !data.size;
+	perf->directory =
+		number_at(features, FEATURE_DIRECTORY / 8, 1) >> FEATURE_DIRECTORY % 8 & 1;
+	if (data.size && read_features(perf, source, features, data.offset + data.size) < 0)
 		return -1;
+	/* Without its features, only the bit tells that a file was meant to be a directory's. */
+	perf->directory &= data.size || name_is(path_base(source->input.name), "data");
 	input_seek(&source->input, data.offset);
-	return perf_read_records(perf, &source->input, data.size);
+	if (perf_read_records(perf, &source->input, data.size ? data.size : NONE) < 0)
+		return -1;
+	return perf->directory ? read_directory(perf) : 0;
 }
 
 static int read_container(struct perf *perf, struct source *source)
@@ -128,6 +167,11 @@ static int read_container(struct perf *perf, struct source *source)
 	if (input_want(&source->input, PIPE_HEADER_BYTES) < 0)
 		return -1;
 	size = word_at(input_waiting(&source->input), 1);
+	perf->piped = size == PIPE_HEADER_BYTES;
+	if (perf->piped) {
+		source->input.next += PIPE_HEADER_BYTES;
+		return perf_read_records(perf, &source->input, NONE);
+	}
 	if (size < OLD_HEADER_BYTES)
 		return perf_error(perf, 8, "the header is cut short, or its size is impossible");
 	rc = source_make_seekable(source);
@@ -140,6 +184,22 @@ static int read_container(struct perf *perf, struct source *source)
 	return rc;
 }
 
+static int conclude(struct perf *perf)
+{
+	struct recording *recording = perf->recording;
+
+	if (!recording->samples && perf->has_hardware_trace)
+		return msg_error(
+			"%s: this is a hardware trace with no ordinary samples, which we do not "
+			"decode; make samples of it with perf inject --itrace=i100usg --strip",
+			recording->name);
+	if (recording->samples && perf->unfinished)
+		recording_warn(recording, "the recording is unfinished (its recorder was killed, "
+					  "or it was cut short) and is read as far as it goes; the "
+					  "last samples, and build ids, may be missing");
+	return 0;
+}
+
 int perf_read(struct recording *recording, struct source *source)
 {
 	struct perf perf = { .recording = recording, .machine.recording = recording };
@@ -147,9 +207,17 @@ int perf_read(struct recording *recording, struct source *source)
 
 	recording->format = "perf.data";
 	perf.sorter = (struct sorter){ .deliver = perf_deliver, .context = &perf };
+	perf.unwinder.machine = &perf.machine;
 	rc = read_container(&perf, source);
 	if (rc == 0)
 		rc = sorter_finish(&perf.sorter);
+	if (rc == 0)
+		rc = conclude(&perf);
+	unwinder_release(&perf.unwinder);
+	numbering_release(&perf.node_keys);
+	vec_release(&perf.nodes);
+	buf_release(&perf.expanded);
+	buf_release(&perf.joined);
 	sorter_release(&perf.sorter);
 	stack_cache_release(&perf.stacks);
 	machine_release(&perf.machine);

@@ -55,6 +55,21 @@ static void read_fork(struct perf *perf, const struct record *record, struct cur
 		     !(record->misc & MISC_MADE_UP_FORK));
 }
 
+/* Code that the kernel makes at run time, such as a BPF program, is a DSO of one function. */
+static void read_kernel_symbol(struct perf *perf, struct cursor *cursor)
+{
+	uint64_t start = cursor_u64(cursor), len = cursor_u32(cursor);
+	bool removed = cursor_u32(cursor) >> 16 & 1;
+	struct dso dso = { .path = name_before_nul(cursor->left), .addresses = ADDRESS_JIT };
+
+	if (removed || !len || start + len < start || cursor->overrun)
+		return;
+	symtab_add(&recording_file(perf->recording, dso.path)->symbols, start, len, dso.path, 0);
+	machine_map(&perf->machine, NONE, MODE_KERNEL,
+		    (struct map){ start, start + len - 1, 0,
+				  recording_module(perf->recording, dso, NONE) });
+}
+
 int perf_deliver(void *context, struct str bytes, uint64_t offset)
 {
 	struct record record = record_of(bytes, offset);
@@ -73,6 +88,9 @@ int perf_deliver(void *context, struct str bytes, uint64_t offset)
 		break;
 	case RECORD_FORK:
 		read_fork(perf, &record, &cursor);
+		break;
+	case RECORD_KSYMBOL:
+		read_kernel_symbol(perf, &cursor);
 		break;
 	case RECORD_LOST:
 		cursor_u64(&cursor); /* id */

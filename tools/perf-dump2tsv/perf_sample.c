@@ -2,7 +2,6 @@
 #include "perf.h"
 
 enum { READ_TIME_ENABLED = 1, READ_TIME_RUNNING = 2, READ_ID = 4, READ_GROUP = 8, READ_LOST = 16 };
-enum { BRANCH_BYTES = 24 };
 
 static size_t words_of(uint64_t fields, uint64_t which)
 {
@@ -196,6 +195,9 @@ int perf_sample(struct perf *perf, const struct record *record)
 	if (cursor.overrun)
 		return perf_error(perf, record->offset,
 				  "a size or count overruns its sample record");
+	if (perf->has_stack_table && !sample.chain.len &&
+	    cursor.left.len == sizeof(sample.stack_id))
+		sample.stack_id = cursor_u64(&cursor);
 	if (!perf->recording->stacks)
 		perf->recording->stacks = stack_method(sample.attr);
 	frames = perf_stack(perf, &sample);

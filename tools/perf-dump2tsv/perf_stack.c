@@ -1,4 +1,4 @@
-/* A sample's frames, from its IP and call chain. Declared in perf.h. */
+/* A sample's frames: its IP, its call chain, and a copied or LBR stack. Declared in perf.h. */
 #include "perf.h"
 
 #define FIRST_MARKER ((uint64_t)-4095)
@@ -9,12 +9,14 @@ enum { CACHE_BYTES = 12 << 20 };
 
 struct walk {
 	struct perf *perf;
+	const struct perf_sample *sample;
 	const struct space *space;
 	enum cpu_mode mode;
 	bool arm;
+	size_t markers, user_frames;
 };
 
-static void add_frame(const struct walk *walk, uint64_t address)
+static void add_frame(struct walk *walk, uint64_t address)
 {
 	struct perf *perf = walk->perf;
 	const struct map *map = machine_find(&perf->machine, walk->space, walk->mode, address);
@@ -22,45 +24,109 @@ static void add_frame(const struct walk *walk, uint64_t address)
 	recording_frame(perf->recording, &perf->stacks.frames,
 			map ? map->module : recording_unknown(perf->recording),
 			map ? address + map->bias : address);
+	walk->user_frames += walk->mode == MODE_USER;
 }
 
-static void add_chain(struct walk *walk, const struct perf_sample *sample, struct str chain)
+/* An address inside the call, whatever the recorder has already done to the return address. */
+static uint64_t call_address(const struct walk *walk, uint64_t address)
 {
-	bool first = true;
-	bool interrupted = sample->ip == NONE; /* the next entry is no return address */
+	const struct perf *perf = walk->perf;
+	bool stepped = perf->callers_stepped;
 
-	for (size_t i = 0; i < chain.len / 8; i++) {
+	if (perf->recording->recorder == RECORDER_HIPERF) {
+		/* Old releases subtracted 1 when unwinding, which in Thumb code only cleared that
+		 * bit. */
+		bool old_thumb =
+			perf->old_hiperf && walk->arm && address <= UINT32_MAX && !(address & 1);
+		bool unwound =
+			walk->mode == MODE_USER && (walk->sample->attr->fields & HAS_USER_STACK);
+
+		stepped = recording_is_hongmeng(perf->recording) || (unwound && !old_thumb);
+	}
+	return stepped ? address : step_back(address, walk->arm);
+}
+
+/* Returns true if the context changes, so that the next entry is no return address. */
+static bool enter_context(struct walk *walk, uint64_t marker)
+{
+	enum cpu_mode mode = marker == KERNEL_MARKER ? MODE_KERNEL
+			     : marker == USER_MARKER ? MODE_USER
+						     : MODE_OTHER;
+	struct str servers = walk->sample->server_pids;
+	bool changes = mode != walk->mode;
+
+	/* On HongMeng each context of a chain can be another process's. */
+	if (walk->markers < servers.len / 8) {
+		walk->space = machine_space(&walk->perf->machine, word_at(servers, walk->markers));
+		changes |= walk->markers > 0;
+	}
+	walk->markers++;
+	walk->mode = mode;
+	return changes;
+}
+
+static bool has_lbr_stack(const struct perf_sample *sample)
+{
+	return (sample->attr->branch_type & BRANCH_CALL_STACK) && sample->branches.len;
+}
+
+static void add_chain(struct walk *walk, struct str chain)
+{
+	const struct perf_sample *sample = walk->sample;
+	bool first = true, interrupted = sample->ip == NONE;
+
+	for (size_t i = 0; i < MIN(chain.len / 8, CHAIN_MAX_ENTRIES); i++) {
 		uint64_t address = word_at(chain, i);
 
 		if (address >= FIRST_MARKER) {
-			enum cpu_mode mode = address == KERNEL_MARKER ? MODE_KERNEL
-					     : address == USER_MARKER ? MODE_USER
-								      : MODE_OTHER;
-
-			interrupted |= mode != walk->mode;
-			walk->mode = mode;
+			interrupted |= enter_context(walk, address);
 			continue;
 		}
+		if (has_lbr_stack(sample) && walk->user_frames)
+			break;
 		/* The chain starts with the IP again or, for a precise event, with where it skidded
 		 * to. */
 		if (address > 1 &&
 		    !(first && (address == sample->ip || (sample->attr->precise && !interrupted))))
-			add_frame(walk, interrupted ? address : step_back(address, walk->arm));
+			add_frame(walk, interrupted ? address : call_address(walk, address));
 		first = interrupted = false;
 	}
 }
 
+/* Each entry is a call that has not returned: the call instruction, and where it went. */
+static void add_lbr_stack(struct walk *walk, struct str branches)
+{
+	walk->mode = MODE_USER;
+	if (!walk->user_frames)
+		add_frame(walk, word_at(branches, 1));
+	for (; branches.len; branches = str_from(branches, BRANCH_BYTES))
+		if (word_at(branches, 0))
+			add_frame(walk, word_at(branches, 0));
+}
+
 static void spell(struct perf *perf, const struct perf_sample *sample, const struct space *space)
 {
-	struct walk walk = { perf, space, sample->mode, recording_is_arm(perf->recording) };
+	struct walk walk = { perf, sample, space, sample->mode, recording_is_arm(perf->recording) };
+	struct buf *frames = &perf->stacks.frames;
 
-	perf->stacks.frames.len = 0;
+	frames->len = 0;
+	if (sample->server_pids.len)
+		walk.space = machine_space(&perf->machine, word_at(sample->server_pids, 0));
 	if (sample->ip != NONE)
 		add_frame(&walk, sample->ip);
-	add_chain(&walk, sample, sample->chain);
-	if (!perf->stacks.frames.len)
-		recording_frame(perf->recording, &perf->stacks.frames,
-				recording_unknown(perf->recording), 0);
+	add_chain(&walk, sample->stack_id ? hiperf_expand_stack(perf, sample->pid, sample->stack_id)
+					  : sample->chain);
+	if (has_lbr_stack(sample))
+		add_lbr_stack(&walk, sample->branches);
+	else if (sample->regs.len && (sample->attr->fields & HAS_USER_STACK) &&
+		 walk.user_frames <= 1)
+		unwind(&perf->unwinder, space,
+		       &(struct copied_stack){ sample->regs_abi, sample->attr->user_regs,
+					       sample->regs, sample->stack,
+					       sample->stack.len == sample->stack_size },
+		       walk.user_frames, frames);
+	if (!frames->len)
+		recording_frame(perf->recording, frames, recording_unknown(perf->recording), 0);
 }
 
 static void forget(struct stack_cache *cache)
@@ -80,6 +146,12 @@ struct str perf_stack(struct perf *perf, const struct perf_sample *sample)
 	struct stack_cache *cache = &perf->stacks;
 	uint32_t index;
 
+	/* The cache knows a stack only by its IP and its chain. */
+	if (sample->regs.len || sample->stack_id || sample->server_pids.len ||
+	    has_lbr_stack(sample)) {
+		spell(perf, sample, space);
+		return buf_view(&cache->frames);
+	}
 	if (cache->arena.used + cache->keys.arena.used > CACHE_BYTES)
 		forget(cache);
 	cache->key.len = 0;

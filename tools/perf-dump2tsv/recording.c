@@ -64,6 +64,25 @@ struct module *recording_unknown(struct recording *recording)
 	return recording->unknown;
 }
 
+static bool is_local(const struct recording *recording)
+{
+	struct utsname machine;
+
+	return uname(&machine) == 0 && name_is(recording->host, machine.nodename) &&
+	       name_is(recording->release, machine.release);
+}
+
+/* Pipes and compressed recordings list no build ids, but this machine knows its own kernel's. */
+static const char *local_build_id(const struct module *module)
+{
+	struct binary *vdso =
+		name_is(module->dso.path, OWN_VDSO) && !module->pid ? binary_open(OWN_VDSO) : NULL;
+	const char *id = vdso ? vdso->build_id : NULL;
+
+	binary_close(vdso);
+	return module->dso.addresses == ADDRESS_KERNEL ? kernel_build_id(NULL) : id;
+}
+
 void recording_identify(const struct recording *recording, struct module *module)
 {
 	struct dso *dso = &module->dso;
@@ -72,6 +91,8 @@ void recording_identify(const struct recording *recording, struct module *module
 		module->info = recording_find_file(recording, name_or(dso->file, dso->path));
 	if (!dso->build_id && module->info)
 		dso->build_id = module->info->build_id;
+	if (!dso->build_id && is_local(recording))
+		dso->build_id = local_build_id(module);
 }
 
 void recording_frame(struct recording *recording, struct buf *frames, struct module *module,
@@ -106,7 +127,8 @@ static bool counts_nanoseconds(struct str event)
 	return str_starts(event, "cpu-clock") || str_starts(event, "task-clock");
 }
 
-struct str recording_event(struct recording *recording, const char *name, uint64_t interval)
+struct str recording_event(struct recording *recording, const char *name, uint64_t interval,
+			   bool has_periods)
 {
 	struct event event = { .name = name, .interval = interval };
 	struct buf spelling = { 0 };
@@ -115,7 +137,7 @@ struct str recording_event(struct recording *recording, const char *name, uint64
 	for (unsigned copy = 2; !table_add(&recording->event_names, event.name, strlen(event.name));
 	     copy++)
 		event.name = name_printf("%s#%u", name, copy);
-	event.unit = name_of_text(counts_nanoseconds(str_of(name)) ? "ns" : "count");
+	event.unit = name_of_text(has_periods && counts_nanoseconds(str_of(name)) ? "ns" : "count");
 	row_write(begin(recording), ROW_EVENT, &event);
 	value_escape(&spelling, name_bytes(event.name));
 	spelled = name_of(buf_view(&spelling));
@@ -155,12 +177,9 @@ void recording_warn(struct recording *recording, const char *format, ...)
 	buf_release(&text);
 }
 
-bool recording_is_local(const struct recording *recording)
+bool recording_is_hongmeng(const struct recording *recording)
 {
-	struct utsname machine;
-
-	return uname(&machine) == 0 && name_is(recording->host, machine.nodename) &&
-	       name_is(recording->release, machine.release);
+	return str_has(name_bytes(recording->release), "HongMeng");
 }
 
 bool recording_is_arm(const struct recording *recording)
@@ -189,6 +208,7 @@ void recording_release(struct recording *recording)
 		numbering_release(&module->hit_set);
 		vec_release(&module->hits);
 	}
+	kallsyms_release(&recording->kallsyms);
 	table_release(&recording->file_paths);
 	table_release(&recording->module_keys);
 	table_release(&recording->thread_keys);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/finder.h"
+#include "common/kallsyms.h"
 #include "common/sample.h"
 #include "common/symtab.h"
 
@@ -19,7 +20,7 @@ struct file_info {
 /* A DSO. Its row is written, and its id given, when a frame first lies in it. */
 struct module {
 	struct dso dso;
-	uint64_t pid;           /* of JIT code */
+	uint64_t pid;           /* of JIT code; NONE for the kernel's */
 	struct file_info *info; /* or NULL */
 	uint64_t symbol_shift;  /* from the addresses of info->symbols to the DSO's */
 	bool keeps_hits;
@@ -29,7 +30,7 @@ struct module {
 
 struct reader_options {
 	struct finder finder;
-	const char *kallsyms;
+	struct kallsyms kallsyms; /* from --kallsyms */
 	struct strings perf_maps;
 };
 
@@ -41,7 +42,8 @@ struct recording {
 
 	enum recorder recorder;
 	const char *format, *arch, *host, *release, *command;
-	const char *stacks; /* how callers were found: "fp", "dwarf", "lbr", or NULL */
+	const char *stacks; /* how callers were found: "fp", "dwarf", "lbr", "text" or "none" */
+	struct kallsyms kallsyms; /* a list that the recording carries */
 	bool begun;
 
 	struct table file_paths, module_keys, thread_keys, event_names, count_keys;
@@ -69,14 +71,15 @@ void recording_frame(struct recording *recording, struct buf *frames, struct mod
 uint64_t recording_thread(struct recording *recording, uint64_t pid, uint64_t tid,
 			  const char *name);
 /* Writes an event row, and returns the event as samples spell it. Namesakes get a "#2". */
-struct str recording_event(struct recording *recording, const char *name, uint64_t interval);
+struct str recording_event(struct recording *recording, const char *name, uint64_t interval,
+			   bool has_periods);
 void recording_sample(struct recording *recording, const struct sample *sample);
 /* Adds to one of the counts that end up in meta rows. */
 void recording_count(struct recording *recording, const char *key, uint64_t count);
 /* Prints a warning and keeps it in the stream, for the report. */
 void recording_warn(struct recording *recording, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
-bool recording_is_local(const struct recording *recording);
+bool recording_is_hongmeng(const struct recording *recording);
 bool recording_is_arm(const struct recording *recording);
 /* Writes the sym rows, the counts and the end row. */
 void recording_end(struct recording *recording);

@@ -1,9 +1,21 @@
 #include "symbols.h"
 
+#include "jit.h"
+
+static const struct kallsyms *kernel_list(const struct recording *recording,
+					  const struct module *module)
+{
+	const struct kallsyms *given = &recording->options->kallsyms,
+			      *list = given->entries.len ? given : &recording->kallsyms;
+
+	return dso_is_kernel(&module->dso) && list->entries.len ? list : NULL;
+}
+
 bool symbols_may_name(const struct recording *recording, const struct module *module)
 {
-	(void)recording;
-	return module->info;
+	return module->dso.addresses != ADDRESS_NAMED &&
+	       (module->info || module->dso.addresses == ADDRESS_JIT ||
+		kernel_list(recording, module));
 }
 
 static int by_rank(const void *left, const void *right)
@@ -27,9 +39,10 @@ static void write_hit(struct recording *recording, const struct module *module,
 			vec_add(&hit, *symbol);
 		}
 	}
+	vec_each(symbol, &table->symbols)
+		symbol->wanted = false; /* modules can share a table */
 	vec_sort(&hit, by_rank);
 	vec_each(symbol, &hit) {
-		symtab_find(table, symbol->start)->wanted = false; /* modules can share a table */
 		row_write(recording->out, ROW_SYM,
 			  &(struct sym){ &module->dso, symbol->start + shift, symbol->size,
 					 name_of_text(symbol->name), NONE, NONE, NONE, NONE, NONE,
@@ -40,5 +53,18 @@ static void write_hit(struct recording *recording, const struct module *module,
 
 void symbols_write(struct recording *recording, struct module *module)
 {
-	write_hit(recording, module, &module->info->symbols, module->symbol_shift);
+	struct symtab outside = { 0 };
+	struct arena names = { 0 };
+
+	if (module->info && module->info->symbols.symbols.len) {
+		write_hit(recording, module, &module->info->symbols, module->symbol_shift);
+		return;
+	}
+	if (module->dso.addresses == ADDRESS_JIT)
+		jit_symbols(recording, module->pid, &outside, &names);
+	else if (kernel_list(recording, module))
+		kallsyms_symbols(kernel_list(recording, module), &module->dso, &outside);
+	write_hit(recording, module, &outside, 0);
+	symtab_release(&outside);
+	arena_release(&names);
 }

@@ -15,6 +15,12 @@ static const char *gap_advice(const struct dso *dso, enum reason reason)
 	case REASON_NO_LINE_TABLE:
 		return "this part of the binary has no line table; compile every object and static "
 		       "library with -g";
+	case REASON_NO_OFFSET:
+		return "the text gives no symbol and offset that fit the binary; pass the "
+		       "perf.data itself, or use perf script -F +symoff";
+	case REASON_OTHER_BUILD:
+		return "the binary at hand is not the recorded build; give that one's folder with "
+		       "--sym-dir, or record again";
 	case REASON_MINIFIED:
 		return "line ticks have no column, so minified code has cost by function only; "
 		       "profile a build that is not minified";

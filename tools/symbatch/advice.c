@@ -7,11 +7,6 @@
 /* A system-wide recording from another machine lacks hundreds of binaries. */
 enum { WARNINGS_SHOWN = 10 };
 
-static bool is_kernel(const struct dso *dso)
-{
-	return dso->addresses == ADDRESS_MODULE || str_starts(str_of(dso->path), "[kernel");
-}
-
 static void set(struct bin *bin, enum reason reason, const char *advice)
 {
 	bin->reason = reason;
@@ -35,10 +30,10 @@ static void judge_missing(struct job *job)
 				"recorded build%s with --sym-dir, or record again",
 				files->other_build, dso->build_id ? "build id" : "architecture",
 				id));
-	else if (is_kernel(dso))
+	else if (dso_is_kernel(dso))
 		set(&job->bin, REASON_NO_BINARY,
-		    "install the recorded kernel's debug package, or give the folder of its "
-		    "vmlinux and modules with --sym-dir");
+		    "for lines, install the recorded kernel's debug package or give its vmlinux's "
+		    "folder with --sym-dir; for names alone, --kallsyms FILE");
 	else if (name_is(dso->path, OWN_VDSO))
 		set(&job->bin, REASON_NO_BINARY,
 		    "the vdso is another kernel's; run symbatch on the recorded machine");
@@ -54,7 +49,7 @@ static void judge_without_lines(struct job *job)
 	const struct binary *code = job->image.files.code;
 	const char *path = job->image.dso->path;
 
-	if (name_is(path, OWN_VDSO) || is_kernel(job->image.dso))
+	if (name_is(path, OWN_VDSO) || dso_is_kernel(job->image.dso))
 		set(&job->bin, REASON_NO_LINE_TABLE, "install the recorded kernel's debug package");
 	else if (code && code->debug_link)
 		set(&job->bin, REASON_NO_LINE_TABLE,
@@ -94,18 +89,32 @@ void advice_judge(const struct batch *batch, struct job *job)
 				lines->path, (uint64_t)lines->info.st_size));
 }
 
+/* Without offsets, the binary would add nothing to perf script's text. */
+static bool has_offsets(const struct job *job)
+{
+	vec_each(keyed, &job->keyed)
+		if (keyed->syms.at[0]->offset != NONE)
+			return true;
+	return false;
+}
+
 void advice_warn(struct batch *batch, const struct job *job)
 {
 	const struct dso *dso = job->image.dso;
 	const char *failure = job->questions ? symbolizer_failure(job->symbolizer) : NULL;
 	enum reason reason = job->bin.reason;
 	/* Few people have a vmlinux, and the report says what it would add. */
-	bool missing = reason == REASON_NO_BINARY && !is_kernel(dso) && dso->path[0] != '[';
+	bool missing = reason == REASON_NO_BINARY && !dso_is_kernel(dso) && dso->path[0] != '[' &&
+		       (dso->addresses != ADDRESS_NAMED || has_offsets(job));
 
 	if (failure)
 		msg_warn("%s: %s, so its cost has no lines; try another --symbolizer or a longer "
 			 "--timeout",
 			 dso->path, failure);
+	else if (job->other_build)
+		msg_warn("%s: its symbols do not fit the text, so it is another build; give the "
+			 "recorded one's folder with --sym-dir",
+			 job->bin.debug);
 	else if ((missing || reason == REASON_OTHER_BUILD || reason == REASON_TOO_LARGE) &&
 		 !job->unchanged && ++batch->warnings <= WARNINGS_SHOWN)
 		msg_warn("%s: %s", dso->path, job->bin.advice);

@@ -23,7 +23,8 @@ void answers_prepare(const struct batch *batch)
 			if (symbol->wanted)
 				vec_add(&symbols, symbol->name);
 		vec_each(symbol, &(*job)->image.recorded.symbols)
-			vec_add(&symbols, symbol->name);
+			if (symbol->name[0] == '_' && symbol->name[1] == 'R')
+				vec_add(&symbols, symbol->name);
 		if ((*job)->symbolizer)
 			vec_each(place, &(*job)->symbolizer->places)
 				if (place->symbol && place->symbol[0] == '_')
@@ -58,6 +59,8 @@ static enum reason reason_for_no_chain(const struct job *job, const char *functi
 		return job->bin.reason;
 	if (job->questions && symbolizer_failure(job->symbolizer))
 		return REASON_HELPER_FAILED;
+	if (job->image.dso->addresses == ADDRESS_NAMED)
+		return job->other_build ? REASON_OTHER_BUILD : REASON_NO_OFFSET;
 	return str_ends(str_of(function), "@plt") || name_is(function, "[plt]")
 		       ? REASON_NO_LINE
 		       : REASON_NO_LINE_TABLE;
@@ -96,6 +99,21 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 	}
 }
 
+/* The text's own chain of names stands in for a symbolizer's. */
+static void add_named(struct batch *batch, const struct job *job, struct loc loc,
+		      const struct keyed *keyed)
+{
+	for (; loc.depth < keyed->syms.len; loc.depth++) {
+		struct func func = { .dso = loc.addr->dso,
+				     .name = function_name(keyed->syms.at[loc.depth]->name),
+				     .line = NONE,
+				     .entry = NONE };
+
+		loc.reason = reason_for_no_chain(job, func.name);
+		add_loc(batch, loc, &func);
+	}
+}
+
 void answers_add(struct batch *batch, const struct job *job, struct addr *addr)
 {
 	struct loc loc = {
@@ -109,6 +127,10 @@ void answers_add(struct batch *batch, const struct job *job, struct addr *addr)
 
 	if (has_debug_info(chain) || (chain.len && has_debug_info(entry))) {
 		add_chain(batch, loc, chain, named ? &symbol : NULL, entry);
+		return;
+	}
+	if (keyed_find(job, addr)) {
+		add_named(batch, job, loc, keyed_find(job, addr));
 		return;
 	}
 	func.name = function_name(named ? symbol.name : NULL);

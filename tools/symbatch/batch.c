@@ -3,6 +3,11 @@
 /* A DSO with this many addresses is worth the last free helper while input still flows. */
 enum { BUSY_DSO = 64 };
 
+static bool is_keyed(const struct dso *dso)
+{
+	return dso->addresses == ADDRESS_NAMED || dso->addresses == ADDRESS_SCRIPT;
+}
+
 static int bin_rank(const struct bin *bin)
 {
 	return !bin->reason ? 2 : bin->binary != NULL;
@@ -28,8 +33,9 @@ static struct job *start_job(struct batch *batch, const struct dso *dso, const s
 			    : files->debug ? files->debug->build_id
 					   : NULL;
 	advice_judge(batch, job);
-	job->deferred = old;
-	job->unchanged = old && bin_rank(&job->bin) <= bin_rank(old);
+	job->deferred = old || is_keyed(dso) || kernel_needs_aligning(dso);
+	job->unchanged = old && bin_rank(&job->bin) <= bin_rank(old) &&
+			 !(batch->kallsyms_path && dso_is_kernel(dso));
 	row_write(&batch->out, ROW_BIN,
 		  old && bin_rank(&job->bin) < bin_rank(old) ? old : &job->bin);
 	return batch->jobs.at[dso->key.index] = job;
@@ -66,12 +72,16 @@ static int open_job(struct batch *batch, struct job *job)
 		start_helper_if_due(batch, job);
 	}
 	image_open(&job->image, job->image.dso, job->image.files);
+	kernel_align(job);
+	named_resolve(job);
 	return 0;
 }
 
 uint64_t job_vaddr(const struct job *job, const struct addr *addr)
 {
-	return image_vaddr(&job->image, addr->address);
+	const struct keyed *keyed = keyed_find(job, addr);
+
+	return keyed ? keyed->vaddr : image_vaddr(&job->image, addr->address);
 }
 
 static int ask(struct batch *batch, struct job *job, const struct addr *addr)
@@ -167,7 +177,8 @@ static bool needs_answer(const struct job *job, const struct addr *addr)
 		return true;
 	/* With the same files, only a helper that failed, or another host's gap, can turn out
 	 * better. */
-	return !job->bin.reason && addr->loc->reason != REASON_NO_LINE_TABLE;
+	return !job->bin.reason && addr->loc->reason != REASON_NO_LINE_TABLE &&
+	       addr->loc->reason != REASON_NO_OFFSET;
 }
 
 static int by_most_questions(const void *left, const void *right)
@@ -200,7 +211,9 @@ static void take_recorded_symbols(struct batch *batch)
 	vec_each_ptr(sym, &batch->profile.syms) {
 		struct job *job = job_of(batch, sym->dso);
 
-		if (job)
+		if (job && is_keyed(sym->dso))
+			keyed_add(job, sym);
+		else if (job)
 			image_add_recorded(&job->image, sym);
 	}
 	vec_each(job, &batch->jobs)
@@ -247,6 +260,9 @@ int batch_finish(struct batch *batch)
 			return -1;
 	}
 	start_remaining_helpers(batch);
+	vec_each(job, &batch->jobs)
+		if (*job && (*job)->opened)
+			kernel_name(batch, *job);
 	pool_finish(&batch->pool);
 	answers_prepare(batch);
 	vec_each_ptr(addr, &batch->profile.addrs)
@@ -259,20 +275,29 @@ int batch_finish(struct batch *batch)
 	return stream_finish(&batch->out);
 }
 
+static void job_release(struct job *job)
+{
+	if (job->symbolizer)
+		symbolizer_release(job->symbolizer);
+	free(job->symbolizer);
+	vec_each(keyed, &job->keyed)
+		vec_release(&keyed->syms);
+	vec_release(&job->keyed);
+	numbering_release(&job->keys);
+	kallsyms_release(&job->kallsyms);
+	image_release(&job->image);
+	free(job);
+}
+
 void batch_release(struct batch *batch)
 {
 	pool_release(&batch->pool);
-	vec_each(job, &batch->jobs) {
-		if (!*job)
-			continue;
-		if ((*job)->symbolizer)
-			symbolizer_release((*job)->symbolizer);
-		free((*job)->symbolizer);
-		image_release(&(*job)->image);
-		free(*job);
-	}
+	vec_each(job, &batch->jobs)
+		if (*job)
+			job_release(*job);
 	vec_release(&batch->jobs);
 	vec_release(&batch->locs);
+	kallsyms_release(&batch->kallsyms);
 	functions_release(&batch->functions);
 	finder_release(&batch->finder);
 	profile_release(&batch->profile);

@@ -3,23 +3,36 @@
  *
  *   batch.c    finds each DSO's files and sends its addresses to a helper
  *   advice.c   why a DSO has no lines, and the cure
+ *   kernel.c   kallsyms, and where a vmlinux lay
+ *   named.c    the frames of perf script text
  *   answers.c  replies to loc rows
  */
 #pragma once
 
 #include "common/functions.h"
 #include "common/image.h"
+#include "common/kallsyms.h"
 #include "common/symbolizer.h"
+
+/* An address that is only the key of sym rows. */
+struct keyed {
+	VEC(const struct sym *) syms; /* innermost first */
+	uint64_t vaddr;
+};
 
 /* The work for one DSO. */
 struct job {
 	struct image image;
 	struct bin bin;
-	bool deferred;  /* the stream was symbolized before, so its answers may still come */
-	bool unchanged; /* and this run found no better files than that one */
+	bool deferred;  /* its addresses wait for rows that may still come: answers, or symbols */
+	bool unchanged; /* the stream was symbolized before, and no better files have been found */
 	bool opened;
 	struct symbolizer *symbolizer;
 	size_t questions;
+	struct kallsyms kallsyms;
+	struct numbering keys;
+	VEC(struct keyed) keyed;
+	bool other_build;
 };
 
 struct batch {
@@ -27,6 +40,7 @@ struct batch {
 	struct pool pool;
 	const char *symbolizer; /* the user's choice, or NULL */
 	uint64_t max_size;      /* 0 for no limit */
+	const char *kallsyms_path;
 
 	struct out out;
 	struct profile profile;
@@ -35,6 +49,8 @@ struct batch {
 	VEC(struct loc) locs;
 	size_t warnings;
 	bool any_sample;
+	struct kallsyms kallsyms; /* the user's, or the running kernel's */
+	bool read_running_kernel;
 };
 
 /* These return 0, or -1 after a message. */
@@ -47,6 +63,16 @@ void advice_judge(const struct batch *batch, struct job *job);
 /* Prints what the user should know about the job, once it is done. */
 void advice_warn(struct batch *batch, const struct job *job);
 void advice_finish(const struct batch *batch);
+
+/* Gives a kernel or a module its names from kallsyms, if it has no others. */
+void kernel_name(struct batch *batch, struct job *job);
+void kernel_align(struct job *job);
+
+void keyed_add(struct job *job, const struct sym *sym);
+/* NULL if no sym row has the address as its key. */
+const struct keyed *keyed_find(const struct job *job, const struct addr *addr);
+/* Finds the virtual addresses of perf script's frames. */
+void named_resolve(struct job *job);
 
 /* The address in the job's files, or NONE. */
 uint64_t job_vaddr(const struct job *job, const struct addr *addr);

@@ -17,6 +17,8 @@ static int run(struct batch *batch, struct stream *in)
 
 	if (batch->symbolizer && !symbolizer_program(batch->symbolizer, NULL))
 		return -1;
+	if (batch->kallsyms_path && kallsyms_load(&batch->kallsyms, batch->kallsyms_path) < 0)
+		return -1;
 	stream_begin(&batch->out);
 	while ((rc = stream_next(in, &row)) > 0)
 		if (batch_row(batch, &row) < 0)
@@ -29,6 +31,8 @@ int main(int argc, char **argv)
 	struct batch batch = { 0 };
 	const struct option_spec options[] = {
 		FINDER_OPTIONS(batch.finder),
+		{ "kallsyms", "FILE", "name kernel code from this copy of /proc/kallsyms",
+		  OPTION_TEXT, &batch.kallsyms_path },
 		{ "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT,
 		  &batch.symbolizer },
 		{ "max-size", "SIZE", "give no lines for debug files larger than this", OPTION_SIZE,

@@ -1,0 +1,77 @@
+#include "jit.h"
+
+#include <inttypes.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "common/path.h"
+
+static bool is_file(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+/* A map given by option serves the process in its name or, if it names none, every process. */
+static const char *given_map(const struct recording *recording, const char *name)
+{
+	const char *unnamed = NULL;
+
+	vec_each(path, &recording->options->perf_maps) {
+		struct str base = str_of(path_base(*path));
+		uint64_t pid;
+
+		if (str_is(base, name))
+			return *path;
+		if (!str_skip(&base, "perf-") || !str_take_dec(&base, &pid) ||
+		    !str_is(base, ".map"))
+			unnamed = *path;
+	}
+	return unnamed;
+}
+
+static const char *find_map(const struct recording *recording, uint64_t pid)
+{
+	const char *name = name_printf("perf-%" PRIu64 ".map", pid),
+		   *symfs = recording->options->finder.symfs;
+	const char *path = given_map(recording, name);
+	struct utsname machine;
+
+	if (path)
+		return path;
+	if (recording->path && is_file(path = path_join(path_folder(recording->path), name)))
+		return path;
+	if (symfs && is_file(path = name_printf("%s/tmp/%s", symfs, name)))
+		return path;
+	/* On another machine the same pid is another process. Containers share their host's kernel.
+	 */
+	if (recording->release && uname(&machine) == 0 &&
+	    !name_is(recording->release, machine.release))
+		return NULL;
+	return path_join("/tmp", name);
+}
+
+void jit_symbols(const struct recording *recording, uint64_t pid, struct symtab *symtab,
+		 struct arena *names)
+{
+	const char *path = find_map(recording, pid);
+	struct stat info;
+	int fd = path ? open_regular(path, &info) : -1;
+	struct input in = input_borrow(fd, path);
+	struct str line;
+
+	/* Memory is reused, so later lines outrank earlier ones. */
+	for (uint32_t rank = 0; fd >= 0 && input_line(&in, &line) > 0; rank++) {
+		uint64_t start, size;
+
+		if (!str_take_hex(&line, &start) || !str_skip(&line, " ") ||
+		    !str_take_hex(&line, &size) || !size || !(line = str_trim(line)).len)
+			continue;
+		symtab_add(symtab, start, size,
+			   memcpy(arena_alloc(names, line.len + 1), line.at, line.len), rank);
+	}
+	input_close(&in);
+	if (fd >= 0)
+		close(fd);
+}

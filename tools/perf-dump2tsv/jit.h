@@ -1,0 +1,8 @@
+/* The names of JIT code, from the perf-PID.map file that its runtime wrote. */
+#pragma once
+
+#include "recording.h"
+
+/* Adds the symbols of the process's map, if one is found. Their names are kept in `names`. */
+void jit_symbols(const struct recording *recording, uint64_t pid, struct symtab *symtab,
+		 struct arena *names);

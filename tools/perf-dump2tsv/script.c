@@ -1,0 +1,257 @@
+/*
+ * What an address in this text means varies between versions of perf, so a frame is known by its
+ * symbol and offset. Each distinct one becomes sym rows, and its address is their key.
+ */
+#include "script.h"
+
+struct script {
+	struct recording *recording;
+	const struct input *in;
+	bool open;             /* a sample is being gathered */
+	bool has_headers;      /* so a blank line is not what ends a sample */
+	bool has_sure_headers; /* so a line with neither time nor event opens none */
+	uint64_t last_line;    /* the last that was not blank */
+	struct script_header header;
+	VEC(struct script_frame) frames;
+	struct buf spelled, key;
+	struct numbering events, keys;
+	VEC(struct str) event_spellings;
+};
+
+static bool is_kernel(const struct script_frame *frame)
+{
+	struct str dso = name_bytes(frame->dso);
+
+	return str_starts(dso, "[kernel") || str_has(dso, "vmlinux") || str_has(dso, ".ko") ||
+	       frame->address >> 56 == 0xff;
+}
+
+static uint64_t key_of(struct script *script, const struct script_frame *frames, size_t count,
+		       const struct sym *place)
+{
+	const struct script_frame *holder = &frames[count - 1];
+
+	script->key.len = 0;
+	/* Below a page, the address is the same in every process. */
+	buf_printf(&script->key, "%s\n%llx\n%llx", name_or(holder->dso, ""),
+		   (unsigned long long)place->offset,
+		   (unsigned long long)(holder->symbol ? place->printed % 4096 : place->printed));
+	for (size_t i = 0; i < count; i++)
+		buf_printf(&script->key, "\n%s", name_or(frames[i].symbol, ""));
+	return hash_bytes(script->key.at, script->key.len) >> 1;
+}
+
+/* The frames are one address: its inlined functions, and last the one that holds it. */
+static void add_address(struct script *script, const struct script_frame *frames, size_t count,
+			bool is_caller)
+{
+	const struct script_frame *holder = &frames[count - 1];
+	struct module *module = recording_module(
+		script->recording,
+		(struct dso){ .path = holder->dso ? holder->dso : name_of_text(UNKNOWN_NAME),
+			      .addresses = ADDRESS_NAMED },
+		0);
+	/* perf has already lowered an unwound caller by one, but no call is shorter than two bytes.
+	 */
+	bool steps = is_caller && holder->offset && holder->offset != NONE;
+	struct sym sym = {
+		&module->dso,           0, NONE, NULL, NONE, NONE, NONE, 0, holder->offset - steps,
+		holder->address - steps
+	};
+	uint32_t known = script->keys.count;
+
+	sym.start = key_of(script, frames, count, &sym);
+	recording_frame(script->recording, &script->spelled, module, sym.start);
+	if (numbering_intern(&script->keys, sym.start) < known)
+		return;
+	for (; sym.depth < count; sym.depth++) {
+		sym.name = frames[sym.depth].symbol;
+		row_write(script->recording->out, ROW_SYM, &sym);
+	}
+}
+
+static void spell_frames(struct script *script)
+{
+	const struct script_frame *frames = script->frames.at;
+
+	script->spelled.len = 0;
+	for (size_t first = 0, last; first < script->frames.len; first = last + 1) {
+		for (last = first; frames[last].inlined && last + 1 < script->frames.len &&
+				   frames[last + 1].address == frames[first].address &&
+				   last - first < INLINE_MAX_DEPTH - 1;)
+			last++;
+		add_address(script, frames + first, last - first + 1,
+			    first && is_kernel(&frames[first - 1]) == is_kernel(&frames[last]));
+	}
+}
+
+static const char *event_name(const struct script_header *header)
+{
+	return header->event.len ? name_of(header->event) : name_of_text("samples");
+}
+
+static struct str event_spelling(struct script *script, const char *name)
+{
+	uint32_t index = numbering_intern(&script->events, (uintptr_t)name);
+
+	if (index == script->event_spellings.len)
+		vec_add(&script->event_spellings, recording_event(script->recording, name, NONE,
+								  script->header.period != NONE));
+	return script->event_spellings.at[index];
+}
+
+static void end_sample(struct script *script)
+{
+	const struct script_header *header = &script->header;
+	struct sample row = { .amount = { header->period == NONE ? 1 : header->period, 1 },
+			      .pid = header->pid,
+			      .tid = header->tid,
+			      .time = header->time,
+			      .cpu = header->cpu };
+	/* A title can look like a header, but it has no time and no frames. */
+	bool is_sample =
+		script->frames.len || header->has_frame || header->time != NONE ||
+		(header->event.len &&
+		 numbering_find(&script->events, (uintptr_t)event_name(header)) != NO_INDEX);
+
+	if (script->open && is_sample) {
+		if (!script->recording->stacks)
+			script->recording->stacks =
+				script->frames.len || !header->has_frame ? "text" : "none";
+		if (!script->frames.len)
+			vec_add(&script->frames, header->has_frame
+							 ? header->frame
+							 : (struct script_frame){ .offset = NONE });
+		spell_frames(script);
+		row.frames = buf_view(&script->spelled);
+		row.event = event_spelling(script, event_name(header));
+		row.thread = recording_thread(script->recording, row.pid, row.tid,
+					      header->comm.len ? header->comm.at : NULL);
+		recording_sample(script->recording, &row);
+	}
+	script->open = false;
+	script->frames.len = 0;
+}
+
+static void begin_sample(struct script *script, struct script_header header)
+{
+	end_sample(script);
+	/* The line will not outlast the next read. */
+	header.comm = name_bytes(header.comm.len ? name_of(header.comm) : NULL);
+	header.event = name_bytes(header.event.len ? name_of(header.event) : NULL);
+	script->header = header;
+	script->open = !header.is_record;
+}
+
+static int add_frame(struct script *script, const struct script_frame *frame)
+{
+	if (script->frames.len == STACK_MAX_FRAMES)
+		return msg_error_at(script->in->name, script->in->line,
+				    "the stack passes the limit of %d frames; keep the lines that "
+				    "separate samples",
+				    STACK_MAX_FRAMES);
+	if (!script->open && !script->has_sure_headers)
+		begin_sample(script, (struct script_header){ .pid = NONE,
+							     .tid = NONE,
+							     .cpu = NONE,
+							     .time = NONE,
+							     .period = NONE });
+	if (script->open)
+		vec_add(&script->frames, *frame);
+	return 0;
+}
+
+static void read_comment(struct recording *recording, struct str line)
+{
+	if (str_skip(&line, "# hostname : "))
+		recording->host = name_of(str_trim(line));
+	else if (str_skip(&line, "# os release : "))
+		recording->release = name_of(str_trim(line));
+	else if (str_skip(&line, "# arch : "))
+		recording->arch = name_of(str_trim(line));
+	else if (str_skip(&line, "# cmdline : "))
+		recording->command = name_of(str_trim(line));
+}
+
+static bool names_something(const struct script_frame *frame, struct str line)
+{
+	return frame->dso || frame->inlined || frame->offset != NONE || str_has(line, UNKNOWN_NAME);
+}
+
+/* A line that starts with a hex word, and has no time, can be a frame or a header. */
+static bool is_frame(const struct script *script, struct str line,
+		     const struct script_header *header, struct script_frame *frame)
+{
+	if (header->time != NONE || header->is_record || !script_parse_frame(line, frame))
+		return false;
+	if (header->event.len)
+		return !header->has_frame && names_something(frame, line);
+	if (header->has_frame && !script->has_sure_headers)
+		return script->open && !script->header.has_frame && script->has_headers &&
+		       header->tid == NONE && script->in->line == script->last_line + 1 &&
+		       script->header.tid != NONE;
+	return script->has_sure_headers || names_something(frame, line);
+}
+
+static int read_line(struct script *script, struct str line)
+{
+	struct script_header header;
+	struct script_frame frame;
+	bool sure;
+
+	if (str_starts(line, "\t") && script_parse_frame(line, &frame))
+		return add_frame(script, &frame);
+	sure = script_parse_header(line, &header);
+	if (is_frame(script, line, &header, &frame))
+		return add_frame(script, &frame);
+	if (!sure && script->frames.len && str_starts(line, "  ") && header.tid == NONE) {
+		/* -F +srcline puts a line after each frame, and moves "(inlined)" there. */
+		vec_last(&script->frames)->inlined |= str_ends(line, " (inlined)");
+	} else if (sure || !script->has_sure_headers) {
+		begin_sample(script, header);
+		script->has_headers = true;
+		script->has_sure_headers |=
+			header.time != NONE || (sure && script->recording->samples);
+	}
+	return 0;
+}
+
+static int read_lines(struct script *script, struct input *in)
+{
+	struct str line;
+	int rc;
+
+	while ((rc = input_line(in, &line)) > 0) {
+		line = str_trim_end(line);
+		if (str_starts(line, "#"))
+			read_comment(script->recording, line);
+		else if (!line.len && !script->has_sure_headers && script->frames.len)
+			end_sample(script);
+		else if (line.len && read_line(script, line) < 0)
+			return -1;
+		script->last_line = line.len ? in->line : script->last_line;
+	}
+	if (rc == 0)
+		end_sample(script);
+	if (rc == 0 && !script->recording->samples)
+		return msg_error("%s: not a recording that we know, or one with no samples; give a "
+				 "perf.data, the text of hiperf dump, or the text of perf script",
+				 in->name);
+	return rc;
+}
+
+int script_read(struct recording *recording, struct source *source)
+{
+	struct script script = { recording, &source->input };
+	int rc;
+
+	recording->format = "perf script";
+	rc = read_lines(&script, &source->input);
+	vec_release(&script.frames);
+	vec_release(&script.event_spellings);
+	buf_release(&script.spelled);
+	buf_release(&script.key);
+	numbering_release(&script.events);
+	numbering_release(&script.keys);
+	return rc;
+}

@@ -119,6 +119,30 @@ const struct cfi_rule *cfi_rule_at(struct cfi *cfi, uint64_t vaddr)
 	return cfi->rules.at[index];
 }
 
+static uint64_t saved_offset(const struct cfi_rule *rule, unsigned reg)
+{
+	for (size_t i = 0; i < rule->saved_count; i++)
+		if (rule->saved[i].reg == reg)
+			return rule->saved[i].offset;
+	return 0;
+}
+
+enum framing cfi_framing(struct cfi *cfi, uint64_t vaddr)
+{
+	const struct cfi_rule *rule = cfi_rule_at(cfi, vaddr);
+	const struct cfi_abi *abi = rule ? cfi_abi_of(cfi->files.code->machine) : NULL;
+	bool kept;
+
+	if (!rule || rule->outermost || rule->signal)
+		return FRAMING_UNKNOWN;
+	kept = rule->frame.ops ? rule->frame.ops->atom == DW_OP_breg0 + abi->fp
+			       : rule->frame.reg == abi->fp;
+	/* On arm64 the rules may count from sp all the same; there a frame record is the sign. */
+	if (abi->machine == EM_AARCH64)
+		kept |= saved_offset(rule, abi->fp) + 8 == saved_offset(rule, abi->link);
+	return kept ? FRAMING_KEPT : FRAMING_OMITTED;
+}
+
 void cfi_release(struct cfi *cfi)
 {
 	if (cfi->exceptions)

@@ -43,4 +43,5 @@ struct cfi {
 const struct cfi_abi *cfi_abi_of(unsigned machine);
 /* NULL if the binary has no rule for the address. Each is worked out once. */
 const struct cfi_rule *cfi_rule_at(struct cfi *cfi, uint64_t vaddr);
+enum framing cfi_framing(struct cfi *cfi, uint64_t vaddr);
 void cfi_release(struct cfi *cfi);

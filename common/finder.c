@@ -113,6 +113,9 @@ static void try_system(struct search *search, const char *root)
 {
 	const char *debug = path_join(root, SYSTEM_DEBUG);
 
+	if (search->finder->only_sym_dirs)
+		return;
+
 	if (search->path[0] != '[')
 		consider(search, *root ? path_join(root, search->path) : search->path);
 	else if (search->build_id && name_is(search->path, OWN_VDSO))
@@ -159,7 +162,7 @@ static void try_perf_cache(struct search *search)
 	static const char *const suffixes[] = { "/elf", "/debug", "/vdso",
 						"" /* before perf 4.8 */ };
 
-	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+	for (size_t i = 0; i < COUNT_OF(suffixes) && !search->finder->only_sym_dirs; i++)
 		consider(search, finder_cached(search->build_id, suffixes[i]));
 }
 

@@ -8,7 +8,7 @@
 struct finder {
 	struct strings sym_dirs;
 	const char *symfs;
-	bool debuginfod;
+	bool debuginfod, only_sym_dirs;
 	const char *arch;           /* of the recording, if known */
 	const char *kernel_release; /* likewise */
 
@@ -20,6 +20,7 @@ struct finder {
 /* clang-format off */
 #define FINDER_OPTIONS(finder) \
 	{ "sym-dir", "DIR", "look for binaries anywhere below DIR; may be repeated", OPTION_FOLDERS, &(finder).sym_dirs }, \
+	{ "only-sym-dirs", NULL, "look for binaries nowhere else", OPTION_FLAG, &(finder).only_sym_dirs }, \
 	{ "symfs", "DIR", "DIR is the root of the recorded machine's files", OPTION_TEXT, &(finder).symfs }, \
 	{ "debuginfod", NULL, "download what is missing from DEBUGINFOD_URLS", OPTION_FLAG, &(finder).debuginfod }
 /* clang-format on */

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "path.h"
+
 static void note_losses(const struct profile *profile, struct strings *notes)
 {
 	uint64_t samples = profile_meta_count(profile, "lost_samples"),
@@ -54,6 +56,37 @@ static void note_cut_stacks(const struct profile *profile, struct strings *notes
 	buf_release(&text);
 }
 
+static void note_unframed(const struct profile *profile, const struct total *total,
+			  struct strings *notes)
+{
+	const struct unframed *largest = NULL;
+	uint64_t count = 0;
+
+	vec_each_ptr(row, &profile->unframed) {
+		if (row->event != total->event)
+			continue;
+		count += row->amount.count;
+		if (!largest || row->amount.count > largest->amount.count)
+			largest = row;
+	}
+	if (largest)
+		vec_add(notes, name_printf("%.2f%% of the %s samples may have lost callers in code "
+					   "without frame pointers (most in %s), so totals may be "
+					   "too low; record with --call-graph dwarf",
+					   percent(count, total->selected.count),
+					   total->event->name, path_base(largest->path)));
+}
+
+const char *notes_selection(const struct profile *profile)
+{
+	const char *text = "";
+
+	vec_each_ptr(select, &profile->selects)
+		text = name_printf("%s --%s%s%s", text, select->option, select->value ? " " : "",
+				   name_or(select->value, ""));
+	return text;
+}
+
 struct strings notes_gather(const struct profile *profile)
 {
 	struct strings notes = { 0 };
@@ -72,6 +105,8 @@ struct strings notes_gather(const struct profile *profile)
 	}
 	note_losses(profile, &notes);
 	note_cut_stacks(profile, &notes);
+	vec_each_ptr(total, &profile->totals)
+		note_unframed(profile, total, &notes);
 	return notes;
 }
 

@@ -6,6 +6,8 @@
 /* Sentences (names) about lost samples, cut stacks, selections and the like. The caller releases
  * the list. */
 struct strings notes_gather(const struct profile *profile);
+/* periodagg's options, each after a space. */
+const char *notes_selection(const struct profile *profile);
 /* True if the gap is cost that reached no line of text, and not merely no disassembly. */
 static inline bool gap_hides_source(const struct gap *gap)
 {

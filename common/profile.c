@@ -219,7 +219,7 @@ static int link_row(struct profile *profile, const struct row *row, void *record
 
 	if (first->type == COLUMN_ID)
 		return define_id(profile, row, record);
-	if (first->type == COLUMN_EVENT && row->kind != ROW_TOTAL)
+	if (first->type == COLUMN_EVENT && schema_has_cost(&schemas[row->kind]))
 		return check_cost(row, record);
 	if (row->kind == ROW_LOC)
 		return link_loc(row, record);

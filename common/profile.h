@@ -40,6 +40,7 @@ struct profile {
 			VEC(struct byline *) byown;
 			VEC(struct bycall *) bycall;
 			VEC(struct byaddr *) byaddr;
+			VEC(struct unframed *) unframed;
 			VEC(struct gap *) gaps;
 			VEC(struct file *) files;
 			VEC(struct extent *) extents;

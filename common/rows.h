@@ -14,7 +14,7 @@
 #define UNKNOWN_NAME "[unknown]"
 #define OTHER_NAME "[other]"
 
-enum { STACK_MAX_FRAMES = 1 << 15, INLINE_MAX_DEPTH = 1 << 10 };
+enum { STACK_MAX_FRAMES = 1 << 15, INLINE_MAX_DEPTH = 1 << 10, SOURCE_MAX_BYTES = 256 << 20 };
 
 /* In pipeline order. */
 enum stage {
@@ -50,6 +50,7 @@ enum row_kind {
 	ROW_BYOWN,
 	ROW_BYCALL,
 	ROW_BYADDR,
+	ROW_UNFRAMED,
 	ROW_GAP,
 	ROW_FILE,
 	ROW_EXTENT,
@@ -169,6 +170,9 @@ struct func {
 	const char *extra;
 };
 
+/* Whether the code at an address has set up a frame pointer. */
+enum framing { FRAMING_UNKNOWN, FRAMING_KEPT, FRAMING_OMITTED };
+
 struct loc {
 	struct addr *addr;
 	uint64_t depth;
@@ -177,6 +181,7 @@ struct loc {
 	const struct func *func;
 	uint64_t vaddr;
 	enum reason reason;
+	enum framing framing;
 	const char *extra;
 	struct loc *outer; /* not a column: where this one was inlined */
 };
@@ -265,11 +270,19 @@ struct gap {
 	const struct dso *dso;
 };
 
+struct unframed {
+	const struct event *event;
+	struct amount amount;
+	const char *path;
+	const struct dso *dso;
+};
+
 enum file_state { FILE_OK, FILE_VERIFIED, FILE_NEWER, FILE_SHORT, FILE_DIFFERS, FILE_MISSING };
 
 struct file {
 	const char *file, *found;
 	enum file_state state;
+	const char *relative; /* to the root that it was found below */
 };
 
 struct extent {

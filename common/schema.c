@@ -22,6 +22,7 @@ const char *const file_state_words[] = { "ok",      "verified", "newer", "short"
 					 "differs", "missing",  NULL };
 static const char *const address_words[] = { "offset", "vaddr",  "kernel", "module", "jit",
 					     "named",  "script", "none",   NULL };
+static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
 static const char *const call_words[] = { "called", "inlined", NULL };
 
 /* clang-format off */
@@ -134,6 +135,7 @@ static const struct column loc_columns[] = {
 	REF(loc, func, "func_id", ROW_FUNC),
 	HEX_OPT(loc, vaddr, "vaddr"),
 	WORD(loc, reason, "reason", reason_words),
+	WORD(loc, framing, "frame_pointer", framing_words),
 };
 
 static const struct column select_columns[] = {
@@ -204,6 +206,14 @@ static const struct column byaddr_columns[] = {
 	REF(byaddr, func, "func_id", ROW_FUNC),
 };
 
+static const struct column unframed_columns[] = {
+	EVENT,
+	NUMBER(unframed, amount.period, "period"),
+	NUMBER(unframed, amount.count, "samples"),
+	NAME(unframed, path, "dso"),
+	REF(unframed, dso, "dso_id", ROW_DSO),
+};
+
 static const struct column gap_columns[] = {
 	COST,
 	WORD(gap, reason, "reason", reason_words),
@@ -217,6 +227,7 @@ static const struct column file_columns[] = {
 	NAME(file, file, "file"),
 	NAME_OPT(file, found, "found"),
 	WORD(file, state, "state", file_state_words),
+	NAME_OPT(file, relative, "relative"),
 };
 
 static const struct column extent_columns[] = {
@@ -283,6 +294,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_BYOWN] = { "byown", SHAPE(byline, PERIODAGG, COST_COLUMNS + 2), 0 },
 	[ROW_BYCALL] = PLAIN(bycall, PERIODAGG, COST_COLUMNS + 7),
 	[ROW_BYADDR] = PLAIN(byaddr, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_UNFRAMED] = PLAIN(unframed, PERIODAGG, 5),
 	[ROW_GAP] = PLAIN(gap, PERIODAGG, COST_COLUMNS + 4),
 	[ROW_FILE] = PLAIN(file, SRCANNOT, 3),
 	[ROW_EXTENT] = PLAIN(extent, SRCANNOT, 4),
@@ -310,7 +322,7 @@ static bool stage_adds(enum stage stage, enum row_kind kind)
 	return schemas[kind].stage == stage;
 }
 
-static bool has_cost(const struct schema *schema)
+bool schema_has_cost(const struct schema *schema)
 {
 	return schema->count > COST_COLUMNS && strcmp(schema->columns[1].name, "self") == 0;
 }
@@ -321,7 +333,7 @@ void schema_describe(struct buf *text, enum stage stage)
 
 	for (enum row_kind kind = 0; kind < ROW_KINDS; kind++) {
 		const struct schema *schema = &schemas[kind];
-		size_t first = has_cost(schema) ? COST_COLUMNS : 0;
+		size_t first = schema_has_cost(schema) ? COST_COLUMNS : 0;
 
 		if (!stage_adds(stage, kind))
 			continue;

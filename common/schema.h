@@ -37,6 +37,7 @@ struct schema {
 extern const struct schema schemas[ROW_KINDS];
 extern const char *const stage_words[], *const reason_words[], *const file_state_words[];
 
+bool schema_has_cost(const struct schema *schema);
 /* True for the meta keys whose values are counts, which a merge sums. */
 bool meta_is_count(const char *key);
 /* Appends a line for each kind of row that the stage adds, with its columns. */

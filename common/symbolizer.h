@@ -44,6 +44,8 @@ void symbolizer_ask(struct symbolizer *symbolizer, uint64_t vaddr);
 void symbolizer_close(struct symbolizer *symbolizer);
 /* Once the pool has finished: NULL, or what went wrong, with the program's name. */
 const char *symbolizer_failure(const struct symbolizer *symbolizer);
+/* Once the pool has finished: mends the answers that addr2line gives with the wrong file. */
+void symbolizer_correct(struct symbolizer *symbolizer, const struct binary *debug);
 /* Empty if the address was not asked about, or if the helper failed at any point. */
 struct chain symbolizer_answer(const struct symbolizer *symbolizer, uint64_t vaddr);
 void symbolizer_release(struct symbolizer *symbolizer);

@@ -41,7 +41,7 @@ struct listing {
 	struct strings functions;
 	uint64_t top;
 	const char *objdump, *symbolizer;
-	bool intel;
+	bool intel, verbatim;
 	struct pool pool;
 
 	struct profile profile;

@@ -51,6 +51,8 @@ int main(int argc, char **argv)
 		{ "top", "N", "only the N functions whose instructions cost most", OPTION_COUNT,
 		  &listing.top },
 		{ "intel", NULL, "Intel syntax on x86", OPTION_FLAG, &listing.intel },
+		{ "verbatim", NULL, "keep objdump's own spelling, and prefer llvm-objdump",
+		  OPTION_FLAG, &listing.verbatim },
 		{ "objdump", "PROG", "use this GNU objdump or llvm-objdump", OPTION_TEXT,
 		  &listing.objdump },
 		{ "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT,

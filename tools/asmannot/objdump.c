@@ -34,7 +34,7 @@ struct batch {
 	struct unit *unit;
 	VEC(struct run *) runs;
 	struct symbolizer symbolizer;
-	bool has_lines;
+	bool has_lines, verbatim;
 };
 
 static const struct family {
@@ -50,9 +50,9 @@ static const struct family {
 };
 
 /* GNU's is faster and smaller, but knows one architecture. */
-static const char *default_objdump(unsigned machine)
+static const char *default_objdump(unsigned machine, bool prefer_llvm)
 {
-	const char *program = NULL;
+	const char *program = prefer_llvm ? program_find_versioned("llvm-objdump") : NULL;
 	struct utsname host;
 
 	uname(&host);
@@ -93,7 +93,9 @@ static void add_arguments(const struct listing *listing, struct run *run, const 
 	vec_add(argv, "--no-show-raw-insn");
 	vec_add(argv, name_printf("--start-address=0x%" PRIx64, first->start));
 	vec_add(argv, name_printf("--stop-address=0x%" PRIx64, last->start + last->size));
-	if (llvm)
+	if (listing->verbatim)
+		vec_add(argv, "-C");
+	if (llvm && (!listing->verbatim || machine == EM_ARM))
 		vec_add(argv, "--print-imm-hex");
 	if (llvm && run->batch->unit->hides_debug_file)
 		vec_add(argv, "--debug-file-directory=/dev/null");
@@ -133,6 +135,11 @@ static int take_line(struct task *task, struct str line)
 	if (run->last_vaddr != NONE && instruction.vaddr <= run->last_vaddr)
 		return -1;
 	run->last_vaddr = instruction.vaddr;
+	if (run->batch->verbatim) {
+		str_cut(&line, ':');
+		run->text.len = 0;
+		buf_str(&run->text, str_trim(line));
+	}
 	while (run->piece < run->end &&
 	       instruction.vaddr >= run->piece->symbol.start + run->piece->symbol.size)
 		run->piece++;
@@ -182,7 +189,9 @@ static int start_batch(struct listing *listing, struct unit *unit, struct piece 
 	struct batch *batch = xcalloc(1, sizeof(*batch));
 
 	vec_add(&listing->batches, batch);
-	*batch = (struct batch){ .unit = unit, .has_lines = symbolizer };
+	*batch = (struct batch){ .unit = unit,
+				 .has_lines = symbolizer,
+				 .verbatim = listing->verbatim };
 	if (lines && !symbolizer)
 		return -1;
 	if (symbolizer)
@@ -217,7 +226,8 @@ static int start_unit(struct listing *listing, struct unit *unit)
 	const struct found *files = &unit->image.files;
 	struct piece *first = unit->pieces.at;
 
-	unit->objdump = listing->objdump ? listing->objdump : default_objdump(files->code->machine);
+	unit->objdump = listing->objdump ? listing->objdump
+					 : default_objdump(files->code->machine, listing->verbatim);
 	if (!unit->objdump)
 		return msg_error("%s: no objdump for its architecture is on PATH; install llvm "
 				 "(apt install llvm) or name one with --objdump",
@@ -307,6 +317,8 @@ int listing_disassemble(struct listing *listing)
 			return -1;
 	}
 	serve(listing);
+	vec_each_ptr(batch, &listing->batches)
+		symbolizer_correct(&batch->symbolizer, batch->unit->image.files.debug);
 	vec_each(unit, &listing->units)
 		settle(unit);
 	return 0;

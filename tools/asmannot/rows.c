@@ -157,6 +157,8 @@ static void name_target(struct writer *writer, const struct unit *unit, const st
 	if (!symbol || (symbol->entry == piece->symbol.entry && !calls))
 		return;
 	insn->callee = readable(writer, symbol->name);
+	if (writer->listing->verbatim)
+		return;
 	writer->text.len = 0;
 	buf_printf(&writer->text, "%s <%s", insn->text, insn->callee);
 	if (insn->target != symbol->start)

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "cursor.h"
+#include "common/cursor.h"
 
 enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
 enum { SOFTWARE_DUMMY = 9 };

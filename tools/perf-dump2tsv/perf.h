@@ -12,9 +12,9 @@
 #pragma once
 
 #include "attr.h"
+#include "common/cursor.h"
 #include "common/sorter.h"
 #include "common/source.h"
-#include "cursor.h"
 #include "unwind.h"
 
 enum record_type {

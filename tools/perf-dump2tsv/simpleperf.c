@@ -11,12 +11,6 @@ struct file_entry {
 	struct symtab symbols;
 };
 
-static struct str take_string(struct cursor *cursor)
-{
-	cursor->overrun |= !cursor->left.len || !memchr(cursor->left.at, '\0', cursor->left.len);
-	return str_cut(&cursor->left, '\0');
-}
-
 /* Each line is "name,type,config", and the name can hold commas. */
 static void name_events(struct perf *perf, struct str lines)
 {
@@ -71,27 +65,16 @@ static void keep_file(struct perf *perf, struct file_entry *entry)
 
 static void read_packed_file(struct cursor *cursor, struct file_entry *entry)
 {
-	entry->path = name_of(take_string(cursor));
+	entry->path = name_of(cursor_string(cursor));
 	entry->type = cursor_u32(cursor);
 	entry->min_vaddr = cursor_u64(cursor);
 	for (uint32_t count = cursor_u32(cursor); count && !cursor->overrun; count--) {
 		uint64_t start = cursor_u64(cursor), size = cursor_u32(cursor);
 
-		symtab_add(&entry->symbols, start, size, name_of(take_string(cursor)), 0);
+		symtab_add(&entry->symbols, start, size, name_of(cursor_string(cursor)), 0);
 	}
 	if (entry->type != FILE_DEX && cursor->left.len >= 8)
 		entry->offset = cursor_u64(cursor);
-}
-
-static uint64_t take_varint(struct cursor *cursor)
-{
-	uint64_t value = 0, byte = 0x80;
-
-	for (unsigned shift = 0; (byte & 0x80) && shift < 64; shift += 7) {
-		byte = number_at(cursor_take(cursor, 1), 0, 1);
-		value |= (byte & 0x7f) << shift;
-	}
-	return value;
 }
 
 /* One field of a protocol buffer: a number, or bytes. */
@@ -102,13 +85,13 @@ struct field {
 
 static bool take_field(struct cursor *cursor, struct field *field)
 {
-	uint64_t key = cursor->left.len ? take_varint(cursor) : 0, type = key & 7;
+	uint64_t key = cursor->left.len ? cursor_varint(cursor) : 0, type = key & 7;
 
 	*field = (struct field){ key >> 3, .bytes.left = str_of("") };
 	if (key && type == 0)
-		field->number = take_varint(cursor);
+		field->number = cursor_varint(cursor);
 	else if (key)
-		field->bytes = cursor_over(cursor_take(cursor, type == 2   ? take_varint(cursor)
+		field->bytes = cursor_over(cursor_take(cursor, type == 2   ? cursor_varint(cursor)
 							       : type == 1 ? 8
 									   : 4));
 	return key && !cursor->overrun;

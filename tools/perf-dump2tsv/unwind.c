@@ -1,6 +1,6 @@
 #include "unwind.h"
 
-#include "cursor.h"
+#include "common/cursor.h"
 #include "expression.h"
 
 enum { ABI_64_BIT = 2, X86_64_MASK = 0xff0fff, PC = CFI_REGISTERS - 1, UNUSED = 0xff };

@@ -2,6 +2,7 @@
 
 #include "common/load.h"
 #include "tally.h"
+#include "unframed.h"
 
 enum { UNJUDGED, KEPT, DROPPED };
 
@@ -99,6 +100,7 @@ static void write_costs(struct aggregate *aggregate)
 			  &(struct total){ event, selected, aggregate->all.at[event->key.index] });
 		tally_event(&tally, event);
 		tally_write(&tally, event, &aggregate->out);
+		unframed_write(profile, event, &aggregate->out);
 	}
 	tally_release(&tally);
 }

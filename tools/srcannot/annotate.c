@@ -146,6 +146,8 @@ static const char *missing_advice(const struct source_file *file)
 
 static enum file_state judge(const struct source_file *file, const struct text *text)
 {
+	if (file->state == FILE_VERIFIED || file->state == FILE_DIFFERS)
+		return file->state;
 	vec_each_ptr(cost, &file->costs)
 		if (cost->line > text_line_count(text))
 			return FILE_SHORT;
@@ -168,7 +170,8 @@ void annotate_file(const struct annotator *annotator, struct source_file *file)
 		text_index(&text, file->name);
 		file->state = judge(file, &text);
 		row_write(annotator->out, ROW_FILE,
-			  &(struct file){ file->name, file->found.path, file->state });
+			  &(struct file){ file->name, file->found.path, file->state,
+					  file->found.relative });
 		write_lines(annotator, file, &text);
 		write_gaps(annotator, file, text_line_count(&text), REASON_PAST_END,
 			   "the file is too short for its lines, so it is not the one compiled; "

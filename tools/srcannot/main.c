@@ -13,7 +13,8 @@ static int run(struct strings paths, struct sources *sources, bool whole, struct
 
 	if (rc == 0) {
 		sources_collect(sources, &profile);
-		sources_search(sources);
+		sources_search(sources, &profile);
+		sources_verify(sources);
 		vec_each(file, &sources->files)
 			annotate_file(&(struct annotator){ &profile, out, whole }, file);
 		annotate_warn(sources);

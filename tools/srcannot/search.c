@@ -106,6 +106,7 @@ static void probe_roots(const struct sources *sources, struct source_file *file,
 		if (!next.path)
 			continue;
 		next.root = root;
+		next.relative = name_of_text(suffix);
 		next.prefix = name_of((struct str){ name, (size_t)(suffix - name) });
 		if (!file->found.path) {
 			file->found = next;
@@ -143,7 +144,9 @@ static void find_first_choice(const struct sources *sources, struct source_file 
 
 	file->found = by_path_map(sources, name);
 	by_suffix(sources, file, name);
-	if (is_same_file(&file->found, &in_place) && !file->rival)
+	if (!file->found.path)
+		file->found = in_place;
+	else if (is_same_file(&file->found, &in_place) && !file->rival)
 		file->found.matched = CERTAIN;
 }
 
@@ -177,14 +180,21 @@ static void settle_claims(const struct sources *sources, struct source_file *fil
 						  file->found.path, other->name);
 }
 
-void sources_search(struct sources *sources)
+void sources_search(struct sources *sources, const struct profile *profile)
 {
+	size_t sampled = sources->files.len;
+
 	vec_each(file, &sources->files)
 		find_first_choice(sources, file);
+	/* A file that was compiled but never sampled has its claim too. */
+	sources_survey(sources, profile);
+	for (size_t i = sampled; i < sources->files.len; i++)
+		find_first_choice(sources, &sources->files.at[i]);
+	for (size_t i = 0; i < sampled; i++)
+		if (sources->files.at[i].found.path)
+			settle_claims(sources, &sources->files.at[i]);
+	sources->files.len = sampled;
 	vec_each(file, &sources->files)
-		if (file->found.path)
-			settle_claims(sources, file);
-	vec_each(file, &sources->files)
-		if (file->rival || !file->found.path)
+		if (file->rival)
 			file->found = probe(sources, file->name, CERTAIN);
 }

@@ -5,14 +5,13 @@
 
 #include "common/profile.h"
 
-enum { SOURCE_MAX_BYTES = 256 << 20 };
-
 /* A file on this machine that may be the one that was compiled. */
 struct candidate {
 	const char *path; /* NULL for none */
 	struct stat info;
-	size_t matched;     /* how many trailing parts of the compiled path it shares */
-	const char *prefix; /* the rest of the compiled path, which the root stands for */
+	size_t matched;       /* how many trailing parts of the compiled path it shares */
+	const char *prefix;   /* the rest of the compiled path, which the root stands for */
+	const char *relative; /* to its root */
 	size_t root;
 };
 
@@ -25,7 +24,8 @@ struct source_file {
 	struct candidate found;
 	const char *rival; /* if set, why no file is used though some match */
 	enum file_state state;
-	const char *advice; /* when it is missing */
+	const char *advice;   /* when it is missing */
+	const char *checksum; /* MD5 in hex, if the compiler stored one */
 	bool own;
 	struct timespec built; /* the oldest binary that holds its code; 0 if none is at hand */
 	uint64_t self;         /* over all events, only to rank warnings */
@@ -45,6 +45,10 @@ struct sources {
 /* Gathers the files that have a costly line, in order of name. */
 void sources_collect(struct sources *sources, const struct profile *profile);
 /* Looks for each of them (search.c). */
-void sources_search(struct sources *sources);
+void sources_search(struct sources *sources, const struct profile *profile);
+/* Reads checksums, and appends the unsampled namesakes of the files found (compiled.c). */
+void sources_survey(struct sources *sources, const struct profile *profile);
+/* Sets the state of each file that has a checksum. */
+void sources_verify(struct sources *sources);
 bool source_is_newer(const struct source_file *file);
 void sources_release(struct sources *sources);

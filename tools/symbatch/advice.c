@@ -111,6 +111,11 @@ void advice_warn(struct batch *batch, const struct job *job)
 		msg_warn("%s: %s, so its cost has no lines; try another --symbolizer or a longer "
 			 "--timeout",
 			 dso->path, failure);
+	else if (job->questions && job->symbolizer->gnu &&
+		 binary_section(job->image.files.debug, ".debug_addr", &(GElf_Shdr){ 0 }))
+		msg_warn("%s: addr2line can miss inlined calls in split DWARF and in clang's DWARF "
+			 "5; use llvm-symbolizer, or compile with -gdwarf-4",
+			 dso->path);
 	else if (job->other_build)
 		msg_warn("%s: its symbols do not fit the text, so it is another build; give the "
 			 "recorded one's folder with --sym-dir",

@@ -26,6 +26,8 @@ void answers_prepare(const struct batch *batch)
 			if (symbol->name[0] == '_' && symbol->name[1] == 'R')
 				vec_add(&symbols, symbol->name);
 		if ((*job)->symbolizer)
+			symbolizer_correct((*job)->symbolizer, (*job)->image.files.debug);
+		if ((*job)->symbolizer)
 			vec_each(place, &(*job)->symbolizer->places)
 				if (place->symbol && place->symbol[0] == '_')
 					vec_add(&symbols, place->symbol);
@@ -114,7 +116,7 @@ static void add_named(struct batch *batch, const struct job *job, struct loc loc
 	}
 }
 
-void answers_add(struct batch *batch, const struct job *job, struct addr *addr)
+void answers_add(struct batch *batch, struct job *job, struct addr *addr)
 {
 	struct loc loc = {
 		.addr = addr, .line = NONE, .column = NONE, .vaddr = job_vaddr(job, addr)
@@ -125,6 +127,7 @@ void answers_add(struct batch *batch, const struct job *job, struct addr *addr)
 		     entry = chain_at(job, named ? symbol.entry : NONE);
 	struct func func = { .dso = addr->dso, .line = NONE, .entry = named ? symbol.entry : NONE };
 
+	loc.framing = cfi_framing(&job->cfi, loc.vaddr);
 	if (has_debug_info(chain) || (chain.len && has_debug_info(entry))) {
 		add_chain(batch, loc, chain, named ? &symbol : NULL, entry);
 		return;

@@ -72,6 +72,10 @@ static int open_job(struct batch *batch, struct job *job)
 		start_helper_if_due(batch, job);
 	}
 	image_open(&job->image, job->image.dso, job->image.files);
+	vec_each_ptr(meta, &batch->profile.metas)
+		if (name_is(meta->key, "stacks") && name_is(meta->value, "fp") &&
+		    !dso_is_kernel(job->image.dso))
+			job->cfi.files = job->image.files;
 	kernel_align(job);
 	named_resolve(job);
 	return 0;
@@ -95,6 +99,7 @@ static int ask(struct batch *batch, struct job *job, const struct addr *addr)
 		return 0;
 	if ((symbol = symtab_find(&job->image.symbols, vaddr)))
 		symbol->wanted = true;
+	cfi_rule_at(&job->cfi, vaddr); /* now, while there is time to spare */
 	if (!job->symbolizer)
 		return 0;
 	symbolizer_ask(job->symbolizer, vaddr);
@@ -231,7 +236,7 @@ static void keep_old_answer(struct batch *batch, const struct addr *addr)
 
 static void answer(struct batch *batch, struct addr *addr)
 {
-	const struct job *job = job_of(batch, addr->dso);
+	struct job *job = job_of(batch, addr->dso);
 	size_t start = batch->locs.len;
 
 	if (needs_answer(job, addr)) {
@@ -285,6 +290,7 @@ static void job_release(struct job *job)
 	vec_release(&job->keyed);
 	numbering_release(&job->keys);
 	kallsyms_release(&job->kallsyms);
+	cfi_release(&job->cfi);
 	image_release(&job->image);
 	free(job);
 }

@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "common/cfi.h"
 #include "common/functions.h"
 #include "common/image.h"
 #include "common/kallsyms.h"
@@ -29,6 +30,7 @@ struct job {
 	bool opened;
 	struct symbolizer *symbolizer;
 	size_t questions;
+	struct cfi cfi; /* has files only if the stacks came from frame pointers */
 	struct kallsyms kallsyms;
 	struct numbering keys;
 	VEC(struct keyed) keyed;
@@ -79,4 +81,4 @@ uint64_t job_vaddr(const struct job *job, const struct addr *addr);
 /* Call it once, when the helpers have finished. */
 void answers_prepare(const struct batch *batch);
 /* Appends the address's inline chain to batch->locs. */
-void answers_add(struct batch *batch, const struct job *job, struct addr *addr);
+void answers_add(struct batch *batch, struct job *job, struct addr *addr);

@@ -52,17 +52,11 @@ static void write_total(struct report *report, const struct total *total)
 
 static void write_selection(struct report *report)
 {
-	struct buf text = { 0 };
-
-	vec_each_ptr(select, &report->profile->selects)
-		buf_printf(&text, " --%s%s%s", select->option, select->value ? " " : "",
-			   name_or(select->value, ""));
-	if (text.len) {
-		put_wrapped(&report->screen, PLAIN,
-			    name_printf("Selected with%s", buf_cstr(&text)));
-		end_line(&report->screen);
-	}
-	buf_release(&text);
+	if (!report->profile->selects.len)
+		return;
+	put_wrapped(&report->screen, PLAIN,
+		    name_printf("Selected with%s", notes_selection(report->profile)));
+	end_line(&report->screen);
 }
 
 void write_notes(struct report *report)

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "common/name.h"
+#include "name.h"
 
 struct cursor {
 	struct str left;
@@ -57,6 +57,25 @@ static inline uint64_t cursor_u64(struct cursor *cursor)
 static inline uint32_t cursor_u32(struct cursor *cursor)
 {
 	return (uint32_t)number_at(cursor_take(cursor, 4), 0, 4);
+}
+
+/* LEB128, as in DWARF and protocol buffers. */
+static inline uint64_t cursor_varint(struct cursor *cursor)
+{
+	uint64_t value = 0, byte = 0x80;
+
+	for (unsigned shift = 0; (byte & 0x80) && shift < 64; shift += 7) {
+		byte = number_at(cursor_take(cursor, 1), 0, 1);
+		value |= (byte & 0x7f) << shift;
+	}
+	return value;
+}
+
+/* The bytes up to a NUL, which is taken too. */
+static inline struct str cursor_string(struct cursor *cursor)
+{
+	cursor->overrun |= !cursor->left.len || !memchr(cursor->left.at, '\0', cursor->left.len);
+	return str_cut(&cursor->left, '\0');
 }
 
 /* The name that the bytes hold, up to any NUL. */

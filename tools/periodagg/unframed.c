@@ -1,0 +1,61 @@
+#include "unframed.h"
+
+enum verdict { UNJUDGED, HARMLESS, ROOT, LOSES_CALLER };
+
+/* What lies outside these is start-up code, whose callers nobody misses. */
+static bool is_root(const char *function)
+{
+	static const char *const roots[] = {
+		"main",         "__libc_start_call_main",        "__libc_start_main",
+		"start_thread", "execute_native_thread_routine", "clone",
+		"clone3"
+	};
+
+	for (size_t i = 0; i < COUNT_OF(roots); i++)
+		if (name_is(function, roots[i]))
+			return true;
+	return false;
+}
+
+static enum verdict judge(const struct addr *addr)
+{
+	if (is_root(loc_outermost(addr->loc)->function))
+		return ROOT;
+	return addr->loc->framing == FRAMING_OMITTED ? LOSES_CALLER : HARMLESS;
+}
+
+/* NULL if the stack is whole as far as we can tell. */
+static const struct dso *culprit(const struct profile *profile, const struct stack *stack,
+				 unsigned char *verdicts)
+{
+	for (uint32_t i = 0; i < stack->frames.count; i++) {
+		unsigned char *verdict = &verdicts[stack->frames.addr[i]];
+
+		if (*verdict == UNJUDGED)
+			*verdict = judge(stack_addr(profile, stack, i));
+		if (*verdict != HARMLESS)
+			return *verdict == LOSES_CALLER ? stack_addr(profile, stack, i)->dso : NULL;
+	}
+	return NULL;
+}
+
+void unframed_write(const struct profile *profile, const struct event *event, struct out *out)
+{
+	struct amount *sums = xcalloc(profile->dsos.len, sizeof(*sums));
+	unsigned char *verdicts = xcalloc(profile->addrs.len, sizeof(*verdicts));
+
+	vec_each(weight, &profile->weights) {
+		const struct dso *dso =
+			weight->event == event ? culprit(profile, weight->stack, verdicts) : NULL;
+
+		if (dso)
+			amount_add(&sums[dso->key.index], weight->amount);
+	}
+	vec_each_ptr(dso, &profile->dsos)
+		if (sums[dso->key.index].count)
+			row_write(
+				out, ROW_UNFRAMED,
+				&(struct unframed){ event, sums[dso->key.index], dso->path, dso });
+	free(sums);
+	free(verdicts);
+}

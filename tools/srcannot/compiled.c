@@ -1,0 +1,145 @@
+/* What the binaries know about their sources: namesakes and checksums. Declared in sources.h. */
+#include "common/own.h"
+#include "common/path.h"
+#include "common/pool.h"
+#include "linetable.h"
+#include "sources.h"
+
+enum { MD5_DIGITS = 32, FILES_PER_RUN = 200 };
+
+struct survey {
+	struct sources *sources;
+	struct table base_names, known; /* of the files that were found; every path met */
+	VEC(uint32_t) known_files;      /* for each known path, its index in sources->files */
+	size_t sampled;                 /* files after these are only namesakes */
+	struct buf path;
+};
+
+static bool is_absolute(struct str path)
+{
+	return str_starts(path, "/") || (path.len > 2 && path.at[1] == ':');
+}
+
+static const char *full_path(struct survey *survey, const struct compiled_file *file)
+{
+	const struct str parts[] = { file->folders[0], file->folders[1], file->name };
+
+	survey->path.len = 0;
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		if (is_absolute(parts[i]))
+			survey->path.len = 0;
+		if (survey->path.len && parts[i].len)
+			buf_char(&survey->path, '/');
+		buf_str(&survey->path, parts[i]);
+	}
+	return path_normalize(buf_view(&survey->path));
+}
+
+/* A path without its build folder may be a sampled file's. */
+static bool may_be_sampled(const struct survey *survey, const char *path)
+{
+	while (str_starts(str_of(path), "../"))
+		path += 3;
+	for (size_t i = 0; i < survey->sampled && path[0] != '/'; i++)
+		if (str_ends(name_bytes(survey->sources->files.at[i].name), path))
+			return true;
+	return false;
+}
+
+static void note_file(void *context, const struct compiled_file *compiled)
+{
+	struct survey *survey = context;
+	struct str base = str_from(compiled->name, str_find_last(compiled->name, "/") + 1);
+	struct source_file *file;
+	const char *path, *checksum;
+	uint32_t index;
+
+	if (table_find(&survey->base_names, base.at, base.len) == NO_INDEX)
+		return;
+	path = full_path(survey, compiled);
+	index = table_intern(&survey->known, path, strlen(path));
+	if (index == survey->known_files.len) {
+		vec_add(&survey->known_files, NO_INDEX);
+		if (!may_be_sampled(survey, path))
+			vec_add(&survey->sources->files,
+				(struct source_file){ .name = path, .own = !file_is_system(path) });
+	}
+	checksum = build_id_name(compiled->md5.at, compiled->md5.len);
+	if (survey->known_files.at[index] == NO_INDEX || !checksum)
+		return;
+	file = &survey->sources->files.at[survey->known_files.at[index]];
+	/* If two builds disagree, no text is right for both. */
+	file->checksum = !file->checksum || file->checksum == checksum ? checksum : "several";
+}
+
+static void survey_binary(struct survey *survey, const struct bin *bin)
+{
+	struct binary *binary = bin && bin->debug && !bin->reason ? binary_open(bin->debug) : NULL;
+
+	if (binary && (!bin->build_id || build_id_equal(bin->build_id, binary->build_id)))
+		linetable_files(binary, note_file, survey);
+	binary_close(binary);
+}
+
+void sources_survey(struct sources *sources, const struct profile *profile)
+{
+	struct survey survey = { sources, .sampled = sources->files.len };
+	bool *wanted = xcalloc(profile->dsos.len, sizeof(*wanted));
+
+	vec_each(file, &sources->files) {
+		table_intern(&survey.known, file->name, strlen(file->name));
+		vec_extend(&survey.known_files, table_count(&survey.known));
+		*vec_last(&survey.known_files) = (uint32_t)(file - sources->files.at);
+		if (!file->found.path)
+			continue;
+		table_intern(&survey.base_names, path_base(file->name),
+			     strlen(path_base(file->name)));
+		vec_each_ptr(spot, &file->spots)
+			wanted[spot->func->dso->key.index] = true;
+	}
+	vec_each_ptr(dso, &profile->dsos)
+		if (wanted[dso->key.index])
+			survey_binary(&survey, dso->bin);
+	free(wanted);
+	table_release(&survey.base_names);
+	table_release(&survey.known);
+	vec_release(&survey.known_files);
+	buf_release(&survey.path);
+}
+
+static void compare_checksums(const char *program, struct source_file **files, size_t count)
+{
+	struct strings argv = { 0 };
+	struct buf sums = { 0 };
+
+	vec_add(&argv, program);
+	for (size_t i = 0; i < count; i++)
+		vec_add(&argv, path_as_argument(files[i]->found.path));
+	if (!helper_run(&argv, str_of(""), 0, &sums)) {
+		for (struct str rest = buf_view(&sums); rest.len && count--; files++) {
+			struct str line = str_cut(&rest, '\n');
+
+			str_skip(&line, "\\"); /* marks a name with escapes */
+			(*files)->state = str_is(str_first(line, MD5_DIGITS), (*files)->checksum)
+						  ? FILE_VERIFIED
+						  : FILE_DIFFERS;
+		}
+	}
+	vec_release(&argv);
+	buf_release(&sums);
+}
+
+void sources_verify(struct sources *sources)
+{
+	VEC(struct source_file *) due = { 0 };
+	const char *program;
+
+	vec_each(file, &sources->files)
+		if (file->checksum && file->found.path &&
+		    file->found.info.st_size <= SOURCE_MAX_BYTES)
+			vec_add(&due, file);
+	program = due.len ? program_find("md5sum") : NULL;
+	for (size_t i = 0; program && i < due.len; i += FILES_PER_RUN)
+		compare_checksums(program, due.at + i, MIN(due.len - i, FILES_PER_RUN));
+	vec_release(&due);
+}

@@ -1,0 +1,175 @@
+/* Puts the outputs in place, and never harms a file that no run wrote. Declared in files.h. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "common/path.h"
+#include "common/tree.h"
+#include "files.h"
+
+/* True for a plain file, not a link, that starts with the mark. */
+static bool starts_with(const char *path, const char *mark)
+{
+	struct stat info;
+	char head[32];
+	ssize_t got = 0;
+	int fd = lstat(path, &info) == 0 && S_ISREG(info.st_mode) ? open_regular(path, &info) : -1;
+
+	if (fd >= 0) {
+		got = read(fd, head, sizeof(head));
+		close(fd);
+	}
+	return fd >= 0 && str_starts((struct str){ head, (size_t)MAX(got, 0) }, mark);
+}
+
+static bool holds_a_run(const struct files *files)
+{
+	return starts_with(path_join(files->folder, "summary"), SUMMARY_MARK);
+}
+
+static bool is_earlier_output(const struct files *files, enum output_kind kind, const char *path)
+{
+	static const char *const marks[] = { SUMMARY_MARK, "", LOG_MARK, SOURCE_MARK,
+					     ASSEMBLY_MARK };
+
+	if ((kind == OUTPUT_BINARIES || kind == OUTPUT_LOG) && !holds_a_run(files))
+		return false;
+	return starts_with(path, marks[kind]) &&
+	       (kind != OUTPUT_ASSEMBLY || str_ends(str_of(path), ".asm"));
+}
+
+static int check_apart(const char *folder, const char *input, const char *what)
+{
+	const char *real_folder = path_real(folder), *real_input = input ? path_real(input) : NULL;
+
+	if (real_folder && real_input && path_is_under(real_input, real_folder))
+		return msg_error("%s: this output folder overlaps the %s %s; choose another folder",
+				 folder, what, input);
+	return 0;
+}
+
+static int check_inputs(const struct files *files, const char *folder)
+{
+	int rc = 0;
+
+	vec_each(root, &files->source_dirs)
+		rc = rc ? rc : check_apart(folder, *root, "source root");
+	vec_each(root, &files->sym_dirs)
+		rc = rc ? rc : check_apart(folder, *root, "symbol root");
+	vec_each_ptr(file, &files->profile.files)
+		rc = rc ? rc : check_apart(folder, file->found, "source file");
+	vec_each_ptr(bin, &files->profile.bins)
+		rc = rc ? rc : check_apart(folder, bin->binary, "binary");
+	return rc;
+}
+
+/* A link on the way could lead out of the folder. */
+static int check_place(const struct files *files, const struct output *output)
+{
+	const char *path = path_join(output->folder, output->name);
+	struct stat info;
+
+	for (const char *slash = output->name; (slash = strchr(slash, '/')); slash++) {
+		const char *part = path_join(
+			output->folder,
+			name_of((struct str){ output->name, (size_t)(slash - output->name) }));
+
+		if (lstat(part, &info) == 0 && !S_ISDIR(info.st_mode))
+			return msg_error("%s: is in the way, and no folder; move it, or choose "
+					 "another output folder",
+					 part);
+	}
+	if (lstat(path, &info) == 0 && !is_earlier_output(files, output->kind, path))
+		return msg_error("%s: is in the way, and no earlier run wrote it; move it, or "
+				 "choose another output folder",
+				 path);
+	return 0;
+}
+
+static void remove_earlier(const struct files *files, const char *folder, enum output_kind kind)
+{
+	struct tree tree = { 0 };
+
+	tree_walk(&tree, &(struct strings){ &folder, 1 });
+	vec_each(file, &tree.files) {
+		const char *parent = path_folder(file->path);
+
+		if (!is_earlier_output(files, kind, file->path) || unlink(file->path) < 0)
+			continue;
+		while (strlen(parent) > strlen(folder) && rmdir(parent) == 0)
+			parent = path_folder(parent);
+	}
+	tree_release(&tree);
+}
+
+static void make_parents(const char *path)
+{
+	for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
+		mkdir(name_of((struct str){ path, (size_t)(slash - path) }), 0777);
+}
+
+/* The file gets its name only once it is whole, and no signal is heard until then. */
+static int put_in_place(const char *path, struct buf *content)
+{
+	const char *partial = name_printf("%s/.tofiles-%ld", path_folder(path), (long)getpid());
+	struct out out = { *content, .name = path };
+	sigset_t all, before;
+	int rc;
+
+	*content = (struct buf){ 0 };
+	make_parents(path);
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	out.fd = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	out.error = out.fd < 0 ? errno : 0;
+	rc = out_finish(&out);
+	if (rc == 0 && rename(partial, path) < 0)
+		rc = msg_error("%s: cannot write: %s; choose another output folder", path,
+			       strerror(errno));
+	if (rc < 0 && out.fd >= 0)
+		unlink(partial);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	return rc;
+}
+
+static int write_output(const struct files *files, const struct output *output)
+{
+	struct buf content = { 0 };
+
+	if (output->kind == OUTPUT_SUMMARY)
+		render_summary(files, &content);
+	else if (output->kind == OUTPUT_BINARIES)
+		render_binaries(files, &content);
+	else if (output->kind == OUTPUT_LOG)
+		render_log(files, &content);
+	else if (output->kind == OUTPUT_ASSEMBLY)
+		render_assembly(files, output, &content);
+	else if (render_source(files, output, &content) < 0)
+		return -1;
+	return put_in_place(path_join(output->folder, output->name), &content);
+}
+
+int files_write(const struct files *files)
+{
+	const char *log = path_join(files->folder, "run.log");
+	bool has_assembly = files->profile.insns.len;
+
+	if (check_inputs(files, files->folder) < 0 ||
+	    (has_assembly && check_inputs(files, files->asm_folder) < 0))
+		return -1;
+	vec_each(output, &files->outputs)
+		if (check_place(files, output) < 0)
+			return -1;
+	if (holds_a_run(files))
+		remove_earlier(files, files->folder, OUTPUT_SOURCE);
+	if (is_earlier_output(files, OUTPUT_LOG, log))
+		unlink(log);
+	if (has_assembly)
+		remove_earlier(files, files->asm_folder, OUTPUT_ASSEMBLY);
+	vec_each(output, &files->outputs)
+		if (write_output(files, output) < 0)
+			return -1;
+	return 0;
+}

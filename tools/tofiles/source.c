@@ -1,0 +1,122 @@
+/* A copy of a source file, byte for byte, with a comment before each line. See files.h. */
+#include <errno.h>
+#include <inttypes.h>
+
+#include "common/path.h"
+#include "files.h"
+
+struct remark {
+	uint64_t line;
+	enum { OF_FILE, OF_FUNCTION, OF_LINE } of;
+	const struct cost *cost;
+};
+
+struct comment {
+	uint64_t line;
+	const char *text;
+};
+
+struct comments {
+	struct comment *at;
+	size_t len, cap;
+};
+
+static int by_line(const void *left, const void *right)
+{
+	const struct remark *a = left, *b = right;
+
+	if (a->line != b->line || a->of != b->of)
+		return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->of, b->of);
+	return a->cost->total.period != b->cost->total.period
+		       ? ORDER(b->cost->total.period, a->cost->total.period)
+		       : ORDER(b->cost->self.period, a->cost->self.period);
+}
+
+/* The figures of a file, a function and a line can meet on one line; none hides another. */
+static void add_remark(const struct files *files, const struct output *output,
+		       const struct remark *remark, struct comments *comments)
+{
+	static const char *const tags[] = { "[file] ", "[func] ", "[line] " };
+	const char *text = figures(files, output->total, remark->cost);
+	struct comment *last = comments->len && vec_last(comments)->line == remark->line
+				       ? vec_last(comments)
+				       : NULL;
+
+	if (remark->of == OF_FILE && file_doubt(output->file->state))
+		text = name_printf("%s (may have changed)", text);
+	if (last && remark[-1].of == remark->of)
+		last->text = str_ends(str_of(last->text), " and more")
+				     ? last->text
+				     : name_printf("%s and more", last->text);
+	else if (last)
+		last->text = name_printf("%s; %s%s", last->text, tags[remark->of], text);
+	else
+		vec_add(comments,
+			(struct comment){ remark->line,
+					  name_printf("%s%s",
+						      remark->of == OF_LINE ? "" : tags[remark->of],
+						      text) });
+}
+
+static struct comments gather(const struct files *files, const struct output *output)
+{
+	const struct profile *profile = &files->profile;
+	const struct event *event = output->total->event;
+	const char *name = output->file->file;
+	VEC(struct remark) remarks = { 0 };
+	struct comments comments = { 0 };
+
+	vec_each_ptr(row, &profile->byfile)
+		if (row->file == name && row->cost.event == event)
+			vec_add(&remarks, (struct remark){ 1, OF_FILE, &row->cost });
+	vec_each_ptr(row, &profile->byfunc)
+		if (row->file == name && row->cost.event == event && row->line && row->line != NONE)
+			vec_add(&remarks, (struct remark){ row->line, OF_FUNCTION, &row->cost });
+	vec_each_ptr(row, &profile->byline)
+		if (row->file == name && row->cost.event == event && row->line && row->line != NONE)
+			vec_add(&remarks, (struct remark){ row->line, OF_LINE, &row->cost });
+	vec_sort(&remarks, by_line);
+	vec_each(remark, &remarks)
+		add_remark(files, output, remark, &comments);
+	vec_release(&remarks);
+	return comments;
+}
+
+static void copy_with_comments(struct str rest, const struct comments *comments, struct buf *to)
+{
+	size_t next = 0, width = 0;
+
+	vec_each(comment, comments)
+		width = MAX(width, strlen(comment->text));
+	for (uint64_t number = 1; rest.len || number == 1; number++) {
+		const char *start = rest.at;
+		struct str text = str_cut(&rest, '\n');
+
+		str_chop(&text, "\r");
+		if (next < comments->len && comments->at[next].line == number)
+			buf_printf(to, "/* %-*s */", (int)width, comments->at[next++].text);
+		else if (str_trim(text).len)
+			buf_repeat(to, ' ', width + strlen("/*  */"));
+		buf_add(to, start, (size_t)(rest.at - start));
+	}
+	for (; next < comments->len; next++)
+		buf_printf(to, "%s/* %-*s */ /* line %" PRIu64 ", past the end of this file */\n",
+			   str_ends(buf_view(to), "\n") ? "" : "\n", (int)width,
+			   comments->at[next].text, comments->at[next].line);
+}
+
+int render_source(const struct files *files, const struct output *output, struct buf *to)
+{
+	struct comments comments = gather(files, output);
+	struct buf text = { 0 };
+	int rc = read_regular(output->file->found, SOURCE_MAX_BYTES, &text);
+
+	if (rc < 0)
+		msg_print("%s: cannot read: %s; run srcannot again, from this folder",
+			  output->file->found, strerror(errno));
+	else
+		copy_with_comments(buf_view(&text), &comments, to);
+	buf_release(&text);
+	vec_release(&comments);
+	return rc;
+}

@@ -1,0 +1,303 @@
+/* The files about the whole run. Declared in files.h. */
+#include <inttypes.h>
+
+#include "common/path.h"
+#include "common/tree.h"
+#include "files.h"
+
+/* A row of the summary. Rows sort by section, then by function, then by line. */
+struct entry {
+	uint64_t section_total, section_order, total, order, line;
+	const char *section, *label;
+	const struct cost *cost;
+};
+
+struct summary {
+	const struct files *files;
+	const struct total *total;
+	struct buf *to;
+	struct numbering file_order; /* as first seen */
+	VEC(uint64_t) file_totals, function_totals;
+	struct strings file_labels;
+	VEC(struct entry) entries;
+};
+
+const char *figure(const struct files *files, const struct total *total, uint64_t period)
+{
+	double share = percent(period, total->selected.period);
+
+	return files->raw_period ? name_printf("%.2f%% (%" PRIu64 ")", share, period)
+				 : name_printf("%.2f%%", share);
+}
+
+const char *figures(const struct files *files, const struct total *total, const struct cost *cost)
+{
+	return name_printf("Total %s, Self %s", figure(files, total, cost->total.period),
+			   figure(files, total, cost->self.period + cost->inlined.period));
+}
+
+static void put_line(struct buf *to, const char *text)
+{
+	buf_printable(to, str_of(text));
+	buf_char(to, '\n');
+}
+
+static void put_row(const struct summary *summary, const char *total, const char *self,
+		    const char *label)
+{
+	int width = (int)MIN(summary->files->width, 1000);
+
+	put_line(summary->to, name_printf("%-*s %-*s %s", width, total, width, self, label));
+}
+
+static int by_place(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+
+	if (a->section_order != b->section_order)
+		return a->section_total != b->section_total
+			       ? ORDER(b->section_total, a->section_total)
+			       : ORDER(a->section_order, b->section_order);
+	if (a->order != b->order)
+		return a->total != b->total ? ORDER(b->total, a->total) : ORDER(a->order, b->order);
+	return ORDER(a->line, b->line);
+}
+
+static void put_entries(struct summary *summary, const char *heading)
+{
+	vec_sort(&summary->entries, by_place);
+	vec_each(entry, &summary->entries) {
+		const struct cost *cost = entry->cost;
+
+		if (entry == summary->entries.at ||
+		    entry->section_order != entry[-1].section_order) {
+			buf_char(summary->to, '\n');
+			put_line(summary->to, name_printf("=== %s ===", entry->section));
+			put_row(summary, "Total", "Self", heading);
+		}
+		put_row(summary, figure(summary->files, summary->total, cost->total.period),
+			figure(summary->files, summary->total,
+			       cost->self.period + cost->inlined.period),
+			entry->label);
+	}
+	summary->entries.len = 0;
+}
+
+static void put_dsos_and_files(struct summary *summary)
+{
+	const struct profile *profile = &summary->files->profile;
+
+	vec_each_ptr(row, &profile->bydso)
+		if (row->cost.event == summary->total->event)
+			vec_add(&summary->entries,
+				(struct entry){ 0, 0, row->cost.total.period,
+						row->dso ? row->dso->key.index : NONE, 0,
+						"DSO Summary", row->path, &row->cost });
+	put_entries(summary, "DSO");
+	vec_each_ptr(row, &profile->byfile) {
+		uint32_t order = numbering_find(&summary->file_order, (uintptr_t)row->file);
+
+		if (row->cost.event != summary->total->event || order == NO_INDEX)
+			continue;
+		summary->file_totals.at[order] = row->cost.total.period;
+		vec_add(&summary->entries,
+			(struct entry){ 0, 0, row->cost.total.period, order, 0, "File Summary",
+					summary->file_labels.at[order], &row->cost });
+	}
+	put_entries(summary, "Source File");
+}
+
+/* A function without debug information is listed under its DSO, after the files. */
+static void add_function_entry(struct summary *summary, const char *file, const struct func *func,
+			       uint64_t line, const char *label, const struct cost *cost)
+{
+	uint32_t order = numbering_find(&summary->file_order, (uintptr_t)file);
+	bool placed = order != NO_INDEX;
+	const char *section =
+		name_printf("Function/Line Summary in %s",
+			    placed ? summary->file_labels.at[order] : func->dso->path);
+
+	vec_add(&summary->entries,
+		(struct entry){ placed ? summary->file_totals.at[order] : 0,
+				placed ? order : pair_key(1, func->dso->key.index),
+				summary->function_totals.at[func->key.index], func->key.index, line,
+				section, label, cost });
+}
+
+static void put_functions(struct summary *summary)
+{
+	const struct profile *profile = &summary->files->profile;
+	const struct event *event = summary->total->event;
+
+	vec_each_ptr(row, &profile->byfunc) {
+		if (row->cost.event != event || !row->func)
+			continue;
+		summary->function_totals.at[row->func->key.index] = row->cost.total.period;
+		if (row->file || !name_is(row->function, UNKNOWN_NAME))
+			add_function_entry(summary, row->file, row->func, 0,
+					   row->line == NONE
+						   ? name_printf(" %s", row->function)
+						   : name_printf(" %s(StartLine %" PRIu64 ")",
+								 row->function, row->line),
+					   &row->cost);
+	}
+	vec_each_ptr(row, &profile->byspot)
+		if (row->cost.event == event && row->func && row->line != NONE)
+			add_function_entry(
+				summary, row->file, row->func, row->line,
+				name_printf(" %s line %" PRIu64, row->function, row->line),
+				&row->cost);
+	put_entries(summary, " Function/Line");
+}
+
+/* Sentences on what an event's figures leave out; none if every sample reached a line. */
+static void put_gaps(const struct files *files, const struct total *total, const char *lead,
+		     struct buf *to)
+{
+	struct gap_groups groups = notes_group_gaps(&files->profile, total->event);
+
+	vec_each(group, &groups)
+		put_line(to,
+			 name_printf("%s%s of %s: %s: %s%s; %s", lead,
+				     figure(files, total, group->period), total->event->name,
+				     reason_phrase(group->largest->reason), group->largest->subject,
+				     group->count > 1
+					     ? name_printf(" and %zu more", group->count - 1)
+					     : "",
+				     group->largest->advice));
+	vec_release(&groups);
+}
+
+static const char *reached(const struct files *files, const struct total *total)
+{
+	return name_printf("%s of %s reached a source line",
+			   figure(files, total, notes_reached(&files->profile, total)),
+			   total->event->name);
+}
+
+static void put_notes(const struct files *files, const char *lead, struct buf *to)
+{
+	struct strings notes = notes_gather(&files->profile);
+
+	vec_each(note, &notes)
+		put_line(to, name_printf("%s%s", lead, *note));
+	vec_each_ptr(file, &files->profile.files)
+		if (file_doubt(file->state))
+			put_line(to, name_printf("%s%s: %s", lead, file->found,
+						 file_doubt(file->state)));
+	vec_release(&notes);
+}
+
+static void put_event(struct summary *summary)
+{
+	const struct files *files = summary->files;
+	const struct total *total = summary->total;
+	struct buf remarks = { 0 };
+
+	buf_printf(summary->to, SUMMARY_MARK "%" PRIu64 "\n", total->selected.period);
+	if (files->profile.totals.len > 1)
+		put_line(summary->to, name_printf("event: %s", total->event->name));
+	if (total->selected.count != total->all.count)
+		put_line(summary->to,
+			 name_printf("selected with%s: %.2f%% of the whole period %" PRIu64,
+				     notes_selection(&files->profile),
+				     percent(total->selected.period, total->all.period),
+				     total->all.period));
+	put_dsos_and_files(summary);
+	put_functions(summary);
+	put_gaps(files, total, "", &remarks);
+	put_notes(files, "", &remarks);
+	if (remarks.len) {
+		buf_text(summary->to, "\n=== Gaps ===\n");
+		put_line(summary->to, reached(files, total));
+		buf_str(summary->to, buf_view(&remarks));
+	}
+	buf_char(summary->to, '\n');
+	buf_release(&remarks);
+}
+
+void render_summary(const struct files *files, struct buf *to)
+{
+	const struct profile *profile = &files->profile;
+	struct summary summary = { files, .to = to };
+
+	vec_each_ptr(loc, &profile->locs)
+		if (loc->file && numbering_intern(&summary.file_order, (uintptr_t)loc->file) ==
+					 summary.file_labels.len)
+			vec_add(&summary.file_labels, loc->file);
+	vec_each_ptr(file, &profile->files) {
+		uint32_t order = numbering_find(&summary.file_order, (uintptr_t)file->file);
+
+		if (order != NO_INDEX && file->found)
+			summary.file_labels.at[order] = file->found;
+	}
+	vec_extend(&summary.file_totals, summary.file_labels.len);
+	vec_extend(&summary.function_totals, profile->funcs.len);
+	vec_each_ptr(total, &profile->totals) {
+		summary.total = total;
+		put_event(&summary);
+	}
+	numbering_release(&summary.file_order);
+	vec_release(&summary.file_totals);
+	vec_release(&summary.function_totals);
+	vec_release(&summary.file_labels);
+	vec_release(&summary.entries);
+}
+
+static int by_base_name(const void *left, const void *right)
+{
+	const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+	int order = strcmp(path_base(a), path_base(b));
+
+	return order ? order : strcmp(a, b);
+}
+
+void render_binaries(const struct files *files, struct buf *to)
+{
+	struct strings paths = { 0 };
+	struct tree tree = { 0 };
+
+	tree_walk(&tree, &files->sym_dirs);
+	vec_each(file, &tree.files)
+		vec_add(&paths, file->path);
+	vec_each_ptr(dso, &files->profile.dsos)
+		if (!files->sym_dirs.len && dso->bin && dso->bin->binary)
+			vec_add(&paths, dso->bin->binary);
+	vec_sort(&paths, by_base_name);
+	vec_each(path, &paths) {
+		buf_printable(to, str_of(path_base(*path)));
+		buf_char(to, ' ');
+		put_line(to, *path);
+	}
+	vec_release(&paths);
+	tree_release(&tree);
+}
+
+/* The warnings begin as the script's do, for those who search its log. */
+void render_log(const struct files *files, struct buf *to)
+{
+	const struct profile *profile = &files->profile;
+
+	put_line(to, LOG_MARK "hotlines " HOTLINES_VERSION);
+	vec_each_ptr(dso, &profile->dsos) {
+		enum reason reason = dso->bin ? dso->bin->reason : REASON_NONE;
+
+		if (reason == REASON_NO_BINARY || reason == REASON_OTHER_BUILD)
+			put_line(to, name_printf("WARNING: %s for %s",
+						 reason == REASON_NO_BINARY ? "Binary not found"
+									    : "Build ID mismatch",
+						 dso->path));
+		else if (dso->bin && dso->bin->binary)
+			put_line(to, name_printf(LOG_MARK "%s is %s", dso->path, dso->bin->binary));
+	}
+	vec_each_ptr(file, &profile->files)
+		if (!file->found)
+			put_line(to,
+				 name_printf("WARNING: Can't find source file: %s", file->file));
+	put_notes(files, "WARNING: ", to);
+	vec_each_ptr(total, &profile->totals) {
+		put_line(to, name_printf(LOG_MARK "%s", reached(files, total)));
+		put_gaps(files, total, "WARNING: ", to);
+	}
+	put_line(to, LOG_MARK "Annotate completed successfully");
+}

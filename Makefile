@@ -10,7 +10,7 @@ OWN_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DHOTLINES_VERSION='"$
 LIBS = -Wl,--as-needed -ldw -lelf -lzstd -lz -l:libstdc++.so.6 -lm
 
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
-SCRIPTS = hotlines
+SCRIPTS = hotlines hiperf-annotate
 PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS) $(SCRIPTS))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1)/*.c)))
 
@@ -33,9 +33,9 @@ $(addprefix $(BUILD)/bin/,$(TOOLS)): $(BUILD)/bin/%: $$(call objects_of,tools/$$
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 
-$(addprefix $(BUILD)/bin/,$(SCRIPTS)): $(BUILD)/bin/%: scripts/% Makefile
+$(addprefix $(BUILD)/bin/,$(SCRIPTS)): $(BUILD)/bin/%: scripts/% scripts/shared.sh Makefile
 	@mkdir -p $(@D)
-	sed 's/@VERSION@/$(VERSION)/' $< >$@
+	sed -e '/^\. .*shared.sh"$$/{r scripts/shared.sh' -e 'd;}' $< | sed 's/@VERSION@/$(VERSION)/' >$@
 	chmod +x $@
 
 clean:

@@ -73,7 +73,7 @@ function_in() {
 @test "HiPerf's own layout turns a run-time address into an ELF address" {
 	need_corpus
 	# 0xb6f54594 - 0xb6ef4000 + 0x48000 - 0x48df8 + 0x49df8
-	pick addr 4 "$SHARED/report_test.data.tsv" | grep -qx a9594
+	pick addr 4 "$SHARED/report_test.data.tsv" | has -x a9594
 }
 
 @test "the symbols that simpleperf stores name functions, in both of its layouts" {
@@ -86,12 +86,12 @@ function_in() {
 	need_corpus
 	function_in script-header.txt 'beta()'
 	function_in script-go.txt '(*parser)'
-	pick bycall 11,12,13 "$SHARED/script-cpp-inlined.txt.tsv" | grep -qx '_dl_start _dl_start_final inlined'
+	pick bycall 11,12,13 "$SHARED/script-cpp-inlined.txt.tsv" | has -x '_dl_start _dl_start_final inlined'
 }
 
 @test "lost and throttled records show in the text and JSON reports" {
 	need_corpus
-	totext "$SHARED/lost-samples.data.tsv" | grep -q 'samples were lost'
+	totext "$SHARED/lost-samples.data.tsv" | has 'samples were lost'
 	tojson "$SHARED/no-period-throttled.data.tsv" | jq -e '.coverage.notes | any(test("throttled"))'
 }
 
@@ -109,5 +109,5 @@ function_in() {
 
 @test "copied stacks whose binaries are missing are counted as cut, with the cure" {
 	need_corpus
-	totext "$SHARED/pipe-zstd2-dwarf-split.data.tsv" | grep -q 'cut short.*missing binary.*--sym-dir'
+	totext "$SHARED/pipe-zstd2-dwarf-split.data.tsv" | has 'cut short.*missing binary.*--sym-dir'
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats' `run` sets stderr
 # Recordings written by hand: other machines, rare records, and damage.
 load helpers
 load forge

@@ -7,7 +7,7 @@ PATH=${HOTLINES_BIN:-$TESTS/../build/bin}:$PATH
 # Files that setup_file makes once for all cases of a test file.
 SHARED=$BATS_FILE_TMPDIR
 # perf's cache of binaries, ~/.debug, and the user's settings must play no part.
-export HOME=$BATS_FILE_TMPDIR LC_ALL=C
+export USER_HOME=${USER_HOME:-$HOME} HOME=$BATS_FILE_TMPDIR LC_ALL=C
 unset COLUMNS NO_COLOR PAGER DEBUGINFOD_URLS MAKEFLAGS MAKELEVEL MFLAGS
 
 setup() {
@@ -63,6 +63,14 @@ symbolized() {
 # Prints tests/small/small.tsv with its sources, through periodagg with the options given.
 small_report() {
 	periodagg "$@" "$TESTS/small/small.tsv" | srcannot --source-dir "$TESTS/small"
+}
+
+# grep -q for the end of a pipeline: it reads to the end, so that no stage dies of SIGPIPE.
+has() {
+	grep -c "$@" >/dev/null
+	local status=$?
+	cat >/dev/null
+	return $status
 }
 
 # pick KIND N,N... [FILE]: those columns of the rows of one kind, joined by spaces.

@@ -53,14 +53,14 @@ own_lines() {
 	hotlines --format tsv script.txt 2>log >run.tsv
 	grep -q 'another build' log
 	[ -z "$(own_lines <run.tsv)" ]
-	pick byfunc 9 run.tsv | grep -qx main
+	pick byfunc 9 run.tsv | has -x main
 }
 
 @test "kernel functions are named when the recorded kernel is the running one" {
 	need_perf
 	record kernel.data -a -e cpu-clock:k -- dd if=/dev/zero of=/dev/null count=300000 2>/dev/null ||
 		skip "perf may not record the whole system here"
-	hottest=$(perf report -i kernel.data --stdio -n --sort sym 2>/dev/null | awk '$3 == "[k]" { print $4, $2; exit }')
+	hottest=$(perf report -i kernel.data --stdio -n --sort sym 2>/dev/null | awk '$3 == "[k]" && !seen++ { print $4, $2 }')
 	hotlines --format tsv kernel.data 2>/dev/null | pick byfunc 9,6 | grep -Fx "$hottest"
 }
 
@@ -70,8 +70,8 @@ own_lines() {
 	cc -O1 -o clock clock.c
 	record clock.data -z -e cpu-clock:u -F 2000 --call-graph dwarf ./clock
 	hotlines --format tsv clock.data >run.tsv
-	pick byfunc 9,10 run.tsv | grep -Eq 'time \[vdso\]$'
-	pick bycall 11,12 run.tsv | grep -Eq '^main (__vdso_)?time$'
+	pick byfunc 9,10 run.tsv | has -E 'time \[vdso\]$'
+	pick bycall 11,12 run.tsv | has -E '^main (__vdso_)?time$'
 }
 
 @test "node's JavaScript functions show by name, from its map and from perf inject --jit" {

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats' `run` sets stderr
 # Copied stacks and perf's containers, on recordings made here.
 load helpers
 
@@ -60,10 +61,10 @@ main_is_everywhere() {
 @test "stacks are whole from inside a signal handler and from a PLT stub" {
 	need_perf
 	hotlines --format tsv "$SHARED/perf.data" >run.tsv
-	pick bycall 12 run.tsv | grep -qx on_signal
+	pick bycall 12 run.tsv | has -x on_signal
 	# Whatever a stack holds, main is on it too.
 	for name in on_signal rand@plt; do
-		pick byfunc 9 run.tsv | grep -qx "$name"
+		pick byfunc 9 run.tsv | has -x "$name"
 	done
 	awk -F '\t' '$1 == "bycall" && $11 == "main" && $12 == "interrupted" { calls = $8 }
 		$1 == "byfunc" && $9 == "on_signal" { handler = $8 }
@@ -89,7 +90,7 @@ main_is_everywhere() {
 @test "stacks deeper than their copy are counted, and the report says what would help" {
 	need_perf
 	record short.data -e cpu-clock:u -F 1500 --call-graph dwarf,256 "$SHARED/deep"
-	hotlines short.data | grep -Eq '[0-9]+ of [0-9]+ stacks .* cut short.*--call-graph dwarf,65528'
+	hotlines short.data | has -E '[0-9]+ of [0-9]+ stacks .* cut short.*--call-graph dwarf,65528'
 }
 
 @test "a moved binary is found for unwinding, by build id or else by name" {
@@ -99,7 +100,7 @@ main_is_everywhere() {
 	copied without-ids.data -B ./mover
 	mkdir -p elsewhere/below
 	mv mover elsewhere/below
-	hotlines with-ids.data 2>/dev/null | grep -q 'missing binary'
+	hotlines with-ids.data 2>/dev/null | has 'missing binary'
 	main_is_everywhere with-ids.data --sym-dir elsewhere
 	main_is_everywhere without-ids.data --sym-dir elsewhere
 }
@@ -125,7 +126,7 @@ main_is_everywhere() {
 @test "hotlines -- COMMAND records copied stacks and keeps the file" {
 	need_perf
 	main_is_everywhere -- "$SHARED/deep"
-	perf evlist -v -i perf.data | grep -q STACK_USER
+	perf evlist -v -i perf.data | has STACK_USER
 }
 
 @test "hotlines --attach records a running process" {

@@ -1,0 +1,124 @@
+#!/usr/bin/env bats
+# The right text beside the costs, or a gap that says why not.
+load helpers
+
+# Builds, in tree/, a program with two headers called util.h. Writes costs.tsv, with a sample in
+# each of the functions named (default: both).
+build() {
+	local name names=${2:-one two}
+
+	mkdir -p tree/a tree/b
+	printf '/* a */\nint one(void) { return 1; }\n' >tree/a/util.h
+	printf '/* b */\nint two(void) { return 2; }\n' >tree/b/util.h
+	printf '#include "a/util.h"\n#include "b/util.h"\nint main(void)\n{\n\treturn 0;\n}\n' >tree/main.c
+	touch -d '1 hour ago' tree/main.c tree/*/util.h
+	(cd tree && ${1:-cc} -g -o ../prog main.c)
+	{
+		printf 'hotlines\t1\ndso\t1\t%s\t-\tvaddr\n' "$PWD/prog"
+		for name in $names; do
+			printf 'sample\tcycles\t1\t1\t-\t-\t-\t-\t1:%s\t-\n' "$(nm prog | awk -v name="$name" '$3 == name { print $1 }')"
+		done
+		echo end
+	} | addrcollect | symbatch | periodagg >costs.tsv
+}
+
+texts() {
+	srcannot "$@" costs.tsv | pick src 11
+}
+
+ONE='int one(void) { return 1; }' TWO='int two(void) { return 2; }'
+
+@test "a moved tree is found by root or by map, and namesake headers keep their own text" {
+	build
+	mv tree 'new home'
+	texts --source-dir 'new home' | rows_are "$ONE" "$TWO"
+	texts --path-map "$PWD/tree=new home" | rows_are "$ONE" "$TWO"
+}
+
+@test "a tree built on Windows is found" {
+	build
+	sed -i "s|$PWD/tree/\([ab]\)/|C:\\\\\\\\work\\\\\\\\\1\\\\\\\\|g" costs.tsv
+	grep -qF 'C:\\work\\a\\util.h' costs.tsv
+	texts --source-dir tree | rows_are "$ONE" "$TWO"
+	texts --path-map 'C:\work=tree' | rows_are "$ONE" "$TWO"
+}
+
+@test "one header's text never stands in for its missing namesake, sampled or not" {
+	build
+	mv tree moved
+	rm moved/b/util.h
+	texts --source-dir moved --source-dir moved/a | rows_are "$ONE"
+	rm -r moved
+	build cc two
+	mv tree moved
+	rm moved/b/util.h
+	srcannot --source-dir moved --source-dir moved/a costs.tsv >run.tsv
+	[ -z "$(pick src 11 run.tsv)" ]
+	pick gap 3,10 run.tsv | rows_are "1 $PWD/tree/b/util.h"
+}
+
+@test "when only the base name matches, and two files do, the gap names both" {
+	build cc one
+	mv tree/a first
+	mv tree/b second
+	srcannot --source-dir first --source-dir second costs.tsv >run.tsv
+	[ -z "$(pick src 11 run.tsv)" ]
+	pick gap 9,11 run.tsv | has '^ambiguous-source .*first/util.h.*second/util.h'
+}
+
+@test "the longest matching suffix wins, then the earlier root" {
+	build cc one
+	mkdir -p short long/a later/a
+	for copy in short long/a later/a; do
+		printf '\n%s\n' "$copy" >$copy/util.h
+	done
+	texts --source-dir short --source-dir long --source-dir later | rows_are long/a
+}
+
+@test "a source that is newer than the binary is named, and flagged in every view" {
+	build cc one
+	touch -d '1 hour' tree/a/util.h
+	srcannot costs.tsv 2>log >run.tsv
+	grep -q 'a/util.h: it is newer' log
+	totext run.tsv | has '^! util.h: .*may have changed'
+	tojson run.tsv | jq -e '.source[0].may_have_changed'
+	tofiles run.tsv
+	grep -q 'may have changed' annotated_files/util.h
+}
+
+@test "a source too short for its lines keeps the cost, as a gap" {
+	build cc one
+	echo short >tree/a/util.h
+	srcannot costs.tsv 2>log >run.tsv
+	grep -q 'too short' log
+	pick gap 3,9 run.tsv | rows_are '1 past-end'
+	tofiles run.tsv
+	grep -q 'Total 100.00%.*line 2, past the end' annotated_files/util.h
+}
+
+@test "a checksum settles the doubt, either way" {
+	command -v clang >/dev/null || skip "needs clang"
+	build 'clang -gdwarf-5'
+	touch -d '1 hour' tree/a/util.h
+	sed -i 's/2/3/' tree/b/util.h
+	touch -d '1 hour ago' tree/b/util.h
+	srcannot costs.tsv 2>log | pick file 2,4 | rows_are "$PWD/tree/a/util.h verified" "$PWD/tree/b/util.h differs"
+	[ "$(wc -l <log)" -eq 1 ]
+}
+
+@test "source text passes through byte for byte" {
+	build cc one
+	printf 'caf\xe9\r\n\t\xff\x00\\ \x1b[31m\r\n\r\nlast' >tree/a/util.h
+	srcannot costs.tsv 2>/dev/null >run.tsv
+	[ "$(pick src 11 run.tsv | sed -n 1p)" = '\t\xff\x00\\ \x1b[31m' ]
+	tofiles run.tsv
+	sed -E 's/^(\/\* .* \*\/| +)//' annotated_files/util.h | cmp - tree/a/util.h
+}
+
+@test "--only-source-dirs reads nothing outside the roots, even through a link" {
+	build
+	mkdir -p allowed/a allowed/b
+	cp tree/a/util.h allowed/a
+	ln -s "$PWD/tree/b/util.h" allowed/b/util.h
+	texts --source-dir allowed --only-source-dirs | rows_are "$ONE"
+}

@@ -141,6 +141,10 @@ static const char *missing_advice(const struct source_file *file)
 	if (!file->own)
 		return "get the library's sources (Debian: apt source PACKAGE) and give their "
 		       "folder with --source-dir";
+	if (file->name[0] != '/')
+		return "its path is relative: give --source-dir the very folder that the path "
+		       "starts from, such as src (for a Debian package, get it with apt source "
+		       "PACKAGE)";
 	return "give the root of its tree with --source-dir, or use --path-map FROM=TO";
 }
 

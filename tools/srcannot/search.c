@@ -137,10 +137,17 @@ static void by_suffix(const struct sources *sources, struct source_file *file, c
 	}
 }
 
+/* A system library's relative paths do not start from the user's folder. */
+static struct candidate as_compiled(const struct sources *sources, const struct source_file *file)
+{
+	return file->own || file->name[0] == '/' ? probe(sources, file->name, CERTAIN)
+						 : (struct candidate){ 0 };
+}
+
 static void find_first_choice(const struct sources *sources, struct source_file *file)
 {
 	const char *name = with_slashes(name_bytes(file->name));
-	struct candidate in_place = probe(sources, file->name, CERTAIN);
+	struct candidate in_place = as_compiled(sources, file);
 
 	file->found = by_path_map(sources, name);
 	by_suffix(sources, file, name);
@@ -196,5 +203,5 @@ void sources_search(struct sources *sources, const struct profile *profile)
 	sources->files.len = sampled;
 	vec_each(file, &sources->files)
 		if (file->rival)
-			file->found = probe(sources, file->name, CERTAIN);
+			file->found = as_compiled(sources, file);
 }

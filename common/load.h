@@ -10,7 +10,7 @@ struct load {
 	struct out *pass;  /* if set, the rows that are kept are copied here */
 	struct out *spool; /* if set, the sample rows are copied here */
 	uint64_t unused;   /* KIND() of each kind of cost row that need not be parsed */
-	bool needs_samples;
+	bool needs_samples, takes_diff;
 };
 
 /*

@@ -68,6 +68,19 @@ static int parse_number(const struct row *row, const struct column *column, stru
 						     : value_not_a_number(row, column->name, text);
 }
 
+static int parse_signed(const struct row *row, const struct column *column, struct str text,
+			int64_t *number)
+{
+	struct str digits = text;
+	bool negative = str_skip(&digits, "-");
+	uint64_t size;
+
+	if (!str_to_dec(digits, &size) || size > INT64_MAX)
+		return value_not_a_number(row, column->name, text);
+	*number = negative ? -(int64_t)size : (int64_t)size;
+	return 0;
+}
+
 static int parse_word(const struct row *row, const struct column *column, struct str text,
 		      unsigned *word)
 {
@@ -134,6 +147,8 @@ static int parse_column(struct profile *profile, const struct row *row, const st
 		if (!*(const char **)member && !column->optional)
 			*(const char **)member = name_of_text(UNKNOWN_NAME);
 		return 0;
+	case COLUMN_SIGNED:
+		return parse_signed(row, column, text, member);
 	case COLUMN_WORD:
 		return parse_word(row, column, text, member);
 	case COLUMN_REF:

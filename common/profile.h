@@ -40,6 +40,7 @@ struct profile {
 			VEC(struct byline *) byown;
 			VEC(struct bycall *) bycall;
 			VEC(struct byaddr *) byaddr;
+			VEC(struct focus *) foci;
 			VEC(struct unframed *) unframed;
 			VEC(struct gap *) gaps;
 			VEC(struct file *) files;
@@ -47,6 +48,9 @@ struct profile {
 			VEC(struct src *) srcs;
 			VEC(struct site *) sites;
 			VEC(struct insn *) insns;
+			VEC(struct diffall *) diffall;
+			VEC(struct delta *) difffunc;
+			VEC(struct delta *) diffline;
 		};
 		struct row_list rows[ROW_KINDS];
 	};

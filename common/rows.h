@@ -50,6 +50,7 @@ enum row_kind {
 	ROW_BYOWN,
 	ROW_BYCALL,
 	ROW_BYADDR,
+	ROW_FOCUS,
 	ROW_UNFRAMED,
 	ROW_GAP,
 	ROW_FILE,
@@ -57,6 +58,9 @@ enum row_kind {
 	ROW_SRC,
 	ROW_SITE,
 	ROW_INSN,
+	ROW_DIFFALL,
+	ROW_DIFFFUNC,
+	ROW_DIFFLINE,
 	ROW_KINDS,
 	ROW_HEADER = ROW_KINDS,
 	ROW_END,
@@ -270,6 +274,18 @@ struct gap {
 	const struct dso *dso;
 };
 
+/* The function that the last focus names; or, for a line, the function with that line and its
+ * callees. */
+enum focus_role { FOCUS_FUNCTION, FOCUS_HOLDER, FOCUS_CALLEE };
+
+struct focus {
+	struct cost cost;
+	enum focus_role role;
+	const char *function, *file;
+	uint64_t line; /* the holder's focused line; otherwise the first line */
+	const struct func *func;
+};
+
 struct unframed {
 	const struct event *event;
 	struct amount amount;
@@ -317,6 +333,34 @@ struct insn {
 	const struct site *site;
 	const char *callee;
 	const struct func *func;
+};
+
+enum verdict { VERDICT_NOISE, VERDICT_GREW, VERDICT_SHRANK };
+enum basis { BASIS_PERIOD, BASIS_SHARE };
+enum pairing { PAIRING_NONE, PAIRING_SAME, PAIRING_EDITED, PAIRING_ADDED, PAIRING_REMOVED };
+
+/* Starts every row of a diff. By share, `change` is in periods scaled to the old total. */
+struct change {
+	const struct event *event;
+	int64_t change;
+	enum verdict verdict;
+	struct amount old, new;
+};
+
+struct diffall {
+	struct change change;
+	enum basis by;
+};
+
+/* Both difffunc and diffline. The change is that of self. */
+struct delta {
+	struct change change;
+	int64_t total_change;
+	uint64_t old_total, new_total;
+	const char *function, *dso_path, *file;
+	uint64_t old_line, new_line;
+	enum pairing pairing;
+	const char *text, *old_text;
 };
 
 static inline void amount_add(struct amount *sum, struct amount more)

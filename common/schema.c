@@ -23,6 +23,10 @@ const char *const file_state_words[] = { "ok",      "verified", "newer", "short"
 static const char *const address_words[] = { "offset", "vaddr",  "kernel", "module", "jit",
 					     "named",  "script", "none",   NULL };
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
+static const char *const role_words[] = { "function", "holder", "callee", NULL };
+static const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
+static const char *const basis_words[] = { "period", "share", NULL };
+static const char *const pairing_words[] = { "-", "same", "edited", "added", "removed", NULL };
 static const char *const call_words[] = { "called", "inlined", NULL };
 
 /* clang-format off */
@@ -31,6 +35,7 @@ static const char *const call_words[] = { "called", "inlined", NULL };
 #define NAME_OPT(row, member, title) { title, COLUMN_NAME, true, AT(row, member) }
 #define NUMBER(row, member, title) { title, COLUMN_NUMBER, AT(row, member) }
 #define NUMBER_OPT(row, member, title) { title, COLUMN_NUMBER, true, AT(row, member) }
+#define SIGNED(row, member, title) { title, COLUMN_SIGNED, AT(row, member) }
 #define HEX(row, member, title) { title, COLUMN_HEX, AT(row, member) }
 #define HEX_OPT(row, member, title) { title, COLUMN_HEX, true, AT(row, member) }
 #define WORD(row, member, title, list) { title, COLUMN_WORD, true, AT(row, member), .words = (list) }
@@ -206,6 +211,15 @@ static const struct column byaddr_columns[] = {
 	REF(byaddr, func, "func_id", ROW_FUNC),
 };
 
+static const struct column focus_columns[] = {
+	COST,
+	WORD(focus, role, "role", role_words),
+	NAME(focus, function, "function"),
+	NAME_OPT(focus, file, "file"),
+	NUMBER_OPT(focus, line, "line"),
+	REF(focus, func, "func_id", ROW_FUNC),
+};
+
 static const struct column unframed_columns[] = {
 	EVENT,
 	NUMBER(unframed, amount.period, "period"),
@@ -266,6 +280,36 @@ static const struct column insn_columns[] = {
 	REF(insn, func, "func_id", ROW_FUNC),
 };
 
+#define CHANGE \
+	EVENT, \
+	SIGNED(change, change, "change"), \
+	WORD(change, verdict, "verdict", verdict_words), \
+	NUMBER(change, old.period, "old"), \
+	NUMBER(change, new.period, "new"), \
+	NUMBER(change, old.count, "old_samples"), \
+	NUMBER(change, new.count, "new_samples")
+
+static const struct column diffall_columns[] = {
+	CHANGE,
+	WORD(diffall, by, "by", basis_words),
+};
+
+/* A difffunc row has all but the last three. */
+static const struct column delta_columns[] = {
+	CHANGE,
+	SIGNED(delta, total_change, "total_change"),
+	NUMBER(delta, old_total, "old_total"),
+	NUMBER(delta, new_total, "new_total"),
+	NAME(delta, function, "function"),
+	NAME(delta, dso_path, "dso"),
+	NAME_OPT(delta, file, "file"),
+	NUMBER_OPT(delta, old_line, "old_line"),
+	NUMBER_OPT(delta, new_line, "new_line"),
+	WORD(delta, pairing, "pairing", pairing_words),
+	NAME_OPT(delta, text, "text"),
+	NAME_OPT(delta, old_text, "old_text"),
+};
+
 #define SHAPE(row, by, least) \
 	STAGE_##by, row##_columns, COUNT_OF(row##_columns), least, sizeof(struct row)
 /* A row that later stages rewrite keeps the columns that they do not know. */
@@ -294,6 +338,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_BYOWN] = { "byown", SHAPE(byline, PERIODAGG, COST_COLUMNS + 2), 0 },
 	[ROW_BYCALL] = PLAIN(bycall, PERIODAGG, COST_COLUMNS + 7),
 	[ROW_BYADDR] = PLAIN(byaddr, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_FOCUS] = PLAIN(focus, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_UNFRAMED] = PLAIN(unframed, PERIODAGG, 5),
 	[ROW_GAP] = PLAIN(gap, PERIODAGG, COST_COLUMNS + 4),
 	[ROW_FILE] = PLAIN(file, SRCANNOT, 3),
@@ -301,6 +346,10 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_SRC] = PLAIN(src, SRCANNOT, COST_COLUMNS + 3),
 	[ROW_SITE] = PLAIN(site, ASMANNOT, 5),
 	[ROW_INSN] = PLAIN(insn, ASMANNOT, COST_COLUMNS + 10),
+	[ROW_DIFFALL] = PLAIN(diffall, PERIODDIFF, 8),
+	[ROW_DIFFFUNC] = { "difffunc", STAGE_PERIODDIFF, delta_columns, COUNT_OF(delta_columns) - 3, 15,
+			   sizeof(struct delta), 0 },
+	[ROW_DIFFLINE] = { "diffline", SHAPE(delta, PERIODDIFF, 18), 0 },
 };
 /* clang-format on */
 

@@ -7,6 +7,7 @@
 enum column_type {
 	COLUMN_NAME,   /* const char * */
 	COLUMN_NUMBER, /* uint64_t */
+	COLUMN_SIGNED, /* int64_t */
 	COLUMN_HEX,    /* uint64_t */
 	COLUMN_WORD,   /* an enum, spelled by `words` */
 	COLUMN_ID,     /* struct key */

@@ -1,4 +1,6 @@
 /* The spelling of single values, and of whole rows from their structs. Declared in stream.h. */
+#include <inttypes.h>
+
 #include "stream.h"
 
 static size_t plain_prefix(struct str value)
@@ -133,6 +135,9 @@ static void write_column(struct buf *to, const struct column *column, const void
 	case COLUMN_HEX:
 	case COLUMN_ID:
 		write_number(to, column, *(const uint64_t *)member);
+		break;
+	case COLUMN_SIGNED:
+		buf_printf(to, "%" PRId64, *(const int64_t *)member);
 		break;
 	case COLUMN_WORD:
 		buf_text(to, column->words[*(const unsigned *)member]);

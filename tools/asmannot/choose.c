@@ -1,20 +1,11 @@
 /* Which functions to disassemble, and where their code is. Declared in listing.h. */
-#include "common/funcname.h"
+#include "common/definition.h"
 #include "listing.h"
 
 struct ranked {
 	const struct func *func;
 	double held, total; /* its largest share of any event */
 };
-
-static bool is_called(const struct func *func, const char *name)
-{
-	struct str plain = name_bytes(funcname_plain(func->name));
-
-	return name_is(name, func->name) ||
-	       name_is(name, funcname_without_parameters(func->name)) ||
-	       (str_chop(&plain, name) && (!plain.len || str_ends(plain, "::")));
-}
 
 static const struct func *holder_of(const struct addr *addr)
 {
@@ -28,7 +19,7 @@ static int choose_named(struct listing *listing, const char *name)
 	bool *named = xcalloc(profile->funcs.len, sizeof(*named)), any = false;
 
 	vec_each_ptr(func, &profile->funcs)
-		named[func->key.index] = is_called(func, name);
+		named[func->key.index] = function_is_called(func->name, name);
 	for (int inlined = 0; inlined <= 1 && !any; inlined++)
 		vec_each_ptr(cost, &profile->byaddr)
 			loc_each(loc, cost->addr)

@@ -9,7 +9,8 @@ static int run(struct strings paths, enum format format, uint64_t top, struct ou
 {
 	const uint64_t only_in_report = KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) |
 					KIND(ROW_BYSPOT) | KIND(ROW_BYOWN) | KIND(ROW_BYCALL);
-	const struct load load = { STAGE_WRITER, .unused = format == REPORT ? 0 : only_in_report };
+	const struct load load = { STAGE_WRITER, .unused = format == REPORT ? 0 : only_in_report,
+				   .takes_diff = format == REPORT };
 	struct profile profile = { 0 };
 	struct json json = { out };
 	int rc = profile_load(&profile, paths, &load);

@@ -1,4 +1,6 @@
 /* --format report: an array of objects for each kind of row. */
+#include <inttypes.h>
+
 #include "formats.h"
 
 enum { REPORT_VERSION = 1 };
@@ -31,6 +33,9 @@ static void write_column(struct json *json, const struct profile *profile,
 		else
 			(column->type == COLUMN_HEX ? json_hex : json_number)(json, column->name,
 									      *number);
+		break;
+	case COLUMN_SIGNED:
+		json_raw(json, column->name, "%" PRId64, *(const int64_t *)member);
 		break;
 	case COLUMN_WORD:
 		word = column->words[*(const unsigned *)member];

@@ -41,5 +41,6 @@ $(addprefix $(BUILD)/bin/,$(SCRIPTS)): $(BUILD)/bin/%: scripts/% scripts/shared.
 clean:
 	rm -rf $(BUILD)
 
+-include tools/tohtml/embed.mk
 -include tests/tests.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -1,0 +1,135 @@
+/* The instructions, and which of them each address lies in. Declared in data.h. */
+#include "common/funcname.h"
+#include "data.h"
+
+struct code {
+	const struct insn **at; /* sorted by DSO and address */
+	size_t len, cap;
+};
+
+static int compare_place(const struct insn *insn, const struct dso *dso, uint64_t vaddr)
+{
+	return insn->func->dso != dso ? ORDER(insn->func->dso->key.index, dso->key.index)
+				      : ORDER(insn->vaddr, vaddr);
+}
+
+static int by_address(const void *left, const void *right)
+{
+	const struct insn *b = *(const struct insn *const *)right;
+
+	return compare_place(*(const struct insn *const *)left, b->func->dso, b->vaddr);
+}
+
+/* Every event repeats the instructions, so those of one will do. */
+static struct code gather(const struct profile *profile)
+{
+	struct code code = { 0 };
+
+	vec_each_ptr(insn, &profile->insns)
+		if (insn->func && insn->cost.event == profile->insns.at[0]->cost.event)
+			vec_add(&code, insn);
+	vec_sort(&code, by_address);
+	return code;
+}
+
+/* The last instruction of the DSO that starts at or before the address, or NO_INDEX. */
+static uint32_t find(const struct code *code, const struct dso *dso, uint64_t vaddr)
+{
+	size_t low = 0, high = code->len;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (compare_place(code->at[middle], dso, vaddr) <= 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && code->at[low - 1]->func->dso == dso ? (uint32_t)(low - 1) : NO_INDEX;
+}
+
+/* True if the instruction follows on from the one before it, in the same function. */
+static bool continues(const struct code *code, size_t index)
+{
+	enum { LONGEST_STEP = 256 };
+
+	return index && index < code->len && code->at[index]->func == code->at[index - 1]->func &&
+	       code->at[index]->vaddr - code->at[index - 1]->vaddr <= LONGEST_STEP;
+}
+
+static uint32_t holder_of(const struct code *code, const struct addr *addr)
+{
+	uint32_t index = addr->loc && addr->loc->vaddr != NONE
+				 ? find(code, addr->dso, addr->loc->vaddr)
+				 : NO_INDEX;
+
+	if (index == NO_INDEX || continues(code, index + 1))
+		return index;
+	return code->at[index]->func == loc_outermost(addr->loc)->func ? index : NO_INDEX;
+}
+
+static uint32_t jump_target(const struct code *code, const struct insn *insn)
+{
+	uint32_t index = insn->target == NONE || insn->callee
+				 ? NO_INDEX
+				 : find(code, insn->func->dso, insn->target);
+
+	return index != NO_INDEX && code->at[index]->vaddr == insn->target ? index : NO_INDEX;
+}
+
+/* A piece is a run of one function's code. Its start is text: a double cannot hold an address. */
+static void write_pieces(struct data *data, const struct code *code)
+{
+	data_open_table(data, "pieces", "func first start");
+	for (uint32_t i = 0; i < code->len; i++) {
+		if (continues(code, i))
+			continue;
+		data_index(data, code->at[i]->func->key.index);
+		data_index(data, i);
+		data_name(data, name_printf("%llx", (unsigned long long)code->at[i]->vaddr));
+	}
+	data_close_table(data);
+}
+
+static void write_insns(struct data *data, const struct code *code)
+{
+	data_open_table(data, "insns", "step text file line site target");
+	for (size_t i = 0; i < code->len; i++) {
+		const struct insn *insn = code->at[i];
+
+		data_number(data, continues(code, i) ? insn->vaddr - code->at[i - 1]->vaddr : 0);
+		data_name(data, insn->text);
+		data_name(data, insn->file);
+		data_number(data, insn->line);
+		data_index(data, insn->site ? insn->site->key.index : NO_INDEX);
+		data_index(data, jump_target(code, insn));
+	}
+	data_close_table(data);
+}
+
+static void write_sites(struct data *data)
+{
+	data_open_table(data, "sites", "outer plain file line");
+	vec_each_ptr(site, &data->profile->sites) {
+		data_index(data, site->outer ? site->outer->key.index : NO_INDEX);
+		data_name(data,
+			  funcname_plain(name_or(site->function, name_of_text(UNKNOWN_NAME))));
+		data_name(data, site->file);
+		data_number(data, site->line);
+	}
+	data_close_table(data);
+}
+
+void code_write(struct data *data)
+{
+	struct code code = gather(data->profile);
+
+	write_pieces(data, &code);
+	write_insns(data, &code);
+	write_sites(data);
+	data_open_table(data, "addrs", "insn");
+	vec_each_ptr(addr, &data->profile->addrs)
+		data_index(data, holder_of(&code, addr));
+	data_close_table(data);
+	vec_release(&code);
+}

@@ -1,0 +1,52 @@
+/* tohtml: an annotated stream, or a diff, as one page that needs no server. */
+#include "common/cli.h"
+#include "common/load.h"
+#include "data.h"
+#include "page_template.h"
+
+#define DATA_MARK "@DATA@"
+
+static void write_page(struct out *out, const struct profile *profile)
+{
+	const char *template = (const char *)page_template;
+	const char *mark = strstr(template, DATA_MARK);
+
+	buf_add(&out->buf, template, (size_t)(mark - template));
+	data_write(out, profile);
+	buf_text(&out->buf, mark + strlen(DATA_MARK));
+}
+
+static int run(struct strings paths, struct out *out)
+{
+	/* The page adds these up itself, for whichever call path is open. */
+	const uint64_t recomputed = KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) |
+				    KIND(ROW_BYSPOT) | KIND(ROW_BYCALL) | KIND(ROW_BYADDR);
+	const struct load load = { STAGE_WRITER, .unused = recomputed, .needs_samples = true,
+				   .takes_diff = true };
+	struct profile profile = { 0 };
+	int rc = profile_load(&profile, paths, &load);
+
+	if (rc == 0) {
+		write_page(out, &profile);
+		rc = out_finish(out);
+	}
+	profile_release(&profile);
+	return rc;
+}
+
+int main(int argc, char **argv)
+{
+	const struct option_spec options[] = { { 0 } };
+	const struct tool tool = { "tohtml",
+				   "[STREAM]",
+				   "Write an annotated stream, or a diff, as one web page.",
+				   "periodagg run.tsv | srcannot | asmannot | tohtml >run.html",
+				   STAGE_WRITER,
+				   options };
+	struct strings paths = cli_parse(&tool, argc, argv);
+	struct out out = out_to_stdout();
+	int rc = run(paths, &out);
+
+	out_release(&out);
+	return cli_status(rc);
+}

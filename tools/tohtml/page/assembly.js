@@ -1,0 +1,150 @@
+// The assembly view: source and instructions side by side, tied by colour.
+import { arrowCell, layOutJumps } from './arrows.js';
+import { tally } from './costs.js';
+import { entry } from './data.js';
+import { el, link, percent, placeName } from './dom.js';
+import { columnHeadings, costCells, crumbs, lineRow, listFunction, listingNotes, listingTitle } from './listing.js';
+import { Pane } from './pane.js';
+import { go, param, pathHref } from './route.js';
+
+/** @import { Instruction } from './code.js' */
+/** @import { Step } from './costs.js' */
+/** @import { Listing } from './listing.js' */
+/** @import { Scene } from './main.js' */
+
+/** Hues this far apart never repeat, and neighbours differ most. */
+const GOLDEN_ANGLE = 137.5;
+
+/**
+ * For each instruction, the listing's row that it belongs to (or -1), and how deep that is among
+ * its origins. Inlined code belongs to the line that called it.
+ * @param {Listing} listing @param {Instruction[]} instructions
+ */
+function tieToLines({ rows }, instructions) {
+	/** @type {Map<object, Map<number, number>>} */
+	const files = new Map();
+	rows.forEach(({ file, number }, row) => number && entry(files, file, () => new Map()).set(number, row));
+	return instructions.map(({ origins }) => {
+		for (let depth = 0; depth < origins.length; depth++) {
+			const row = files.get(origins[depth].file)?.get(origins[depth].number);
+			if (row !== undefined)
+				return { row, depth };
+		}
+		return { row: -1, depth: -1 };
+	});
+}
+
+class SideBySide {
+	/** @param {Scene} scene @param {Listing} listing @param {number} host */
+	constructor(scene, listing, host) {
+		this.listing = listing;
+		this.isInlined = scene.model.funcs[host] !== listing.func;
+		this.instructions = scene.code().instructionsOf(host);
+		this.ties = tieToLines(listing, this.instructions);
+		this.jumps = layOutJumps(this.instructions);
+		this.costs = tally(scene.model, listing.kept.stacks, frame => frame.insn);
+		this.hues = new Map([...new Set(this.ties.map(tie => tie.row))].filter(row => row >= 0)
+			.sort((a, b) => a - b).map((row, order) => [row, (200 + order * GOLDEN_ANGLE) % 360]));
+		this.lit = -1;
+		this.cursor = this.hottest(() => true);
+		this.source = new Pane(listing.rows.length, row => this.sourceRow(row));
+		this.code = new Pane(this.instructions.length, at => this.instructionRow(at));
+		this.element = el('div', 'split', columnHeadings('line', ''), columnHeadings('address', ''),
+			this.source.element, this.code.element);
+		this.element.addEventListener('step', event => this.step(/** @type {CustomEvent} */ (event).detail));
+		this.element.addEventListener('shown', () => this.select(this.cursor));
+	}
+
+	/** The dearest instruction whose row passes the test, or -1. @param {(row: number) => boolean} wanted */
+	hottest(wanted) {
+		let best = -1, most = -1;
+		this.instructions.forEach(({ index }, at) => {
+			const { row } = this.ties[at], total = this.costs.get(index)?.total ?? 0;
+			if (total > most && wanted(row) && (row >= 0 || !this.isInlined))
+				[best, most] = [at, total];
+		});
+		return best;
+	}
+
+	/** @param {HTMLElement} element @param {number} row */
+	tie(element, row) {
+		if (this.hues.has(row)) {
+			element.classList.add('tied');
+			element.classList.toggle('lit', row === this.lit);
+			element.style.setProperty('--hue', String(this.hues.get(row)));
+			element.dataset.row = String(row);
+		}
+		element.onpointermove = () => this.light(row);
+		return element;
+	}
+
+	/** @param {number} row */
+	light(row) {
+		this.lit = row;
+		for (const element of this.element.querySelectorAll('.tied'))
+			element.classList.toggle('lit', element.getAttribute('data-row') === String(row));
+	}
+
+	/** @param {number} at  An instruction, or -1. */
+	select(at) {
+		if (at < 0)
+			return;
+		this.cursor = at;
+		this.light(this.ties[at].row);
+		this.source.reveal(this.ties[at].row);
+		this.code.reveal(at);
+		this.code.rows.get(at)?.focus({ preventScroll: true });
+	}
+
+	/** To the next instruction that has cost. @param {number} direction */
+	step(direction) {
+		let at = this.cursor + direction;
+		while (this.instructions[at] && !this.costs.has(this.instructions[at].index))
+			at += direction;
+		this.select(this.instructions[at] ? at : -1);
+	}
+
+	/** @param {number} row */
+	sourceRow(row) {
+		const element = lineRow(this.listing, this.listing.rows[row]);
+		element.onclick = () => this.code.reveal(this.hottest(other => other === row));
+		return this.tie(element, row);
+	}
+
+	/** @param {number} at */
+	instructionRow(at) {
+		const { index, address, text, target, origins } = this.instructions[at], { row, depth } = this.ties[at];
+		const inner = origins[origins.length - 1];
+		const origin = depth < origins.length - 1 && inner.number > 0 &&
+			el('span', 'origin', `${placeName(inner.file.path, inner.number)} ${inner.name}`);
+		const jump = this.jumps.find(({ from }) => target >= 0 && from === at);
+		const element = el('div', `row insn${row < 0 && this.isInlined ? ' foreign' : ''}`,
+			...costCells(this.costs.get(index), this.listing.whole), el('span', 'address', address),
+			arrowCell(this.jumps, at), el('span', 'text', text), origin);
+		element.title = [text, ...origins.map(({ file, number, name }) => `${placeName(file.path, number)} ${name}`),
+			jump ? 'Double-click to follow the jump' : ''].join('\n').trim();
+		element.tabIndex = -1;
+		element.onclick = () => this.select(at);
+		element.ondblclick = () => this.select(jump?.to ?? -1);
+		return this.tie(element, row);
+	}
+}
+
+/** @param {{id: number, name: string, period: number}[]} hosts @param {number} chosen @param {number} whole */
+function hostChooser(hosts, chosen, whole) {
+	const chooser = el('select', '', ...hosts.map(({ id, name, period }) =>
+		new Option(`${percent(period, whole)} in ${name.slice(0, 70)}`, String(id), false, id === chosen)));
+	return Object.assign(chooser, { id: 'copy', ariaLabel: 'Compiled copy', onchange: () => go({ copy: chooser.value }) });
+}
+
+/** @param {Scene} scene @param {Step[]} path */
+export function assemblyView(scene, path) {
+	const listing = listFunction(scene, path), hosts = scene.code().hostsOf(listing.kept);
+	const host = hosts.find(({ id }) => String(id) === param('copy')) ?? hosts[0];
+	const hasChoice = host && (hosts.length > 1 || scene.model.funcs[host.id] !== listing.func);
+	return el('div', '', crumbs(path, 'assembly'), el('section', 'panel',
+		listingTitle(scene, listing, hasChoice && hostChooser(hosts, host.id, listing.whole), link(pathHref(path), 'Source')),
+		...listingNotes(listing),
+		host ? new SideBySide(scene, listing, host.id).element
+			: el('p', 'faint', 'The page has no instructions for this function. They come from asmannot, which needs the binary.')));
+}

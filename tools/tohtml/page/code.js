@@ -1,0 +1,63 @@
+// The machine code: which instructions hold a function, and where each came from.
+import { entry, unpack } from './data.js';
+
+/** @import { Model, SourceFile } from './model.js' */
+/** @import { Kept } from './costs.js' */
+/**
+ * @typedef {{file: SourceFile, number: number, name: string}} Origin  A line, in the inlined
+ *   function of that name; the outermost has no name.
+ * @typedef {{index: number, address: string, text: string, target: number, origins: Origin[]}} Instruction
+ */
+
+export class Code {
+	/** @param {Model} model */
+	constructor(model) {
+		this.model = model;
+		this.pieces = unpack(model.data.pieces);
+		this.insns = unpack(model.data.insns);
+		this.sites = unpack(model.data.sites);
+		/** For each instruction, its func row: instantiations have code of their own. */
+		this.owners = new Int32Array(this.insns.text.length);
+		this.pieces.func.forEach((func, i) => this.owners.fill(func, this.pieces.first[i], this.pieces.first[i + 1]));
+	}
+
+	/** The compiled functions in which the path's end was sampled, the dearest first. @param {Kept} kept */
+	hostsOf(kept) {
+		/** @type {Map<number, {id: number, name: string, period: number}>} */
+		const hosts = new Map();
+		const { name } = unpack(this.model.data.funcs);
+		kept.stacks.forEach(({ frames, period }, i) => {
+			const id = this.owners[frames[kept.depths[i]].insn];
+			if (id !== undefined)
+				entry(hosts, id, () => ({ id, name: this.model.strings[name[id]], period: 0 })).period += period;
+		});
+		return [...hosts.values()].sort((a, b) => b.period - a.period);
+	}
+
+	/** Outermost first. @param {number} index */
+	originsOf(index) {
+		const { insns, sites, model } = this;
+		const origins = [{ file: model.file(insns.file[index]), number: insns.line[index], name: '' }];
+		for (let site = insns.site[index]; site >= 0; site = sites.outer[site]) {
+			origins[0].name = model.strings[sites.plain[site]];
+			origins.unshift({ file: model.file(sites.file[site]), number: sites.line[site], name: '' });
+		}
+		return origins;
+	}
+
+	/** @param {number} host  A func row. @returns {Instruction[]} */
+	instructionsOf(host) {
+		const { insns, pieces, model } = this, all = [];
+		for (let piece = 0; piece < pieces.func.length; piece++) {
+			if (pieces.func[piece] !== host)
+				continue;
+			let address = BigInt(`0x${model.strings[pieces.start[piece]]}`);
+			for (let index = pieces.first[piece]; index < (pieces.first[piece + 1] ?? insns.text.length); index++) {
+				address += BigInt(insns.step[index]);
+				all.push({ index, address: address.toString(16), text: model.strings[insns.text[index]],
+					target: insns.target[index], origins: this.originsOf(index) });
+			}
+		}
+		return all;
+	}
+}

@@ -1,0 +1,51 @@
+// The data that tohtml writes into the page, and its unpacking.
+
+/**
+ * @typedef {{columns: string, cells: number[]}} Packed  Numbers, row after row, each as its
+ *   difference from the one above.
+ * @typedef {Record<string, Float64Array>} Columns  Text is an index into `strings`; an unknown
+ *   text or line is 0, and a missing index -1.
+ * @typedef {{period: number, count: number, reason: string, subject: string, advice: string}} Gap
+ * @typedef {{index: number, name: string, unit: string, period: number, count: number,
+ *   all: number, reached: number, gaps: Gap[]}} EventSummary
+ * @typedef {'own' | 'funcs' | 'locs' | 'nodes' | 'stacks' | 'weights' | 'files' | 'extents' |
+ *   'lines' | 'pieces' | 'insns' | 'sites' | 'addrs'} TableName
+ * @typedef {Record<TableName, Packed> &
+ *   {selection: string, notes: string[], events: EventSummary[], strings: string[]}} ProfileData
+ *
+ * @typedef {{event: string, change: number, noise: boolean, old: number, new: number}} Change
+ * @typedef {Change & {totalChange: number, name: string, file: string, oldLine: ?number,
+ *   newLine: ?number, pairing: string, text: ?string, oldText: ?string}} Delta
+ * @typedef {{totals: (Change & {unit: string, by: string})[], notes: string[],
+ *   functions: Delta[], lines: Delta[]}} DiffData
+ */
+
+/** @param {Packed} table @returns {Columns} */
+export function unpack({ columns, cells }) {
+	const names = columns.split(' ');
+	return Object.fromEntries(names.map((name, offset) => {
+		const column = new Float64Array(cells.length / names.length);
+		for (let row = 0, value = 0; row < column.length; row++)
+			column[row] = value += cells[row * names.length + offset];
+		return [name, column];
+	}));
+}
+
+/**
+ * The map's value for the key, made on first use.
+ * @template K, V
+ * @param {Map<K, V>} map @param {K} key @param {() => NoInfer<V>} make
+ */
+export function entry(map, key, make) {
+	let value = map.get(key);
+	if (value === undefined)
+		map.set(key, value = make());
+	return value;
+}
+
+/** A function that makes its value on first use. @template Value @param {() => Value} make */
+export function once(make) {
+	/** @type {Value | undefined} */
+	let value;
+	return () => value ??= make();
+}

@@ -1,0 +1,71 @@
+// Elements and figures. Text only ever enters the page as text nodes, never as markup.
+
+/** @typedef {Node | string | null | false} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {string} className @param {Child[]} children
+ */
+export function el(tag, className = '', ...children) {
+	const element = document.createElement(tag);
+	if (className)
+		element.className = className;
+	for (const child of children)
+		if (child)
+			element.append(child);
+	return element;
+}
+
+/** @param {string} href @param {string} text */
+export function link(href, text, title = '') {
+	return Object.assign(el('a', '', text), { href, title });
+}
+
+/** @param {string} className @param {() => void} onclick @param {Child[]} children */
+export function button(className, onclick, ...children) {
+	return Object.assign(el('button', className, ...children), { onclick });
+}
+
+/** @param {string} id */
+export function byId(id) {
+	return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {number} part @param {number} whole */
+export function percent(part, whole) {
+	const share = whole ? 100 * part / whole : 0;
+	return share > 0 && share < 0.05 ? '<0.1%' : `${share.toFixed(1)}%`;
+}
+
+/** @param {number} period @param {string} unit */
+export function amount(period, unit = '') {
+	if (unit !== 'ns')
+		return `${period.toLocaleString('en')} ${unit}`.trim();
+	return Math.abs(period) >= 1e9 ? `${(period / 1e9).toFixed(2)} s` : `${(period / 1e6).toFixed(2)} ms`;
+}
+
+/** A share, as hot as it is large. @param {'td' | 'span'} tag @param {number} period @param {number} whole */
+export function costCell(tag, period, whole) {
+	const cell = el(tag, 'number cost', period > 0 && percent(period, whole));
+	if (period) {
+		cell.title = String(period);
+		// The root keeps small shares visible.
+		cell.style.setProperty('--share', Math.sqrt(Math.min(1, period / whole)).toFixed(2));
+	}
+	return cell;
+}
+
+/** @param {string} path */
+export function baseName(path) {
+	return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** @param {string} path @param {?number} line */
+export function placeName(path, line) {
+	return (baseName(path) || '[unknown]') + (line ? `:${line}` : '');
+}
+
+/** @param {string[]} notes */
+export function noteList(notes) {
+	return el('div', '', ...notes.map(note => el('p', 'note', note)));
+}

@@ -1,0 +1,62 @@
+// The keyboard. The list in page.html tells the user.
+import { byId } from './dom.js';
+import { go, param } from './route.js';
+
+/** @param {number} direction */
+function moveFocus(direction) {
+	const split = document.querySelector('.split');
+	if (split) {
+		split.dispatchEvent(new CustomEvent('step', { detail: direction }));
+		return;
+	}
+	const stops = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('button.row, tbody a'))];
+	stops[Math.max(0, stops.findIndex(stop => stop === document.activeElement) + direction)]?.focus();
+}
+
+/** @param {string} id  Of a select element. */
+function chooseNext(id) {
+	const select = document.getElementById(id);
+	if (select instanceof HTMLSelectElement) {
+		select.selectedIndex = (select.selectedIndex + 1) % select.length;
+		select.dispatchEvent(new Event('change'));
+	}
+}
+
+function focusSearch() {
+	if (document.getElementById('search')) {
+		byId('search').focus();
+		return;
+	}
+	addEventListener('hashchange', () => byId('search').focus(), { once: true });
+	go({ view: '' });
+}
+
+/** @type {Record<string, () => void>} */
+const KEY_ACTIONS = {
+	'j': () => moveFocus(1),
+	'k': () => moveFocus(-1),
+	'o': () => go({ view: '' }),
+	's': () => go({ view: 'source' }),
+	'a': () => go({ view: 'assembly' }),
+	'u': () => go({ path: param('path').replace(/_[^_]*$/, ''), copy: '' }),
+	'e': () => chooseNext('event'),
+	'p': () => chooseNext('percent'),
+	't': () => byId('theme').click(),
+	'?': () => byId('keys').click(),
+	'/': focusSearch,
+};
+
+/** @param {KeyboardEvent} event */
+export function onKey(event) {
+	if (event.ctrlKey || event.metaKey || event.altKey)
+		return;
+	if (event.target instanceof HTMLInputElement) {
+		if (event.key === 'Enter' || event.key === 'ArrowDown') {
+			event.preventDefault();
+			moveFocus(1);
+		}
+	} else if (Object.hasOwn(KEY_ACTIONS, event.key)) {
+		event.preventDefault();
+		KEY_ACTIONS[event.key]();
+	}
+}

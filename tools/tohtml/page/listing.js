@@ -1,0 +1,91 @@
+// What the source and assembly views share: a function's lines under a path, and its heading.
+import { callsByLine, keep, tally } from './costs.js';
+import { amount, baseName, costCell, el, link, percent, placeName } from './dom.js';
+import { param, pathHref } from './route.js';
+
+/** @import { Func, Line, SourceFile } from './model.js' */
+/** @import { Call, Cost, Step } from './costs.js' */
+/** @import { Scene } from './main.js' */
+/**
+ * @typedef {{file: SourceFile, number: number, line?: Line, cost?: Cost, calls: Call[]}} Listed
+ * @typedef {ReturnType<typeof listFunction>} Listing
+ */
+
+/** The function's own text in order, then any other place where it was seen. @param {Func} func @param {Line[]} seen */
+function placesOf(func, seen) {
+	const places = [];
+	// Each line of an extent has text, unless the stream was cut down by hand.
+	for (let number = func.first; number && number <= func.last && func.file.text.has(number); number++)
+		places.push({ file: func.file, number });
+	const end = func.first + places.length;
+	const outside = seen.filter(({ file, number }) => file !== func.file || number < func.first || number >= end);
+	/** @param {{file: SourceFile, number: number}} place */
+	const group = ({ file, number }) => !number ? Number.MAX_VALUE : file === func.file ? -1 : file.id;
+	return [...places, ...outside].sort((a, b) => group(a) - group(b) || a.number - b.number);
+}
+
+/** @param {Scene} scene @param {Step[]} path */
+export function listFunction(scene, path) {
+	const { func } = path[path.length - 1];
+	const kept = keep(scene.stacks, path);
+	// "No line" is no one place: only the function's own frames count towards it.
+	const costs = tally(scene.model, kept.stacks,
+		frame => frame.line.number || frame.func === func ? frame.line.id : -1);
+	const calls = callsByLine(scene.model, kept, func);
+	/** @type {Listed[]} */
+	const rows = placesOf(func, [...calls.keys()]).map(({ file, number }) => {
+		const line = file.lines.get(number);
+		return { file, number, line, cost: line && costs.get(line.id), calls: (line && calls.get(line)) ?? [] };
+	});
+	return { func, path, kept, rows, whole: param('percent') === 'global' ? scene.event.period : kept.period };
+}
+
+/** @param {Cost | undefined} cost @param {number} whole */
+export function costCells(cost, whole) {
+	return [costCell('span', cost?.self ?? 0, whole), costCell('span', cost?.total ?? 0, whole)];
+}
+
+/** @param {Listing} listing @param {Listed} listed */
+export function lineRow({ func, whole }, { file, number, cost }) {
+	const text = file.text.get(number);
+	const place = !number ? '(no line)' : text === undefined || file !== func.file ? ` ${placeName(file.path, number)}` : '';
+	const row = el('div', 'row line', ...costCells(cost, whole), el('span', 'place', number > 0 && String(number)),
+		el('span', 'text', text ?? '', place && el('span', 'faint', place)));
+	if (cost?.inlined)
+		row.title = `${percent(cost.inlined, whole)} in code inlined here`;
+	return row;
+}
+
+/** @param {string} place @param {string} text */
+export function columnHeadings(place, text) {
+	return el('div', 'row heading', el('span', 'number', 'self'), el('span', 'number', 'total'),
+		el('span', 'place', place), el('span', 'text', text));
+}
+
+/** @param {Scene} scene @param {Listing} listing @param {import('./dom.js').Child[]} actions */
+export function listingTitle({ event }, { func, kept }, ...actions) {
+	const where = func.file.path ? placeName(func.file.path, func.line) : baseName(func.dso);
+	return el('div', 'title', Object.assign(el('strong', 'code', func.plain), { title: func.name }),
+		Object.assign(el('span', 'share', `${percent(kept.period, event.period)} of ${event.name}`), { title: kept.period }),
+		Object.assign(el('span', 'faint', `${amount(kept.count)} samples · ${where}`), { title: func.file.path || func.dso }),
+		...actions);
+}
+
+/** Why the listing may mislead, or has no text. @param {Listing} listing */
+export function listingNotes({ func, kept, rows }) {
+	const notes = [...new Set(rows.map(row => row.file))].filter(file => file.doubt)
+		.map(file => el('p', 'note', `${file.path}: ${file.doubt}`));
+	if (!kept.count)
+		notes.push(el('p', 'note', 'No sample of this event passes through here.'));
+	else if (!rows.some(({ file, number }) => file.text.has(number)))
+		notes.push(el('p', 'faint', `There is no source for ${func.plain}; the gaps in the overview say why.`));
+	return notes;
+}
+
+/** The path, each step a link to the view of that function. @param {Step[]} path @param {string} view */
+export function crumbs(path, view) {
+	return el('div', 'crumbs code', ...path.flatMap(({ line, func }, depth) => [
+		line && el('span', 'faint', `${line.number ? `:${line.number}` : ''} › `),
+		link(pathHref(path.slice(0, depth + 1), { view }), func.plain, func.name),
+	]));
+}

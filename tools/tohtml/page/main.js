@@ -1,0 +1,101 @@
+// Draws the view that the address names.
+import { assemblyView } from './assembly.js';
+import { Code } from './code.js';
+import { once } from './data.js';
+import { diffView } from './diff.js';
+import { byId, el } from './dom.js';
+import { onKey } from './keys.js';
+import { Model } from './model.js';
+import { overview, rankFunctions } from './overview.js';
+import { currentPath, go, param, viewLink } from './route.js';
+import { sourceView } from './source.js';
+
+/** @import { DiffData, EventSummary, ProfileData } from './data.js' */
+/** @typedef {{model: Model, code: () => Code, event: EventSummary, stacks: import('./model.js').Stack[]}} Scene */
+
+/** @param {string} name  Of the parameter. @param {string} label @param {string[][]} options  Value and text. */
+function parameterChooser(name, label, options) {
+	const select = el('select', '', ...options.map(([value, text]) => new Option(text, value, false, value === param(name))));
+	return Object.assign(select, { id: name, ariaLabel: label, title: label, onchange: () => go({ [name]: select.value }) });
+}
+
+/** @param {string} view */
+function drawTabs(view) {
+	byId('tabs').replaceChildren(...[['', 'Overview'], ['source', 'Source'], ['assembly', 'Assembly']].map(([name, text]) =>
+		Object.assign(viewLink({ view: name }, text), { ariaCurrent: name === view ? 'page' : null })));
+}
+
+/** The path in the address, or else the function with the most self cost. @param {Scene} scene */
+function chosenPath(scene) {
+	const path = currentPath(scene.model);
+	return path.length ? path
+		: [{ line: null, func: rankFunctions(scene).sort((a, b) => b.self - a.self)[0]?.thing ?? scene.model.funcs[0] }];
+}
+
+/** @param {Model} model @param {() => Code} code */
+function drawProfile(model, code) {
+	const { events } = model.data, event = events.find(({ name }) => name === param('event')) ?? events[0];
+	const scene = { model, code, event, stacks: model.stacks(event.index) };
+	const view = ['source', 'assembly'].includes(param('view')) ? param('view') : '';
+	drawTabs(view);
+	byId('controls').replaceChildren(
+		view && parameterChooser('percent', 'Shares (p)', [['', '% of the function'], ['global', '% of the whole']]),
+		parameterChooser('event', 'Event (e)', events.map(({ name }) => [name, name])));
+	const path = view ? chosenPath(scene) : [];
+	document.title = `${path.at(-1)?.func.plain ?? event.name} · hotlines`;
+	return !view ? overview(scene) : view === 'source' ? sourceView(scene, path) : assemblyView(scene, path);
+}
+
+/** @param {DiffData} diff */
+function drawDiff(diff) {
+	document.title = 'What changed · hotlines';
+	byId('controls').replaceChildren(parameterChooser('event', 'Event (e)', diff.totals.map(({ event }) => [event, event])));
+	return diffView(diff, diff.totals.find(({ event }) => event === param('event')) ?? diff.totals[0]);
+}
+
+/** Scrolls to what the address points at. @param {boolean} isNewView */
+function revealTarget(isNewView) {
+	const target = document.querySelector('.marked') ?? [...document.querySelectorAll('[aria-expanded="true"]')].pop();
+	if (isNewView)
+		scrollTo(0, 0);
+	if (target && isNewView)
+		target.scrollIntoView({ block: 'center' });
+	document.querySelector('.split')?.dispatchEvent(new Event('shown'));
+}
+
+/** @param {() => HTMLElement} draw */
+function follow(draw) {
+	let shown = '';
+	const redraw = () => {
+		const focused = document.activeElement?.id, place = `${param('view')} ${param('path')} ${param('from')}`;
+		byId('view').replaceChildren(draw());
+		revealTarget(place !== shown);
+		shown = place;
+		if (focused)
+			document.getElementById(focused)?.focus();
+	};
+	addEventListener('hashchange', redraw);
+	redraw();
+}
+
+function setUpTheme() {
+	const { dataset } = document.documentElement, system = matchMedia('(prefers-color-scheme: dark)');
+	const followSystem = () => { dataset.theme = system.matches ? 'dark' : 'light'; };
+	system.addEventListener('change', followSystem);
+	followSystem();
+	byId('theme').onclick = () => { dataset.theme = dataset.theme === 'dark' ? 'light' : 'dark'; };
+}
+
+/** @param {ProfileData | DiffData} data */
+function start(data) {
+	setUpTheme();
+	addEventListener('keydown', onKey);
+	if ('totals' in data) {
+		follow(() => drawDiff(data));
+	} else {
+		const model = new Model(data), code = once(() => new Code(model));
+		follow(() => drawProfile(model, code));
+	}
+}
+
+start(JSON.parse(byId('data').textContent ?? ''));

@@ -1,0 +1,123 @@
+// The profile as objects: functions, lines, and stacks expanded through their inlined calls.
+import { entry, unpack } from './data.js';
+
+/**
+ * @typedef {{id: number, path: string, doubt: string, text: Map<number, string>,
+ *   lines: Map<number, Line>}} SourceFile
+ * @typedef {{id: number, file: SourceFile, number: number, func: Func}} Line
+ * @typedef {{id: number, name: string, plain: string, dso: string, file: SourceFile, line: number,
+ *   system: boolean, first: number, last: number}} Func  One definition, with all its
+ *   instantiations. Its text is first..last; both are 0 if that is not known.
+ * @typedef {{func: Func, line: Line, inlined: boolean, insn: number}} Frame
+ * @typedef {{frames: Frame[], period: number, count: number}} Stack  Outermost frame first.
+ */
+
+export class Model {
+	/** @param {import('./data.js').ProfileData} data */
+	constructor(data) {
+		this.data = data;
+		this.strings = data.strings;
+		/** @type {Map<number, SourceFile>} */
+		this.files = new Map();
+		/** @type {Line[]} */
+		this.lines = [];
+		/** @type {Map<number, Stack[]>} */
+		this.stacksByEvent = new Map();
+		/** By func row; the instantiations of a definition share one object. */
+		this.funcs = this.readFuncs();
+		this.other = this.makeOther();
+		this.framesOfAddr = this.readLocs();
+		this.readSources();
+	}
+
+	/** @param {number} id  The path's index in the string table. @returns {SourceFile} */
+	file(id) {
+		return entry(this.files, id, () =>
+			({ id, path: this.strings[id] ?? '[other]', doubt: '', text: new Map(), lines: new Map() }));
+	}
+
+	/** @param {SourceFile} file @param {number} number @param {Func} func @returns {Line} */
+	line(file, number, func) {
+		return entry(file.lines, number, () => {
+			const line = { id: this.lines.length, file, number, func };
+			this.lines.push(line);
+			return line;
+		});
+	}
+
+	readFuncs() {
+		const { name, plain, dso, file, line, definition, system } = unpack(this.data.funcs);
+		/** @type {Func[]} */
+		const funcs = [];
+		definition.forEach((first, id) => funcs.push(funcs[first] ?? {
+			id, name: this.strings[name[id]], plain: this.strings[plain[id]] || this.strings[name[id]],
+			dso: this.strings[dso[id]], file: this.file(file[id]), line: line[id],
+			system: system[id] > 0, first: 0, last: 0,
+		}));
+		return funcs;
+	}
+
+	/** The frame for code that --dso does not break down. @returns {Frame} */
+	makeOther() {
+		const file = this.file(this.strings.length);
+		const func = { id: this.funcs.length, name: file.path, plain: file.path, dso: '', file,
+			line: 0, system: true, first: 0, last: 0 };
+		this.funcs.push(func);
+		return { func, line: this.line(file, 0, func), inlined: false, insn: -1 };
+	}
+
+	/** For each address its frames, innermost first. */
+	readLocs() {
+		const { addr, func, file, line } = unpack(this.data.locs);
+		const { insn } = unpack(this.data.addrs);
+		/** @type {Frame[][]} */
+		const frames = Array.from(insn, () => []);
+		addr.forEach((at, i) => frames[at].push({
+			func: this.funcs[func[i]],
+			line: this.line(this.file(file[i]), line[i], this.funcs[func[i]]),
+			inlined: addr[i + 1] === at,
+			insn: insn[at],
+		}));
+		return frames.map(chain => chain.length ? chain : [this.other]);
+	}
+
+	readSources() {
+		const files = unpack(this.data.files);
+		files.file.forEach((id, i) => { this.file(id).doubt = this.strings[files.doubt[i]]; });
+		const lines = unpack(this.data.lines);
+		lines.file.forEach((id, i) => this.file(id).text.set(lines.line[i], this.strings[lines.text[i]]));
+		const extents = unpack(this.data.extents);
+		extents.func.forEach((index, i) => {
+			const func = this.funcs[index];
+			if (!func.file.id)
+				func.file = this.file(extents.file[i]);
+			if (func.file.id !== extents.file[i])
+				return;
+			func.first = Math.min(func.first || Infinity, extents.first[i]);
+			func.last = Math.max(func.last, extents.last[i]);
+		});
+	}
+
+	/** @param {number} event  Its index. */
+	stacks(event) {
+		return entry(this.stacksByEvent, event, () => this.readStacks(event));
+	}
+
+	/** @param {number} event @returns {Stack[]} */
+	readStacks(event) {
+		const { parent, addr } = unpack(this.data.nodes);
+		const { leaf } = unpack(this.data.stacks);
+		const weights = unpack(this.data.weights);
+		const stacks = [];
+		for (let i = 0; i < weights.event.length; i++) {
+			if (weights.event[i] !== event || !weights.count[i])
+				continue;
+			const frames = [];
+			for (let node = leaf[weights.stack[i]]; node >= 0; node = parent[node])
+				for (const frame of this.framesOfAddr[addr[node]])
+					frames.push(frame);
+			stacks.push({ frames: frames.reverse(), period: weights.period[i], count: weights.count[i] });
+		}
+		return stacks;
+	}
+}

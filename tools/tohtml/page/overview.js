@@ -1,0 +1,108 @@
+// The first view: the totals, the flame graph, and what costs most.
+import { tally } from './costs.js';
+import { once, unpack } from './data.js';
+import { amount, baseName, costCell, el, link, noteList, percent, placeName } from './dom.js';
+import { flameSection, markFound } from './flame.js';
+import { hrefWith, pathHref } from './route.js';
+import { sortableTable, tableTabs, textColumn } from './table.js';
+
+/** @import { Frame, Func, Line, SourceFile } from './model.js' */
+/** @import { Scene } from './main.js' */
+/** @import { Column } from './table.js' */
+/** @template Thing @typedef {{thing: Thing, self: number, total: number}} Ranked */
+
+/**
+ * @template Thing
+ * @param {Scene} scene @param {(frame: Frame) => number} keyOf @param {(key: number) => Thing} thingOf
+ * @returns {Ranked<Thing>[]}
+ */
+function rank(scene, keyOf, thingOf) {
+	return [...tally(scene.model, scene.stacks, keyOf)]
+		.map(([key, { self, total }]) => ({ thing: thingOf(key), self, total })).sort((a, b) => b.total - a.total);
+}
+
+/** @template Thing @param {Scene} scene @param {Ranked<Thing>[]} rows @param {Column<Ranked<Thing>>[]} columns */
+function rankedTable(scene, rows, columns) {
+	/** @param {string} title @param {'self' | 'total'} part @returns {Column<Ranked<Thing>>} */
+	const share = (title, part) => ({ title, numeric: true, value: row => row[part],
+		cell: row => costCell('td', row[part], scene.event.period) });
+	return sortableTable([share('Self', 'self'), share('Total', 'total'), ...columns], rows);
+}
+
+/** @param {Scene} scene @param {Ranked<Func>[]} rows */
+function functionTable(scene, rows) {
+	return rankedTable(scene, rows, [
+		{ title: 'Function', value: ({ thing }) => thing.name,
+			cell: ({ thing }) => el('td', '', link(pathHref([{ line: null, func: thing }]), thing.plain, thing.name)) },
+		textColumn('Where', ({ thing }) => `${thing.file.path} ${thing.dso}`,
+			({ thing }) => thing.file.path ? placeName(thing.file.path, thing.line) : baseName(thing.dso)),
+	]);
+}
+
+/** @param {Scene} scene @param {Ranked<Line>[]} rows */
+function lineTable(scene, rows) {
+	/** @param {Line} line */
+	const lineCell = ({ id, file, number, func }) => el('td', '', number
+		? link(pathHref([{ line: null, func }], { line: id }), placeName(file.path, number), file.path)
+		: `${placeName(file.path, 0)} (no line)`);
+	return rankedTable(scene, rows, [
+		{ title: 'Line', value: ({ thing }) => `${thing.file.path}:${thing.number}`, cell: row => lineCell(row.thing) },
+		textColumn('Function', ({ thing }) => thing.number ? thing.func.plain : ''),
+		textColumn('Text', ({ thing }) => thing.file.text.get(thing.number)?.trim() ?? ''),
+	]);
+}
+
+/** @param {Scene} scene @param {Ranked<SourceFile>[]} rows */
+function fileTable(scene, rows) {
+	return rankedTable(scene, rows, [
+		{ title: 'File', value: ({ thing }) => thing.path, cell: ({ thing }) => el('td', '',
+			thing.path ? link(hrefWith({ table: 'Functions', q: thing.path }), thing.path) : '[unknown]',
+			thing.doubt && el('span', 'note', thing.doubt)) },
+	]);
+}
+
+/** @param {Scene} scene @returns {Ranked<Line>[]} */
+function ownLines({ model, event }) {
+	const own = unpack(model.data.own);
+	return [...own.event.keys()].flatMap(i => {
+		const thing = model.file(own.file[i]).lines.get(own.line[i]);
+		return thing && own.event[i] === event.index ? [{ thing, self: own.self[i], total: own.total[i] }] : [];
+	});
+}
+
+/** @param {Scene} scene */
+function gapSection({ event }) {
+	return event.gaps.length > 0 && el('details', '',
+		el('summary', '', `Gaps: what could not be shown, and the cures (${event.gaps.length})`),
+		...event.gaps.map(gap => el('p', 'gap',
+			el('strong', '', `${percent(gap.period, event.period)} ${gap.reason}: `), el('span', 'code', gap.subject),
+			gap.count > 1 && ` and ${gap.count - 1} more`, el('br'), el('span', 'faint', gap.advice))));
+}
+
+/** @param {Scene} scene */
+function totalsLine({ model, event }) {
+	const selection = model.data.selection.trim();
+	return el('p', '', el('strong', '', `${event.name}: ${amount(event.period, event.unit)}`),
+		` in ${amount(event.count)} samples; ${percent(event.reached, event.period)} reached a source line.`,
+		selection && ` Selected by ${selection}: ${percent(event.period, event.all)} of the recording.`);
+}
+
+/** @param {Scene} scene */
+export function rankFunctions(scene) {
+	return rank(scene, frame => frame.func.id, id => scene.model.funcs[id]);
+}
+
+/** @param {Scene} scene */
+export function overview(scene) {
+	const { model } = scene;
+	const funcs = once(() => rankFunctions(scene));
+	const lines = once(() => rank(scene, frame => frame.line.id, id => model.lines[id]));
+	const files = once(() => rank(scene, frame => frame.line.file.id, id => model.file(id)));
+	const tables = tableTabs({
+		'Functions': () => functionTable(scene, funcs()),
+		'Lines': () => lineTable(scene, lines()),
+		'Your lines': () => lineTable(scene, ownLines(scene)),
+		'Files': () => fileTable(scene, files()),
+	}, () => markFound(document));
+	return el('div', '', totalsLine(scene), noteList(model.data.notes), gapSection(scene), flameSection(scene), tables);
+}

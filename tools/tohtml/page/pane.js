@@ -1,0 +1,47 @@
+// A scrolling list of any length, of which only the rows in sight exist.
+import { el } from './dom.js';
+
+/** As --row in page.css. */
+const ROW_HEIGHT = 20, SPARE_ROWS = 10;
+
+export class Pane {
+	/** @param {number} count @param {(index: number) => HTMLElement} makeRow */
+	constructor(count, makeRow) {
+		this.count = count;
+		this.makeRow = makeRow;
+		/** @type {Map<number, HTMLElement>} */
+		this.rows = new Map();
+		this.canvas = el('div');
+		this.canvas.style.height = `${count * ROW_HEIGHT}px`;
+		this.element = Object.assign(el('div', 'pane', this.canvas), { tabIndex: 0, onscroll: () => this.draw() });
+		new ResizeObserver(() => this.draw()).observe(this.element);
+	}
+
+	draw() {
+		const { scrollTop, clientHeight } = this.element;
+		const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+		const end = Math.min(this.count, Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + SPARE_ROWS);
+		for (const [index, row] of this.rows) {
+			if (index < first || index >= end) {
+				row.remove();
+				this.rows.delete(index);
+			}
+		}
+		// Backwards, so that each row can go before its successor and copied text is in order.
+		for (let index = end - 1; index >= first; index--) {
+			if (this.rows.has(index))
+				continue;
+			const row = this.canvas.insertBefore(this.makeRow(index), this.rows.get(index + 1) ?? null);
+			row.style.top = `${index * ROW_HEIGHT}px`;
+			this.rows.set(index, row);
+		}
+	}
+
+	/** Scrolls to the row, unless it is in sight. @param {number} index */
+	reveal(index) {
+		const { scrollTop, clientHeight } = this.element, top = index * ROW_HEIGHT;
+		if (index >= 0 && (top < scrollTop || top + ROW_HEIGHT > scrollTop + clientHeight))
+			this.element.scrollTop = top - clientHeight / 2;
+		this.draw();
+	}
+}

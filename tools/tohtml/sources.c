@@ -1,0 +1,115 @@
+/* The source text that the page can show. Declared in data.h. */
+#include "data.h"
+
+/* Lines around one that has code but lies in no function's extent. */
+enum { CONTEXT = 2 };
+
+static void write_files(struct data *data)
+{
+	data_open_table(data, "files", "file doubt");
+	vec_each_ptr(file, &data->profile->files) {
+		data_name(data, file->file);
+		data_name(data, name_of_text(file_doubt(file->state)));
+	}
+	data_close_table(data);
+}
+
+static void write_extents(struct data *data)
+{
+	data_open_table(data, "extents", "func file first last");
+	vec_each_ptr(extent, &data->profile->extents) {
+		data_index(data, extent->func->key.index);
+		data_name(data, extent->file);
+		data_number(data, extent->first);
+		data_number(data, extent->last);
+	}
+	data_close_table(data);
+}
+
+/* The lines first..last of a file. */
+struct span {
+	const char *file;
+	uint64_t first, last;
+};
+
+struct spans {
+	struct span *at;
+	size_t len, cap;
+};
+
+static int by_start(const void *left, const void *right)
+{
+	const struct span *a = left, *b = right;
+
+	return a->file != b->file ? name_order(a->file, b->file) : ORDER(a->first, b->first);
+}
+
+static void want_line(struct spans *spans, const char *file, uint64_t line)
+{
+	if (file && line != NONE)
+		vec_add(spans, (struct span){ file, line - MIN(line, CONTEXT), line + CONTEXT });
+}
+
+/* Sorted. A stream may hold whole files, but the page shows functions. */
+static struct spans wanted_spans(const struct profile *profile)
+{
+	struct spans spans = { 0 };
+
+	vec_each_ptr(extent, &profile->extents)
+		vec_add(&spans, (struct span){ extent->file, extent->first, extent->last });
+	vec_each_ptr(loc, &profile->locs)
+		want_line(&spans, loc->file, loc->line);
+	vec_sort(&spans, by_start);
+	return spans;
+}
+
+static int by_place(const void *left, const void *right)
+{
+	const struct src *a = *(const struct src *const *)left,
+			 *b = *(const struct src *const *)right;
+
+	return a->file != b->file ? name_order(a->file, b->file) : ORDER(a->line, b->line);
+}
+
+static bool ends_before(const struct span *span, const struct src *src)
+{
+	return span->file != src->file ? name_order(span->file, src->file) < 0
+				       : span->last < src->line;
+}
+
+static void write_lines(struct data *data)
+{
+	struct spans spans = wanted_spans(data->profile);
+	VEC(const struct src *) lines = { 0 };
+	const struct src *written = NULL;
+	size_t next = 0;
+
+	vec_each_ptr(src, &data->profile->srcs)
+		vec_add(&lines, src);
+	vec_sort(&lines, by_place);
+	data_open_table(data, "lines", "file line text");
+	vec_each_ptr(src, &lines) {
+		while (next < spans.len && ends_before(&spans.at[next], src))
+			next++;
+		if (next == spans.len || spans.at[next].file != src->file ||
+		    spans.at[next].first > src->line)
+			continue;
+		/* Each event has its own row for a line. */
+		if (written && by_place(&written, &src) == 0)
+			continue;
+		data_name(data, src->file);
+		data_number(data, src->line);
+		data_name(data, src->text);
+		written = src;
+	}
+	data_close_table(data);
+	vec_release(&lines);
+	vec_release(&spans);
+}
+
+void sources_write(struct data *data)
+{
+	write_files(data);
+	write_extents(data);
+	write_lines(data);
+}

@@ -1,0 +1,69 @@
+/* What the page says about the profile as a whole. Declared in data.h. */
+#include "common/notes.h"
+#include "data.h"
+
+static void write_gaps(struct json *json, const struct profile *profile, const struct event *event)
+{
+	struct gap_groups groups = notes_group_gaps(profile, event);
+
+	json_open(json, "gaps", '[');
+	vec_each(group, &groups) {
+		json_open(json, NULL, '{');
+		json_number(json, "period", group->period);
+		json_number(json, "count", group->count);
+		json_text(json, "reason", reason_phrase(group->largest->reason));
+		json_name(json, "subject", group->largest->subject);
+		json_text(json, "advice", name_or(group->largest->advice, ""));
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+	vec_release(&groups);
+}
+
+static void write_event(struct json *json, const struct profile *profile, const struct total *total)
+{
+	json_open(json, NULL, '{');
+	json_number(json, "index", total->event->key.index);
+	json_name(json, "name", total->event->name);
+	json_text(json, "unit", name_or(total->event->unit, ""));
+	json_number(json, "period", total->selected.period);
+	json_number(json, "count", total->selected.count);
+	json_number(json, "all", total->all.period);
+	json_number(json, "reached", notes_reached(profile, total));
+	write_gaps(json, profile, total->event);
+	json_close(json, '}');
+}
+
+static void write_own_lines(struct data *data)
+{
+	data_open_table(data, "own", "event file line self total");
+	vec_each_ptr(own, &data->profile->byown) {
+		if (!own->file || !own->cost.self.period)
+			continue;
+		data_index(data, own->cost.event->key.index);
+		data_name(data, own->file);
+		data_number(data, own->line);
+		data_number(data, own->cost.self.period);
+		data_number(data, own->cost.total.period);
+	}
+	data_close_table(data);
+}
+
+void summary_write(struct data *data)
+{
+	const struct profile *profile = data->profile;
+	struct strings notes = notes_gather(profile);
+	struct json *json = &data->json;
+
+	json_text(json, "selection", name_or(notes_selection(profile), ""));
+	json_open(json, "notes", '[');
+	vec_each(note, &notes)
+		json_text(json, NULL, *note);
+	json_close(json, ']');
+	json_open(json, "events", '[');
+	vec_each_ptr(total, &profile->totals)
+		write_event(json, profile, total);
+	json_close(json, ']');
+	write_own_lines(data);
+	vec_release(&notes);
+}

@@ -13,7 +13,7 @@ TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: demo test check bench lint lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+.PHONY: demo test check bench bench-page lint lint-js lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
 
 # These two build in a sub-make, because the compiler may arrive only with bootstrap.
 demo:
@@ -32,6 +32,9 @@ check: all
 bench: all $(BUILD)/bench/peak.so
 	@$(WITH_TOOLS) ROWS='$(value ROWS)' tests/bench/run $(BUILD)/bench '$(RECORDING)'
 
+bench-page: all
+	@$(WITH_TOOLS) node tests/page/bench.js $(BUILD)/bench '$(RECORDING)'
+
 $(BUILD)/demo/primes: tests/demo/primes.c
 	@mkdir -p $(@D)
 	$(CC) -O1 -g -fno-omit-frame-pointer -o $@ $<
@@ -41,16 +44,23 @@ $(BUILD)/bench/peak.so: tests/bench/peak.c
 	$(CC) $(OWN_FLAGS) $(WARNINGS) -O2 -shared -fPIC -o $@ $<
 
 lint:
-	@$(MAKE) $(PARALLEL) -k lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+	@$(MAKE) $(PARALLEL) -k lint-layout lint-js lint-shell lint-man lint-warnings $(TIDY_TARGETS)
 
 lint-layout:
 	@clang-format --dry-run -Werror $(LINT_LAYOUT)
+
+lint-js:
+	@test -d node_modules || { echo "lint-js: run 'scripts/bootstrap page' and 'npm ci' first" >&2; exit 1; }
+	@node_modules/.bin/eslint .
+	@node_modules/.bin/tsc
 
 lint-shell:
 	@shellcheck -x $(LINT_SHELL)
 
 lint-man:
 	@mandoc -Tlint -Wwarning $(wildcard man/*) </dev/null
+
+lint-warnings lint-tidy/tools/tohtml/main.c: $(PAGE_HEADER)
 
 lint-warnings:
 	@$(CC) $(OWN_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(LINT_C) tests/bench/peak.c

@@ -1,0 +1,19 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+const markup = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
+
+export default [
+	{ ignores: ['build/'] },
+	js.configs.recommended,
+	{
+		languageOptions: { globals: globals.browser },
+		rules: {
+			'eqeqeq': 'error',
+			'prefer-const': 'error',
+			'no-restricted-properties': ['error',
+				...markup.map(property => ({ property, message: 'Names and source text must stay text.' }))],
+		},
+	},
+	{ files: ['tests/**'], languageOptions: { globals: globals.node } },
+];

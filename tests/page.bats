@@ -1,0 +1,95 @@
+#!/usr/bin/env bats
+# tohtml, and its page in a browser. The clicks and checks are in page/cases.js.
+load helpers
+
+setup_file() {
+	cd "$SHARED" || return
+	can_record || return 0
+	cp "$TESTS/page/example.cc" .
+	g++ -O2 -g -o example example.cc
+	record perf.data -e cpu-clock:u -c 500000 --call-graph dwarf,1024 ./example
+	symbolized perf.data | periodagg | srcannot | asmannot >example.tsv
+}
+
+# in_browser CASE STREAM
+in_browser() {
+	command -v node >/dev/null || skip "there is no node; run scripts/bootstrap page"
+	command -v chromium >/dev/null || skip "there is no chromium; run scripts/bootstrap page"
+	[ -d "$TESTS/../node_modules/playwright-core" ] || skip "there is no playwright-core; run npm ci"
+	node "$TESTS/page/cases.js" "$@"
+}
+
+@test "the page is the same every time, and allows no network" {
+	small_report >small.tsv
+	tohtml small.tsv >page.html
+	tohtml <small.tsv | cmp - page.html
+	has "Content-Security-Policy.*default-src 'none'" <page.html
+}
+
+@test "tohtml refuses a stream without costs or without samples" {
+	fails_with periodagg "tohtml $TESTS/small/small.tsv"
+	small_report | grep -v '^sample' >bare.tsv
+	fails_with sample "tohtml bare.tsv"
+}
+
+@test "page: a function reads in order, and one click leads into push_back" {
+	need_perf
+	in_browser example "$SHARED/example.tsv"
+}
+
+@test "page: each call of an inlined helper shows only its own arm" {
+	need_perf
+	in_browser arms "$SHARED/example.tsv"
+}
+
+@test "page: instructions have asmannot's costs, arrows, and their line's colour" {
+	need_perf
+	in_browser assembly "$SHARED/example.tsv"
+}
+
+@test "page: each step into a recursion has the figures of periodagg --focus" {
+	small_report >small.tsv
+	in_browser recursion small.tsv
+}
+
+@test "page: functions cost what periodagg says, under --no-inline and --dso too" {
+	local option
+
+	for option in --event=cycles --no-inline --dso=small; do
+		small_report "$option" >small.tsv
+		in_browser functions small.tsv
+	done
+}
+
+@test "page: sorting, search, the flame graph, and a function with no source or code" {
+	small_report >small.tsv
+	in_browser overview small.tsv
+}
+
+@test "page: keys, links, the back button, events and themes" {
+	small_report >small.tsv
+	in_browser navigation small.tsv
+}
+
+@test "page: markup in names and source stays text" {
+	small_report | sed -e 's|square|<img src=x>|g' \
+		-e '/^src/s|$|</script><script>document.title = "broken"</script><!--|' \
+		-e '/^src.*\t4\t/!s|</script>.*||' >small.tsv
+	in_browser markup small.tsv
+}
+
+@test "page: a long function starts folded" {
+	small_report | awk -F '\t' -v OFS='\t' '
+		$1 == "extent" && $4 == 7 { $5 = 5000 }
+		$1 == "end" { for (i = 13; i <= 5000; i++) print "src", "cycles", 0, 0, 0, 0, 0, 0, "/src/small.c", i, "idle();" }
+		{ print }' >long.tsv
+	in_browser long long.tsv
+}
+
+@test "page: a diff lists each line's change and verdict" {
+	small_report >old.tsv
+	sed 's/^sample\tcycles\t400\t1/sample\tcycles\t40000\t100/' "$TESTS/small/small.tsv" |
+		periodagg | srcannot --source-dir "$TESTS/small" >new.tsv
+	perioddiff old.tsv new.tsv >diff.tsv
+	in_browser diff diff.tsv
+}

@@ -4,6 +4,12 @@
 /* Lines around one that has code but lies in no function's extent. */
 enum { CONTEXT = 2 };
 
+/* Past this length an extent would crowd the page, and only its sampled lines are kept. */
+static bool is_shown(const struct extent *extent)
+{
+	return extent->last - extent->first < 20000;
+}
+
 static void write_files(struct data *data)
 {
 	data_open_table(data, "files", "file doubt");
@@ -18,6 +24,8 @@ static void write_extents(struct data *data)
 {
 	data_open_table(data, "extents", "func file first last");
 	vec_each_ptr(extent, &data->profile->extents) {
+		if (!is_shown(extent))
+			continue;
 		data_index(data, extent->func->key.index);
 		data_name(data, extent->file);
 		data_number(data, extent->first);
@@ -56,7 +64,8 @@ static struct spans wanted_spans(const struct profile *profile)
 	struct spans spans = { 0 };
 
 	vec_each_ptr(extent, &profile->extents)
-		vec_add(&spans, (struct span){ extent->file, extent->first, extent->last });
+		if (is_shown(extent))
+			vec_add(&spans, (struct span){ extent->file, extent->first, extent->last });
 	vec_each_ptr(loc, &profile->locs)
 		want_line(&spans, loc->file, loc->line);
 	vec_sort(&spans, by_start);

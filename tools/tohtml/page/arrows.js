@@ -9,7 +9,9 @@ const LANES = 7, LANE_WIDTH = 6, ARROW_WIDTH = LANES * LANE_WIDTH + 10, ARROW_HE
  * @param {{index: number, target: number}[]} instructions @returns {Jump[]}
  */
 export function layOutJumps(instructions) {
-	const rowOf = new Map(instructions.map(({ index }, row) => [index, row]));
+	/** @type {Map<number, number>} */
+	const rowOf = new Map();
+	instructions.forEach(({ index }, row) => rowOf.set(index, row));
 	const taken = Array.from({ length: LANES }, () => new Uint8Array(instructions.length));
 	const jumps = instructions.flatMap(({ target }, from) => {
 		const to = rowOf.get(target);

@@ -7,7 +7,7 @@ import { columnHeadings, costCells, crumbs, lineRow, listFunction, listingNotes,
 import { Pane } from './pane.js';
 import { go, param, pathHref } from './route.js';
 
-/** @import { Instruction } from './code.js' */
+/** @import { Code, Instruction } from './code.js' */
 /** @import { Step } from './costs.js' */
 /** @import { Listing } from './listing.js' */
 /** @import { Scene } from './main.js' */
@@ -18,13 +18,14 @@ const GOLDEN_ANGLE = 137.5;
 /**
  * For each instruction, the listing's row that it belongs to (or -1), and how deep that is among
  * its origins. Inlined code belongs to the line that called it.
- * @param {Listing} listing @param {Instruction[]} instructions
+ * @param {Listing} listing @param {Code} machine @param {Instruction[]} instructions
  */
-function tieToLines({ rows }, instructions) {
+function tieToLines({ rows }, machine, instructions) {
 	/** @type {Map<object, Map<number, number>>} */
 	const files = new Map();
 	rows.forEach(({ file, number }, row) => number && entry(files, file, () => new Map()).set(number, row));
-	return instructions.map(({ origins }) => {
+	return instructions.map(({ index }) => {
+		const origins = machine.originsOf(index);
 		for (let depth = 0; depth < origins.length; depth++) {
 			const row = files.get(origins[depth].file)?.get(origins[depth].number);
 			if (row !== undefined)
@@ -39,8 +40,9 @@ class SideBySide {
 	constructor(scene, listing, host) {
 		this.listing = listing;
 		this.isInlined = scene.model.funcs[host] !== listing.func;
-		this.instructions = scene.code().instructionsOf(host);
-		this.ties = tieToLines(listing, this.instructions);
+		this.machine = scene.code();
+		this.instructions = this.machine.instructionsOf(host);
+		this.ties = tieToLines(listing, this.machine, this.instructions);
 		this.jumps = layOutJumps(this.instructions);
 		this.costs = tally(scene.model, listing.kept.stacks, frame => frame.insn);
 		this.hues = new Map([...new Set(this.ties.map(tie => tie.row))].filter(row => row >= 0)
@@ -113,7 +115,8 @@ class SideBySide {
 
 	/** @param {number} at */
 	instructionRow(at) {
-		const { index, address, text, target, origins } = this.instructions[at], { row, depth } = this.ties[at];
+		const { index, target } = this.instructions[at], { row, depth } = this.ties[at];
+		const { address, text, origins } = this.machine.describe(this.instructions[at]);
 		const inner = origins[origins.length - 1];
 		const origin = depth < origins.length - 1 && inner.number > 0 &&
 			el('span', 'origin', `${placeName(inner.file.path, inner.number)} ${inner.name}`);

@@ -6,7 +6,7 @@ import { entry, unpack } from './data.js';
 /**
  * @typedef {{file: SourceFile, number: number, name: string}} Origin  A line, in the inlined
  *   function of that name; the outermost has no name.
- * @typedef {{index: number, address: string, text: string, target: number, origins: Origin[]}} Instruction
+ * @typedef {{index: number, start: string, offset: number, target: number}} Instruction
  */
 
 export class Code {
@@ -45,17 +45,23 @@ export class Code {
 		return origins;
 	}
 
+	/** @param {Instruction} instruction */
+	describe({ index, start, offset }) {
+		return { address: (BigInt(`0x${start}`) + BigInt(offset)).toString(16),
+			text: this.model.strings[this.insns.text[index]], origins: this.originsOf(index) };
+	}
+
 	/** @param {number} host  A func row. @returns {Instruction[]} */
 	instructionsOf(host) {
 		const { insns, pieces, model } = this, all = [];
 		for (let piece = 0; piece < pieces.func.length; piece++) {
 			if (pieces.func[piece] !== host)
 				continue;
-			let address = BigInt(`0x${model.strings[pieces.start[piece]]}`);
+			const start = model.strings[pieces.start[piece]];
+			let offset = 0;
 			for (let index = pieces.first[piece]; index < (pieces.first[piece + 1] ?? insns.text.length); index++) {
-				address += BigInt(insns.step[index]);
-				all.push({ index, address: address.toString(16), text: model.strings[insns.text[index]],
-					target: insns.target[index], origins: this.originsOf(index) });
+				offset += insns.step[index];
+				all.push({ index, start, offset, target: insns.target[index] });
 			}
 		}
 		return all;

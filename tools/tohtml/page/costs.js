@@ -28,7 +28,9 @@ export function keep(stacks, path) {
 	const kept = { stacks: [], depths: [], period: 0, count: 0 };
 	for (const stack of stacks) {
 		let depth = -1;
-		if (!path.every(step => (depth = matchStep(stack.frames, depth, step)) >= 0))
+		for (let step = 0; step < path.length && (step === 0 || depth >= 0); step++)
+			depth = matchStep(stack.frames, depth, path[step]);
+		if (depth < 0)
 			continue;
 		kept.stacks.push(stack);
 		kept.depths.push(depth);
@@ -45,35 +47,39 @@ export function keep(stacks, path) {
 export function tally(model, stacks, keyOf) {
 	/** @type {Map<number, Cost>} */
 	const costs = new Map();
-	const zero = () => ({ self: 0, inlined: 0, total: 0, stamp: -1 });
-	stacks.forEach(({ frames, period }, stamp) => {
-		const leaf = frames.length - 1;
-		let inLeaf = true;
+	// Every frame of every stack comes by here on a click; an array is much faster than the map.
+	/** @type {Cost[]} */
+	const byKey = new Array(model.keyLimit);
+	for (let stamp = 0; stamp < stacks.length; stamp++) {
+		const { frames, period } = stacks[stamp], leaf = frames.length - 1;
 		// Innermost first, so that a key's first role is its strongest.
-		for (let depth = leaf; depth >= 0; depth--) {
-			const frame = frames[depth];
-			const key = frame === model.other && depth < leaf ? -1 : keyOf(frame);
-			const cost = key < 0 ? null : entry(costs, key, zero);
-			if (cost && cost.stamp !== stamp) {
-				cost.stamp = stamp;
-				cost.total += period;
-				if (depth === leaf)
-					cost.self += period;
-				else if (inLeaf)
-					cost.inlined += period;
-			}
-			inLeaf &&= frame.inlined;
+		for (let depth = leaf, inLeaf = true; depth >= 0; inLeaf &&= frames[depth].inlined, depth--) {
+			const key = frames[depth] === model.other && depth < leaf ? -1 : keyOf(frames[depth]);
+			if (key < 0)
+				continue;
+			let cost = byKey[key];
+			if (!cost)
+				costs.set(key, cost = byKey[key] = { self: 0, inlined: 0, total: 0, stamp: -1 });
+			if (cost.stamp === stamp)
+				continue;
+			cost.stamp = stamp;
+			cost.total += period;
+			cost.self += depth === leaf ? period : 0;
+			cost.inlined += depth < leaf && inLeaf ? period : 0;
 		}
-	});
+	}
 	return costs;
 }
 
-/** @param {Map<number, Call>} calls @param {number} key @param {Omit<Call, 'total'>} seen @param {number} period */
-function countCall(calls, key, seen, period) {
-	const call = entry(calls, key, () => ({ ...seen, total: 0, stamp: -1 }));
-	if (call.stamp !== seen.stamp)
-		call.total += period;
-	call.stamp = seen.stamp;
+/** @param {Map<number, Call>} calls @param {number} key @param {Call} seen  In one stack. */
+function countCall(calls, key, seen) {
+	const call = calls.get(key);
+	if (!call) {
+		calls.set(key, seen);
+	} else if (call.stamp !== seen.stamp) {
+		call.total += seen.total;
+		call.stamp = seen.stamp;
+	}
 }
 
 /** @param {Map<number, Call>} calls */
@@ -95,7 +101,7 @@ export function callsByLine(model, kept, func) {
 			const { line } = frames[depth], callee = frames[depth + 1];
 			const calls = entry(lines, line, () => new Map());
 			if (callee && callee !== model.other)
-				countCall(calls, callee.func.id, { func: callee.func, line, inlined: callee.inlined, stamp }, period);
+				countCall(calls, callee.func.id, { func: callee.func, line, inlined: callee.inlined, total: period, stamp });
 		}
 	});
 	return new Map([...lines].map(([line, calls]) => [line, dearestFirst(calls)]));
@@ -109,7 +115,7 @@ export function callersOf(model, kept) {
 		const depth = kept.depths[stamp], caller = frames[depth - 1];
 		if (caller && caller !== model.other)
 			countCall(callers, caller.line.id * model.funcs.length + caller.func.id,
-				{ func: caller.func, line: caller.line, inlined: frames[depth].inlined, stamp }, period);
+				{ func: caller.func, line: caller.line, inlined: frames[depth].inlined, total: period, stamp });
 	});
 	return dearestFirst(callers);
 }

@@ -43,6 +43,23 @@ export function entry(map, key, make) {
 	return value;
 }
 
+/**
+ * A function that keeps its last answer for as long as the key is the same.
+ * @template {unknown[]} Args @template Value
+ * @param {(...args: Args) => unknown} keyOf @param {(...args: Args) => Value} make
+ * @returns {(...args: Args) => Value}
+ */
+export function remembering(keyOf, make) {
+	/** @type {?{key: unknown, value: Value}} */
+	let last = null;
+	return (...args) => {
+		const key = keyOf(...args);
+		if (!last || last.key !== key)
+			last = { key, value: make(...args) };
+		return last.value;
+	};
+}
+
 /** A function that makes its value on first use. @template Value @param {() => Value} make */
 export function once(make) {
 	/** @type {Value | undefined} */

@@ -1,5 +1,5 @@
 // The flame graph, callers on top. Only boxes wide enough to see are ever made.
-import { entry } from './data.js';
+import { entry, remembering } from './data.js';
 import { el, link, percent } from './dom.js';
 import { param, pathHref, viewLink } from './route.js';
 
@@ -35,25 +35,36 @@ function flameBox(scene, { func, inlined, period }, ids) {
 	return box;
 }
 
-/** Row by row, so that the limits cut the deepest. @param {Scene} scene @param {Stack[]} stacks @param {number[]} zoom */
-function drawFlame(scene, stacks, zoom) {
-	const whole = stacks.reduce((sum, stack) => sum + stack.period, 0), canvas = el('div');
-	let level = [{ stacks, ids: zoom.slice(0, -1), left: 0 }], row = 0, boxes = 0;
-	for (; level.length && row < FLAME_MOST_ROWS && boxes < FLAME_MOST_BOXES; row++) {
-		level = level.flatMap(parent => {
+/** Row by row, so that the limits cut the deepest. @param {Scene} scene @param {number[]} zoom */
+function layOutFlame(scene, zoom) {
+	const stacks = scene.stacks.filter(({ frames }) => zoom.every((id, depth) => frames[depth]?.func.id === id));
+	const whole = stacks.reduce((sum, stack) => sum + stack.period, 0), boxes = [];
+	let level = [{ stacks, ids: zoom.slice(0, -1), left: 0 }];
+	for (let row = 0; level.length && row < FLAME_MOST_ROWS && boxes.length < FLAME_MOST_BOXES; row++) {
+		const below = level.flatMap(parent => {
 			let next = parent.left;
 			return branchesAt(parent.stacks, parent.ids.length)
 				.filter(branch => branch.period / whole >= FLAME_NARROWEST).map(branch => {
-					const ids = [...parent.ids, branch.func.id], left = next, width = 100 * branch.period / whole;
-					const box = canvas.appendChild(flameBox(scene, branch, ids));
-					box.style.cssText = `left:${left}%;width:${width}%;top:calc(${row}*var(--row))`;
+					const left = next, width = 100 * branch.period / whole;
 					next += width;
-					return { stacks: branch.stacks, ids, left };
+					return { ...branch, ids: [...parent.ids, branch.func.id], row, left, width };
 				});
 		});
-		boxes += level.length;
+		boxes.push(...below);
+		level = below;
 	}
-	canvas.style.height = `calc(${level.length ? row : row - 1}*var(--row))`;
+	return boxes;
+}
+
+const flameLayout = remembering((scene, zoom) => `${scene.event.index} ${zoom}`, layOutFlame);
+
+/** @param {Scene} scene @param {number[]} zoom */
+function drawFlame(scene, zoom) {
+	const boxes = flameLayout(scene, zoom), canvas = el('div');
+	for (const box of boxes)
+		canvas.appendChild(flameBox(scene, box, box.ids)).style.cssText =
+			`left:${box.left}%;width:${box.width}%;top:calc(${box.row}*var(--row))`;
+	canvas.style.height = `calc(${(boxes.at(-1)?.row ?? 0) + 1}*var(--row))`;
 	return el('div', 'flame', canvas);
 }
 
@@ -67,7 +78,6 @@ export function markFound(within) {
 /** @param {Scene} scene */
 export function flameSection(scene) {
 	const zoom = param('zoom') ? param('zoom').split('_').map(Number) : [];
-	const stacks = scene.stacks.filter(({ frames }) => zoom.every((id, depth) => frames[depth]?.func.id === id));
 	const bar = el('div', 'bar', el('h2', '', 'Flame graph'));
 	if (zoom.length) {
 		bar.append(viewLink({ zoom: '' }, 'Show all'), viewLink({ zoom: zoom.slice(0, -1).join('_') }, 'Up'));
@@ -77,7 +87,7 @@ export function flameSection(scene) {
 	} else {
 		bar.append(el('span', 'faint', 'Click to zoom. Orange is your code; italics were inlined.'));
 	}
-	const section = el('section', '', bar, drawFlame(scene, stacks, zoom));
+	const section = el('section', '', bar, drawFlame(scene, zoom));
 	markFound(section);
 	return section;
 }

@@ -1,14 +1,15 @@
 // What the source and assembly views share: a function's lines under a path, and its heading.
 import { callsByLine, keep, tally } from './costs.js';
+import { remembering } from './data.js';
 import { amount, baseName, costCell, el, link, percent, placeName } from './dom.js';
-import { param, pathHref } from './route.js';
+import { encodePath, param, pathHref } from './route.js';
 
 /** @import { Func, Line, SourceFile } from './model.js' */
 /** @import { Call, Cost, Step } from './costs.js' */
 /** @import { Scene } from './main.js' */
 /**
  * @typedef {{file: SourceFile, number: number, line?: Line, cost?: Cost, calls: Call[]}} Listed
- * @typedef {ReturnType<typeof listFunction>} Listing
+ * @typedef {ReturnType<typeof makeListing>} Listing
  */
 
 /** The function's own text in order, then any other place where it was seen. @param {Func} func @param {Line[]} seen */
@@ -21,11 +22,13 @@ function placesOf(func, seen) {
 	const outside = seen.filter(({ file, number }) => file !== func.file || number < func.first || number >= end);
 	/** @param {{file: SourceFile, number: number}} place */
 	const group = ({ file, number }) => !number ? Number.MAX_VALUE : file === func.file ? -1 : file.id;
-	return [...places, ...outside].sort((a, b) => group(a) - group(b) || a.number - b.number);
+	outside.sort((a, b) => group(a) - group(b) || a.number - b.number);
+	const before = outside.filter(place => group(place) < 0 && place.number < func.first);
+	return [...before, ...places, ...outside.slice(before.length)];
 }
 
 /** @param {Scene} scene @param {Step[]} path */
-export function listFunction(scene, path) {
+function makeListing(scene, path) {
 	const { func } = path[path.length - 1];
 	const kept = keep(scene.stacks, path);
 	// "No line" is no one place: only the function's own frames count towards it.
@@ -39,6 +42,9 @@ export function listFunction(scene, path) {
 	});
 	return { func, path, kept, rows, whole: param('percent') === 'global' ? scene.event.period : kept.period };
 }
+
+export const listFunction =
+	remembering((scene, path) => `${scene.event.index} ${param('percent')} ${encodePath(path)}`, makeListing);
 
 /** @param {Cost | undefined} cost @param {number} whole */
 export function costCells(cost, whole) {

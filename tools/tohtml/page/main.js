@@ -6,7 +6,7 @@ import { diffView } from './diff.js';
 import { byId, el } from './dom.js';
 import { onKey } from './keys.js';
 import { Model } from './model.js';
-import { overview, rankFunctions } from './overview.js';
+import { overview, rankings } from './overview.js';
 import { currentPath, go, param, viewLink } from './route.js';
 import { sourceView } from './source.js';
 
@@ -29,7 +29,7 @@ function drawTabs(view) {
 function chosenPath(scene) {
 	const path = currentPath(scene.model);
 	return path.length ? path
-		: [{ line: null, func: rankFunctions(scene).sort((a, b) => b.self - a.self)[0]?.thing ?? scene.model.funcs[0] }];
+		: [{ line: null, func: [...rankings(scene).funcs()].sort((a, b) => b.self - a.self)[0]?.thing ?? scene.model.funcs[0] }];
 }
 
 /** @param {Model} model @param {() => Code} code */
@@ -95,6 +95,8 @@ function start(data) {
 	} else {
 		const model = new Model(data), code = once(() => new Code(model));
 		follow(() => drawProfile(model, code));
+		// Unpacked while the user reads the first view, not on the first click.
+		requestAnimationFrame(() => setTimeout(code, 50));
 	}
 }
 

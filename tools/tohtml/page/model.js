@@ -28,6 +28,9 @@ export class Model {
 		this.other = this.makeOther();
 		this.framesOfAddr = this.readLocs();
 		this.readSources();
+		/** Above the id of any file, function, line or instruction. */
+		this.keyLimit = Math.max(this.strings.length + 1, this.funcs.length, this.lines.length,
+			data.insns.cells.length / data.insns.columns.split(' ').length);
 	}
 
 	/** @param {number} id  The path's index in the string table. @returns {SourceFile} */

@@ -1,6 +1,6 @@
 // The first view: the totals, the flame graph, and what costs most.
 import { tally } from './costs.js';
-import { once, unpack } from './data.js';
+import { once, remembering, unpack } from './data.js';
 import { amount, baseName, costCell, el, link, noteList, percent, placeName } from './dom.js';
 import { flameSection, markFound } from './flame.js';
 import { hrefWith, pathHref } from './route.js';
@@ -87,17 +87,15 @@ function totalsLine({ model, event }) {
 		selection && ` Selected by ${selection}: ${percent(event.period, event.all)} of the recording.`);
 }
 
-/** @param {Scene} scene */
-export function rankFunctions(scene) {
-	return rank(scene, frame => frame.func.id, id => scene.model.funcs[id]);
-}
+export const rankings = remembering(scene => scene.event, (/** @type {Scene} */ scene) => ({
+	funcs: once(() => rank(scene, frame => frame.func.id, id => scene.model.funcs[id])),
+	lines: once(() => rank(scene, frame => frame.line.id, id => scene.model.lines[id])),
+	files: once(() => rank(scene, frame => frame.line.file.id, id => scene.model.file(id))),
+}));
 
 /** @param {Scene} scene */
 export function overview(scene) {
-	const { model } = scene;
-	const funcs = once(() => rankFunctions(scene));
-	const lines = once(() => rank(scene, frame => frame.line.id, id => model.lines[id]));
-	const files = once(() => rank(scene, frame => frame.line.file.id, id => model.file(id)));
+	const { model } = scene, { funcs, lines, files } = rankings(scene);
 	const tables = tableTabs({
 		'Functions': () => functionTable(scene, funcs()),
 		'Lines': () => lineTable(scene, lines()),

@@ -1,5 +1,5 @@
 // The source view: a function as it was written, whose calls open in place.
-import { callersOf, keep } from './costs.js';
+import { callersOf } from './costs.js';
 import { button, el, link, percent, placeName } from './dom.js';
 import { columnHeadings, crumbs, lineRow, listFunction, listingNotes, listingTitle } from './listing.js';
 import { encodePath, param, pathHref, record } from './route.js';
@@ -9,7 +9,7 @@ import { encodePath, param, pathHref, record } from './route.js';
 /** @import { Scene } from './main.js' */
 
 const FOLD_OVER = 80, FOLD_CONTEXT = 2, FOLD_SHORTEST = 4, UNFOLD_STEP = 200;
-const MOST_HOT_LINES = 60, MOST_CALLS = 6, MOST_CALLERS = 6;
+const MOST_HOT_LINES = 40, MOST_CALLS = 6, MOST_CALLERS = 6;
 
 /** Which rows of a long function to show at first. @param {Listing} listing @param {(row: Listed) => boolean} pinned */
 function rowsInSight({ rows }, pinned) {
@@ -134,7 +134,7 @@ class Panel {
 
 /** @param {Scene} scene @param {Step[]} path */
 function callerList(scene, path) {
-	const kept = keep(scene.stacks, path), callers = callersOf(scene.model, kept);
+	const { kept } = listFunction(scene, path), callers = callersOf(scene.model, kept);
 	const { func } = path[path.length - 1];
 	/** @param {Call} caller */
 	const item = caller => el('span', '', ' ',

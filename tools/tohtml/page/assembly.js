@@ -1,11 +1,11 @@
 // The assembly view: source and instructions side by side, tied by colour.
 import { arrowCell, layOutJumps } from './arrows.js';
 import { tally } from './costs.js';
-import { entry } from './data.js';
+import { entry, remembering } from './data.js';
 import { el, link, percent, placeName } from './dom.js';
 import { columnHeadings, costCells, crumbs, lineRow, listFunction, listingNotes, listingTitle } from './listing.js';
 import { Pane } from './pane.js';
-import { go, param, pathHref } from './route.js';
+import { encodePath, go, param, pathHref } from './route.js';
 
 /** @import { Code, Instruction } from './code.js' */
 /** @import { Step } from './costs.js' */
@@ -35,16 +35,27 @@ function tieToLines({ rows }, machine, instructions) {
 	});
 }
 
+/** @param {Scene} scene @param {Listing} listing @param {number} host */
+function arrangeCode(scene, listing, host) {
+	const instructions = scene.code().instructionsOf(host);
+	return { instructions, ties: tieToLines(listing, scene.code(), instructions), jumps: layOutJumps(instructions),
+		costs: tally(scene.model, listing.kept.stacks, frame => frame.insn) };
+}
+
+export const arrangedCode =
+	remembering((scene, listing, host) => `${scene.event.index} ${encodePath(listing.path)} ${host}`, arrangeCode);
+
 class SideBySide {
 	/** @param {Scene} scene @param {Listing} listing @param {number} host */
 	constructor(scene, listing, host) {
 		this.listing = listing;
 		this.isInlined = scene.model.funcs[host] !== listing.func;
 		this.machine = scene.code();
-		this.instructions = this.machine.instructionsOf(host);
-		this.ties = tieToLines(listing, this.machine, this.instructions);
-		this.jumps = layOutJumps(this.instructions);
-		this.costs = tally(scene.model, listing.kept.stacks, frame => frame.insn);
+		const { instructions, ties, jumps, costs } = arrangedCode(scene, listing, host);
+		this.instructions = instructions;
+		this.ties = ties;
+		this.jumps = jumps;
+		this.costs = costs;
 		this.hues = new Map([...new Set(this.ties.map(tie => tie.row))].filter(row => row >= 0)
 			.sort((a, b) => a - b).map((row, order) => [row, (200 + order * GOLDEN_ANGLE) % 360]));
 		this.lit = -1;

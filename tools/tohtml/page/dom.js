@@ -39,8 +39,9 @@ export function percent(part, whole) {
 
 /** @param {number} period @param {string} unit */
 export function amount(period, unit = '') {
+	// toLocaleString would spend 40 ms on loading its tables.
 	if (unit !== 'ns')
-		return `${period.toLocaleString('en')} ${unit}`.trim();
+		return `${String(period).replace(/\B(?=(\d{3})+$)/g, ',')} ${unit}`.trim();
 	return Math.abs(period) >= 1e9 ? `${(period / 1e9).toFixed(2)} s` : `${(period / 1e6).toFixed(2)} ms`;
 }
 

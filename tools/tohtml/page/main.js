@@ -1,10 +1,11 @@
 // Draws the view that the address names.
-import { assemblyView } from './assembly.js';
+import { arrangedCode, assemblyView } from './assembly.js';
 import { Code } from './code.js';
 import { once } from './data.js';
 import { diffView } from './diff.js';
 import { byId, el } from './dom.js';
 import { onKey } from './keys.js';
+import { listFunction } from './listing.js';
 import { Model } from './model.js';
 import { overview, rankings } from './overview.js';
 import { currentPath, go, param, viewLink } from './route.js';
@@ -32,12 +33,31 @@ function chosenPath(scene) {
 		: [{ line: null, func: [...rankings(scene).funcs()].sort((a, b) => b.self - a.self)[0]?.thing ?? scene.model.funcs[0] }];
 }
 
+let idleWork = 0;
+
+/** While the user reads, works out what the likeliest next clicks will need. @param {Scene} scene */
+function prepareAhead(scene) {
+	const listing = () => listFunction(scene, chosenPath(scene));
+	const tasks = [rankings(scene).lines, listing, scene.code, () => {
+		const [host] = scene.code().hostsOf(listing().kept);
+		return host && arrangedCode(scene, listing(), host.id);
+	}];
+	const next = () => {
+		tasks.shift()?.();
+		if (tasks.length)
+			idleWork = setTimeout(next, 10);
+	};
+	clearTimeout(idleWork);
+	requestAnimationFrame(() => { idleWork = setTimeout(next, 100); });
+}
+
 /** @param {Model} model @param {() => Code} code */
 function drawProfile(model, code) {
 	const { events } = model.data, event = events.find(({ name }) => name === param('event')) ?? events[0];
 	const scene = { model, code, event, stacks: model.stacks(event.index) };
 	const view = ['source', 'assembly'].includes(param('view')) ? param('view') : '';
 	drawTabs(view);
+	prepareAhead(scene);
 	byId('controls').replaceChildren(
 		view && parameterChooser('percent', 'Shares (p)', [['', '% of the function'], ['global', '% of the whole']]),
 		parameterChooser('event', 'Event (e)', events.map(({ name }) => [name, name])));
@@ -95,8 +115,6 @@ function start(data) {
 	} else {
 		const model = new Model(data), code = once(() => new Code(model));
 		follow(() => drawProfile(model, code));
-		// Unpacked while the user reads the first view, not on the first click.
-		requestAnimationFrame(() => setTimeout(code, 50));
 	}
 }
 

@@ -8,7 +8,7 @@ import { param, record, viewLink } from './route.js';
  *   numeric?: boolean}} Column
  */
 
-const TABLE_PAGE = 50;
+const TABLE_PAGE = 30;
 
 /** @template Row @param {Row[]} rows @param {Column<Row> | undefined} column @param {boolean} reversed */
 function sortRows(rows, column, reversed) {

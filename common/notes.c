@@ -161,6 +161,14 @@ struct gap_groups notes_group_gaps(const struct profile *profile, const struct e
 	return groups;
 }
 
+const char *notes_basis(enum basis by)
+{
+	if (by == BASIS_SHARE)
+		return "Comparing shares: the new periods are scaled to the old total.";
+	return "Comparing periods assumes that both runs did equal work; for a service recorded "
+	       "for a fixed time, use --by share.";
+}
+
 const char *reason_phrase(enum reason reason)
 {
 	static const char *const phrases[] = {

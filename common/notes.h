@@ -30,6 +30,8 @@ struct gap_groups {
 
 /* The event's gaps that have self cost, the dearest first. The caller releases the list. */
 struct gap_groups notes_group_gaps(const struct profile *profile, const struct event *event);
+/* What a diff on this basis assumes. */
+const char *notes_basis(enum basis by);
 /* A reason in a few plain words. */
 const char *reason_phrase(enum reason reason);
 

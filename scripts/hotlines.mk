@@ -5,12 +5,16 @@
 #     make perf.txt     the report for reading
 #     make perf.json    the same as JSON
 #     make perf.tsv     the stream, for awk or for slicing again
+#     make perf.html    one page
+#     make perf.gate    the diff against a saved perf.baseline.tsv; fails if anything grew by more
+#                       than HOTLINES_FAIL_OVER percent, and then prints the diff instead
 #
 # HOTLINES is the command and HOTLINESFLAGS its options, such as --asm or --source-dir src.
 # This file sets no SHELL, no default goal and no special target, so the rest of the including
 # Makefile behaves as before.
 HOTLINES ?= hotlines
 HOTLINESFLAGS ?=
+HOTLINES_FAIL_OVER ?= 5
 
 # hotlines fails when any of its stages does. The output gets its name only once it is whole, and
 # a failure removes the previous one too, so that nobody reads it as the new recording's report.
@@ -25,3 +29,9 @@ hotlines_recipe = trap 'rm -f "$@.tmp"' EXIT; trap 'exit 1' HUP INT TERM; rm -f 
 
 %.json: %.data
 	$(call hotlines_recipe,--json)
+
+%.html: %.data
+	$(call hotlines_recipe,--format html)
+
+%.gate: %.data %.baseline.tsv
+	$(call hotlines_recipe,--diff "$*.baseline.tsv" --fail-over $(HOTLINES_FAIL_OVER)) || { cat "$@.tmp"; exit 1; }

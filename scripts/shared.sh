@@ -68,3 +68,24 @@ run_pipeline() {
 	eval "$pipeline"'; statuses=("${PIPESTATUS[@]}")'
 	judge "${statuses[@]}"
 }
+
+# run_pipeline_into FILE INPUT...: the file gets its name only once it is whole.
+run_pipeline_into() {
+	local target=$1 input status=0
+	for input in "${@:2}"; do
+		[[ $input -ef $target ]] && fail "$target: is an input too; choose another name for the output"
+	done
+	[[ -f $target && $(head -c 8 -- "$target" | tr -d '\0') == PERFILE2 ]] &&
+		fail "$target: is a recording; name the file to write, and then the recording"
+	if [[ -e $target && ! -f $target || -L $target ]]; then
+		run_pipeline >"$target"
+		return
+	fi
+	partial=$target.$$.partial
+	trap 'rm -f -- "$partial"' EXIT
+	: 2>/dev/null >"$partial" || fail "$target: cannot write there; choose another folder"
+	run_pipeline >"$partial" || status=$?
+	# A gate that fails has still written its whole report.
+	((status == 0)) || [[ $status == 1 && $(tail -c 8 -- "$partial") == *'</html>'* ]] || return "$status"
+	mv -f -- "$partial" "$target" && return "$status"
+}

@@ -12,14 +12,6 @@ setup() {
 	cp "$TESTS"/programs/hot.{c,rs} .
 }
 
-need() {
-	local program
-
-	for program; do
-		command -v "$program" >/dev/null || skip "needs $program"
-	done
-}
-
 line_of() {
 	grep -n "$1" "${source:-hot.c}" | cut -d : -f 1
 }

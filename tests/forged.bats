@@ -22,7 +22,7 @@ stack_of() {
 }
 
 @test "a copied arm64 stack unwinds on any host, through a leaf and a signed return address" {
-	command -v clang >/dev/null && command -v ld.lld >/dev/null || skip "needs clang and lld"
+	need clang ld.lld
 	clang --target=aarch64-linux-gnu -nostdlib -static -fuse-ld=lld -Wl,-Ttext=0x410000 -o prog "$TESTS/programs/arm64.s"
 	offset=$(readelf -lW prog | awk '$1 == "LOAD" && / E / { print $2 }')
 	# x30, sp and pc; then 32 bytes of stack, where `middle` keeps x29 and x30 at 16 and 24.

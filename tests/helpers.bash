@@ -30,6 +30,14 @@ need_perf() {
 	[ ! -e "$SHARED/no-perf" ] || skip "perf cannot record here: $(cat "$SHARED/no-perf")"
 }
 
+need() {
+	local program
+
+	for program; do
+		command -v "$program" >/dev/null || skip "needs $program"
+	done
+}
+
 need_corpus() {
 	[ -d "${HOTLINES_CORPUS:-}" ] || skip "HOTLINES_CORPUS does not name the corpus"
 }

@@ -22,10 +22,6 @@ costs_at() {
 	stream_of "$@" | addrcollect | symbatch | periodagg
 }
 
-need_clang() {
-	command -v clang >/dev/null && command -v ld.lld >/dev/null || skip "needs clang and lld"
-}
-
 @test "static functions of one name stay apart, with or without debug information" {
 	for name in a b; do
 		echo "static int work(int n) { return n + '$name'; } int (*$name)(int) = work;" >$name.c
@@ -71,7 +67,7 @@ need_clang() {
 }
 
 @test "x86, arm64, ARM and Thumb are disassembled on any host, by either objdump" {
-	need_clang
+	need clang ld.lld
 	echo 'int other(int); int work(int n) { return other(n * 7) + 1; }' >lib.c
 	for target in i686-linux-gnu aarch64-linux-gnu armv7-linux-gnueabihf 'armv7-linux-gnueabihf -mthumb'; do
 		# shellcheck disable=SC2086
@@ -89,7 +85,7 @@ need_clang() {
 }
 
 @test "stripped Thumb code is not taken for ARM" {
-	need_clang
+	need clang ld.lld
 	echo 'int work(int n) { return n + 1; }' >lib.c
 	clang --target=armv7-linux-gnueabihf -mthumb -O1 -nostdlib -shared -fuse-ld=lld -o lib.so lib.c
 	start=$(printf %x $((16#$(addresses lib.so work) & ~1)))

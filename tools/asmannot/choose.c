@@ -44,6 +44,16 @@ static int by_most_cost(const void *left, const void *right)
 	return a->func && b->func ? name_order(a->func->name, b->func->name) : !a->func - !b->func;
 }
 
+/* Under a focus, the code that the user is looking at comes first. */
+static bool holds_focus(const struct profile *profile, const struct addr *addr)
+{
+	vec_each_ptr(focus, &profile->foci)
+		loc_each(loc, addr)
+			if (loc->func == focus->func)
+				return true;
+	return false;
+}
+
 static void add_shares(const struct profile *profile, const struct total *total,
 		       struct ranked *ranks)
 {
@@ -57,7 +67,9 @@ static void add_shares(const struct profile *profile, const struct total *total,
 		if (cost->cost.event != total->event || !func->dso->bin ||
 		    !func->dso->bin->binary || name_is(func->name, UNKNOWN_NAME))
 			continue;
-		held[func->key.index] += cost->cost.self.period;
+		held[func->key.index] += holds_focus(profile, cost->addr)
+						 ? cost->cost.total.period + total->selected.period
+						 : cost->cost.self.period;
 		*rank = (struct ranked){
 			func, MAX(rank->held, (double)held[func->key.index] / whole),
 			MAX(rank->total, (double)cost->cost.total.period / whole)

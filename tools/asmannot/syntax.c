@@ -1,4 +1,5 @@
 /* The instruction lines of GNU objdump and llvm-objdump. Declared in listing.h. */
+#include "common/demangle.h"
 #include "listing.h"
 
 static bool is_x86(unsigned machine)
@@ -66,6 +67,23 @@ static uint64_t take_target(unsigned machine, struct buf *text, size_t start)
 	return target;
 }
 
+/* Names the variable in a comment such as "# 41a0 <_ZL4sink+0x8>". objdump -C would be slower. */
+static void demangle_comment(struct buf *text, size_t start)
+{
+	struct str whole = str_from(buf_view(text), start);
+	size_t open = str_ends(whole, ">") ? str_find_last(whole, " <_Z") : NOT_FOUND;
+	struct str inside = str_from(whole, open == NOT_FOUND ? open : open + 2);
+	size_t end = MIN(str_find(inside, "+0x"), inside.len - 1);
+	const char *name, *rest;
+
+	if (open == NOT_FOUND)
+		return;
+	name = demangle(name_of(str_first(inside, end)));
+	rest = name_of(str_from(inside, end));
+	text->len -= inside.len;
+	buf_printf(text, "%s%s", name, rest);
+}
+
 bool syntax_parse(unsigned machine, struct str line, struct instruction *instruction,
 		  struct buf *text)
 {
@@ -79,5 +97,6 @@ bool syntax_parse(unsigned machine, struct str line, struct instruction *instruc
 	instruction->target = is_branch(machine, str_from(buf_view(text), start))
 				      ? take_target(machine, text, start)
 				      : NONE;
+	demangle_comment(text, start);
 	return true;
 }

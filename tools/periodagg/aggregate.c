@@ -48,7 +48,7 @@ static int take_sample(struct aggregate *aggregate, const struct row *row)
 	kept = selection_judge(&aggregate->selection, profile, row, &sample, &refs);
 	if (kept <= 0 || (aggregate->by_dso && !passes_through_dso(aggregate, refs.stack)))
 		return MIN(kept, 0);
-	row_copy(&aggregate->out, row);
+	row_copy(aggregate->spool.name ? &aggregate->spool : &aggregate->out, row);
 	return profile_weigh(profile, row, &refs, sample.amount);
 }
 
@@ -100,20 +100,44 @@ static void write_costs(struct aggregate *aggregate)
 			  &(struct total){ event, selected, aggregate->all.at[event->key.index] });
 		tally_event(&tally, event);
 		tally_write(&tally, event, &aggregate->out);
+		zoom_write(&aggregate->zoom, event, &aggregate->out);
 		unframed_write(profile, event, &aggregate->out);
 	}
 	tally_release(&tally);
 }
 
+static int pass_if_kept(void *context, const struct row *row, const struct sample *sample,
+			const struct sample_refs *refs)
+{
+	struct aggregate *aggregate = context;
+
+	(void)sample;
+	if (!aggregate->zoom.stacks.at[refs->stack->key.index].dropped)
+		row_copy(&aggregate->out, row);
+	return 0;
+}
+
+static bool any_kept(const struct profile *profile)
+{
+	vec_each(sum, &profile->sampled)
+		if (sum->count)
+			return true;
+	return false;
+}
+
 static int finish(struct aggregate *aggregate)
 {
-	const struct profile *profile = &aggregate->profile;
+	struct profile *profile = &aggregate->profile;
 
 	if (!aggregate->all.len)
 		return profile_require_samples(profile);
 	if (profile_require_locs(profile) < 0)
 		return -1;
-	if (!profile->weights.len)
+	if (aggregate->spool.name && any_kept(profile) &&
+	    (zoom_apply(&aggregate->zoom, profile) < 0 ||
+	     profile_replay(profile, &aggregate->spool, pass_if_kept, aggregate) < 0))
+		return -1;
+	if (!any_kept(profile))
 		return selection_report_empty(&aggregate->selection, profile);
 	write_costs(aggregate);
 	return stream_finish(&aggregate->out);
@@ -127,6 +151,8 @@ int aggregate_run(struct aggregate *aggregate, struct stream *in)
 	vec_each(given, &aggregate->selection.given)
 		profile_put(&aggregate->profile, ROW_SELECT, given);
 	aggregate->by_dso = profile_selects(&aggregate->profile, "dso");
+	if (zoom_is_wanted(&aggregate->profile) && spool_open(&aggregate->spool) < 0)
+		return -1;
 	stream_begin(&aggregate->out);
 	stream_flush_before_reading(in, &aggregate->out);
 	while ((rc = stream_next(in, &row)) > 0)
@@ -138,6 +164,8 @@ int aggregate_run(struct aggregate *aggregate, struct stream *in)
 void aggregate_release(struct aggregate *aggregate)
 {
 	selection_release(&aggregate->selection);
+	zoom_release(&aggregate->zoom);
+	spool_release(&aggregate->spool);
 	profile_release(&aggregate->profile);
 	out_release(&aggregate->out);
 	vec_release(&aggregate->all);

@@ -1,6 +1,7 @@
 /* periodagg's pass over the stream: which rows go on, and which samples count. */
 #pragma once
 
+#include "focus.h"
 #include "selection.h"
 
 struct aggregate {
@@ -8,6 +9,8 @@ struct aggregate {
 	struct out out;
 	struct profile profile;
 	VEC(struct amount) all; /* by event index: before selection */
+	struct zoom zoom;
+	struct out spool; /* a focus needs the loc rows, which come after the samples */
 	bool by_dso;
 	VEC(char) dso_verdicts, stack_verdicts; /* by index: 0 until judged */
 };

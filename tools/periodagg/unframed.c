@@ -1,6 +1,6 @@
 #include "unframed.h"
 
-enum verdict { UNJUDGED, HARMLESS, ROOT, LOSES_CALLER };
+enum judgement { UNJUDGED, HARMLESS, ROOT, LOSES_CALLER };
 
 /* What lies outside these is start-up code, whose callers nobody misses. */
 static bool is_root(const char *function)
@@ -17,7 +17,7 @@ static bool is_root(const char *function)
 	return false;
 }
 
-static enum verdict judge(const struct addr *addr)
+static enum judgement judge(const struct addr *addr)
 {
 	if (is_root(loc_outermost(addr->loc)->function))
 		return ROOT;

@@ -51,5 +51,5 @@ void render_summary(const struct files *files, struct buf *to);
 void render_binaries(const struct files *files, struct buf *to);
 void render_log(const struct files *files, struct buf *to);
 /* Returns 0, or -1 after a message. */
-int render_source(const struct files *files, const struct output *output, struct buf *to);
+int render_source(const struct files *files, const struct output *output, struct out *out);
 void render_assembly(const struct files *files, const struct output *output, struct buf *to);

@@ -110,21 +110,37 @@ static void make_parents(const char *path)
 		mkdir(name_of((struct str){ path, (size_t)(slash - path) }), 0777);
 }
 
-/* The file gets its name only once it is whole, and no signal is heard until then. */
-static int put_in_place(const char *path, struct buf *content)
+static int render(const struct files *files, const struct output *output, struct out *out)
 {
+	if (output->kind == OUTPUT_SOURCE)
+		return render_source(files, output, out);
+	if (output->kind == OUTPUT_SUMMARY)
+		render_summary(files, &out->buf);
+	else if (output->kind == OUTPUT_BINARIES)
+		render_binaries(files, &out->buf);
+	else if (output->kind == OUTPUT_LOG)
+		render_log(files, &out->buf);
+	else
+		render_assembly(files, output, &out->buf);
+	return 0;
+}
+
+/* The file gets its name only once it is whole, and no signal is heard until then. */
+static int write_output(const struct files *files, const struct output *output)
+{
+	const char *path = path_join(output->folder, output->name);
 	const char *partial = name_printf("%s/.tofiles-%ld", path_folder(path), (long)getpid());
-	struct out out = { *content, .name = path };
+	struct out out = { .name = path };
 	sigset_t all, before;
 	int rc;
 
-	*content = (struct buf){ 0 };
 	make_parents(path);
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	out.fd = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	out.error = out.fd < 0 ? errno : 0;
-	rc = out_finish(&out);
+	rc = render(files, output, &out);
+	rc = out_finish(&out) < 0 ? -1 : rc;
 	if (rc == 0 && rename(partial, path) < 0)
 		rc = msg_error("%s: cannot write: %s; choose another output folder", path,
 			       strerror(errno));
@@ -132,23 +148,6 @@ static int put_in_place(const char *path, struct buf *content)
 		unlink(partial);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return rc;
-}
-
-static int write_output(const struct files *files, const struct output *output)
-{
-	struct buf content = { 0 };
-
-	if (output->kind == OUTPUT_SUMMARY)
-		render_summary(files, &content);
-	else if (output->kind == OUTPUT_BINARIES)
-		render_binaries(files, &content);
-	else if (output->kind == OUTPUT_LOG)
-		render_log(files, &content);
-	else if (output->kind == OUTPUT_ASSEMBLY)
-		render_assembly(files, output, &content);
-	else if (render_source(files, output, &content) < 0)
-		return -1;
-	return put_in_place(path_join(output->folder, output->name), &content);
 }
 
 int files_write(const struct files *files)

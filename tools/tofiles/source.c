@@ -82,8 +82,10 @@ static struct comments gather(const struct files *files, const struct output *ou
 	return comments;
 }
 
-static void copy_with_comments(struct str rest, const struct comments *comments, struct buf *to)
+static void copy_with_comments(struct str rest, const struct comments *comments, struct out *out)
 {
+	const char *unended = str_ends(rest, "\n") ? "" : "\n";
+	struct buf *to = &out->buf;
 	size_t next = 0, width = 0;
 
 	vec_each(comment, comments)
@@ -98,14 +100,14 @@ static void copy_with_comments(struct str rest, const struct comments *comments,
 		else if (str_trim(text).len)
 			buf_repeat(to, ' ', width + strlen("/*  */"));
 		buf_add(to, start, (size_t)(rest.at - start));
+		out_step(out);
 	}
-	for (; next < comments->len; next++)
+	for (; next < comments->len; next++, unended = "")
 		buf_printf(to, "%s/* %-*s */ /* line %" PRIu64 ", past the end of this file */\n",
-			   str_ends(buf_view(to), "\n") ? "" : "\n", (int)width,
-			   comments->at[next].text, comments->at[next].line);
+			   unended, (int)width, comments->at[next].text, comments->at[next].line);
 }
 
-int render_source(const struct files *files, const struct output *output, struct buf *to)
+int render_source(const struct files *files, const struct output *output, struct out *out)
 {
 	struct comments comments = gather(files, output);
 	struct buf text = { 0 };
@@ -115,7 +117,7 @@ int render_source(const struct files *files, const struct output *output, struct
 		msg_print("%s: cannot read: %s; run srcannot again, from this folder",
 			  output->file->found, strerror(errno));
 	else
-		copy_with_comments(buf_view(&text), &comments, to);
+		copy_with_comments(buf_view(&text), &comments, out);
 	buf_release(&text);
 	vec_release(&comments);
 	return rc;

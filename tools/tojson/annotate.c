@@ -77,6 +77,8 @@ void write_coverage(struct json *json, const struct profile *profile)
 			 percent(notes_reached(profile, total), total->selected.period));
 	json_close(json, '}');
 	json_open(json, "notes", '[');
+	if (profile->diffall.len)
+		json_text(json, NULL, notes_basis(profile->diffall.at[0]->by));
 	vec_each(note, &notes)
 		json_name(json, NULL, *note);
 	json_close(json, ']');

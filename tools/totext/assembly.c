@@ -1,18 +1,5 @@
 /* The instructions of the hot functions. Declared in report.h. */
-#include <inttypes.h>
-
-#include "report.h"
-
-struct instruction {
-	const struct insn *insn;
-	const struct cost *costs[EVENT_COLUMNS_MAX];
-};
-
-struct body {
-	const struct func *func;
-	double heat;
-	VEC(struct instruction) code;
-};
+#include "body.h"
 
 struct bodies {
 	struct body *at;
@@ -63,43 +50,15 @@ static struct bodies gather_bodies(const struct report *report)
 	return bodies;
 }
 
-static void write_body(struct report *report, struct body *body)
-{
-	struct screen *screen = &report->screen;
-	const struct insn *before = NULL;
-
-	vec_sort(&body->code, by_address);
-	put_function_heading(report, body->func, NULL);
-	put_cost_titles(report);
-	end_line(screen);
-	vec_each(instruction, &body->code) {
-		const struct insn *insn = instruction->insn;
-		const struct text_line *line = report_line(report, insn->file, insn->line);
-
-		if (insn->file &&
-		    (!before || before->file != insn->file || before->line != insn->line)) {
-			move_to(screen, 2 * report->columns * SHARE_WIDTH + 2);
-			put_format(screen, DIM, "%s  ",
-				   report_place(report, insn->file, insn->line));
-			put_within(screen, BOLD, str_trim(name_bytes(line ? line->text : NULL)),
-				   SIZE_MAX);
-			end_line(screen);
-		}
-		put_costs(report, instruction->costs);
-		put_format(screen, PLAIN, "    %" PRIx64 "  %s", insn->vaddr, insn->text);
-		end_line(screen);
-		before = insn;
-	}
-}
-
 void write_assembly(struct report *report)
 {
 	struct bodies bodies = gather_bodies(report);
 
-	put_heading(report, "Instructions of the hottest functions", report_shares(report));
+	put_heading(report, "Instructions", report_shares(report));
 	vec_each(body, &bodies) {
+		vec_sort(&body->code, by_address);
 		if (body->func)
-			write_body(report, body);
+			body_write(report, body);
 		vec_release(&body->code);
 	}
 	vec_release(&bodies);

@@ -21,7 +21,38 @@ struct definitions {
 	size_t len, cap;
 };
 
-/* For each function, the largest share of an event that its own and inlined code takes. */
+static void add_own_heats(const struct profile *profile, double *heats)
+{
+	double *own = xcalloc(profile->funcs.len, sizeof(*own));
+	struct table keys = { 0 };
+	VEC(double) shares = { 0 };
+
+	vec_each_ptr(row, &profile->byown) {
+		const uint64_t key[] = { (uintptr_t)row->file, row->line };
+		const struct total *total = profile->totals.at[0];
+
+		if (row->cost.event == total->event && table_add(&keys, key, sizeof(key)))
+			vec_add(&shares, percent(row->cost.self.period, total->selected.period));
+	}
+	vec_each_ptr(extent, &profile->extents) {
+		for (uint64_t line = extent->first;
+		     line <= extent->last && line - extent->first < profile->srcs.len; line++) {
+			uint32_t index = table_find(
+				&keys, (const uint64_t[]){ (uintptr_t)extent->file, line },
+				2 * sizeof(uint64_t));
+
+			own[extent->func->key.index] += index == NO_INDEX ? 0 : shares.at[index];
+		}
+	}
+	for (size_t i = 0; i < profile->funcs.len; i++)
+		heats[i] = MAX(heats[i], own[i]);
+	free(own);
+	table_release(&keys);
+	vec_release(&shares);
+}
+
+/* For each function, the largest share of an event that its own and inlined code takes or, if it
+ * is the user's, its lines with the libraries that they call. */
 static double *function_heats(const struct profile *profile)
 {
 	double *heats = xcalloc(profile->funcs.len, sizeof(*heats));
@@ -35,6 +66,7 @@ static double *function_heats(const struct profile *profile)
 				    percent(row->cost.self.period + row->cost.inlined.period,
 					    total->selected.period));
 	}
+	add_own_heats(profile, heats);
 	return heats;
 }
 
@@ -122,6 +154,8 @@ static void write_line(struct report *report, const struct text_line *line, int 
 	else
 		put(&report->screen, WARNING, "(past the end of the file)");
 	end_line(&report->screen);
+	if (report->calls)
+		write_callees(report, line, 2 * report->columns * SHARE_WIDTH + (size_t)digits + 4);
 }
 
 static void write_skipped(struct report *report, const struct text_line *const *lines, size_t count,
@@ -164,24 +198,55 @@ void write_extent(struct report *report, const struct extent *extent, bool whole
 	}
 }
 
+/* Makes percentages those of the function's own total, unless other functions share its lines. */
+static bool use_local_shares(struct report *report, const struct definition *definition)
+{
+	const struct extent *extent = &definition->extent;
+	uint64_t wholes[EVENT_COLUMNS_MAX + 1] = { 0 };
+	size_t end = first_line_from(report, extent->file, extent->last + 1);
+
+	vec_each_ptr(row, &report->profile->byfunc)
+		if (row->func == extent->func)
+			wholes[report_column(report, row->cost.event)] = row->cost.total.period;
+	for (size_t at = first_line_from(report, extent->file, extent->first); at < end; at++)
+		for (size_t i = 0; i < report->columns; i++)
+			if (report->ordered.at[at]->costs[i] &&
+			    report->ordered.at[at]->costs[i]->total.period > wholes[i])
+				return false;
+	if (definition->functions == 1)
+		memcpy(report->wholes, wholes, sizeof(report->wholes));
+	return definition->functions == 1;
+}
+
+static void write_definition(struct report *report, const struct definition *definition)
+{
+	const char *remark = definition->functions > 1
+				     ? name_printf("with %zu more that share these lines",
+						   definition->functions - 1)
+				     : NULL;
+	uint64_t wholes[EVENT_COLUMNS_MAX];
+
+	memcpy(wholes, report->wholes, sizeof(wholes));
+	if (report->percent == PERCENT_LOCAL && !use_local_shares(report, definition))
+		remark = name_printf("other functions share these lines, so this is in %s",
+				     report_shares(report));
+	put_function_heading(report, definition->extent.func, remark);
+	write_extent(report, &definition->extent, report->whole);
+	memcpy(report->wholes, wholes, sizeof(wholes));
+}
+
 void write_listings(struct report *report)
 {
 	struct definitions definitions = gather_definitions(report->profile);
 
-	for (size_t i = 0; i < MIN(definitions.len, report->top); i++) {
-		const struct definition *definition = &definitions.at[i];
-
-		if (i && definition->heat < FUNCTION_SHOWN_MIN)
-			break;
+	for (size_t i = 0; i < MIN(definitions.len, report->top) &&
+			   (!i || definitions.at[i].heat >= FUNCTION_SHOWN_MIN);
+	     i++) {
 		if (!i)
 			put_heading(report, "Source of the hottest functions",
-				    report_shares(report));
-		put_function_heading(report, definition->extent.func,
-				     definition->functions > 1
-					     ? name_printf("with %zu more that share these lines",
-							   definition->functions - 1)
-					     : NULL);
-		write_extent(report, &definition->extent, report->whole);
+				    report->percent == PERCENT_LOCAL ? "% of each function's total"
+								     : report_shares(report));
+		write_definition(report, &definitions.at[i]);
 	}
 	vec_release(&definitions);
 }

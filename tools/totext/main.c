@@ -5,20 +5,32 @@
 
 enum { DEFAULT_TOP = 10 };
 
+/* Under a focus the source comes first: the user has already chosen where to look. */
+static void write_profile(struct report *report)
+{
+	const struct profile *profile = report->profile;
+
+	write_overview(report);
+	(profile->foci.len ? write_zoom : write_rankings)(report);
+	if (profile->insns.len)
+		write_assembly(report);
+	if (profile->foci.len)
+		write_rankings(report);
+	else if (!profile->insns.len)
+		write_listings(report);
+}
+
 static int run(struct report *report, struct strings paths)
 {
-	const struct load load = { STAGE_WRITER, .unused = KIND(ROW_BYADDR) | KIND(ROW_BYSPOT) };
+	const struct load load = { STAGE_WRITER, .unused = KIND(ROW_BYADDR) | KIND(ROW_BYSPOT),
+				   .takes_diff = true };
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
 	if (rc == 0) {
 		report->profile = &profile;
 		report_index(report);
-		write_summary(report);
-		if (profile.insns.len)
-			write_assembly(report);
-		else
-			write_listings(report);
+		(profile.diffall.len ? write_changes : write_profile)(report);
 		rc = out_finish(&report->screen.out);
 	}
 	profile_release(&profile);
@@ -27,12 +39,18 @@ static int run(struct report *report, struct strings paths)
 
 int main(int argc, char **argv)
 {
-	struct report report = { .top = DEFAULT_TOP };
+	struct report report = { .top = DEFAULT_TOP, .percent = PERCENT_BY_FOCUS };
 	unsigned color = COLOR_AUTO;
 	const struct option_spec options[] = {
 		{ "top", "N", "list N functions and lines (default 10)", OPTION_COUNT,
 		  &report.top },
-		{ "whole", NULL, "show every line of a long function", OPTION_FLAG, &report.whole },
+		{ "whole", NULL, "show every line and instruction of a long function", OPTION_FLAG,
+		  &report.whole },
+		{ "percent", "local|global",
+		  "shares of the function or of the whole; local under --focus", OPTION_CHOICE,
+		  &report.percent },
+		{ "interleave", NULL, "put source among the instructions, not beside them",
+		  OPTION_FLAG, &report.interleave },
 		{ "color", "auto|always|never", "when to use colour; alone it means always",
 		  OPTION_CHOICE, &color },
 		{ 0 },

@@ -63,10 +63,12 @@ void report_index(struct report *report)
 
 	report->columns = MIN(MIN(profile->totals.len, EVENT_COLUMNS_MAX), MAX(fitting, 1));
 	for (size_t i = 0; i < report->columns; i++)
-		report->wholes[i] = profile->totals.at[i]->selected.period;
+		report->wholes[i] = report_whole(report, profile->totals.at[i]);
 	index_lines(report);
 	vec_each_ptr(cost, &profile->byfile)
 		index_file(report, cost->file);
+	vec_each_ptr(delta, &profile->difffunc)
+		index_file(report, delta->file);
 }
 
 void report_release(struct report *report)
@@ -131,17 +133,38 @@ const char *report_doubt(const struct report *report, const char *file)
 	return NULL;
 }
 
+static bool shows_whole_under_focus(const struct report *report)
+{
+	return report->percent == PERCENT_GLOBAL && report->profile->foci.len;
+}
+
+uint64_t report_whole(const struct report *report, const struct total *total)
+{
+	return shows_whole_under_focus(report) ? total->all.period : total->selected.period;
+}
+
+const char *report_whole_name(const struct report *report, const char *event)
+{
+	if (report->profile->foci.len)
+		return name_printf(shows_whole_under_focus(report) ? "%% of all %s"
+								   : "%% of %s in this focus",
+				   event);
+	vec_each_ptr(total, &report->profile->totals)
+		if (total->selected.count != total->all.count)
+			return name_printf("%% of %s as selected", event);
+	return name_printf("%% of %s", event);
+}
+
 const char *report_shares(const struct report *report)
 {
 	const struct profile *profile = report->profile;
-	const struct total *first = profile->totals.at[0];
-	const char *selected = first->selected.count != first->all.count ? " as selected" : "";
+	const char *text = report_whole_name(
+		report, report->columns > 1 ? "each event" : profile->totals.at[0]->event->name);
 
 	if (profile->totals.len > report->columns)
-		return name_printf("%% of each event%s; --event shows the %zu that do not fit",
-				   selected, profile->totals.len - report->columns);
-	return name_printf("%% of %s%s", report->columns > 1 ? "each event" : first->event->name,
-			   selected);
+		return name_printf("%s; --event shows the %zu that do not fit", text,
+				   profile->totals.len - report->columns);
+	return text;
 }
 
 void put_heading(struct report *report, const char *title, const char *remark)

@@ -4,7 +4,9 @@
  *   report.c    the indexes and the names that its parts share
  *   summary.c   the first screen
  *   listing.c   functions' source
- *   assembly.c  their instructions
+ *   zoom.c      the same under --focus
+ *   assembly.c  their instructions (also body.c and arrows.c)
+ *   changes.c   a diff
  */
 #pragma once
 
@@ -20,11 +22,15 @@ struct text_line {
 	const struct cost *costs[EVENT_COLUMNS_MAX];
 };
 
+enum percent_choice { PERCENT_LOCAL, PERCENT_GLOBAL, PERCENT_BY_FOCUS };
+
 struct report {
 	struct screen screen;
 	const struct profile *profile;
 	uint64_t top;
-	bool whole;
+	bool whole, interleave;
+	enum percent_choice percent;
+	const struct calls *calls; /* if set, each line is followed by what it calls */
 
 	size_t columns; /* the first events each have a pair beside the source */
 	uint64_t wholes[EVENT_COLUMNS_MAX]; /* what their percentages are of */
@@ -51,6 +57,10 @@ const char *report_doubt(const struct report *report, const char *file);
 /* The column of an event, or EVENT_COLUMNS_MAX if it has none. */
 size_t report_column(const struct report *report, const struct event *event);
 
+/* The period that an event's percentages are of, outside a function's own listing. */
+uint64_t report_whole(const struct report *report, const struct total *total);
+/* The same in words. `event` is its name, or "each event". */
+const char *report_whole_name(const struct report *report, const char *event);
 /* What the percentages beside source and instructions are of. */
 const char *report_shares(const struct report *report);
 
@@ -64,7 +74,13 @@ void put_function_heading(struct report *report, const struct func *func, const 
 /* A period in the event's unit, such as "1.25 s". */
 const char *report_amount(const struct event *event, uint64_t period);
 void write_notes(struct report *report);
-void write_summary(struct report *report);
+/* The command, the selection, the totals and the notes. */
+void write_overview(struct report *report);
+/* The hottest functions and lines, and the gaps. */
+void write_rankings(struct report *report);
+void write_zoom(struct report *report);
+void write_callees(struct report *report, const struct text_line *line, size_t text_column);
+void write_changes(struct report *report);
 /* `whole` shows every line, even of a long function. */
 void write_extent(struct report *report, const struct extent *extent, bool whole);
 void write_listings(struct report *report);

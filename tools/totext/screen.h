@@ -9,6 +9,7 @@
 #define DIM "2"
 #define WARNING "33"
 #define NAME "1;36"
+#define CALLEE "36"
 
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 

@@ -38,7 +38,7 @@ static void write_total(struct report *report, const struct total *total)
 
 	buf_printf(&text, "%s in %s sample%s", report_amount(total->event, selected.period),
 		   with_commas(selected.count), selected.count == 1 ? "" : "s");
-	if (selected.count != total->all.count)
+	if (selected.count != total->all.count || report->profile->foci.len)
 		buf_printf(&text, ", %.2f%% of the whole",
 			   percent(selected.period, total->all.period));
 	buf_printf(&text, "; %.2f%% reached a source line",
@@ -52,11 +52,21 @@ static void write_total(struct report *report, const struct total *total)
 
 static void write_selection(struct report *report)
 {
-	if (!report->profile->selects.len)
-		return;
-	put_wrapped(&report->screen, PLAIN,
-		    name_printf("Selected with%s", notes_selection(report->profile)));
-	end_line(&report->screen);
+	const char *path = NULL;
+
+	vec_each_ptr(select, &report->profile->selects)
+		if (name_is(select->option, "focus"))
+			path = name_printf("%s %s", path ? name_printf("%s >", path) : "Focus:",
+					   select->value);
+	if (path) {
+		put_wrapped(&report->screen, BOLD, path);
+		end_line(&report->screen);
+	}
+	if (report->profile->selects.len) {
+		put_wrapped(&report->screen, DIM,
+			    name_printf("Selected with%s", notes_selection(report->profile)));
+		end_line(&report->screen);
+	}
 }
 
 void write_notes(struct report *report)
@@ -118,11 +128,7 @@ static struct costs ranked(const struct report *report, enum row_kind kind,
 
 static const char *share_remark(const struct report *report, const struct total *total)
 {
-	return name_printf("%% of %s%s",
-			   report->profile->selects.len && total->selected.count != total->all.count
-				   ? "the selected "
-				   : "",
-			   total->event->name);
+	return report_whole_name(report, total->event->name);
 }
 
 static const char *function_place(const struct report *report, const struct byfunc *row)
@@ -154,9 +160,9 @@ static void write_functions(struct report *report, const struct total *total)
 	vec_each_ptr(cost, &costs) {
 		const struct byfunc *row = (const struct byfunc *)cost;
 
-		put_share(screen, cost->self.period, total->selected.period);
-		put_share(screen, cost->inlined.period, total->selected.period);
-		put_share(screen, cost->total.period, total->selected.period);
+		put_share(screen, cost->self.period, report_whole(report, total));
+		put_share(screen, cost->inlined.period, report_whole(report, total));
+		put_share(screen, cost->total.period, report_whole(report, total));
 		move_to(screen, start);
 		put_within(screen, PLAIN, str_of(report_function(row->function, room)),
 			   screen->width ? room : SIZE_MAX);
@@ -188,8 +194,8 @@ static void write_lines(struct report *report, const struct total *total, const 
 		const struct byline *row = (const struct byline *)cost;
 		const struct text_line *line = report_line(report, row->file, row->line);
 
-		put_share(screen, cost->self.period, total->selected.period);
-		put_share(screen, cost->total.period, total->selected.period);
+		put_share(screen, cost->self.period, report_whole(report, total));
+		put_share(screen, cost->total.period, report_whole(report, total));
 		move_to(screen, start);
 		put(screen, DIM, line_place(report, row));
 		move_to(screen, MAX(start + places, screen->column) + 2);
@@ -198,16 +204,33 @@ static void write_lines(struct report *report, const struct total *total, const 
 	}
 }
 
+static bool rank_alike(const struct costs *own, const struct costs *lines)
+{
+	for (size_t i = 0; i < own->len; i++)
+		if (i == lines->len || by_line_cost(&own->at[i], &lines->at[i]))
+			return false;
+	return true;
+}
+
 static void write_hot_lines(struct report *report, const struct total *total)
 {
 	struct costs lines = ranked(report, ROW_BYLINE, total->event, by_line_cost);
+	struct costs own = ranked(report, ROW_BYOWN, total->event, by_line_cost);
 
 	lines.len = MIN(lines.len, report->top);
+	own.len = MIN(own.len, report->top);
 	if (lines.len) {
 		put_heading(report, "Hottest lines", share_remark(report, total));
 		write_lines(report, total, &lines);
 	}
+	if (!rank_alike(&own, &lines)) {
+		put_heading(report, "Your lines",
+			    name_printf("%s; self includes the libraries that they call",
+					share_remark(report, total)));
+		write_lines(report, total, &own);
+	}
 	vec_release(&lines);
+	vec_release(&own);
 }
 
 static void write_gap(struct report *report, const struct total *total, const struct gap *gap,
@@ -216,7 +239,7 @@ static void write_gap(struct report *report, const struct total *total, const st
 	struct screen *screen = &report->screen;
 	const char *more = count > 1 ? name_printf(" and %zu more", count - 1) : "";
 
-	put_share(screen, period, total->selected.period);
+	put_share(screen, period, report_whole(report, total));
 	move_to(screen, SHARE_WIDTH + 2);
 	put_wrapped(screen, PLAIN,
 		    name_printf("%s: %s%s", reason_phrase(gap->reason), gap->subject, more));
@@ -241,7 +264,7 @@ static void write_gaps(struct report *report, const struct total *total)
 	vec_release(&groups);
 }
 
-void write_summary(struct report *report)
+void write_overview(struct report *report)
 {
 	const struct profile *profile = report->profile;
 	const char *command = profile_meta(profile, "command");
@@ -254,7 +277,11 @@ void write_summary(struct report *report)
 	vec_each_ptr(total, &profile->totals)
 		write_total(report, total);
 	write_notes(report);
-	vec_each_ptr(total, &profile->totals) {
+}
+
+void write_rankings(struct report *report)
+{
+	vec_each_ptr(total, &report->profile->totals) {
 		write_functions(report, total);
 		write_hot_lines(report, total);
 		write_gaps(report, total);

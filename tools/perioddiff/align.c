@@ -1,0 +1,203 @@
+/* Pairs the lines of two versions of a function by their text. Declared in diff.h. */
+#include "diff.h"
+
+/* The exact method needs a table of this many cells at most; larger ranges are split first. */
+enum { CELLS_MAX = 1 << 20, EDITS_COMPARED_MAX = 1 << 12 };
+
+struct range {
+	struct line *at;
+	size_t len;
+};
+
+static void pair(struct line *old, struct line *new)
+{
+	old->partner = new;
+	new->partner = old;
+	old->edited = new->edited = old->text != new->text;
+}
+
+/* The longest common subsequence. */
+static void pair_exactly(struct range old, struct range new)
+{
+	size_t width = new.len + 1;
+	uint16_t *longest = xcalloc((old.len + 1) * width, sizeof(*longest));
+
+	for (size_t i = old.len; i--;)
+		for (size_t j = new.len; j--;)
+			longest[i * width + j] = old.at[i].text == new.at[j].text
+							 ? longest[(i + 1) * width + j + 1] + 1
+							 : MAX(longest[(i + 1) * width + j],
+							       longest[i * width + j + 1]);
+	for (size_t i = 0, j = 0; i < old.len && j < new.len;) {
+		if (old.at[i].text == new.at[j].text)
+			pair(&old.at[i++], &new.at[j++]);
+		else if (longest[(i + 1) * width + j] >= longest[i * width + j + 1])
+			i++;
+		else
+			j++;
+	}
+	free(longest);
+}
+
+struct sightings {
+	struct line *line[2];
+	size_t count[2];
+};
+
+struct sighting_list {
+	struct sightings *at;
+	size_t len, cap;
+};
+
+/* The texts of the unpaired lines, in the old side's order. */
+static struct sighting_list sight(struct range old, struct range new)
+{
+	const struct range sides[] = { old, new };
+	struct sighting_list list = { 0 };
+	struct numbering texts = { 0 };
+
+	for (size_t side = 0; side < 2; side++) {
+		for (struct line *line = sides[side].at; line < sides[side].at + sides[side].len;
+		     line++) {
+			uint32_t index;
+
+			if (line->partner)
+				continue;
+			index = numbering_intern(&texts, (uintptr_t)line->text);
+			vec_extend(&list, index + 1);
+			list.at[index].line[side] = line;
+			list.at[index].count[side]++;
+		}
+	}
+	numbering_release(&texts);
+	return list;
+}
+
+static bool is_unique(const struct sightings *text)
+{
+	return text->count[0] == 1 && text->count[1] == 1;
+}
+
+static void pair_same(struct range old, struct range new);
+
+/* Splits at the middle one of the texts that occur once on each side. */
+static void pair_around_anchor(struct range old, struct range new)
+{
+	struct sighting_list list = sight(old, new);
+	struct sightings anchor;
+	size_t count = 0;
+
+	vec_each(text, &list)
+		if (is_unique(text))
+			list.at[count++] = *text;
+	anchor = count ? list.at[count / 2] : (struct sightings){ 0 };
+	vec_release(&list);
+	if (!count)
+		return;
+	pair_same((struct range){ old.at, (size_t)(anchor.line[0] - old.at) },
+		  (struct range){ new.at, (size_t)(anchor.line[1] - new.at) });
+	pair(anchor.line[0], anchor.line[1]);
+	pair_same((struct range){ anchor.line[0] + 1,
+				  (size_t)(old.at + old.len - anchor.line[0] - 1) },
+		  (struct range){ anchor.line[1] + 1,
+				  (size_t)(new.at + new.len - anchor.line[1] - 1) });
+}
+
+static void pair_same(struct range old, struct range new)
+{
+	for (; old.len && new.len &&old.at->text == new.at->text; old.len--, new.len--)
+		pair(old.at++, new.at++);
+	for (; old.len && new.len &&old.at[old.len - 1].text == new.at[new.len - 1].text;
+	     old.len--, new.len--)
+		pair(&old.at[old.len - 1], &new.at[new.len - 1]);
+	if (old.len && new.len)
+		(old.len * new.len <= CELLS_MAX ? pair_exactly : pair_around_anchor)(old, new);
+}
+
+/* From 0 to 1: how much of the two texts is a common start or end. */
+static double likeness(struct str a, struct str b)
+{
+	size_t shorter = MIN(a.len, b.len), head = 0, tail = 0;
+
+	while (head < shorter && a.at[head] == b.at[head])
+		head++;
+	while (head + tail < shorter && a.at[a.len - 1 - tail] == b.at[b.len - 1 - tail])
+		tail++;
+	return shorter ? (double)(head + tail) / (double)shorter : 0;
+}
+
+static bool pair_most_alike(struct range old, struct range new)
+{
+	struct line *best[2] = { NULL, NULL };
+	double most = 0.5;
+
+	for (struct line *a = old.at; a < old.at + old.len; a++) {
+		for (struct line *b = new.at; b < new.at + new.len && !a->partner; b++) {
+			double alike =
+				b->partner ? 0 : likeness(name_bytes(a->text), name_bytes(b->text));
+
+			if (alike > most) {
+				most = alike;
+				best[0] = a;
+				best[1] = b;
+			}
+		}
+	}
+	if (best[0])
+		pair(best[0], best[1]);
+	return best[0];
+}
+
+static size_t unpaired(struct range range, bool costly, struct line **last)
+{
+	size_t count = 0;
+
+	for (struct line *line = range.at; line < range.at + range.len; line++) {
+		if (!line->partner && (!costly || line->cost.total.count)) {
+			*last = line;
+			count++;
+		}
+	}
+	return count;
+}
+
+/* Between the same neighbours: the alike, then one for one, then the one costly line of each. */
+static void pair_edited(struct range old, struct range new)
+{
+	struct line *a = NULL, *b = NULL;
+
+	while (old.len * new.len <= EDITS_COMPARED_MAX && pair_most_alike(old, new))
+		continue;
+	if (unpaired(old, false, &a) == unpaired(new, false, &b))
+		while (old.len * new.len <= EDITS_COMPARED_MAX && unpaired(old, false, &a) &&
+		       unpaired(new, false, &b))
+			pair(a, b);
+	else if (unpaired(old, true, &a) == 1 && unpaired(new, true, &b) == 1)
+		pair(a, b);
+}
+
+void align_lines(struct lines *old, struct lines *new)
+{
+	const struct range all_old = { old->at, old->len }, all_new = { new->at, new->len };
+	VEC(struct sightings) neighbours = { 0 };
+	struct line *from[2] = { old->at, new->at };
+	struct sighting_list moved;
+
+	pair_same(all_old, all_new);
+	vec_each(line, old)
+		if (line->partner)
+			vec_add(&neighbours, (struct sightings){ { line, line->partner } });
+	vec_add(&neighbours, (struct sightings){ { old->at + old->len, new->at + new->len } });
+	moved = sight(all_old, all_new);
+	vec_each(text, &moved)
+		if (is_unique(text))
+			pair(text->line[0], text->line[1]);
+	vec_each(next, &neighbours) {
+		pair_edited((struct range){ from[0], (size_t)(next->line[0] - from[0]) },
+			    (struct range){ from[1], (size_t)(next->line[1] - from[1]) });
+		from[0] = next->line[0] + 1;
+		from[1] = next->line[1] + 1;
+	}
+	vec_release(&moved);
+	vec_release(&neighbours);
+}

@@ -1,0 +1,56 @@
+/*
+ * The change between two annotated streams.
+ *
+ *   side.c     one stream's functions and their lines, for one event
+ *   match.c    which function is which
+ *   align.c    which line is which
+ *   compare.c  the changes, their noise, and the rows
+ */
+#pragma once
+
+#include "common/profile.h"
+
+struct line {
+	const char *text; /* trimmed; NULL past the end of the file */
+	const char *file;
+	uint64_t number;
+	struct cost cost;
+	struct line *partner;
+	bool edited;
+};
+
+struct lines {
+	struct line *at;
+	size_t len, cap;
+};
+
+struct function {
+	const struct byfunc *row;
+	struct function *partner;
+	struct lines lines; /* in source order; empty without text to trust */
+};
+
+struct side {
+	const char *path;
+	struct profile profile;
+	const struct total *total;
+	VEC(struct function) functions;
+};
+
+struct diff {
+	struct side old, new;
+	enum basis by;
+	bool by_line;
+	double limit;     /* of --fail-over, in percent; below 0 for none */
+	const char *over; /* the worst growth past the limit, as a message */
+	double worst;
+	struct out out;
+};
+
+/* Replaces the side's functions with those of the event. */
+void side_gather(struct side *side, const struct total *total, bool with_lines);
+void side_release(struct side *side);
+void match_functions(struct side *old, struct side *new);
+void align_lines(struct lines *old, struct lines *new);
+/* Writes the rows for the event that both sides have gathered. */
+void compare_event(struct diff *diff);

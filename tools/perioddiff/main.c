@@ -1,0 +1,143 @@
+/* perioddiff: the change between two annotated streams, by function and by line. */
+#include "common/cli.h"
+#include "common/load.h"
+#include "common/notes.h"
+#include "common/own.h"
+#include "diff.h"
+
+static const struct total *total_named(const struct side *side, const char *event)
+{
+	vec_each_ptr(total, &side->profile.totals)
+		if (total->event->name == event)
+			return total;
+	return NULL;
+}
+
+static const char *events_of(const struct side *side)
+{
+	const char *list = NULL;
+
+	vec_each_ptr(total, &side->profile.totals)
+		list = list ? name_printf("%s, %s", list, total->event->name) : total->event->name;
+	return list;
+}
+
+static void warn(struct diff *diff, const char *text)
+{
+	msg_warn("%s", text);
+	meta_write(&diff->out, "warning", text);
+}
+
+/* Returns true if the side's lines can be trusted. */
+static bool review(struct diff *diff, const struct side *side, const char *label,
+		   const struct side *other)
+{
+	struct strings notes = notes_gather(&side->profile);
+
+	vec_each(note, &notes)
+		meta_write(&diff->out, "warning", name_printf("%s: %s", label, *note));
+	vec_release(&notes);
+	if (side->profile.selects.len)
+		meta_write(
+			&diff->out, "warning",
+			name_printf("%s: selected with%s", label, notes_selection(&side->profile)));
+	vec_each_ptr(total, &side->profile.totals)
+		if (!total_named(other, total->event->name))
+			warn(diff, name_printf("only the %s side has %s, so that event is left out",
+					       label, total->event->name));
+	vec_each_ptr(file, &side->profile.files) {
+		if (file_doubt(file->state) && !file_is_system(file->file)) {
+			warn(diff, name_printf("%s: %s may have changed since that recording, so "
+					       "the diff goes by function only; save a stream "
+					       "before editing (hotlines --format tsv)",
+					       label, file->found));
+			return false;
+		}
+	}
+	if (!side->profile.srcs.len)
+		warn(diff, name_printf("%s: the stream has no source text, so the diff goes by "
+				       "function only; save it after srcannot",
+				       label));
+	return side->profile.srcs.len;
+}
+
+static int run(struct diff *diff)
+{
+	const struct load load = { STAGE_ASMANNOT, .unused = KIND(ROW_BYADDR) | KIND(ROW_BYCALL) |
+							     KIND(ROW_BYOWN) | KIND(ROW_BYLINE) };
+	struct side *old = &diff->old, *new = &diff->new;
+	bool shared = false;
+
+	if (profile_load(&old->profile, (struct strings){ &old->path, 1 }, &load) < 0 ||
+	    profile_load(&new->profile, (struct strings){ &new->path, 1 }, &load) < 0)
+		return -1;
+	vec_each_ptr(total, &old->profile.totals)
+		shared |= total_named(new, total->event->name) != NULL;
+	if (!shared)
+		return msg_error("no event in common: the old stream has %s, the new one %s; "
+				 "record both with the same -e",
+				 events_of(old), events_of(new));
+	stream_begin(&diff->out);
+	diff->by_line = review(diff, old, "old", new);
+	diff->by_line &= review(diff, new, "new", old);
+	vec_each_ptr(total, &old->profile.totals) {
+		if (!total_named(new, total->event->name))
+			continue;
+		side_gather(old, total, diff->by_line);
+		side_gather(new, total_named(new, total->event->name), diff->by_line);
+		compare_event(diff);
+	}
+	if (stream_finish(&diff->out) < 0)
+		return -1;
+	return diff->over ? msg_error("%s, past --fail-over %g; the diff shows where", diff->over,
+				      diff->limit)
+			  : 0;
+}
+
+static double parse_limit(const char *text)
+{
+	struct str rest = str_of(text);
+	uint64_t billionths;
+
+	str_chop(&rest, "%");
+	if (!str_take_seconds(&rest, &billionths) || rest.len)
+		cli_usage_error("--fail-over: '%s' is not a percentage such as 2.5", text);
+	return (double)billionths / 1e9;
+}
+
+int main(int argc, char **argv)
+{
+	struct diff diff = { 0 };
+	const char *limit = NULL;
+	const struct option_spec options[] = {
+		{ "by", "period|share",
+		  "compare periods (equal work; the default) or shares (equal time)", OPTION_CHOICE,
+		  &diff.by },
+		{ "fail-over", "PERCENT",
+		  "exit 1 if the total or a function grew by more of the old total", OPTION_TEXT,
+		  &limit },
+		{ 0 },
+	};
+	const struct tool tool = {
+		"perioddiff",
+		"OLD NEW",
+		"Give the change between two saved streams, by function and by line.",
+		"perioddiff --fail-over 5 before.tsv after.tsv | totext",
+		STAGE_PERIODDIFF,
+		options
+	};
+	struct strings paths = cli_parse(&tool, argc, argv);
+	int rc;
+
+	if (paths.len != 2)
+		cli_usage_error("give two streams, the old and the new");
+	diff.old.path = paths.at[0];
+	diff.new.path = paths.at[1];
+	diff.limit = limit ? parse_limit(limit) : -1;
+	diff.out = out_to_stdout();
+	rc = run(&diff);
+	side_release(&diff.old);
+	side_release(&diff.new);
+	out_release(&diff.out);
+	return cli_status(rc);
+}

@@ -28,7 +28,7 @@ export function layOutJumps(instructions) {
 function jumpOutline({ from, to, low, high, lane }, row) {
 	const right = ARROW_WIDTH - 1, middle = ARROW_HEIGHT / 2, x = right - 8.5 - Math.max(lane, 0) * LANE_WIDTH;
 	if (row !== from && row !== to)
-		return lane < 0 ? '' : `M${x} 0V${ARROW_HEIGHT}`;
+		return `M${x} 0V${ARROW_HEIGHT}`;
 	const reach = low === high ? 0 : (row === low ? 1 : -1) * (lane < 0 ? 4 : middle);
 	return `M${right} ${middle}H${x}v${reach}${row === to ? `M${right - 4} ${middle - 3}l4 3l-4 3` : ''}`;
 }
@@ -38,13 +38,15 @@ export function arrowCell(jumps, row) {
 	const namespace = 'http://www.w3.org/2000/svg', svg = document.createElementNS(namespace, 'svg');
 	svg.setAttribute('width', String(ARROW_WIDTH));
 	svg.setAttribute('height', String(ARROW_HEIGHT));
-	for (const jump of jumps) {
-		const outline = jump.low <= row && row <= jump.high && jumpOutline(jump, row);
+	const passing = jumps.filter(jump =>
+		jump.lane < 0 ? jump.low === row || jump.high === row : jump.low <= row && row <= jump.high);
+	for (const loops of [false, true]) {
+		const outline = passing.filter(jump => (jump.to <= jump.from) === loops).map(jump => jumpOutline(jump, row)).join('');
 		if (!outline)
 			continue;
 		const path = svg.appendChild(document.createElementNS(namespace, 'path'));
 		path.setAttribute('d', outline);
-		path.classList.toggle('loop', jump.to <= jump.from);
+		path.classList.toggle('loop', loops);
 	}
 	return svg;
 }

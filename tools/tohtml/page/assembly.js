@@ -38,7 +38,10 @@ function tieToLines({ rows }, machine, instructions) {
 /** @param {Scene} scene @param {Listing} listing @param {number} host */
 function arrangeCode(scene, listing, host) {
 	const instructions = scene.code().instructionsOf(host);
-	return { instructions, ties: tieToLines(listing, scene.code(), instructions), jumps: layOutJumps(instructions),
+	const ties = tieToLines(listing, scene.code(), instructions);
+	const hues = new Map([...new Set(ties.map(tie => tie.row))].filter(row => row >= 0)
+		.sort((a, b) => a - b).map((row, order) => [row, (200 + order * GOLDEN_ANGLE) % 360]));
+	return { instructions, ties, hues, jumps: layOutJumps(instructions),
 		costs: tally(scene.model, listing.kept.stacks, frame => frame.insn) };
 }
 
@@ -51,13 +54,12 @@ class SideBySide {
 		this.listing = listing;
 		this.isInlined = scene.model.funcs[host] !== listing.func;
 		this.machine = scene.code();
-		const { instructions, ties, jumps, costs } = arrangedCode(scene, listing, host);
+		const { instructions, ties, hues, jumps, costs } = arrangedCode(scene, listing, host);
 		this.instructions = instructions;
 		this.ties = ties;
 		this.jumps = jumps;
 		this.costs = costs;
-		this.hues = new Map([...new Set(this.ties.map(tie => tie.row))].filter(row => row >= 0)
-			.sort((a, b) => a - b).map((row, order) => [row, (200 + order * GOLDEN_ANGLE) % 360]));
+		this.hues = hues;
 		this.lit = -1;
 		this.cursor = this.hottest(() => true);
 		this.source = new Pane(listing.rows.length, row => this.sourceRow(row));
@@ -131,7 +133,7 @@ class SideBySide {
 		const inner = origins[origins.length - 1];
 		const origin = depth < origins.length - 1 && inner.number > 0 &&
 			el('span', 'origin', `${placeName(inner.file.path, inner.number)} ${inner.name}`);
-		const jump = this.jumps.find(({ from }) => target >= 0 && from === at);
+		const jump = target < 0 ? undefined : this.jumps.find(({ from }) => from === at);
 		const element = el('div', `row insn${row < 0 && this.isInlined ? ' foreign' : ''}`,
 			...costCells(this.costs.get(index), this.listing.whole), el('span', 'address', address),
 			arrowCell(this.jumps, at), el('span', 'text', text), origin);

@@ -2,7 +2,7 @@
 import { el } from './dom.js';
 
 /** As --row in page.css. */
-const ROW_HEIGHT = 20, SPARE_ROWS = 5;
+const ROW_HEIGHT = 20, SPARE_ROWS = 3;
 
 export class Pane {
 	/** @param {number} count @param {(index: number) => HTMLElement} makeRow */

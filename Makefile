@@ -7,10 +7,10 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-
 OWN_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DHOTLINES_VERSION='"$(VERSION)"' -I. -I$(BUILD)/gen
 # --as-needed leaves each tool with only the libraries that it calls. The C++ runtime is there
 # for its demangler, and named in full so that no C++ compiler need be installed.
-LIBS = -Wl,--as-needed -ldw -lelf -lzstd -lz -l:libstdc++.so.6 -lm
+LIBS = -Wl,--as-needed -ldw -lelf -lzstd -lz -ljansson -l:libstdc++.so.6 -lm
 
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
-SCRIPTS = hotlines hiperf-annotate
+SCRIPTS = hotlines hiperf-annotate json2trace
 PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS) $(SCRIPTS))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1)/*.c)))
 

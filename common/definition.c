@@ -18,7 +18,7 @@ uint32_t *definitions_of(const struct profile *profile)
 		uint64_t place = func->file ? func->line : templated ? NONE : func->entry;
 		const uint64_t key[] = { (uintptr_t)name,
 					 func->file ? (uintptr_t)func->file : (uintptr_t)func->dso,
-					 place };
+					 place, func->column };
 		uint32_t index = table_intern(&keys, key, sizeof(key));
 
 		if (index == firsts.len)

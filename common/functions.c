@@ -7,7 +7,7 @@
 struct identity {
 	const struct dso *dso;
 	const char *name, *file;
-	uint64_t place;
+	uint64_t place, column;
 };
 
 const struct func *functions_intern(struct functions *functions, const struct func *wanted)
@@ -15,7 +15,7 @@ const struct func *functions_intern(struct functions *functions, const struct fu
 	/* Copies and clones share a declaration. Without one, only the address tells namesakes
 	 * apart. */
 	struct identity identity = { wanted->dso, wanted->name, wanted->file,
-				     wanted->file ? wanted->line : wanted->entry };
+				     wanted->file ? wanted->line : wanted->entry, wanted->column };
 	uint32_t index = table_intern(&functions->keys, &identity, sizeof(identity));
 	struct func *func;
 

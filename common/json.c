@@ -17,13 +17,10 @@ static size_t plain_prefix(struct str value, bool for_html)
 	return i;
 }
 
-static void write_string(const struct json *json, struct str value)
+void json_escape(struct buf *to, struct str value, bool for_html)
 {
-	struct buf *to = &json->out->buf;
-
-	buf_char(to, '"');
 	while (value.len) {
-		size_t plain = plain_prefix(value, json->for_html);
+		size_t plain = plain_prefix(value, for_html);
 		unsigned char c;
 
 		buf_add(to, value.at, plain);
@@ -39,7 +36,13 @@ static void write_string(const struct json *json, struct str value)
 			buf_printf(to, "\\u%04x", c >= 0x80 ? 0xfffd : c);
 		value = str_from(value, plain + 1);
 	}
-	buf_char(to, '"');
+}
+
+static void write_string(const struct json *json, struct str value)
+{
+	buf_char(&json->out->buf, '"');
+	json_escape(&json->out->buf, value, json->for_html);
+	buf_char(&json->out->buf, '"');
 }
 
 static struct buf *begin_value(struct json *json, const char *key)

@@ -10,6 +10,9 @@ struct json {
 	bool for_html; /* also escape what could end a script element */
 };
 
+/* Appends the inside of a string. */
+void json_escape(struct buf *to, struct str value, bool for_html);
+
 /* `key` names a member of the open object. It is NULL inside an array and at the top. */
 void json_open(struct json *json, const char *key, char bracket);
 void json_close(struct json *json, char bracket);

@@ -9,8 +9,8 @@ static int load_sample(struct profile *profile, const struct row *row, const str
 
 	if (profile_sample(profile, row, &sample, &refs) < 0)
 		return -1;
-	if (load->spool)
-		row_copy(load->spool, row);
+	if (load->on_sample && load->on_sample(load->context, row, &sample, &refs) < 0)
+		return -1;
 	return profile_weigh(profile, row, &refs, sample.amount);
 }
 

@@ -4,13 +4,20 @@
 #include "profile.h"
 
 #define KIND(kind) (UINT64_C(1) << (kind))
+/* The cost rows that come by the thousand. */
+#define BREAKDOWNS                                                                                 \
+	(KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) | KIND(ROW_BYSPOT) |               \
+	 KIND(ROW_BYOWN) | KIND(ROW_BYCALL) | KIND(ROW_BYADDR))
 
 struct load {
-	enum stage stage;  /* rows of this stage and of later ones are dropped */
-	struct out *pass;  /* if set, the rows that are kept are copied here */
-	struct out *spool; /* if set, the sample rows are copied here */
-	uint64_t unused;   /* KIND() of each kind of cost row that need not be parsed */
+	enum stage stage; /* rows of this stage and of later ones are dropped */
+	struct out *pass; /* if set, the rows that are kept are copied here */
+	uint64_t unused;  /* KIND() of each kind of cost row that need not be parsed */
 	bool needs_samples, takes_diff;
+	/* If set, it sees each sample. It returns 0, or -1 after a message. */
+	int (*on_sample)(void *context, const struct row *row, const struct sample *sample,
+			 const struct sample_refs *refs);
+	void *context;
 };
 
 /*

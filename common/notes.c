@@ -147,7 +147,7 @@ struct gap_groups notes_group_gaps(const struct profile *profile, const struct e
 		struct gap_group *group;
 		uint32_t index;
 
-		if (gap->cost.event != event || !gap->cost.self.count)
+		if (gap->cost.event != event || !amount_any(gap->cost.self))
 			continue;
 		index = numbering_intern(&cures, (uintptr_t)gap->advice);
 		vec_extend(&groups, index + 1);

@@ -20,10 +20,11 @@ bool dso_is_executable(const struct dso *dso)
 
 bool dso_is_system(const struct dso *dso)
 {
-	static const char *const prefixes[] = { "/lib/",       "/lib32/",     "/lib64/",
-						"/usr/lib/",   "/usr/lib32/", "/usr/lib64/",
-						"/system/lib", "/apex/",      "[kernel",
-						"[vdso",       "node:",       NULL };
+	static const char *const prefixes[] = {
+		"/lib/",       "/lib32/",     "/lib64/", "/usr/lib/", "/usr/lib32/",
+		"/usr/lib64/", "/system/lib", "/apex/",  "[kernel",   "[vdso",
+		"[builtin]",   "node:",       NULL
+	};
 
 	return dso->addresses == ADDRESS_MODULE || starts_with_any(dso->path, prefixes);
 }

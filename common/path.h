@@ -22,6 +22,12 @@ const char *path_as_argument(const char *path);
 /* True if `path` is `folder` or lies below it. */
 bool path_is_under(const char *path, const char *folder);
 
+void buf_percent_decoded(struct buf *to, struct str text);
+/* The path that a file: URL or a plain absolute path names; NULL for anything else. */
+const char *path_of_url(const char *url);
+/* An absolute path as a file: URL; anything else as it is. */
+const char *path_to_url(const char *path);
+
 /* Opens a regular file, never a device or a FIFO. Returns a descriptor, or -1 silently. */
 int open_regular(const char *path, struct stat *info);
 /* Appends a regular file of at most `limit` bytes. Returns 0, or -1 silently with errno set. */

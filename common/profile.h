@@ -30,6 +30,7 @@ struct profile {
 			VEC(struct bin *) bins;
 			VEC(struct func *) funcs;
 			VEC(struct loc *) locs;
+			VEC(struct embed *) embeds;
 			VEC(struct select *) selects;
 			VEC(struct total *) totals;
 			VEC(struct bydso *) bydso;
@@ -118,5 +119,9 @@ int loc_quality(const struct loc *innermost);
 /* The meta row that recalls a selection once its select row is gone. False if it dropped nothing.
  */
 bool select_as_meta(const struct select *select, struct meta *meta);
+/* The text that the stream itself carries for a source file, or NULL. */
+const char *profile_embedded(const struct profile *profile, const char *file);
+/* The executable on the most stacks, or NULL. */
+const struct dso *main_executable(const struct profile *profile);
 /* Why a file may not be the one that was compiled, or NULL. */
 const char *file_doubt(enum file_state state);

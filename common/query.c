@@ -1,4 +1,5 @@
 /* Small questions about a loaded profile. Declared in profile.h. */
+#include "own.h"
 #include "path.h"
 #include "profile.h"
 
@@ -89,4 +90,23 @@ const char *file_doubt(enum file_state state)
 	default:
 		return NULL;
 	}
+}
+
+const char *profile_embedded(const struct profile *profile, const char *file)
+{
+	vec_each_ptr(embed, &profile->embeds)
+		if (embed->file == file)
+			return embed->text;
+	return NULL;
+}
+
+const struct dso *main_executable(const struct profile *profile)
+{
+	const struct bydso *best = NULL;
+
+	vec_each_ptr(row, &profile->bydso)
+		if (row->dso && dso_is_executable(row->dso) && !dso_is_system(row->dso) &&
+		    (!best || row->cost.total.count > best->cost.total.count))
+			best = row;
+	return best ? best->dso : NULL;
 }

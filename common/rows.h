@@ -13,8 +13,16 @@
 #define NONE UINT64_MAX
 #define UNKNOWN_NAME "[unknown]"
 #define OTHER_NAME "[other]"
+#define IDLE_NAME "(idle)"
+#define ANONYMOUS_NAME "(anonymous)"
 
-enum { STACK_MAX_FRAMES = 1 << 15, INLINE_MAX_DEPTH = 1 << 10, SOURCE_MAX_BYTES = 256 << 20 };
+enum {
+	STACK_MAX_FRAMES = 1 << 15,
+	INLINE_MAX_DEPTH = 1 << 10,
+	SOURCE_MAX_BYTES = 256 << 20,
+	JSON_MAX_BYTES = 256 << 20,
+	EMBED_MAX_BYTES = 8 << 20 /* even with every byte escaped, it fits on a line */
+};
 
 /* In pipeline order. */
 enum stage {
@@ -40,6 +48,7 @@ enum row_kind {
 	ROW_BIN,
 	ROW_FUNC,
 	ROW_LOC,
+	ROW_EMBED,
 	ROW_SELECT,
 	ROW_TOTAL,
 	ROW_BYDSO,
@@ -171,6 +180,7 @@ struct func {
 	const struct dso *dso;
 	const char *name, *file;
 	uint64_t line, entry;
+	uint64_t column; /* only where functions share a line: in minified code */
 	const char *extra;
 };
 
@@ -193,6 +203,11 @@ struct loc {
 /* Loops over an address's inline chain, innermost first. */
 #define loc_each(item, address)                                                                    \
 	for (const struct loc *item = (address)->loc; item; item = item->outer)
+
+/* A source file that a source map carries. */
+struct embed {
+	const char *file, *text, *extra;
+};
 
 struct select {
 	const char *option, *value;
@@ -362,6 +377,12 @@ struct delta {
 	enum pairing pairing;
 	const char *text, *old_text;
 };
+
+/* A sample can weigh nothing, and the later pieces of a JavaScript sample count as none. */
+static inline bool amount_any(struct amount amount)
+{
+	return amount.period || amount.count;
+}
 
 static inline void amount_add(struct amount *sum, struct amount more)
 {

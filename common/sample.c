@@ -67,8 +67,6 @@ int sample_parse(const struct row *row, struct sample *sample)
 		return bad_column(row, STACK);
 	if (!take_optional(&rest, &sample->thread) || (rest.len && rest.at[0] != '\t'))
 		return bad_column(row, THREAD);
-	if (!sample->amount.count)
-		return row_error(row, "this sample row has a count of 0; drop the row instead");
 	sample->extra = rest;
 	return 0;
 }

@@ -128,6 +128,7 @@ static const struct column func_columns[] = {
 	NAME_OPT(func, file, "file"),
 	NUMBER_OPT(func, line, "first_line"),
 	HEX_OPT(func, entry, "entry"),
+	NUMBER_OPT(func, column, "first_column"),
 };
 
 static const struct column loc_columns[] = {
@@ -141,6 +142,11 @@ static const struct column loc_columns[] = {
 	HEX_OPT(loc, vaddr, "vaddr"),
 	WORD(loc, reason, "reason", reason_words),
 	WORD(loc, framing, "frame_pointer", framing_words),
+};
+
+static const struct column embed_columns[] = {
+	NAME(embed, file, "file"),
+	NAME(embed, text, "text"),
 };
 
 static const struct column select_columns[] = {
@@ -328,6 +334,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_BIN] = REWRITTEN(bin, SYMBATCH, 4),
 	[ROW_FUNC] = REWRITTEN(func, SYMBATCH, 3),
 	[ROW_LOC] = REWRITTEN(loc, SYMBATCH, 7),
+	[ROW_EMBED] = REWRITTEN(embed, SYMBATCH, 2),
 	[ROW_SELECT] = PLAIN(select, PERIODAGG, 2),
 	[ROW_TOTAL] = PLAIN(total, PERIODAGG, 5),
 	[ROW_BYDSO] = PLAIN(bydso, PERIODAGG, COST_COLUMNS + 2),

@@ -181,6 +181,9 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 		merge_new_events(merge);
 	else if (row->kind == ROW_SYM)
 		merge_sym(merge, *(const struct sym *)record);
+	else if (row->kind == ROW_EMBED)
+		intern(merge, ROW_EMBED, record,
+		       (struct identity){ { PART(((const struct embed *)record)->file) } });
 	else if (row->kind == ROW_BIN)
 		merge_bin(merge, *(const struct bin *)record);
 	else if (row->kind != ROW_LOC)
@@ -272,7 +275,7 @@ int merge_finish(struct merge *merge)
 	bool any_sample = false;
 
 	vec_each(sum, &merge->sums)
-		any_sample |= sum->count > 0;
+		any_sample |= amount_any(*sum);
 	if (!any_sample)
 		return msg_error("%s: the stream has no samples; record for longer, or filter out "
 				 "fewer rows",

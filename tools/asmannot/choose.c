@@ -111,7 +111,7 @@ static void open_unit(struct listing *listing, struct unit *unit, const struct d
 	unit->opened = true;
 	/* symbatch has said why there is no file; the running kernel's vdso is in none. */
 	if (!bin || !bin->binary || name_is(bin->binary, OWN_VDSO) ||
-	    bin->reason == REASON_TOO_LARGE)
+	    bin->reason == REASON_TOO_LARGE || !dso_has_file(dso))
 		return;
 	files.code = open_checked(listing, bin->binary, bin);
 	files.debug =

@@ -5,9 +5,7 @@
 
 static int run(struct listing *listing, struct strings paths, struct out *out)
 {
-	const uint64_t unused = KIND(ROW_BYDSO) | KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) |
-				KIND(ROW_BYLINE) | KIND(ROW_BYSPOT) | KIND(ROW_BYOWN) |
-				KIND(ROW_BYCALL) | KIND(ROW_SRC);
+	const uint64_t unused = (BREAKDOWNS & ~KIND(ROW_BYADDR)) | KIND(ROW_SRC);
 	const struct load load = { STAGE_ASMANNOT, out, .unused = unused, .needs_samples = true };
 	const char *chosen = listing->objdump;
 

@@ -1,5 +1,9 @@
 #include "formats.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "common/path.h"
 #include "dump.h"
 #include "perf.h"
@@ -57,6 +61,22 @@ static const char *file_to_open(const char *path)
 	return !name_is(path, "-") && stat(header, &info) == 0 ? header : path;
 }
 
+/* We have already read some of the pipe, so the other reader gets a spooled copy. */
+static int become_jsprof2tsv(struct source *source, struct out *out)
+{
+	const char *self = path_real("/proc/self/exe"),
+		   *reader = path_join(path_folder(name_or(self, ".")), "jsprof2tsv");
+
+	if (source_make_seekable(source) < 0)
+		return -1;
+	out_flush(out);
+	lseek(source->input.fd, 0, SEEK_SET);
+	dup2(source->input.fd, STDIN_FILENO);
+	fcntl(STDIN_FILENO, F_SETFD, 0);
+	execl(reader, reader, (char *)NULL);
+	return msg_error("%s: cannot run it: %s; install hotlines again", reader, strerror(errno));
+}
+
 int formats_convert(const char *path, struct reader_options *options, bool any, struct out *out)
 {
 	struct recording recording = { .out = out,
@@ -66,7 +86,9 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 	int rc = source_open(&source, file_to_open(path));
 
 	recording.name = source.input.name;
-	if (rc == 0)
+	if (rc == 0 && any && source.format == FORMAT_JSON)
+		rc = become_jsprof2tsv(&source, out);
+	else if (rc == 0)
 		rc = any && source.format == FORMAT_STREAM ? source_copy(&source, out)
 							   : read_recording(&recording, &source);
 	recording_release(&recording);

@@ -17,7 +17,8 @@ int main(int argc, char **argv)
 		  OPTION_LIST, &reader.perf_maps },
 		{ "identify", NULL, "only print what each input is: native, javascript or stream",
 		  OPTION_FLAG, &identify },
-		{ "any", NULL, "also accept a saved stream, and pass it on", OPTION_FLAG, &any },
+		{ "any", NULL, "take one input of any kind: a JavaScript profile or a stream too",
+		  OPTION_FLAG, &any },
 		{ 0 },
 	};
 	const struct tool tool = {
@@ -32,6 +33,8 @@ int main(int argc, char **argv)
 	struct out out = out_to_stdout();
 	int rc = kallsyms ? kallsyms_load(&reader.kallsyms, kallsyms) : 0;
 
+	if (any && paths.len > 1)
+		cli_usage_error("--any takes one input");
 	vec_each(map, &reader.perf_maps)
 		if (rc == 0 && access(*map, R_OK) < 0)
 			rc = msg_error("--perf-map %s: cannot read it; check the path", *map);

@@ -94,7 +94,7 @@ static void write_costs(struct aggregate *aggregate)
 	vec_each_ptr(event, &profile->events) {
 		struct amount selected = profile->sampled.at[event->key.index];
 
-		if (!selected.count)
+		if (!amount_any(selected))
 			continue;
 		row_write(&aggregate->out, ROW_TOTAL,
 			  &(struct total){ event, selected, aggregate->all.at[event->key.index] });
@@ -120,7 +120,7 @@ static int pass_if_kept(void *context, const struct row *row, const struct sampl
 static bool any_kept(const struct profile *profile)
 {
 	vec_each(sum, &profile->sampled)
-		if (sum->count)
+		if (amount_any(*sum))
 			return true;
 	return false;
 }

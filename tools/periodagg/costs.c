@@ -10,6 +10,9 @@ static const char *gap_advice(const struct dso *dso, enum reason reason)
 		return "the symbolizer failed; run symbatch again with another --symbolizer or a "
 		       "longer --timeout";
 	case REASON_NO_LINE:
+		if (dso->addresses == ADDRESS_SCRIPT)
+			return "the profile tells only the function here: it has no line ticks for "
+			       "this code";
 		return "no source line stands behind this code (merged branches, linker stubs); "
 		       "see it with --asm";
 	case REASON_NO_LINE_TABLE:

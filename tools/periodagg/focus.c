@@ -186,7 +186,7 @@ void zoom_write(struct zoom *zoom, const struct event *event, struct out *out)
 	vec_each(weight, &zoom->profile->weights) {
 		size_t at = zoom->stacks.at[weight->stack->key.index].matched;
 
-		if (weight->event != event || !weight->amount.count)
+		if (weight->event != event || !amount_any(weight->amount))
 			continue;
 		expand(zoom, weight->stack);
 		count_frame(zoom, &rows, zoom->ends_in_line ? FOCUS_HOLDER : FOCUS_FUNCTION, at,

@@ -93,6 +93,8 @@ static const char *spelling(const struct func *func)
 {
 	const char *name = funcname_plain(func->name);
 
+	if (func->column != NONE)
+		return name_printf("%s@0x%" PRIx64, name, func->entry);
 	if (func->file && func->line != NONE)
 		return name_printf("%s@%s:%" PRIu64, name, func->file, func->line);
 	if (func->file)

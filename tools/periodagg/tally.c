@@ -63,6 +63,6 @@ void tally_event(struct tally *tally, const struct event *event)
 		*sum = (struct thing_sum){ 0 };
 	tally->stamp = 0;
 	vec_each(weight, &tally->profile->weights)
-		if (weight->event == event && weight->amount.count)
+		if (weight->event == event && amount_any(weight->amount))
 			count_stack(tally, &weight->stack->frames, weight->amount);
 }

@@ -66,7 +66,8 @@ static void gather_lines(struct side *side, struct function **by_func)
 		const struct extent *extent = extents[spot->func->key.index];
 
 		if (by_func[spot->func->key.index] &&
-		    (!extent || spot->file != extent->file || spot->line < extent->first))
+		    (!extent || spot->file != extent->file || spot->line < extent->first ||
+		     spot->line > extent->last))
 			add_line(&gatherer, by_func[spot->func->key.index], spot->file, spot->line);
 	}
 	free(extents);

@@ -8,7 +8,7 @@
 
 /* Keeps a row, even with every byte escaped, within the stream's limit on lines. */
 enum { SHOWN_LINE_MAX = LINE_MAX_BYTES / 8 };
-enum { WARNINGS_SHOWN = 5 };
+enum { WARNINGS_SHOWN = 5, STRAY_LINE_DISTANCE = 500 };
 
 struct spans {
 	struct line_span *at;
@@ -40,6 +40,23 @@ static int by_first_line(const void *left, const void *right)
 		     ((const struct line_span *)right)->first);
 }
 
+/*
+ * The text's estimate, drawn out to any costly line soon after it. An optimizer's line table can
+ * also give a function a line of quite another one; that gets its src row, but not the lines
+ * between.
+ */
+static uint64_t last_line(const struct text *text, const struct extent *extent,
+			  const struct byspot *const *spots, size_t count)
+{
+	uint64_t last = text_function_end(text, extent->func->name, extent->first);
+
+	for (size_t i = 0; i < count; i++)
+		if (spots[i]->line != NONE && spots[i]->line > last &&
+		    spots[i]->line - last <= STRAY_LINE_DISTANCE)
+			last = spots[i]->line;
+	return last;
+}
+
 static void write_extents(const struct annotator *annotator, struct source_file *file,
 			  const struct text *text, struct spans *spans)
 {
@@ -50,13 +67,13 @@ static void write_extents(const struct annotator *annotator, struct source_file 
 
 		while (end < file->spots.len && file->spots.at[end]->func == func)
 			end++;
-		if (func->file != file->name)
+		if (func->file != file->name ||
+		    (func->line == NONE && file->spots.at[i]->line == NONE))
 			continue; /* lines that it includes from here */
 		if (extent.first == NONE)
 			extent.first =
 				text_function_start(text, func->name, file->spots.at[i]->line);
-		extent.last = MAX(text_function_end(text, func->name, extent.first),
-				  file->spots.at[end - 1]->line);
+		extent.last = last_line(text, &extent, file->spots.at + i, end - i);
 		row_write(annotator->out, ROW_EXTENT, &extent);
 		vec_add(spans, (struct line_span){ extent.first,
 						   MIN(extent.last, text_line_count(text)) });
@@ -138,6 +155,8 @@ static const char *missing_advice(const struct source_file *file)
 	if (file->found.path)
 		return name_printf("%s cannot be read (%s); check its permissions and size",
 				   file->found.path, strerror(errno));
+	if (str_starts(name_bytes(file->name), "node:"))
+		return "these files are inside node itself";
 	if (!file->own)
 		return "get the library's sources (Debian: apt source PACKAGE) and give their "
 		       "folder with --source-dir";
@@ -162,8 +181,10 @@ void annotate_file(const struct annotator *annotator, struct source_file *file)
 {
 	struct text text = { 0 };
 
-	if (!file->found.path ||
-	    read_regular(file->found.path, SOURCE_MAX_BYTES, &text.bytes) < 0) {
+	buf_str(&text.bytes, name_bytes(file->embedded));
+	if (!file->embedded &&
+	    (!file->found.path ||
+	     read_regular(file->found.path, SOURCE_MAX_BYTES, &text.bytes) < 0)) {
 		file->advice = missing_advice(file);
 		file->state = FILE_MISSING;
 		row_write(annotator->out, ROW_FILE,
@@ -174,8 +195,9 @@ void annotate_file(const struct annotator *annotator, struct source_file *file)
 		text_index(&text, file->name);
 		file->state = judge(file, &text);
 		row_write(annotator->out, ROW_FILE,
-			  &(struct file){ file->name, file->found.path, file->state,
-					  file->found.relative });
+			  &(struct file){ file->name,
+					  file->embedded ? file->name : file->found.path,
+					  file->state, file->found.relative });
 		write_lines(annotator, file, &text);
 		write_gaps(annotator, file, text_line_count(&text), REASON_PAST_END,
 			   "the file is too short for its lines, so it is not the one compiled; "
@@ -203,7 +225,7 @@ void annotate_warn(const struct sources *sources)
 		else if (file->state != FILE_MISSING && file_doubt(file->state))
 			msg_warn("%s: %s, so costs may stand beside the wrong text; build and "
 				 "record again, or give the old tree with --source-dir",
-				 file->found.path, file_doubt(file->state));
+				 name_or(file->found.path, file->name), file_doubt(file->state));
 	}
 	vec_sort(&missing, by_most_cost);
 	for (size_t i = 0; i < MIN(missing.len, WARNINGS_SHOWN); i++)

@@ -149,6 +149,8 @@ static void find_first_choice(const struct sources *sources, struct source_file 
 	const char *name = with_slashes(name_bytes(file->name));
 	struct candidate in_place = as_compiled(sources, file);
 
+	if (file->embedded)
+		return;
 	file->found = by_path_map(sources, name);
 	by_suffix(sources, file, name);
 	if (!file->found.path)

@@ -9,6 +9,15 @@ static struct source_file *file_named(const struct sources *sources, const char 
 	return index == NO_INDEX ? NULL : &sources->files.at[index];
 }
 
+static struct source_file *add_file(struct sources *sources, const struct profile *profile,
+				    const char *name)
+{
+	if (numbering_intern(&sources->by_name, (uintptr_t)name) == sources->files.len)
+		vec_add(&sources->files,
+			(struct source_file){ name, profile_embedded(profile, name) });
+	return file_named(sources, name);
+}
+
 static int by_name(const void *left, const void *right)
 {
 	return strcmp(((const struct source_file *)left)->name,
@@ -31,6 +40,9 @@ static struct timespec build_time(const struct bin *bin)
 	struct timespec built = { 0 };
 	struct stat info;
 
+	/* A script without a map is its own source. */
+	if (bin && bin->dso->addresses == ADDRESS_SCRIPT && !bin->debug)
+		return built;
 	if (bin && bin->binary && stat(bin->binary, &info) == 0)
 		note_build_time(&built, info.st_mtim);
 	if (bin && bin->debug && stat(bin->debug, &info) == 0)
@@ -48,8 +60,7 @@ static void attach_spots(struct sources *sources, const struct profile *profile)
 		vec_add(&own, !dso_is_system(dso));
 	}
 	vec_each_ptr(spot, &profile->byspot) {
-		struct source_file *file =
-			spot->func && spot->line != NONE ? file_named(sources, spot->file) : NULL;
+		struct source_file *file = spot->func ? file_named(sources, spot->file) : NULL;
 
 		if (!file)
 			continue;
@@ -70,13 +81,15 @@ void sources_collect(struct sources *sources, const struct profile *profile)
 
 		if (!cost->file || cost->line == NONE)
 			continue;
-		if (numbering_intern(&sources->by_name, (uintptr_t)cost->file) ==
-		    sources->files.len)
-			vec_add(&sources->files, (struct source_file){ .name = cost->file });
-		file = file_named(sources, cost->file);
+		file = add_file(sources, profile, cost->file);
 		file->self += cost->cost.self.count;
 		vec_add(&file->costs, cost);
 	}
+	/* A function can be shown though none of its cost has a line, as in minified code. */
+	vec_each_ptr(spot, &profile->byspot)
+		if (spot->func && spot->file && spot->func->file == spot->file &&
+		    spot->func->line != NONE)
+			add_file(sources, profile, spot->file);
 	attach_spots(sources, profile);
 	numbering_release(&sources->by_name);
 	vec_sort(&sources->files, by_name);

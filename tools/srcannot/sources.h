@@ -20,7 +20,8 @@ struct line_span {
 };
 
 struct source_file {
-	const char *name; /* as compiled */
+	const char *name;     /* as compiled */
+	const char *embedded; /* its text, if the stream carries it */
 	struct candidate found;
 	const char *rival; /* if set, why no file is used though some match */
 	enum file_state state;

@@ -89,7 +89,8 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 				     .name = function_name(place->symbol),
 				     .file = name_or(place->start_file, place->file),
 				     .line = known(place->start_line),
-				     .entry = NONE };
+				     .entry = NONE,
+				     .column = NONE };
 
 		if (loc.depth == chain.len - 1)
 			describe_holder(&func, place, symbol, entry);
@@ -109,7 +110,8 @@ static void add_named(struct batch *batch, const struct job *job, struct loc loc
 		struct func func = { .dso = loc.addr->dso,
 				     .name = function_name(keyed->syms.at[loc.depth]->name),
 				     .line = NONE,
-				     .entry = NONE };
+				     .entry = NONE,
+				     .column = NONE };
 
 		loc.reason = reason_for_no_chain(job, func.name);
 		add_loc(batch, loc, &func);
@@ -125,7 +127,9 @@ void answers_add(struct batch *batch, struct job *job, struct addr *addr)
 	bool named = image_symbol(&job->image, addr->address, loc.vaddr, &symbol);
 	struct chain chain = chain_at(job, loc.vaddr),
 		     entry = chain_at(job, named ? symbol.entry : NONE);
-	struct func func = { .dso = addr->dso, .line = NONE, .entry = named ? symbol.entry : NONE };
+	struct func func = {
+		.dso = addr->dso, .line = NONE, .entry = named ? symbol.entry : NONE, .column = NONE
+	};
 
 	loc.framing = cfi_framing(&job->cfi, loc.vaddr);
 	if (has_debug_info(chain) || (chain.len && has_debug_info(entry))) {

@@ -1,11 +1,11 @@
-#include "batch.h"
+#include "script.h"
 
 /* A DSO with this many addresses is worth the last free helper while input still flows. */
 enum { BUSY_DSO = 64 };
 
 static bool is_keyed(const struct dso *dso)
 {
-	return dso->addresses == ADDRESS_NAMED || dso->addresses == ADDRESS_SCRIPT;
+	return dso->addresses == ADDRESS_NAMED;
 }
 
 static int bin_rank(const struct bin *bin)
@@ -115,6 +115,8 @@ static int take_addr(struct batch *batch, const struct addr *addr)
 {
 	struct job *job = job_of(batch, addr->dso);
 
+	if (addr->dso->addresses == ADDRESS_SCRIPT)
+		return 0;
 	/* The bin row goes first, so that a later run knows to wait for these answers. */
 	if (!job)
 		job = start_job(batch, addr->dso, NULL);
@@ -125,6 +127,8 @@ static void take_old_bin(struct batch *batch, const struct bin *old)
 {
 	const struct job *job = job_of(batch, old->dso);
 
+	if (old->dso->addresses == ADDRESS_SCRIPT)
+		return;
 	if (!job)
 		start_job(batch, old->dso, old);
 	else if (bin_rank(old) > bin_rank(&job->bin))
@@ -152,6 +156,11 @@ static int take_sample(struct batch *batch, const struct row *row)
 	return 0;
 }
 
+static bool is_new_embed(struct batch *batch, const struct embed *embed)
+{
+	return table_add(&batch->embedded, embed->file, strlen(embed->file));
+}
+
 int batch_row(struct batch *batch, const struct row *row)
 {
 	void *record = NULL;
@@ -169,14 +178,15 @@ int batch_row(struct batch *batch, const struct row *row)
 		take_old_bin(batch, record);
 	else if (row->kind == ROW_SELECT)
 		take_old_select(batch, record);
-	else if (row_stage(row) < STAGE_SYMBATCH)
+	else if (row_stage(row) < STAGE_SYMBATCH ||
+		 (row->kind == ROW_EMBED && is_new_embed(batch, record)))
 		row_copy(&batch->out, row);
 	return 0;
 }
 
 static bool needs_answer(const struct job *job, const struct addr *addr)
 {
-	if (loc_quality(addr->loc) == LOC_FINAL)
+	if (!job || loc_quality(addr->loc) == LOC_FINAL)
 		return false;
 	if (!addr->loc || !job->unchanged)
 		return true;
@@ -257,11 +267,13 @@ int batch_finish(struct batch *batch)
 	out_flush(&batch->out);
 	if (batch->out.error)
 		return out_finish(&batch->out);
+	if (scripts_answer(batch) < 0)
+		return -1;
 	take_recorded_symbols(batch);
 	vec_each_ptr(addr, &batch->profile.addrs) {
 		struct job *job = job_of(batch, addr->dso);
 
-		if (job->deferred && needs_answer(job, addr) && ask(batch, job, addr) < 0)
+		if (needs_answer(job, addr) && job->deferred && ask(batch, job, addr) < 0)
 			return -1;
 	}
 	start_remaining_helpers(batch);
@@ -303,6 +315,8 @@ void batch_release(struct batch *batch)
 			job_release(*job);
 	vec_release(&batch->jobs);
 	vec_release(&batch->locs);
+	vec_release(&batch->source_maps);
+	table_release(&batch->embedded);
 	kallsyms_release(&batch->kallsyms);
 	functions_release(&batch->functions);
 	finder_release(&batch->finder);

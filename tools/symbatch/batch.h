@@ -5,6 +5,7 @@
  *   advice.c   why a DSO has no lines, and the cure
  *   kernel.c   kallsyms, and where a vmlinux lay
  *   named.c    the frames of perf script text
+ *   script.c   JavaScript, which needs no helper
  *   answers.c  replies to loc rows
  */
 #pragma once
@@ -43,6 +44,7 @@ struct batch {
 	const char *symbolizer; /* the user's choice, or NULL */
 	uint64_t max_size;      /* 0 for no limit */
 	const char *kallsyms_path;
+	struct strings source_maps;
 
 	struct out out;
 	struct profile profile;
@@ -51,6 +53,7 @@ struct batch {
 	VEC(struct loc) locs;
 	size_t warnings;
 	bool any_sample;
+	struct table embedded;    /* the files whose embed rows are written */
 	struct kallsyms kallsyms; /* the user's, or the running kernel's */
 	bool read_running_kernel;
 };

@@ -111,13 +111,15 @@ int render_source(const struct files *files, const struct output *output, struct
 {
 	struct comments comments = gather(files, output);
 	struct buf text = { 0 };
-	int rc = read_regular(output->file->found, SOURCE_MAX_BYTES, &text);
+	const char *embedded = profile_embedded(&files->profile, output->file->file);
+	int rc = embedded ? 0 : read_regular(output->file->found, SOURCE_MAX_BYTES, &text);
 
 	if (rc < 0)
 		msg_print("%s: cannot read: %s; run srcannot again, from this folder",
 			  output->file->found, strerror(errno));
 	else
-		copy_with_comments(buf_view(&text), &comments, out);
+		copy_with_comments(embedded ? name_bytes(embedded) : buf_view(&text), &comments,
+				   out);
 	buf_release(&text);
 	vec_release(&comments);
 	return rc;

@@ -2,11 +2,17 @@
 #pragma once
 
 #include "common/json.h"
-#include "common/profile.h"
+#include "common/timeline.h"
 
 enum { DEFAULT_TOP = 50 };
 
 void write_annotate(struct json *json, const struct profile *profile, uint64_t top);
 void write_report(struct json *json, const struct profile *profile);
+void write_wperf(struct json *json, const struct profile *profile, uint64_t top);
+/* These return 0, or -1 after a message. */
+int write_trace(struct json *json, const struct profile *profile, struct timeline *timeline);
+int write_cpuprofile(struct json *json, const struct profile *profile, struct timeline *timeline,
+		     bool legacy);
+
 /* The member "coverage": what the figures leave out, and why. */
 void write_coverage(struct json *json, const struct profile *profile);

@@ -3,26 +3,48 @@
 #include "common/load.h"
 #include "formats.h"
 
-enum format { ANNOTATE, REPORT };
+enum format { ANNOTATE, REPORT, WPERF, TRACE, CPUPROFILE, CPUPROFILE_LEGACY };
+
+static int write_format(enum format format, struct json *json, const struct profile *profile,
+			struct timeline *timeline, uint64_t top)
+{
+	if (format == ANNOTATE)
+		write_annotate(json, profile, top);
+	else if (format == REPORT)
+		write_report(json, profile);
+	else if (format == WPERF)
+		write_wperf(json, profile, top);
+	else if (format == TRACE)
+		return write_trace(json, profile, timeline);
+	else
+		return write_cpuprofile(json, profile, timeline, format == CPUPROFILE_LEGACY);
+	return 0;
+}
+
+static struct load what_to_load(enum format format, struct timeline *timeline)
+{
+	if (format >= TRACE)
+		return (struct load){ STAGE_SRCANNOT, .unused = BREAKDOWNS, .needs_samples = true,
+				      .on_sample = timeline_take, .context = timeline };
+	if (format == REPORT)
+		return (struct load){ STAGE_WRITER, .takes_diff = true };
+	return (struct load){ STAGE_WRITER, .unused = BREAKDOWNS & ~KIND(ROW_BYADDR) };
+}
 
 static int run(struct strings paths, enum format format, uint64_t top, struct out *out)
 {
-	const uint64_t only_in_report = KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) |
-					KIND(ROW_BYSPOT) | KIND(ROW_BYOWN) | KIND(ROW_BYCALL);
-	const struct load load = { STAGE_WRITER, .unused = format == REPORT ? 0 : only_in_report,
-				   .takes_diff = format == REPORT };
+	struct timeline timeline = { format == TRACE ? "a trace" : "a .cpuprofile" };
+	const struct load load = what_to_load(format, &timeline);
 	struct profile profile = { 0 };
-	struct json json = { out };
 	int rc = profile_load(&profile, paths, &load);
 
+	if (rc == 0)
+		rc = write_format(format, &(struct json){ out }, &profile, &timeline, top);
 	if (rc == 0) {
-		if (format == REPORT)
-			write_report(&json, &profile);
-		else
-			write_annotate(&json, &profile, top);
 		buf_char(&out->buf, '\n');
 		rc = out_finish(out);
 	}
+	timeline_release(&timeline);
 	profile_release(&profile);
 	return rc;
 }
@@ -32,8 +54,8 @@ int main(int argc, char **argv)
 	unsigned format = ANNOTATE;
 	uint64_t top = DEFAULT_TOP;
 	const struct option_spec options[] = {
-		{ "format", "annotate|report", "the layout (default annotate)", OPTION_CHOICE,
-		  &format },
+		{ "format", "annotate|report|wperf|trace|cpuprofile|cpuprofile-legacy",
+		  "the layout (default annotate)", OPTION_CHOICE, &format },
 		{ "top", "N", "list N functions for each event under sampling (default 50)",
 		  OPTION_COUNT, &top },
 		{ 0 },

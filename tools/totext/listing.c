@@ -155,7 +155,8 @@ static void write_line(struct report *report, const struct text_line *line, int 
 		put(&report->screen, WARNING, "(past the end of the file)");
 	end_line(&report->screen);
 	if (report->calls)
-		write_callees(report, line, 2 * report->columns * SHARE_WIDTH + (size_t)digits + 4);
+		write_callees(report, line, NULL,
+			      2 * report->columns * SHARE_WIDTH + (size_t)digits + 4);
 }
 
 static void write_skipped(struct report *report, const struct text_line *const *lines, size_t count,
@@ -171,6 +172,28 @@ static void write_skipped(struct report *report, const struct text_line *const *
 	}
 	put_format(&report->screen, DIM, "  %*s  ... %zu lines", digits, "", count);
 	end_line(&report->screen);
+}
+
+/* JavaScript callers have no lines, nor has some optimized code. */
+static void write_lineless(struct report *report, const struct func *func, int digits)
+{
+	const struct cost *costs[EVENT_COLUMNS_MAX + 1] = { NULL };
+	bool any = false;
+
+	vec_each_ptr(spot, &report->profile->byspot) {
+		if (spot->func == func && spot->line == NONE) {
+			costs[report_column(report, spot->cost.event)] = &spot->cost;
+			any = true;
+		}
+	}
+	if (!any)
+		return;
+	put_costs(report, costs);
+	put_format(&report->screen, DIM, "  %*s  (on no line)", digits, "-");
+	end_line(&report->screen);
+	if (report->calls)
+		write_callees(report, &(struct text_line){ func->file, .number = NONE }, func,
+			      2 * report->columns * SHARE_WIDTH + (size_t)digits + 4);
 }
 
 void write_extent(struct report *report, const struct extent *extent, bool whole)
@@ -196,6 +219,8 @@ void write_extent(struct report *report, const struct extent *extent, bool whole
 		for (size_t end = i + hidden; i <= end; i++)
 			write_line(report, lines[i], digits);
 	}
+	if (extent->first <= extent->func->line || extent->first < extent->last)
+		write_lineless(report, extent->func, digits);
 }
 
 /* Makes percentages those of the function's own total, unless other functions share its lines. */

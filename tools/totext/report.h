@@ -79,7 +79,9 @@ void write_overview(struct report *report);
 /* The hottest functions and lines, and the gaps. */
 void write_rankings(struct report *report);
 void write_zoom(struct report *report);
-void write_callees(struct report *report, const struct text_line *line, size_t text_column);
+/* `caller`, if set, leaves out the calls of other functions. */
+void write_callees(struct report *report, const struct text_line *line, const struct func *caller,
+		   size_t text_column);
 void write_changes(struct report *report);
 /* `whole` shows every line, even of a long function. */
 void write_extent(struct report *report, const struct extent *extent, bool whole);

@@ -119,7 +119,7 @@ static struct costs ranked(const struct report *report, enum row_kind kind,
 		bool unplaced =
 			compare == by_line_cost && ((const struct byline *)cost)->line == NONE;
 
-		if (cost->event == event && cost->self.count && !unplaced)
+		if (cost->event == event && amount_any(cost->self) && !unplaced)
 			vec_add(&costs, cost);
 	}
 	vec_sort(&costs, compare);

@@ -89,7 +89,8 @@ static void write_callee(struct report *report, const struct call *call, size_t 
 	end_line(screen);
 }
 
-void write_callees(struct report *report, const struct text_line *line, size_t text_column)
+void write_callees(struct report *report, const struct text_line *line, const struct func *caller,
+		   size_t text_column)
 {
 	struct str text = name_bytes(line->text);
 	size_t indent = text_width(name_of(str_first(text, text.len - str_trim_start(text).len))),
@@ -100,7 +101,8 @@ void write_callees(struct report *report, const struct text_line *line, size_t t
 	     i++) {
 		const struct call *call = &report->calls->at[i];
 
-		if (call->row->file == line->file && call->row->line == line->number) {
+		if (call->row->file == line->file && call->row->line == line->number &&
+		    (!caller || call->row->caller == caller)) {
 			write_callee(report, call, text_column + MIN(indent, 16) + 2);
 			shown++;
 		}

@@ -1,0 +1,68 @@
+/* jsprof2tsv: a JavaScript profile to sample rows. */
+#include "common/cli.h"
+#include "common/source.h"
+#include "tree.h"
+
+static int read_text(struct source *source)
+{
+	const char *name = source->input.name;
+
+	if (source->format == FORMAT_EMPTY)
+		return msg_error(
+			"%s: the input is empty; profile again, and let the program exit normally",
+			name);
+	if (source->format == FORMAT_UTF16)
+		return msg_error("%s: the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8",
+				 name);
+	if (source->format != FORMAT_JSON && source->format != FORMAT_TEXT)
+		return msg_error(
+			"%s: not a JavaScript profile; give a native recording to perf-dump2tsv",
+			name);
+	if (input_want(&source->input, JSON_MAX_BYTES + 1) < 0)
+		return -1;
+	if (input_waiting(&source->input).len > JSON_MAX_BYTES)
+		return msg_error(
+			"%s: the profile passes the limit of %d MiB; profile for less time", name,
+			JSON_MAX_BYTES >> 20);
+	return 0;
+}
+
+static int convert(const char *path, struct out *out)
+{
+	struct source source;
+	struct tree tree = { 0 };
+	int rc = source_open(&source, path) < 0 ? -1 : read_text(&source);
+
+	tree.name = source.input.name;
+	if (rc == 0)
+		rc = tree_parse(&tree, input_waiting(&source.input));
+	if (rc == 0)
+		tree_write(&tree, out);
+	tree_release(&tree);
+	source_close(&source);
+	return rc;
+}
+
+int main(int argc, char **argv)
+{
+	const struct option_spec options[] = { { 0 } };
+	const struct tool tool = {
+		"jsprof2tsv",
+		"[PROFILE]...",
+		"Turn a JavaScript profile (.cpuprofile, JavaScriptCore) into sample rows.",
+		"jsprof2tsv app.cpuprofile | addrcollect | symbatch | periodagg | srcannot | "
+		"totext",
+		STAGE_READER,
+		options
+	};
+	struct strings paths = cli_parse(&tool, argc, argv);
+	struct out out = out_to_stdout();
+	int rc = 0;
+
+	for (size_t i = 0; i < MAX(paths.len, 1) && rc == 0; i++)
+		rc = convert(paths.len ? paths.at[i] : "-", &out);
+	if (rc == 0)
+		rc = out_finish(&out);
+	out_release(&out);
+	return cli_status(rc);
+}

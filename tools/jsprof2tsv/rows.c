@@ -1,0 +1,154 @@
+/* The stream for a tree. A frame's address is the key of its sym row. Declared in tree.h. */
+#include <inttypes.h>
+
+#include "common/sample.h"
+#include "tree.h"
+
+#define NO_SCRIPT "[builtin]"
+
+/* How far a node's time has been dealt to its lines. */
+struct dealer {
+	uint64_t whole, dealt; /* nanoseconds */
+	uint64_t all_ticks, ticks_passed;
+	size_t tick;
+	struct str as_caller; /* its frame, spelled */
+};
+
+struct writer {
+	const struct tree *tree;
+	struct out *out;
+	struct numbering scripts, keys;
+	struct dealer *dealers;
+	struct buf frames, scratch;
+	struct arena arena;
+};
+
+static void add_frame(struct writer *writer, struct buf *frames, const struct node *node,
+		      uint64_t running_line)
+{
+	uint32_t scripts = writer->scripts.count, keys = writer->keys.count;
+	struct dso dso = { { numbering_intern(&writer->scripts, (uintptr_t)node->url) + 1 },
+			   node->url ? node->url : name_of_text(NO_SCRIPT),
+			   .addresses = ADDRESS_SCRIPT };
+	struct sym sym = { &dso,         0,    NONE, node->name, node->line, node->column,
+			   running_line, NONE, NONE, NONE };
+
+	/* A key made from the content is the same in every stream, so merging needs no renumbering.
+	 */
+	writer->scratch.len = 0;
+	buf_printf(&writer->scratch, "%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%s\n%s", node->line,
+		   node->column, running_line, node->name, dso.path);
+	sym.start = hash_bytes(writer->scratch.at, writer->scratch.len) >> 1;
+	if (dso.key.id > scripts)
+		row_write(writer->out, ROW_DSO, &dso);
+	if (numbering_intern(&writer->keys, sym.start) == keys)
+		row_write(writer->out, ROW_SYM, &sym);
+	frames_add(frames, dso.key.id, sym.start);
+}
+
+/* The formats do not record a caller's line. */
+static struct str caller_frame(struct writer *writer, uint32_t node)
+{
+	struct str *spelled = &writer->dealers[node].as_caller;
+	struct buf frame = { 0 };
+
+	if (!spelled->len) {
+		add_frame(writer, &frame, &writer->tree->nodes.at[node], NONE);
+		*spelled =
+			(struct str){ arena_copy(&writer->arena, frame.at, frame.len), frame.len };
+		buf_release(&frame);
+	}
+	return *spelled;
+}
+
+static void write_piece(struct writer *writer, uint32_t leaf, uint64_t running_line, uint64_t time,
+			struct amount amount)
+{
+	const struct node *nodes = writer->tree->nodes.at;
+	const struct node idle = { name_of_text(IDLE_NAME), NULL, NONE, NONE, NO_INDEX },
+			  *node = leaf == NO_INDEX ? &idle : &nodes[leaf];
+
+	writer->frames.len = 0;
+	add_frame(writer, &writer->frames, node, running_line);
+	for (uint32_t at = node->parent; at != NO_INDEX && !nodes[at].is_root;
+	     at = nodes[at].parent) {
+		buf_char(&writer->frames, ';');
+		buf_str(&writer->frames, caller_frame(writer, at));
+	}
+	sample_write(writer->out, &(struct sample){ str_of("time"), amount, NONE, NONE, time, NONE,
+						    buf_view(&writer->frames), .thread = 1 });
+}
+
+/* Where the current line's share of the node's time ends. */
+static uint64_t share_end(const struct dealer *dealer, const struct node *node)
+{
+	uint64_t ticks = dealer->ticks_passed + node->ticks.at[dealer->tick].count;
+
+	return ticks == dealer->all_ticks
+		       ? dealer->whole
+		       : (uint64_t)((long double)dealer->whole * (long double)ticks /
+				    (long double)dealer->all_ticks);
+}
+
+/* A sample that straddles two lines' shares is cut. Only its first piece counts as a sample. */
+static void deal(struct writer *writer, uint32_t leaf, uint64_t time, struct amount left)
+{
+	const struct node *node = &writer->tree->nodes.at[leaf];
+	struct dealer *dealer = &writer->dealers[leaf];
+
+	do {
+		uint64_t length;
+
+		while (dealer->tick + 1 < node->ticks.len &&
+		       share_end(dealer, node) <= dealer->dealt)
+			dealer->ticks_passed += node->ticks.at[dealer->tick++].count;
+		length = dealer->tick + 1 == node->ticks.len
+				 ? left.period
+				 : MIN(left.period, share_end(dealer, node) - dealer->dealt);
+		write_piece(writer, leaf, node->ticks.at[dealer->tick].line, time,
+			    (struct amount){ length, left.count });
+		dealer->dealt += length;
+		time += length;
+		left = (struct amount){ left.period - length, 0 };
+	} while (left.period);
+}
+
+static void write_head(const struct tree *tree, struct out *out)
+{
+	stream_begin(out);
+	meta_write(out, "format", tree->format);
+	meta_write(out, "timing", "exact");
+	row_write(out, ROW_EVENT,
+		  &(struct event){ .name = name_of_text("time"), name_of_text("ns"), NONE });
+	row_write(out, ROW_THREAD,
+		  &(struct thread){ { 1 }, NONE, NONE, name_of_text(tree->thread) });
+}
+
+void tree_write(const struct tree *tree, struct out *out)
+{
+	struct writer writer = { tree, out,
+				 .dealers = xcalloc(tree->nodes.len, sizeof(struct dealer)) };
+
+	for (size_t i = 0; i < tree->nodes.len; i++)
+		vec_each(tick, &tree->nodes.at[i].ticks)
+			writer.dealers[i].all_ticks += tick->count;
+	vec_each(stretch, &tree->stretches)
+		if (stretch->node != NO_INDEX)
+			writer.dealers[stretch->node].whole += stretch->length * 1000;
+	write_head(tree, out);
+	vec_each(stretch, &tree->stretches) {
+		struct amount amount = { stretch->length * 1000, 1 };
+
+		if (stretch->node != NO_INDEX && tree->nodes.at[stretch->node].ticks.len)
+			deal(&writer, stretch->node, stretch->start * 1000, amount);
+		else
+			write_piece(&writer, stretch->node, NONE, stretch->start * 1000, amount);
+	}
+	stream_end(out);
+	free(writer.dealers);
+	numbering_release(&writer.scripts);
+	numbering_release(&writer.keys);
+	buf_release(&writer.frames);
+	buf_release(&writer.scratch);
+	arena_release(&writer.arena);
+}

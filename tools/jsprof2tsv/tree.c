@@ -1,0 +1,94 @@
+#include "tree.h"
+
+#include <math.h>
+
+/* Microseconds below this still fit in 64 bits as nanoseconds, even when two are added. */
+#define MAGNITUDE_MAX 4e15
+
+bool read_scaled(const json_t *value, double scale, int64_t *result)
+{
+	const char *text = json_string_value(value);
+	char *end = NULL;
+	double number = (text ? strtod(text, &end) : json_number_value(value)) * scale;
+
+	if (!(text ? *text && !*end : json_is_number(value)) || !(fabs(number) < MAGNITUDE_MAX))
+		return false;
+	*result = llround(number);
+	return true;
+}
+
+static const char *read_name(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text && *text ? name_of_text(text) : NULL;
+}
+
+static uint64_t read_position(const json_t *object, const char *key, int first)
+{
+	int64_t number;
+
+	return read_scaled(json_object_get(object, key), 1, &number) && number >= first &&
+			       number < INT32_MAX
+		       ? (uint64_t)(number - first + 1)
+		       : NONE;
+}
+
+uint32_t tree_add(struct tree *tree, const json_t *frame, uint32_t parent, int first)
+{
+	const char *name = read_name(frame, "functionName");
+
+	if (!name || name_is(name, "(anonymous function)"))
+		name = name_of_text(ANONYMOUS_NAME);
+	vec_add(&tree->nodes, (struct node){ name, read_name(frame, "url"),
+					     read_position(frame, "lineNumber", first),
+					     read_position(frame, "columnNumber", first), parent });
+	return (uint32_t)tree->nodes.len - 1;
+}
+
+static int read_layout(struct tree *tree, const json_t *root)
+{
+	const json_t *error = json_object_get(root, "error");
+
+	if (json_object_get(root, "nodes") || json_object_get(root, "head"))
+		return cpuprofile_read(tree, root);
+	if (json_object_get(root, "rootNodes"))
+		return jsc_read(tree, root);
+	if (error)
+		return msg_error("%s: the profiler wrote only its error code, %g; profile again",
+				 tree->name, json_number_value(error));
+	return msg_error("%s: this JSON has no nodes, head or rootNodes; give a .cpuprofile or a "
+			 "JavaScriptCore profile",
+			 tree->name);
+}
+
+int tree_parse(struct tree *tree, struct str text)
+{
+	json_error_t error;
+	json_t *root;
+	int rc;
+
+	str_skip(&text, "\xef\xbb\xbf");
+	root = json_loadb(text.at, text.len, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+	if (!root && json_error_code(&error) == json_error_stack_overflow)
+		return msg_error("%s:%d:%d: the tree passes the limit of 1000 nested calls; save "
+				 "it in the flat .cpuprofile layout",
+				 tree->name, error.line, error.column);
+	if (!root)
+		return msg_error("%s:%d:%d: broken JSON: %s; give a whole .cpuprofile or "
+				 "JavaScriptCore profile",
+				 tree->name, error.line, error.column, error.text);
+	rc = read_layout(tree, root);
+	json_decref(root);
+	if (rc == 0 && !tree->stretches.len)
+		return msg_error("%s: the profile has no samples; profile for longer", tree->name);
+	return rc;
+}
+
+void tree_release(struct tree *tree)
+{
+	vec_each(node, &tree->nodes)
+		vec_release(&node->ticks);
+	vec_release(&tree->nodes);
+	vec_release(&tree->stretches);
+}

@@ -1,0 +1,57 @@
+/*
+ * A JavaScript profile, whatever its layout: a tree of call paths, and stretches of time on them.
+ *
+ *   cpuprofile.c  V8's two layouts
+ *   jsc.c         JavaScriptCore's calls
+ *   tree.c        what those two share
+ *   rows.c        the stream
+ */
+#pragma once
+
+#include <jansson.h>
+
+#include "common/stream.h"
+
+/* V8 keeps 255 frames. jansson nests to 2048, and each level of a nested layout takes two. */
+enum { DEPTH_MAX = 4096 };
+
+struct tick {
+	uint64_t line, count;
+};
+
+struct node {
+	const char *name, *url;
+	uint64_t line, column; /* from 1; NONE if not known */
+	uint32_t parent;       /* NO_INDEX at the top */
+	bool is_root;          /* the root is no frame */
+	VEC(struct tick) ticks;
+};
+
+struct stretch {
+	uint64_t start, length; /* in microseconds */
+	uint32_t node;          /* NO_INDEX for idle */
+};
+
+struct tree {
+	const char *name; /* of the input */
+	const char *format, *thread;
+	VEC(struct node) nodes;
+	VEC(struct stretch) stretches; /* in order of time */
+};
+
+#define tree_error(tree, place, ...)                                                               \
+	msg_error("%s: %s: %s; the profile is damaged, so save it again", (tree)->name, place,     \
+		  name_printf(__VA_ARGS__))
+
+/* These return 0, or -1 after a message. */
+int tree_parse(struct tree *tree, struct str text);
+int cpuprofile_read(struct tree *tree, const json_t *root);
+int jsc_read(struct tree *tree, const json_t *root);
+
+void tree_write(const struct tree *tree, struct out *out);
+void tree_release(struct tree *tree);
+
+/* Adds the node for an object with functionName, url and so on. Lines count from `first`. */
+uint32_t tree_add(struct tree *tree, const json_t *frame, uint32_t parent, int first);
+/* A number, or a string that holds one, times `scale` and rounded. False if it is neither. */
+bool read_scaled(const json_t *value, double scale, int64_t *result);

@@ -1,0 +1,179 @@
+/* Finds a script's source map, among local files only. Declared in script.h. */
+#include <errno.h>
+
+#include "common/path.h"
+#include "script.h"
+
+static const char *script_name(const struct dso *dso)
+{
+	struct str url = str_of(name_or(path_of_url(dso->path), dso->path));
+
+	url = str_cut(&url, '?');
+	return path_base(name_of(url));
+}
+
+static bool is_for(const char *map, const struct dso *dso)
+{
+	return name_is(path_base(map), name_printf("%s.map", script_name(dso)));
+}
+
+static bool is_built_in(const struct dso *dso)
+{
+	struct str url = str_of(dso->path);
+
+	return str_starts(url, "[") || str_starts(url, "node:") || str_starts(url, "native ") ||
+	       str_starts(url, "internal/");
+}
+
+const struct dso *mapfinder_script_for(const struct profile *profile, const char *map)
+{
+	const struct dso *only = NULL;
+	size_t count = 0;
+
+	vec_each_ptr(dso, &profile->dsos) {
+		if (dso->addresses != ADDRESS_SCRIPT || is_built_in(dso))
+			continue;
+		if (is_for(map, dso))
+			return dso;
+		only = dso;
+		count++;
+	}
+	return count == 1 ? only : NULL;
+}
+
+static const char *given_map(const struct batch *batch, const struct dso *dso)
+{
+	vec_each(map, &batch->source_maps)
+		if (is_for(*map, dso))
+			return *map;
+	vec_each(map, &batch->source_maps)
+		if (mapfinder_script_for(&batch->profile, *map) == dso)
+			return *map;
+	return NULL;
+}
+
+static bool exists(const char *path)
+{
+	struct stat info;
+
+	return path && stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+/* The script's own path, or else the one file of that name below the --sym-dir trees. */
+static const char *local_file(struct batch *batch, const char *path, const char *name)
+{
+	struct strings found;
+
+	if (exists(path))
+		return path;
+	found = tree_named(&batch->finder.tree, &batch->finder.sym_dirs, name);
+	path = found.len == 1 ? name_of_text(found.at[0]) : NULL;
+	vec_release(&found);
+	return path;
+}
+
+/* What follows the script's last "//# sourceMappingURL=". */
+static struct str stated_url(struct str text)
+{
+	for (size_t at; (at = str_find_last(text, "sourceMappingURL=")) != NOT_FOUND;
+	     text.len = at) {
+		struct str before = str_first(text, at),
+			   url = str_from(text, at + strlen("sourceMappingURL="));
+
+		url = str_cut(&url, '\n');
+		str_chop(&url, "\r");
+		if ((str_ends(before, "//# ") || str_ends(before, "//@ ")) &&
+		    !memchr(url.at, '"', url.len) && !memchr(url.at, '\'', url.len) &&
+		    !memchr(url.at, '`', url.len))
+			return str_trim(url);
+	}
+	return str_of("");
+}
+
+static void decode_data_url(struct str url, struct buf *to)
+{
+	bool base64 = str_ends(str_cut(&url, ','), ";base64");
+	unsigned bits = 0, count = 0;
+
+	if (!base64)
+		buf_percent_decoded(to, url);
+	for (size_t i = 0; base64 && i < url.len && base64_digit(url.at[i]) >= 0; i++) {
+		bits = (bits << 6 | (unsigned)base64_digit(url.at[i])) & 0xffff;
+		if ((count += 6) >= 8)
+			buf_char(to, (char)(bits >> (count -= 8)));
+	}
+}
+
+static int load(struct script *script, const char *path)
+{
+	struct buf text = { 0 };
+	int rc = 0;
+
+	if (read_regular(path, JSON_MAX_BYTES, &text) < 0) {
+		script->missing_map = name_printf("%s (%s)", path, strerror(errno));
+	} else {
+		script->map_path = name_of_text(path);
+		rc = sourcemap_parse(&script->map, buf_view(&text), path,
+				     path_folder(name_or(path_real(path), path)));
+	}
+	buf_release(&text);
+	return rc;
+}
+
+static int load_stated(struct script *script, struct str url)
+{
+	struct buf text = { 0 };
+	int rc = 0;
+
+	if (str_starts(url, "data:")) {
+		decode_data_url(url, &text);
+		script->map_path = script->path;
+		rc = sourcemap_parse(&script->map, buf_view(&text),
+				     name_printf("%s (its inline map)", script->path),
+				     path_folder(script->path));
+	} else if (str_has(url, "://")) {
+		const char *local = path_of_url(name_of(url)),
+			   *beside = name_printf("%s.map", script->path);
+
+		if (local || exists(beside))
+			rc = load(script, local ? local : beside);
+		else
+			script->missing_map =
+				name_printf("%s (it is not a local file)", name_of(url));
+	} else {
+		buf_percent_decoded(&text, str_cut(&url, '?'));
+		rc = load(script, str_starts(buf_view(&text), "/")
+					  ? buf_cstr(&text)
+					  : path_join(path_folder(script->path), buf_cstr(&text)));
+	}
+	buf_release(&text);
+	return rc;
+}
+
+int mapfinder_load(struct batch *batch, struct script *script)
+{
+	const struct dso *dso = script->dso;
+	const char *map = given_map(batch, dso), *recorded = path_of_url(dso->path);
+	struct buf text = { 0 };
+	struct str url;
+	int rc = 0;
+
+	if (is_built_in(dso))
+		return 0;
+	script->path = local_file(batch, recorded, script_name(dso));
+	if (map)
+		return load(script, map);
+	if (script->path)
+		read_regular(script->path, JSON_MAX_BYTES, &text);
+	url = stated_url(buf_view(&text));
+	if (url.len)
+		rc = load_stated(script, url);
+	else if ((map = local_file(batch,
+				   script->path || recorded
+					   ? name_printf("%s.map", name_or(script->path, recorded))
+					   : NULL,
+				   name_printf("%s.map", script_name(dso)))))
+		rc = load(script, map);
+	buf_release(&text);
+	return rc;
+}

@@ -1,0 +1,222 @@
+#include "script.h"
+
+#include "common/own.h"
+#include "common/path.h"
+
+/* No one writes a function this far to the right, or this many on one line. */
+enum { MINIFIED_COLUMN = 160, MINIFIED_FUNCTIONS = 4 };
+
+struct frame {
+	struct addr *addr;
+	const struct sym *sym;
+};
+
+struct frames_of_script {
+	struct frame *at;
+	size_t len, cap;
+};
+
+static bool looks_minified(const struct frames_of_script *frames)
+{
+	struct numbering starts = { 0 }, lines = { 0 };
+	VEC(size_t) on_line = { 0 };
+	bool minified = false;
+
+	vec_each(frame, frames) {
+		const struct sym *sym = frame->sym;
+		uint32_t known = starts.count, line;
+
+		if (!sym || sym->column == NONE ||
+		    numbering_intern(&starts, sym->line << 32 ^ sym->column) < known)
+			continue;
+		line = numbering_intern(&lines, sym->line);
+		vec_extend(&on_line, line + 1);
+		minified |=
+			sym->column > MINIFIED_COLUMN || ++on_line.at[line] >= MINIFIED_FUNCTIONS;
+	}
+	numbering_release(&starts);
+	numbering_release(&lines);
+	vec_release(&on_line);
+	return minified;
+}
+
+/* Columns count UTF-16 units. */
+static uint64_t columns_of(const char *name)
+{
+	uint64_t count = 0;
+
+	for (const unsigned char *byte = (const unsigned char *)name; *byte; byte++)
+		count += ((*byte & 0xc0) != 0x80) + (*byte >= 0xf0);
+	return count;
+}
+
+static const char *use_source(struct script *script, const struct map_segment *segment)
+{
+	script->map.sources.at[segment->source].wanted = true;
+	return script->map.sources.at[segment->source].path;
+}
+
+/* V8 points just past a function's name. Any other name there is a parameter's. */
+static void map_function(struct script *script, const struct sym *sym,
+			 const struct map_segment *segment, struct func *func, struct loc *loc)
+{
+	const char *original =
+		segment->name == NO_INDEX ? NULL : script->map.names.at[segment->name];
+
+	if (original && sym->name && !name_is(sym->name, ANONYMOUS_NAME) &&
+	    segment->column + columns_of(sym->name) == sym->column - 1)
+		func->name = name_of_text(original);
+	loc->file = func->file = use_source(script, segment);
+	func->line = segment->source_line + UINT64_C(1);
+	loc->column = segment->source_column + UINT64_C(1);
+}
+
+static void place_tick(struct script *script, uint64_t line, bool is_mapped, struct loc *loc)
+{
+	bool minified = script->looks_minified;
+	const struct map_segment *segment =
+		script->map_path ? sourcemap_line(&script->map, line - 1, &minified) : NULL;
+
+	if (script->missing_map) {
+		loc->reason = REASON_NO_SOURCE_MAP;
+	} else if (minified) {
+		loc->reason = REASON_MINIFIED;
+	} else if (segment || (!is_mapped && loc->file)) {
+		loc->file = segment ? use_source(script, segment) : loc->file;
+		loc->line = segment ? segment->source_line + UINT64_C(1) : line;
+		loc->reason = REASON_NONE;
+	}
+}
+
+static void answer(struct batch *batch, struct script *script, const struct frame *frame)
+{
+	const struct sym unknown = { .line = NONE, .column = NONE, .running_line = NONE },
+			 *sym = frame->sym ? frame->sym : &unknown;
+	const char *url = script->dso->path, *file = url[0] == '[' ? NULL
+						     : script->path
+							     ? script->path
+							     : name_or(path_of_url(url), url);
+	const struct map_segment *segment =
+		sym->line != NONE && sym->column != NONE
+			? sourcemap_find(&script->map, sym->line - 1, sym->column - 1)
+			: NULL;
+	struct func func = { .dso = script->dso,
+			     sym->name ? sym->name : name_of_text(UNKNOWN_NAME),
+			     file,
+			     sym->line,
+			     sym->line == NONE ? 0 : sym->line,
+			     NONE };
+	struct loc loc = {
+		frame->addr, 0,    NULL,
+		file,        NONE, sym->column,
+		NULL,        NONE, script->missing_map ? REASON_NO_SOURCE_MAP : REASON_NO_LINE
+	};
+
+	if (segment) {
+		map_function(script, sym, segment, &func, &loc);
+	} else if (script->looks_minified && !script->map_path && sym->column != NONE) {
+		func.column = sym->column;
+		func.entry = sym->line << 32 ^ sym->column;
+	}
+	if (sym->running_line != NONE)
+		place_tick(script, sym->running_line, segment, &loc);
+	loc.function = func.name;
+	loc.func = profile_put(&batch->profile, ROW_FUNC, &func);
+	frame->addr->loc = profile_put(&batch->profile, ROW_LOC, &loc);
+}
+
+static void write_script(struct batch *batch, const struct script *script)
+{
+	struct bin bin = { script->dso, script->path, script->map_path };
+
+	if (script->missing_map) {
+		bin.reason = REASON_NO_SOURCE_MAP;
+		bin.advice =
+			name_printf("its source map %s cannot be read; give it with --source-map",
+				    script->missing_map);
+		if (!dso_is_system(script->dso) && !file_is_system(script->dso->path))
+			msg_warn("%s: %s", script->dso->path, bin.advice);
+	}
+	row_write(&batch->out, ROW_BIN, &bin);
+	vec_each(source, &script->map.sources)
+		if (source->wanted && source->text.at && source->text.len <= EMBED_MAX_BYTES &&
+		    table_add(&batch->embedded, source->path, strlen(source->path)))
+			row_write(&batch->out, ROW_EMBED,
+				  &(struct embed){ source->path, name_of(source->text) });
+}
+
+/* A saved stream's answers stand: the script and its map may have been built again since. */
+static bool is_settled(const struct batch *batch, const struct dso *dso,
+		       const struct frames_of_script *frames)
+{
+	vec_each(frame, frames)
+		if (!frame->addr->loc)
+			return false;
+	return dso->bin && (dso->bin->debug || !(dso->bin->reason || batch->source_maps.len ||
+						 batch->finder.sym_dirs.len));
+}
+
+static int answer_script(struct batch *batch, const struct dso *dso,
+			 const struct frames_of_script *frames)
+{
+	struct script script = { dso, .looks_minified = looks_minified(frames) };
+	int rc;
+
+	if (is_settled(batch, dso, frames)) {
+		row_write(&batch->out, ROW_BIN, dso->bin);
+		return 0;
+	}
+	rc = mapfinder_load(batch, &script);
+	if (rc == 0) {
+		vec_each(frame, frames)
+			answer(batch, &script, frame);
+		write_script(batch, &script);
+	}
+	sourcemap_release(&script.map);
+	return rc;
+}
+
+static void gather(const struct profile *profile, struct frames_of_script *by_dso)
+{
+	VEC(const struct sym *) syms = { 0 };
+	struct table keys = { 0 };
+
+	vec_each_ptr(sym, &profile->syms)
+		if (sym->dso->addresses == ADDRESS_SCRIPT &&
+		    table_add(&keys, (const uint64_t[]){ sym->dso->key.index, sym->start },
+			      2 * sizeof(uint64_t)))
+			vec_add(&syms, sym);
+	vec_each_ptr(addr, &profile->addrs) {
+		uint32_t index;
+
+		if (addr->dso->addresses != ADDRESS_SCRIPT)
+			continue;
+		index = table_find(&keys, (const uint64_t[]){ addr->dso->key.index, addr->address },
+				   2 * sizeof(uint64_t));
+		vec_add(&by_dso[addr->dso->key.index],
+			(struct frame){ addr, index == NO_INDEX ? NULL : syms.at[index] });
+	}
+	table_release(&keys);
+	vec_release(&syms);
+}
+
+int scripts_answer(struct batch *batch)
+{
+	const struct profile *profile = &batch->profile;
+	struct frames_of_script *by_dso = xcalloc(profile->dsos.len, sizeof(*by_dso));
+	int rc = 0;
+
+	vec_each(map, &batch->source_maps)
+		if (!mapfinder_script_for(profile, *map))
+			msg_warn("--source-map %s: no script has that name less .map, and there is "
+				 "not just one script; rename the map after its script",
+				 *map);
+	gather(profile, by_dso);
+	vec_each_ptr(dso, &profile->dsos) {
+		if (rc == 0 && by_dso[dso->key.index].len)
+			rc = answer_script(batch, dso, &by_dso[dso->key.index]);
+		vec_release(&by_dso[dso->key.index]);
+	}
+	free(by_dso);
+	return rc;
+}

@@ -1,0 +1,269 @@
+#include "sourcemap.h"
+
+#include <jansson.h>
+
+#include "common/msg.h"
+#include "common/path.h"
+
+enum { COLUMN, SOURCE, SOURCE_LINE, SOURCE_COLUMN, NAME, FIELDS };
+/* A statement written over this many lines is often printed on one. */
+enum { JOINED_LINES_MAX = 3 };
+
+struct parser {
+	struct sourcemap *map;
+	const char *name, *folder;
+	uint64_t line, column; /* where the current section starts */
+};
+
+#define map_error(parser, ...)                                                                     \
+	msg_error("%s: %s; the source map is damaged, so build it again or move it away",          \
+		  (parser)->name, name_printf(__VA_ARGS__))
+
+int base64_digit(char c)
+{
+	static const char digits[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+	const char *found = c ? strchr(digits, c) : NULL;
+
+	return found ? (int)(found - digits) : -1;
+}
+
+/* Returns NULL, or what is wrong. */
+static const char *take_vlq(struct str *rest, int64_t *value)
+{
+	uint64_t bits = 0;
+	int digit = 32;
+
+	for (unsigned shift = 0; digit & 32; shift += 5) {
+		if (!rest->len)
+			return "a number is cut off";
+		if ((digit = base64_digit(rest->at[0])) < 0)
+			return "a character is not base64";
+		if (shift > 30 || (bits |= (uint64_t)(digit & 31) << shift) > UINT32_MAX)
+			return "a number passes 32 bits";
+		*rest = str_from(*rest, 1);
+	}
+	*value += bits & 1 ? -(int64_t)(bits >> 1) : (int64_t)(bits >> 1);
+	return NULL;
+}
+
+/* One section's mappings. Its sources and names are the last ones added to the map. */
+struct decoder {
+	int64_t state[FIELDS];
+	size_t first_source, first_name;
+	uint64_t line;
+};
+
+static const char *add_segment(const struct parser *parser, struct decoder *decoder,
+			       struct str text)
+{
+	struct sourcemap *map = parser->map;
+	const int64_t *state = decoder->state;
+	size_t count = 0;
+
+	for (const char *fault; text.len && count < FIELDS; count++)
+		if ((fault = take_vlq(&text, &decoder->state[count])))
+			return fault;
+	if (text.len || count == 2 || count == 3)
+		return "a segment has neither 1, 4 nor 5 numbers";
+	for (size_t i = 0; i < count; i++)
+		if (state[i] < 0 || state[i] >= INT32_MAX)
+			return "a position or an index is out of range";
+	if ((count > SOURCE && (size_t)state[SOURCE] >= map->sources.len - decoder->first_source) ||
+	    (count > NAME && (size_t)state[NAME] >= map->names.len - decoder->first_name))
+		return "an index is out of range";
+	vec_add(&map->segments,
+		(struct map_segment){
+			(uint32_t)(parser->line + decoder->line),
+			(uint32_t)((uint64_t)state[COLUMN] + (decoder->line ? 0 : parser->column)),
+			count > SOURCE ? (uint32_t)(decoder->first_source + (size_t)state[SOURCE])
+				       : NO_INDEX,
+			(uint32_t)state[SOURCE_LINE], (uint32_t)state[SOURCE_COLUMN],
+			count > NAME ? (uint32_t)(decoder->first_name + (size_t)state[NAME])
+				     : NO_INDEX });
+	return NULL;
+}
+
+static int decode(const struct parser *parser, struct decoder *decoder, struct str mappings)
+{
+	for (struct str rest = mappings; rest.len; decoder->line++) {
+		decoder->state[COLUMN] = 0;
+		for (struct str line = str_cut(&rest, ';'); line.len;) {
+			struct str segment = str_cut(&line, ',');
+			const char *fault =
+				segment.len ? add_segment(parser, decoder, segment) : NULL;
+
+			if (fault)
+				return map_error(parser, "mappings, character %zu: %s",
+						 (size_t)(segment.at - mappings.at) + 1, fault);
+		}
+	}
+	return 0;
+}
+
+static const char *source_path(const struct parser *parser, const char *root, const char *source)
+{
+	bool is_url = strstr(source, "://");
+
+	if (root && *root && !is_url && source[0] != '/')
+		source =
+			name_printf("%s%s%s", root, str_ends(str_of(root), "/") ? "" : "/", source);
+	if (strstr(source, "://"))
+		return name_or(path_of_url(source), name_of_text(source));
+	return path_normalize(
+		str_of(source[0] == '/' ? source : path_join(parser->folder, source)));
+}
+
+static struct str string_bytes(const json_t *value)
+{
+	return (struct str){ json_string_value(value), json_string_length(value) };
+}
+
+static int read_plain(const struct parser *parser, const json_t *json)
+{
+	const json_t *sources = json_object_get(json, "sources"),
+		     *names = json_object_get(json, "names"),
+		     *mappings = json_object_get(json, "mappings");
+	struct sourcemap *map = parser->map;
+	struct decoder decoder = { .first_source = map->sources.len, .first_name = map->names.len };
+
+	if (!json_is_string(mappings) || !json_is_array(sources))
+		return map_error(parser, "it has no mappings or no sources");
+	for (size_t i = 0; i < json_array_size(sources); i++) {
+		const char *source = json_string_value(json_array_get(sources, i));
+
+		vec_add(&map->sources,
+			(struct map_source){
+				source ? source_path(parser,
+						     json_string_value(
+							     json_object_get(json, "sourceRoot")),
+						     source)
+				       : NULL,
+				string_bytes(json_array_get(json_object_get(json, "sourcesContent"),
+							    i)) });
+	}
+	for (size_t i = 0; i < json_array_size(names); i++)
+		vec_add(&map->names, json_string_value(json_array_get(names, i)));
+	return decode(parser, &decoder, string_bytes(mappings));
+}
+
+static bool read_offset(const json_t *section, const char *key, uint64_t *value)
+{
+	const json_t *number = json_object_get(json_object_get(section, "offset"), key);
+
+	*value = (uint64_t)json_integer_value(number);
+	return json_is_integer(number) && *value < INT32_MAX;
+}
+
+static int read_map(struct parser *parser, const json_t *json)
+{
+	const json_t *sections = json_object_get(json, "sections");
+
+	if (json_number_value(json_object_get(json, "version")) != 3)
+		return map_error(parser, "its version is not 3");
+	if (!sections)
+		return read_plain(parser, json);
+	for (size_t i = 0; i < json_array_size(sections); i++) {
+		const json_t *section = json_array_get(sections, i);
+
+		if (!read_offset(section, "line", &parser->line) ||
+		    !read_offset(section, "column", &parser->column))
+			return map_error(parser, "sections[%zu] has no valid offset", i);
+		/* A section's unmapped start must not fall to the section before it. */
+		vec_add(&parser->map->segments,
+			(struct map_segment){ (uint32_t)parser->line, (uint32_t)parser->column,
+					      NO_INDEX });
+		if (read_plain(parser, json_object_get(section, "map")) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* Of two segments at one place, a mapped one comes last, and so wins. */
+static int by_position(const void *left, const void *right)
+{
+	const struct map_segment *a = left, *b = right;
+
+	if (a->line != b->line || a->column != b->column)
+		return ORDER(pair_key(a->line, a->column), pair_key(b->line, b->column));
+	return a->source != b->source ? ORDER(a->source + 1, b->source + 1)
+				      : ORDER(pair_key(a->source_line, a->source_column),
+					      pair_key(b->source_line, b->source_column));
+}
+
+int sourcemap_parse(struct sourcemap *map, struct str text, const char *name, const char *folder)
+{
+	struct parser parser = { map, name, folder };
+	json_error_t error;
+
+	str_skip(&text, "\xef\xbb\xbf");
+	if (str_starts(text, ")]}'"))
+		text = str_from(text, str_find(text, "\n"));
+	map->json = json_loadb(text.at, text.len, JSON_ALLOW_NUL, &error);
+	if (!map->json)
+		return map_error(&parser, "line %d, column %d: %s", error.line, error.column,
+				 error.text);
+	if (read_map(&parser, map->json) < 0)
+		return -1;
+	vec_sort(&map->segments, by_position);
+	return 0;
+}
+
+/* The number of segments that start before the position. */
+static size_t count_before(const struct sourcemap *map, uint64_t line, uint64_t column)
+{
+	size_t low = 0, high = map->segments.len;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		const struct map_segment *segment = &map->segments.at[middle];
+
+		if (segment->line != line ? segment->line < line : segment->column < column)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static bool is_mapped(const struct sourcemap *map, const struct map_segment *segment)
+{
+	return segment->source != NO_INDEX && map->sources.at[segment->source].path;
+}
+
+const struct map_segment *sourcemap_find(const struct sourcemap *map, uint64_t line,
+					 uint64_t column)
+{
+	size_t count = count_before(map, line, column + 1);
+	const struct map_segment *segment = count ? &map->segments.at[count - 1] : NULL;
+
+	return segment && segment->line == line && is_mapped(map, segment) ? segment : NULL;
+}
+
+const struct map_segment *sourcemap_line(const struct sourcemap *map, uint64_t line, bool *minified)
+{
+	const struct map_segment *first = NULL;
+
+	*minified = false;
+	for (size_t i = count_before(map, line, 0);
+	     i < map->segments.len && map->segments.at[i].line == line && !*minified; i++) {
+		const struct map_segment *segment = &map->segments.at[i];
+
+		if (!is_mapped(map, segment))
+			continue;
+		first = first ? first : segment;
+		*minified = segment->source != first->source ||
+			    llabs((long long)segment->source_line - first->source_line) >=
+				    JOINED_LINES_MAX;
+	}
+	return *minified ? NULL : first;
+}
+
+void sourcemap_release(struct sourcemap *map)
+{
+	vec_release(&map->segments);
+	vec_release(&map->sources);
+	vec_release(&map->names);
+	json_decref(map->json);
+	map->json = NULL;
+}

@@ -1,0 +1,140 @@
+/* --format cpuprofile and cpuprofile-legacy. */
+#include <inttypes.h>
+
+#include "calltree.h"
+#include "common/path.h"
+#include "formats.h"
+
+struct writer {
+	struct json *json;
+	const struct calltree *tree;
+	struct numbering scripts;
+};
+
+/* `first` is the number of a file's first line and column: 0 today, 1 in the legacy layout. */
+static void write_frame(struct writer *writer, const struct node *node, int first)
+{
+	struct json *json = writer->json;
+
+	json_text(json, "functionName", name_is(node->name, ANONYMOUS_NAME) ? "" : node->name);
+	json_raw(json, "scriptId", "\"%u\"",
+		 node->file ? numbering_intern(&writer->scripts, (uintptr_t)node->file) + 1 : 0);
+	json_text(json, "url", node->file ? path_to_url(node->file) : "");
+	json_raw(json, "lineNumber", "%" PRId64, (int64_t)(node->line - 1 + (uint64_t)first));
+	json_raw(json, "columnNumber", "%" PRId64, (int64_t)(node->column - 1 + (uint64_t)first));
+}
+
+static void write_hits(struct json *json, const struct node *node)
+{
+	json_number(json, "hitCount", node->hits);
+	if (!node->ticks.len)
+		return;
+	json_open(json, "positionTicks", '[');
+	vec_each(tick, &node->ticks)
+		json_raw(json, NULL, "{\"line\":%" PRIu64 ",\"ticks\":%" PRIu64 "}", tick->line,
+			 tick->count);
+	json_close(json, ']');
+}
+
+static void open_node(struct json *json, uint32_t index)
+{
+	json_break(json);
+	json_open(json, NULL, '{');
+	json_number(json, "id", index + 1);
+}
+
+static void write_flat(struct writer *writer)
+{
+	const struct node *nodes = writer->tree->nodes.at;
+	struct json *json = writer->json;
+
+	json_open(json, "nodes", '[');
+	for (uint32_t i = 0; i < writer->tree->nodes.len; i++) {
+		open_node(json, i);
+		json_open(json, "callFrame", '{');
+		write_frame(writer, &nodes[i], 0);
+		json_close(json, '}');
+		write_hits(json, &nodes[i]);
+		json_open(json, "children", '[');
+		for (uint32_t child = nodes[i].first_child; child;
+		     child = nodes[child].next_sibling)
+			json_number(json, NULL, child + 1);
+		json_close(json, ']');
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+/* Without recursion, since stacks can be very deep. */
+static void write_nested(struct writer *writer)
+{
+	const struct node *nodes = writer->tree->nodes.at;
+	struct json *json = writer->json;
+	uint32_t at = 0;
+
+	json_open(json, "head", '{');
+	json_number(json, "id", 1);
+	for (;;) {
+		uint32_t next = nodes[at].first_child;
+
+		write_frame(writer, &nodes[at], 1);
+		write_hits(json, &nodes[at]);
+		json_open(json, "children", '[');
+		for (; !next; at = nodes[at].parent) {
+			json_close(json, ']');
+			json_close(json, '}');
+			if (!at)
+				return;
+			next = nodes[at].next_sibling;
+		}
+		open_node(json, at = next);
+	}
+}
+
+static void write_time(struct json *json, const char *key, uint64_t microseconds, bool in_seconds)
+{
+	if (in_seconds)
+		json_raw(json, key, "%" PRIu64 ".%06" PRIu64, microseconds / 1000000,
+			 microseconds % 1000000);
+	else
+		json_number(json, key, microseconds);
+}
+
+static void write_samples(struct json *json, const struct calltree *tree, bool legacy)
+{
+	uint64_t start = tree->samples.len ? tree->samples.at[0].microseconds : 0, last = start;
+
+	json_break(json);
+	json_open(json, "samples", '[');
+	vec_each(leaf, &tree->samples)
+		json_number(json, NULL, leaf->node + 1);
+	json_close(json, ']');
+	json_break(json);
+	json_open(json, legacy ? "timestamps" : "timeDeltas", '[');
+	vec_each(leaf, &tree->samples) {
+		json_number(json, NULL, leaf->microseconds - (legacy ? 0 : last));
+		last = leaf->microseconds;
+	}
+	json_close(json, ']');
+	json_break(json);
+	write_time(json, "startTime", start, legacy);
+	write_time(json, "endTime", last, legacy);
+}
+
+int write_cpuprofile(struct json *json, const struct profile *profile, struct timeline *timeline,
+		     bool legacy)
+{
+	struct calltree tree = { 0 };
+	struct writer writer = { json, &tree };
+	int rc = calltree_build(&tree, profile, timeline);
+
+	if (rc == 0) {
+		json_open(json, NULL, '{');
+		(legacy ? write_nested : write_flat)(&writer);
+		write_samples(json, &tree, legacy);
+		json_close(json, '}');
+	}
+	numbering_release(&writer.scripts);
+	calltree_release(&tree);
+	return rc;
+}

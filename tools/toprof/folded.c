@@ -1,0 +1,73 @@
+/* --format folded: a line for each distinct stack of names, with its self period. */
+#include "formats.h"
+
+struct line {
+	const char *stack;
+	uint64_t period;
+};
+
+/* flamegraph.pl would take a name's closing " 12" for a second count. */
+static const char *folded_name(const char *function)
+{
+	const char *name = plain_text(function, ";", ':'), *space = strrchr(name, ' ');
+
+	if (!space || space[1 + strspn(space + 1, "0123456789.")])
+		return name;
+	return name_printf("%.*s_%s", (int)(space - name), name, space + 1);
+}
+
+static int by_stack(const void *left, const void *right)
+{
+	return strcmp(((const struct line *)left)->stack, ((const struct line *)right)->stack);
+}
+
+static void spell(const struct callpath *path, const char **names, struct buf *text)
+{
+	text->len = 0;
+	vec_each_ptr(loc, &path->frames) {
+		const char **name = &names[loc->func->key.index];
+
+		if (!*name)
+			*name = folded_name(loc->func->name);
+		if (text->len)
+			buf_char(text, ';');
+		buf_str(text, name_bytes(*name));
+	}
+}
+
+void write_folded(struct out *out, const struct profile *profile)
+{
+	const struct event *event = export_event(profile, "folded");
+	const char **names = xcalloc(profile->funcs.len + 1, sizeof(*names));
+	VEC(struct line) lines = { 0 };
+	struct table stacks = { 0 };
+	struct buf text = { 0 };
+	struct callpath path;
+
+	callpath_open(&path, profile);
+	vec_each(weight, &profile->weights) {
+		uint32_t index;
+
+		if (weight->event != event || !weight->amount.period)
+			continue;
+		callpath_expand(&path, weight->stack);
+		spell(&path, names, &text);
+		index = table_intern(&stacks, text.at, text.len);
+		if (index == lines.len)
+			vec_add(&lines, (struct line){ stacks.keys.at[index] });
+		lines.at[index].period += weight->amount.period;
+	}
+	vec_sort(&lines, by_stack);
+	vec_each(line, &lines) {
+		buf_text(&out->buf, line->stack);
+		buf_char(&out->buf, ' ');
+		buf_dec(&out->buf, line->period);
+		buf_char(&out->buf, '\n');
+		out_step(out);
+	}
+	callpath_release(&path);
+	table_release(&stacks);
+	vec_release(&lines);
+	buf_release(&text);
+	free(names);
+}

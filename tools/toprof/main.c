@@ -1,0 +1,54 @@
+/* toprof: an annotated stream in the formats of other profile viewers. */
+#include "common/cli.h"
+#include "common/load.h"
+#include "formats.h"
+
+enum format { FOLDED, CALLGRIND, PPROF, SYSTRACE };
+
+static int write_format(enum format format, struct out *out, const struct profile *profile,
+			struct timeline *timeline)
+{
+	if (format == FOLDED)
+		write_folded(out, profile);
+	else if (format == CALLGRIND)
+		write_callgrind(out, profile);
+	else
+		return format == PPROF ? write_pprof(out, profile)
+				       : write_systrace(out, profile, timeline);
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	unsigned format = FOLDED;
+	const struct option_spec options[] = {
+		{ "format", "folded|callgrind|pprof|systrace", "the format (default folded)",
+		  OPTION_CHOICE, &format },
+		{ 0 },
+	};
+	const struct tool tool = { "toprof",
+				   "[STREAM]",
+				   "Write an annotated stream for another profile viewer.",
+				   "periodagg run.tsv | toprof --format pprof >run.pb.gz",
+				   STAGE_WRITER,
+				   options };
+	struct strings paths = cli_parse(&tool, argc, argv);
+	struct timeline timeline = { "systrace" };
+	const struct load load = {
+		STAGE_SRCANNOT,
+		.unused = format == CALLGRIND ? BREAKDOWNS & ~(KIND(ROW_BYSPOT) | KIND(ROW_BYCALL))
+					      : BREAKDOWNS,
+		.needs_samples = format != CALLGRIND,
+		.on_sample = format == SYSTRACE ? timeline_take : NULL, .context = &timeline
+	};
+	struct out out = out_to_stdout();
+	struct profile profile = { 0 };
+	int rc = profile_load(&profile, paths, &load);
+
+	if (rc == 0)
+		rc = write_format(format, &out, &profile, &timeline) < 0 ? -1 : out_finish(&out);
+	timeline_release(&timeline);
+	profile_release(&profile);
+	out_release(&out);
+	return cli_status(rc);
+}

@@ -1,0 +1,15 @@
+#include "formats.h"
+
+const char *plain_text(const char *name, const char *reserved, char replacement)
+{
+	struct buf text = { 0 };
+	const char *result;
+
+	buf_printable(&text, str_of(*name ? name : "?"));
+	vec_each(c, &text)
+		if (strchr(reserved, *c))
+			*c = replacement;
+	result = name_of(buf_view(&text));
+	buf_release(&text);
+	return result;
+}

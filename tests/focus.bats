@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # setup gives each case its own RUN
 # Zooming into inlined code, and instructions beside their source.
 load helpers
 

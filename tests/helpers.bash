@@ -2,7 +2,7 @@
 # What the test files share. Each case runs in a scratch folder of its own.
 bats_require_minimum_version 1.5.0
 
-TESTS=$BATS_TEST_DIRNAME
+TESTS=$(cd "${BASH_SOURCE[0]%/*}" && pwd)
 PATH=${HOTLINES_BIN:-$TESTS/../build/bin}:$PATH
 # Files that setup_file makes once for all cases of a test file.
 SHARED=$BATS_FILE_TMPDIR

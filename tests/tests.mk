@@ -6,14 +6,14 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
 WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
 LINT_C = $(sort $(wildcard common/*.c tools/*/*.c tools/*/*/*.c))
-LINT_LAYOUT = $(sort $(shell find common tools tests -name '*.[ch]' -o -name '*.cc'))
+LINT_LAYOUT = $(sort $(shell find common tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
 LINT_SHELL = .ci/run $(filter-out %.mk,$(wildcard scripts/*)) tests/bench/run tests/demo/run \
-	tests/demo/store $(wildcard tests/*.bash tests/*.bats)
+	tests/demo/store $(wildcard tests/*.bash tests/*.bats tests/*/*.bats)
 TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: demo test check bench bench-page lint lint-js lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+.PHONY: demo test check check-consumers bench bench-page lint lint-js lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
 
 # These two build in a sub-make, because the compiler may arrive only with bootstrap.
 demo:
@@ -28,6 +28,12 @@ test:
 
 check: all
 	$(WITH_TOOLS) $(BATS) $(BATSFLAGS) $(TESTS)
+
+# trace-viewer also needs Python 2, which Debian no longer has; without it that one test skips.
+check-consumers: all
+	@scripts/bootstrap page consumers
+	@cd tests/consumers && npm ci --no-audit --no-fund
+	$(WITH_TOOLS) $(BATS) $(BATSFLAGS) tests/consumers/consumers.bats
 
 bench: all $(BUILD)/bench/peak.so
 	@$(WITH_TOOLS) ROWS='$(value ROWS)' tests/bench/run $(BUILD)/bench '$(RECORDING)'

@@ -1,6 +1,9 @@
 #include "alloc.h"
 
+#include <malloc.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "msg.h"
 
@@ -9,6 +12,28 @@ struct arena_block {
 };
 
 enum { ARENA_FIRST_BLOCK = 1 << 10, ARENA_LARGEST_BLOCK = 1 << 18 };
+
+void prefer_huge_pages(void)
+{
+#ifdef __GLIBC__
+	enum { HUGE_PAGE = 2 << 20, RESERVE = 12 * HUGE_PAGE };
+	char *start = sbrk(0), *end;
+	void *volatile grower;
+
+	/* Only address space is reserved. Past it, large arrays are mapped and can grow in place.
+	 */
+	mallopt(M_TRIM_THRESHOLD, 2 * RESERVE);
+	mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
+	mallopt(M_TOP_PAD, RESERVE);
+	grower = malloc(HUGE_PAGE / 2);
+	free(grower);
+	mallopt(M_TOP_PAD, HUGE_PAGE / 8);
+	end = sbrk(0);
+	start += -(uintptr_t)start % HUGE_PAGE;
+	if (start < end)
+		madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
+#endif
+}
 
 static void *checked(void *memory)
 {

@@ -12,6 +12,9 @@
 /* -1, 0 or 1, as qsort wants it. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Call it once, first. Faulting the heap in by small pages took a fifth of a run. */
+void prefer_huge_pages(void);
+
 /* These exit with a message when memory runs out. */
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *xrealloc(void *old, size_t count, size_t size) __attribute__((returns_nonnull));

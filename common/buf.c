@@ -11,7 +11,7 @@ static size_t decimal_width(uint64_t value)
 	return width + (value >= 10) + (value >= 100) + (value >= 1000);
 }
 
-void buf_dec(struct buf *buf, uint64_t value)
+void buf_long_dec(struct buf *buf, uint64_t value)
 {
 	size_t width = decimal_width(value);
 	char *digit = buf_room(buf, width) + width;

@@ -54,7 +54,17 @@ static inline const char *buf_cstr(struct buf *buf)
 	return buf->at;
 }
 
-void buf_dec(struct buf *buf, uint64_t value);
+void buf_long_dec(struct buf *buf, uint64_t value);
+
+/* Most numbers in a stream are zeros. */
+static inline void buf_dec(struct buf *buf, uint64_t value)
+{
+	if (value < 10)
+		buf_char(buf, (char)('0' + value));
+	else
+		buf_long_dec(buf, value);
+}
+
 /* Lower case, no 0x. */
 void buf_hex(struct buf *buf, uint64_t value);
 void buf_repeat(struct buf *buf, char c, size_t count);

@@ -85,6 +85,9 @@ static struct strings helper_environment(const char *program)
 			vec_add(&kept, *variable);
 	}
 	vec_add(&kept, "LC_ALL=C");
+	if (!getenv("GLIBC_TUNABLES")) /* fewer page faults while loading debug information */
+		vec_add(&kept,
+			"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304");
 	vec_add(&kept, NULL);
 	return kept;
 }

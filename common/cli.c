@@ -4,12 +4,14 @@
 #include <signal.h>
 #include <sys/stat.h>
 
+#include "progress.h"
 #include "stream.h"
 
 enum { EXIT_USAGE = 2, MAX_OPTIONS = 32, FIRST_LONG = 256, HELP_COLUMN = 26 };
 
 int cli_status(int rc)
 {
+	progress_end();
 	if (rc < 0)
 		stream_mark_failed();
 	return rc < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
@@ -184,6 +186,7 @@ struct strings cli_parse(const struct tool *tool, int argc, char **argv)
 	char letters[2 * MAX_OPTIONS + 3] = ":h", *letter = letters + 2;
 	int code;
 
+	prefer_huge_pages();
 	msg_tool = tool->name;
 	/* `| head` must end us quietly even under a parent that ignores the signal. */
 	signal(SIGPIPE, SIG_DFL);

@@ -1,26 +1,9 @@
 #include "json.h"
 
-static size_t plain_prefix(struct str value, bool for_html)
-{
-	size_t i = 0;
-
-	while (i < value.len) {
-		unsigned char c = (unsigned char)value.at[i];
-		size_t len = c >= 0x80 ? utf8_length(str_from(value, i))
-				       : c >= 0x20 && c != '"' && c != '\\' && c != 0x7f &&
-						 !(for_html && c == '<');
-
-		if (!len)
-			break;
-		i += len;
-	}
-	return i;
-}
-
 void json_escape(struct buf *to, struct str value, bool for_html)
 {
 	while (value.len) {
-		size_t plain = plain_prefix(value, for_html);
+		size_t plain = str_plain_prefix(value, '"', for_html ? '<' : '"');
 		unsigned char c;
 
 		buf_add(to, value.at, plain);

@@ -1,14 +1,18 @@
 #include "load.h"
+#include "progress.h"
 
 #include <inttypes.h>
 
 static int load_sample(struct profile *profile, const struct row *row, const struct load *load)
 {
-	struct sample_refs refs;
+	struct sample_refs refs = { 0 };
 	struct sample sample;
 
-	if (profile_sample(profile, row, &sample, &refs) < 0)
+	if (load->unused & KIND(ROW_STACK) ? sample_parse_collected(row, &sample) < 0
+					   : profile_sample(profile, row, &sample, &refs) < 0)
 		return -1;
+	if (!refs.event)
+		refs.event = profile_event(profile, sample.event);
 	if (load->on_sample && load->on_sample(load->context, row, &sample, &refs) < 0)
 		return -1;
 	return profile_weigh(profile, row, &refs, sample.amount);
@@ -29,7 +33,7 @@ static int load_row(struct profile *profile, const struct row *row, const struct
 
 int profile_require_samples(const struct profile *profile)
 {
-	if (profile->weights.len)
+	if (profile->any_sample)
 		return 0;
 	return msg_error(
 		"%s: the stream has no samples; record for longer, or filter out fewer rows",
@@ -76,16 +80,17 @@ static int check_loaded(const struct profile *profile, const struct load *load)
 	if (profile_require_locs(profile) < 0)
 		return -1;
 	if (!profile->totals.len)
-		return msg_error("%s: the stream has no total row; put periodagg before %s",
-				 profile->name, msg_tool);
+		return msg_error("%s: the stream has no total row; put %speriodagg before %s",
+				 profile->name, profile->funcs.len ? "" : "symbatch and ",
+				 msg_tool);
 	/* A stream saved without any of its samples still has true costs. */
-	return profile->weights.len || load->needs_samples ? check_agreement(profile) : 0;
+	return profile->any_sample || load->needs_samples ? check_agreement(profile) : 0;
 }
 
 int profile_load(struct profile *profile, struct strings paths, const struct load *load)
 {
 	struct stream in = stream_over(paths);
-	struct row row;
+	struct row row = { 0 };
 	int rc;
 
 	if (load->pass) {
@@ -97,6 +102,10 @@ int profile_load(struct profile *profile, struct strings paths, const struct loa
 	stream_close(&in);
 	if (load->pass)
 		out_flush(load->pass);
+	progress_begin(load->stage == STAGE_ASMANNOT && load->pass ? "disassembling"
+		       : load->pass                                ? "finding sources"
+								   : "writing",
+		       NULL);
 	return rc < 0 ? -1 : check_loaded(profile, load);
 }
 

@@ -4,6 +4,8 @@
 #include "profile.h"
 
 #define KIND(kind) (UINT64_C(1) << (kind))
+/* What a tool can leave unread if it needs only the costs. */
+#define STACKS (KIND(ROW_STACK) | KIND(ROW_ADDR) | KIND(ROW_LOC) | KIND(ROW_BYADDR))
 /* The cost rows that come by the thousand. */
 #define BREAKDOWNS                                                                                 \
 	(KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) | KIND(ROW_BYSPOT) |               \
@@ -12,7 +14,7 @@
 struct load {
 	enum stage stage; /* rows of this stage and of later ones are dropped */
 	struct out *pass; /* if set, the rows that are kept are copied here */
-	uint64_t unused;  /* KIND() of each kind of cost row that need not be parsed */
+	uint64_t unused;  /* KIND() of each kind of row that need not be parsed */
 	bool needs_samples, takes_diff;
 	/* If set, it sees each sample. It returns 0, or -1 after a message. */
 	int (*on_sample)(void *context, const struct row *row, const struct sample *sample,

@@ -5,10 +5,15 @@
 #pragma once
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
+
+#define CLEAR_LINE "\r\033[K"
 
 extern const char *msg_tool;
 
+/* True if standard error is a terminal that can redraw a line. */
+bool msg_on_terminal(void);
 void msg_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void msg_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void msg_print_at(const char *file, uint64_t line, const char *format, ...)

@@ -6,6 +6,7 @@
 
 #include "msg.h"
 #include "name.h"
+#include "progress.h"
 
 enum { PIPE_BYTES = 1 << 20 };
 
@@ -13,11 +14,14 @@ struct out out_to_stdout(void)
 {
 	/* A large pipe lets a stage run ahead of the next. Anything else refuses, harmlessly. */
 	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_BYTES);
-	return (struct out){ .fd = STDOUT_FILENO, .name = "standard output" };
+	return (struct out){ .fd = STDOUT_FILENO, .name = "standard output", .is_final = true };
 }
 
 void out_flush(struct out *out)
 {
+	/* A report and a progress line must not share the terminal. */
+	if (out->is_final && out->buf.len)
+		progress_end();
 	for (size_t done = 0; done < out->buf.len && !out->error;) {
 		ssize_t written = write(out->fd, out->buf.at + done, out->buf.len - done);
 
@@ -39,6 +43,7 @@ static int report_failure(const struct out *out)
 
 int out_finish(struct out *out)
 {
+	progress_end();
 	out_flush(out);
 	if (close(out->fd) < 0 && !out->error)
 		out->error = errno;

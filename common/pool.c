@@ -22,7 +22,7 @@ enum {
 	FDS_PER_TASK = 3,
 };
 
-static uint64_t now_ms(void)
+uint64_t clock_ms(void)
 {
 	struct timespec now;
 
@@ -32,10 +32,13 @@ static uint64_t now_ms(void)
 
 uint64_t pool_limit(const struct pool *pool)
 {
+	static long cpus; /* asking reads a file */
+
 	if (pool->limit)
 		return MIN(pool->limit, MOST_HELPERS);
-	return (uint64_t)MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), FEWEST_BY_DEFAULT),
-			     MOST_BY_DEFAULT);
+	if (!cpus)
+		cpus = sysconf(_SC_NPROCESSORS_ONLN);
+	return (uint64_t)MIN(MAX(cpus, FEWEST_BY_DEFAULT), MOST_BY_DEFAULT);
 }
 
 static void start_queued(struct pool *pool)
@@ -46,7 +49,7 @@ static void start_queued(struct pool *pool)
 
 		memmove(pool->queued.at, pool->queued.at + 1, --pool->queued.len * sizeof(void *));
 		task->state = error ? TASK_ENDED : TASK_RUNNING;
-		task->heard_ms = now_ms();
+		task->heard_ms = clock_ms();
 		if (error)
 			task->failure = name_printf("could not start (%s)", strerror(error));
 		else
@@ -103,7 +106,8 @@ static void end_task(struct task *task, const char *failure)
 	buf_release(&task->output);
 }
 
-static void read_output(struct task *task)
+/* Returns how much was read. */
+static ssize_t read_output(struct task *task)
 {
 	ssize_t got = read(task->child.output, buf_room(&task->output, READ_BLOCK), READ_BLOCK);
 	struct str rest;
@@ -111,7 +115,7 @@ static void read_output(struct task *task)
 	if (got <= 0) {
 		if (got == 0 || (errno != EAGAIN && errno != EINTR))
 			end_task(task, NULL);
-		return;
+		return 0;
 	}
 	task->output.len += (size_t)got;
 	rest = buf_view(&task->output);
@@ -123,15 +127,16 @@ static void read_output(struct task *task)
 			task->satisfied = false;
 			end_task(task, name_printf("printed something unexpected ('%.*s')",
 						   STR_SHOWN(str_first(line, 60))));
-			return;
+			return 0;
 		}
 	}
 	/* Only whole lines count as progress. */
 	if (rest.len < task->output.len)
-		task->heard_ms = now_ms();
+		task->heard_ms = clock_ms();
 	buf_drop(&task->output, task->output.len - rest.len);
 	if (task->output.len > REPLY_LINE_MAX)
 		end_task(task, "printed an endless line");
+	return got;
 }
 
 static void write_input(struct task *task)
@@ -149,19 +154,19 @@ static void write_input(struct task *task)
 		child_close_input(&task->child);
 }
 
-static void serve_task(const struct pool *pool, struct task *task, const struct pollfd *fds)
+static void serve_task(struct pool *pool, struct task *task, const struct pollfd *fds)
 {
 	uint64_t timeout = pool->timeout_ms ? pool->timeout_ms : DEFAULT_TIMEOUT_MS;
 
 	if (fds[2].revents)
 		read_errors(task);
-	if (fds[1].revents)
-		read_output(task);
+	if (fds[1].revents && read_output(task) == READ_BLOCK)
+		pool->trickles = false;
 	if (task->state != TASK_RUNNING)
 		return;
 	if (!task->awaited && !task->satisfied)
-		task->heard_ms = now_ms();
-	else if (now_ms() - task->heard_ms > (task->satisfied ? EXIT_GRACE_MS : timeout))
+		task->heard_ms = clock_ms();
+	else if (clock_ms() - task->heard_ms > (task->satisfied ? EXIT_GRACE_MS : timeout))
 		end_task(task, name_printf("timed out after %g s without an answer",
 					   (double)timeout / 1000));
 }
@@ -179,7 +184,11 @@ static bool serve_once(struct pool *pool, int fd)
 		*next++ = (struct pollfd){ task->child.errors, POLLIN, 0 };
 	}
 	*next = (struct pollfd){ fd, POLLIN, 0 };
+	/* A symbolizer writes each reply by itself. Waking for each would cost both sides more. */
+	if (pool->trickles)
+		poll(next, 1, 1);
 	poll(fds, (nfds_t)(next - fds) + 1, TICK_MS);
+	pool->trickles = true;
 	for (size_t i = 0; i < pool->running.len; i++) {
 		struct task *task = pool->running.at[i];
 

@@ -28,6 +28,7 @@ struct pool {
 	uint64_t limit;      /* on live helpers; 0 for the default */
 	uint64_t timeout_ms; /* the longest silence; 0 for the default */
 	VEC(struct task *) queued, running;
+	bool trickles; /* no helper had much waiting last time */
 };
 
 /* The options that fill in a pool, for a table of struct option_spec. */
@@ -37,6 +38,8 @@ struct pool {
 	{ "jobs", "N", "run at most N helpers at once", OPTION_COUNT, &(pool).limit, 'j' }
 /* clang-format on */
 
+/* Milliseconds from some fixed moment. */
+uint64_t clock_ms(void);
 uint64_t pool_limit(const struct pool *pool);
 /* The task starts as soon as there is room. */
 void pool_add(struct pool *pool, struct task *task);

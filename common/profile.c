@@ -22,23 +22,27 @@ void *profile_put(struct profile *profile, enum row_kind kind, const void *recor
 	return keep(profile, kind, copy);
 }
 
-void *profile_lookup(const struct profile *profile, const struct row *row, enum row_kind kind,
-		     uint64_t id)
+uint32_t profile_index(const struct profile *profile, const struct row *row, enum row_kind kind,
+		       uint64_t id)
 {
-	const struct row_list *rows = &profile->rows[kind];
-	uint32_t index;
+	uint64_t index =
+		profile->ids[kind].count ? numbering_find(&profile->ids[kind], id) : id - 1;
 
-	/* Our own tools count from 1, which spares the hash table. */
-	if (id - 1 < rows->len && ((const struct key *)rows->at[id - 1])->id == id)
-		return rows->at[id - 1];
-	index = numbering_find(&profile->ids[kind], id);
-	if (index < rows->len)
-		return rows->at[index];
+	if (index < profile->rows[kind].len)
+		return (uint32_t)index;
 	(void)row_error(row,
 			"no %s row above has the id %" PRIu64
 			"; keep the %s rows, and their order, when filtering",
 			schemas[kind].name, id, schemas[kind].name);
-	return NULL;
+	return NO_INDEX;
+}
+
+void *profile_lookup(const struct profile *profile, const struct row *row, enum row_kind kind,
+		     uint64_t id)
+{
+	uint32_t index = profile_index(profile, row, kind, id);
+
+	return index == NO_INDEX ? NULL : profile->rows[kind].at[index];
 }
 
 struct event *profile_event(struct profile *profile, struct str spelling)
@@ -125,17 +129,31 @@ static int parse_frames(struct profile *profile, const struct row *row, struct s
 	indexes = arena_alloc(&profile->arena, count * sizeof(*indexes));
 	for (size_t i = 0; i < count; i++) {
 		struct str rest = text;
-		const struct addr *addr;
 		uint64_t id;
 
 		if (!str_take_dec(&text, &id) || (text.len && !str_skip(&text, ";")))
 			return value_not_a_number(row, "addr id", str_cut(&rest, ';'));
-		if (!(addr = profile_lookup(profile, row, ROW_ADDR, id)))
+		if ((indexes[i] = profile_index(profile, row, ROW_ADDR, id)) == NO_INDEX)
 			return -1;
-		indexes[i] = addr->key.index;
 	}
 	*frames = (struct frames){ indexes, (uint32_t)count };
 	return 0;
+}
+
+/* A column often repeats the row above, and comparing is cheaper than hashing. */
+static const char *recent_name(struct profile *profile, const struct row *row,
+			       const struct column *column, struct str text)
+{
+	const char **recent = &profile->recent_names[(size_t)(column - schemas[row->kind].columns) %
+						     COUNT_OF(profile->recent_names)];
+	const char *name;
+
+	if (*recent && str_equal(name_bytes(*recent), text))
+		return *recent;
+	name = value_unescape(text);
+	if (name && name_bytes(name).len == text.len && !memchr(text.at, '\\', text.len))
+		*recent = name;
+	return name;
 }
 
 static int parse_column(struct profile *profile, const struct row *row, const struct column *column,
@@ -143,7 +161,7 @@ static int parse_column(struct profile *profile, const struct row *row, const st
 {
 	switch (column->type) {
 	case COLUMN_NAME:
-		*(const char **)member = value_unescape(text);
+		*(const char **)member = recent_name(profile, row, column, text);
 		if (!*(const char **)member && !column->optional)
 			*(const char **)member = name_of_text(UNKNOWN_NAME);
 		return 0;
@@ -168,9 +186,16 @@ static int parse_columns(struct profile *profile, const struct row *row, char *r
 	const struct schema *schema = &schemas[row->kind];
 	const char *end = row->line.at + row->line.len;
 	const char *tab = row->line.at + strlen(schema->name);
+	bool costly = row->kind == ROW_SRC || row->kind == ROW_INSN;
 
 	for (size_t i = 0; i < schema->count; i++) {
 		struct str text = str_of("-");
+
+		if (i == 1 && costly &&
+		    str_starts((struct str){ tab, (size_t)(end - tab) }, NO_COST "\t")) {
+			tab += strlen(NO_COST);
+			i = COST_COLUMNS;
+		}
 
 		if (tab < end) {
 			struct str rest = { tab + 1, (size_t)(end - tab - 1) };
@@ -193,10 +218,18 @@ static int parse_columns(struct profile *profile, const struct row *row, char *r
 	return 0;
 }
 
+/* While a kind's ids count from 1, as our own tools' do, they need no hash table. */
 static int define_id(struct profile *profile, const struct row *row, struct key *key)
 {
-	key->index = numbering_intern(&profile->ids[row->kind], key->id);
-	if (key->index == profile->rows[row->kind].len)
+	struct numbering *ids = &profile->ids[row->kind];
+	size_t count = profile->rows[row->kind].len;
+
+	key->index = (uint32_t)count;
+	if (!ids->count && key->id == count + 1)
+		return 0;
+	while (ids->count < count)
+		numbering_intern(ids, ids->count + UINT64_C(1));
+	if (numbering_intern(ids, key->id) == count)
 		return 0;
 	return row_error(row,
 			 "a second %s row has the id %" PRIu64 "; merge streams with addrcollect",
@@ -283,20 +316,38 @@ int amount_add_checked(struct amount *sum, struct amount more, const struct row 
 	return 0;
 }
 
+/* A stack's first event finds its weight by the stack's index; only the others need hashing. */
+static struct weight *weight_of(struct profile *profile, const struct sample_refs *refs)
+{
+	uint32_t stack = refs->stack->key.index, *place;
+
+	if (stack >= profile->first_weights.len)
+		vec_extend(&profile->first_weights, profile->stacks.len);
+	place = &profile->first_weights.at[stack];
+	if (*place && profile->weights.at[*place - 1].event != refs->event) {
+		uint32_t index = numbering_intern(&profile->weight_keys,
+						  pair_key(refs->event->key.index, stack));
+
+		vec_extend(&profile->other_weights, index + 1);
+		place = &profile->other_weights.at[index];
+	}
+	if (!*place) {
+		vec_add(&profile->weights,
+			(struct weight){ .event = refs->event, .stack = refs->stack });
+		*place = (uint32_t)profile->weights.len;
+	}
+	return &profile->weights.at[*place - 1];
+}
+
 int profile_weigh(struct profile *profile, const struct row *row, const struct sample_refs *refs,
 		  struct amount amount)
 {
-	uint32_t event = refs->event->key.index;
-	uint32_t index =
-		numbering_intern(&profile->weight_keys, pair_key(event, refs->stack->key.index));
-
-	if (index == profile->weights.len)
-		vec_add(&profile->weights,
-			(struct weight){ .event = refs->event, .stack = refs->stack });
 	/* Every other sum is part of this one, so none of them can overflow either. */
-	if (amount_add_checked(&profile->sampled.at[event], amount, row) < 0)
+	if (amount_add_checked(&profile->sampled.at[refs->event->key.index], amount, row) < 0)
 		return -1;
-	amount_add(&profile->weights.at[index].amount, amount);
+	if (refs->stack)
+		amount_add(&weight_of(profile, refs)->amount, amount);
+	profile->any_sample = true;
 	return 0;
 }
 
@@ -308,6 +359,8 @@ void profile_release(struct profile *profile)
 	}
 	vec_release(&profile->weights);
 	vec_release(&profile->sampled);
+	vec_release(&profile->first_weights);
+	vec_release(&profile->other_weights);
 	vec_release(&profile->spelled_events);
 	numbering_release(&profile->weight_keys);
 	table_release(&profile->event_spellings);

@@ -57,12 +57,15 @@ struct profile {
 	};
 	VEC(struct weight) weights;
 	VEC(struct amount) sampled; /* by event index: the sum of the weights */
-	const char *name;           /* of the input, for messages */
+	bool any_sample;
+	const char *name; /* of the input, for messages */
 
 	struct numbering ids[ROW_KINDS], weight_keys;
+	VEC(uint32_t) first_weights, other_weights; /* index + 1, by stack and by weight key */
 	struct table event_spellings;
 	VEC(struct event *) spelled_events;
 	uint32_t last_spelling;
+	const char *recent_names[24]; /* by column */
 	struct arena arena;
 };
 
@@ -80,12 +83,16 @@ void *profile_put(struct profile *profile, enum row_kind kind, const void *recor
 /* The row of that kind with that id, or NULL after a message about `row`. */
 void *profile_lookup(const struct profile *profile, const struct row *row, enum row_kind kind,
 		     uint64_t id);
+/* Its index instead, or NO_INDEX, which spares a look at the row. */
+uint32_t profile_index(const struct profile *profile, const struct row *row, enum row_kind kind,
+		       uint64_t id);
 /* The event whose name is spelled so in the stream. One without an event row is made up. */
 struct event *profile_event(struct profile *profile, struct str spelling);
 /* Parses a sample that has been through addrcollect. Returns 0, or -1 after a message. */
 int profile_sample(struct profile *profile, const struct row *row, struct sample *sample,
 		   struct sample_refs *refs);
-/* Adds a sample to the weights. Returns 0, or -1 after a message. */
+/* Adds a sample to the sums and, if it has a stack, the weights. Returns 0, or -1 after a message.
+ */
 int profile_weigh(struct profile *profile, const struct row *row, const struct sample_refs *refs,
 		  struct amount amount);
 /* Adds to a sum. Returns 0, or -1 after reporting that it has outgrown 64 bits at `row`. */

@@ -43,7 +43,6 @@ static const char *const call_words[] = { "called", "inlined", NULL };
 #define REF_OPT(row, member, title, kind) { title, COLUMN_REF, true, AT(row, member), .refers = (kind) }
 #define ID { "id", COLUMN_ID, .offset = 0 }
 #define EVENT { "event", COLUMN_EVENT, .offset = 0 }
-#define COST_COLUMNS 7
 #define COST \
 	EVENT, \
 	NUMBER(cost, self.period, "self"), \

@@ -4,6 +4,10 @@
 #include "buf.h"
 #include "rows.h"
 
+enum { COST_COLUMNS = 7 };
+/* The figures of most src and insn rows, which reading and writing take in one step. */
+#define NO_COST "\t0\t0\t0\t0\t0\t0"
+
 enum column_type {
 	COLUMN_NAME,   /* const char * */
 	COLUMN_NUMBER, /* uint64_t */

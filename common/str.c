@@ -94,3 +94,35 @@ size_t utf8_length(struct str s)
 		return 0;
 	return len;
 }
+
+/* True if none of eight bytes is below a space, 0x7f or above, a backslash, or a or b. */
+static inline bool are_plain(const char *bytes, char a, char b)
+{
+	const uint64_t ones = UINT64_MAX / 255;
+	uint64_t word;
+
+	memcpy(&word, bytes, sizeof(word));
+	return !(((word - ones * ' ') | (word + ones) | word | ((word ^ ones * '\\') - ones) |
+		  ((word ^ ones * (uint64_t)a) - ones) | ((word ^ ones * (uint64_t)b) - ones)) &
+		 ones * 0x80);
+}
+
+size_t str_plain_prefix(struct str value, char a, char b)
+{
+	size_t i = 0;
+
+	while (value.len - i >= 8 && are_plain(value.at + i, a, b))
+		i += 8;
+	if (value.len >= 8 && value.len - i < 8 && are_plain(value.at + value.len - 8, a, b))
+		return value.len;
+	while (i < value.len) {
+		unsigned char c = (unsigned char)value.at[i];
+		size_t len = c >= 0x80 ? utf8_length(str_from(value, i))
+				       : c >= 0x20 && c != '\\' && c != 0x7f && c != a && c != b;
+
+		if (!len)
+			break;
+		i += len;
+	}
+	return i;
+}

@@ -154,3 +154,5 @@ static inline bool str_has(struct str s, const char *needle)
 
 /* The length of the well-formed UTF-8 character that starts s, or 0. */
 size_t utf8_length(struct str s);
+/* The length of the start that needs no escape: UTF-8 with no control byte, backslash, a or b. */
+size_t str_plain_prefix(struct str value, char a, char b);

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "progress.h"
+
 /* Lines of prose that may stand above the header, such as a title or a pasted prompt. */
 enum { PREAMBLE_MAX_LINES = 20 };
 
@@ -54,6 +56,7 @@ static bool failure_was_reported(int fd)
 
 void row_classify(struct row *row)
 {
+	enum row_kind previous = row->kind;
 	struct str word;
 
 	row->columns = row->line;
@@ -61,6 +64,11 @@ void row_classify(struct row *row)
 	if (str_skip(&row->columns, "sample\t"))
 		return;
 	word = str_cut(&row->columns, '\t');
+	/* Rows of one kind come in runs. */
+	if (previous < ROW_KINDS && str_is(word, schemas[previous].name)) {
+		row->kind = previous;
+		return;
+	}
 	for (row->kind = 0; word.len && row->kind < ROW_KINDS; row->kind++)
 		if (word.at[0] == schemas[row->kind].name[0] &&
 		    str_is(word, schemas[row->kind].name))
@@ -171,6 +179,9 @@ static int open_next(struct stream *stream)
 	stream->input.before_read = stream->before_read;
 	stream->input.context = stream->context;
 	stream->state = STREAM_BEFORE;
+	/* On a pipe the wait is an earlier stage's, which shows its own progress. */
+	if (stream->next_path == 1 && lseek(stream->input.fd, 0, SEEK_CUR) >= 0)
+		progress_begin("reading", NULL);
 	return 0;
 }
 
@@ -222,11 +233,13 @@ int stream_next(struct stream *stream, struct row *row)
 
 void stream_begin(struct out *out)
 {
+	out->is_final = isatty(out->fd);
 	buf_printf(&out->buf, "hotlines\t%d\n", FORMAT_VERSION);
 }
 
 void stream_end(struct out *out)
 {
+	progress_end();
 	buf_text(&out->buf, "end\n");
 }
 

@@ -34,7 +34,7 @@ int stream_next(struct stream *stream, struct row *row);
 /* Writes out what waits before each read, so that the next stage works while this one waits. */
 void stream_flush_before_reading(struct stream *stream, struct out *out);
 void stream_close(struct stream *stream);
-/* Finds a line's kind and columns. */
+/* Finds a line's kind and columns. The kind that the row had before is tried first. */
 void row_classify(struct row *row);
 /* The stage that made a row; STAGE_READER for the rows that every filter passes on. */
 enum stage row_stage(const struct row *row);

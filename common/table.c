@@ -3,6 +3,7 @@
 /* Both tables probe linearly and stay at most half full. `number` is the index + 1; 0 is free. */
 struct table_slot {
 	uint32_t hash, number;
+	const char *key; /* also in `keys`, but that would be one more cache miss */
 };
 
 struct numbering_slot {
@@ -58,7 +59,7 @@ static struct table_slot *table_probe(const struct table *table, struct str key,
 		struct table_slot *slot = &table->slots[i & table->mask];
 
 		if (!slot->number ||
-		    (slot->hash == hash && str_equal(table_key(table, slot->number - 1), key)))
+		    (slot->hash == hash && str_equal(table_key_bytes(slot->key), key)))
 			return slot;
 	}
 }
@@ -102,7 +103,7 @@ uint32_t table_intern(struct table *table, const void *key, size_t len)
 	slot = table_probe(table, (struct str){ key, len }, hash);
 	if (!slot->number) {
 		vec_add(&table->keys, keep_key(&table->arena, key, (uint32_t)len));
-		*slot = (struct table_slot){ hash, table_count(table) };
+		*slot = (struct table_slot){ hash, table_count(table), *vec_last(&table->keys) };
 	}
 	return slot->number - 1;
 }

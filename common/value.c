@@ -3,28 +3,12 @@
 
 #include "stream.h"
 
-static size_t plain_prefix(struct str value)
-{
-	size_t i = 0;
-
-	while (i < value.len) {
-		unsigned char c = (unsigned char)value.at[i];
-		size_t len = c >= 0x80 ? utf8_length(str_from(value, i))
-				       : c >= 0x20 && c != '\\' && c != 0x7f;
-
-		if (!len)
-			break;
-		i += len;
-	}
-	return i;
-}
-
 void value_escape(struct buf *to, struct str value)
 {
 	if (str_is(value, "-"))
 		buf_char(to, '\\');
 	while (value.len) {
-		size_t plain = plain_prefix(value);
+		size_t plain = str_plain_prefix(value, '\\', '\\');
 		unsigned char c;
 
 		buf_add(to, value.at, plain);
@@ -162,6 +146,11 @@ void row_write(struct out *out, enum row_kind kind, const void *record)
 
 	buf_text(&out->buf, schema->name);
 	for (size_t i = 0; i < schema->count; i++) {
+		if (i == 1 && (kind == ROW_SRC || kind == ROW_INSN) &&
+		    !amount_any(((const struct cost *)record)->total)) {
+			buf_text(&out->buf, NO_COST);
+			i = COST_COLUMNS;
+		}
 		buf_char(&out->buf, '\t');
 		write_column(&out->buf, &schema->columns[i], base + schema->columns[i].offset);
 	}

@@ -20,7 +20,7 @@ int main(int argc, char **argv)
 		options
 	};
 	struct stream in = stream_over(cli_parse(&tool, argc, argv));
-	struct row row;
+	struct row row = { 0 };
 	int rc;
 
 	merge.out = out_to_stdout();

@@ -113,7 +113,7 @@ static void merge_bin(struct merge *merge, struct bin bin)
 	row_write(&merge->out, ROW_BIN, &bin);
 }
 
-static void *merge_stack_row(struct merge *merge, const struct stack *stack)
+static void merge_stack_row(struct merge *merge, const struct stack *stack)
 {
 	merge->frames.len = 0;
 	for (uint32_t i = 0; i < stack->frames.count; i++) {
@@ -121,9 +121,7 @@ static void *merge_stack_row(struct merge *merge, const struct stack *stack)
 
 		vec_add(&merge->frames, addr->key.index);
 	}
-	/* Output stacks have no struct, only an id. */
-	return arena_copy(&merge->source.rows.arena,
-			  &(uint32_t){ merge_stack(merge, stack->extra) }, sizeof(uint32_t));
+	vec_add(&merge->source.stack_ids, merge_stack(merge, stack->extra));
 }
 
 /* What a row that defines an id becomes. */
@@ -140,8 +138,7 @@ static void *merge_definition(struct merge *merge, enum row_kind kind, void *rec
 	case ROW_ADDR:
 		return merge_addr(merge, merged(merge, ROW_DSO, &addr->dso->key), addr->address,
 				  addr->extra);
-	case ROW_STACK:
-		return merge_stack_row(merge, record);
+
 	default:
 		func = *(const struct func *)record;
 		func.dso = merged(merge, ROW_DSO, &func.dso->key);
@@ -179,6 +176,8 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 		return merge_meta(merge, row, record);
 	if (row->kind == ROW_EVENT)
 		merge_new_events(merge);
+	else if (row->kind == ROW_STACK)
+		merge_stack_row(merge, record);
 	else if (row->kind == ROW_SYM)
 		merge_sym(merge, *(const struct sym *)record);
 	else if (row->kind == ROW_EMBED)
@@ -213,6 +212,7 @@ static void release_source(struct incoming *source)
 	profile_release(&source->rows);
 	for (size_t kind = 0; kind < ROW_KINDS; kind++)
 		vec_release(&source->merged[kind]);
+	vec_release(&source->stack_ids);
 	table_release(&source->spelled);
 	vec_release(&source->spelled_stacks);
 }
@@ -302,6 +302,7 @@ void merge_release(struct merge *merge)
 	vec_release(&merge->sums);
 	table_release(&merge->fold_keys);
 	vec_release(&merge->fold_sums);
+	vec_release(&merge->last_folds);
 	table_release(&merge->count_keys);
 	vec_release(&merge->counts);
 	out_release(&merge->out);

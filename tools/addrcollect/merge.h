@@ -14,6 +14,7 @@ struct distinct {
 struct incoming {
 	struct profile rows;
 	struct row_list merged[ROW_KINDS];
+	VEC(uint32_t) stack_ids;      /* in the output, by index; they have no struct there */
 	struct table spelled;         /* stacks as the reader spelled them */
 	VEC(uint32_t) spelled_stacks; /* the id of each */
 };
@@ -22,6 +23,11 @@ struct folded {
 	const struct event *event;
 	const struct thread *thread;
 	uint64_t stack, pid, tid;
+};
+
+struct fold_sum {
+	struct folded key;
+	struct amount amount;
 };
 
 struct merge {
@@ -36,9 +42,10 @@ struct merge {
 	VEC(uint32_t) frames; /* of the stack being built */
 	struct functions functions;
 	VEC(struct amount) sums; /* by event */
-	struct table fold_keys;  /* of struct folded */
-	VEC(struct amount) fold_sums;
-	struct table count_keys; /* of the meta rows that are summed */
+	struct table fold_keys;
+	VEC(struct fold_sum) fold_sums;
+	VEC(uint32_t) last_folds; /* by stack id: the index + 1 of the sum that it last went to */
+	struct table count_keys;  /* of the meta rows that are summed */
 	VEC(uint64_t) counts;
 	const char *first_name;
 };

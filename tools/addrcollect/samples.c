@@ -25,12 +25,11 @@ static int intern_frames(struct merge *merge, const struct row *row, struct str 
 static uint32_t stack_id(struct merge *merge, const struct row *row, const struct sample *sample)
 {
 	struct incoming *source = &merge->source;
-	const struct stack *stack;
 	uint32_t index;
 
 	if (!sample->frames.len) {
-		stack = profile_lookup(&source->rows, row, ROW_STACK, sample->stack);
-		return stack ? *(const uint32_t *)merged(merge, ROW_STACK, &stack->key) : 0;
+		index = profile_index(&source->rows, row, ROW_STACK, sample->stack);
+		return index == NO_INDEX ? 0 : source->stack_ids.at[index];
 	}
 	/* A spelling seen before is not parsed again. */
 	index = table_intern(&source->spelled, sample->frames.at, sample->frames.len);
@@ -44,12 +43,17 @@ static uint32_t stack_id(struct merge *merge, const struct row *row, const struc
 
 static void fold(struct merge *merge, const struct folded *key, struct amount amount)
 {
-	uint32_t index = table_intern(&merge->fold_keys, key, sizeof(*key));
+	uint32_t *last;
 
-	if (index == merge->fold_sums.len)
-		vec_add(&merge->fold_sums, amount);
-	else
-		amount_add(&merge->fold_sums.at[index], amount);
+	if (key->stack >= merge->last_folds.len)
+		vec_extend(&merge->last_folds, key->stack + 1);
+	last = &merge->last_folds.at[key->stack];
+	if (!*last || memcmp(&merge->fold_sums.at[*last - 1].key, key, sizeof(*key)) != 0) {
+		*last = table_intern(&merge->fold_keys, key, sizeof(*key)) + 1;
+		if (*last > merge->fold_sums.len)
+			vec_add(&merge->fold_sums, (struct fold_sum){ *key });
+	}
+	amount_add(&merge->fold_sums.at[*last - 1].amount, amount);
 }
 
 int merge_sample(struct merge *merge, const struct row *row)
@@ -82,15 +86,14 @@ void merge_write_folded(struct merge *merge)
 {
 	struct buf event = { 0 };
 
-	for (uint32_t i = 0; i < merge->fold_sums.len; i++) {
-		struct folded key;
+	vec_each(sum, &merge->fold_sums) {
+		const struct folded key = sum->key;
 
-		memcpy(&key, table_key(&merge->fold_keys, i).at, sizeof(key));
 		event.len = 0;
 		value_escape(&event, name_bytes(key.event->name));
 		sample_write(&merge->out,
-			     &(struct sample){ buf_view(&event), merge->fold_sums.at[i], key.pid,
-					       key.tid, NONE, NONE, .stack = key.stack,
+			     &(struct sample){ buf_view(&event), sum->amount, key.pid, key.tid,
+					       NONE, NONE, .stack = key.stack,
 					       .thread = key.thread ? key.thread->key.id : NONE });
 	}
 	buf_release(&event);

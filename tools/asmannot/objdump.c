@@ -247,6 +247,27 @@ static int start_unit(struct listing *listing, struct unit *unit)
 	return 0;
 }
 
+static int by_most_code(const void *left, const void *right)
+{
+	return ORDER(code_bytes(*(struct unit *const *)right),
+		     code_bytes(*(struct unit *const *)left));
+}
+
+static int start_largest_first(struct listing *listing)
+{
+	VEC(struct unit *) units = { 0 };
+	int rc = 0;
+
+	vec_each(unit, &listing->units)
+		if (unit->pieces.len)
+			vec_add(&units, unit);
+	vec_sort(&units, by_most_code);
+	for (size_t i = 0; i < units.len && rc == 0; i++)
+		rc = start_unit(listing, units.at[i]);
+	vec_release(&units);
+	return rc;
+}
+
 static void close_if_fed(struct batch *batch)
 {
 	if (!batch->has_lines || batch->symbolizer.task.input_complete)
@@ -303,9 +324,8 @@ static void settle(struct unit *unit)
 
 int listing_disassemble(struct listing *listing)
 {
-	vec_each(unit, &listing->units)
-		if (unit->pieces.len && start_unit(listing, unit) < 0)
-			return -1;
+	if (start_largest_first(listing) < 0)
+		return -1;
 	serve(listing);
 	/* Data between functions can throw a merged run out of step. */
 	vec_each(unit, &listing->units) {

@@ -1,5 +1,6 @@
 /* jsprof2tsv: a JavaScript profile to sample rows. */
 #include "common/cli.h"
+#include "common/progress.h"
 #include "common/source.h"
 #include "tree.h"
 
@@ -33,6 +34,7 @@ static int convert(const char *path, struct out *out)
 	struct tree tree = { 0 };
 	int rc = source_open(&source, path) < 0 ? -1 : read_text(&source);
 
+	progress_begin("reading", NULL);
 	tree.name = source.input.name;
 	if (rc == 0)
 		rc = tree_parse(&tree, input_waiting(&source.input));

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/path.h"
+#include "common/progress.h"
 #include "dump.h"
 #include "perf.h"
 #include "script.h"
@@ -34,6 +35,7 @@ static int read_recording(struct recording *recording, struct source *source)
 {
 	int rc;
 
+	progress_begin("reading", "samples");
 	if (source->format == FORMAT_PERF)
 		rc = perf_read(recording, source);
 	else if (source->format == FORMAT_DUMP)

@@ -15,6 +15,8 @@ int main(int argc, char **argv)
 		  OPTION_TEXT, &kallsyms },
 		{ "perf-map", "FILE", "name JIT code from this perf-PID.map; may be repeated",
 		  OPTION_LIST, &reader.perf_maps },
+		{ "fold", NULL, "sum repeated samples early, for addrcollect --fold to finish",
+		  OPTION_FLAG, &reader.fold },
 		{ "identify", NULL, "only print what each input is: native, javascript or stream",
 		  OPTION_FLAG, &identify },
 		{ "any", NULL, "take one input of any kind: a JavaScript profile or a stream too",

@@ -62,10 +62,19 @@ struct perf_sample {
 	uint64_t stack_id; /* HiPerf's, or 0 */
 };
 
+struct known_stack {
+	struct str spelling;
+	/* Under --fold: the event and thread of its last sample, and their samples since. */
+	struct attr *attr;
+	uint64_t thread, pid, tid;
+	struct amount repeats;
+};
+
 /* Spelled-out stacks by their raw form: most samples repeat an earlier one's. */
 struct stack_cache {
 	struct table keys;
-	VEC(struct str) spellings;
+	VEC(struct known_stack) known;
+	struct known_stack uncached;
 	struct arena arena;
 	struct buf key, frames;
 };
@@ -116,7 +125,9 @@ struct attr *perf_attr_of(const struct perf *perf, const struct record *record);
 bool perf_time_of(const struct perf *perf, const struct record *record, uint64_t *time);
 int perf_sample(struct perf *perf, const struct record *record);
 /* The sample's spelled-out stack, valid until the next call. */
-struct str perf_stack(struct perf *perf, const struct perf_sample *sample);
+struct known_stack *perf_stack(struct perf *perf, const struct perf_sample *sample);
+/* Writes the samples that a stack has been holding back. */
+void perf_write_repeats(struct perf *perf, struct known_stack *stack);
 void stack_cache_release(struct stack_cache *cache);
 
 void hiperf_read_files(struct perf *perf, struct cursor *cursor);

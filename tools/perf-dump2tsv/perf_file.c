@@ -188,6 +188,8 @@ static int conclude(struct perf *perf)
 {
 	struct recording *recording = perf->recording;
 
+	vec_each(stack, &perf->stacks.known)
+		perf_write_repeats(perf, stack);
 	if (!recording->samples && perf->has_hardware_trace)
 		return msg_error(
 			"%s: this is a hardware trace with no ordinary samples, which we do not "

@@ -172,6 +172,37 @@ static void write_counter_samples(struct perf *perf, const struct perf_sample *s
 	}
 }
 
+void perf_write_repeats(struct perf *perf, struct known_stack *stack)
+{
+	if (stack->repeats.count)
+		recording_sample(perf->recording,
+				 &(struct sample){ stack->attr->spelling, stack->repeats,
+						   stack->pid, stack->tid, NONE, NONE,
+						   stack->spelling, .thread = stack->thread });
+	stack->repeats = (struct amount){ 0 };
+}
+
+/* A stack's first sample is never held back, so that its addresses reach the symbolizer early. */
+static bool hold_back(struct perf *perf, const struct perf_sample *sample,
+		      struct known_stack *stack)
+{
+	uint64_t thread =
+		stack->attr ? machine_thread(&perf->machine, sample->pid, sample->tid) : NONE;
+
+	if (stack->attr == sample->attr && stack->thread == thread &&
+	    sample->period <= UINT64_MAX - stack->repeats.period) {
+		amount_add(&stack->repeats, (struct amount){ sample->period, 1 });
+		return true;
+	}
+	perf_write_repeats(perf, stack);
+	/* The event's row comes before the thread's, as it does without --fold. */
+	attr_spelling(&perf->attrs, sample->attr, perf->recording);
+	*stack = (struct known_stack){ stack->spelling, sample->attr,
+				       machine_thread(&perf->machine, sample->pid, sample->tid),
+				       sample->pid, sample->tid };
+	return false;
+}
+
 static const char *stack_method(const struct attr *attr)
 {
 	if (attr->fields & HAS_USER_STACK)
@@ -186,7 +217,7 @@ int perf_sample(struct perf *perf, const struct record *record)
 	struct perf_sample sample = { .attr = perf_attr_of(perf, record),
 				      .mode = mode_of_misc(record->misc) };
 	struct cursor cursor = cursor_over(record->body);
-	struct str frames;
+	struct known_stack *stack;
 
 	if (!sample.attr)
 		return perf_error(perf, record->offset, "a sample belongs to no known event");
@@ -200,10 +231,10 @@ int perf_sample(struct perf *perf, const struct record *record)
 		sample.stack_id = cursor_u64(&cursor);
 	if (!perf->recording->stacks)
 		perf->recording->stacks = stack_method(sample.attr);
-	frames = perf_stack(perf, &sample);
+	stack = perf_stack(perf, &sample);
 	if (sample.counters.len)
-		write_counter_samples(perf, &sample, frames);
-	else
-		write_sample(perf, &sample, sample.attr, sample.period, frames);
+		write_counter_samples(perf, &sample, stack->spelling);
+	else if (!perf->recording->options->fold || !hold_back(perf, &sample, stack))
+		write_sample(perf, &sample, sample.attr, sample.period, stack->spelling);
 	return 0;
 }

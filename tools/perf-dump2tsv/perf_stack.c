@@ -132,17 +132,19 @@ static void spell(struct perf *perf, const struct perf_sample *sample, const str
 static void forget(struct stack_cache *cache)
 {
 	table_release(&cache->keys);
-	vec_release(&cache->spellings);
+	vec_release(&cache->known);
 	arena_release(&cache->arena);
 }
 
-struct str perf_stack(struct perf *perf, const struct perf_sample *sample)
+struct known_stack *perf_stack(struct perf *perf, const struct perf_sample *sample)
 {
 	const struct space *space = machine_space(&perf->machine, sample->pid);
-	const uint64_t context[] = { space ? space->generation : 0,
-				     perf->machine.kernel_generation << 3 | sample->mode << 1 |
-					     sample->attr->precise,
-				     sample->ip };
+	const uint64_t context[] = {
+		space ? space->generation : 0,
+		perf->machine.kernel_generation << 3 | sample->mode << 1 | sample->attr->precise,
+		sample->ip,
+		perf->recording->options->fold ? sample->tid << 32 ^ (uintptr_t)sample->attr : 0
+	};
 	struct stack_cache *cache = &perf->stacks;
 	uint32_t index;
 
@@ -150,21 +152,26 @@ struct str perf_stack(struct perf *perf, const struct perf_sample *sample)
 	if (sample->regs.len || sample->stack_id || sample->server_pids.len ||
 	    has_lbr_stack(sample)) {
 		spell(perf, sample, space);
-		return buf_view(&cache->frames);
+		cache->uncached = (struct known_stack){ buf_view(&cache->frames) };
+		return &cache->uncached;
 	}
-	if (cache->arena.used + cache->keys.arena.used > CACHE_BYTES)
+	if (cache->arena.used + cache->keys.arena.used > CACHE_BYTES) {
+		vec_each(stack, &cache->known)
+			perf_write_repeats(perf, stack);
 		forget(cache);
+	}
 	cache->key.len = 0;
 	buf_add(&cache->key, context, sizeof(context));
 	buf_str(&cache->key, sample->chain);
 	index = table_intern(&cache->keys, cache->key.at, cache->key.len);
-	if (index == cache->spellings.len) {
+	if (index == cache->known.len) {
 		spell(perf, sample, space);
-		vec_add(&cache->spellings, (struct str){ arena_copy(&cache->arena, cache->frames.at,
-								    cache->frames.len),
-							 cache->frames.len });
+		vec_add(&cache->known,
+			(struct known_stack){
+				{ arena_copy(&cache->arena, cache->frames.at, cache->frames.len),
+				  cache->frames.len } });
 	}
-	return cache->spellings.at[index];
+	return &cache->known.at[index];
 }
 
 void stack_cache_release(struct stack_cache *cache)

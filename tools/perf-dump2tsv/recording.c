@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
+#include "common/progress.h"
 #include "symbols.h"
 
 static struct out *begin(struct recording *recording)
@@ -148,6 +149,7 @@ struct str recording_event(struct recording *recording, const char *name, uint64
 void recording_sample(struct recording *recording, const struct sample *sample)
 {
 	sample_write(recording->out, sample);
+	progress_set(progress_count + sample->amount.count);
 	/* Early samples go out at once, so that the symbolizers can start loading. */
 	if (++recording->samples <= 1024 && !(recording->samples & (recording->samples - 1)))
 		out_flush(recording->out);

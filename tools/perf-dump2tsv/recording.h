@@ -32,6 +32,7 @@ struct reader_options {
 	struct finder finder;
 	struct kallsyms kallsyms; /* from --kallsyms */
 	struct strings perf_maps;
+	bool fold;
 };
 
 struct recording {

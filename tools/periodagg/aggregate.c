@@ -1,6 +1,7 @@
 #include "aggregate.h"
 
 #include "common/load.h"
+#include "common/progress.h"
 #include "tally.h"
 #include "unframed.h"
 
@@ -129,6 +130,7 @@ static int finish(struct aggregate *aggregate)
 {
 	struct profile *profile = &aggregate->profile;
 
+	progress_begin("adding up", NULL);
 	if (!aggregate->all.len)
 		return profile_require_samples(profile);
 	if (profile_require_locs(profile) < 0)
@@ -145,7 +147,7 @@ static int finish(struct aggregate *aggregate)
 
 int aggregate_run(struct aggregate *aggregate, struct stream *in)
 {
-	struct row row;
+	struct row row = { 0 };
 	int rc;
 
 	vec_each(given, &aggregate->selection.given)

@@ -63,7 +63,7 @@ static bool review(struct diff *diff, const struct side *side, const char *label
 
 static int run(struct diff *diff)
 {
-	const struct load load = { STAGE_ASMANNOT, .unused = KIND(ROW_BYADDR) | KIND(ROW_BYCALL) |
+	const struct load load = { STAGE_ASMANNOT, .unused = STACKS | KIND(ROW_BYCALL) |
 							     KIND(ROW_BYOWN) | KIND(ROW_BYLINE) };
 	struct side *old = &diff->old, *new = &diff->new;
 	bool shared = false;

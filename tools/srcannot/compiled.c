@@ -98,7 +98,8 @@ void sources_survey(struct sources *sources, const struct profile *profile)
 			wanted[spot->func->dso->key.index] = true;
 	}
 	vec_each_ptr(dso, &profile->dsos)
-		if (wanted[dso->key.index])
+		if (wanted[dso->key.index] &&
+		    (sources->roots.len || sources->path_maps.len || !dso_is_system(dso)))
 			survey_binary(&survey, dso->bin);
 	free(wanted);
 	table_release(&survey.base_names);

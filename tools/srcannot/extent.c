@@ -52,12 +52,20 @@ static void scan_punctuation(struct scan *scan, char c, struct str after)
 	}
 }
 
+static const bool matters[256] = {
+	['{'] = 1, ['}'] = 1, ['('] = 1, [')'] = 1,  ['['] = 1, [']'] = 1, [';'] = 1,
+	['/'] = 1, ['*'] = 1, ['"'] = 1, ['\''] = 1, ['`'] = 1, ['\\'] = 1
+};
+
 static void scan_code(struct scan *scan, struct str rest)
 {
 	while (rest.len && !scan->ended) {
 		size_t len = 1;
 
-		if (scan->in_comment) {
+		if (!matters[(unsigned char)rest.at[0]]) {
+			while (len < rest.len && !matters[(unsigned char)rest.at[len]])
+				len++;
+		} else if (scan->in_comment) {
 			scan->in_comment = !str_starts(rest, "*/");
 			len = scan->in_comment ? 1 : 2;
 		} else if (scan->in_template || (rest.at[0] == '`' && scan->text->quotes_strings)) {
@@ -70,7 +78,7 @@ static void scan_code(struct scan *scan, struct str rest)
 			len = 2;
 		} else if (rest.at[0] == '"' || rest.at[0] == '\'') {
 			len = literal_length(scan, rest);
-		} else if (!is_word(rest.at[0]) && rest.at[0] != ' ') {
+		} else {
 			scan_punctuation(scan, rest.at[0], str_from(rest, 1));
 		}
 		rest = str_from(rest, len);

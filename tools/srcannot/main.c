@@ -6,7 +6,7 @@
 static int run(struct strings paths, struct sources *sources, bool whole, struct out *out)
 {
 	const struct load load = { STAGE_SRCANNOT, out,
-				   .unused = KIND(ROW_BYCALL) | KIND(ROW_BYADDR) | KIND(ROW_BYOWN) |
+				   .unused = STACKS | KIND(ROW_BYCALL) | KIND(ROW_BYOWN) |
 					     KIND(ROW_BYFUNC) };
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);

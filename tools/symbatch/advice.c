@@ -6,6 +6,7 @@
 
 /* A system-wide recording from another machine lacks hundreds of binaries. */
 enum { WARNINGS_SHOWN = 10 };
+enum { SLOW_MS = 1500 };
 
 static void set(struct bin *bin, enum reason reason, const char *advice)
 {
@@ -107,6 +108,7 @@ void advice_warn(struct batch *batch, const struct job *job)
 	bool missing = reason == REASON_NO_BINARY && !dso_is_kernel(dso) && dso->path[0] != '[' &&
 		       (dso->addresses != ADDRESS_NAMED || has_offsets(job));
 
+	batch->any_failure |= failure != NULL;
 	if (failure)
 		msg_warn("%s: %s, so its cost has no lines; try another --symbolizer or a longer "
 			 "--timeout",
@@ -125,8 +127,15 @@ void advice_warn(struct batch *batch, const struct job *job)
 		msg_warn("%s: %s", dso->path, job->bin.advice);
 }
 
-void advice_finish(const struct batch *batch)
+void advice_finish(const struct batch *batch, uint64_t waited_ms)
 {
+	/* hotlines sets this to the command that would save its stream. */
+	const char *saving = getenv("HOTLINES_SAVE_HINT");
+
+	if (saving && *saving && waited_ms >= SLOW_MS && !batch->any_failure)
+		msg_print("symbolizing took %.1f s; to skip it next time, save the stream and "
+			  "report on that: %s",
+			  (double)waited_ms / 1000, saving);
 	if (batch->warnings > WARNINGS_SHOWN)
 		msg_warn("%zu more binaries could not be used; grep ^bin lists them all",
 			 batch->warnings - WARNINGS_SHOWN);

@@ -1,3 +1,4 @@
+#include "common/progress.h"
 #include "script.h"
 
 /* A DSO with this many addresses is worth the last free helper while input still flows. */
@@ -260,6 +261,8 @@ static void answer(struct batch *batch, struct addr *addr)
 
 int batch_finish(struct batch *batch)
 {
+	uint64_t waiting_since;
+
 	if (!batch->any_sample)
 		return msg_error("%s: the stream has no samples; record for longer, or filter out "
 				 "fewer rows",
@@ -267,6 +270,7 @@ int batch_finish(struct batch *batch)
 	out_flush(&batch->out);
 	if (batch->out.error)
 		return out_finish(&batch->out);
+	progress_begin("symbolizing", NULL);
 	if (scripts_answer(batch) < 0)
 		return -1;
 	take_recorded_symbols(batch);
@@ -277,6 +281,7 @@ int batch_finish(struct batch *batch)
 			return -1;
 	}
 	start_remaining_helpers(batch);
+	waiting_since = clock_ms();
 	vec_each(job, &batch->jobs)
 		if (*job && (*job)->opened)
 			kernel_name(batch, *job);
@@ -287,7 +292,7 @@ int batch_finish(struct batch *batch)
 	vec_each(job, &batch->jobs)
 		if (*job)
 			advice_warn(batch, *job);
-	advice_finish(batch);
+	advice_finish(batch, clock_ms() - waiting_since);
 	functions_write(&batch->functions, batch->locs.at, batch->locs.len, &batch->out);
 	return stream_finish(&batch->out);
 }

@@ -52,7 +52,7 @@ struct batch {
 	struct functions functions;
 	VEC(struct loc) locs;
 	size_t warnings;
-	bool any_sample;
+	bool any_sample, any_failure;
 	struct table embedded;    /* the files whose embed rows are written */
 	struct kallsyms kallsyms; /* the user's, or the running kernel's */
 	bool read_running_kernel;
@@ -67,7 +67,7 @@ void batch_release(struct batch *batch);
 void advice_judge(const struct batch *batch, struct job *job);
 /* Prints what the user should know about the job, once it is done. */
 void advice_warn(struct batch *batch, const struct job *job);
-void advice_finish(const struct batch *batch);
+void advice_finish(const struct batch *batch, uint64_t waited_ms);
 
 /* Gives a kernel or a module its names from kallsyms, if it has no others. */
 void kernel_name(struct batch *batch, struct job *job);

@@ -12,7 +12,7 @@ static void serve_helpers(void *context, int fd)
 
 static int run(struct batch *batch, struct stream *in)
 {
-	struct row row;
+	struct row row = { 0 };
 	int rc;
 
 	if (batch->symbolizer && !symbolizer_program(batch->symbolizer, NULL))

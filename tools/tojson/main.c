@@ -28,7 +28,8 @@ static struct load what_to_load(enum format format, struct timeline *timeline)
 				      .on_sample = timeline_take, .context = timeline };
 	if (format == REPORT)
 		return (struct load){ STAGE_WRITER, .takes_diff = true };
-	return (struct load){ STAGE_WRITER, .unused = BREAKDOWNS & ~KIND(ROW_BYADDR) };
+	return (struct load){ STAGE_WRITER,
+			      .unused = KIND(ROW_STACK) | (BREAKDOWNS & ~KIND(ROW_BYADDR)) };
 }
 
 static int run(struct strings paths, enum format format, uint64_t top, struct out *out)

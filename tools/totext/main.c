@@ -22,7 +22,7 @@ static void write_profile(struct report *report)
 
 static int run(struct report *report, struct strings paths)
 {
-	const struct load load = { STAGE_WRITER, .unused = KIND(ROW_BYADDR), .takes_diff = true };
+	const struct load load = { STAGE_WRITER, .unused = STACKS, .takes_diff = true };
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 

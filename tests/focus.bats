@@ -117,3 +117,8 @@ kept() {
 	[ "$(uname -m)" = x86_64 ] || skip "x86 only"
 	hotlines --function work --intel "$RUN" | has 'DWORD PTR'
 }
+
+@test "without its source, an instruction stands beside its file's name" {
+	hotlines --format tsv --asm --only-source-dirs --source-dir . "$RUN" >bare.tsv 2>/dev/null
+	COLUMNS=160 totext bare.tsv | has -E "^$(line_of 'LEFT SITE') zoom.cc +\|"
+}

@@ -103,7 +103,7 @@ static const char *source_text(const struct report *report, const struct shown *
 	const struct text_line *line = report_line(report, row->file, row->line);
 
 	return line && line->text ? name_of(str_trim(name_bytes(line->text)))
-				  : report_file(report, row->file);
+				  : name_of_text(report_file(report, row->file));
 }
 
 static void measure(struct layout *layout)

@@ -125,6 +125,15 @@ static uint64_t edit_distance(struct str a, struct str b)
 	return row[b.len];
 }
 
+/* In percent of the longer name, or short names would be near to everything. */
+static uint64_t name_distance(const char *name, const char *wanted)
+{
+	if (strcasestr(name, wanted))
+		return 0;
+	return 100 * edit_distance(str_of(name), str_of(wanted)) /
+	       MIN(MAX(strlen(name), strlen(wanted)), COMPARED_MAX);
+}
+
 static int no_such_function(const struct zoom *zoom, const struct select *option)
 {
 	const char *wanted = funcname_last(option->value);
@@ -135,10 +144,7 @@ static int no_such_function(const struct zoom *zoom, const struct select *option
 			zoom->seen_funcs[func->key.index] ? funcname_last(func->name) : NULL;
 
 		if (last)
-			vec_add(&near, (struct choice){ strcasestr(last, wanted)
-								? 0
-								: edit_distance(str_of(last),
-										str_of(wanted)),
+			vec_add(&near, (struct choice){ name_distance(last, wanted),
 							funcname_plain(func->name) });
 	}
 	return fail(option,

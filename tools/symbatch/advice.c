@@ -61,8 +61,8 @@ static void judge_without_lines(struct job *job)
 				path_file_name(path)));
 	else
 		set(&job->bin, REASON_NO_LINE_TABLE,
-		    "compile it with -g (Rust: debug = true) and do not strip it, or give the "
-		    "folder of an unstripped copy with --sym-dir");
+		    "compile it with -g (Cargo.toml: debug = true under [profile.release]) and do "
+		    "not strip it, or give the folder of an unstripped copy with --sym-dir");
 }
 
 void advice_judge(const struct batch *batch, struct job *job)

@@ -189,3 +189,9 @@ const char *demangle(const char *symbol)
 	name = name_or(bare[0] == '_' ? recall(bare) : NULL, bare);
 	return stub ? name_printf("%s@plt", name) : name;
 }
+
+void demangle_release(void)
+{
+	table_release(&seen);
+	vec_release(&results);
+}

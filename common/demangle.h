@@ -7,3 +7,5 @@
 const char *demangle(const char *symbol);
 /* Demangles ahead, in one go, those of the symbols that need a helper. */
 void demangle_prepare(const struct strings *symbols);
+/* Forgets the answers, which names_release would leave dangling. */
+void demangle_release(void);

@@ -390,13 +390,6 @@ static inline void amount_add(struct amount *sum, struct amount more)
 	sum->count += more.count;
 }
 
-static inline void cost_add(struct cost *sum, const struct cost *more)
-{
-	amount_add(&sum->self, more->self);
-	amount_add(&sum->inlined, more->inlined);
-	amount_add(&sum->total, more->total);
-}
-
 static inline const struct loc *loc_outermost(const struct loc *loc)
 {
 	while (loc->outer)

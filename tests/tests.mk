@@ -4,16 +4,17 @@ BATSFLAGS ?=
 TESTS ?= tests
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
-WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+WITH_TOOLS =  HOTLINES_BIN='$(abspath $(BUILD)/bin)'
 LINT_C = $(sort $(wildcard common/*.c tools/*/*.c tools/*/*/*.c))
 LINT_LAYOUT = $(sort $(shell find common tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
 LINT_SHELL = .ci/run $(filter-out %.mk,$(wildcard scripts/*)) tests/bench/run tests/demo/run \
-	tests/demo/store $(wildcard tests/*.bash tests/*.bats tests/*/*.bats)
+	tests/demo/store tests/damage tests/fuzz/run tests/fuzz/seed  $(wildcard tests/*.bash tests/*.bats tests/*/*.bats)
 TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: demo test check check-consumers bench bench-page lint lint-js lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+.PHONY: demo test check check-sanitized check-consumers bench bench-page lint lint-js lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
 
 # These two build in a sub-make, because the compiler may arrive only with bootstrap.
 demo:
@@ -28,6 +29,12 @@ test:
 
 check: all
 	$(WITH_TOOLS) $(BATS) $(BATSFLAGS) $(TESTS)
+
+# A sanitizer's report must not pass for the status of a clean refusal, which is 1.
+check-sanitized:
+	@$(MAKE) $(PARALLEL) -s all BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
+	ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99 HOTLINES_SANITIZED=1 \
+		HOTLINES_BIN='$(abspath $(BUILD)/sanitized/bin)' $(BATS) $(BATSFLAGS) $(TESTS)
 
 # trace-viewer also needs Python 2, which Debian no longer has; without it that one test skips.
 check-consumers: all
@@ -74,3 +81,5 @@ lint-warnings:
 # Without carets, clang does not print its count of the warnings hidden in system headers.
 $(TIDY_TARGETS): lint-tidy/%:
 	@clang-tidy --quiet $* -- $(OWN_FLAGS) -fno-caret-diagnostics
+
+include tests/fuzz/fuzz.mk

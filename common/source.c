@@ -112,11 +112,29 @@ int source_open(struct source *source, const char *path)
 	return 0;
 }
 
+/* `run` is the length of the line so far. An endless line must not fill the disk. */
+static int check_line_length(const struct input *in, size_t *run)
+{
+	struct str block = input_waiting(in);
+	const char *last = memrchr(block.at, '\n', block.len);
+
+	*run = last ? (size_t)(block.at + block.len - last - 1) : *run + block.len;
+	if (*run <= LINE_MAX_BYTES)
+		return 0;
+	return msg_error(
+		"%s: byte %llu: the line passes the limit of %d MiB; is this the right file?",
+		in->name, (unsigned long long)(input_offset(in) + block.len - *run),
+		LINE_MAX_BYTES >> 20);
+}
+
 int source_copy(struct source *source, struct out *to)
 {
 	struct input *in = &source->input;
+	size_t run = 0;
 
 	do {
+		if (source->format == FORMAT_DUMP && check_line_length(in, &run) < 0)
+			return -1;
 		buf_str(&to->buf, input_waiting(in));
 		out_flush(to);
 		in->next = in->buf.len;

@@ -114,3 +114,7 @@ setup() {
 		[ -s "$TESTS/../man/$command.1" ]
 	done
 }
+
+@test "an endless line of dump text on a pipe is refused before it fills the disk" {
+	fails_with 'limit of 64 MiB' "perf-dump2tsv < <(printf 'magic: PERFILE2\nattr 1:\n' && seq 100000 && cat /dev/zero)"
+}

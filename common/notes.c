@@ -32,7 +32,8 @@ static void note_cut_stacks(const struct profile *profile, struct strings *notes
 {
 	static const char *const causes[][2] = {
 		{ "cut_stacks_size",
-		  "were deeper than their copy (use perf record --call-graph dwarf,65528)" },
+		  "were deeper than their copy (use perf record --call-graph dwarf,65528, the most "
+		  "there is, or frame pointers)" },
 		{ "cut_stacks_binary",
 		  "reached a missing binary (give it to the reader with --sym-dir or --symfs)" },
 		{ "cut_stacks_rules",

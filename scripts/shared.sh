@@ -63,15 +63,42 @@ judge() {
 	return "$worst"
 }
 
-run_pipeline() {
+run_stages() {
 	local statuses=()
 	eval "$pipeline"'; statuses=("${PIPESTATUS[@]}")'
 	judge "${statuses[@]}"
 }
 
+# end_tree PID: ends a process and all below it; parents first, so that they start no more.
+end_tree() {
+	local children child
+	children=$(grep -lsx $'PPid:\t'"$1" /proc/[0-9]*/status)
+	kill "$1"
+	for child in $children; do
+		end_tree "${child//[^0-9]/}"
+	done
+}
+
+# No trap hears SIGKILL, so a guard listens to a pipe that only this shell holds. If the pipe
+# closes without a word, the shell has died, and the guard ends the stages.
+run_pipeline() {
+	local stages lifeline status=0
+	run_stages <&0 &
+	stages=$!
+	exec {lifeline}> >(
+		trap '' HUP INT QUIT TERM
+		exec &>/dev/null
+		read -r || end_tree "$stages"
+	)
+	wait "$stages" || status=$?
+	echo >&"$lifeline"
+	exec {lifeline}>&-
+	return "$status"
+}
+
 # run_pipeline_into FILE INPUT...: the file gets its name only once it is whole.
 run_pipeline_into() {
-	local target=$1 input status=0
+	local target=$1 input spool status=0
 	for input in "${@:2}"; do
 		[[ $input -ef $target ]] && fail "$target: is an input too; choose another name for the output"
 	done
@@ -84,8 +111,13 @@ run_pipeline_into() {
 	partial=$target.$$.partial
 	trap 'rm -f -- "$partial"' EXIT
 	: 2>/dev/null >"$partial" || fail "$target: cannot write there; choose another folder"
-	run_pipeline >"$partial" || status=$?
+	# While the stages work the file has no name, so that even SIGKILL leaves nothing behind.
+	exec {spool}>"$partial"
+	rm -f -- "$partial"
+	run_pipeline >&"$spool" || status=$?
 	# A gate that fails has still written its whole report.
-	((status == 0)) || [[ $status == 1 && $(tail -c 8 -- "$partial") == *'</html>'* ]] || return "$status"
+	((status == 0)) || [[ $status == 1 && $(tail -c 8 "/dev/fd/$spool") == *'</html>'* ]] || return "$status"
+	cat "/dev/fd/$spool" 2>/dev/null >"$partial" || fail "$target: cannot write; make room there, or write elsewhere"
+	exec {spool}>&-
 	mv -f -- "$partial" "$target" && return "$status"
 }

@@ -125,6 +125,25 @@ static int render(const struct files *files, const struct output *output, struct
 	return 0;
 }
 
+/* A file that even SIGKILL cannot leave behind; -1 where it could not be given a name later. */
+static int open_unnamed(const char *folder)
+{
+	if (access("/proc/self/fd", X_OK) < 0)
+		return -1;
+	return open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+}
+
+static int give_name(int unnamed, const char *partial, const char *path)
+{
+	/* A link cannot replace an earlier run's file, so it goes by way of a rename. */
+	if ((unnamed >= 0 && linkat(AT_FDCWD, name_printf("/proc/self/fd/%d", unnamed), AT_FDCWD,
+				    partial, AT_SYMLINK_FOLLOW) < 0) ||
+	    rename(partial, path) < 0)
+		return msg_error("%s: cannot write: %s; choose another output folder", path,
+				 strerror(errno));
+	return 0;
+}
+
 /* The file gets its name only once it is whole, and no signal is heard until then. */
 static int write_output(const struct files *files, const struct output *output)
 {
@@ -132,18 +151,21 @@ static int write_output(const struct files *files, const struct output *output)
 	const char *partial = name_printf("%s/.tofiles-%ld", path_folder(path), (long)getpid());
 	struct out out = { .name = path };
 	sigset_t all, before;
-	int rc;
+	int unnamed, rc;
 
 	make_parents(path);
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
-	out.fd = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	unnamed = open_unnamed(path_folder(path));
+	out.fd = unnamed >= 0 ? dup(unnamed)
+			      : open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	out.error = out.fd < 0 ? errno : 0;
 	rc = render(files, output, &out);
 	rc = out_finish(&out) < 0 ? -1 : rc;
-	if (rc == 0 && rename(partial, path) < 0)
-		rc = msg_error("%s: cannot write: %s; choose another output folder", path,
-			       strerror(errno));
+	if (rc == 0)
+		rc = give_name(unnamed, partial, path);
+	if (unnamed >= 0)
+		close(unnamed);
 	if (rc < 0 && out.fd >= 0)
 		unlink(partial);
 	sigprocmask(SIG_SETMASK, &before, NULL);

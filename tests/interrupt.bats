@@ -1,0 +1,150 @@
+#!/usr/bin/env bats
+# A kill or Ctrl-C in mid-work leaves no process, no temporary file and no half-written output.
+load helpers
+
+setup_file() {
+	cd "$SHARED" || return
+	echo 'int main(void) { return 0; }' >app.c
+	cc -g -o app app.c
+	printf 'hotlines\t1\nevent\tcycles\ndso\t1\t%s\t-\tvaddr\nsample\tcycles\t1\t1\t1\t1\t1\t0\t1:%x\t-\nend\n' \
+		"$PWD/app" "0x$(nm app | awk '$3 == "main" { print $1 }')" | addrcollect >collected.tsv
+	symbatch collected.tsv | periodagg >costs.tsv
+	# A helper that never answers, and has a child of its own.
+	printf '%s\n' '#!/bin/sh' 'sleep 60 &' 'echo >started' 'wait' >stuck
+	chmod +x stuck
+}
+
+setup() {
+	enter_scratch
+	mkdir out tmp
+}
+
+teardown() {
+	local pid
+
+	for pid in $(survivors); do
+		kill -KILL "$pid" || true
+	done
+}
+
+# The processes that `start` led to, known by a variable that they inherit.
+survivors() {
+	grep -lsxzF "STARTED_BY=$BATS_TEST_TMPDIR" /proc/[0-9]*/environ | tr -cd '0-9\n' || true
+}
+
+none_survive() {
+	[ -z "$(survivors)" ]
+}
+
+eventually() {
+	local tries
+
+	for ((tries = 0; tries < 500; tries++)); do
+		"$@" && return
+		sleep 0.02
+	done
+	echo "never true: $*"
+	return 1
+}
+
+# start COMMAND...: in a process group of its own, as a terminal's shell would. Sets $job.
+start() {
+	rm -f started
+	STARTED_BY=$BATS_TEST_TMPDIR TMPDIR=$PWD/tmp setsid env --default-signal=INT "$@" >stdout 3>&- &
+	job=$!
+}
+
+# stop SIGNAL [-]: signals the job, or with the dash its whole group, and checks what is left.
+stop() {
+	local status=0
+
+	kill -s "$1" -- "${2:-}$job"
+	eventually none_survive
+	wait "$job" || status=$?
+	[ "$status" -eq $((128 + $(kill -l "$1"))) ]
+	[ -z "$(ls -A tmp)" ]
+}
+
+# survives_no_signal COMMAND...: the command comes to a halt in mid-work, and makes `started` then.
+survives_no_signal() {
+	local signal group before
+
+	before=$(ls -A out && find out -type f -exec cat {} +)
+	for signal in INT TERM KILL; do
+		for group in '' -; do
+			echo "$signal to ${group}PID"
+			start "$@"
+			eventually test -e started
+			stop $signal $group
+			[ "$(ls -A out && find out -type f -exec cat {} +)" = "$before" ]
+			[ "$(tail -n 1 stdout)" != end ]
+		done
+	done
+}
+
+@test "symbatch takes its symbolizer with it" {
+	survives_no_signal symbatch --symbolizer "$SHARED/stuck" "$SHARED/collected.tsv"
+}
+
+@test "asmannot takes its disassembler with it" {
+	survives_no_signal asmannot --objdump "$SHARED/stuck" "$SHARED/costs.tsv"
+}
+
+@test "hotlines takes its stages with it, and leaves an earlier page as it was" {
+	echo earlier >out/page.html
+	survives_no_signal hotlines --html out/page.html --symbolizer "$SHARED/stuck" "$SHARED/collected.tsv"
+}
+
+@test "hotlines takes both sides of a diff with it" {
+	survives_no_signal hotlines --symbolizer "$SHARED/stuck" --diff "$SHARED/collected.tsv" "$SHARED/collected.tsv"
+}
+
+@test "hiperf-annotate writes nothing" {
+	mkdir ndk
+	cp "$SHARED/stuck" ndk/llvm-symbolizer
+	printf 'app 7 1.000001: 1000 cycles:\n\t1129 main+0x0 (%s)\n' "$SHARED/app" >script.txt
+	survives_no_signal hiperf-annotate -i script.txt --ndk_path ndk -o out/files
+}
+
+@test "json2trace writes nothing" {
+	mkfifo profile.json
+	exec 8<>profile.json
+	for signal in INT TERM KILL; do
+		start json2trace -o out/trace.txt profile.json
+		# More than a pipe holds: once this is written, the reader is at work.
+		{ printf '{"nodes":[' && head -c 2000000 /dev/zero | tr '\0' ' '; } >&8
+		stop $signal
+		[ -z "$(ls -A out)" ]
+	done
+}
+
+@test "hotlines takes its recorder with it" {
+	need setpriv
+	mkdir bin
+	printf '%s\n' '#!/bin/sh' 'echo >started' 'exec sleep 60' >bin/perf
+	chmod +x bin/perf
+	for signal in TERM KILL; do
+		PATH=$PWD/bin:$PATH start hotlines -- true
+		eventually test -e started
+		stop $signal
+	done
+}
+
+is_writing_or_done() {
+	[ -n "$(find "/proc/$job/fd" -lname "$PWD/out/*" 2>/dev/null)" ] || none_survive
+}
+
+@test "tofiles leaves only whole files" {
+	{ cat "$TESTS/small/small.c" && seq 500000; } >small.c
+	periodagg "$TESTS/small/small.tsv" | srcannot --source-dir . >full.tsv
+	tofiles --output whole full.tsv
+	for signal in TERM KILL; do
+		start tofiles --output out full.tsv
+		eventually test -e out/summary
+		eventually is_writing_or_done
+		kill -s $signal "$job" || true
+		wait "$job" || true
+		{ diff -rq whole out || true; } | sed '/^Only in whole/d' | diff /dev/null -
+		rm -r out
+	done
+}

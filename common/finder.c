@@ -166,10 +166,16 @@ static void try_perf_cache(struct search *search)
 		consider(search, finder_cached(search->build_id, suffixes[i]));
 }
 
+/* Huge and nearly all holes, as no linker's output is. Summing one could take hours. */
+static bool is_hollow(const struct stat *info)
+{
+	return info->st_size > 1 << 30 && info->st_blocks < info->st_size / S_BLKSIZE / 100;
+}
+
 static bool has_crc(const struct binary *binary, uint32_t crc)
 {
 	size_t size = 0;
-	const char *bytes = elf_rawfile(binary->elf, &size);
+	const char *bytes = is_hollow(&binary->info) ? NULL : elf_rawfile(binary->elf, &size);
 
 	return bytes && crc32_z(0, (const Bytef *)bytes, size) == crc;
 }

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -92,31 +91,6 @@ static struct strings helper_environment(const char *program)
 	return kept;
 }
 
-static int spawn(pid_t *pid, const struct strings *argv, int pipes[PIPES][2])
-{
-	struct strings environment = helper_environment(argv->at[0]);
-	char **arguments = xcalloc(argv->len + 1, sizeof(*arguments));
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	int error;
-
-	memcpy(arguments, argv->at, argv->len * sizeof(*arguments));
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, pipes[INPUT][0], STDIN_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, pipes[OUTPUT][1], STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, pipes[ERRORS][1], STDERR_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, pipes[LIFELINE][0], LIFELINE_FD);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-	error = posix_spawn(pid, arguments[0], &actions, &attributes, arguments,
-			    (char **)environment.at);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	free(arguments);
-	vec_release(&environment);
-	return error;
-}
-
 /*
  * The child holds the reading end of a pipe that nobody writes to. Signal-driven I/O makes the
  * hang-up of that pipe a SIGKILL for the child's group, which covers even our own SIGKILL.
@@ -126,6 +100,52 @@ static void arm_lifeline(int reading_end, pid_t group)
 	fcntl(reading_end, F_SETOWN, -group);
 	fcntl(reading_end, F_SETSIG, SIGKILL);
 	fcntl(reading_end, F_SETFL, O_ASYNC);
+}
+
+static void hand_over(int fd, int number)
+{
+	dup2(fd, number);
+	fcntl(number, F_SETFD, 0);
+}
+
+/* Runs in the child, in its parent's memory: system calls only. Returns an errno value. */
+static int become(char **arguments, char **environment, int pipes[PIPES][2])
+{
+	setpgid(0, 0);
+	arm_lifeline(pipes[LIFELINE][0], getpid());
+	hand_over(pipes[INPUT][0], STDIN_FILENO);
+	hand_over(pipes[OUTPUT][1], STDOUT_FILENO);
+	hand_over(pipes[ERRORS][1], STDERR_FILENO);
+	hand_over(pipes[LIFELINE][0], LIFELINE_FD);
+	execve(arguments[0], arguments, environment);
+	return errno;
+}
+
+/* Not posix_spawn: the child must arm its lifeline itself, or an early kill would miss it. */
+static int spawn(pid_t *pid, const struct strings *argv, int pipes[PIPES][2])
+{
+	struct strings environment = helper_environment(argv->at[0]);
+	char **arguments = xcalloc(argv->len + 1, sizeof(*arguments));
+	volatile int error = 0;
+	pid_t started;
+
+	memcpy(arguments, argv->at, argv->len * sizeof(*arguments));
+	/* NOLINTBEGIN(clang-analyzer-*fork) */
+	started = vfork();
+	if (started == 0) {
+		error = become(arguments, (char **)environment.at, pipes);
+		_exit(EXIT_FAILURE);
+	}
+	/* NOLINTEND(clang-analyzer-*fork) */
+	if (started < 0)
+		error = errno;
+	else if (error)
+		waitpid(started, NULL, 0);
+	else
+		*pid = started;
+	free(arguments);
+	vec_release(&environment);
+	return error;
 }
 
 static void close_once(int *fd)
@@ -159,7 +179,6 @@ int child_start(struct child *child, const struct strings *argv)
 	if (!error)
 		error = spawn(&child->pid, argv, pipes);
 	if (!error) {
-		arm_lifeline(pipes[LIFELINE][0], child->pid);
 		fcntl(child->input, F_SETFL, O_NONBLOCK);
 		fcntl(child->output, F_SETFL, O_NONBLOCK);
 		fcntl(child->errors, F_SETFL, O_NONBLOCK);

@@ -69,14 +69,12 @@ run_stages() {
 	judge "${statuses[@]}"
 }
 
-# end_tree PID: ends a process and all below it; parents first, so that they start no more.
+# end_tree PID...: ends processes and all below them; parents first, so that they start no more.
 end_tree() {
-	local children child
-	children=$(grep -lsx $'PPid:\t'"$1" /proc/[0-9]*/status)
-	kill "$1"
-	for child in $children; do
-		end_tree "${child//[^0-9]/}"
-	done
+	local children IFS='|'
+	mapfile -t children < <(grep -lsxE $'PPid:\t'"($*)" /proc/[0-9]*/status)
+	kill "$@"
+	((${#children[@]})) && end_tree "${children[@]//[^0-9]/}"
 }
 
 # No trap hears SIGKILL, so a guard listens to a pipe that only this shell holds. If the pipe

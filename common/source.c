@@ -89,6 +89,15 @@ static enum source_format text_format(struct str text)
 	return any_text ? FORMAT_TEXT : FORMAT_EMPTY;
 }
 
+/* Such text would be read as one line, and so as one sample. */
+static bool has_bare_returns(const struct source *source)
+{
+	struct str text = str_trim(str_first(input_waiting(&source->input), SNIFF_BYTES));
+
+	return (source->format == FORMAT_TEXT || source->format == FORMAT_DUMP) &&
+	       str_has(text, "\r") && !str_has(text, "\n");
+}
+
 int source_open(struct source *source, const char *path)
 {
 	struct input *in = &source->input;
@@ -109,6 +118,10 @@ int source_open(struct source *source, const char *path)
 		return -1;
 	else
 		source->format = text_format(input_waiting(in));
+	if (has_bare_returns(source))
+		return msg_error("%s: its lines end in a bare carriage return; convert them with "
+				 "tr '\\r' '\\n'",
+				 in->name);
 	return 0;
 }
 

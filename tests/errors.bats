@@ -118,3 +118,15 @@ setup() {
 @test "an endless line of dump text on a pipe is refused before it fills the disk" {
 	fails_with 'limit of 64 MiB' "perf-dump2tsv < <(printf 'magic: PERFILE2\nattr 1:\n' && seq 100000 && cat /dev/zero)"
 }
+
+@test "text whose lines end in a bare carriage return is refused" {
+	printf 'app 7/7 %s: 1000 cycles:\r\t1156 spin+0x6 (/opt/app)\r\r' 1.000001 1.000002 >script
+	fails_with 'bare carriage return' 'perf-dump2tsv script'
+	[ "$(tr '\r' '\n' <script | perf-dump2tsv | grep -c ^sample)" -eq 2 ]
+}
+
+@test "a dump with a huge tail of zeros is refused without being read" {
+	{ printf 'magic: PERFILE2\nattr 1:\n' && seq 100000; } >dump
+	truncate -s 1T dump
+	fails_with 'limit of 64 MiB' 'perf-dump2tsv dump'
+}

@@ -13,10 +13,13 @@ struct features {
 static int find_features(const struct source *source, uint64_t *offset)
 {
 	struct buf block = { 0 };
+	uint64_t line_end = source->size;
 	int rc = 0;
 
 	*offset = source->size;
-	for (uint64_t end = source->size; end && rc == 0; end -= MIN(end, SCAN_BLOCK)) {
+	/* The search stops at a line past the limit, which reading the records will report. */
+	for (uint64_t end = source->size; end && rc == 0 && line_end - end <= LINE_MAX_BYTES;
+	     end -= MIN(end, SCAN_BLOCK)) {
 		uint64_t start = end - MIN(end, SCAN_BLOCK);
 		size_t at;
 
@@ -29,6 +32,8 @@ static int find_features(const struct source *source, uint64_t *offset)
 			*offset = start + at;
 		if (at != NOT_FOUND || str_has(buf_view(&block), "\nrecord sample: "))
 			break;
+		if (str_has(buf_view(&block), "\n"))
+			line_end = start;
 	}
 	buf_release(&block);
 	return rc;

@@ -157,6 +157,9 @@ static const char *missing_advice(const struct source_file *file)
 				   file->found.path, strerror(errno));
 	if (str_starts(name_bytes(file->name), "node:"))
 		return "these files are inside node itself";
+	if (str_starts(name_bytes(file->name), "/rustc/"))
+		return "these are Rust's own: run rustup component add rust-src, and give "
+		       "lib/rustlib/src/rust in rustc's sysroot with --source-dir";
 	if (!file->own)
 		return "get the library's sources (Debian: apt source PACKAGE) and give their "
 		       "folder with --source-dir";

@@ -19,7 +19,7 @@ usage_error() {
 
 # The tools are beside this script, whatever is on PATH.
 self=${BASH_SOURCE[0]}
-[[ -L $self ]] && self=$(readlink -f -- "$self")
+[[ -L $self ]] && self=$(command -p readlink -f -- "$self")
 [[ $self == /* ]] || self=$PWD/$self
 bin=${self%/*}
 

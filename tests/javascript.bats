@@ -132,3 +132,14 @@ is_mapped() {
 	awk 'BEGIN { printf "{\"head\":"; while (n++ < 100000) printf "{\"children\":[" }' >bad.json
 	fails_with 'limit of 1000' 'jsprof2tsv bad.json'
 }
+
+@test "--only-source-dirs takes no text from a map that the user did not name" {
+	profile >app.cpuprofile
+	script
+	echo "$MAP" >app.js.map
+	mkdir root
+	hotlines --format tsv --source-dir root --only-source-dirs app.cpuprofile >run.tsv 2>/dev/null
+	grep -q warm run.tsv
+	[ "$(grep -c 'second()' run.tsv)" -eq 0 ]
+	hotlines --source-dir root --only-source-dirs --source-map app.js.map app.cpuprofile | has 'second()'
+}

@@ -45,6 +45,7 @@ struct batch {
 	uint64_t max_size;      /* 0 for no limit */
 	const char *kallsyms_path;
 	struct strings source_maps;
+	bool only_given_text;
 
 	struct out out;
 	struct profile profile;

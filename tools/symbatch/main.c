@@ -36,6 +36,8 @@ int main(int argc, char **argv)
 		{ "source-map", "FILE",
 		  "the source map of the script of that name; may be repeated", OPTION_LIST,
 		  &batch.source_maps },
+		{ "only-given-text", NULL, "take source text from no map but those of --source-map",
+		  OPTION_FLAG, &batch.only_given_text },
 		{ "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT,
 		  &batch.symbolizer },
 		{ "max-size", "SIZE", "give no lines for debug files larger than this", OPTION_SIZE,

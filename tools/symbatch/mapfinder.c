@@ -161,6 +161,7 @@ int mapfinder_load(struct batch *batch, struct script *script)
 	if (is_built_in(dso))
 		return 0;
 	script->path = local_file(batch, recorded, script_name(dso));
+	script->map_given = map != NULL;
 	if (map)
 		return load(script, map);
 	if (script->path)

@@ -138,6 +138,8 @@ static void write_script(struct batch *batch, const struct script *script)
 			msg_warn("%s: %s", script->dso->path, bin.advice);
 	}
 	row_write(&batch->out, ROW_BIN, &bin);
+	if (batch->only_given_text && !script->map_given)
+		return;
 	vec_each(source, &script->map.sources)
 		if (source->wanted && source->text.at && source->text.len <= EMBED_MAX_BYTES &&
 		    table_add(&batch->embedded, source->path, strlen(source->path)))

@@ -9,7 +9,7 @@ struct script {
 	const char *path, *map_path; /* on this machine; each may be NULL */
 	const char *missing_map;     /* a map that should be there, and why it is not */
 	struct sourcemap map;
-	bool looks_minified;
+	bool map_given, looks_minified;
 };
 
 /* The script that a --source-map applies to, or NULL. */

@@ -116,9 +116,10 @@ size_t str_plain_prefix(struct str value, char a, char b)
 	if (value.len >= 8 && value.len - i < 8 && are_plain(value.at + value.len - 8, a, b))
 		return value.len;
 	while (i < value.len) {
-		unsigned char c = (unsigned char)value.at[i];
-		size_t len = c >= 0x80 ? utf8_length(str_from(value, i))
-				       : c >= 0x20 && c != '\\' && c != 0x7f && c != a && c != b;
+		char c = value.at[i];
+		size_t len = (unsigned char)c >= 0x80
+				     ? utf8_length(str_from(value, i))
+				     : c >= 0x20 && c != '\\' && c != 0x7f && c != a && c != b;
 
 		if (!len)
 			break;

@@ -128,10 +128,11 @@ static uint64_t edit_distance(struct str a, struct str b)
 /* In percent of the longer name, or short names would be near to everything. */
 static uint64_t name_distance(const char *name, const char *wanted)
 {
-	if (strcasestr(name, wanted))
+	size_t longer = MIN(MAX(strlen(name), strlen(wanted)), COMPARED_MAX);
+
+	if (!longer || strcasestr(name, wanted))
 		return 0;
-	return 100 * edit_distance(str_of(name), str_of(wanted)) /
-	       MIN(MAX(strlen(name), strlen(wanted)), COMPARED_MAX);
+	return 100 * edit_distance(str_of(name), str_of(wanted)) / longer;
 }
 
 static int no_such_function(const struct zoom *zoom, const struct select *option)

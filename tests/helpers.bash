@@ -8,6 +8,8 @@ PATH=${HOTLINES_BIN:-$TESTS/../build/bin}:$PATH
 SHARED=$BATS_FILE_TMPDIR
 # perf's cache of binaries, ~/.debug, and the user's settings must play no part.
 export USER_HOME=${USER_HOME:-$HOME} HOME=$BATS_FILE_TMPDIR LC_ALL=C
+# The tools print real paths, and the corpus may lie behind a link.
+[ ! -d "${HOTLINES_CORPUS:-}" ] || HOTLINES_CORPUS=$(realpath "$HOTLINES_CORPUS")
 unset COLUMNS NO_COLOR PAGER DEBUGINFOD_URLS MAKEFLAGS MAKELEVEL MFLAGS
 
 setup() {

@@ -14,9 +14,7 @@ enum { INPUT, OUTPUT, ERRORS, LIFELINE, PIPES };
 
 static bool is_program(const char *path)
 {
-	struct stat info;
-
-	return stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0;
+	return path_is_file(path) && access(path, X_OK) == 0;
 }
 
 static struct str search_path(void)

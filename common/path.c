@@ -149,6 +149,13 @@ const char *path_to_url(const char *path)
 	return name;
 }
 
+bool path_is_file(const char *path)
+{
+	struct stat info;
+
+	return path && stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
 int open_regular(const char *path, struct stat *info)
 {
 	int fd;

@@ -28,6 +28,8 @@ const char *path_of_url(const char *url);
 /* An absolute path as a file: URL; anything else as it is. */
 const char *path_to_url(const char *path);
 
+/* True for a regular file, or a link to one. `path` may be NULL. */
+bool path_is_file(const char *path);
 /* Opens a regular file, never a device or a FIFO. Returns a descriptor, or -1 silently. */
 int open_regular(const char *path, struct stat *info);
 /* Appends a regular file of at most `limit` bytes. Returns 0, or -1 silently with errno set. */

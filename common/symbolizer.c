@@ -28,7 +28,6 @@ static void add_llvm_arguments(struct strings *argv, const struct binary *debug,
 			       const struct binary *code, bool verbose)
 {
 	const char *package = code ? name_printf("%s.dwp", code->path) : NULL;
-	struct stat info;
 
 	vec_add(argv, name_printf("--obj=%s", path_as_argument(debug->path)));
 	vec_add(argv, "--addresses");
@@ -36,7 +35,7 @@ static void add_llvm_arguments(struct strings *argv, const struct binary *debug,
 	/* Its text is faster than its JSON, and keeps bytes that are not UTF-8. */
 	if (verbose)
 		vec_add(argv, "--verbose");
-	if (package && code != debug && stat(package, &info) == 0 && S_ISREG(info.st_mode))
+	if (code != debug && path_is_file(package))
 		vec_add(argv, name_printf("--dwp=%s", package));
 }
 

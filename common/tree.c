@@ -19,7 +19,7 @@ static unsigned char entry_type(const struct dirent *entry, const char *path)
 		return entry->d_type;
 	if (lstat(path, &info) == 0 && S_ISDIR(info.st_mode))
 		return DT_DIR;
-	return stat(path, &info) == 0 && S_ISREG(info.st_mode) ? DT_REG : DT_UNKNOWN;
+	return path_is_file(path) ? DT_REG : DT_UNKNOWN;
 }
 
 static void list_folder(struct tree *tree, const char *folder, struct strings *files,

@@ -6,13 +6,6 @@
 
 #include "common/path.h"
 
-static bool is_file(const char *path)
-{
-	struct stat info;
-
-	return stat(path, &info) == 0 && S_ISREG(info.st_mode);
-}
-
 /* A map given by option serves the process in its name or, if it names none, every process. */
 static const char *given_map(const struct recording *recording, const char *name)
 {
@@ -40,9 +33,9 @@ static const char *find_map(const struct recording *recording, uint64_t pid)
 
 	if (path)
 		return path;
-	if (recording->path && is_file(path = path_join(path_folder(recording->path), name)))
+	if (recording->path && path_is_file(path = path_join(path_folder(recording->path), name)))
 		return path;
-	if (symfs && is_file(path = name_printf("%s/tmp/%s", symfs, name)))
+	if (symfs && path_is_file(path = name_printf("%s/tmp/%s", symfs, name)))
 		return path;
 	/* On another machine the same pid is another process. Containers share their host's kernel.
 	 */

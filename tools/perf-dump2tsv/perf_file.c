@@ -118,9 +118,8 @@ static int read_directory(struct perf *perf)
 								 path_folder(header_name), number)
 						   : "";
 		struct input in;
-		struct stat info;
 
-		if (stat(path, &info) < 0 || !S_ISREG(info.st_mode)) {
+		if (!path_is_file(path)) {
 			if (!number)
 				return msg_error("%s: this is only the header of a recording made "
 						 "with --threads; name its whole directory",

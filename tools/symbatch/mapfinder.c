@@ -52,19 +52,12 @@ static const char *given_map(const struct batch *batch, const struct dso *dso)
 	return NULL;
 }
 
-static bool exists(const char *path)
-{
-	struct stat info;
-
-	return path && stat(path, &info) == 0 && S_ISREG(info.st_mode);
-}
-
 /* The script's own path, or else the one file of that name below the --sym-dir trees. */
 static const char *local_file(struct batch *batch, const char *path, const char *name)
 {
 	struct strings found;
 
-	if (exists(path))
+	if (path_is_file(path))
 		return path;
 	found = tree_named(&batch->finder.tree, &batch->finder.sym_dirs, name);
 	path = found.len == 1 ? name_of_text(found.at[0]) : NULL;
@@ -135,7 +128,7 @@ static int load_stated(struct script *script, struct str url)
 		const char *local = path_of_url(name_of(url)),
 			   *beside = name_printf("%s.map", script->path);
 
-		if (local || exists(beside))
+		if (local || path_is_file(beside))
 			rc = load(script, local ? local : beside);
 		else
 			script->missing_map =

@@ -44,6 +44,14 @@ stream() {
 	done
 }
 
+@test "a legacy .cpuprofile's bounds, multiplied back to microseconds, hold its samples" {
+	for start in $(seq 1000250 250 1005000); do
+		stream --event clock --tid 8 | awk -F '\t' -v OFS='\t' -v start="$start" '$1 == "sample" { $7 += start * 1000 - 1000 } 1' |
+			tojson --format cpuprofile-legacy | jq -e --argjson start "$start" '.timestamps[0] == $start and
+				($start - .startTime * 1e6 | . >= 0 and . < 1e-6) and (.endTime * 1e6 - .timestamps[-1] | . >= 0 and . < 1e-6)'
+	done
+}
+
 @test "systrace marks nest and never go back in time" {
 	[ "$(stream --event clock | toprof --format systrace | sed -E 's/-. .* 0\.0*([0-9]+)00000: .* (.)\|7\|/:\1:\2:/' | xargs)" = \
 		'worker:10:B:main worker:20:B:mix other:25:B:main other:25:B:[unknown] other:35:E:[unknown] other:35:E:main worker:40:E:mix worker:40:E:main worker:900:B:main worker:910:E:main' ]

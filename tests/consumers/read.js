@@ -17,7 +17,11 @@ async function importedBySpeedscope() {
 	const browser = await require('playwright-core').chromium.launch({ executablePath, args });
 	try {
 		const page = await browser.newPage();
+		// speedscope gives its reason for refusing a file only on the console.
+		page.on('console', message => /^Failed/.test(message.text()) && console.error(message.text()));
 		await page.goto('file://' + require.resolve('speedscope/dist/release/index.html'));
+		// It ignores a file that arrives before its canvas is set up.
+		await page.waitForFunction(() => document.querySelector('canvas')?.width > 1);
 		await page.setInputFiles('#file', file);
 		await page.waitForFunction(() => document.title !== 'speedscope');
 		const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Export').click()]);

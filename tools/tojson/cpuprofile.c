@@ -1,5 +1,6 @@
 /* --format cpuprofile and cpuprofile-legacy. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "calltree.h"
 #include "common/path.h"
@@ -91,13 +92,18 @@ static void write_nested(struct writer *writer)
 	}
 }
 
-static void write_time(struct json *json, const char *key, uint64_t microseconds, bool in_seconds)
+/* The legacy layout has its bounds in seconds and its samples in microseconds. Readers multiply
+ * the bounds back, and speedscope refuses a sample that then falls outside by a rounding error. */
+static void write_legacy_bounds(struct json *json, uint64_t first, uint64_t last)
 {
-	if (in_seconds)
-		json_raw(json, key, "%" PRIu64 ".%06" PRIu64, microseconds / 1000000,
-			 microseconds % 1000000);
-	else
-		json_number(json, key, microseconds);
+	double start = (double)first / 1e6, end = (double)last / 1e6;
+
+	while (start * 1e6 > (double)first)
+		start = nextafter(start, 0);
+	while (end * 1e6 < (double)last)
+		end = nextafter(end, INFINITY);
+	json_raw(json, "startTime", "%.17g", start);
+	json_raw(json, "endTime", "%.17g", end);
 }
 
 static void write_samples(struct json *json, const struct calltree *tree, bool legacy)
@@ -117,8 +123,12 @@ static void write_samples(struct json *json, const struct calltree *tree, bool l
 	}
 	json_close(json, ']');
 	json_break(json);
-	write_time(json, "startTime", start, legacy);
-	write_time(json, "endTime", last, legacy);
+	if (legacy) {
+		write_legacy_bounds(json, start, last);
+	} else {
+		json_number(json, "startTime", start);
+		json_number(json, "endTime", last);
+	}
 }
 
 int write_cpuprofile(struct json *json, const struct profile *profile, struct timeline *timeline,

@@ -84,7 +84,7 @@ static bool parse_size(struct str text, uint64_t *bytes)
 
 	if (!str_take_dec(&text, &whole))
 		return false;
-	if (str_starts(text, ".") && str_take_seconds(&number, &billionths))
+	if (str_starts(text, ".") && str_take_billionths(&number, &billionths))
 		text = number;
 	if (text.len && (unit = memchr(units, text.at[0] | 0x20, sizeof(units) - 1))) {
 		shift = 10 * (unsigned)(unit - units + 1);
@@ -99,7 +99,7 @@ static bool parse_seconds(struct str text, uint64_t *milliseconds)
 {
 	uint64_t nanoseconds;
 
-	if (!str_take_seconds(&text, &nanoseconds) || text.len || !nanoseconds)
+	if (!str_take_billionths(&text, &nanoseconds) || text.len || !nanoseconds)
 		return false;
 	*milliseconds = MAX(nanoseconds / 1000000, 1);
 	return true;

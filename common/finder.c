@@ -154,7 +154,7 @@ static void try_sym_dir_names(struct search *search)
 
 	vec_each(name, &search->names)
 		if (!is_complete(search))
-			try_listed(search, tree_named(&finder->tree, &finder->sym_dirs, *name));
+			try_listed(search, filetree_named(&finder->tree, &finder->sym_dirs, *name));
 }
 
 static void try_perf_cache(struct search *search)
@@ -213,7 +213,7 @@ static void try_debug_link(struct search *search)
 	consider_linked(search, name_printf(SYSTEM_DEBUG "%s/%s", folder, link));
 	if (!wants_lines(search))
 		return;
-	listed = tree_named(&finder->tree, &finder->sym_dirs, link);
+	listed = filetree_named(&finder->tree, &finder->sym_dirs, link);
 	vec_each(path, &listed)
 		consider_linked(search, *path);
 	vec_release(&listed);
@@ -253,8 +253,8 @@ static void search_by_id(struct search *search)
 	try_perf_cache(search);
 	try_debug_link(search);
 	if (!is_complete(search))
-		try_listed(search,
-			   tree_with_build_id(&finder->tree, &finder->sym_dirs, search->build_id));
+		try_listed(search, filetree_with_build_id(&finder->tree, &finder->sym_dirs,
+							  search->build_id));
 	if (finder->debuginfod && !search->found.code)
 		try_download(search, "executable");
 	if (finder->debuginfod && !is_complete(search))
@@ -323,5 +323,5 @@ void finder_release(struct finder *finder)
 		binary_close(binary);
 	vec_release(&finder->kept);
 	vec_release(&finder->sym_dirs);
-	tree_release(&finder->tree);
+	filetree_release(&finder->tree);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "binary.h"
+#include "filetree.h"
 #include "rows.h"
-#include "tree.h"
 
 struct finder {
 	struct strings sym_dirs;
@@ -12,7 +12,7 @@ struct finder {
 	const char *arch;           /* of the recording, if known */
 	const char *kernel_release; /* likewise */
 
-	struct tree tree;
+	struct filetree tree;
 	VEC(struct binary *) kept;
 };
 

@@ -19,7 +19,7 @@ bool str_take_hex(struct str *s, uint64_t *value)
 	return true;
 }
 
-bool str_take_seconds(struct str *s, uint64_t *nanoseconds)
+bool str_take_billionths(struct str *s, uint64_t *billionths)
 {
 	struct str rest = *s;
 	uint64_t sum, unit = 1000000000;
@@ -33,7 +33,7 @@ bool str_take_seconds(struct str *s, uint64_t *nanoseconds)
 			sum += unit * (uint64_t)(rest.at[0] - '0');
 		}
 	}
-	*nanoseconds = sum;
+	*billionths = sum;
 	*s = rest;
 	return true;
 }

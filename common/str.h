@@ -126,8 +126,8 @@ static inline bool str_take_dec(struct str *s, uint64_t *value)
 
 /* The same in hex, with or without 0x. */
 bool str_take_hex(struct str *s, uint64_t *value);
-/* Takes "SECONDS.FRACTION" or "SECONDS" off the front, as nanoseconds. */
-bool str_take_seconds(struct str *s, uint64_t *nanoseconds);
+/* Takes "WHOLE.FRACTION" or "WHOLE" off the front, in billionths: seconds become nanoseconds. */
+bool str_take_billionths(struct str *s, uint64_t *billionths);
 
 /* These succeed only when the whole text is the number. */
 static inline bool str_to_dec(struct str s, uint64_t *value)

@@ -28,7 +28,7 @@ static struct track *track_of(struct timeline *timeline, const struct sample *sa
 	return timeline->tracks.at[index];
 }
 
-static void note_gap(struct timeline *timeline, const struct moment *moment)
+static void note_interval(struct timeline *timeline, const struct moment *moment)
 {
 	uint32_t event = moment->event->key.index,
 		 index = numbering_intern(&timeline->tally_keys,
@@ -36,14 +36,14 @@ static void note_gap(struct timeline *timeline, const struct moment *moment)
 	struct tally_of_track *tally;
 
 	vec_extend(&timeline->tallies, index + 1);
-	vec_extend(&timeline->gaps, event + 1);
+	vec_extend(&timeline->intervals, event + 1);
 	tally = &timeline->tallies.at[index];
 	if (tally->count && moment->time > tally->last_time) {
-		uint64_t gap = moment->time - tally->last_time;
-		int size = 63 - __builtin_clzll(gap);
+		uint64_t interval = moment->time - tally->last_time;
+		int size = 63 - __builtin_clzll(interval);
 
-		timeline->gaps.at[event].count[size]++;
-		timeline->gaps.at[event].sum[size] += gap;
+		timeline->intervals.at[event].count[size]++;
+		timeline->intervals.at[event].sum[size] += interval;
 	}
 	*tally = (struct tally_of_track){ tally->count + moment->amount.count, moment->time };
 }
@@ -62,21 +62,21 @@ int timeline_take(void *context, const struct row *row, const struct sample *sam
 				 "format such as pprof",
 				 timeline->format);
 	moment.track = track_of(timeline, sample, refs->thread);
-	note_gap(timeline, &moment);
+	note_interval(timeline, &moment);
 	return sorter_add(&timeline->sorter, moment.time,
 			  (struct str){ (const char *)&moment, sizeof(moment) }, 0);
 }
 
 /* About the median. */
-static uint64_t typical_gap(const struct gaps *gaps)
+static uint64_t typical_interval(const struct intervals *intervals)
 {
 	uint64_t all = 0, passed = 0;
 
-	for (int size = 0; size < GAP_SIZES; size++)
-		all += gaps->count[size];
-	for (int size = 0; size < GAP_SIZES; size++)
-		if ((passed += gaps->count[size]) > all / 2)
-			return gaps->sum[size] / gaps->count[size];
+	for (int size = 0; size < INTERVAL_SIZES; size++)
+		all += intervals->count[size];
+	for (int size = 0; size < INTERVAL_SIZES; size++)
+		if ((passed += intervals->count[size]) > all / 2)
+			return intervals->sum[size] / intervals->count[size];
 	return LONE_SAMPLE_NS;
 }
 
@@ -94,9 +94,9 @@ int timeline_play(struct timeline *timeline, const struct profile *profile,
 		  const struct event *event,
 		  int (*visit)(void *context, const struct moment *moment), void *context)
 {
-	vec_extend(&timeline->gaps, event->key.index + 1);
+	vec_extend(&timeline->intervals, event->key.index + 1);
 	timeline->event = event;
-	timeline->typical_gap = typical_gap(&timeline->gaps.at[event->key.index]);
+	timeline->typical_interval = typical_interval(&timeline->intervals.at[event->key.index]);
 	timeline->exact = name_is(profile_meta(profile, "timing"), "exact");
 	timeline->visit = visit;
 	timeline->context = context;
@@ -107,8 +107,8 @@ int timeline_play(struct timeline *timeline, const struct profile *profile,
 
 uint64_t timeline_end(const struct timeline *timeline, const struct moment *moment, uint64_t next)
 {
-	uint64_t length =
-		name_is(moment->event->unit, "ns") ? moment->amount.period : timeline->typical_gap;
+	uint64_t length = name_is(moment->event->unit, "ns") ? moment->amount.period
+							     : timeline->typical_interval;
 	uint64_t room = next - moment->time;
 
 	if (next != NONE && !timeline->exact && room / SLEPT_AFTER < length)
@@ -132,7 +132,7 @@ void timeline_release(struct timeline *timeline)
 		free(track);
 	vec_release(&timeline->tracks);
 	vec_release(&timeline->tallies);
-	vec_release(&timeline->gaps);
+	vec_release(&timeline->intervals);
 	table_release(&timeline->track_keys);
 	numbering_release(&timeline->tally_keys);
 	numbering_release(&timeline->used_ids);

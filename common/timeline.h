@@ -26,10 +26,11 @@ struct tally_of_track {
 	uint64_t count, last_time;
 };
 
-enum { GAP_SIZES = 64 };
+enum { INTERVAL_SIZES = 64 };
 
-struct gaps {
-	uint64_t count[GAP_SIZES], sum[GAP_SIZES]; /* between a track's samples, by power of two */
+struct intervals {
+	uint64_t count[INTERVAL_SIZES],
+		sum[INTERVAL_SIZES]; /* between a track's samples, by power of two */
 };
 
 /* Zeroed but for `format`, it is ready. Make timeline_take the `on_sample` of a struct load. */
@@ -40,12 +41,12 @@ struct timeline {
 	VEC(struct track *) tracks;
 	struct numbering tally_keys;
 	VEC(struct tally_of_track) tallies;
-	VEC(struct gaps) gaps; /* by event index */
+	VEC(struct intervals) intervals; /* by event index */
 	struct numbering used_ids;
 
 	/* Set by timeline_play. */
 	const struct event *event;
-	uint64_t typical_gap;
+	uint64_t typical_interval;
 	bool exact;
 	int (*visit)(void *context, const struct moment *moment);
 	void *context;

@@ -117,11 +117,12 @@ static void merge_stack_row(struct merge *merge, const struct stack *stack)
 {
 	merge->frames.len = 0;
 	for (uint32_t i = 0; i < stack->frames.count; i++) {
-		const struct addr *addr = merge->source.merged[ROW_ADDR].at[stack->frames.addr[i]];
+		const struct addr *addr =
+			merge->incoming.merged[ROW_ADDR].at[stack->frames.addr[i]];
 
 		vec_add(&merge->frames, addr->key.index);
 	}
-	vec_add(&merge->source.stack_ids, merge_stack(merge, stack->extra));
+	vec_add(&merge->incoming.stack_ids, merge_stack(merge, stack->extra));
 }
 
 /* What a row that defines an id becomes. */
@@ -149,12 +150,13 @@ static void *merge_definition(struct merge *merge, enum row_kind kind, void *rec
 /* Events can come without a row, so they are merged on demand as well. */
 static void merge_new_events(struct merge *merge)
 {
-	struct incoming *source = &merge->source;
+	struct incoming *incoming = &merge->incoming;
 
-	while (source->merged[ROW_EVENT].len < source->rows.events.len) {
-		const struct event *event = source->rows.events.at[source->merged[ROW_EVENT].len];
+	while (incoming->merged[ROW_EVENT].len < incoming->rows.events.len) {
+		const struct event *event =
+			incoming->rows.events.at[incoming->merged[ROW_EVENT].len];
 
-		vec_add(&source->merged[ROW_EVENT],
+		vec_add(&incoming->merged[ROW_EVENT],
 			intern(merge, ROW_EVENT, event,
 			       (struct identity){ { PART(event->name) } }));
 	}
@@ -163,9 +165,9 @@ static void merge_new_events(struct merge *merge)
 
 const struct event *merge_event(struct merge *merge, struct str spelling)
 {
-	const struct event *event = profile_event(&merge->source.rows, spelling);
+	const struct event *event = profile_event(&merge->incoming.rows, spelling);
 
-	if (event->key.index >= merge->source.merged[ROW_EVENT].len)
+	if (event->key.index >= merge->incoming.merged[ROW_EVENT].len)
 		merge_new_events(merge);
 	return merged(merge, ROW_EVENT, &event->key);
 }
@@ -186,20 +188,20 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 	else if (row->kind == ROW_BIN)
 		merge_bin(merge, *(const struct bin *)record);
 	else if (row->kind != ROW_LOC)
-		vec_add(&merge->source.merged[row->kind],
+		vec_add(&merge->incoming.merged[row->kind],
 			merge_definition(merge, row->kind, record));
 	return 0;
 }
 
 /* Of two hosts' answers about one address, the one that says more is kept. */
-static void keep_answer(struct merge *merge, const struct addr *source)
+static void keep_answer(struct merge *merge, const struct addr *incoming)
 {
-	struct addr *addr = merged(merge, ROW_ADDR, &source->key);
+	struct addr *addr = merged(merge, ROW_ADDR, &incoming->key);
 	struct loc **link = &addr->loc;
 
-	if (loc_quality(source->loc) <= loc_quality(addr->loc))
+	if (loc_quality(incoming->loc) <= loc_quality(addr->loc))
 		return;
-	loc_each(loc, source) {
+	loc_each(loc, incoming) {
 		*link = arena_copy(&merge->rows.arena, loc, sizeof(*loc));
 		(*link)->addr = addr;
 		(*link)->func = merged(merge, ROW_FUNC, &loc->func->key);
@@ -207,20 +209,20 @@ static void keep_answer(struct merge *merge, const struct addr *source)
 	}
 }
 
-static void release_source(struct incoming *source)
+static void release_incoming(struct incoming *incoming)
 {
-	profile_release(&source->rows);
+	profile_release(&incoming->rows);
 	for (size_t kind = 0; kind < ROW_KINDS; kind++)
-		vec_release(&source->merged[kind]);
-	vec_release(&source->stack_ids);
-	table_release(&source->spelled);
-	vec_release(&source->spelled_stacks);
+		vec_release(&incoming->merged[kind]);
+	vec_release(&incoming->stack_ids);
+	table_release(&incoming->spelled);
+	vec_release(&incoming->spelled_stacks);
 }
 
 /* Samples that periodagg dropped are gone for good, and the next report should say so. */
 static int note_selection(struct merge *merge, const struct row *row)
 {
-	const struct select *select = profile_add(&merge->source.rows, row);
+	const struct select *select = profile_add(&merge->incoming.rows, row);
 	struct meta meta;
 
 	if (!select)
@@ -242,9 +244,9 @@ int merge_row(struct merge *merge, const struct row *row)
 		}
 		return 0;
 	case ROW_END:
-		vec_each_ptr(addr, &merge->source.rows.addrs)
+		vec_each_ptr(addr, &merge->incoming.rows.addrs)
 			keep_answer(merge, addr);
-		release_source(&merge->source);
+		release_incoming(&merge->incoming);
 		return 0;
 	case ROW_OTHER:
 		row_copy(&merge->out, row);
@@ -254,7 +256,7 @@ int merge_row(struct merge *merge, const struct row *row)
 	default:
 		if (row_stage(row) > STAGE_SYMBATCH)
 			return 0;
-		record = profile_add(&merge->source.rows, row);
+		record = profile_add(&merge->incoming.rows, row);
 		return record ? merge_parsed(merge, row, record) : -1;
 	}
 }
@@ -290,7 +292,7 @@ int merge_finish(struct merge *merge)
 
 void merge_release(struct merge *merge)
 {
-	release_source(&merge->source);
+	release_incoming(&merge->incoming);
 	profile_release(&merge->rows);
 	for (size_t kind = 0; kind < ROW_KINDS; kind++) {
 		table_release(&merge->distinct[kind].keys);

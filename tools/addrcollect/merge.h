@@ -33,7 +33,7 @@ struct fold_sum {
 struct merge {
 	bool fold;
 	struct out out;
-	struct incoming source;
+	struct incoming incoming;
 	uint64_t streams;
 
 	struct profile rows; /* as written */
@@ -67,5 +67,5 @@ void merge_write_folded(struct merge *merge);
 /* What a row of the stream being read became. */
 static inline void *merged(const struct merge *merge, enum row_kind kind, const struct key *key)
 {
-	return merge->source.merged[kind].at[key->index];
+	return merge->incoming.merged[kind].at[key->index];
 }

@@ -12,7 +12,7 @@ static int intern_frames(struct merge *merge, const struct row *row, struct str 
 			return row_error(row, "the stack passes the limit of %d frames; shorten it",
 					 STACK_MAX_FRAMES);
 		if (frames_take(row, &frames, &dso_id, &address) < 0 ||
-		    !(dso = profile_lookup(&merge->source.rows, row, ROW_DSO, dso_id)))
+		    !(dso = profile_lookup(&merge->incoming.rows, row, ROW_DSO, dso_id)))
 			return -1;
 		vec_add(&merge->frames,
 			merge_addr(merge, merged(merge, ROW_DSO, &dso->key), address, NULL)
@@ -24,21 +24,21 @@ static int intern_frames(struct merge *merge, const struct row *row, struct str 
 /* Returns the stack's id in the output, or 0 after a message. */
 static uint32_t stack_id(struct merge *merge, const struct row *row, const struct sample *sample)
 {
-	struct incoming *source = &merge->source;
+	struct incoming *incoming = &merge->incoming;
 	uint32_t index;
 
 	if (!sample->frames.len) {
-		index = profile_index(&source->rows, row, ROW_STACK, sample->stack);
-		return index == NO_INDEX ? 0 : source->stack_ids.at[index];
+		index = profile_index(&incoming->rows, row, ROW_STACK, sample->stack);
+		return index == NO_INDEX ? 0 : incoming->stack_ids.at[index];
 	}
 	/* A spelling seen before is not parsed again. */
-	index = table_intern(&source->spelled, sample->frames.at, sample->frames.len);
-	if (index == source->spelled_stacks.len) {
+	index = table_intern(&incoming->spelled, sample->frames.at, sample->frames.len);
+	if (index == incoming->spelled_stacks.len) {
 		if (intern_frames(merge, row, sample->frames) < 0)
 			return 0;
-		vec_add(&source->spelled_stacks, merge_stack(merge, NULL));
+		vec_add(&incoming->spelled_stacks, merge_stack(merge, NULL));
 	}
-	return source->spelled_stacks.at[index];
+	return incoming->spelled_stacks.at[index];
 }
 
 static void fold(struct merge *merge, const struct folded *key, struct amount amount)
@@ -70,7 +70,8 @@ int merge_sample(struct merge *merge, const struct row *row)
 	    !(stack = stack_id(merge, row, &sample)))
 		return -1;
 	if (sample.thread != NONE) {
-		if (!(thread = profile_lookup(&merge->source.rows, row, ROW_THREAD, sample.thread)))
+		if (!(thread = profile_lookup(&merge->incoming.rows, row, ROW_THREAD,
+					      sample.thread)))
 			return -1;
 		thread = merged(merge, ROW_THREAD, &thread->key);
 	}

@@ -1,27 +1,27 @@
 /* jsprof2tsv: a JavaScript profile to sample rows. */
 #include "common/cli.h"
+#include "common/intake.h"
 #include "common/progress.h"
-#include "common/source.h"
 #include "tree.h"
 
-static int read_text(struct source *source)
+static int read_text(struct intake *intake)
 {
-	const char *name = source->input.name;
+	const char *name = intake->input.name;
 
-	if (source->format == FORMAT_EMPTY)
+	if (intake->format == FORMAT_EMPTY)
 		return msg_error(
 			"%s: the input is empty; profile again, and let the program exit normally",
 			name);
-	if (source->format == FORMAT_UTF16)
+	if (intake->format == FORMAT_UTF16)
 		return msg_error("%s: the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8",
 				 name);
-	if (source->format != FORMAT_JSON && source->format != FORMAT_TEXT)
+	if (intake->format != FORMAT_JSON && intake->format != FORMAT_TEXT)
 		return msg_error(
 			"%s: not a JavaScript profile; give a native recording to perf-dump2tsv",
 			name);
-	if (input_want(&source->input, JSON_MAX_BYTES + 1) < 0)
+	if (input_want(&intake->input, JSON_MAX_BYTES + 1) < 0)
 		return -1;
-	if (input_waiting(&source->input).len > JSON_MAX_BYTES)
+	if (input_waiting(&intake->input).len > JSON_MAX_BYTES)
 		return msg_error(
 			"%s: the profile passes the limit of %d MiB; profile for less time", name,
 			JSON_MAX_BYTES >> 20);
@@ -30,18 +30,18 @@ static int read_text(struct source *source)
 
 static int convert(const char *path, struct out *out)
 {
-	struct source source;
+	struct intake intake;
 	struct tree tree = { 0 };
-	int rc = source_open(&source, path) < 0 ? -1 : read_text(&source);
+	int rc = intake_open(&intake, path) < 0 ? -1 : read_text(&intake);
 
 	progress_begin("reading", NULL);
-	tree.name = source.input.name;
+	tree.name = intake.input.name;
 	if (rc == 0)
-		rc = tree_parse(&tree, input_waiting(&source.input));
+		rc = tree_parse(&tree, input_waiting(&intake.input));
 	if (rc == 0)
 		tree_write(&tree, out);
 	tree_release(&tree);
-	source_close(&source);
+	intake_close(&intake);
 	return rc;
 }
 

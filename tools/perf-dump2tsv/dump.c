@@ -300,11 +300,11 @@ static int read_records(struct dump *dump)
 	return rc;
 }
 
-static int read_all(struct dump *dump, struct source *source)
+static int read_all(struct dump *dump, struct intake *intake)
 {
 	int rc;
 
-	if (source_make_seekable(source) < 0 || dump_read_features(dump, source) < 0)
+	if (intake_make_seekable(intake) < 0 || dump_read_features(dump, intake) < 0)
 		return -1;
 	rc = read_records(dump);
 	if (rc < 0 || end_record(dump) < 0)
@@ -316,16 +316,16 @@ static int read_all(struct dump *dump, struct source *source)
 	return 0;
 }
 
-int dump_read(struct recording *recording, struct source *source)
+int dump_read(struct recording *recording, struct intake *intake)
 {
 	struct dump dump = { .recording = recording,
-			     .in = &source->input,
+			     .in = &intake->input,
 			     .machine.recording = recording };
 	int rc;
 
 	recording->recorder = RECORDER_HIPERF;
 	recording->format = "hiperf dump";
-	rc = read_all(&dump, source);
+	rc = read_all(&dump, intake);
 	dump_forget_frames(&dump);
 	buf_release(&dump.frames);
 	buf_release(&dump.scratch);

@@ -10,22 +10,22 @@ struct features {
 };
 
 /* Sets `offset` to where the features start, or to the size if there are none. */
-static int find_features(const struct source *source, uint64_t *offset)
+static int find_features(const struct intake *intake, uint64_t *offset)
 {
 	struct buf block = { 0 };
-	uint64_t line_end = source->size;
+	uint64_t line_end = intake->size;
 	int rc = 0;
 
-	*offset = source->size;
+	*offset = intake->size;
 	/* The search stops at a line past the limit, which reading the records will report. */
-	for (uint64_t end = source->size; end && rc == 0 && line_end - end <= LINE_MAX_BYTES;
+	for (uint64_t end = intake->size; end && rc == 0 && line_end - end <= LINE_MAX_BYTES;
 	     end -= MIN(end, SCAN_BLOCK)) {
 		uint64_t start = end - MIN(end, SCAN_BLOCK);
 		size_t at;
 
 		block.len = 0;
-		rc = source_read_at(source, start,
-				    (size_t)(MIN(end + SCAN_OVERLAP, source->size) - start),
+		rc = intake_read_at(intake, start,
+				    (size_t)(MIN(end + SCAN_OVERLAP, intake->size) - start),
 				    &block);
 		at = str_find(buf_view(&block), "\n ==== feature sections ====");
 		if (at != NOT_FOUND)
@@ -111,12 +111,12 @@ static void read_line(struct features *features, struct str line)
 		*facts[features->number] = name_of(text);
 }
 
-int dump_read_features(struct dump *dump, struct source *source)
+int dump_read_features(struct dump *dump, struct intake *intake)
 {
 	struct features features = { dump };
 	struct str line;
 	uint64_t offset;
-	int rc = find_features(source, &offset);
+	int rc = find_features(intake, &offset);
 
 	input_seek(dump->in, offset);
 	while (rc >= 0 && (rc = input_line(dump->in, &line)) > 0)

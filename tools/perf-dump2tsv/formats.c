@@ -10,7 +10,7 @@
 #include "perf.h"
 #include "script.h"
 
-static int refuse(const struct source *source)
+static int refuse(const struct intake *intake)
 {
 	static const char *const reasons[] = {
 		[FORMAT_UNKNOWN] = "not a recording that we know; give a perf.data, the text of "
@@ -28,22 +28,22 @@ static int refuse(const struct source *source)
 		[FORMAT_UTF16] = "the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8",
 	};
 
-	return msg_error("%s: %s", source->input.name, reasons[source->format]);
+	return msg_error("%s: %s", intake->input.name, reasons[intake->format]);
 }
 
-static int read_recording(struct recording *recording, struct source *source)
+static int read_recording(struct recording *recording, struct intake *intake)
 {
 	int rc;
 
 	progress_begin("reading", "samples");
-	if (source->format == FORMAT_PERF)
-		rc = perf_read(recording, source);
-	else if (source->format == FORMAT_DUMP)
-		rc = dump_read(recording, source);
-	else if (source->format == FORMAT_TEXT)
-		rc = script_read(recording, source);
+	if (intake->format == FORMAT_PERF)
+		rc = perf_read(recording, intake);
+	else if (intake->format == FORMAT_DUMP)
+		rc = dump_read(recording, intake);
+	else if (intake->format == FORMAT_TEXT)
+		rc = script_read(recording, intake);
 	else
-		rc = refuse(source);
+		rc = refuse(intake);
 	if (rc < 0)
 		return -1;
 	if (!recording->samples)
@@ -64,16 +64,16 @@ static const char *file_to_open(const char *path)
 }
 
 /* We have already read some of the pipe, so the other reader gets a spooled copy. */
-static int become_jsprof2tsv(struct source *source, struct out *out)
+static int become_jsprof2tsv(struct intake *intake, struct out *out)
 {
 	const char *self = path_real("/proc/self/exe"),
 		   *reader = path_join(path_folder(name_or(self, ".")), "jsprof2tsv");
 
-	if (source_make_seekable(source) < 0)
+	if (intake_make_seekable(intake) < 0)
 		return -1;
 	out_flush(out);
-	lseek(source->input.fd, 0, SEEK_SET);
-	dup2(source->input.fd, STDIN_FILENO);
+	lseek(intake->input.fd, 0, SEEK_SET);
+	dup2(intake->input.fd, STDIN_FILENO);
 	fcntl(STDIN_FILENO, F_SETFD, 0);
 	execl(reader, reader, (char *)NULL);
 	return msg_error("%s: cannot run it: %s; install hotlines again", reader, strerror(errno));
@@ -84,30 +84,30 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 	struct recording recording = { .out = out,
 				       .path = name_is(path, "-") ? NULL : path,
 				       .options = options };
-	struct source source;
-	int rc = source_open(&source, file_to_open(path));
+	struct intake intake;
+	int rc = intake_open(&intake, file_to_open(path));
 
-	recording.name = source.input.name;
-	if (rc == 0 && any && source.format == FORMAT_JSON)
-		rc = become_jsprof2tsv(&source, out);
+	recording.name = intake.input.name;
+	if (rc == 0 && any && intake.format == FORMAT_JSON)
+		rc = become_jsprof2tsv(&intake, out);
 	else if (rc == 0)
-		rc = any && source.format == FORMAT_STREAM ? source_copy(&source, out)
-							   : read_recording(&recording, &source);
+		rc = any && intake.format == FORMAT_STREAM ? intake_copy(&intake, out)
+							   : read_recording(&recording, &intake);
 	recording_release(&recording);
-	source_close(&source);
+	intake_close(&intake);
 	return rc;
 }
 
 int formats_identify(const char *path, struct out *out)
 {
-	struct source source;
-	int rc = source_open(&source, file_to_open(path));
+	struct intake intake;
+	int rc = intake_open(&intake, file_to_open(path));
 
 	if (rc == 0)
-		buf_text(&out->buf, source.format == FORMAT_JSON ? "javascript\n"
-				    : source.format == FORMAT_STREAM && !source.inflater
+		buf_text(&out->buf, intake.format == FORMAT_JSON ? "javascript\n"
+				    : intake.format == FORMAT_STREAM && !intake.inflater
 					    ? "stream\n"
 					    : "native\n");
-	source_close(&source);
+	intake_close(&intake);
 	return rc;
 }

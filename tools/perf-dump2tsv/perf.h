@@ -13,8 +13,8 @@
 
 #include "attr.h"
 #include "common/cursor.h"
+#include "common/intake.h"
 #include "common/sorter.h"
-#include "common/source.h"
 #include "unwind.h"
 
 enum record_type {
@@ -103,7 +103,7 @@ struct perf {
 		  (perf)->recording->name, (unsigned long long)(offset), what)
 
 /* All of these that return an int give 0, or -1 after a message. */
-int perf_read(struct recording *recording, struct source *source);
+int perf_read(struct recording *recording, struct intake *intake);
 
 bool perf_feature_is_used(uint64_t feature);
 int perf_feature(struct perf *perf, uint64_t feature, struct str bytes, uint64_t offset);

@@ -21,29 +21,29 @@ static struct section section_at(struct str bytes, size_t at)
 	return (struct section){ number_at(bytes, at, 8), number_at(bytes, at + 8, 8) };
 }
 
-static bool fits(const struct source *source, struct section section)
+static bool fits(const struct intake *intake, struct section section)
 {
-	return section.offset <= source->size && section.size <= source->size - section.offset;
+	return section.offset <= intake->size && section.size <= intake->size - section.offset;
 }
 
-static int cut_short(const struct source *source, struct section section, const char *what)
+static int cut_short(const struct intake *intake, struct section section, const char *what)
 {
 	return msg_error("%s: byte %llu: %s runs past the end of the file (%llu bytes); the file "
 			 "is cut short or damaged, so copy it again",
-			 source->input.name, (unsigned long long)section.offset, what,
-			 (unsigned long long)source->size);
+			 intake->input.name, (unsigned long long)section.offset, what,
+			 (unsigned long long)intake->size);
 }
 
-static int read_section(const struct source *source, struct section section, const char *what,
+static int read_section(const struct intake *intake, struct section section, const char *what,
 			struct buf *to)
 {
 	to->len = 0;
-	return fits(source, section)
-		       ? source_read_at(source, section.offset, (size_t)section.size, to)
-		       : cut_short(source, section, what);
+	return fits(intake, section)
+		       ? intake_read_at(intake, section.offset, (size_t)section.size, to)
+		       : cut_short(intake, section, what);
 }
 
-static int read_attr_entries(struct perf *perf, const struct source *source, struct str entries,
+static int read_attr_entries(struct perf *perf, const struct intake *intake, struct str entries,
 			     size_t entry_size)
 {
 	struct buf ids = { 0 };
@@ -55,8 +55,8 @@ static int read_attr_entries(struct perf *perf, const struct source *source, str
 			&perf->attrs, attr_decode(str_first(entries, entry_size - SECTION_BYTES)));
 		struct section section = section_at(entries, entry_size - SECTION_BYTES);
 
-		rc = read_section(source, section, "an event's list of ids", &ids);
-		if (rc == 0 && (id_bytes += ids.len) > source->size)
+		rc = read_section(intake, section, "an event's list of ids", &ids);
+		if (rc == 0 && (id_bytes += ids.len) > intake->size)
 			rc = perf_error(perf, section.offset, "the events' lists of ids overlap");
 		for (size_t i = 0; rc == 0 && i < ids.len / 8; i++)
 			attrs_add_id(&perf->attrs, attr, word_at(buf_view(&ids), i));
@@ -65,7 +65,7 @@ static int read_attr_entries(struct perf *perf, const struct source *source, str
 	return rc;
 }
 
-static int read_attrs(struct perf *perf, const struct source *source, struct str header)
+static int read_attrs(struct perf *perf, const struct intake *intake, struct str header)
 {
 	uint64_t entry_size = word_at(header, 2);
 	struct section section = section_at(header, 24);
@@ -74,14 +74,14 @@ static int read_attrs(struct perf *perf, const struct source *source, struct str
 
 	if (entry_size < SMALLEST_ATTR + SECTION_BYTES || entry_size > section.size)
 		return perf_error(perf, 16, "the size of an event's description is impossible");
-	rc = read_section(source, section, "the list of events", &entries);
+	rc = read_section(intake, section, "the list of events", &entries);
 	if (rc == 0)
-		rc = read_attr_entries(perf, source, buf_view(&entries), (size_t)entry_size);
+		rc = read_attr_entries(perf, intake, buf_view(&entries), (size_t)entry_size);
 	buf_release(&entries);
 	return rc;
 }
 
-static int read_features(struct perf *perf, const struct source *source, struct str bits,
+static int read_features(struct perf *perf, const struct intake *intake, struct str bits,
 			 uint64_t table)
 {
 	struct buf bytes = { 0 };
@@ -92,13 +92,13 @@ static int read_features(struct perf *perf, const struct source *source, struct 
 
 		if (!(number_at(bits, feature / 8, 1) >> feature % 8 & 1))
 			continue;
-		rc = read_section(source, (struct section){ table, SECTION_BYTES },
+		rc = read_section(intake, (struct section){ table, SECTION_BYTES },
 				  "the table of features", &bytes);
 		table += SECTION_BYTES;
 		section = section_at(buf_view(&bytes), 0);
 		if (rc < 0 || !perf_feature_is_used(feature))
 			continue;
-		rc = read_section(source, section, "a feature section", &bytes);
+		rc = read_section(intake, section, "a feature section", &bytes);
 		if (rc == 0)
 			rc = perf_feature(perf, feature, buf_view(&bytes), section.offset);
 	}
@@ -134,51 +134,51 @@ static int read_directory(struct perf *perf)
 	return rc;
 }
 
-static int read_sections(struct perf *perf, struct source *source, struct str header)
+static int read_sections(struct perf *perf, struct intake *intake, struct str header)
 {
 	struct section data = section_at(header, 40);
 	struct str features = str_from(header, OLD_HEADER_BYTES);
 
-	if (read_attrs(perf, source, header) < 0)
+	if (read_attrs(perf, intake, header) < 0)
 		return -1;
-	if (!fits(source, data))
-		return cut_short(source, data, "the data section");
+	if (!fits(intake, data))
+		return cut_short(intake, data, "the data section");
 	/* A recorder that is killed writes neither the size of its data nor its features. */
 	perf->unfinished = !data.size;
 	perf->directory =
 		number_at(features, FEATURE_DIRECTORY / 8, 1) >> FEATURE_DIRECTORY % 8 & 1;
-	if (data.size && read_features(perf, source, features, data.offset + data.size) < 0)
+	if (data.size && read_features(perf, intake, features, data.offset + data.size) < 0)
 		return -1;
 	/* Without its features, only the bit tells that a file was meant to be a directory's. */
-	perf->directory &= data.size || name_is(path_base(source->input.name), "data");
-	input_seek(&source->input, data.offset);
-	if (perf_read_records(perf, &source->input, data.size ? data.size : NONE) < 0)
+	perf->directory &= data.size || name_is(path_base(intake->input.name), "data");
+	input_seek(&intake->input, data.offset);
+	if (perf_read_records(perf, &intake->input, data.size ? data.size : NONE) < 0)
 		return -1;
 	return perf->directory ? read_directory(perf) : 0;
 }
 
-static int read_container(struct perf *perf, struct source *source)
+static int read_container(struct perf *perf, struct intake *intake)
 {
 	struct buf header = { 0 };
 	uint64_t size;
 	int rc;
 
-	if (input_want(&source->input, PIPE_HEADER_BYTES) < 0)
+	if (input_want(&intake->input, PIPE_HEADER_BYTES) < 0)
 		return -1;
-	size = word_at(input_waiting(&source->input), 1);
+	size = word_at(input_waiting(&intake->input), 1);
 	perf->piped = size == PIPE_HEADER_BYTES;
 	if (perf->piped) {
-		source->input.next += PIPE_HEADER_BYTES;
-		return perf_read_records(perf, &source->input, NONE);
+		intake->input.next += PIPE_HEADER_BYTES;
+		return perf_read_records(perf, &intake->input, NONE);
 	}
 	if (size < OLD_HEADER_BYTES)
 		return perf_error(perf, 8, "the header is cut short, or its size is impossible");
-	rc = source_make_seekable(source);
+	rc = intake_make_seekable(intake);
 	if (rc == 0)
-		rc = read_section(source, (struct section){ 0, MIN(size, HEADER_BYTES) },
+		rc = read_section(intake, (struct section){ 0, MIN(size, HEADER_BYTES) },
 				  "the header", &header);
 	if (rc == 0)
-		rc = read_sections(perf, source, buf_view(&header));
+		rc = read_sections(perf, intake, buf_view(&header));
 	buf_release(&header);
 	return rc;
 }
@@ -201,7 +201,7 @@ static int conclude(struct perf *perf)
 	return 0;
 }
 
-int perf_read(struct recording *recording, struct source *source)
+int perf_read(struct recording *recording, struct intake *intake)
 {
 	struct perf perf = { .recording = recording, .machine.recording = recording };
 	int rc;
@@ -209,7 +209,7 @@ int perf_read(struct recording *recording, struct source *source)
 	recording->format = "perf.data";
 	perf.sorter = (struct sorter){ .deliver = perf_deliver, .context = &perf };
 	perf.unwinder.machine = &perf.machine;
-	rc = read_container(&perf, source);
+	rc = read_container(&perf, intake);
 	if (rc == 0)
 		rc = sorter_finish(&perf.sorter);
 	if (rc == 0)

@@ -240,13 +240,13 @@ static int read_lines(struct script *script, struct input *in)
 	return rc;
 }
 
-int script_read(struct recording *recording, struct source *source)
+int script_read(struct recording *recording, struct intake *intake)
 {
-	struct script script = { recording, &source->input };
+	struct script script = { recording, &intake->input };
 	int rc;
 
 	recording->format = "perf script";
-	rc = read_lines(&script, &source->input);
+	rc = read_lines(&script, &intake->input);
 	vec_release(&script.frames);
 	vec_release(&script.event_spellings);
 	buf_release(&script.spelled);

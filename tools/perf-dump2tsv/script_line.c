@@ -85,7 +85,7 @@ bool script_parse_frame(struct str line, struct script_frame *frame)
 
 static bool parse_time(struct str word, uint64_t *time)
 {
-	return str_chop(&word, ":") && str_has(word, ".") && str_take_seconds(&word, time) &&
+	return str_chop(&word, ":") && str_has(word, ".") && str_take_billionths(&word, time) &&
 	       !word.len;
 }
 

@@ -24,9 +24,9 @@ static const struct loc *frame(const struct zoom *zoom, size_t index)
 }
 
 /* An exclusion looks at whole stacks; a focus only below the one before it. */
-static struct progress start_of(const struct progress *progress, bool excluding)
+static struct advance start_of(const struct advance *advance, bool excluding)
 {
-	return excluding ? (struct progress){ 0 } : *progress;
+	return excluding ? (struct advance){ 0 } : *advance;
 }
 
 static void survey(struct zoom *zoom, bool excluding)
@@ -36,7 +36,7 @@ static void survey(struct zoom *zoom, bool excluding)
 	memset(zoom->seen_funcs, 0, zoom->profile->funcs.len * sizeof(bool));
 	zoom->seen_lines.len = 0;
 	vec_each_ptr(stack, &zoom->profile->stacks) {
-		struct progress from = start_of(&zoom->stacks.at[stack->key.index], excluding);
+		struct advance from = start_of(&zoom->stacks.at[stack->key.index], excluding);
 		const struct loc *loc;
 
 		if (zoom->stacks.at[stack->key.index].dropped)
@@ -52,32 +52,33 @@ static void survey(struct zoom *zoom, bool excluding)
 	numbering_release(&lines);
 }
 
-static uint32_t find_match(const struct zoom *zoom, const struct place *place, struct progress from)
+static uint32_t find_match(const struct zoom *zoom, const struct target *target,
+			   struct advance from)
 {
 	const struct loc *loc;
 
-	for (uint32_t i = place->funcs ? from.next_function : from.next_line;
+	for (uint32_t i = target->funcs ? from.next_function : from.next_line;
 	     (loc = frame(zoom, i)); i++)
-		if (place->funcs ? place->funcs[loc->func->key.index]
-				 : loc->file == place->file && loc->line == place->line)
+		if (target->funcs ? target->funcs[loc->func->key.index]
+				  : loc->file == target->file && loc->line == target->line)
 			return i;
 	return NO_INDEX;
 }
 
-static void narrow(struct zoom *zoom, const struct place *place, bool excluding)
+static void narrow(struct zoom *zoom, const struct target *target, bool excluding)
 {
 	vec_each_ptr(stack, &zoom->profile->stacks) {
-		struct progress *progress = &zoom->stacks.at[stack->key.index];
+		struct advance *advance = &zoom->stacks.at[stack->key.index];
 		uint32_t match;
 
-		if (progress->dropped)
+		if (advance->dropped)
 			continue;
 		expand(zoom, stack);
-		match = find_match(zoom, place, start_of(progress, excluding));
+		match = find_match(zoom, target, start_of(advance, excluding));
 		if (excluding || match == NO_INDEX)
-			progress->dropped = excluding == (match != NO_INDEX);
+			advance->dropped = excluding == (match != NO_INDEX);
 		else /* a line of the function just named is in the same frame */
-			*progress = (struct progress){ match, match + !place->funcs, match + 1 };
+			*advance = (struct advance){ match, match + !target->funcs, match + 1 };
 	}
 }
 
@@ -86,7 +87,7 @@ static int apply_all(struct zoom *zoom, const char *option)
 	bool excluding = name_is(option, "exclude");
 
 	vec_each_ptr(select, &zoom->profile->selects) {
-		struct place place;
+		struct target target;
 
 		if (!name_is(select->option, option))
 			continue;
@@ -94,14 +95,14 @@ static int apply_all(struct zoom *zoom, const char *option)
 		if (!excluding || !zoom->surveyed_whole)
 			survey(zoom, excluding);
 		zoom->surveyed_whole = excluding;
-		if (place_resolve(zoom, select, &place) < 0)
+		if (target_resolve(zoom, select, &target) < 0)
 			return -1;
-		narrow(zoom, &place, excluding);
+		narrow(zoom, &target, excluding);
 		if (!excluding) {
 			zoom->has_focus = true;
-			zoom->ends_in_line = !place.funcs;
+			zoom->ends_in_line = !target.funcs;
 		}
-		free(place.funcs);
+		free(target.funcs);
 	}
 	return 0;
 }
@@ -113,7 +114,7 @@ int zoom_apply(struct zoom *zoom, struct profile *profile)
 	zoom->definitions = definitions_of(profile);
 	zoom->seen_funcs = xcalloc(profile->funcs.len, sizeof(bool));
 	vec_each_ptr(stack, &profile->stacks)
-		vec_add(&zoom->stacks, (struct progress){ .dropped = true });
+		vec_add(&zoom->stacks, (struct advance){ .dropped = true });
 	vec_each(weight, &profile->weights)
 		zoom->stacks.at[weight->stack->key.index].dropped = false;
 	if (apply_all(zoom, "focus") < 0 || apply_all(zoom, "exclude") < 0)

@@ -1,20 +1,20 @@
 /*
  * --focus and --exclude: the samples whose stacks pass through given places, inlined or called.
- * focus.c follows the stacks; place.c works out what a user's words name.
+ * focus.c follows the stacks; target.c works out what a user's words name.
  */
 #pragma once
 
 #include "common/profile.h"
 
 /* A line, or else some functions. */
-struct place {
+struct target {
 	const char *file;
 	uint64_t line;
 	bool *funcs; /* by index; NULL for a line */
 };
 
 /* How far a stack has come along the path. Its frames count from the outermost. */
-struct progress {
+struct advance {
 	uint32_t matched;   /* the frame of the last focus */
 	uint32_t next_line; /* the first frame that a line may match next */
 	uint32_t next_function;
@@ -25,7 +25,7 @@ struct zoom {
 	struct profile *profile;
 	bool no_inline;
 	uint32_t *definitions;
-	VEC(struct progress) stacks;    /* by index */
+	VEC(struct advance) stacks;     /* by index */
 	VEC(const struct loc *) frames; /* of the stack last expanded */
 	bool has_focus, ends_in_line, surveyed_whole;
 	/* What the samples still kept pass through, below the last focus: the choices for the next.
@@ -41,5 +41,5 @@ int zoom_apply(struct zoom *zoom, struct profile *profile);
 void zoom_write(struct zoom *zoom, const struct event *event, struct out *out);
 void zoom_release(struct zoom *zoom);
 
-/* Returns 0, or -1 after listing the near or the matching names. The caller frees place->funcs. */
-int place_resolve(const struct zoom *zoom, const struct select *option, struct place *place);
+/* Returns 0, or -1 after listing the near or the matching names. The caller frees target->funcs. */
+int target_resolve(const struct zoom *zoom, const struct select *option, struct target *target);

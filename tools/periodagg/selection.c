@@ -13,7 +13,7 @@ static bool parse_time(struct str text, uint64_t *time)
 	if (!text.len || str_to_dec(text, time))
 		return true;
 	str_chop(&text, "s");
-	return str_take_seconds(&text, time) && !text.len;
+	return str_take_billionths(&text, time) && !text.len;
 }
 
 static struct span parse_span(const char *value)

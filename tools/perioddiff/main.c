@@ -100,7 +100,7 @@ static double parse_limit(const char *text)
 	uint64_t billionths;
 
 	str_chop(&rest, "%");
-	if (!str_take_seconds(&rest, &billionths) || rest.len)
+	if (!str_take_billionths(&rest, &billionths) || rest.len)
 		cli_usage_error("--fail-over: '%s' is not a percentage such as 2.5", text);
 	return (double)billionths / 1e9;
 }

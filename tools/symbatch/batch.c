@@ -1,5 +1,5 @@
 #include "common/progress.h"
-#include "script.h"
+#include "javascript.h"
 
 /* A DSO with this many addresses is worth the last free helper while input still flows. */
 enum { BUSY_DSO = 64 };

@@ -1,12 +1,12 @@
 /*
  * The symbolizing of one stream.
  *
- *   batch.c    finds each DSO's files and sends its addresses to a helper
- *   advice.c   why a DSO has no lines, and the cure
- *   kernel.c   kallsyms, and where a vmlinux lay
- *   named.c    the frames of perf script text
- *   script.c   JavaScript, which needs no helper
- *   answers.c  replies to loc rows
+ *   batch.c       finds each DSO's files and sends its addresses to a helper
+ *   advice.c      why a DSO has no lines, and the cure
+ *   kernel.c      kallsyms, and where a vmlinux lay
+ *   named.c       the frames of perf script text
+ *   javascript.c  scripts, which need no helper (also mapfinder.c and sourcemap.c)
+ *   answers.c     replies to loc rows
  */
 #pragma once
 

@@ -1,8 +1,8 @@
-/* Finds a script's source map, among local files only. Declared in script.h. */
+/* Finds a script's source map, among local files only. Declared in javascript.h. */
 #include <errno.h>
 
 #include "common/path.h"
-#include "script.h"
+#include "javascript.h"
 
 static const char *script_name(const struct dso *dso)
 {
@@ -59,7 +59,7 @@ static const char *local_file(struct batch *batch, const char *path, const char 
 
 	if (path_is_file(path))
 		return path;
-	found = tree_named(&batch->finder.tree, &batch->finder.sym_dirs, name);
+	found = filetree_named(&batch->finder.tree, &batch->finder.sym_dirs, name);
 	path = found.len == 1 ? name_of_text(found.at[0]) : NULL;
 	vec_release(&found);
 	return path;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/filetree.h"
 #include "common/path.h"
-#include "common/tree.h"
 #include "files.h"
 
 /* True for a plain file, not a link, that starts with the mark. */
@@ -90,9 +90,9 @@ static int check_place(const struct files *files, const struct output *output)
 
 static void remove_earlier(const struct files *files, const char *folder, enum output_kind kind)
 {
-	struct tree tree = { 0 };
+	struct filetree tree = { 0 };
 
-	tree_walk(&tree, &(struct strings){ &folder, 1 });
+	filetree_walk(&tree, &(struct strings){ &folder, 1 });
 	vec_each(file, &tree.files) {
 		const char *parent = path_folder(file->path);
 
@@ -101,7 +101,7 @@ static void remove_earlier(const struct files *files, const char *folder, enum o
 		while (strlen(parent) > strlen(folder) && rmdir(parent) == 0)
 			parent = path_folder(parent);
 	}
-	tree_release(&tree);
+	filetree_release(&tree);
 }
 
 static void make_parents(const char *path)

@@ -1,8 +1,8 @@
 /* The files about the whole run. Declared in files.h. */
 #include <inttypes.h>
 
+#include "common/filetree.h"
 #include "common/path.h"
-#include "common/tree.h"
 #include "files.h"
 
 /* A row of the summary. Rows sort by section, then by function, then by line. */
@@ -255,9 +255,9 @@ static int by_base_name(const void *left, const void *right)
 void render_binaries(const struct files *files, struct buf *to)
 {
 	struct strings paths = { 0 };
-	struct tree tree = { 0 };
+	struct filetree tree = { 0 };
 
-	tree_walk(&tree, &files->sym_dirs);
+	filetree_walk(&tree, &files->sym_dirs);
 	vec_each(file, &tree.files)
 		vec_add(&paths, file->path);
 	vec_each_ptr(dso, &files->profile.dsos)
@@ -270,7 +270,7 @@ void render_binaries(const struct files *files, struct buf *to)
 		put_line(to, *path);
 	}
 	vec_release(&paths);
-	tree_release(&tree);
+	filetree_release(&tree);
 }
 
 /* The warnings begin as the script's do, for those who search its log. */

@@ -4,7 +4,7 @@
 #include "input.h"
 #include "out.h"
 
-enum source_format {
+enum intake_format {
 	FORMAT_UNKNOWN,
 	FORMAT_EMPTY,
 	FORMAT_PERF,
@@ -17,10 +17,10 @@ enum source_format {
 	FORMAT_TEXT,
 };
 
-struct source {
+struct intake {
 	struct input input; /* the content, with any gzip removed */
-	enum source_format format;
-	uint64_t size; /* once source_make_seekable has succeeded */
+	enum intake_format format;
+	uint64_t size; /* once intake_make_seekable has succeeded */
 
 	struct input packed;
 	struct z_stream_s *inflater;
@@ -28,12 +28,12 @@ struct source {
 	struct out spool;
 };
 
-/* The source must not move. These return 0, or -1 after a message. */
-int source_open(struct source *source, const char *path);
+/* The intake must not move. These return 0, or -1 after a message. */
+int intake_open(struct intake *intake, const char *path);
 /* For formats that keep something at their end. Call it before taking any input. */
-int source_make_seekable(struct source *source);
+int intake_make_seekable(struct intake *intake);
 /* Appends `len` bytes from `offset`, which the caller has checked against the size. */
-int source_read_at(const struct source *source, uint64_t offset, size_t len, struct buf *to);
+int intake_read_at(const struct intake *intake, uint64_t offset, size_t len, struct buf *to);
 /* Copies all of the content. */
-int source_copy(struct source *source, struct out *to);
-void source_close(struct source *source);
+int intake_copy(struct intake *intake, struct out *to);
+void intake_close(struct intake *intake);

@@ -1,4 +1,4 @@
-#include "tree.h"
+#include "filetree.h"
 
 #include <dirent.h>
 
@@ -22,7 +22,7 @@ static unsigned char entry_type(const struct dirent *entry, const char *path)
 	return path_is_file(path) ? DT_REG : DT_UNKNOWN;
 }
 
-static void list_folder(struct tree *tree, const char *folder, struct strings *files,
+static void list_folder(struct filetree *tree, const char *folder, struct strings *files,
 			struct strings *folders)
 {
 	DIR *listing = opendir(folder);
@@ -47,7 +47,7 @@ static void list_folder(struct tree *tree, const char *folder, struct strings *f
 	buf_release(&path);
 }
 
-static void walk_root(struct tree *tree, const char *root)
+static void walk_root(struct filetree *tree, const char *root)
 {
 	struct strings files = { 0 }, folders = { 0 };
 
@@ -56,13 +56,13 @@ static void walk_root(struct tree *tree, const char *root)
 		list_folder(tree, folders.at[--folders.len], &files, &folders);
 	vec_sort(&files, by_text);
 	vec_each(path, &files)
-		vec_add(&tree->files, (struct tree_file){ *path });
+		vec_add(&tree->files, (struct filetree_file){ *path });
 	vec_release(&files);
 	vec_release(&folders);
 }
 
 /* Puts a file at the head of its key's list, and returns the old head. */
-static uint32_t index_prepend(struct tree_index *index, struct str key, size_t file)
+static uint32_t index_prepend(struct filetree_index *index, struct str key, size_t file)
 {
 	uint32_t at = table_intern(&index->keys, key.at, key.len), old;
 
@@ -72,14 +72,14 @@ static uint32_t index_prepend(struct tree_index *index, struct str key, size_t f
 	return old;
 }
 
-static uint32_t index_first(const struct tree_index *index, struct str key)
+static uint32_t index_first(const struct filetree_index *index, struct str key)
 {
 	uint32_t at = table_find(&index->keys, key.at, key.len);
 
 	return at == NO_INDEX ? 0 : index->first.at[at];
 }
 
-void tree_walk(struct tree *tree, const struct strings *roots)
+void filetree_walk(struct filetree *tree, const struct strings *roots)
 {
 	if (tree->walked)
 		return;
@@ -91,23 +91,24 @@ void tree_walk(struct tree *tree, const struct strings *roots)
 			index_prepend(&tree->by_name, str_of(path_base(tree->files.at[i].path)), i);
 }
 
-struct strings tree_named(struct tree *tree, const struct strings *roots, const char *base_name)
+struct strings filetree_named(struct filetree *tree, const struct strings *roots,
+			      const char *base_name)
 {
 	struct strings paths = { 0 };
 
-	tree_walk(tree, roots);
+	filetree_walk(tree, roots);
 	for (uint32_t i = index_first(&tree->by_name, str_of(base_name)); i;
 	     i = tree->files.at[i - 1].next_namesake)
 		vec_add(&paths, tree->files.at[i - 1].path);
 	return paths;
 }
 
-struct strings tree_with_build_id(struct tree *tree, const struct strings *roots,
-				  const char *build_id)
+struct strings filetree_with_build_id(struct filetree *tree, const struct strings *roots,
+				      const char *build_id)
 {
 	struct strings paths = { 0 };
 
-	tree_walk(tree, roots);
+	filetree_walk(tree, roots);
 	for (size_t i = tree->opened ? 0 : tree->files.len; i--;) {
 		struct binary *binary = binary_open(tree->files.at[i].path);
 
@@ -123,13 +124,13 @@ struct strings tree_with_build_id(struct tree *tree, const struct strings *roots
 	return paths;
 }
 
-static void index_release(struct tree_index *index)
+static void index_release(struct filetree_index *index)
 {
 	table_release(&index->keys);
 	vec_release(&index->first);
 }
 
-void tree_release(struct tree *tree)
+void filetree_release(struct filetree *tree)
 {
 	vec_release(&tree->files);
 	index_release(&tree->by_name);

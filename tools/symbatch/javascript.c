@@ -1,4 +1,4 @@
-#include "script.h"
+#include "javascript.h"
 
 #include "common/own.h"
 #include "common/path.h"

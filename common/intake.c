@@ -1,4 +1,4 @@
-#include "source.h"
+#include "intake.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -12,8 +12,8 @@ enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8, GZIP_WINDOW = 15 + 16 };
 
 static long read_inflated(void *context, char *to, size_t room)
 {
-	struct source *source = context;
-	z_stream *inflater = source->inflater;
+	struct intake *intake = context;
+	z_stream *inflater = intake->inflater;
 
 	inflater->next_out = (Bytef *)to;
 	inflater->avail_out = (uInt)room;
@@ -21,38 +21,38 @@ static long read_inflated(void *context, char *to, size_t room)
 		struct str packed;
 		int rc;
 
-		if (input_want(&source->packed, 2) < 0)
+		if (input_want(&intake->packed, 2) < 0)
 			return -1;
-		packed = input_waiting(&source->packed);
-		if (source->member_ended && !str_starts(packed, "\x1f\x8b"))
+		packed = input_waiting(&intake->packed);
+		if (intake->member_ended && !str_starts(packed, "\x1f\x8b"))
 			break;
-		if (source->member_ended)
+		if (intake->member_ended)
 			inflateReset(inflater);
 		inflater->next_in = (Bytef *)packed.at;
 		inflater->avail_in = (uInt)packed.len;
 		rc = inflate(inflater, Z_NO_FLUSH);
-		source->packed.next += packed.len - inflater->avail_in;
-		source->member_ended = rc == Z_STREAM_END;
+		intake->packed.next += packed.len - inflater->avail_in;
+		intake->member_ended = rc == Z_STREAM_END;
 		if (rc != Z_OK && rc != Z_STREAM_END)
 			return msg_error("%s: byte %llu: the gzip data is %s; copy the file again",
-					 source->packed.name,
-					 (unsigned long long)input_offset(&source->packed),
+					 intake->packed.name,
+					 (unsigned long long)input_offset(&intake->packed),
 					 packed.len ? "damaged" : "cut short");
 	}
 	return (long)(room - inflater->avail_out);
 }
 
-static int start_inflating(struct source *source)
+static int start_inflating(struct intake *intake)
 {
-	source->packed = source->input;
-	source->input = input_borrow(-1, source->packed.name);
-	source->input.read = read_inflated;
-	source->input.context = source;
-	source->inflater = xcalloc(1, sizeof(*source->inflater));
-	if (inflateInit2(source->inflater, GZIP_WINDOW) != Z_OK)
+	intake->packed = intake->input;
+	intake->input = input_borrow(-1, intake->packed.name);
+	intake->input.read = read_inflated;
+	intake->input.context = intake;
+	intake->inflater = xcalloc(1, sizeof(*intake->inflater));
+	if (inflateInit2(intake->inflater, GZIP_WINDOW) != Z_OK)
 		return msg_error("%s: zlib cannot start; unpack the file with gunzip",
-				 source->packed.name);
-	return input_want(&source->input, MAGIC_BYTES);
+				 intake->packed.name);
+	return input_want(&intake->input, MAGIC_BYTES);
 }
 
 static bool starts_json(struct str line)
@@ -63,7 +63,7 @@ static bool starts_json(struct str line)
 	return !line.len || line.at[0] == '"' || line.at[0] == '}';
 }
 
-static enum source_format text_format(struct str text)
+static enum intake_format text_format(struct str text)
 {
 	bool any_text = false;
 
@@ -90,35 +90,35 @@ static enum source_format text_format(struct str text)
 }
 
 /* Such text would be read as one line, and so as one sample. */
-static bool has_bare_returns(const struct source *source)
+static bool has_bare_returns(const struct intake *intake)
 {
-	struct str text = str_trim(str_first(input_waiting(&source->input), SNIFF_BYTES));
+	struct str text = str_trim(str_first(input_waiting(&intake->input), SNIFF_BYTES));
 
-	return (source->format == FORMAT_TEXT || source->format == FORMAT_DUMP) &&
+	return (intake->format == FORMAT_TEXT || intake->format == FORMAT_DUMP) &&
 	       str_has(text, "\r") && !str_has(text, "\n");
 }
 
-int source_open(struct source *source, const char *path)
+int intake_open(struct intake *intake, const char *path)
 {
-	struct input *in = &source->input;
+	struct input *in = &intake->input;
 
-	*source = (struct source){ 0 };
+	*intake = (struct intake){ 0 };
 	if (input_open(in, path) < 0 || input_want(in, MAGIC_BYTES) < 0)
 		return -1;
-	if (str_starts(input_waiting(in), "\x1f\x8b") && start_inflating(source) < 0)
+	if (str_starts(input_waiting(in), "\x1f\x8b") && start_inflating(intake) < 0)
 		return -1;
 	if (str_starts(input_waiting(in), "PERFILE2"))
-		source->format = FORMAT_PERF;
+		intake->format = FORMAT_PERF;
 	else if (str_starts(input_waiting(in), "2ELIFREP"))
-		source->format = FORMAT_PERF_SWAPPED;
+		intake->format = FORMAT_PERF_SWAPPED;
 	else if (str_starts(input_waiting(in), "PERFFILE") ||
 		 str_starts(input_waiting(in), "ELIFFREP"))
-		source->format = FORMAT_PERF_FIRST;
+		intake->format = FORMAT_PERF_FIRST;
 	else if (input_want(in, SNIFF_BYTES) < 0)
 		return -1;
 	else
-		source->format = text_format(input_waiting(in));
-	if (has_bare_returns(source))
+		intake->format = text_format(input_waiting(in));
+	if (has_bare_returns(intake))
 		return msg_error("%s: its lines end in a bare carriage return; convert them with "
 				 "tr '\\r' '\\n'",
 				 in->name);
@@ -140,13 +140,13 @@ static int check_line_length(const struct input *in, size_t *run)
 		LINE_MAX_BYTES >> 20);
 }
 
-int source_copy(struct source *source, struct out *to)
+int intake_copy(struct intake *intake, struct out *to)
 {
-	struct input *in = &source->input;
+	struct input *in = &intake->input;
 	size_t run = 0;
 
 	do {
-		if (source->format == FORMAT_DUMP && check_line_length(in, &run) < 0)
+		if (intake->format == FORMAT_DUMP && check_line_length(in, &run) < 0)
 			return -1;
 		buf_str(&to->buf, input_waiting(in));
 		out_flush(to);
@@ -163,31 +163,31 @@ static bool is_file_from_start(const struct input *in, struct stat *info)
 	       lseek(in->fd, 0, SEEK_CUR) == (off_t)in->buf.len;
 }
 
-int source_make_seekable(struct source *source)
+int intake_make_seekable(struct intake *intake)
 {
-	const char *name = source->input.name;
+	const char *name = intake->input.name;
 	struct stat info;
 
-	if (!is_file_from_start(&source->input, &info)) {
-		if (spool_open(&source->spool) < 0 || source_copy(source, &source->spool) < 0 ||
-		    spool_rewind(&source->spool) < 0)
+	if (!is_file_from_start(&intake->input, &info)) {
+		if (spool_open(&intake->spool) < 0 || intake_copy(intake, &intake->spool) < 0 ||
+		    spool_rewind(&intake->spool) < 0)
 			return -1;
-		input_close(&source->input);
-		source->input = input_borrow(source->spool.fd, name);
-		fstat(source->spool.fd, &info);
+		input_close(&intake->input);
+		intake->input = input_borrow(intake->spool.fd, name);
+		fstat(intake->spool.fd, &info);
 	}
-	source->size = (uint64_t)info.st_size;
+	intake->size = (uint64_t)info.st_size;
 	return 0;
 }
 
-int source_read_at(const struct source *source, uint64_t offset, size_t len, struct buf *to)
+int intake_read_at(const struct intake *intake, uint64_t offset, size_t len, struct buf *to)
 {
 	while (len) {
-		ssize_t got = pread(source->input.fd, buf_room(to, len), len, (off_t)offset);
+		ssize_t got = pread(intake->input.fd, buf_room(to, len), len, (off_t)offset);
 
 		if (got <= 0)
 			return msg_error("%s: byte %llu: cannot read: %s; copy the file again",
-					 source->input.name, (unsigned long long)offset,
+					 intake->input.name, (unsigned long long)offset,
 					 got ? strerror(errno) : "the file has shrunk");
 		to->len += (size_t)got;
 		offset += (uint64_t)got;
@@ -196,12 +196,12 @@ int source_read_at(const struct source *source, uint64_t offset, size_t len, str
 	return 0;
 }
 
-void source_close(struct source *source)
+void intake_close(struct intake *intake)
 {
-	if (source->inflater)
-		inflateEnd(source->inflater);
-	free(source->inflater);
-	input_close(&source->input);
-	input_close(&source->packed);
-	spool_release(&source->spool);
+	if (intake->inflater)
+		inflateEnd(intake->inflater);
+	free(intake->inflater);
+	input_close(&intake->input);
+	input_close(&intake->packed);
+	spool_release(&intake->spool);
 }

@@ -187,7 +187,7 @@ static size_t match_functions(const struct zoom *zoom, const struct select *opti
 }
 
 static int resolve_line(const struct zoom *zoom, const struct select *option, const char *file,
-			struct place *place)
+			struct target *target)
 {
 	const char *real = path_real(file);
 	struct choices matches = { 0 }, near = { 0 };
@@ -195,12 +195,12 @@ static int resolve_line(const struct zoom *zoom, const struct select *option, co
 
 	vec_each_ptr(loc, &zoom->seen_lines) {
 		bool in_file = ends_in_path(loc->file, file) || loc->file == real;
-		uint64_t distance =
-			loc->line > place->line ? loc->line - place->line : place->line - loc->line;
+		uint64_t distance = loc->line > target->line ? loc->line - target->line
+							     : target->line - loc->line;
 
 		if (in_file && !distance) {
-			several |= place->file && place->file != loc->file;
-			place->file = loc->file;
+			several |= target->file && target->file != loc->file;
+			target->file = loc->file;
 			vec_add(&matches, (struct choice){ 0, name_printf("%s:%" PRIu64, loc->file,
 									  loc->line) });
 		} else if (in_file) {
@@ -208,7 +208,7 @@ static int resolve_line(const struct zoom *zoom, const struct select *option, co
 									      loc->line) });
 		}
 	}
-	if (place->file) {
+	if (target->file) {
 		vec_release(&near);
 		if (several)
 			return fail(option, "several files match",
@@ -226,21 +226,21 @@ static int resolve_line(const struct zoom *zoom, const struct select *option, co
 	return fail(option, "no sample passes through that file", "the nearest are ", &near);
 }
 
-int place_resolve(const struct zoom *zoom, const struct select *option, struct place *place)
+int target_resolve(const struct zoom *zoom, const struct select *option, struct target *target)
 {
 	struct choices matches = { 0 };
 	const char *file;
 
-	*place = (struct place){ .funcs = xcalloc(zoom->profile->funcs.len, sizeof(bool)) };
-	if (match_functions(zoom, option, place->funcs, &matches) == 1) {
+	*target = (struct target){ .funcs = xcalloc(zoom->profile->funcs.len, sizeof(bool)) };
+	if (match_functions(zoom, option, target->funcs, &matches) == 1) {
 		vec_release(&matches);
 		return 0;
 	}
-	free(place->funcs);
-	place->funcs = NULL;
+	free(target->funcs);
+	target->funcs = NULL;
 	if (matches.len)
 		return fail(option, "several functions match", "name one of ", &matches);
-	if (parse_line(option->value, &file, &place->line))
-		return resolve_line(zoom, option, file, place);
+	if (parse_line(option->value, &file, &target->line))
+		return resolve_line(zoom, option, file, target);
 	return no_such_function(zoom, option);
 }

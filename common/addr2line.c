@@ -27,17 +27,7 @@ static int by_address(const void *left, const void *right)
 
 static size_t first_from(const struct questions *questions, uint64_t vaddr)
 {
-	size_t low = 0, high = questions->len;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (questions->at[middle].vaddr < vaddr)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return vec_count_leading(question, questions, question->vaddr < vaddr);
 }
 
 static void correct(Dwarf_Die *unit, const struct question *question)

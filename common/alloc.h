@@ -48,6 +48,20 @@ void sort(void *at, size_t count, size_t size, int (*compare)(const void *, cons
 #define vec_each_ptr(item, v)                                                                      \
 	for (__typeof__(**(v)->at) *item, *const *item##_at = (v)->at;                             \
 	     item##_at && item##_at < (v)->at + (v)->len && (item = *item##_at); item##_at++)
+/* Counts, by binary search, the elements that pass a test of `item`. They must all come first. */
+#define vec_count_leading(item, v, test)                                                           \
+	__extension__({                                                                            \
+		size_t item##_low = 0, item##_high = (v)->len;                                     \
+		while (item##_low < item##_high) {                                                 \
+			size_t item##_middle = item##_low + (item##_high - item##_low) / 2;        \
+			__typeof__(&*(v)->at) item = &(v)->at[item##_middle];                      \
+			if (test)                                                                  \
+				item##_low = item##_middle + 1;                                    \
+			else                                                                       \
+				item##_high = item##_middle;                                       \
+		}                                                                                  \
+		item##_low;                                                                        \
+	})
 
 struct strings {
 	const char **at;

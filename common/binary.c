@@ -15,8 +15,7 @@ const char *build_id_name(const void *bytes, size_t len)
 
 	for (size_t i = 0; i < len; i++)
 		buf_printf(&hex, "%02x", ((const unsigned char *)bytes)[i]);
-	name = name_of(buf_view(&hex));
-	buf_release(&hex);
+	name = name_take(&hex);
 	return build_id_core(name).len ? name : NULL;
 }
 

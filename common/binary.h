@@ -8,6 +8,7 @@
 
 /* The path that stands for the vdso of this very process. */
 #define OWN_VDSO "[vdso]"
+#define PLT_SECTIONS ".plt", ".plt.sec", ".plt.got", ".iplt"
 
 struct segment {
 	uint64_t offset, vaddr, size;

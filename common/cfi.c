@@ -82,7 +82,7 @@ static void open_debug_frame(struct cfi *cfi)
 /* Some linkers describe no PLT stubs. A stub has no frame: it is as a function just entered. */
 static const struct cfi_rule *stub_rule(const struct binary *code, uint64_t vaddr)
 {
-	static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
+	static const char *const sections[] = { PLT_SECTIONS };
 	static const struct cfi_place return_address = { 16, (uint64_t)-8 };
 	static const struct cfi_rule x86_64 = { { 7, 8 }, &return_address, 1 },
 				     arm64 = { { 31, 0 } };

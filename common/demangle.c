@@ -1,6 +1,7 @@
 #include "demangle.h"
 
 #include "pool.h"
+#include "rows.h"
 
 /* From the C++ runtime, whose header is not C. */
 char *cxx_demangle(const char *name, char *buffer, size_t *len,
@@ -98,7 +99,6 @@ static bool take_rust_escape(struct str *rest, struct buf *to)
 static const char *decode_rust(struct str rest)
 {
 	struct buf text = { 0 };
-	const char *name;
 
 	while (rest.len) {
 		if (str_starts(rest, "_$") && (!text.len || str_ends(buf_view(&text), "::")))
@@ -110,9 +110,7 @@ static const char *decode_rust(struct str rest)
 			rest = str_from(rest, 1);
 		}
 	}
-	name = name_of(buf_view(&text));
-	buf_release(&text);
-	return name;
+	return name_take(&text);
 }
 
 static void remember(const char *mangled, const char *result)
@@ -147,10 +145,13 @@ void demangle_prepare(const struct strings *symbols)
 	struct str questions, answers;
 
 	vec_each(symbol, symbols) {
-		struct str name = str_of(*symbol);
+		struct str name;
 
+		if (!*symbol || !is_rust_v0(*symbol))
+			continue;
+		name = str_of(*symbol);
 		str_chop(&name, "@plt");
-		if (is_rust_v0(*symbol) && !recall(bare_symbol(name)))
+		if (!recall(bare_symbol(name)))
 			buf_printf(&asked, "%s\n", bare_symbol(name));
 	}
 	arguments[0] = asked.len ? program_find("c++filt") : NULL;
@@ -178,7 +179,7 @@ static const char *demangle_itanium(const char *mangled)
 
 const char *demangle(const char *symbol)
 {
-	struct str text = str_of(symbol);
+	struct str text = str_of(name_or(symbol, UNKNOWN_NAME));
 	bool stub = str_chop(&text, "@plt");
 	const char *bare = bare_symbol(text), *name;
 

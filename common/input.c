@@ -110,10 +110,7 @@ int input_read_line(struct input *in, struct str *line)
 	while (!in->at_end && !memchr(waiting.at + searched, '\n', waiting.len - searched)) {
 		searched = waiting.len;
 		if (searched > LINE_MAX_BYTES)
-			return msg_error_at(
-				in->name, in->line + 1,
-				"the line passes the limit of %d MiB; is this the right file?",
-				LINE_MAX_BYTES >> 20);
+			return msg_error_at(in->name, in->line + 1, LINE_TOO_LONG);
 		if (read_more(in) < 0)
 			return -1;
 		waiting = input_waiting(in);
@@ -124,6 +121,6 @@ int input_read_line(struct input *in, struct str *line)
 	in->next = in->buf.len - waiting.len;
 	in->line++;
 	str_chop(line, "\r");
-	str_skip(line, "\xef\xbb\xbf");
+	str_skip_bom(line);
 	return 1;
 }

@@ -3,6 +3,7 @@
 
 #include "buf.h"
 
+#define LINE_TOO_LONG "the line passes the limit of 64 MiB; is this the right file?"
 enum { LINE_MAX_BYTES = 64 << 20 };
 
 struct input {

@@ -67,11 +67,11 @@ static enum intake_format text_format(struct str text)
 {
 	bool any_text = false;
 
-	if (str_starts(text, "\xff\xfe") || str_starts(text, "\xfe\xff"))
+	if (str_is_utf16(text))
 		return FORMAT_UTF16;
 	if (memchr(text.at, '\0', MIN(text.len, SNIFF_BYTES)))
 		return FORMAT_UNKNOWN;
-	str_skip(&text, "\xef\xbb\xbf");
+	str_skip_bom(&text);
 	for (text = str_first(text, SNIFF_BYTES); text.len;) {
 		struct str line = str_cut(&text, '\n');
 
@@ -134,10 +134,8 @@ static int check_line_length(const struct input *in, size_t *run)
 	*run = last ? (size_t)(block.at + block.len - last - 1) : *run + block.len;
 	if (*run <= LINE_MAX_BYTES)
 		return 0;
-	return msg_error(
-		"%s: byte %llu: the line passes the limit of %d MiB; is this the right file?",
-		in->name, (unsigned long long)(input_offset(in) + block.len - *run),
-		LINE_MAX_BYTES >> 20);
+	return msg_error("%s: byte %llu: " LINE_TOO_LONG, in->name,
+			 (unsigned long long)(input_offset(in) + block.len - *run));
 }
 
 int intake_copy(struct intake *intake, struct out *to)

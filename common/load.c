@@ -1,7 +1,8 @@
 #include "load.h"
-#include "progress.h"
 
 #include <inttypes.h>
+
+#include "progress.h"
 
 static int load_sample(struct profile *profile, const struct row *row, const struct load *load)
 {
@@ -35,19 +36,15 @@ int profile_require_samples(const struct profile *profile)
 {
 	if (profile->any_sample)
 		return 0;
-	return msg_error(
-		"%s: the stream has no samples; record for longer, or filter out fewer rows",
-		name_or(profile->name, "<stdin>"));
+	return stream_has_no_samples(profile->name);
 }
 
-int profile_require_locs(const struct profile *profile)
+int profile_require_locs(const struct profile *profile, const char *stages)
 {
 	vec_each_ptr(addr, &profile->addrs)
 		if (!addr->loc)
-			return msg_error(
-				"%s: address %" PRIu64 " has no loc row; put symbatch%s before %s",
-				profile->name, addr->key.id,
-				strcmp(msg_tool, "periodagg") ? " and periodagg" : "", msg_tool);
+			return msg_error("%s: address %" PRIu64 " has no loc row; put %s before %s",
+					 profile->name, addr->key.id, stages, msg_tool);
 	return 0;
 }
 
@@ -77,7 +74,7 @@ static int check_loaded(const struct profile *profile, const struct load *load)
 						    profile->name);
 	if (!profile->totals.len && profile_require_samples(profile) < 0)
 		return -1;
-	if (profile_require_locs(profile) < 0)
+	if (profile_require_locs(profile, "symbatch and periodagg") < 0)
 		return -1;
 	if (!profile->totals.len)
 		return msg_error("%s: the stream has no total row; put %speriodagg before %s",
@@ -102,10 +99,7 @@ int profile_load(struct profile *profile, struct strings paths, const struct loa
 	stream_close(&in);
 	if (load->pass)
 		out_flush(load->pass);
-	progress_begin(load->stage == STAGE_ASMANNOT && load->pass ? "disassembling"
-		       : load->pass                                ? "finding sources"
-								   : "writing",
-		       NULL);
+	progress_begin(name_or(load->activity, "writing"), NULL);
 	return rc < 0 ? -1 : check_loaded(profile, load);
 }
 

@@ -12,9 +12,10 @@
 	 KIND(ROW_BYOWN) | KIND(ROW_BYCALL) | KIND(ROW_BYADDR))
 
 struct load {
-	enum stage stage; /* rows of this stage and of later ones are dropped */
-	struct out *pass; /* if set, the rows that are kept are copied here */
-	uint64_t unused;  /* KIND() of each kind of row that need not be parsed */
+	enum stage stage;     /* rows of this stage and of later ones are dropped */
+	struct out *pass;     /* if set, the rows that are kept are copied here */
+	uint64_t unused;      /* KIND() of each kind of row that need not be parsed */
+	const char *activity; /* for the progress line after the load; NULL for "writing" */
 	bool needs_samples, takes_diff;
 	/* If set, it sees each sample. It returns 0, or -1 after a message. */
 	int (*on_sample)(void *context, const struct row *row, const struct sample *sample,
@@ -28,9 +29,9 @@ struct load {
  */
 int profile_load(struct profile *profile, struct strings paths, const struct load *load);
 
-/* These return 0, or -1 after naming what is missing. */
+/* These return 0, or -1 after naming what is missing and the `stages` that would add it. */
 int profile_require_samples(const struct profile *profile);
-int profile_require_locs(const struct profile *profile);
+int profile_require_locs(const struct profile *profile, const char *stages);
 
 /* Calls `visit` for each sample row of a spool. Stops and returns -1 if that does. */
 int profile_replay(struct profile *profile, struct out *spool,

@@ -1,7 +1,5 @@
 #include "name.h"
 
-#include "buf.h"
-
 static struct table names;
 
 const char *name_of(struct str text)
@@ -9,6 +7,14 @@ const char *name_of(struct str text)
 	uint32_t index = table_intern(&names, text.at, text.len);
 
 	return names.keys.at[index];
+}
+
+const char *name_take(struct buf *text)
+{
+	const char *name = name_of(buf_view(text));
+
+	buf_release(text);
+	return name;
 }
 
 const char *name_of_text(const char *text)
@@ -19,15 +25,12 @@ const char *name_of_text(const char *text)
 const char *name_printf(const char *format, ...)
 {
 	struct buf text = { 0 };
-	const char *name;
 	va_list args;
 
 	va_start(args, format);
 	buf_vprintf(&text, format, args);
 	va_end(args);
-	name = name_of(buf_view(&text));
-	buf_release(&text);
-	return name;
+	return name_take(&text);
 }
 
 void names_release(void)

@@ -4,9 +4,12 @@
  */
 #pragma once
 
+#include "buf.h"
 #include "table.h"
 
 const char *name_of(struct str text) __attribute__((returns_nonnull));
+/* The name of what a buffer holds. It releases the buffer. */
+const char *name_take(struct buf *text) __attribute__((returns_nonnull));
 /* NULL for NULL. */
 const char *name_of_text(const char *text);
 const char *name_printf(const char *format, ...)

@@ -53,8 +53,7 @@ static void note_cut_stacks(const struct profile *profile, struct strings *notes
 		if (profile_meta_count(profile, causes[i][0]))
 			buf_printf(&text, "; %" PRIu64 " %s",
 				   profile_meta_count(profile, causes[i][0]), causes[i][1]);
-	vec_add(notes, name_of(buf_view(&text)));
-	buf_release(&text);
+	vec_add(notes, name_take(&text));
 }
 
 static void note_unframed(const struct profile *profile, const struct total *total,

@@ -62,26 +62,36 @@ static void add_component(struct buf *path, size_t *floor, struct str component)
 		*floor = path->len;
 }
 
-const char *path_normalize(struct str path)
+static const char *normalize(struct str path)
 {
-	struct buf turned = { 0 }, clean = { 0 };
-	const char *name;
+	struct buf clean = { 0 };
 	size_t floor;
 
-	if (is_windows_path(path)) {
-		for (size_t i = 0; i < path.len; i++)
-			buf_add(&turned, path.at[i] == '\\' ? "/" : &path.at[i], 1);
-		path = buf_view(&turned);
-	}
 	if (str_starts(path, "/"))
 		buf_char(&clean, '/');
 	floor = clean.len;
 	while (path.len)
 		add_component(&clean, &floor, str_cut(&path, '/'));
-	name = clean.len ? name_of(buf_view(&clean)) : name_of_text(".");
+	if (!clean.len)
+		buf_char(&clean, '.');
+	return name_take(&clean);
+}
+
+const char *path_with_slashes(struct str path)
+{
+	struct buf turned = { 0 };
+	const char *name;
+
+	for (size_t i = 0; i < path.len; i++)
+		buf_add(&turned, path.at[i] == '\\' ? "/" : &path.at[i], 1);
+	name = normalize(buf_view(&turned));
 	buf_release(&turned);
-	buf_release(&clean);
 	return name;
+}
+
+const char *path_normalize(struct str path)
+{
+	return is_windows_path(path) ? path_with_slashes(path) : normalize(path);
 }
 
 const char *path_real(const char *path)
@@ -137,16 +147,13 @@ const char *path_of_url(const char *url)
 const char *path_to_url(const char *path)
 {
 	struct buf url = { 0 };
-	const char *name;
 
 	if (path[0] != '/')
 		return path;
 	buf_text(&url, "file://");
 	for (const unsigned char *c = (const unsigned char *)path; *c; c++)
 		buf_printf(&url, *c <= ' ' || *c > '~' || strchr("%?#", *c) ? "%%%02X" : "%c", *c);
-	name = name_of(buf_view(&url));
-	buf_release(&url);
-	return name;
+	return name_take(&url);
 }
 
 bool path_is_file(const char *path)

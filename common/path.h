@@ -15,6 +15,8 @@ const char *path_folder(const char *path);
 const char *path_join(const char *folder, const char *rest);
 /* Without "." and needless "..", and with the backslashes of a Windows path turned. */
 const char *path_normalize(struct str path);
+/* The same, turning the backslashes of any path. */
+const char *path_with_slashes(struct str path);
 /* With symbolic links resolved; NULL if there is no such file. */
 const char *path_real(const char *path);
 /* A spelling that no program takes for an option or a file of arguments. */

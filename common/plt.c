@@ -1,4 +1,5 @@
 /* Names for PLT stubs: each jumps through a slot, and the slot's relocation names its target. */
+#include "cursor.h"
 #include "elfsyms.h"
 
 struct plt {
@@ -60,13 +61,9 @@ static void read_slots(struct plt *plt, Elf_Scn *section, const GElf_Shdr *heade
 	}
 }
 
-static uint32_t word_at(struct str code, size_t at)
+static uint32_t u32_at(struct str code, size_t at)
 {
-	uint32_t word = 0;
-
-	if (at + sizeof(word) <= code.len)
-		memcpy(&word, code.at + at, sizeof(word));
-	return word;
+	return (uint32_t)number_at(code, at, 4);
 }
 
 /* [endbr] [mov $n,%r11d] [bnd] jmp *slot */
@@ -80,7 +77,7 @@ static uint64_t x86_slot(const struct plt *plt, struct str code, uint64_t addres
 	if (str_starts(rest, "\x41\xbb"))
 		rest = str_from(rest, 6);
 	str_skip(&rest, "\xf2");
-	displacement = (uint64_t)(int32_t)word_at(rest, 2);
+	displacement = (uint64_t)(int32_t)u32_at(rest, 2);
 	if (str_starts(rest, "\xff\xa3"))
 		return plt->got + displacement;
 	if (!str_starts(rest, "\xff\x25"))
@@ -93,8 +90,8 @@ static uint64_t x86_slot(const struct plt *plt, struct str code, uint64_t addres
 /* [bti c] adrp x16, page; ldr x17, [x16, #offset] */
 static uint64_t arm64_slot(struct str code, uint64_t address)
 {
-	size_t at = word_at(code, 0) == 0xd503245f ? 4 : 0;
-	uint32_t adrp = word_at(code, at), load = word_at(code, at + 4);
+	size_t at = u32_at(code, 0) == 0xd503245f ? 4 : 0;
+	uint32_t adrp = u32_at(code, at), load = u32_at(code, at + 4);
 	uint64_t pages = (adrp >> 29 & 3) | (adrp >> 5 & 0x7ffff) << 2;
 
 	if ((adrp & 0x9f00001f) != 0x90000010 || (load & 0xffc003ff) != 0xf9400211)
@@ -107,7 +104,7 @@ static uint64_t arm64_slot(struct str code, uint64_t address)
 /* add ip, pc, #a << 20; add ip, ip, #b << 12; ldr pc, [ip, #c]! */
 static uint64_t arm_slot(struct str code, uint64_t address)
 {
-	uint32_t a = word_at(code, 0), b = word_at(code, 4), c = word_at(code, 8);
+	uint32_t a = u32_at(code, 0), b = u32_at(code, 4), c = u32_at(code, 8);
 
 	if (a >> 8 != 0xe28fc6 || b >> 8 != 0xe28cca || c >> 12 != 0xe5bcf)
 		return 0;
@@ -158,7 +155,7 @@ static void name_stubs(struct plt *plt, Elf_Scn *section, const GElf_Shdr *heade
 
 void elfsyms_add_plt(struct symtab *symtab, const struct binary *binary)
 {
-	static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
+	static const char *const sections[] = { PLT_SECTIONS };
 	struct plt plt = { binary, symtab };
 	Elf_Scn *section = NULL;
 	GElf_Shdr header;

@@ -152,6 +152,18 @@ static inline bool str_has(struct str s, const char *needle)
 	return str_find(s, needle) != NOT_FOUND;
 }
 
+static inline void str_skip_bom(struct str *s)
+{
+	str_skip(s, "\xef\xbb\xbf");
+}
+
+#define UTF16_FAULT "the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8"
+
+static inline bool str_is_utf16(struct str s)
+{
+	return str_starts(s, "\xff\xfe") || str_starts(s, "\xfe\xff");
+}
+
 /* The length of the well-formed UTF-8 character that starts s, or 0. */
 size_t utf8_length(struct str s);
 /* The length of the start that needs no escape: UTF-8 with no control byte, backslash, a or b. */

@@ -144,9 +144,8 @@ static int accept_stray(const struct stream *stream, const struct row *row)
 				 "a row comes before the header; keep 'hotlines\\t%d' as the first "
 				 "row when filtering",
 				 FORMAT_VERSION);
-	if (str_starts(row->line, "\xff\xfe") || str_starts(row->line, "\xfe\xff"))
-		return row_error(row,
-				 "the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
+	if (str_is_utf16(row->line))
+		return row_error(row, UTF16_FAULT);
 	if (row->from->line > PREAMBLE_MAX_LINES || memchr(row->line.at, '\0', row->line.len))
 		return not_a_stream(row->from);
 	return 0;
@@ -229,6 +228,13 @@ int stream_next(struct stream *stream, struct row *row)
 			break;
 	}
 	return rc;
+}
+
+int stream_has_no_samples(const char *name)
+{
+	return msg_error(
+		"%s: the stream has no samples; record for longer, or filter out fewer rows",
+		name_or(name, "<stdin>"));
 }
 
 void stream_begin(struct out *out)

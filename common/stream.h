@@ -34,6 +34,8 @@ int stream_next(struct stream *stream, struct row *row);
 /* Writes out what waits before each read, so that the next stage works while this one waits. */
 void stream_flush_before_reading(struct stream *stream, struct out *out);
 void stream_close(struct stream *stream);
+/* Reports it of the input with that name, if one is known. Returns -1. */
+int stream_has_no_samples(const char *name);
 /* Finds a line's kind and columns. The kind that the row had before is tried first. */
 void row_classify(struct row *row);
 /* The stage that made a row; STAGE_READER for the rows that every filter passes on. */

@@ -3,6 +3,7 @@
 
 #include "binary.h"
 #include "pool.h"
+#include "rows.h"
 
 /* One level of an inline chain. Strings are names or NULL, numbers 0 when not known. */
 struct place {
@@ -10,6 +11,12 @@ struct place {
 	const char *file, *start_file;
 	uint32_t line, column, start_line;
 };
+
+/* One of a place's numbers, as a row has it. */
+static inline uint64_t place_number(uint32_t number)
+{
+	return number ? number : NONE;
+}
 
 struct chain {
 	const struct place *at; /* innermost first */

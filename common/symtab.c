@@ -78,16 +78,10 @@ void symtab_finish(struct symtab *symtab)
 struct symbol *symtab_find(const struct symtab *symtab, uint64_t address)
 {
 	struct symbol *symbols = symtab->symbols.at, *best = NULL;
-	size_t low = 0, high = symtab->reach ? symtab->symbols.len : 0;
+	size_t low = symtab->reach
+			     ? vec_count_leading(symbol, &symtab->symbols, symbol->start <= address)
+			     : 0;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (symbols[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	for (size_t i = low; i > 0 && symtab->reach[i - 1] > address && low - i < OVERLAP_MAX; i--)
 		if (address < end_of(&symbols[i - 1]) &&
 		    (!best || symbols[i - 1].rank > best->rank))

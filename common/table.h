@@ -54,6 +54,11 @@ uint32_t numbering_intern(struct numbering *numbering, uint64_t key);
 uint32_t numbering_find(const struct numbering *numbering, uint64_t key);
 void numbering_release(struct numbering *numbering);
 
+static inline uint64_t pointer_key(const void *pointer)
+{
+	return (uintptr_t)pointer;
+}
+
 static inline uint64_t pair_key(uint32_t high, uint32_t low)
 {
 	return (uint64_t)high << 32 | low;

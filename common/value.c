@@ -49,7 +49,6 @@ static char take_escape(struct str *rest)
 const char *value_unescape(struct str column)
 {
 	struct buf value = { 0 };
-	const char *name;
 
 	if (str_is(column, "-"))
 		return NULL;
@@ -63,9 +62,7 @@ const char *value_unescape(struct str column)
 			c = take_escape(&column);
 		buf_char(&value, c);
 	}
-	name = name_of(buf_view(&value));
-	buf_release(&value);
-	return name;
+	return name_take(&value);
 }
 
 int value_not_a_number(const struct row *row, const char *column_name, struct str column)

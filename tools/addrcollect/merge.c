@@ -9,8 +9,6 @@ struct identity {
 	uint64_t part[5];
 };
 
-#define PART(pointer) ((uint64_t)(uintptr_t)(pointer))
-
 /* The output row with this key. If there is none yet, `record` becomes it and is written. */
 static void *intern_keyed(struct merge *merge, enum row_kind kind, const void *record,
 			  const void *key, size_t len)
@@ -34,7 +32,7 @@ static void *intern(struct merge *merge, enum row_kind kind, const void *record,
 struct addr *merge_addr(struct merge *merge, const struct dso *dso, uint64_t address,
 			const char *extra)
 {
-	const uint64_t key[] = { PART(dso), address };
+	const uint64_t key[] = { pointer_key(dso), address };
 
 	return intern_keyed(merge, ROW_ADDR,
 			    &(struct addr){ .dso = dso, .address = address, .extra = extra }, key,
@@ -60,8 +58,8 @@ static struct dso *merge_dso(struct merge *merge, const struct dso *dso)
 	/* A JIT map describes one run of one process: it joins nothing. */
 	uint64_t alone = dso->addresses == ADDRESS_JIT ? merge->rows.dsos.len + 1 : 0;
 	const char *id = dso->build_id ? name_of(build_id_core(dso->build_id)) : NULL;
-	struct identity identity = { { dso->addresses, PART(dso->anchor), PART(id),
-				       id ? 0 : PART(dso->path), alone } };
+	struct identity identity = { { dso->addresses, pointer_key(dso->anchor), pointer_key(id),
+				       id ? 0 : pointer_key(dso->path), alone } };
 
 	return intern(merge, ROW_DSO, dso, identity);
 }
@@ -69,8 +67,9 @@ static struct dso *merge_dso(struct merge *merge, const struct dso *dso)
 static struct thread *merge_thread(struct merge *merge, const struct thread *thread)
 {
 	/* Threads of two streams are the same only if their host is known to be. */
-	struct identity identity = { { thread->pid, thread->tid, PART(thread->name),
-				       PART(thread->host), thread->host ? 0 : merge->streams } };
+	struct identity identity = { { thread->pid, thread->tid, pointer_key(thread->name),
+				       pointer_key(thread->host),
+				       thread->host ? 0 : merge->streams } };
 
 	return intern(merge, ROW_THREAD, thread, identity);
 }
@@ -82,7 +81,7 @@ static int merge_meta(struct merge *merge, const struct row *row, const struct m
 
 	if (!meta_is_count(meta->key)) {
 		intern(merge, ROW_META, meta,
-		       (struct identity){ { PART(meta->key), PART(meta->value) } });
+		       (struct identity){ { pointer_key(meta->key), pointer_key(meta->value) } });
 		return 0;
 	}
 	if (!str_to_dec(name_bytes(meta->value), &count))
@@ -99,7 +98,8 @@ static void merge_sym(struct merge *merge, struct sym sym)
 {
 	sym.dso = merged(merge, ROW_DSO, &sym.dso->key);
 	intern(merge, ROW_SYM, &sym,
-	       (struct identity){ { PART(sym.dso), sym.start, sym.depth, PART(sym.name) } });
+	       (struct identity){
+		       { pointer_key(sym.dso), sym.start, sym.depth, pointer_key(sym.name) } });
 }
 
 static void merge_bin(struct merge *merge, struct bin bin)
@@ -158,7 +158,7 @@ static void merge_new_events(struct merge *merge)
 
 		vec_add(&incoming->merged[ROW_EVENT],
 			intern(merge, ROW_EVENT, event,
-			       (struct identity){ { PART(event->name) } }));
+			       (struct identity){ { pointer_key(event->name) } }));
 	}
 	vec_extend(&merge->sums, merge->rows.events.len);
 }
@@ -184,7 +184,7 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 		merge_sym(merge, *(const struct sym *)record);
 	else if (row->kind == ROW_EMBED)
 		intern(merge, ROW_EMBED, record,
-		       (struct identity){ { PART(((const struct embed *)record)->file) } });
+		       (struct identity){ { pointer_key(((const struct embed *)record)->file) } });
 	else if (row->kind == ROW_BIN)
 		merge_bin(merge, *(const struct bin *)record);
 	else if (row->kind != ROW_LOC)
@@ -279,9 +279,7 @@ int merge_finish(struct merge *merge)
 	vec_each(sum, &merge->sums)
 		any_sample |= amount_any(*sum);
 	if (!any_sample)
-		return msg_error("%s: the stream has no samples; record for longer, or filter out "
-				 "fewer rows",
-				 merge->first_name);
+		return stream_has_no_samples(merge->first_name);
 	merge_write_folded(merge);
 	for (uint32_t i = 0; i < merge->counts.len; i++)
 		meta_write(&merge->out, merge->count_keys.keys.at[i],

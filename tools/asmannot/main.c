@@ -6,7 +6,8 @@
 static int run(struct listing *listing, struct strings paths, struct out *out)
 {
 	const uint64_t unused = (BREAKDOWNS & ~KIND(ROW_BYADDR)) | KIND(ROW_SRC);
-	const struct load load = { STAGE_ASMANNOT, out, .unused = unused, .needs_samples = true };
+	const struct load load = { STAGE_ASMANNOT, out, .unused = unused,
+				   .activity = "disassembling", .needs_samples = true };
 	const char *chosen = listing->objdump;
 
 	if (chosen && !(listing->objdump = program_find(chosen)))

@@ -25,36 +25,18 @@ struct writer {
 
 static const struct piece *piece_at(const struct unit *unit, uint64_t vaddr)
 {
-	size_t low = 0, high = unit->pieces.len;
+	size_t count = vec_count_leading(next, &unit->pieces, next->symbol.start <= vaddr);
+	const struct piece *piece = count ? &unit->pieces.at[count - 1] : NULL;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (unit->pieces.at[middle].symbol.start <= vaddr)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low && vaddr - unit->pieces.at[low - 1].symbol.start <
-				       unit->pieces.at[low - 1].symbol.size
-		       ? &unit->pieces.at[low - 1]
-		       : NULL;
+	return piece && vaddr - piece->symbol.start < piece->symbol.size ? piece : NULL;
 }
 
 /* A caller's address points into its call, so take the instruction that holds it. */
 static size_t instruction_at(const struct piece *piece, uint64_t vaddr)
 {
-	size_t low = 0, high = piece->code.len;
+	size_t count = vec_count_leading(next, &piece->code, next->vaddr <= vaddr);
 
-	while (high - low > 1) {
-		size_t middle = low + (high - low) / 2;
-
-		if (piece->code.at[middle].vaddr <= vaddr)
-			low = middle;
-		else
-			high = middle;
-	}
-	return low;
+	return count ? count - 1 : 0;
 }
 
 static uint32_t sum_for(const struct writer *writer, const struct addr *addr)
@@ -113,13 +95,8 @@ static const char *readable(struct writer *writer, const char *symbol)
 	uint32_t index = numbering_intern(&writer->raw_names, (uintptr_t)symbol);
 
 	if (index == writer->names.len)
-		vec_add(&writer->names, symbol ? demangle(symbol) : name_of_text(UNKNOWN_NAME));
+		vec_add(&writer->names, demangle(symbol));
 	return writer->names.at[index];
-}
-
-static uint64_t known(uint32_t line)
-{
-	return line ? line : NONE;
 }
 
 /* The id of the innermost inlined call, or 0. Its row, and those around it, are written first. */
@@ -141,7 +118,7 @@ static uint64_t site_of(struct writer *writer, struct chain chain)
 						  id ? &outer : NULL,
 						  readable(writer, chain.at[depth - 2].symbol),
 						  call->file,
-						  known(call->line) });
+						  place_number(call->line) });
 		id = index + 1;
 	}
 	return id;
@@ -231,14 +208,11 @@ static void prepare(const struct unit *unit, const struct dso *dso, struct strin
 			 "longer --timeout",
 			 dso->path, unit->lines_failure);
 	vec_each(symbol, &unit->image.symbols.symbols)
-		if (symbol->name[0] == '_' && symbol->name[1] == 'R')
-			vec_add(symbols, symbol->name);
+		vec_add(symbols, symbol->name);
 	vec_each(piece, &unit->pieces)
 		if (piece->lines && (piece == unit->pieces.at || piece->lines != piece[-1].lines))
 			vec_each(place, &piece->lines->places)
-				if (place->symbol && place->symbol[0] == '_' &&
-				    place->symbol[1] == 'R')
-					vec_add(symbols, place->symbol);
+				vec_add(symbols, place->symbol);
 }
 
 void listing_write(struct listing *listing, struct out *out)

@@ -13,8 +13,7 @@ static int read_text(struct intake *intake)
 			"%s: the input is empty; profile again, and let the program exit normally",
 			name);
 	if (intake->format == FORMAT_UTF16)
-		return msg_error("%s: the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8",
-				 name);
+		return msg_error("%s: " UTF16_FAULT, name);
 	if (intake->format != FORMAT_JSON && intake->format != FORMAT_TEXT)
 		return msg_error(
 			"%s: not a JavaScript profile; give a native recording to perf-dump2tsv",

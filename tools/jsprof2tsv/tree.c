@@ -68,7 +68,7 @@ int tree_parse(struct tree *tree, struct str text)
 	json_t *root;
 	int rc;
 
-	str_skip(&text, "\xef\xbb\xbf");
+	str_skip_bom(&text);
 	root = json_loadb(text.at, text.len, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
 	if (!root && json_error_code(&error) == json_error_stack_overflow)
 		return msg_error("%s:%d:%d: the tree passes the limit of 1000 nested calls; save "

@@ -4,7 +4,6 @@
 
 #include "common/cursor.h"
 
-enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
 enum { SOFTWARE_DUMMY = 9 };
 enum {
 	FLAG_INHERIT = 1 << 1,

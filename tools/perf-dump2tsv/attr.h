@@ -3,6 +3,9 @@
 
 #include "recording.h"
 
+enum { SMALLEST_ATTR = 64 };
+enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
+
 /* The bits of sample_type. */
 enum {
 	HAS_IP = 1 << 0,

@@ -1,8 +1,5 @@
 #include "dump.h"
 
-#define KERNEL_MARKER ((uint64_t)-128)
-#define FIRST_MARKER ((uint64_t)-4095)
-
 static int bad_line(const struct dump *dump, struct str line)
 {
 	return msg_error_at(

@@ -25,7 +25,7 @@ static int refuse(const struct intake *intake)
 				  "later stage",
 		[FORMAT_JSON] = "this is JSON, not a native recording; give a JavaScript profile "
 				"to jsprof2tsv",
-		[FORMAT_UTF16] = "the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8",
+		[FORMAT_UTF16] = UTF16_FAULT,
 	};
 
 	return msg_error("%s: %s", intake->input.name, reasons[intake->format]);

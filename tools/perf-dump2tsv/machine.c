@@ -70,17 +70,7 @@ const struct space *machine_space(const struct machine *machine, uint64_t pid)
 /* The index of the first map that reaches the address or lies past it. */
 static size_t first_reaching(const struct space *space, uint64_t address)
 {
-	size_t low = 0, high = space->maps.len;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (space->maps.at[middle].last < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return vec_count_leading(map, &space->maps, map->last < address);
 }
 
 static void space_insert(struct space *space, struct map map)

@@ -5,6 +5,11 @@
 
 #define KERNEL_PATH "[kernel.kallsyms]"
 
+/* In a call chain, entries from FIRST_MARKER up say whose code follows. */
+#define FIRST_MARKER ((uint64_t)-4095)
+#define KERNEL_MARKER ((uint64_t)-128)
+#define USER_MARKER ((uint64_t)-512)
+
 enum cpu_mode { MODE_OTHER, MODE_KERNEL, MODE_USER };
 
 struct map {

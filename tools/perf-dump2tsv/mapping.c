@@ -31,7 +31,6 @@ static const char *module_name(const char *path)
 {
 	struct str base = str_of(path_base(path));
 	struct buf name = { 0 };
-	const char *result;
 
 	if (!str_has(base, ".ko"))
 		return path;
@@ -39,9 +38,7 @@ static const char *module_name(const char *path)
 	vec_each(c, &name)
 		if (*c == '-')
 			*c = '_';
-	result = name_of(buf_view(&name));
-	buf_release(&name);
-	return result;
+	return name_take(&name);
 }
 
 /* HiPerf maps a module under its bare name, but lists it by path. */

@@ -1,10 +1,6 @@
 /* A sample's frames: its IP, its call chain, and a copied or LBR stack. Declared in perf.h. */
 #include "perf.h"
 
-#define FIRST_MARKER ((uint64_t)-4095)
-#define KERNEL_MARKER ((uint64_t)-128)
-#define USER_MARKER ((uint64_t)-512)
-
 enum { CACHE_BYTES = 12 << 20 };
 
 struct walk {

@@ -1,7 +1,7 @@
 /* The records that the recorder adds, which in a pipe stand for the header. Declared in perf.h. */
 #include "perf.h"
 
-enum { TYPE_TRACEPOINT = 2, SMALLEST_ATTR = 64, UPDATE_NAME = 2 };
+enum { UPDATE_NAME = 2 };
 
 static void read_attr(struct perf *perf, struct cursor *cursor)
 {

@@ -133,7 +133,6 @@ struct str recording_event(struct recording *recording, const char *name, uint64
 {
 	struct event event = { .name = name, .interval = interval };
 	struct buf spelling = { 0 };
-	const char *spelled;
 
 	for (unsigned copy = 2; !table_add(&recording->event_names, event.name, strlen(event.name));
 	     copy++)
@@ -141,9 +140,7 @@ struct str recording_event(struct recording *recording, const char *name, uint64
 	event.unit = name_of_text(has_periods && counts_nanoseconds(str_of(name)) ? "ns" : "count");
 	row_write(begin(recording), ROW_EVENT, &event);
 	value_escape(&spelling, name_bytes(event.name));
-	spelled = name_of(buf_view(&spelling));
-	buf_release(&spelling);
-	return name_bytes(spelled);
+	return name_bytes(name_take(&spelling));
 }
 
 void recording_sample(struct recording *recording, const struct sample *sample)

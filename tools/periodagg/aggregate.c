@@ -5,8 +5,6 @@
 #include "tally.h"
 #include "unframed.h"
 
-enum { UNJUDGED, KEPT, DROPPED };
-
 static bool keeps_dso(struct aggregate *aggregate, const struct dso *dso)
 {
 	char *verdict;
@@ -133,7 +131,7 @@ static int finish(struct aggregate *aggregate)
 	progress_begin("adding up", NULL);
 	if (!aggregate->all.len)
 		return profile_require_samples(profile);
-	if (profile_require_locs(profile) < 0)
+	if (profile_require_locs(profile, "symbatch") < 0)
 		return -1;
 	if (aggregate->spool.name && any_kept(profile) &&
 	    (zoom_apply(&aggregate->zoom, profile) < 0 ||

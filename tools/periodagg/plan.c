@@ -3,8 +3,6 @@
 #include "common/path.h"
 #include "tally.h"
 
-#define PART(pointer) ((uint64_t)(uintptr_t)(pointer))
-
 static uint32_t intern(struct tally *tally, struct thing thing, uint64_t a, uint64_t b, uint64_t c)
 {
 	const uint64_t key[] = { thing.kind, a, b, c };
@@ -29,7 +27,7 @@ static uint32_t call_thing(struct tally *tally, uint32_t spot, const struct loc 
 {
 	return intern(tally,
 		      (struct thing){ ROW_BYCALL, tally->things.at[spot].loc, callee, inlined },
-		      spot, PART(callee->func), inlined);
+		      spot, pointer_key(callee->func), inlined);
 }
 
 uint32_t tally_call(struct tally *tally, const struct plan *caller, const struct plan *callee)
@@ -59,7 +57,7 @@ static bool is_own(struct tally *tally, const struct loc *loc)
 	if (!loc->file || loc->line == NONE ||
 	    (!tally->own_prefixes.len && dso_is_system(loc->addr->dso)))
 		return false;
-	index = numbering_intern(&tally->judged_files, PART(loc->file));
+	index = numbering_intern(&tally->judged_files, pointer_key(loc->file));
 	if (index == tally->own_files.len)
 		vec_add(&tally->own_files, file_is_own(tally, loc->file));
 	return tally->own_files.at[index];
@@ -67,21 +65,21 @@ static bool is_own(struct tally *tally, const struct loc *loc)
 
 static uint32_t spot_thing(struct tally *tally, const struct loc *loc)
 {
-	return intern(tally, (struct thing){ ROW_BYSPOT, loc }, PART(loc->file), loc->line,
-		      PART(loc->func));
+	return intern(tally, (struct thing){ ROW_BYSPOT, loc }, pointer_key(loc->file), loc->line,
+		      pointer_key(loc->func));
 }
 
 /* One level of the inline chain, with the inlined call that led to it. */
 static void plan_level(struct tally *tally, struct plan *plan, const struct loc *loc)
 {
-	step(tally, ROW_BYFILE, loc, PART(loc->file), 0, 0);
-	step(tally, ROW_BYFUNC, loc, PART(loc->func), 0, 0);
-	step(tally, ROW_BYLINE, loc, PART(loc->file), loc->line, 0);
+	step(tally, ROW_BYFILE, loc, pointer_key(loc->file), 0, 0);
+	step(tally, ROW_BYFUNC, loc, pointer_key(loc->func), 0, 0);
+	step(tally, ROW_BYLINE, loc, pointer_key(loc->file), loc->line, 0);
 	vec_add(&tally->steps, spot_thing(tally, loc));
 	if (loc->outer)
 		vec_add(&tally->steps, call_thing(tally, spot_thing(tally, loc->outer), loc, true));
 	if (is_own(tally, loc)) {
-		uint32_t thing = step(tally, ROW_BYOWN, loc, PART(loc->file), loc->line, 0);
+		uint32_t thing = step(tally, ROW_BYOWN, loc, pointer_key(loc->file), loc->line, 0);
 
 		plan->own_line = plan->own_line == NO_INDEX ? thing : plan->own_line;
 	}
@@ -97,10 +95,10 @@ static struct plan plan_addr(struct tally *tally, const struct addr *addr)
 			     .broken_down = true };
 
 	plan.spot = spot_thing(tally, inner);
-	step(tally, ROW_BYDSO, inner, PART(addr->dso), 0, 0);
-	step(tally, ROW_BYADDR, plan.outer, PART(addr), 0, 0);
+	step(tally, ROW_BYDSO, inner, pointer_key(addr->dso), 0, 0);
+	step(tally, ROW_BYADDR, plan.outer, pointer_key(addr), 0, 0);
 	if (inner->line == NONE)
-		step(tally, ROW_GAP, inner, PART(addr->dso), inner->reason, 0);
+		step(tally, ROW_GAP, inner, pointer_key(addr->dso), inner->reason, 0);
 	for (const struct loc *loc = inner; loc; loc = loc->outer) {
 		plan_level(tally, &plan, loc);
 		if (loc == inner)

@@ -5,7 +5,6 @@
 #include "common/path.h"
 
 enum { LISTED_MAX = 12 };
-enum { UNJUDGED, KEPT, DROPPED };
 
 /* Nanoseconds, as in the stream; or seconds, as perf prints them, if it has a point or an "s". */
 static bool parse_time(struct str text, uint64_t *time)

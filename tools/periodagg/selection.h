@@ -4,6 +4,9 @@
 #include "common/cli.h"
 #include "common/profile.h"
 
+/* What is remembered of an event, a DSO or a stack, so that each is judged once. */
+enum { UNJUDGED, KEPT, DROPPED };
+
 struct span {
 	uint64_t from, to; /* both included */
 };

@@ -7,7 +7,8 @@ static int run(struct strings paths, struct sources *sources, bool whole, struct
 {
 	const struct load load = { STAGE_SRCANNOT, out,
 				   .unused = STACKS | KIND(ROW_BYCALL) | KIND(ROW_BYOWN) |
-					     KIND(ROW_BYFUNC) };
+					     KIND(ROW_BYFUNC),
+				   .activity = "finding sources" };
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 

@@ -47,18 +47,6 @@ static bool have_same_text(const struct candidate *a, const struct candidate *b)
 	return same;
 }
 
-static const char *with_slashes(struct str path)
-{
-	struct buf turned = { 0 };
-	const char *name;
-
-	for (size_t i = 0; i < path.len; i++)
-		buf_add(&turned, path.at[i] == '\\' ? "/" : &path.at[i], 1);
-	name = path_normalize(buf_view(&turned));
-	buf_release(&turned);
-	return name;
-}
-
 /* Of the maps that lead to a file, the one with the longest FROM. */
 static struct candidate by_path_map(const struct sources *sources, const char *name)
 {
@@ -67,7 +55,7 @@ static struct candidate by_path_map(const struct sources *sources, const char *n
 
 	vec_each(map, &sources->path_maps) {
 		struct str to = str_of(*map);
-		const char *from = with_slashes(str_cut(&to, '='));
+		const char *from = path_with_slashes(str_cut(&to, '='));
 		bool relative = name_is(from, ".") && name[0] != '/';
 		struct candidate mapped;
 
@@ -146,7 +134,7 @@ static struct candidate as_compiled(const struct sources *sources, const struct 
 
 static void find_first_choice(const struct sources *sources, struct source_file *file)
 {
-	const char *name = with_slashes(name_bytes(file->name));
+	const char *name = path_with_slashes(name_bytes(file->name));
 	struct candidate in_place = as_compiled(sources, file);
 
 	if (file->embedded)

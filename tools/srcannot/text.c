@@ -6,7 +6,7 @@ void text_index(struct text *text, const char *file_name)
 					       ".ts", ".mts", ".cts", ".tsx" };
 	struct str rest = buf_view(&text->bytes);
 
-	str_skip(&rest, "\xef\xbb\xbf");
+	str_skip_bom(&rest);
 	for (; rest.len; str_cut(&rest, '\n'))
 		vec_add(&text->starts, (uint32_t)(text->bytes.len - rest.len));
 	vec_add(&text->starts, (uint32_t)text->bytes.len);

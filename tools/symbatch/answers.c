@@ -2,16 +2,6 @@
 #include "batch.h"
 #include "common/demangle.h"
 
-static uint64_t known(uint32_t number)
-{
-	return number ? number : NONE;
-}
-
-static const char *function_name(const char *symbol)
-{
-	return symbol ? demangle(symbol) : name_of_text(UNKNOWN_NAME);
-}
-
 void answers_prepare(const struct batch *batch)
 {
 	struct strings symbols = { 0 };
@@ -23,14 +13,12 @@ void answers_prepare(const struct batch *batch)
 			if (symbol->wanted)
 				vec_add(&symbols, symbol->name);
 		vec_each(symbol, &(*job)->image.recorded.symbols)
-			if (symbol->name[0] == '_' && symbol->name[1] == 'R')
-				vec_add(&symbols, symbol->name);
-		if ((*job)->symbolizer)
-			symbolizer_correct((*job)->symbolizer, (*job)->image.files.debug);
-		if ((*job)->symbolizer)
-			vec_each(place, &(*job)->symbolizer->places)
-				if (place->symbol && place->symbol[0] == '_')
-					vec_add(&symbols, place->symbol);
+			vec_add(&symbols, symbol->name);
+		if (!(*job)->symbolizer)
+			continue;
+		symbolizer_correct((*job)->symbolizer, (*job)->image.files.debug);
+		vec_each(place, &(*job)->symbolizer->places)
+			vec_add(&symbols, place->symbol);
 	}
 	demangle_prepare(&symbols);
 	vec_release(&symbols);
@@ -74,7 +62,7 @@ static void describe_holder(struct func *func, const struct place *place,
 {
 	if (!symbol)
 		return;
-	func->name = function_name(symbol->name);
+	func->name = demangle(symbol->name);
 	func->entry = symbol->entry;
 	if (!place->start_file && has_debug_info(entry) && entry.at[entry.len - 1].file)
 		func->file = entry.at[entry.len - 1].file;
@@ -86,17 +74,17 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 	for (; loc.depth < chain.len; loc.depth++) {
 		const struct place *place = &chain.at[loc.depth];
 		struct func func = { .dso = loc.addr->dso,
-				     .name = function_name(place->symbol),
+				     .name = demangle(place->symbol),
 				     .file = name_or(place->start_file, place->file),
-				     .line = known(place->start_line),
+				     .line = place_number(place->start_line),
 				     .entry = NONE,
 				     .column = NONE };
 
 		if (loc.depth == chain.len - 1)
 			describe_holder(&func, place, symbol, entry);
 		loc.file = place->file;
-		loc.line = place->file ? known(place->line) : NONE;
-		loc.column = loc.line == NONE ? NONE : known(place->column);
+		loc.line = place->file ? place_number(place->line) : NONE;
+		loc.column = loc.line == NONE ? NONE : place_number(place->column);
 		loc.reason = loc.line == NONE ? REASON_NO_LINE : REASON_NONE;
 		add_loc(batch, loc, &func);
 	}
@@ -108,7 +96,7 @@ static void add_named(struct batch *batch, const struct job *job, struct loc loc
 {
 	for (; loc.depth < keyed->syms.len; loc.depth++) {
 		struct func func = { .dso = loc.addr->dso,
-				     .name = function_name(keyed->syms.at[loc.depth]->name),
+				     .name = demangle(keyed->syms.at[loc.depth]->name),
 				     .line = NONE,
 				     .entry = NONE,
 				     .column = NONE };
@@ -140,7 +128,7 @@ void answers_add(struct batch *batch, struct job *job, struct addr *addr)
 		add_named(batch, job, loc, keyed_find(job, addr));
 		return;
 	}
-	func.name = function_name(named ? symbol.name : NULL);
+	func.name = demangle(named ? symbol.name : NULL);
 	loc.reason = reason_for_no_chain(job, func.name);
 	add_loc(batch, loc, &func);
 }

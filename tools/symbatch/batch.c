@@ -264,9 +264,7 @@ int batch_finish(struct batch *batch)
 	uint64_t waiting_since;
 
 	if (!batch->any_sample)
-		return msg_error("%s: the stream has no samples; record for longer, or filter out "
-				 "fewer rows",
-				 name_or(batch->profile.name, "<stdin>"));
+		return stream_has_no_samples(batch->profile.name);
 	out_flush(&batch->out);
 	if (batch->out.error)
 		return out_finish(&batch->out);

@@ -196,7 +196,7 @@ int sourcemap_parse(struct sourcemap *map, struct str text, const char *name, co
 	struct parser parser = { map, name, folder };
 	json_error_t error;
 
-	str_skip(&text, "\xef\xbb\xbf");
+	str_skip_bom(&text);
 	if (str_starts(text, ")]}'"))
 		text = str_from(text, str_find(text, "\n"));
 	map->json = json_loadb(text.at, text.len, JSON_ALLOW_NUL, &error);
@@ -212,18 +212,8 @@ int sourcemap_parse(struct sourcemap *map, struct str text, const char *name, co
 /* The number of segments that start before the position. */
 static size_t count_before(const struct sourcemap *map, uint64_t line, uint64_t column)
 {
-	size_t low = 0, high = map->segments.len;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		const struct map_segment *segment = &map->segments.at[middle];
-
-		if (segment->line != line ? segment->line < line : segment->column < column)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return vec_count_leading(at, &map->segments,
+				 at->line != line ? at->line < line : at->column < column);
 }
 
 static bool is_mapped(const struct sourcemap *map, const struct map_segment *segment)

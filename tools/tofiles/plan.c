@@ -13,7 +13,6 @@ struct planner {
 static const char *plain_name(const char *text)
 {
 	struct buf name = { 0 };
-	const char *result;
 
 	if (!text[strspn(text, ".")])
 		buf_char(&name, '_');
@@ -24,9 +23,7 @@ static const char *plain_name(const char *text)
 		if (kept || !str_ends(buf_view(&name), "_"))
 			buf_add(&name, kept ? text : "_", 1);
 	}
-	result = name_of(buf_view(&name));
-	buf_release(&name);
-	return result;
+	return name_take(&name);
 }
 
 static bool is_taken(const struct planner *planner, const char *path, size_t len)

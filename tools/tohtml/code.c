@@ -35,17 +35,9 @@ static struct code gather(const struct profile *profile)
 /* The last instruction of the DSO that starts at or before the address, or NO_INDEX. */
 static uint32_t find(const struct code *code, const struct dso *dso, uint64_t vaddr)
 {
-	size_t low = 0, high = code->len;
+	size_t count = vec_count_leading(insn, code, compare_place(*insn, dso, vaddr) <= 0);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (compare_place(code->at[middle], dso, vaddr) <= 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low && code->at[low - 1]->func->dso == dso ? (uint32_t)(low - 1) : NO_INDEX;
+	return count && code->at[count - 1]->func->dso == dso ? (uint32_t)(count - 1) : NO_INDEX;
 }
 
 /* True if the instruction follows on from the one before it, in the same function. */

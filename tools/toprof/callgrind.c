@@ -71,15 +71,12 @@ static void put_item(struct writer *writer, const struct item *item)
 static const char *short_name(struct table *taken, const char *event)
 {
 	struct buf word = { 0 };
-	const char *name;
 
 	for (const char *c = event; *c; c++)
 		buf_add(&word, is_word(*c) && !(*c & 0x80) && *c != '$' ? c : "_", 1);
 	while (!word.len || !table_add(taken, word.at, word.len))
 		buf_char(&word, '_');
-	name = name_of(buf_view(&word));
-	buf_release(&word);
-	return name;
+	return name_take(&word);
 }
 
 static void put_header(const struct profile *profile, struct buf *to)

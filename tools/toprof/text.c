@@ -3,13 +3,10 @@
 const char *plain_text(const char *name, const char *reserved, char replacement)
 {
 	struct buf text = { 0 };
-	const char *result;
 
 	buf_printable(&text, str_of(*name ? name : "?"));
 	vec_each(c, &text)
 		if (strchr(reserved, *c))
 			*c = replacement;
-	result = name_of(buf_view(&text));
-	buf_release(&text);
-	return result;
+	return name_take(&text);
 }

@@ -68,7 +68,6 @@ const char *arrows_draw(const struct arrows *arrows, size_t row, bool between, b
 	const struct arrow_row *cells = &arrows->rows.at[row];
 	struct buf text = { 0 };
 	bool joined = false;
-	const char *drawing;
 
 	for (size_t lane = arrows->lanes; lane--;) {
 		unsigned sides = cells->lanes[lane];
@@ -81,9 +80,7 @@ const char *arrows_draw(const struct arrows *arrows, size_t row, bool between, b
 	buf_text(&text, between          ? " "
 			: cells->arrives ? ">"
 					 : glyph(joined || cells->leaves ? RIGHT : 0, unicode));
-	drawing = name_of(buf_view(&text));
-	buf_release(&text);
-	return drawing;
+	return name_take(&text);
 }
 
 void arrows_release(struct arrows *arrows)

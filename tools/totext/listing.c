@@ -122,18 +122,9 @@ static bool matters(const struct report *report, const struct text_line *line)
 /* The stream's lines within the extent, which can claim far more lines than there are. */
 static size_t first_line_from(const struct report *report, const char *file, uint64_t number)
 {
-	size_t low = 0, high = report->ordered.len;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		const struct text_line *line = report->ordered.at[middle];
-
-		if (line->file != file ? line->file < file : line->number < number)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return vec_count_leading(line, &report->ordered,
+				 (*line)->file != file ? (*line)->file < file
+						       : (*line)->number < number);
 }
 
 static bool is_shown(const struct report *report, const struct text_line *const *lines,

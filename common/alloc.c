@@ -20,8 +20,7 @@ void prefer_huge_pages(void)
 	char *start = sbrk(0), *end;
 	void *volatile grower;
 
-	/* Only address space is reserved. Past it, large arrays are mapped and can grow in place.
-	 */
+	/* Only address space is reserved. Past it, large arrays are mapped and grow in place. */
 	mallopt(M_TRIM_THRESHOLD, 2 * RESERVE);
 	mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
 	mallopt(M_TOP_PAD, RESERVE);

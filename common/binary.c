@@ -4,7 +4,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "path.h"
+#include "regular.h"
 
 enum { RECORDED_ID_DIGITS = 40, COMPRESS_ZSTD = 2 };
 

@@ -12,11 +12,6 @@ struct child {
 	int lifeline; /* when this closes, however we end, the kernel kills the child */
 };
 
-/* The path of a program, as a name, or NULL. One without a slash is looked for on PATH. */
-const char *program_find(const char *program);
-/* The same, also accepting the highest "PROGRAM-N", as Debian names LLVM's tools. */
-const char *program_find_versioned(const char *program);
-
 /* argv[0] is a path. Our ends of the pipes do not block. Returns 0, or an errno. */
 int child_start(struct child *child, const struct strings *argv);
 void child_close_input(struct child *child);

@@ -9,8 +9,8 @@ uint32_t *definitions_of(const struct profile *profile)
 	struct table keys = { 0 };
 
 	vec_each_ptr(func, &profile->funcs) {
-		/* One line can define several functions, and without a line only templates are
-		 * alike. */
+		/* One line can define several functions. Without a line only templates are alike.
+		 */
 		bool templated = strchr(func->name, '<');
 		const char *name = func->line != NONE ? funcname_last(func->name)
 				   : templated        ? funcname_plain(func->name)

@@ -3,9 +3,7 @@
 
 #include "profile.h"
 
-/* For each func, by index, the index of the first func of the same definition. The caller frees it.
- */
+/* For each func's index, that of the first func of its definition. The caller frees them. */
 uint32_t *definitions_of(const struct profile *profile);
-/* True if `name` is the function's, with or without its namespace, template arguments and
- * parameters. */
+/* True if `name` is the function's, even without namespace, template arguments or parameters. */
 bool function_is_called(const char *function, const char *name);

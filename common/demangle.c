@@ -1,6 +1,7 @@
 #include "demangle.h"
 
 #include "pool.h"
+#include "program.h"
 #include "rows.h"
 
 /* From the C++ runtime, whose header is not C. */

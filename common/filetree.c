@@ -4,6 +4,7 @@
 
 #include "binary.h"
 #include "path.h"
+#include "regular.h"
 
 static int by_text(const void *left, const void *right)
 {

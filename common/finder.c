@@ -5,6 +5,7 @@
 #include "msg.h"
 #include "path.h"
 #include "pool.h"
+#include "program.h"
 
 #define SYSTEM_DEBUG "/usr/lib/debug"
 

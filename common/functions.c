@@ -12,8 +12,7 @@ struct identity {
 
 const struct func *functions_intern(struct functions *functions, const struct func *wanted)
 {
-	/* Copies and clones share a declaration. Without one, only the address tells namesakes
-	 * apart. */
+	/* Copies and clones share a declaration. Without one, the address tells them apart. */
 	struct identity identity = { wanted->dso, wanted->name, wanted->file,
 				     wanted->file ? wanted->line : wanted->entry, wanted->column };
 	uint32_t index = table_intern(&functions->keys, &identity, sizeof(identity));

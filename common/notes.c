@@ -169,6 +169,20 @@ const char *notes_basis(enum basis by)
 	       "for a fixed time, use --by share.";
 }
 
+const char *file_doubt(enum file_state state)
+{
+	switch (state) {
+	case FILE_NEWER:
+		return "it is newer than the binary and may have changed";
+	case FILE_SHORT:
+		return "it is too short for its lines and has changed";
+	case FILE_DIFFERS:
+		return "it has changed: its checksum is not the one compiled";
+	default:
+		return NULL;
+	}
+}
+
 const char *reason_phrase(enum reason reason)
 {
 	static const char *const phrases[] = {

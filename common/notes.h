@@ -3,8 +3,7 @@
 
 #include "profile.h"
 
-/* Sentences (names) about lost samples, cut stacks, selections and the like. The caller releases
- * the list. */
+/* Sentences (names) on lost samples, cut stacks and the like. The caller releases the list. */
 struct strings notes_gather(const struct profile *profile);
 /* periodagg's options, each after a space. */
 const char *notes_selection(const struct profile *profile);
@@ -32,6 +31,8 @@ struct gap_groups {
 struct gap_groups notes_group_gaps(const struct profile *profile, const struct event *event);
 /* What a diff on this basis assumes. */
 const char *notes_basis(enum basis by);
+/* Why a file may not be the one that was compiled, or NULL. */
+const char *file_doubt(enum file_state state);
 /* A reason in a few plain words. */
 const char *reason_phrase(enum reason reason);
 

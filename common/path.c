@@ -1,9 +1,5 @@
 #include "path.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 const char *path_base(const char *path)
 {
 	const char *slash = strrchr(path, '/');
@@ -114,84 +110,4 @@ bool path_is_under(const char *path, const char *folder)
 
 	return len && strncmp(path, folder, len) == 0 &&
 	       (!path[len] || path[len] == '/' || folder[len - 1] == '/');
-}
-
-void buf_percent_decoded(struct buf *to, struct str text)
-{
-	for (size_t i = 0; i < text.len; i++) {
-		bool escaped = text.at[i] == '%' && i + 2 < text.len &&
-			       hex_digit(text.at[i + 1]) >= 0 && hex_digit(text.at[i + 2]) >= 0;
-
-		buf_char(to,
-			 (char)(escaped ? hex_digit(text.at[i + 1]) * 16 + hex_digit(text.at[i + 2])
-					: text.at[i]));
-		i += escaped ? 2 : 0;
-	}
-}
-
-const char *path_of_url(const char *url)
-{
-	struct str rest = str_of(url);
-	struct buf path = { 0 };
-	const char *name;
-
-	if (!str_skip(&rest, "file://"))
-		return url[0] == '/' ? name_of(rest) : NULL;
-	str_skip(&rest, "localhost");
-	buf_percent_decoded(&path, str_cut(&rest, '?'));
-	name = name_of_text(buf_cstr(&path));
-	buf_release(&path);
-	return name;
-}
-
-const char *path_to_url(const char *path)
-{
-	struct buf url = { 0 };
-
-	if (path[0] != '/')
-		return path;
-	buf_text(&url, "file://");
-	for (const unsigned char *c = (const unsigned char *)path; *c; c++)
-		buf_printf(&url, *c <= ' ' || *c > '~' || strchr("%?#", *c) ? "%%%02X" : "%c", *c);
-	return name_take(&url);
-}
-
-bool path_is_file(const char *path)
-{
-	struct stat info;
-
-	return path && stat(path, &info) == 0 && S_ISREG(info.st_mode);
-}
-
-int open_regular(const char *path, struct stat *info)
-{
-	int fd;
-
-	/* Look first: merely opening a device can have an effect. */
-	if (stat(path, info) < 0)
-		return -1;
-	errno = EINVAL;
-	fd = S_ISREG(info->st_mode) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-	return fd;
-}
-
-int read_regular(const char *path, size_t limit, struct buf *to)
-{
-	struct stat info;
-	int fd = open_regular(path, &info);
-	size_t left = fd < 0 ? 0 : (size_t)info.st_size;
-	ssize_t got = 0;
-
-	if (fd < 0)
-		return -1;
-	if ((uint64_t)info.st_size > limit) {
-		close(fd);
-		errno = EFBIG;
-		return -1;
-	}
-	/* Stop at the stated size: files under /proc state 0, and some never end. */
-	for (; left && (got = read(fd, buf_room(to, left), left)) > 0; left -= (size_t)got)
-		to->len += (size_t)got;
-	close(fd);
-	return got < 0 ? -1 : 0;
 }

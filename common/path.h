@@ -1,9 +1,6 @@
-/* File names, and the careful opening of files that a stranger's recording points at. */
+/* File names. */
 #pragma once
 
-#include <sys/stat.h>
-
-#include "buf.h"
 #include "name.h"
 
 /* What follows the last slash. */
@@ -23,16 +20,3 @@ const char *path_real(const char *path);
 const char *path_as_argument(const char *path);
 /* True if `path` is `folder` or lies below it. */
 bool path_is_under(const char *path, const char *folder);
-
-void buf_percent_decoded(struct buf *to, struct str text);
-/* The path that a file: URL or a plain absolute path names; NULL for anything else. */
-const char *path_of_url(const char *url);
-/* An absolute path as a file: URL; anything else as it is. */
-const char *path_to_url(const char *path);
-
-/* True for a regular file, or a link to one. `path` may be NULL. */
-bool path_is_file(const char *path);
-/* Opens a regular file, never a device or a FIFO. Returns a descriptor, or -1 silently. */
-int open_regular(const char *path, struct stat *info);
-/* Appends a regular file of at most `limit` bytes. Returns 0, or -1 silently with errno set. */
-int read_regular(const char *path, size_t limit, struct buf *to);

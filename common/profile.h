@@ -91,8 +91,7 @@ struct event *profile_event(struct profile *profile, struct str spelling);
 /* Parses a sample that has been through addrcollect. Returns 0, or -1 after a message. */
 int profile_sample(struct profile *profile, const struct row *row, struct sample *sample,
 		   struct sample_refs *refs);
-/* Adds a sample to the sums and, if it has a stack, the weights. Returns 0, or -1 after a message.
- */
+/* Adds a sample to the sums, and to its stack's weight. Returns 0, or -1 after a message. */
 int profile_weigh(struct profile *profile, const struct row *row, const struct sample_refs *refs,
 		  struct amount amount);
 /* Adds to a sum. Returns 0, or -1 after reporting that it has outgrown 64 bits at `row`. */
@@ -123,12 +122,9 @@ static inline const struct addr *stack_addr(const struct profile *profile,
 /* How much an address's answer says: 0 for none, up to LOC_FINAL when asking again cannot help. */
 enum { LOC_FINAL = 3 };
 int loc_quality(const struct loc *innermost);
-/* The meta row that recalls a selection once its select row is gone. False if it dropped nothing.
- */
+/* The meta row that outlives a select row. False if that selection dropped no samples. */
 bool select_as_meta(const struct select *select, struct meta *meta);
 /* The text that the stream itself carries for a source file, or NULL. */
 const char *profile_embedded(const struct profile *profile, const char *file);
 /* The executable on the most stacks, or NULL. */
 const struct dso *main_executable(const struct profile *profile);
-/* Why a file may not be the one that was compiled, or NULL. */
-const char *file_doubt(enum file_state state);

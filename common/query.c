@@ -78,20 +78,6 @@ bool select_as_meta(const struct select *select, struct meta *meta)
 	return !name_is(select->option, "no-inline") && !name_is(select->option, "own");
 }
 
-const char *file_doubt(enum file_state state)
-{
-	switch (state) {
-	case FILE_NEWER:
-		return "it is newer than the binary and may have changed";
-	case FILE_SHORT:
-		return "it is too short for its lines and has changed";
-	case FILE_DIFFERS:
-		return "it has changed: its checksum is not the one compiled";
-	default:
-		return NULL;
-	}
-}
-
 const char *profile_embedded(const struct profile *profile, const char *file)
 {
 	vec_each_ptr(embed, &profile->embeds)

@@ -289,8 +289,7 @@ struct gap {
 	const struct dso *dso;
 };
 
-/* The function that the last focus names; or, for a line, the function with that line and its
- * callees. */
+/* The function that the last focus names; for a line, the function that holds it, and callees. */
 enum focus_role { FOCUS_FUNCTION, FOCUS_HOLDER, FOCUS_CALLEE };
 
 struct focus {

@@ -2,6 +2,8 @@
 
 #include "msg.h"
 #include "path.h"
+#include "program.h"
+#include "regular.h"
 
 const char *symbolizer_program(const char *chosen, const struct binary *debug)
 {

@@ -1,5 +1,4 @@
-/* Samples in order of time, for the formats that draw them so. Memory does not follow their number.
- */
+/* Samples in order of time, in bounded memory, for the formats that draw them so. */
 #pragma once
 
 #include "callpath.h"

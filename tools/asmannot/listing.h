@@ -2,7 +2,8 @@
  * The disassembly of a profile's functions.
  *
  *   choose.c   which functions, and which ranges of which files they are
- *   objdump.c  runs the helpers
+ *   objdump.c  which objdump, with which options
+ *   batches.c  runs the helpers
  *   syntax.c   reads objdump's lines
  *   rows.c     costs, and the site and insn rows
  */
@@ -56,6 +57,12 @@ int listing_choose(struct listing *listing);
 int listing_disassemble(struct listing *listing);
 void listing_write(struct listing *listing, struct out *out);
 void listing_release_helpers(struct listing *listing);
+
+/* Sets the unit's objdump. Returns 0, or -1 after a message. */
+int objdump_choose(const struct listing *listing, struct unit *unit);
+/* The command for the code from one symbol to the end of another. The caller releases it. */
+struct strings objdump_command(const struct listing *listing, const struct unit *unit,
+			       const struct symbol *first, const struct symbol *last);
 
 /* Appends the line's instruction, tidied, to `text`. False if the line holds none. */
 bool syntax_parse(unsigned machine, struct str line, struct instruction *instruction,

@@ -1,6 +1,7 @@
 /* asmannot: disassemble the sampled functions, and add each instruction's cost and line. */
 #include "common/cli.h"
 #include "common/load.h"
+#include "common/program.h"
 #include "listing.h"
 
 static int run(struct listing *listing, struct strings paths, struct out *out)

@@ -199,7 +199,7 @@ static void write_unit(struct writer *writer, const struct dso *dso, const struc
 				       dso });
 }
 
-static void prepare(const struct unit *unit, const struct dso *dso, struct strings *symbols)
+static void warn(const struct unit *unit, const struct dso *dso)
 {
 	if (unit->failure)
 		msg_warn("%s: no disassembly: %s", dso->path, unit->failure);
@@ -207,6 +207,10 @@ static void prepare(const struct unit *unit, const struct dso *dso, struct strin
 		msg_warn("%s: %s, so its instructions have no lines; try another --symbolizer or a "
 			 "longer --timeout",
 			 dso->path, unit->lines_failure);
+}
+
+static void list_symbols(const struct unit *unit, struct strings *symbols)
+{
 	vec_each(symbol, &unit->image.symbols.symbols)
 		vec_add(symbols, symbol->name);
 	vec_each(piece, &unit->pieces)
@@ -222,7 +226,9 @@ void listing_write(struct listing *listing, struct out *out)
 	struct strings symbols = { 0 };
 
 	vec_each_ptr(dso, &profile->dsos)
-		prepare(&listing->units.at[dso->key.index], dso, &symbols);
+		warn(&listing->units.at[dso->key.index], dso);
+	vec_each(unit, &listing->units)
+		list_symbols(unit, &symbols);
 	demangle_prepare(&symbols);
 	place_sums(&writer);
 	vec_each_ptr(total, &profile->totals) {

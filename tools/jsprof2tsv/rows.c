@@ -33,8 +33,7 @@ static void add_frame(struct writer *writer, struct buf *frames, const struct no
 	struct sym sym = { &dso,         0,    NONE, node->name, node->line, node->column,
 			   running_line, NONE, NONE, NONE };
 
-	/* A key made from the content is the same in every stream, so merging needs no renumbering.
-	 */
+	/* A key made from the content is the same in every stream, so streams merge. */
 	writer->scratch.len = 0;
 	buf_printf(&writer->scratch, "%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%s\n%s", node->line,
 		   node->column, running_line, node->name, dso.path);

@@ -177,8 +177,7 @@ static bool is_return_address(const struct dump *dump, const struct dump_frame *
 		return false;
 	if (sample->frames_seen < sample->kernel_frames || !(sample->fields & HAS_USER_STACK))
 		return true;
-	/* Old releases subtracted 1 when unwinding, which in Thumb code only cleared the Thumb bit.
-	 */
+	/* Old releases subtracted 1 when unwinding, which in Thumb code only cleared bit 0. */
 	return frame->old_shape && dump->arm && frame->ip <= UINT32_MAX && !(frame->ip & 1);
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/path.h"
+#include "common/regular.h"
 
 /* A map given by option serves the process in its name or, if it names none, every process. */
 static const char *given_map(const struct recording *recording, const char *name)
@@ -37,8 +38,7 @@ static const char *find_map(const struct recording *recording, uint64_t pid)
 		return path;
 	if (symfs && path_is_file(path = name_printf("%s/tmp/%s", symfs, name)))
 		return path;
-	/* On another machine the same pid is another process. Containers share their host's kernel.
-	 */
+	/* Under another kernel the same pid is another process. */
 	if (recording->release && uname(&machine) == 0 &&
 	    !name_is(recording->release, machine.release))
 		return NULL;

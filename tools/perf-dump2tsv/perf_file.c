@@ -1,5 +1,6 @@
 /* The container: a header with sections, or a pipe of records. Declared in perf.h. */
 #include "common/path.h"
+#include "common/regular.h"
 #include "perf.h"
 
 enum { FEATURE_DIRECTORY = 24 };

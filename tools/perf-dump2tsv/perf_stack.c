@@ -30,8 +30,7 @@ static uint64_t call_address(const struct walk *walk, uint64_t address)
 	bool stepped = perf->callers_stepped;
 
 	if (perf->recording->recorder == RECORDER_HIPERF) {
-		/* Old releases subtracted 1 when unwinding, which in Thumb code only cleared that
-		 * bit. */
+		/* Old releases subtracted 1 when unwinding; in Thumb code that cleared bit 0. */
 		bool old_thumb =
 			perf->old_hiperf && walk->arm && address <= UINT32_MAX && !(address & 1);
 		bool unwound =
@@ -80,8 +79,7 @@ static void add_chain(struct walk *walk, struct str chain)
 		}
 		if (has_lbr_stack(sample) && walk->user_frames)
 			break;
-		/* The chain starts with the IP again or, for a precise event, with where it skidded
-		 * to. */
+		/* The chain starts with the IP again, or where a precise event skidded to. */
 		if (address > 1 &&
 		    !(first && (address == sample->ip || (sample->attr->precise && !interrupted))))
 			add_frame(walk, interrupted ? address : call_address(walk, address));

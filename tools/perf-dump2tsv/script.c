@@ -51,8 +51,7 @@ static void add_address(struct script *script, const struct script_frame *frames
 		(struct dso){ .path = holder->dso ? holder->dso : name_of_text(UNKNOWN_NAME),
 			      .addresses = ADDRESS_NAMED },
 		0);
-	/* perf has already lowered an unwound caller by one, but no call is shorter than two bytes.
-	 */
+	/* perf has lowered an unwound caller by one, but no call is shorter than two bytes. */
 	bool steps = is_caller && holder->offset && holder->offset != NONE;
 	struct sym sym = {
 		&module->dso,           0, NONE, NULL, NONE, NONE, NONE, 0, holder->offset - steps,

@@ -118,8 +118,7 @@ static enum outcome step_by_rule(struct walk *walk, const struct cfi_rule *rule)
 	for (size_t i = 0; i < rule->saved_count; i++) {
 		const struct cfi_place *place = &rule->saved[i];
 
-		/* In an epilogue a rule can point below the stack pointer: that register is
-		 * restored. */
+		/* A rule that points below the stack pointer is for a register now restored. */
 		values[i] = state->regs[place->reg];
 		if ((!place->ops && frame_address + place->offset < state->stack_start &&
 		     place->reg != walk->abi->link) ||

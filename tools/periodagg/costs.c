@@ -113,8 +113,7 @@ static int by_kind_and_cost(const void *left, const void *right)
 	return a->total != b->total ? ORDER(b->total, a->total) : ORDER(a->tie, b->tie);
 }
 
-/* Calls are numbered as stacks meet them, so they tie by something that sample order leaves alone.
- */
+/* Calls are numbered as stacks meet them, so their index would let the samples' order show. */
 static uint64_t tie_breaker(const struct thing *thing, uint32_t index)
 {
 	if (thing->kind != ROW_BYCALL || thing->inlined_call)

@@ -7,7 +7,7 @@ bool zoom_is_wanted(const struct profile *profile)
 	return profile_selects(profile, "focus") || profile_selects(profile, "exclude");
 }
 
-static void expand(struct zoom *zoom, const struct stack *stack)
+void zoom_expand(struct zoom *zoom, const struct stack *stack)
 {
 	zoom->frames.len = 0;
 	for (uint32_t i = 0; i < stack->frames.count; i++)
@@ -15,12 +15,6 @@ static void expand(struct zoom *zoom, const struct stack *stack)
 							       zoom->no_inline);
 		     loc; loc = loc->outer)
 			vec_add(&zoom->frames, loc);
-}
-
-/* Frame 0 is the outermost. NULL past the innermost. */
-static const struct loc *frame(const struct zoom *zoom, size_t index)
-{
-	return index < zoom->frames.len ? zoom->frames.at[zoom->frames.len - 1 - index] : NULL;
 }
 
 /* An exclusion looks at whole stacks; a focus only below the one before it. */
@@ -41,8 +35,8 @@ static void survey(struct zoom *zoom, bool excluding)
 
 		if (zoom->stacks.at[stack->key.index].dropped)
 			continue;
-		expand(zoom, stack);
-		for (size_t i = from.next_line; (loc = frame(zoom, i)); i++) {
+		zoom_expand(zoom, stack);
+		for (size_t i = from.next_line; (loc = zoom_frame(zoom, i)); i++) {
 			zoom->seen_funcs[loc->func->key.index] |= i >= from.next_function;
 			if (loc->file && loc->line != NONE &&
 			    numbering_intern(&lines, (uintptr_t)loc) == zoom->seen_lines.len)
@@ -58,7 +52,7 @@ static uint32_t find_match(const struct zoom *zoom, const struct target *target,
 	const struct loc *loc;
 
 	for (uint32_t i = target->funcs ? from.next_function : from.next_line;
-	     (loc = frame(zoom, i)); i++)
+	     (loc = zoom_frame(zoom, i)); i++)
 		if (target->funcs ? target->funcs[loc->func->key.index]
 				  : loc->file == target->file && loc->line == target->line)
 			return i;
@@ -73,7 +67,7 @@ static void narrow(struct zoom *zoom, const struct target *target, bool excludin
 
 		if (advance->dropped)
 			continue;
-		expand(zoom, stack);
+		zoom_expand(zoom, stack);
 		match = find_match(zoom, target, start_of(advance, excluding));
 		if (excluding || match == NO_INDEX)
 			advance->dropped = excluding == (match != NO_INDEX);
@@ -129,77 +123,6 @@ int zoom_apply(struct zoom *zoom, struct profile *profile)
 		weight->amount = (struct amount){ 0 };
 	}
 	return 0;
-}
-
-struct focus_rows {
-	struct numbering keys;
-	VEC(struct focus) all;
-};
-
-static void count_frame(const struct zoom *zoom, struct focus_rows *rows, enum focus_role role,
-			size_t at, const struct weight *weight)
-{
-	const struct loc *loc = frame(zoom, at), *innermost = zoom->frames.at[0];
-	const struct func *func = loc->func;
-	uint32_t index =
-		numbering_intern(&rows->keys, pair_key(role, zoom->definitions[func->key.index]));
-	size_t leaf_levels = zoom->no_inline ? 1 : loc_outermost(innermost)->depth + 1;
-	struct focus *row;
-
-	if (index == rows->all.len)
-		vec_add(&rows->all, (struct focus){ { weight->event }, role, .func = func });
-	row = &rows->all.at[index];
-	row->func = name_order(func->name, row->func->name) < 0 ? func : row->func;
-	row->function = row->func->name;
-	row->file = role == FOCUS_HOLDER ? loc->file : func->file;
-	row->line = role == FOCUS_HOLDER ? loc->line : func->line;
-	amount_add(&row->cost.total, weight->amount);
-	/* Under recursion the innermost frame can be a later call of the same function. */
-	for (size_t level = 0; level < MIN(leaf_levels, zoom->frames.len); level++) {
-		const struct loc *inner = zoom->frames.at[level];
-
-		if (role == FOCUS_HOLDER ? inner->file == loc->file && inner->line == loc->line
-					 : zoom->definitions[inner->func->key.index] ==
-						   zoom->definitions[func->key.index]) {
-			amount_add(level ? &row->cost.inlined : &row->cost.self, weight->amount);
-			break;
-		}
-	}
-}
-
-static int by_role_and_total(const void *left, const void *right)
-{
-	const struct focus *a = left, *b = right;
-
-	if (a->role != b->role)
-		return ORDER(a->role, b->role);
-	return a->cost.total.period != b->cost.total.period
-		       ? ORDER(b->cost.total.period, a->cost.total.period)
-		       : strcmp(a->function, b->function);
-}
-
-void zoom_write(struct zoom *zoom, const struct event *event, struct out *out)
-{
-	struct focus_rows rows = { 0 };
-
-	if (!zoom->has_focus)
-		return;
-	vec_each(weight, &zoom->profile->weights) {
-		size_t at = zoom->stacks.at[weight->stack->key.index].matched;
-
-		if (weight->event != event || !amount_any(weight->amount))
-			continue;
-		expand(zoom, weight->stack);
-		count_frame(zoom, &rows, zoom->ends_in_line ? FOCUS_HOLDER : FOCUS_FUNCTION, at,
-			    weight);
-		if (zoom->ends_in_line && frame(zoom, at + 1))
-			count_frame(zoom, &rows, FOCUS_CALLEE, at + 1, weight);
-	}
-	vec_sort(&rows.all, by_role_and_total);
-	vec_each(row, &rows.all)
-		row_write(out, ROW_FOCUS, row);
-	numbering_release(&rows.keys);
-	vec_release(&rows.all);
 }
 
 void zoom_release(struct zoom *zoom)

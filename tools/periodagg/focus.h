@@ -1,6 +1,9 @@
 /*
  * --focus and --exclude: the samples whose stacks pass through given places, inlined or called.
- * focus.c follows the stacks; target.c works out what a user's words name.
+ *
+ *   target.c      what a user's words name
+ *   focus.c       follows the stacks
+ *   focus_rows.c  the rows
  */
 #pragma once
 
@@ -28,8 +31,7 @@ struct zoom {
 	VEC(struct advance) stacks;     /* by index */
 	VEC(const struct loc *) frames; /* of the stack last expanded */
 	bool has_focus, ends_in_line, surveyed_whole;
-	/* What the samples still kept pass through, below the last focus: the choices for the next.
-	 */
+	/* What the kept samples pass through below the last focus: the choices for the next. */
 	bool *seen_funcs;
 	VEC(const struct loc *) seen_lines;
 };
@@ -43,3 +45,12 @@ void zoom_release(struct zoom *zoom);
 
 /* Returns 0, or -1 after listing the near or the matching names. The caller frees target->funcs. */
 int target_resolve(const struct zoom *zoom, const struct select *option, struct target *target);
+
+/* Fills zoom->frames with the stack, through its inlined calls. */
+void zoom_expand(struct zoom *zoom, const struct stack *stack);
+
+/* Frame 0 is the outermost. NULL past the innermost. */
+static inline const struct loc *zoom_frame(const struct zoom *zoom, size_t index)
+{
+	return index < zoom->frames.len ? zoom->frames.at[zoom->frames.len - 1 - index] : NULL;
+}

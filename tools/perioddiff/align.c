@@ -105,9 +105,9 @@ static void pair_around_anchor(struct range old, struct range new)
 
 static void pair_same(struct range old, struct range new)
 {
-	for (; old.len && new.len &&old.at->text == new.at->text; old.len--, new.len--)
+	for (; MIN(old.len, new.len) && old.at->text == new.at->text; old.len--, new.len--)
 		pair(old.at++, new.at++);
-	for (; old.len && new.len &&old.at[old.len - 1].text == new.at[new.len - 1].text;
+	for (; MIN(old.len, new.len) && old.at[old.len - 1].text == new.at[new.len - 1].text;
 	     old.len--, new.len--)
 		pair(&old.at[old.len - 1], &new.at[new.len - 1]);
 	if (old.len && new.len)

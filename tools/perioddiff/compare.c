@@ -27,7 +27,7 @@ static double variance(struct amount amount)
 
 static int64_t difference(const struct diff *diff, uint64_t old, uint64_t new)
 {
-	long double exact = (long double)new *(long double)scale_of(diff) - (long double)old;
+	long double exact = (long double)scale_of(diff) * (long double)(new) - (long double)old;
 
 	return llroundl(fmaxl(fminl(exact, INT64_MAX / 2 * 2), -(INT64_MAX / 2 * 2)));
 }
@@ -105,7 +105,7 @@ static void compare_lines(const struct diff *diff, struct function *old, struct 
 		return;
 	if (both)
 		align_lines(&old->lines, &new->lines);
-	for (size_t i = 0; new &&i < new->lines.len; i++) {
+	for (size_t i = 0; i < (new ? new->lines.len : 0); i++) {
 		const struct line *line = &new->lines.at[i];
 
 		add_line(diff, function, line->partner, line,
@@ -115,7 +115,7 @@ static void compare_lines(const struct diff *diff, struct function *old, struct 
 					  : PAIRING_SAME,
 			 deltas);
 	}
-	for (size_t i = 0; old && i < old->lines.len; i++)
+	for (size_t i = 0; i < (old ? old->lines.len : 0); i++)
 		if (!old->lines.at[i].partner)
 			add_line(diff, function, &old->lines.at[i], NULL,
 				 both ? PAIRING_REMOVED : PAIRING_NONE, deltas);

@@ -1,4 +1,5 @@
 /* One stream's functions, each with its lines, from the stream alone. Declared in diff.h. */
+#include "common/notes.h"
 #include "diff.h"
 
 struct gatherer {

@@ -2,6 +2,7 @@
 #include "common/own.h"
 #include "common/path.h"
 #include "common/pool.h"
+#include "common/program.h"
 #include "linetable.h"
 #include "sources.h"
 

@@ -18,7 +18,7 @@ static int run(struct strings paths, struct sources *sources, bool whole, struct
 		sources_verify(sources);
 		vec_each(file, &sources->files)
 			annotate_file(&(struct annotator){ &profile, out, whole }, file);
-		annotate_warn(sources);
+		advice_warn(sources);
 		rc = stream_finish(out);
 	}
 	profile_release(&profile);

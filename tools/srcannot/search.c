@@ -1,5 +1,6 @@
 /* Where a compiled file is now. Roots are probed, never walked. Declared in sources.h. */
 #include "common/path.h"
+#include "common/regular.h"
 #include "sources.h"
 
 /* A match by the user's map, or by the very path, outranks any match by suffix. */

@@ -191,8 +191,7 @@ static bool needs_answer(const struct job *job, const struct addr *addr)
 		return false;
 	if (!addr->loc || !job->unchanged)
 		return true;
-	/* With the same files, only a helper that failed, or another host's gap, can turn out
-	 * better. */
+	/* With the same files, only a failed helper or another host's gap can improve. */
 	return !job->bin.reason && addr->loc->reason != REASON_NO_LINE_TABLE &&
 	       addr->loc->reason != REASON_NO_OFFSET;
 }

@@ -1,7 +1,7 @@
 #include "javascript.h"
 
 #include "common/own.h"
-#include "common/path.h"
+#include "common/url.h"
 
 /* No one writes a function this far to the right, or this many on one line. */
 enum { MINIFIED_COLUMN = 160, MINIFIED_FUNCTIONS = 4 };

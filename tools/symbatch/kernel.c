@@ -3,7 +3,7 @@
 
 #include "batch.h"
 #include "common/elfsyms.h"
-#include "common/path.h"
+#include "common/regular.h"
 
 static void serve_helpers(void *pool, int fd)
 {

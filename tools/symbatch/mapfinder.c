@@ -2,6 +2,8 @@
 #include <errno.h>
 
 #include "common/path.h"
+#include "common/regular.h"
+#include "common/url.h"
 #include "javascript.h"
 
 static const char *script_name(const struct dso *dso)

@@ -4,6 +4,7 @@
 
 #include "common/msg.h"
 #include "common/path.h"
+#include "common/url.h"
 
 enum { COLUMN, SOURCE, SOURCE_LINE, SOURCE_COLUMN, NAME, FIELDS };
 /* A statement written over this many lines is often printed on one. */

@@ -24,8 +24,7 @@ struct sourcemap {
 	struct json_t *json; /* holds the texts */
 };
 
-/* `name` is for messages; relative sources start from `folder`. Returns 0, or -1 after a message.
- */
+/* Relative sources start from `folder`. Returns 0, or -1 after a message about `name`. */
 int sourcemap_parse(struct sourcemap *map, struct str text, const char *name, const char *folder);
 /* The last segment of the line that starts at or before the column; NULL if that is unmapped. */
 const struct map_segment *sourcemap_find(const struct sourcemap *map, uint64_t line,

@@ -3,9 +3,11 @@
  * script's: our self plus inlined.
  *
  *   plan.c      the name of every file
- *   summary.c   summary, binary_cache.txt and run.log
+ *   summary.c   the summary
+ *   log.c       binary_cache.txt and run.log
  *   source.c    annotated copies of the sources
  *   assembly.c  the .asm files
+ *   wording.c   what those four share
  *   folder.c    the only code that writes or deletes
  */
 #pragma once
@@ -46,6 +48,13 @@ int files_write(const struct files *files);
 const char *figure(const struct files *files, const struct total *total, uint64_t period);
 /* "Total 12.50%, Self 2.00%". */
 const char *figures(const struct files *files, const struct total *total, const struct cost *cost);
+/* "98.00% of cycles reached a source line". */
+const char *reached(const struct files *files, const struct total *total);
+void put_line(struct buf *to, const char *text);
+/* Lines, each after `lead`, on what an event's figures leave out, and on the whole run. */
+void put_gaps(const struct files *files, const struct total *total, const char *lead,
+	      struct buf *to);
+void put_notes(const struct files *files, const char *lead, struct buf *to);
 
 void render_summary(const struct files *files, struct buf *to);
 void render_binaries(const struct files *files, struct buf *to);

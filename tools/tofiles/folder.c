@@ -7,6 +7,7 @@
 
 #include "common/filetree.h"
 #include "common/path.h"
+#include "common/regular.h"
 #include "files.h"
 
 /* True for a plain file, not a link, that starts with the mark. */
@@ -125,7 +126,7 @@ static int render(const struct files *files, const struct output *output, struct
 	return 0;
 }
 
-/* A file that even SIGKILL cannot leave behind; -1 where it could not be given a name later. */
+/* A file that even SIGKILL cannot leave behind; -1 where there are none, as on NFS. */
 static int open_unnamed(const char *folder)
 {
 	if (access("/proc/self/fd", X_OK) < 0)

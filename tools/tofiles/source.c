@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "common/path.h"
+#include "common/regular.h"
 #include "files.h"
 
 struct remark {

@@ -1,8 +1,6 @@
-/* The files about the whole run. Declared in files.h. */
+/* The summary: costs by DSO, file, function and line. Declared in files.h. */
 #include <inttypes.h>
 
-#include "common/filetree.h"
-#include "common/path.h"
 #include "files.h"
 
 /* A row of the summary. Rows sort by section, then by function, then by line. */
@@ -21,26 +19,6 @@ struct summary {
 	struct strings file_labels;
 	VEC(struct entry) entries;
 };
-
-const char *figure(const struct files *files, const struct total *total, uint64_t period)
-{
-	double share = percent(period, total->selected.period);
-
-	return files->raw_period ? name_printf("%.2f%% (%" PRIu64 ")", share, period)
-				 : name_printf("%.2f%%", share);
-}
-
-const char *figures(const struct files *files, const struct total *total, const struct cost *cost)
-{
-	return name_printf("Total %s, Self %s", figure(files, total, cost->total.period),
-			   figure(files, total, cost->self.period + cost->inlined.period));
-}
-
-static void put_line(struct buf *to, const char *text)
-{
-	buf_printable(to, str_of(text));
-	buf_char(to, '\n');
-}
 
 static void put_row(const struct summary *summary, const char *total, const char *self,
 		    const char *label)
@@ -150,44 +128,6 @@ static void put_functions(struct summary *summary)
 	put_entries(summary, " Function/Line");
 }
 
-/* Sentences on what an event's figures leave out; none if every sample reached a line. */
-static void put_gaps(const struct files *files, const struct total *total, const char *lead,
-		     struct buf *to)
-{
-	struct gap_groups groups = notes_group_gaps(&files->profile, total->event);
-
-	vec_each(group, &groups)
-		put_line(to,
-			 name_printf("%s%s of %s: %s: %s%s; %s", lead,
-				     figure(files, total, group->period), total->event->name,
-				     reason_phrase(group->largest->reason), group->largest->subject,
-				     group->count > 1
-					     ? name_printf(" and %zu more", group->count - 1)
-					     : "",
-				     group->largest->advice));
-	vec_release(&groups);
-}
-
-static const char *reached(const struct files *files, const struct total *total)
-{
-	return name_printf("%s of %s reached a source line",
-			   figure(files, total, notes_reached(&files->profile, total)),
-			   total->event->name);
-}
-
-static void put_notes(const struct files *files, const char *lead, struct buf *to)
-{
-	struct strings notes = notes_gather(&files->profile);
-
-	vec_each(note, &notes)
-		put_line(to, name_printf("%s%s", lead, *note));
-	vec_each_ptr(file, &files->profile.files)
-		if (file_doubt(file->state))
-			put_line(to, name_printf("%s%s: %s", lead, file->found,
-						 file_doubt(file->state)));
-	vec_release(&notes);
-}
-
 static void put_event(struct summary *summary)
 {
 	const struct files *files = summary->files;
@@ -242,62 +182,4 @@ void render_summary(const struct files *files, struct buf *to)
 	vec_release(&summary.function_totals);
 	vec_release(&summary.file_labels);
 	vec_release(&summary.entries);
-}
-
-static int by_base_name(const void *left, const void *right)
-{
-	const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-	int order = strcmp(path_base(a), path_base(b));
-
-	return order ? order : strcmp(a, b);
-}
-
-void render_binaries(const struct files *files, struct buf *to)
-{
-	struct strings paths = { 0 };
-	struct filetree tree = { 0 };
-
-	filetree_walk(&tree, &files->sym_dirs);
-	vec_each(file, &tree.files)
-		vec_add(&paths, file->path);
-	vec_each_ptr(dso, &files->profile.dsos)
-		if (!files->sym_dirs.len && dso->bin && dso->bin->binary)
-			vec_add(&paths, dso->bin->binary);
-	vec_sort(&paths, by_base_name);
-	vec_each(path, &paths) {
-		buf_printable(to, str_of(path_base(*path)));
-		buf_char(to, ' ');
-		put_line(to, *path);
-	}
-	vec_release(&paths);
-	filetree_release(&tree);
-}
-
-/* The warnings begin as the script's do, for those who search its log. */
-void render_log(const struct files *files, struct buf *to)
-{
-	const struct profile *profile = &files->profile;
-
-	put_line(to, LOG_MARK "hotlines " HOTLINES_VERSION);
-	vec_each_ptr(dso, &profile->dsos) {
-		enum reason reason = dso->bin ? dso->bin->reason : REASON_NONE;
-
-		if (reason == REASON_NO_BINARY || reason == REASON_OTHER_BUILD)
-			put_line(to, name_printf("WARNING: %s for %s",
-						 reason == REASON_NO_BINARY ? "Binary not found"
-									    : "Build ID mismatch",
-						 dso->path));
-		else if (dso->bin && dso->bin->binary)
-			put_line(to, name_printf(LOG_MARK "%s is %s", dso->path, dso->bin->binary));
-	}
-	vec_each_ptr(file, &profile->files)
-		if (!file->found)
-			put_line(to,
-				 name_printf("WARNING: Can't find source file: %s", file->file));
-	put_notes(files, "WARNING: ", to);
-	vec_each_ptr(total, &profile->totals) {
-		put_line(to, name_printf(LOG_MARK "%s", reached(files, total)));
-		put_gaps(files, total, "WARNING: ", to);
-	}
-	put_line(to, LOG_MARK "Annotate completed successfully");
 }

@@ -3,18 +3,6 @@
 #include "formats.h"
 #include "hits.h"
 
-static void open_cost_row(struct json *json, const struct cost *cost)
-{
-	json_break(json);
-	json_open(json, NULL, '{');
-	json_name(json, "event", cost->event->name);
-	json_number(json, "self", cost->self.period);
-	json_number(json, "inlined", cost->inlined.period);
-	json_number(json, "total", cost->total.period);
-	json_number(json, "self_samples", cost->self.count);
-	json_number(json, "total_samples", cost->total.count);
-}
-
 static void write_source(struct json *json, const struct profile *profile)
 {
 	struct numbering doubted = { 0 };
@@ -50,41 +38,6 @@ static void write_disassembly(struct json *json, const struct profile *profile)
 		json_close(json, '}');
 	}
 	json_close(json, ']');
-}
-
-static void write_gaps(struct json *json, const struct profile *profile)
-{
-	json_open(json, "gaps", '[');
-	vec_each_ptr(gap, &profile->gaps) {
-		open_cost_row(json, &gap->cost);
-		json_text(json, "reason", reason_words[gap->reason]);
-		json_name(json, "subject", gap->subject);
-		json_name(json, "advice", gap->advice);
-		json_close(json, '}');
-	}
-	json_close(json, ']');
-}
-
-void write_coverage(struct json *json, const struct profile *profile)
-{
-	struct strings notes = notes_gather(profile);
-
-	json_break(json);
-	json_open(json, "coverage", '{');
-	json_open(json, "percent_reached", '{');
-	vec_each_ptr(total, &profile->totals)
-		json_raw(json, total->event->name, "%g",
-			 percent(notes_reached(profile, total), total->selected.period));
-	json_close(json, '}');
-	json_open(json, "notes", '[');
-	if (profile->diffall.len)
-		json_text(json, NULL, notes_basis(profile->diffall.at[0]->by));
-	vec_each(note, &notes)
-		json_name(json, NULL, *note);
-	json_close(json, ']');
-	write_gaps(json, profile);
-	json_close(json, '}');
-	vec_release(&notes);
 }
 
 void write_annotate(struct json *json, const struct profile *profile, uint64_t top)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "calltree.h"
-#include "common/path.h"
+#include "common/url.h"
 #include "formats.h"
 
 struct writer {

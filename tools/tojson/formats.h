@@ -16,3 +16,5 @@ int write_cpuprofile(struct json *json, const struct profile *profile, struct ti
 
 /* The member "coverage": what the figures leave out, and why. */
 void write_coverage(struct json *json, const struct profile *profile);
+/* Opens an object with the members that every row of costs has. */
+void open_cost_row(struct json *json, const struct cost *cost);

@@ -1,5 +1,4 @@
-/* --format trace: Chrome trace JSON, with a mark for each sample and the slices of a flame chart.
- */
+/* --format trace: Chrome trace JSON, with a mark for each sample and a flame chart. */
 #include <inttypes.h>
 
 #include "common/path.h"

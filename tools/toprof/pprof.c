@@ -59,12 +59,11 @@ static uint64_t mapping_id(struct writer *writer, const struct dso *dso)
 
 	if (index == count) {
 		put_number(&writer->part, 1, index + 1);
-		put_number(&writer->part, 3,
-			   UINT64_MAX - 1); /* its limit: the addresses are the file's own */
+		/* It spans everything, since the addresses are the file's own. */
+		put_number(&writer->part, 3, UINT64_MAX - 1);
 		put_number(&writer->part, 5, string_index(writer, dso->path));
 		put_number(&writer->part, 6, string_index(writer, dso->build_id));
-		/* It has functions, files, lines and inlined frames, so pprof need not look for
-		 * them. */
+		/* It has functions, files, lines and inlined frames: pprof need not look. */
 		for (unsigned field = 7; field <= 10; field++)
 			put_number(&writer->part, field, 1);
 		put_message(&writer->whole, MAPPING, &writer->part);
@@ -81,8 +80,7 @@ static void put_location(struct writer *writer, const struct addr *addr)
 	put_number(&writer->part, 3, addr->loc->vaddr != NONE ? addr->loc->vaddr : addr->address);
 	for (const struct loc *loc = profile_innermost(addr, writer->path.no_inline); loc;
 	     loc = loc->outer) {
-		/* A line takes its file from its function, so one that lies elsewhere needs its
-		 * own. */
+		/* A line's file is its function's, so a line elsewhere needs another function. */
 		const uint64_t key[] = { (uintptr_t)loc->func,
 					 (uintptr_t)name_or(loc->file, loc->func->file) };
 		uint32_t index = table_intern(&writer->function_keys, key, sizeof(key));

@@ -12,8 +12,8 @@ struct mark {
 
 struct writer {
 	struct out *out;
-	struct sorter
-		marks; /* a thread's sleep is only known at its next sample, after others' marks */
+	/* A thread's sleep is only known at its next sample, after other threads' marks. */
+	struct sorter marks;
 	struct strings names;   /* by function index */
 	struct strings threads; /* by track index */
 };

@@ -1,0 +1,278 @@
+/*
+ * Runs objdump over merged ranges, and feeds each instruction's address to a symbolizer as it
+ * arrives. Declared in listing.h.
+ */
+#include "common/path.h"
+#include "listing.h"
+
+enum {
+	/* Starting objdump costs as much as disassembling this, or more for a large file. */
+	GAP_MIN_BYTES = 16 << 10,
+	GAP_MAX_BYTES = 400 << 10,
+	GAP_BYTES_PER_SYMBOL = 8,
+	/* Less code than this is not worth loading the debug information a second time. */
+	BATCH_MIN_BYTES = 128 << 10,
+	STRAY_LINES_MAX = 1000,
+};
+
+/* One run of objdump, over consecutive pieces. */
+struct run {
+	struct task task;
+	struct batch *batch;
+	struct piece *piece, *end; /* those not yet passed */
+	uint64_t last_vaddr;
+	size_t strays;
+	struct buf text;
+};
+
+/* Runs that share a symbolizer. */
+struct batch {
+	struct unit *unit;
+	VEC(struct run *) runs;
+	struct symbolizer symbolizer;
+	bool has_lines, verbatim;
+};
+
+static void add_instruction(struct run *run, struct instruction instruction)
+{
+	struct piece *piece = run->piece;
+	struct instruction *previous = piece->code.len ? vec_last(&piece->code) : NULL;
+
+	if (previous && syntax_is_prefix(previous->text)) {
+		previous->text = name_printf("%s %s", previous->text, buf_cstr(&run->text));
+		return;
+	}
+	instruction.text = name_of(buf_view(&run->text));
+	vec_add(&piece->code, instruction);
+	if (run->batch->has_lines)
+		symbolizer_ask(&run->batch->symbolizer, instruction.vaddr);
+}
+
+static int take_line(struct task *task, struct str line)
+{
+	struct run *run = (struct run *)task;
+	struct instruction instruction;
+
+	run->text.len = 0;
+	if (!syntax_parse(run->batch->unit->image.files.code->machine, line, &instruction,
+			  &run->text))
+		return ++run->strays > STRAY_LINES_MAX ? -1 : 0;
+	if (run->last_vaddr != NONE && instruction.vaddr <= run->last_vaddr)
+		return -1;
+	run->last_vaddr = instruction.vaddr;
+	if (run->batch->verbatim) {
+		str_cut(&line, ':');
+		run->text.len = 0;
+		buf_str(&run->text, str_trim(line));
+	}
+	while (run->piece < run->end &&
+	       instruction.vaddr >= run->piece->symbol.start + run->piece->symbol.size)
+		run->piece++;
+	if (run->piece == run->end)
+		return ++run->strays > STRAY_LINES_MAX ? -1 : 0;
+	run->strays = 0;
+	/* Decoding that misses a function's first byte is out of step, and would only mislead. */
+	if (run->piece->code.len || instruction.vaddr == run->piece->symbol.start)
+		add_instruction(run, instruction);
+	return 0;
+}
+
+static void start_run(struct listing *listing, struct batch *batch, struct piece *first,
+		      struct piece *end)
+{
+	struct run *run = xcalloc(1, sizeof(*run));
+
+	*run = (struct run){ { .input_complete = true, .awaited = true, .on_line = take_line },
+			     batch,
+			     first,
+			     end,
+			     NONE };
+	for (struct piece *piece = first; piece < end; piece++)
+		piece->lines = batch->has_lines ? &batch->symbolizer : NULL;
+	run->task.argv = objdump_command(listing, batch->unit, &first->symbol, &end[-1].symbol);
+	vec_add(&batch->runs, run);
+	pool_add(&listing->pool, &run->task);
+}
+
+static bool is_worth_merging(const struct unit *unit, const struct piece *next)
+{
+	const struct symbol *before = &next[-1].symbol;
+	uint64_t limit = MIN(GAP_MIN_BYTES + GAP_BYTES_PER_SYMBOL * unit->image.symbols.symbols.len,
+			     GAP_MAX_BYTES);
+
+	return before->thumb == next->symbol.thumb &&
+	       next->symbol.start - (before->start + before->size) <= limit;
+}
+
+/* Covers the pieces that have no code yet; `apart` gives each a run of its own. */
+static int start_batch(struct listing *listing, struct unit *unit, struct piece *first,
+		       struct piece *end, bool apart)
+{
+	const struct binary *lines =
+		unit->image.dso->bin->reason ? NULL : image_lines(&unit->image);
+	const char *symbolizer = lines ? symbolizer_program(listing->symbolizer, lines) : NULL;
+	struct batch *batch = xcalloc(1, sizeof(*batch));
+
+	vec_add(&listing->batches, batch);
+	*batch = (struct batch){ .unit = unit,
+				 .has_lines = symbolizer,
+				 .verbatim = listing->verbatim };
+	if (lines && !symbolizer)
+		return -1;
+	if (symbolizer)
+		symbolizer_init(&batch->symbolizer, symbolizer, lines, unit->image.files.code,
+				false);
+	for (struct piece *next; first < end; first = next) {
+		for (next = first + 1; next < end && !apart && is_worth_merging(unit, next);)
+			next++;
+		if (!first->code.len)
+			start_run(listing, batch, first, next);
+	}
+	/* It queues behind its runs, so it never holds a place that they are waiting for. */
+	if (symbolizer)
+		pool_add(&listing->pool, &batch->symbolizer.task);
+	return 0;
+}
+
+static uint64_t code_bytes(const struct unit *unit)
+{
+	uint64_t bytes = 0;
+
+	vec_each(piece, &unit->pieces)
+		bytes += piece->symbol.size;
+	return bytes;
+}
+
+/* A large DSO is split, since symbolizing its instructions is the slowest step. */
+static int start_unit(struct listing *listing, struct unit *unit)
+{
+	uint64_t bytes = code_bytes(unit), most = MAX(pool_limit(&listing->pool) / 2, 1);
+	uint64_t share = bytes / MAX(MIN(bytes / BATCH_MIN_BYTES, most), 1), taken = 0;
+	struct piece *first = unit->pieces.at;
+
+	if (objdump_choose(listing, unit) < 0)
+		return -1;
+	vec_each(piece, &unit->pieces) {
+		taken += piece->symbol.size;
+		if (taken < share && piece != vec_last(&unit->pieces))
+			continue;
+		if (start_batch(listing, unit, first, piece + 1, false) < 0)
+			return -1;
+		first = piece + 1;
+		taken = 0;
+	}
+	return 0;
+}
+
+static int by_most_code(const void *left, const void *right)
+{
+	return ORDER(code_bytes(*(struct unit *const *)right),
+		     code_bytes(*(struct unit *const *)left));
+}
+
+static int start_largest_first(struct listing *listing)
+{
+	VEC(struct unit *) units = { 0 };
+	int rc = 0;
+
+	vec_each(unit, &listing->units)
+		if (unit->pieces.len)
+			vec_add(&units, unit);
+	vec_sort(&units, by_most_code);
+	for (size_t i = 0; i < units.len && rc == 0; i++)
+		rc = start_unit(listing, units.at[i]);
+	vec_release(&units);
+	return rc;
+}
+
+static void close_if_fed(struct batch *batch)
+{
+	if (!batch->has_lines || batch->symbolizer.task.input_complete)
+		return;
+	vec_each_ptr(run, &batch->runs)
+		if (run->task.state != TASK_ENDED)
+			return;
+	symbolizer_close(&batch->symbolizer);
+}
+
+static void note_failures(const struct batch *batch)
+{
+	struct unit *unit = batch->unit;
+
+	vec_each_ptr(run, &batch->runs)
+		if (run->task.failure && !unit->failure)
+			unit->failure =
+				name_printf("%s %s; try another --objdump or a longer --timeout",
+					    path_base(unit->objdump), run->task.failure);
+	if (batch->has_lines && batch->symbolizer.questions.len && !unit->lines_failure)
+		unit->lines_failure = symbolizer_failure(&batch->symbolizer);
+}
+
+static void serve(struct listing *listing)
+{
+	do
+		vec_each_ptr(batch, &listing->batches)
+			close_if_fed(batch);
+	while (pool_serve(&listing->pool));
+	vec_each_ptr(batch, &listing->batches)
+		note_failures(batch);
+}
+
+static size_t pieces_with_code(const struct unit *unit)
+{
+	size_t count = 0;
+
+	vec_each(piece, &unit->pieces)
+		count += piece->code.len > 0;
+	return count;
+}
+
+/* What a failed helper printed is not to be trusted, and would depend on -j. */
+static void settle(struct unit *unit)
+{
+	if (!unit->failure && unit->pieces.len && !pieces_with_code(unit))
+		unit->failure = name_printf("%s printed no instructions; try another --objdump",
+					    path_base(unit->objdump));
+	vec_each(piece, &unit->pieces) {
+		piece->code.len = unit->failure ? 0 : piece->code.len;
+		piece->lines = unit->lines_failure ? NULL : piece->lines;
+	}
+}
+
+int listing_disassemble(struct listing *listing)
+{
+	if (start_largest_first(listing) < 0)
+		return -1;
+	serve(listing);
+	/* Data between functions can throw a merged run out of step. */
+	vec_each(unit, &listing->units) {
+		size_t done = pieces_with_code(unit);
+
+		if (done && done < unit->pieces.len && !unit->failure &&
+		    start_batch(listing, unit, unit->pieces.at, vec_last(&unit->pieces) + 1, true) <
+			    0)
+			return -1;
+	}
+	serve(listing);
+	vec_each_ptr(batch, &listing->batches)
+		symbolizer_correct(&batch->symbolizer, batch->unit->image.files.debug);
+	vec_each(unit, &listing->units)
+		settle(unit);
+	return 0;
+}
+
+void listing_release_helpers(struct listing *listing)
+{
+	pool_release(&listing->pool);
+	vec_each_ptr(batch, &listing->batches) {
+		vec_each_ptr(run, &batch->runs) {
+			task_release(&run->task);
+			buf_release(&run->text);
+			free(run);
+		}
+		vec_release(&batch->runs);
+		symbolizer_release(&batch->symbolizer);
+		free(batch);
+	}
+	vec_release(&listing->batches);
+}

@@ -1,0 +1,62 @@
+/* binary_cache.txt and run.log: what the run used, and what it missed. Declared in files.h. */
+#include "common/filetree.h"
+#include "common/path.h"
+#include "files.h"
+
+static int by_base_name(const void *left, const void *right)
+{
+	const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+	int order = strcmp(path_base(a), path_base(b));
+
+	return order ? order : strcmp(a, b);
+}
+
+void render_binaries(const struct files *files, struct buf *to)
+{
+	struct strings paths = { 0 };
+	struct filetree tree = { 0 };
+
+	filetree_walk(&tree, &files->sym_dirs);
+	vec_each(file, &tree.files)
+		vec_add(&paths, file->path);
+	vec_each_ptr(dso, &files->profile.dsos)
+		if (!files->sym_dirs.len && dso->bin && dso->bin->binary)
+			vec_add(&paths, dso->bin->binary);
+	vec_sort(&paths, by_base_name);
+	vec_each(path, &paths) {
+		buf_printable(to, str_of(path_base(*path)));
+		buf_char(to, ' ');
+		put_line(to, *path);
+	}
+	vec_release(&paths);
+	filetree_release(&tree);
+}
+
+/* The warnings begin as the script's do, for those who search its log. */
+void render_log(const struct files *files, struct buf *to)
+{
+	const struct profile *profile = &files->profile;
+
+	put_line(to, LOG_MARK "hotlines " HOTLINES_VERSION);
+	vec_each_ptr(dso, &profile->dsos) {
+		enum reason reason = dso->bin ? dso->bin->reason : REASON_NONE;
+
+		if (reason == REASON_NO_BINARY || reason == REASON_OTHER_BUILD)
+			put_line(to, name_printf("WARNING: %s for %s",
+						 reason == REASON_NO_BINARY ? "Binary not found"
+									    : "Build ID mismatch",
+						 dso->path));
+		else if (dso->bin && dso->bin->binary)
+			put_line(to, name_printf(LOG_MARK "%s is %s", dso->path, dso->bin->binary));
+	}
+	vec_each_ptr(file, &profile->files)
+		if (!file->found)
+			put_line(to,
+				 name_printf("WARNING: Can't find source file: %s", file->file));
+	put_notes(files, "WARNING: ", to);
+	vec_each_ptr(total, &profile->totals) {
+		put_line(to, name_printf(LOG_MARK "%s", reached(files, total)));
+		put_gaps(files, total, "WARNING: ", to);
+	}
+	put_line(to, LOG_MARK "Annotate completed successfully");
+}

@@ -102,7 +102,7 @@ every_writer_reads() {
 	{ printf '{"version":3,"nodes":' && repeated 1000000 '['; } >deep.json
 	fails_with 'deep.json.*limit of 1000' 'jsprof2tsv deep.json'
 	nested_to 2 | jq '.nodes[].callFrame.url = "app.js"' | jsprof2tsv | addrcollect >in.tsv
-	fails_with 'deep.json: line 1.*depth' 'symbatch --source-map deep.json in.tsv'
+	fails_with 'deep.json: line 1.*limit of 2048' 'symbatch --source-map deep.json in.tsv'
 }
 
 @test "JSON past its size is refused" {

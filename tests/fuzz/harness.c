@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 bool run_tool(tool_main *tool, const char *option, struct str input)
 {
-	char path[32], *argv[] = { "fuzz", path, (char *)option, NULL };
+	char path[32], *argv[] = { "fuzz", path, option && !*option ? path : (char *)option, NULL };
 	int file = memfd_create("input", MFD_CLOEXEC), sink = open("/dev/null", O_WRONLY), status;
 
 	if (write(file, input.at, input.len) != (ssize_t)input.len || dup2(sink, STDOUT_FILENO) < 0)

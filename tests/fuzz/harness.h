@@ -5,10 +5,13 @@
 
 typedef int tool_main(int argc, char **argv);
 tool_main perf_dump2tsv_main, jsprof2tsv_main, addrcollect_main, periodagg_main, totext_main,
-	tojson_main, toprof_main, tohtml_main;
+	tojson_main, toprof_main, tohtml_main, symbatch_main, srcannot_main, perioddiff_main;
+
+#define SAME_INPUT ""
 
 /* Each target defines this. */
 void fuzz(struct str input);
 
-/* Runs a tool on a file that holds the input. `option` may be NULL. True if it succeeded. */
+/* Runs a tool on a file that holds the input. `option` may be NULL, or SAME_INPUT. True if it
+ * succeeded. */
 bool run_tool(tool_main *tool, const char *option, struct str input);

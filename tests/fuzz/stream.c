@@ -1,4 +1,4 @@
-/* The stream, through each tool that starts no helper. The input's length chooses one. */
+/* The stream, through each tool that can do without binaries. The input's length chooses one. */
 #include "common/alloc.h"
 #include "harness.h"
 
@@ -13,6 +13,9 @@ void fuzz(struct str input)
 		{ periodagg_main, NULL },
 		{ periodagg_main, "--focus=main" },
 		{ periodagg_main, "--no-inline" },
+		{ symbatch_main, "--only-sym-dirs" },
+		{ srcannot_main, "--only-source-dirs" },
+		{ perioddiff_main, SAME_INPUT },
 		{ totext_main, NULL },
 		{ tohtml_main, NULL },
 		{ tojson_main, NULL },

@@ -201,6 +201,10 @@ int sourcemap_parse(struct sourcemap *map, struct str text, const char *name, co
 	if (str_starts(text, ")]}'"))
 		text = str_from(text, str_find(text, "\n"));
 	map->json = json_loadb(text.at, text.len, JSON_ALLOW_NUL, &error);
+	if (!map->json && json_error_code(&error) == json_error_stack_overflow)
+		return map_error(&parser,
+				 "line %d, column %d: the JSON passes the limit of 2048 levels",
+				 error.line, error.column);
 	if (!map->json)
 		return map_error(&parser, "line %d, column %d: %s", error.line, error.column,
 				 error.text);

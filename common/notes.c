@@ -174,6 +174,8 @@ const char *file_doubt(enum file_state state)
 	switch (state) {
 	case FILE_NEWER:
 		return "it is newer than the binary and may have changed";
+	case FILE_REBUILT:
+		return "its binary is now another build, and it may have changed";
 	case FILE_SHORT:
 		return "it is too short for its lines and has changed";
 	case FILE_DIFFERS:

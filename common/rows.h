@@ -307,7 +307,15 @@ struct unframed {
 	const struct dso *dso;
 };
 
-enum file_state { FILE_OK, FILE_VERIFIED, FILE_NEWER, FILE_SHORT, FILE_DIFFERS, FILE_MISSING };
+enum file_state {
+	FILE_OK,
+	FILE_VERIFIED,
+	FILE_NEWER,
+	FILE_SHORT,
+	FILE_DIFFERS,
+	FILE_MISSING,
+	FILE_REBUILT
+};
 
 struct file {
 	const char *file, *found;

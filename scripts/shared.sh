@@ -79,19 +79,34 @@ end_tree() {
 
 # No trap hears SIGKILL, so a guard listens to a pipe that only this shell holds. If the pipe
 # closes without a word, the shell has died, and the guard ends the stages.
-run_pipeline() {
-	local stages lifeline status=0
-	run_stages <&0 &
-	stages=$!
+start_guard() {
 	exec {lifeline}> >(
 		trap '' HUP INT QUIT TERM
 		exec &>/dev/null
-		read -r || end_tree "$stages"
+		read -r stages && ! read -r && end_tree "$stages"
 	)
-	wait "$stages" || status=$?
+}
+
+# guarded COMMAND...: for a subshell, which names itself to the guard and lets go of the pipe.
+guarded() {
+	echo "$BASHPID" >&"$lifeline"
+	exec {lifeline}>&-
+	"$@"
+}
+
+# Keeps the status of the command before it.
+dismiss_guard() {
+	local status=$?
 	echo >&"$lifeline"
 	exec {lifeline}>&-
 	return "$status"
+}
+
+run_pipeline() {
+	start_guard
+	guarded run_stages <&0 &
+	wait "$!"
+	dismiss_guard
 }
 
 # run_pipeline_into FILE INPUT...: the file gets its name only once it is whole.

@@ -95,6 +95,21 @@ survives_no_signal() {
 	survives_no_signal hotlines --html out/page.html --symbolizer "$SHARED/stuck" "$SHARED/collected.tsv"
 }
 
+@test "hotlines takes its stages with it when it would page" {
+	need_terminal
+	for signal in TERM KILL; do
+		rm -f started finished
+		# The terminal outlives hotlines, or its hang-up would end the stages.
+		on_terminal "STARTED_BY='$BATS_TEST_TMPDIR' hotlines --symbolizer '$SHARED/stuck' '$SHARED/collected.tsv' &
+			echo \$! >pid; for i in \$(seq 300); do [ -e finished ] || sleep 0.1; done" >stdout 3>&- &
+		eventually test -e started
+		kill -s $signal "$(cat pid)"
+		eventually none_survive
+		touch finished
+		wait "$!"
+	done
+}
+
 @test "hotlines takes both sides of a diff with it" {
 	survives_no_signal hotlines --symbolizer "$SHARED/stuck" --diff "$SHARED/collected.tsv" "$SHARED/collected.tsv"
 }

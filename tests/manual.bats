@@ -141,7 +141,6 @@ an_app() {
 	run_block 1 | has '"disassembly"'
 	blocks hotlines.7 'THE SECOND RUN'
 	run_block 1 | has '^Focus: main'
-	run_block 2 | has '^Source of the hottest'
 }
 
 @test "the command for a stranger's recording keeps other source out of the page" {

@@ -37,7 +37,7 @@ static int by_most_cost(const void *left, const void *right)
 	return a->self != b->self ? ORDER(b->self, a->self) : strcmp(a->name, b->name);
 }
 
-void advice_warn(const struct sources *sources)
+void advice_print(const struct sources *sources)
 {
 	VEC(const struct source_file *) missing = { 0 };
 

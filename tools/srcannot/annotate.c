@@ -1,7 +1,7 @@
 #include "annotate.h"
 
 #include "common/regular.h"
-#include "text.h"
+#include "saved.h"
 
 /* Keeps a row, even with every byte escaped, within the stream's limit on lines. */
 enum { SHOWN_LINE_MAX = LINE_MAX_BYTES / 8 };
@@ -92,6 +92,8 @@ static void write_event_lines(const struct annotator *annotator, const struct so
 				next_cost < file->costs.len ? file->costs.at[next_cost] : NULL;
 			struct src src = { { event }, file->name, line };
 
+			if (file->restored && !saved_holds(file, line))
+				continue;
 			if (cost && cost->cost.event == event && cost->line == line) {
 				src.cost = cost->cost;
 				next_cost++;
@@ -151,34 +153,59 @@ static enum file_state judge(const struct source_file *file, const struct text *
 	vec_each_ptr(cost, &file->costs)
 		if (cost->line > text_line_count(text))
 			return FILE_SHORT;
-	return source_is_newer(file) ? FILE_NEWER : FILE_OK;
+	if (file->saved.len)
+		return FILE_OK;
+	if (source_is_newer(file))
+		return FILE_NEWER;
+	return file->own && file->build == BUILD_OTHER ? FILE_REBUILT : FILE_OK;
+}
+
+static bool read_text(const struct source_file *file, struct text *text)
+{
+	buf_str(&text->bytes, name_bytes(file->embedded));
+	if (!file->embedded && (!file->found.path ||
+				read_regular(file->found.path, SOURCE_MAX_BYTES, &text->bytes) < 0))
+		return false;
+	text_index(text, file->name);
+	return true;
+}
+
+static void write_missing(const struct annotator *annotator, struct source_file *file)
+{
+	file->advice = advice_for_missing(file);
+	file->state = FILE_MISSING;
+	row_write(annotator->out, ROW_FILE, &(struct file){ file->name, NULL, FILE_MISSING });
+	write_gaps(annotator, file, 0, file->rival ? REASON_AMBIGUOUS_SOURCE : REASON_NO_SOURCE,
+		   file->advice);
+}
+
+static void write_found(const struct annotator *annotator, struct source_file *file,
+			const struct text *text)
+{
+	file->state = judge(file, text);
+	row_write(annotator->out, ROW_FILE,
+		  &(struct file){ file->name, file->embedded ? file->name : file->found.path,
+				  file->state, file->found.relative });
+	write_lines(annotator, file, text);
+	write_gaps(annotator, file, text_line_count(text), REASON_PAST_END,
+		   "the file is too short for its lines, so it is not the one compiled; "
+		   "give that one's tree with --source-dir, or build and record again");
 }
 
 void annotate_file(const struct annotator *annotator, struct source_file *file)
 {
 	struct text text = { 0 };
+	bool found = read_text(file, &text);
 
-	buf_str(&text.bytes, name_bytes(file->embedded));
-	if (!file->embedded &&
-	    (!file->found.path ||
-	     read_regular(file->found.path, SOURCE_MAX_BYTES, &text.bytes) < 0)) {
-		file->advice = advice_for_missing(file);
-		file->state = FILE_MISSING;
-		row_write(annotator->out, ROW_FILE,
-			  &(struct file){ file->name, NULL, FILE_MISSING });
-		write_gaps(annotator, file, 0,
-			   file->rival ? REASON_AMBIGUOUS_SOURCE : REASON_NO_SOURCE, file->advice);
-	} else {
-		text_index(&text, file->name);
-		file->state = judge(file, &text);
-		row_write(annotator->out, ROW_FILE,
-			  &(struct file){ file->name,
-					  file->embedded ? file->name : file->found.path,
-					  file->state, file->found.relative });
-		write_lines(annotator, file, &text);
-		write_gaps(annotator, file, text_line_count(&text), REASON_PAST_END,
-			   "the file is too short for its lines, so it is not the one compiled; "
-			   "give that one's tree with --source-dir, or build and record again");
+	file->restored = file->state != FILE_VERIFIED && saved_differs(file, &text);
+	if (file->restored) {
+		saved_restore(file, &text);
+		file->found = (struct candidate){ 0 };
+		file->state = FILE_OK;
 	}
+	if (found || file->restored)
+		write_found(annotator, file, &text);
+	else
+		write_missing(annotator, file);
 	text_release(&text);
 }

@@ -2,6 +2,7 @@
 #include "annotate.h"
 #include "common/cli.h"
 #include "common/load.h"
+#include "saved.h"
 
 static int run(struct strings paths, struct sources *sources, bool whole, struct out *out)
 {
@@ -9,18 +10,22 @@ static int run(struct strings paths, struct sources *sources, bool whole, struct
 				   .unused = STACKS | KIND(ROW_BYCALL) | KIND(ROW_BYOWN) |
 					     KIND(ROW_BYFUNC),
 				   .activity = "finding sources" };
-	struct profile profile = { 0 };
+	struct profile profile = { 0 }, saved = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
 	if (rc == 0) {
 		sources_collect(sources, &profile);
 		sources_search(sources, &profile);
 		sources_verify(sources);
+		rc = sources->saved ? saved_load(&saved, sources->saved, sources) : 0;
+	}
+	if (rc == 0) {
 		vec_each(file, &sources->files)
 			annotate_file(&(struct annotator){ &profile, out, whole }, file);
-		advice_warn(sources);
+		advice_print(sources);
 		rc = stream_finish(out);
 	}
+	profile_release(&saved);
 	profile_release(&profile);
 	return rc;
 }
@@ -37,6 +42,9 @@ int main(int argc, char **argv)
 		  &sources.path_maps },
 		{ "only-source-dirs", NULL, "read no file outside the --source-dir roots",
 		  OPTION_FLAG, &sources.only_roots },
+		{ "saved", "STREAM",
+		  "where a file has gone or changed, use the text in this stream", OPTION_TEXT,
+		  &sources.saved },
 		{ "whole", NULL, "every line of each file, not only its sampled functions",
 		  OPTION_FLAG, &whole },
 		{ 0 },

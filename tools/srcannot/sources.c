@@ -1,5 +1,6 @@
 #include "sources.h"
 
+#include "common/binary.h"
 #include "common/own.h"
 
 static struct source_file *file_named(const struct sources *sources, const char *name)
@@ -50,28 +51,49 @@ static struct timespec build_time(const struct bin *bin)
 	return built;
 }
 
+/* A saved stream outlives its binary, and a later build's time says nothing about the sources. */
+static enum build_check check_build(const struct bin *bin)
+{
+	struct binary *binary = bin && bin->build_id && bin->debug ? binary_open(bin->debug) : NULL;
+	enum build_check check = !binary                                           ? BUILD_UNKNOWN
+				 : build_id_equal(bin->build_id, binary->build_id) ? BUILD_SAME
+										   : BUILD_OTHER;
+
+	binary_close(binary);
+	return check;
+}
+
+struct origin {
+	struct timespec built;
+	enum build_check build;
+	bool own;
+};
+
 static void attach_spots(struct sources *sources, const struct profile *profile)
 {
-	VEC(struct timespec) built = { 0 };
-	VEC(bool) own = { 0 };
+	VEC(struct origin) origins = { 0 }; /* by DSO index */
 
 	vec_each_ptr(dso, &profile->dsos) {
-		vec_add(&built, build_time(dso->bin));
-		vec_add(&own, !dso_is_system(dso));
+		bool own = !dso_is_system(dso);
+
+		vec_add(&origins, (struct origin){ build_time(dso->bin),
+						   own ? check_build(dso->bin) : BUILD_SAME, own });
 	}
 	vec_each_ptr(spot, &profile->byspot) {
 		struct source_file *file = spot->func ? file_named(sources, spot->file) : NULL;
+		const struct origin *origin;
 
 		if (!file)
 			continue;
+		origin = &origins.at[spot->func->dso->key.index];
 		vec_add(&file->spots, spot);
-		note_build_time(&file->built, built.at[spot->func->dso->key.index]);
-		file->own |= own.at[spot->func->dso->key.index];
+		note_build_time(&file->built, origin->built);
+		file->build = MAX(file->build, origin->build);
+		file->own |= origin->own;
 	}
 	vec_each(file, &sources->files)
 		file->own = file->own && !file_is_system(file->name);
-	vec_release(&built);
-	vec_release(&own);
+	vec_release(&origins);
 }
 
 void sources_collect(struct sources *sources, const struct profile *profile)
@@ -110,6 +132,7 @@ void sources_release(struct sources *sources)
 	vec_each(file, &sources->files) {
 		vec_release(&file->costs);
 		vec_release(&file->spots);
+		vec_release(&file->saved);
 	}
 	vec_release(&sources->files);
 	vec_release(&sources->roots);

@@ -19,6 +19,9 @@ struct line_span {
 	uint64_t first, last;
 };
 
+/* Whether the binary now at the recorded one's path is that build. The worst case comes last. */
+enum build_check { BUILD_SAME, BUILD_UNKNOWN, BUILD_OTHER };
+
 struct source_file {
 	const char *name;     /* as compiled */
 	const char *embedded; /* its text, if the stream carries it */
@@ -29,15 +32,19 @@ struct source_file {
 	const char *checksum; /* MD5 in hex, if the compiler stored one */
 	bool own;
 	struct timespec built; /* the oldest binary that holds its code; 0 if none is at hand */
-	uint64_t self;         /* over all events, only to rank warnings */
+	enum build_check build;
+	uint64_t self; /* over all events, only to rank warnings */
 
 	VEC(const struct byline *) costs;
 	VEC(const struct byspot *) spots;
+	VEC(const struct src *) saved; /* its lines in the --saved stream, in order */
+	bool restored;                 /* those stand in for the file */
 };
 
 struct sources {
 	struct strings roots, path_maps;
 	bool only_roots;
+	const char *saved; /* the path of an earlier stream, or NULL */
 
 	struct numbering by_name;
 	VEC(struct source_file) files;

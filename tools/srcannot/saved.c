@@ -1,0 +1,123 @@
+#include "saved.h"
+
+#include "common/notes.h"
+
+/* The lines between saved ones are filled in, so a number must not cost much memory. */
+enum { LINE_NUMBER_MAX = 1 << 22 };
+
+/* Reading the stream again takes time, which is spared while the user's files are beyond doubt. */
+static bool is_wanted(const struct sources *sources)
+{
+	vec_each(file, &sources->files)
+		if (file->own && !file->embedded && file->state != FILE_VERIFIED &&
+		    (!file->found.path || file->build != BUILD_SAME ||
+		     file->state == FILE_DIFFERS || source_is_newer(file)))
+			return true;
+	return false;
+}
+
+static int read_rows(struct profile *saved, const char *path)
+{
+	struct stream in = stream_over((struct strings){ &path, 1 });
+	struct row row = { 0 };
+	int rc;
+
+	in.merging = true;
+	while ((rc = stream_next(&in, &row)) > 0) {
+		if ((row.kind == ROW_FILE || row.kind == ROW_SRC) && !profile_add(saved, &row)) {
+			rc = -1;
+			break;
+		}
+	}
+	stream_close(&in);
+	return rc;
+}
+
+static int by_line(const void *left, const void *right)
+{
+	return ORDER((*(const struct src *const *)left)->line,
+		     (*(const struct src *const *)right)->line);
+}
+
+bool saved_holds(const struct source_file *file, uint64_t line)
+{
+	size_t before = vec_count_leading(src, &file->saved, (*src)->line < line);
+
+	return before < file->saved.len && file->saved.at[before]->line == line;
+}
+
+/* Streams that were joined can hold two versions of a file. */
+static bool is_usable(const struct source_file *file)
+{
+	for (size_t i = 1; i < file->saved.len; i++)
+		if (file->saved.at[i]->line == file->saved.at[i - 1]->line &&
+		    file->saved.at[i]->text != file->saved.at[i - 1]->text)
+			return false;
+	vec_each_ptr(cost, &file->costs)
+		if (!saved_holds(file, cost->line))
+			return false;
+	return !file->embedded;
+}
+
+static struct source_file *file_named(const struct sources *sources, const char *name)
+{
+	size_t before = vec_count_leading(file, &sources->files, strcmp(file->name, name) < 0);
+
+	return before < sources->files.len && sources->files.at[before].name == name
+		       ? &sources->files.at[before]
+		       : NULL;
+}
+
+static void deal_lines(const struct profile *saved, const struct sources *sources)
+{
+	struct source_file *file;
+
+	vec_each_ptr(src, &saved->srcs)
+		if (src->text && src->line && src->line <= LINE_NUMBER_MAX &&
+		    !memchr(src->text, '\n', name_bytes(src->text).len) &&
+		    (file = file_named(sources, src->file)))
+			vec_add(&file->saved, src);
+	vec_each_ptr(row, &saved->files)
+		if (file_doubt(row->state) && (file = file_named(sources, row->file)))
+			file->saved.len = 0;
+}
+
+int saved_load(struct profile *saved, const char *path, struct sources *sources)
+{
+	if (!is_wanted(sources))
+		return 0;
+	if (read_rows(saved, path) < 0)
+		return -1;
+	deal_lines(saved, sources);
+	vec_each(file, &sources->files) {
+		vec_sort(&file->saved, by_line);
+		if (!is_usable(file))
+			file->saved.len = 0;
+	}
+	return 0;
+}
+
+bool saved_differs(const struct source_file *file, const struct text *text)
+{
+	vec_each_ptr(src, &file->saved)
+		if (src->line > text_line_count(text) ||
+		    !str_equal(text_line(text, src->line), name_bytes(src->text)))
+			return true;
+	return false;
+}
+
+void saved_restore(const struct source_file *file, struct text *text)
+{
+	uint64_t written = 0;
+
+	text_release(text);
+	vec_each_ptr(src, &file->saved) {
+		if (src->line == written)
+			continue; /* another event's row */
+		buf_repeat(&text->bytes, '\n', src->line - written - 1);
+		buf_str(&text->bytes, name_bytes(src->text));
+		buf_char(&text->bytes, '\n');
+		written = src->line;
+	}
+	text_index(text, file->name);
+}

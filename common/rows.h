@@ -397,6 +397,12 @@ static inline void amount_add(struct amount *sum, struct amount more)
 	sum->count += more.count;
 }
 
+static inline bool total_is_partial(const struct total *total)
+{
+	return total->selected.period != total->all.period ||
+	       total->selected.count != total->all.count;
+}
+
 static inline const struct loc *loc_outermost(const struct loc *loc)
 {
 	while (loc->outer)

@@ -41,6 +41,13 @@ profile() {
 	tojson --format report diff.tsv | jq -e '.diffline[0].old_text == "slow(1);"'
 }
 
+@test "cost that counts as no sample is noise, as one sample would be" {
+	profile old '100:a();'
+	profile new '100:a();' '1:b();'
+	awk -F '\t' -v OFS='\t' '$1 == "byspot" && $3 == 10 { $6 = $8 = 0 } 1' new.tsv >piece.tsv
+	perioddiff old.tsv piece.tsv | pick diffline 3,4,8,18 | has -x '10 noise 0 b();'
+}
+
 @test "the gate needs growth both past its limit and beyond noise" {
 	profile old '10000:a();'
 	profile new '11000:a();'

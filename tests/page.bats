@@ -61,6 +61,12 @@ in_browser() {
 	done
 }
 
+@test "page: cost that counts as no sample, like the rest of a JavaScript sample, is there" {
+	sed 's/^\(sample\tcycles\t200\t\)1/\10/' "$TESTS/small/small.tsv" | periodagg | srcannot --source-dir "$TESTS/small" >small.tsv
+	pick sample 3,4 small.tsv | has -x '200 0'
+	in_browser functions small.tsv
+}
+
 @test "page: sorting, search, the flame graph, and a function with no source or code" {
 	small_report >small.tsv
 	in_browser overview small.tsv

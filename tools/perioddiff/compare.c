@@ -19,10 +19,10 @@ static double scale_of(const struct diff *diff)
 	return diff->by == BASIS_SHARE && new ? (double)old / (double)new : 1;
 }
 
+/* The rest of a JavaScript sample counts as none, but is as much a matter of chance as one. */
 static double variance(struct amount amount)
 {
-	return amount.count ? (double)amount.period * (double)amount.period / (double)amount.count
-			    : 0;
+	return (double)amount.period * (double)amount.period / (double)MAX(amount.count, 1);
 }
 
 static int64_t difference(const struct diff *diff, uint64_t old, uint64_t new)

@@ -137,7 +137,7 @@ static void put_event(struct summary *summary)
 	buf_printf(summary->to, SUMMARY_MARK "%" PRIu64 "\n", total->selected.period);
 	if (files->profile.totals.len > 1)
 		put_line(summary->to, name_printf("event: %s", total->event->name));
-	if (total->selected.count != total->all.count)
+	if (total_is_partial(total))
 		put_line(summary->to,
 			 name_printf("selected with%s: %.2f%% of the whole period %" PRIu64,
 				     notes_selection(&files->profile),

@@ -150,7 +150,7 @@ const char *report_whole_name(const struct report *report, const char *event)
 								   : "%% of %s in this focus",
 				   event);
 	vec_each_ptr(total, &report->profile->totals)
-		if (total->selected.count != total->all.count)
+		if (total_is_partial(total))
 			return name_printf("%% of %s as selected", event);
 	return name_printf("%% of %s", event);
 }

@@ -38,7 +38,7 @@ static void write_total(struct report *report, const struct total *total)
 
 	buf_printf(&text, "%s in %s sample%s", report_amount(total->event, selected.period),
 		   with_commas(selected.count), selected.count == 1 ? "" : "s");
-	if (selected.count != total->all.count || report->profile->foci.len)
+	if (total_is_partial(total) || report->profile->foci.len)
 		buf_printf(&text, ", %.2f%% of the whole",
 			   percent(selected.period, total->all.period));
 	buf_printf(&text, "; %.2f%% reached a source line",

@@ -81,7 +81,7 @@ export function listingTitle({ event }, { func, kept }, ...actions) {
 export function listingNotes({ func, kept, rows }) {
 	const notes = [...new Set(rows.map(row => row.file))].filter(file => file.doubt)
 		.map(file => el('p', 'note', `${file.path}: ${file.doubt}`));
-	if (!kept.count)
+	if (!kept.stacks.length)
 		notes.push(el('p', 'note', 'No sample of this event passes through here.'));
 	else if (!rows.some(({ file, number }) => file.text.has(number)))
 		notes.push(el('p', 'faint', `There is no source for ${func.plain}; the gaps in the overview say why.`));

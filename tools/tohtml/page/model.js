@@ -113,7 +113,7 @@ export class Model {
 		const weights = unpack(this.data.weights);
 		const stacks = [];
 		for (let i = 0; i < weights.event.length; i++) {
-			if (weights.event[i] !== event || !weights.count[i])
+			if (weights.event[i] !== event)
 				continue;
 			const frames = [];
 			for (let node = leaf[weights.stack[i]]; node >= 0; node = parent[node])

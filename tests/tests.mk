@@ -5,11 +5,11 @@ TESTS ?= tests
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-WITH_TOOLS =  HOTLINES_BIN='$(abspath $(BUILD)/bin)'
+WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
 LINT_C = $(sort $(wildcard common/*.c tools/*/*.c tools/*/*/*.c))
 LINT_LAYOUT = $(sort $(shell find common tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
 LINT_SHELL = .ci/run $(filter-out %.mk,$(wildcard scripts/*)) tests/bench/run tests/demo/run \
-	tests/demo/store packaging/build-deb packaging/completion.bash tests/damage  tests/fuzz/run tests/fuzz/seed  $(wildcard tests/*.bash tests/*.bats tests/*/*.bats)
+	tests/demo/store packaging/build-deb packaging/completion.bash tests/damage tests/fuzz/run tests/fuzz/seed $(wildcard tests/*.bash tests/*.bats tests/*/*.bats)
 TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
@@ -36,11 +36,13 @@ check-sanitized:
 	ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99 HOTLINES_SANITIZED=1 \
 		HOTLINES_BIN='$(abspath $(BUILD)/sanitized/bin)' $(BATS) $(BATSFLAGS) $(TESTS)
 
-# trace-viewer also needs Python 2, which Debian no longer has; without it that one test skips.
+# trace-viewer also needs Python 2, which .ci/run puts here; without it that one test skips.
+PYTHON2 ?= $(abspath $(BUILD)/python2/bin/python)
+
 check-consumers: all
 	@scripts/bootstrap page consumers
 	@cd tests/consumers && npm ci --no-audit --no-fund
-	$(WITH_TOOLS) $(BATS) $(BATSFLAGS) tests/consumers/consumers.bats
+	$(WITH_TOOLS) PYTHON2='$(PYTHON2)' $(BATS) $(BATSFLAGS) tests/consumers/consumers.bats
 
 bench: all $(BUILD)/bench/peak.so
 	@$(WITH_TOOLS) ROWS='$(value ROWS)' tests/bench/run $(BUILD)/bench '$(RECORDING)'

@@ -54,7 +54,10 @@ read_with() {
 }
 
 @test "trace-viewer reads the trace and systrace" {
-	python --version 2>&1 | has '^Python 2' || skip "trace-viewer needs Python 2 first on PATH as python"
+	[ -x "${PYTHON2:-}" ] || skip "trace-viewer needs Python 2; name it with PYTHON2=PATH"
+	mkdir bin
+	ln -s "$PYTHON2" bin/python
+	PATH=$PWD/bin:$PATH
 	tojson --format trace "$RUN" >out.json
 	toprof --format systrace "$RUN" >out.txt
 	for file in out.json out.txt; do

@@ -38,6 +38,16 @@ static bool ends_with_part(const char *qualified, const char *name)
 	       (!rest.len || str_ends(rest, "::") || str_ends(rest, ".") || str_ends(rest, " "));
 }
 
+/* "m::Trait::f" for Rust's "<Type as m::Trait>::f"; otherwise "". */
+static const char *trait_method(const char *function)
+{
+	const char *as = function[0] == '<' ? strstr(function, " as ") : NULL;
+
+	return as ? name_printf("%.*s::%s", (int)strcspn(as + 4, "<>"), as + 4,
+				funcname_last(function))
+		  : "";
+}
+
 bool function_is_called(const char *function, const char *name)
 {
 	const char *plain, *bare;
@@ -49,6 +59,6 @@ bool function_is_called(const char *function, const char *name)
 	if (str_starts(str_of(name), "::"))
 		return name_is(plain, name + 2);
 	return ends_with_part(function, name) || ends_with_part(bare, name) ||
-	       ends_with_part(plain, name) ||
+	       ends_with_part(plain, name) || ends_with_part(trait_method(function), name) ||
 	       ends_with_part(name_printf("%s%s", plain, function + strlen(bare)), name);
 }

@@ -31,13 +31,15 @@ static void note_losses(const struct profile *profile, struct strings *notes)
 static void note_cut_stacks(const struct profile *profile, struct strings *notes)
 {
 	static const char *const causes[][2] = {
-		{ "cut_stacks_size",
-		  "were deeper than their copy (use perf record --call-graph dwarf,65528, the most "
-		  "there is, or frame pointers)" },
+		{ "cut_stacks_size", "were deeper than their copy (use perf record --call-graph "
+				     "dwarf,65528, the most there is)" },
+		{ "cut_stacks_limit",
+		  "were deeper than any copy (compile with -fno-omit-frame-pointer, or for Rust "
+		  "-Cforce-frame-pointers=yes, and use perf record -g)" },
 		{ "cut_stacks_binary",
 		  "reached a missing binary (give it to the reader with --sym-dir or --symfs)" },
-		{ "cut_stacks_rules",
-		  "had no rule to go on (compile with -fasynchronous-unwind-tables)" },
+		{ "cut_stacks_rules", "had no rule to go on (as during an exec, or in code "
+				      "compiled without -fasynchronous-unwind-tables)" },
 	};
 	uint64_t cut = profile_meta_count(profile, "cut_stacks"),
 		 all = profile_meta_count(profile, "unwound_stacks");
@@ -176,6 +178,8 @@ const char *file_doubt(enum file_state state)
 		return "it is newer than the binary and may have changed";
 	case FILE_REBUILT:
 		return "its binary is now another build, and it may have changed";
+	case FILE_SHIFTED:
+		return "it has changed: a blank line or a comment stands where code was";
 	case FILE_SHORT:
 		return "it is too short for its lines and has changed";
 	case FILE_DIFFERS:

@@ -314,7 +314,8 @@ enum file_state {
 	FILE_SHORT,
 	FILE_DIFFERS,
 	FILE_MISSING,
-	FILE_REBUILT
+	FILE_REBUILT,
+	FILE_SHIFTED
 };
 
 struct file {

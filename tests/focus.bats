@@ -122,3 +122,24 @@ kept() {
 	hotlines --format tsv --asm --only-source-dirs --source-dir . "$RUN" >bare.tsv 2>/dev/null
 	COLUMNS=160 totext bare.tsv | has -E "^$(line_of 'LEFT SITE') zoom.cc +\|"
 }
+
+# Two trait methods of one name, both called from main; 9 of 10 unwound stacks were cut.
+traits() {
+	printf '%s\n' 'hotlines|1' 'meta|unwound_stacks|10' 'meta|cut_stacks|9' 'dso|1|/app|-|vaddr' 'func|1|1|main|/m.rs|1' \
+		'func|2|1|<m::P as m::Fast>::run|/m.rs|10' 'func|3|1|<m::P as m::Slow>::run|/m.rs|20' \
+		'addr|1|1|10' 'addr|2|1|20' 'addr|3|1|30' 'stack|1|2;1' 'stack|2|3;1' 'loc|1|0|main|/m.rs|2|-|1' \
+		'loc|2|0|run|/m.rs|11|-|2' 'loc|3|0|run|/m.rs|21|-|3' \
+		'sample|cycles|3|1|-|-|-|-|@1|-' 'sample|cycles|7|1|-|-|-|-|@2|-' end | tr '|' '\t' >traits.tsv
+}
+
+@test "a trait's method goes by the trait's name, and the hint names one function alone" {
+	traits
+	periodagg --focus Fast::run traits.tsv | pick total 3 | rows_are 3
+	hint=$(periodagg --focus main traits.tsv | totext | sed -n 's/^One step deeper: add --focus \([^,]*\),.*/\1/p')
+	periodagg --focus main --focus "$hint" traits.tsv | pick total 3 | rows_are 7
+}
+
+@test "a focus that finds nothing says that stacks were cut" {
+	traits
+	fails_with '90% of the stacks were cut' 'periodagg --focus outer traits.tsv'
+}

@@ -122,3 +122,38 @@ ONE='int one(void) { return 1; }' TWO='int two(void) { return 2; }'
 	ln -s "$PWD/tree/b/util.h" allowed/b/util.h
 	texts --source-dir allowed --only-source-dirs | rows_are "$ONE"
 }
+
+# one_line FILE LINE FIRST_LINE: costs.tsv, with ten samples on a line of a function in that file.
+one_line() {
+	printf '%s\n' 'hotlines 1' 'dso 1 /app - vaddr' "func 1 1 work $1 $3" 'addr 1 1 10' 'stack 1 1' \
+		"loc 1 0 work $1 $2 - 1" 'sample cycles 10 10 - - - - @1 -' end | tr ' ' '\t' | periodagg >costs.tsv
+}
+
+state() {
+	srcannot "$@" costs.tsv 2>/dev/null | pick file 4
+}
+
+@test "a project's file never stands in for a library's of the same short path" {
+	mkdir -p mine/{src/fmt,lib,include} rust/library/core/src pkg/lib
+	echo 'code();' | tee mine/{src/cmp.rs,src/fmt/mod.rs,lib/index.js,include/ctype.h} rust/library/core/src/cmp.rs pkg/lib/index.js
+	for file in /rustc/1a2b/library/core/src/{cmp.rs,fmt/mod.rs} /gone/node_modules/pkg/lib/index.js /gone/usr/include/ctype.h; do
+		one_line "$file" 1 1
+		[ "$(state --source-dir mine)" = missing ]
+	done
+	one_line /rustc/1a2b/library/core/src/cmp.rs 1 1
+	[ "$(state --source-dir rust)" = ok ]
+	one_line /gone/node_modules/pkg/lib/index.js 1 1
+	[ "$(state --source-dir .)" = ok ]
+}
+
+@test "text that has no code where a function starts, or where the cost is, is in doubt" {
+	printf '%s\n' '// about work' 'void work(void) {' '	/* why */' '	spin();' '}' >w.c
+	one_line "$PWD/w.c" 4 2
+	[ "$(state)" = ok ]
+	one_line "$PWD/w.c" 5 2
+	[ "$(state)" = ok ]
+	one_line "$PWD/w.c" 4 1
+	[ "$(state)" = shifted ]
+	one_line "$PWD/w.c" 3 2
+	[ "$(state)" = shifted ]
+}

@@ -6,12 +6,14 @@
 enum { ABI_64_BIT = 2, X86_64_MASK = 0xff0fff, PC = CFI_REGISTERS - 1, UNUSED = 0xff };
 /* A 64 KiB copy holds no more frames than this. */
 enum { FRAMES_MAX = 8192 };
+/* Of the 65528 bytes that perf allows, the sample's other fields take some. */
+enum { LARGEST_COPY = 63 << 10 };
 /* Where arm64's signal frame keeps the interrupted registers: past siginfo and ucontext's head. */
 enum { ARM64_SIGNAL_REGS = 128 + 176 + 8 };
 /* Above these bits, arm64 signs its return addresses. */
 #define ARM64_ADDRESS_BITS ((UINT64_C(1) << 48) - 1)
 
-enum outcome { STEPPED, ENDED, CUT_BY_SIZE, CUT_BY_BINARY, CUT_BY_RULES };
+enum outcome { STEPPED, ENDED, CUT_BY_SIZE, CUT_BY_LIMIT, CUT_BY_BINARY, CUT_BY_RULES };
 
 struct walk {
 	const struct cfi_abi *abi;
@@ -228,6 +230,7 @@ static void refuse(struct unwinder *unwinder, const struct copied_stack *stack)
 static void count(struct recording *recording, enum outcome outcome)
 {
 	static const char *const causes[] = { [CUT_BY_SIZE] = "cut_stacks_size",
+					      [CUT_BY_LIMIT] = "cut_stacks_limit",
 					      [CUT_BY_BINARY] = "cut_stacks_binary",
 					      [CUT_BY_RULES] = "cut_stacks_rules" };
 
@@ -259,8 +262,9 @@ void unwind(struct unwinder *unwinder, const struct space *space, const struct c
 		if (outcome == STEPPED && !walk.state.pc)
 			outcome = ENDED;
 	}
-	count(unwinder->machine->recording,
-	      outcome == CUT_BY_RULES && walk.state.ran_off && stack->full ? CUT_BY_SIZE : outcome);
+	if (outcome == CUT_BY_RULES && walk.state.ran_off && stack->full)
+		outcome = stack->bytes.len >= LARGEST_COPY ? CUT_BY_LIMIT : CUT_BY_SIZE;
+	count(unwinder->machine->recording, outcome);
 }
 
 void unwinder_release(struct unwinder *unwinder)

@@ -3,10 +3,13 @@
 
 #include "common/definition.h"
 #include "common/funcname.h"
+#include "common/notes.h"
 #include "common/path.h"
 #include "focus.h"
 
 enum { LISTED_MAX = 8, COMPARED_MAX = 64 };
+/* In percent of the unwound stacks. */
+#define CUT_MENTIONED_MIN 1.0
 
 struct choice {
 	uint64_t distance;
@@ -135,6 +138,19 @@ static uint64_t name_distance(const char *name, const char *wanted)
 	return 100 * edit_distance(str_of(name), str_of(wanted)) / longer;
 }
 
+/* A place may lie among the callers that were lost. */
+static const char *no_sample(const struct zoom *zoom, const char *fault)
+{
+	uint64_t cut = profile_meta_count(zoom->profile, "cut_stacks"),
+		 all = profile_meta_count(zoom->profile, "unwound_stacks");
+
+	return percent(cut, all) < CUT_MENTIONED_MIN
+		       ? fault
+		       : name_printf("%s, though %.0f%% of the stacks were cut short (the report "
+				     "without this option gives the cure)",
+				     fault, percent(cut, all));
+}
+
 static int no_such_function(const struct zoom *zoom, const struct select *option)
 {
 	const char *wanted = funcname_last(option->value);
@@ -149,8 +165,9 @@ static int no_such_function(const struct zoom *zoom, const struct select *option
 							funcname_plain(func->name) });
 	}
 	return fail(option,
-		    zoom->has_focus ? "no sample kept so far goes on to such a function"
-				    : "no sample passes through such a function",
+		    no_sample(zoom, zoom->has_focus
+					    ? "no sample kept so far goes on to such a function"
+					    : "no sample passes through such a function"),
 		    "the nearest are ", &near);
 }
 
@@ -217,13 +234,14 @@ static int resolve_line(const struct zoom *zoom, const struct select *option, co
 		return 0;
 	}
 	if (near.len)
-		return fail(option, "no sample passes through that line", "the nearest are ",
-			    &near);
+		return fail(option, no_sample(zoom, "no sample passes through that line"),
+			    "the nearest are ", &near);
 	vec_each_ptr(loc, &zoom->seen_lines)
 		vec_add(&near, (struct choice){ edit_distance(str_of(path_base(loc->file)),
 							      str_of(path_base(file))),
 						name_of_text(path_base(loc->file)) });
-	return fail(option, "no sample passes through that file", "the nearest are ", &near);
+	return fail(option, no_sample(zoom, "no sample passes through that file"),
+		    "the nearest are ", &near);
 }
 
 int target_resolve(const struct zoom *zoom, const struct select *option, struct target *target)

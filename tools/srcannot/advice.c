@@ -4,21 +4,28 @@
 #include "annotate.h"
 #include "common/notes.h"
 
-enum { WARNINGS_SHOWN = 5 };
+enum { WARNINGS_SHOWN = 5, COMMIT_DIGITS = 9 };
 
 const char *advice_for_missing(const struct source_file *file)
 {
+	struct str rest = name_bytes(file->name);
+
 	if (file->rival)
 		return name_printf("%s; say where its tree is with --path-map FROM=TO",
 				   file->rival);
 	if (file->found.path)
 		return name_printf("%s cannot be read (%s); check its permissions and size",
 				   file->found.path, strerror(errno));
-	if (str_starts(name_bytes(file->name), "node:"))
+	if (str_starts(rest, "node:"))
 		return "these files are inside node itself";
-	if (str_starts(name_bytes(file->name), "/rustc/"))
-		return "these are Rust's own: run rustup component add rust-src, and give "
-		       "lib/rustlib/src/rust in rustc's sysroot with --source-dir";
+	if (str_skip(&rest, "/rustc/"))
+		return name_printf("these are Rust's own: with the toolchain of commit %.*s (see "
+				   "rustc -vV), run rustup component add rust-src, and give "
+				   "lib/rustlib/src/rust in its sysroot with --source-dir",
+				   STR_SHOWN(str_first(rest, COMMIT_DIGITS)));
+	if (!file->own && str_ends(rest, ".rs"))
+		return "get that version of the crate, and give the folder above it with "
+		       "--source-dir";
 	if (!file->own)
 		return "get the library's sources (Debian: apt source PACKAGE) and give their "
 		       "folder with --source-dir";

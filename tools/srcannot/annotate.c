@@ -146,20 +146,6 @@ static void write_gaps(const struct annotator *annotator, const struct source_fi
 	}
 }
 
-static enum file_state judge(const struct source_file *file, const struct text *text)
-{
-	if (file->state == FILE_VERIFIED || file->state == FILE_DIFFERS)
-		return file->state;
-	vec_each_ptr(cost, &file->costs)
-		if (cost->line > text_line_count(text))
-			return FILE_SHORT;
-	if (file->saved.len)
-		return FILE_OK;
-	if (source_is_newer(file))
-		return FILE_NEWER;
-	return file->own && file->build == BUILD_OTHER ? FILE_REBUILT : FILE_OK;
-}
-
 static bool read_text(const struct source_file *file, struct text *text)
 {
 	buf_str(&text->bytes, name_bytes(file->embedded));
@@ -182,7 +168,7 @@ static void write_missing(const struct annotator *annotator, struct source_file 
 static void write_found(const struct annotator *annotator, struct source_file *file,
 			const struct text *text)
 {
-	file->state = judge(file, text);
+	file->state = source_judge(file, text);
 	row_write(annotator->out, ROW_FILE,
 		  &(struct file){ file->name, file->embedded ? file->name : file->found.path,
 				  file->state, file->found.relative });

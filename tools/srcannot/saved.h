@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sources.h"
-#include "text.h"
 
 /*
  * Gives each file the lines that the stream holds of it, if the stream trusted them and they

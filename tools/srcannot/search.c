@@ -108,17 +108,40 @@ static void probe_roots(const struct sources *sources, struct source_file *file,
 	}
 }
 
+/* Where the folder of a crate or a package starts in a library's path, or NOT_FOUND. */
+static size_t package_start(struct str path)
+{
+	size_t modules = str_find_last(path, "node_modules/"), src = str_find_last(path, "/src/");
+
+	if (modules != NOT_FOUND)
+		return modules + strlen("node_modules/");
+	return src != NOT_FOUND && str_ends(path, ".rs")
+		       ? str_find_last(str_first(path, src), "/") + 1
+		       : NOT_FOUND;
+}
+
+/* A project's util.h or src/lib.rs is never a library's: the match must say which library. */
+static bool tells_library(const char *name, const char *suffix, bool is_whole)
+{
+	struct str rest = str_of(suffix);
+
+	if ((size_t)(suffix - name) > package_start(str_of(name)))
+		return false;
+	if (!is_whole && !str_skip(&rest, "src/") && !str_skip(&rest, "include/"))
+		str_skip(&rest, "lib/");
+	return str_has(rest, "/");
+}
+
 static void by_suffix(const struct sources *sources, struct source_file *file, const char *name)
 {
-	const char *suffix = name + strspn(name, "/");
+	const char *whole = name + strspn(name, "/");
 
-	while (str_starts(str_of(suffix), "../"))
-		suffix += 3;
-	while (!file->found.path) {
+	while (str_starts(str_of(whole), "../"))
+		whole += 3;
+	for (const char *suffix = whole; !file->found.path;) {
 		const char *slash = strchr(suffix, '/');
 
-		/* A project's util.h is never the system's. */
-		if (slash || file->own)
+		if (file->own || tells_library(name, suffix, suffix == whole))
 			probe_roots(sources, file, name, suffix);
 		if (!slash)
 			break;

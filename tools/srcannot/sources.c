@@ -117,16 +117,6 @@ void sources_collect(struct sources *sources, const struct profile *profile)
 	vec_sort(&sources->files, by_name);
 }
 
-bool source_is_newer(const struct source_file *file)
-{
-	struct timespec changed = file->found.info.st_mtim;
-	double lead = (double)(changed.tv_sec - file->built.tv_sec) +
-		      (double)(changed.tv_nsec - file->built.tv_nsec) / 1e9;
-
-	/* Copying a tree stamps its files in any order, within moments. */
-	return file->built.tv_sec && lead > 0.1;
-}
-
 void sources_release(struct sources *sources)
 {
 	vec_each(file, &sources->files) {

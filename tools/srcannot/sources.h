@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "common/profile.h"
+#include "text.h"
 
 /* A file on this machine that may be the one that was compiled. */
 struct candidate {
@@ -58,5 +59,7 @@ void sources_search(struct sources *sources, const struct profile *profile);
 void sources_survey(struct sources *sources, const struct profile *profile);
 /* Sets the state of each file that has a checksum. */
 void sources_verify(struct sources *sources);
+/* Whether to trust a file that was found (doubt.c). */
 bool source_is_newer(const struct source_file *file);
+enum file_state source_judge(const struct source_file *file, const struct text *text);
 void sources_release(struct sources *sources);

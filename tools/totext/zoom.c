@@ -166,6 +166,32 @@ static void write_bare_calls(struct report *report, const struct func *func,
 			write_callee(report, call, 2);
 }
 
+static bool names_only(const struct profile *profile, const char *name, const struct func *func,
+		       const uint32_t *definitions)
+{
+	vec_each_ptr(row, &profile->byfunc)
+		if (row->func &&
+		    definitions[row->func->key.index] != definitions[func->key.index] &&
+		    function_is_called(row->function, name))
+			return false;
+	return true;
+}
+
+/* The shortest words that --focus takes for this function alone. */
+static const char *focus_name(const struct report *report, const struct func *func,
+			      const uint32_t *definitions)
+{
+	const char *last = funcname_last(func->name), *plain = funcname_plain(func->name);
+
+	if (names_only(report->profile, last, func, definitions))
+		return last;
+	if (names_only(report->profile, plain, func, definitions))
+		return plain;
+	return name_printf("%s@%s", last,
+			   func->file ? report_place(report, func->file, func->line)
+				      : path_base(func->dso->path));
+}
+
 static void write_hint(struct report *report, const struct func *func, const uint32_t *definitions)
 {
 	vec_each(call, report->calls) {
@@ -175,7 +201,7 @@ static void write_hint(struct report *report, const struct func *func, const uin
 		if (definitions[row->caller->key.index] != definitions[func->key.index] ||
 		    name_is(row->callee_name, UNKNOWN_NAME))
 			continue;
-		name = funcname_last(row->callee_name);
+		name = focus_name(report, row->callee, definitions);
 		quote = strpbrk(name, " ()[]<>*&|!~{}$;") ? "'" : "";
 		end_line(&report->screen);
 		put_wrapped(&report->screen, DIM,

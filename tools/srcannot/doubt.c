@@ -1,0 +1,73 @@
+/* Whether a file's text is the one that was compiled. Declared in sources.h. */
+#include "common/own.h"
+#include "sources.h"
+
+enum { ASTRAY_SAMPLES_MIN = 5 };
+
+bool source_is_newer(const struct source_file *file)
+{
+	struct timespec changed = file->found.info.st_mtim;
+	double lead = (double)(changed.tv_sec - file->built.tv_sec) +
+		      (double)(changed.tv_nsec - file->built.tv_nsec) / 1e9;
+
+	/* A library's sources are fetched when they are wanted, which is after the build. */
+	if (file->found.relative && file_is_system(file->name))
+		return false;
+	/* Copying a tree stamps its files in any order, within moments. */
+	return file->built.tv_sec && lead > 0.1;
+}
+
+static bool holds_no_code(struct str line)
+{
+	line = str_trim(line);
+	if (str_starts(line, "/*") || str_starts(line, "* ") || str_is(line, "*") ||
+	    str_is(line, "*/"))
+		return !str_has(line, "(") && !str_has(line, "{") &&
+		       (str_ends(line, "*/") || !str_has(line, "*/"));
+	return !line.len || str_starts(line, "//") || str_is(line, "}");
+}
+
+/* The functions that a compiler makes up, such as _GLOBAL__sub_I_x, can stand on any line. */
+static bool starts_without_code(const struct source_file *file, const struct text *text)
+{
+	vec_each_ptr(spot, &file->spots) {
+		const struct func *func = spot->func;
+
+		if (func->file == file->name && func->line < text_line_count(text) &&
+		    func->dso->addresses != ADDRESS_SCRIPT &&
+		    !str_starts(str_of(func->name), "_") &&
+		    holds_no_code(text_line(text, func->line)))
+			return true;
+	}
+	return false;
+}
+
+/* A line table can stray to a comment, but not with most of a file's cost. */
+static bool costs_lie_on_comments(const struct source_file *file, const struct text *text)
+{
+	uint64_t astray = 0;
+
+	vec_each_ptr(cost, &file->costs) {
+		struct str line = str_trim(text_line(text, cost->line));
+
+		if (holds_no_code(line) && !str_is(line, "}"))
+			astray += cost->cost.self.count;
+	}
+	return astray > file->self / 2 && astray >= ASTRAY_SAMPLES_MIN;
+}
+
+enum file_state source_judge(const struct source_file *file, const struct text *text)
+{
+	if (file->state == FILE_VERIFIED || file->state == FILE_DIFFERS)
+		return file->state;
+	vec_each_ptr(cost, &file->costs)
+		if (cost->line > text_line_count(text))
+			return FILE_SHORT;
+	if (file->saved.len)
+		return FILE_OK; /* it has the lines that an earlier run trusted */
+	if (source_is_newer(file))
+		return FILE_NEWER;
+	if (starts_without_code(file, text) || costs_lie_on_comments(file, text))
+		return FILE_SHIFTED;
+	return file->own && file->build == BUILD_OTHER ? FILE_REBUILT : FILE_OK;
+}

@@ -3,6 +3,7 @@
 #include "common/load.h"
 #include "common/notes.h"
 #include "common/own.h"
+#include "common/path.h"
 #include "diff.h"
 
 static const struct total *total_named(const struct side *side, const char *event)
@@ -61,6 +62,40 @@ static bool review(struct diff *diff, const struct side *side, const char *label
 	return side->profile.srcs.len;
 }
 
+/* The text of the line that a value such as "a.c:5" names, or NULL. */
+static const char *text_named(const struct side *side, const char *value)
+{
+	size_t colon = str_find_last(str_of(value), ":");
+	const char *file = path_base(name_of(str_first(str_of(value), colon)));
+	uint64_t line;
+
+	if (colon == NOT_FOUND || !str_to_dec(str_of(value + colon + 1), &line))
+		return NULL;
+	vec_each_ptr(src, &side->profile.srcs)
+		if (src->line == line && src->text && name_is(path_base(src->file), file))
+			return name_of(str_trim(name_bytes(src->text)));
+	return NULL;
+}
+
+/* Each side was selected by the line's number, which an edit above it changes. */
+static void review_lines_named(struct diff *diff)
+{
+	vec_each_ptr(old, &diff->old.profile.selects) {
+		vec_each_ptr(new, &diff->new.profile.selects) {
+			bool same = old->option == new->option && old->value &&
+				    old->value == new->value;
+			const char *before = same ? text_named(&diff->old, old->value) : NULL,
+				   *after = before ? text_named(&diff->new, old->value) : NULL;
+
+			if (after && before != after)
+				warn(diff, name_printf("--%s %s was '%s' and is now '%s'; if the "
+						       "line has moved, this compares different "
+						       "code, so name a function instead",
+						       old->option, old->value, before, after));
+		}
+	}
+}
+
 static int run(struct diff *diff)
 {
 	const struct load load = { STAGE_ASMANNOT, .unused = STACKS | KIND(ROW_BYCALL) |
@@ -80,6 +115,7 @@ static int run(struct diff *diff)
 	stream_begin(&diff->out);
 	diff->by_line = review(diff, old, "old", new);
 	diff->by_line &= review(diff, new, "new", old);
+	review_lines_named(diff);
 	vec_each_ptr(total, &old->profile.totals) {
 		if (!total_named(new, total->event->name))
 			continue;

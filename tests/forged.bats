@@ -134,3 +134,9 @@ dump() {
 	dump 0x133e7 '0x5110 : f[0x5100:0x2100][+0x10]@/bin/app:0' '0x5220 : g[0x5200:0x2200][+0x20]@/bin/app:1' >dwarf.dump
 	[ "$(stack_of dwarf.dump)" = '1:2110;1:2220' ]
 }
+
+@test "a JIT's several compilations of one function are one function" {
+	printf '%s\n' 'hotlines 1' 'dso 1 jit - jit' 'sym 1 1000 16 hot' 'sym 1 2000 16 hot' \
+		'sample cycles 3 1 - - - - 1:1004 -' 'sample cycles 4 1 - - - - 1:2004 -' end | tr ' ' '\t' |
+		addrcollect | symbatch | periodagg | pick byfunc 9,3 | rows_are 'hot 7'
+}

@@ -17,6 +17,7 @@ void answers_prepare(const struct batch *batch)
 		if (!(*job)->symbolizer)
 			continue;
 		symbolizer_correct((*job)->symbolizer, (*job)->image.files.debug);
+		lambdas_place((*job)->symbolizer, (*job)->image.files.debug);
 		vec_each(place, &(*job)->symbolizer->places)
 			vec_add(&symbols, place->symbol);
 	}
@@ -119,6 +120,9 @@ void answers_add(struct batch *batch, struct job *job, struct addr *addr)
 		.dso = addr->dso, .line = NONE, .entry = named ? symbol.entry : NONE, .column = NONE
 	};
 
+	/* A JIT compiles one function many times, and elsewhere in every run. */
+	if (addr->dso->addresses == ADDRESS_JIT)
+		func.entry = NONE;
 	loc.framing = cfi_framing(&job->cfi, loc.vaddr);
 	if (has_debug_info(chain) || (chain.len && has_debug_info(entry))) {
 		add_chain(batch, loc, chain, named ? &symbol : NULL, entry);

@@ -6,6 +6,7 @@
  *   kernel.c      kallsyms, and where a vmlinux lay
  *   named.c       the frames of perf script text
  *   javascript.c  scripts, which need no helper (also mapfinder.c and sourcemap.c)
+ *   lambdas.c     first lines for g++'s lambdas
  *   answers.c     replies to loc rows
  */
 #pragma once
@@ -79,6 +80,9 @@ void keyed_add(struct job *job, const struct sym *sym);
 const struct keyed *keyed_find(const struct job *job, const struct addr *addr);
 /* Finds the virtual addresses of perf script's frames. */
 void named_resolve(struct job *job);
+
+/* Once the helper has finished: gives the lambdas in its answers the first lines that they lack. */
+void lambdas_place(struct symbolizer *symbolizer, const struct binary *debug);
 
 /* The address in the job's files, or NONE. */
 uint64_t job_vaddr(const struct job *job, const struct addr *addr);

@@ -105,12 +105,15 @@ static int decode(const struct parser *parser, struct decoder *decoder, struct s
 static const char *source_path(const struct parser *parser, const char *root, const char *source)
 {
 	bool is_url = strstr(source, "://");
+	struct buf decoded = { 0 };
 
 	if (root && *root && !is_url && source[0] != '/')
 		source =
 			name_printf("%s%s%s", root, str_ends(str_of(root), "/") ? "" : "/", source);
 	if (strstr(source, "://"))
 		return name_or(path_of_url(source), name_of_text(source));
+	buf_percent_decoded(&decoded, str_of(source));
+	source = name_take(&decoded);
 	return path_normalize(
 		str_of(source[0] == '/' ? source : path_join(parser->folder, source)));
 }

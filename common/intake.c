@@ -6,9 +6,13 @@
 #include <zlib.h>
 
 #include "msg.h"
+#include "regular.h"
 
 /* How far to look for the first line of a text format, past titles and prompts. */
 enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8, GZIP_WINDOW = 15 + 16 };
+
+/* A profile that is copied along with its program is stamped about then, earlier or later. */
+#define COPYING_SECONDS 0.5
 
 static long read_inflated(void *context, char *to, size_t room)
 {
@@ -101,10 +105,13 @@ static bool has_bare_returns(const struct intake *intake)
 int intake_open(struct intake *intake, const char *path)
 {
 	struct input *in = &intake->input;
+	struct stat info;
 
 	*intake = (struct intake){ 0 };
 	if (input_open(in, path) < 0 || input_want(in, MAGIC_BYTES) < 0)
 		return -1;
+	if (fstat(in->fd, &info) == 0 && S_ISREG(info.st_mode))
+		intake->written = info.st_mtim;
 	if (str_starts(input_waiting(in), "\x1f\x8b") && start_inflating(intake) < 0)
 		return -1;
 	if (str_starts(input_waiting(in), "PERFILE2"))
@@ -192,6 +199,14 @@ int intake_read_at(const struct intake *intake, uint64_t offset, size_t len, str
 		len -= (size_t)got;
 	}
 	return 0;
+}
+
+bool intake_predates(const struct intake *intake, const char *path)
+{
+	struct stat info;
+
+	return path && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+	       is_later_by(COPYING_SECONDS, info.st_mtim, intake->written);
 }
 
 void intake_close(struct intake *intake)

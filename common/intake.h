@@ -22,6 +22,7 @@ struct intake {
 	enum intake_format format;
 	uint64_t size; /* once intake_make_seekable has succeeded */
 
+	struct timespec written; /* 0 unless it is a file */
 	struct input packed;
 	struct z_stream_s *inflater;
 	bool member_ended;
@@ -36,4 +37,6 @@ int intake_make_seekable(struct intake *intake);
 int intake_read_at(const struct intake *intake, uint64_t offset, size_t len, struct buf *to);
 /* Copies all of the content. */
 int intake_copy(struct intake *intake, struct out *to);
+/* True if the file at `path` was written after the profile, and so may not be what ran. */
+bool intake_predates(const struct intake *intake, const char *path);
 void intake_close(struct intake *intake);

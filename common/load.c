@@ -21,7 +21,8 @@ static int load_sample(struct profile *profile, const struct row *row, const str
 
 static int load_row(struct profile *profile, const struct row *row, const struct load *load)
 {
-	if (row->kind != ROW_SAMPLE && row_stage(row) >= load->stage)
+	/* Even a tool that has no use for a diff must know one, to say so. */
+	if (row->kind != ROW_SAMPLE && row->kind != ROW_DIFFALL && row_stage(row) >= load->stage)
 		return 0;
 	if (load->pass)
 		row_copy(load->pass, row);

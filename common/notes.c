@@ -180,6 +180,8 @@ const char *file_doubt(enum file_state state)
 		return "its binary is now another build, and it may have changed";
 	case FILE_SHIFTED:
 		return "it has changed: a blank line or a comment stands where code was";
+	case FILE_EDITED:
+		return "its script is newer than the profile and may have changed";
 	case FILE_SHORT:
 		return "it is too short for its lines and has changed";
 	case FILE_DIFFERS:

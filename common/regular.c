@@ -40,3 +40,11 @@ int read_regular(const char *path, size_t limit, struct buf *to)
 	close(fd);
 	return got < 0 ? -1 : 0;
 }
+
+bool is_later_by(double seconds, struct timespec later, struct timespec earlier)
+{
+	double lead = (double)(later.tv_sec - earlier.tv_sec) +
+		      (double)(later.tv_nsec - earlier.tv_nsec) / 1e9;
+
+	return earlier.tv_sec && lead > seconds;
+}

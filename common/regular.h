@@ -11,3 +11,5 @@ bool path_is_file(const char *path);
 int open_regular(const char *path, struct stat *info);
 /* Appends a regular file of at most `limit` bytes. Returns 0, or -1 silently with errno set. */
 int read_regular(const char *path, size_t limit, struct buf *to);
+/* Compares the times of two files. False if the earlier one is not known, which is 0. */
+bool is_later_by(double seconds, struct timespec later, struct timespec earlier);

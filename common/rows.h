@@ -315,7 +315,8 @@ enum file_state {
 	FILE_DIFFERS,
 	FILE_MISSING,
 	FILE_REBUILT,
-	FILE_SHIFTED
+	FILE_SHIFTED,
+	FILE_EDITED
 };
 
 struct file {

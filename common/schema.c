@@ -18,8 +18,8 @@ const char *const reason_words[] = { "-",
 				     "past-end",
 				     "no-code",
 				     NULL };
-const char *const file_state_words[] = { "ok",      "verified", "newer",   "short", "differs",
-					 "missing", "rebuilt",  "shifted", NULL };
+const char *const file_state_words[] = { "ok",      "verified", "newer",   "short",  "differs",
+					 "missing", "rebuilt",  "shifted", "edited", NULL };
 static const char *const address_words[] = { "offset", "vaddr",  "kernel", "module", "jit",
 					     "named",  "script", "none",   NULL };
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };

@@ -144,6 +144,9 @@ static int accept_stray(const struct stream *stream, const struct row *row)
 				 "a row comes before the header; keep 'hotlines\\t%d' as the first "
 				 "row when filtering",
 				 FORMAT_VERSION);
+	if (str_starts(row->line, "\x1f\x8b"))
+		return row_error(row,
+				 "this is gzipped; pass it through zcat, or give it to hotlines");
 	if (str_is_utf16(row->line))
 		return row_error(row, UTF16_FAULT);
 	if (row->from->line > PREAMBLE_MAX_LINES || memchr(row->line.at, '\0', row->line.len))

@@ -16,7 +16,7 @@ static struct track *track_of(struct timeline *timeline, const struct sample *sa
 		uint64_t pid = sample->pid != NONE ? sample->pid : 0;
 
 		*track = (struct track){ index, pid, has_tid ? sample->tid : index,
-					 sample->pid != NONE };
+					 sample->pid != NONE, has_tid };
 		/* Two hosts can have a thread of the same ids, whose slices must not mix. */
 		for (uint32_t ids = timeline->used_ids.count;
 		     numbering_intern(&timeline->used_ids, track->pid << 32 ^ track->tid) < ids;)

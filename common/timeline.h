@@ -8,7 +8,7 @@
 struct track {
 	uint32_t index;
 	uint64_t pid, tid; /* made up where the stream has none */
-	bool has_pid;
+	bool has_pid, has_tid;
 	const char *name;
 };
 

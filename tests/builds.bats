@@ -129,3 +129,29 @@ works() {
 		[ "$(PATH=$PWD/$folder "$symbatch" collected.tsv | periodagg | pick byline 10 | sed -n 1p)" = "$(line_of HOT)" ]
 	done
 }
+
+@test "g++'s inlined lambdas, which have no name or line of their own, stay apart" {
+	cat >k.cc <<-'END'
+		volatile long s;
+		template <class F> __attribute__((noinline)) void apply(F f) { f(1); s = 0; }
+		int main() {
+			auto add = [] { for (long i = 0; i < 30000000; i++) s = s + i; };
+			auto mix = [](auto n) { for (long i = 0; i < 30000000; i++) s = s ^ (i + n); };
+			add();
+			apply(mix);
+		}
+	END
+	g++ -O2 -g -o hot k.cc
+	record_hot
+	hotlines --format tsv | pick byfunc 12,9 | grep '^[^ ]* operator()' | cut -d ' ' -f 1 | rows_are 4 5
+}
+
+@test "a binary that is newer than a recording without build ids is named" {
+	cc -O2 -g -o hot hot.c
+	record perf.data -B -e cpu-clock:u ./hot
+	touch -d '1 minute ago' hot
+	perf-dump2tsv perf.data 2>log >/dev/null
+	[ ! -s log ]
+	touch -d '1 minute' hot
+	hotlines 2>/dev/null | has '^! .*/hot is newer than the recording'
+}

@@ -114,3 +114,47 @@ slowed() {
 	done
 	hotlines --diff 0.tsv 1.tsv --fail-over 5 | has 'within noise'
 }
+
+# closures NAME FOLDER FIRST_LINE COUNT...: NAME.tsv, of namesakes two lines apart, with no text.
+closures() {
+	local count id=0
+
+	{
+		printf '%s\n' 'hotlines 1' "dso 1 /$2/app - vaddr"
+		for count in "${@:4}"; do
+			id=$((id + 1))
+			printf '%s\n' "func $id 1 closure /$2/m.rs $(($3 + 2 * id))" "addr $id 1 $id" "stack $id $id" \
+				"loc $id 0 closure /$2/m.rs $(($3 + 2 * id)) - $id" "sample cycles $count $count - - - - @$id -"
+		done
+		echo end
+	} | tr ' ' '\t' | periodagg >"$1.tsv"
+}
+
+@test "namesakes pair in order, though one now stands where the other stood" {
+	closures old here 0 700 300
+	closures lower here 2 700 300
+	closures moved there 5 700 300
+	for new in lower moved; do
+		perioddiff --fail-over 1 old.tsv $new.tsv 2>/dev/null | pick difffunc 3,5,6 | rows_are '0 700 700' '0 300 300'
+	done
+}
+
+@test "a selection by line warns if the line is another on the other side" {
+	profile old '100:a();' '300:b();'
+	profile new '0:x();' '100:a();' '300:b();'
+	hotlines --diff old.tsv --focus w.c:3 new.tsv 2>/dev/null | has -F "w.c:3 was 'b();' and is now 'a();'"
+}
+
+@test "what only one side has can be excluded" {
+	profile old '100:a();'
+	profile new '100:a();' '300:log();'
+	hotlines --diff old.tsv --exclude w.c:3 --format tsv new.tsv 2>log | pick diffall 3 | rows_are 0
+	grep 'w.c:3: no sample passes' log
+}
+
+@test "a format that cannot hold a diff says so" {
+	profile old '100:a();'
+	for format in folded callgrind pprof trace wperf; do
+		fails_with 'is a diff' "hotlines --diff old.tsv --format $format old.tsv"
+	done
+}

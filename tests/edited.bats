@@ -128,3 +128,14 @@ refused_at() {
 @test "a newer format version is an error that names the line" {
 	refused_at version '1s/1/2/' "${READERS[@]}" tofiles
 }
+
+@test "hotlines merges streams that were edited or gzipped, and names the one at fault" {
+	head -c -1 "$TESTS/small/small.tsv" >unended.tsv
+	{ echo '$ cat run.tsv' && cat "$TESTS/small/small.tsv"; } >prompted.tsv
+	gzip <"$TESTS/small/small.tsv" >packed.gz
+	hotlines --format tsv --event cycles unended.tsv prompted.tsv 2>/dev/null | pick total 3 | rows_are 2000
+	hotlines --format tsv --event cycles unended.tsv packed.gz prompted.tsv 2>/dev/null | pick total 3 | rows_are 3000
+	sed '/^sample/s/400/4e+02/' unended.tsv >awk.tsv
+	fails_with 'awk.tsv:[0-9]*: the period' 'hotlines prompted.tsv awk.tsv'
+	fails_with zcat 'addrcollect packed.gz'
+}

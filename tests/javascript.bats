@@ -143,3 +143,25 @@ is_mapped() {
 	[ "$(grep -c 'second()' run.tsv)" -eq 0 ]
 	hotlines --source-dir root --only-source-dirs --source-map app.js.map app.cpuprofile | has 'second()'
 }
+
+@test "a script that is newer than its profile is in doubt, and so is what its map names" {
+	script
+	profile >app.cpuprofile
+	hotlines --format tsv app.cpuprofile | pick file 4 | rows_are ok
+	touch -d '1 minute ago' app.cpuprofile
+	hotlines --format tsv app.cpuprofile 2>log | pick file 4 | rows_are edited
+	grep 'app\.js: its script is newer than the profile' log
+	echo "$MAP" >app.js.map
+	hotlines --format tsv app.cpuprofile 2>/dev/null | pick file 2,4 | has -Fx "$PWD/src/app.ts edited"
+}
+
+@test "a map's sources are URLs, so their escapes are decoded" {
+	script
+	echo "${MAP/app.ts/%C3%A9%20a.ts}" >app.js.map
+	profile | hotlines --format tsv - | pick byfunc 9,11 | has -Fx "warm $PWD/src/é a.ts"
+}
+
+@test "threads without ids are not said to have any" {
+	profile >a.cpuprofile
+	hotlines --format cpuprofile a.cpuprofile a.cpuprofile 2>&1 >/dev/null | has 'give its profile alone'
+}

@@ -157,3 +157,39 @@ state() {
 	one_line "$PWD/w.c" 3 2
 	[ "$(state)" = shifted ]
 }
+
+# last_line FILE: of the function that starts the file, which is on standard input.
+last_line() {
+	cat >"$1"
+	printf '%s\n' '' 'void next(void) {' '}' >>"$1"
+	one_line "$PWD/$1" 1 1
+	srcannot costs.tsv | pick extent 5
+}
+
+@test "a brace in an initializer, a type, a raw string or a pattern does not end a function" {
+	[ "$(printf '%s\n' 'T::T()' '	: a{1}, b {2}' '{' '	f();' '}' | last_line a.cc)" = 5 ]
+	[ "$(printf '%s\n' 'T::T() : a{1}, b(2) {' '	f();' '}' | last_line a.cc)" = 3 ]
+	[ "$(printf '%s\n' 'void f() {' '	g(R"x( )" }' '#else })x");' '}' | last_line a.cc)" = 4 ]
+	[ "$(printf '%s\n' 'fn f<T: A>() where T: B {' '	g(r#"a " } b"#);' '}' | last_line a.rs)" = 3 ]
+	[ "$(printf '%s\n' 'function f(): Promise<{a: number}> {' '	g(/[}/]\/}/, a / 2);' '}' | last_line a.ts)" = 3 ]
+}
+
+@test "a carriage return by itself ends a line, as it does for the compiler" {
+	mkdir tree
+	printf '/* one\r two */\nint one(void) { return 1; }\nint main(void) { return 0; }\n' >tree/main.c
+	cc -g -o prog tree/main.c
+	printf 'hotlines\t1\ndso\t1\t%s\t-\tvaddr\nsample\tcycles\t1\t1\t-\t-\t-\t-\t1:%s\t-\nend\n' \
+		"$PWD/prog" "$(nm prog | awk '$3 == "one" { print $1 }')" | addrcollect | symbatch | periodagg >costs.tsv
+	[ "$(texts)" = "$ONE" ]
+	srcannot costs.tsv | tofiles --output out
+	grep -F 'Self 100.00% */int one' out/main.c
+}
+
+@test "a function's listing has the lines that it includes from another file" {
+	printf '%s\n' 'void work(void) {' '#include "body.inc"' '}' >w.c
+	echo 'spin();' >body.inc
+	printf '%s\n' 'hotlines 1' 'dso 1 /app - vaddr' "func 1 1 work $PWD/w.c 1" 'addr 1 1 10' 'addr 2 1 20' 'stack 1 1' 'stack 2 2' \
+		"loc 1 0 work $PWD/w.c 3 - 1" "loc 2 0 work $PWD/body.inc 1 - 1" \
+		'sample cycles 1 1 - - - - @1 -' 'sample cycles 3 1 - - - - @2 -' end | tr ' ' '\t' |
+		periodagg --focus work | srcannot | totext | has -E '75.00% +- +\(body.inc:1\) +spin\(\);'
+}

@@ -38,7 +38,7 @@ static int convert(const char *path, struct out *out)
 	if (rc == 0)
 		rc = tree_parse(&tree, input_waiting(&intake.input));
 	if (rc == 0)
-		tree_write(&tree, out);
+		tree_write(&tree, &intake, out);
 	tree_release(&tree);
 	intake_close(&intake);
 	return rc;

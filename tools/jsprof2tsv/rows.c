@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "common/sample.h"
+#include "common/url.h"
 #include "tree.h"
 
 #define NO_SCRIPT "[builtin]"
@@ -16,12 +17,21 @@ struct dealer {
 
 struct writer {
 	const struct tree *tree;
+	const struct intake *intake;
 	struct out *out;
 	struct numbering scripts, keys;
 	struct dealer *dealers;
 	struct buf frames, scratch;
 	struct arena arena;
 };
+
+/* A script has no build id, so only its age can tell that it is not the one that ran. */
+static void write_script(const struct writer *writer, const struct dso *dso)
+{
+	row_write(writer->out, ROW_DSO, dso);
+	if (intake_predates(writer->intake, path_of_url(dso->path)))
+		meta_write(writer->out, "edited", dso->path);
+}
 
 static void add_frame(struct writer *writer, struct buf *frames, const struct node *node,
 		      uint64_t running_line)
@@ -39,7 +49,7 @@ static void add_frame(struct writer *writer, struct buf *frames, const struct no
 		   node->column, running_line, node->name, dso.path);
 	sym.start = hash_bytes(writer->scratch.at, writer->scratch.len) >> 1;
 	if (dso.key.id > scripts)
-		row_write(writer->out, ROW_DSO, &dso);
+		write_script(writer, &dso);
 	if (numbering_intern(&writer->keys, sym.start) == keys)
 		row_write(writer->out, ROW_SYM, &sym);
 	frames_add(frames, dso.key.id, sym.start);
@@ -123,9 +133,9 @@ static void write_head(const struct tree *tree, struct out *out)
 		  &(struct thread){ { 1 }, NONE, NONE, name_of_text(tree->thread) });
 }
 
-void tree_write(const struct tree *tree, struct out *out)
+void tree_write(const struct tree *tree, const struct intake *intake, struct out *out)
 {
-	struct writer writer = { tree, out,
+	struct writer writer = { tree, intake, out,
 				 .dealers = xcalloc(tree->nodes.len, sizeof(struct dealer)) };
 
 	for (size_t i = 0; i < tree->nodes.len; i++)

@@ -10,6 +10,7 @@
 
 #include <jansson.h>
 
+#include "common/intake.h"
 #include "common/stream.h"
 
 /* V8 keeps 255 frames. jansson nests to 2048, and each level of a nested layout takes two. */
@@ -48,7 +49,7 @@ int tree_parse(struct tree *tree, struct str text);
 int cpuprofile_read(struct tree *tree, const json_t *root);
 int jsc_read(struct tree *tree, const json_t *root);
 
-void tree_write(const struct tree *tree, struct out *out);
+void tree_write(const struct tree *tree, const struct intake *intake, struct out *out);
 void tree_release(struct tree *tree);
 
 /* Adds the node for an object with functionName, url and so on. Lines count from `first`. */

@@ -88,6 +88,7 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 	int rc = intake_open(&intake, file_to_open(path));
 
 	recording.name = intake.input.name;
+	recording.intake = &intake;
 	if (rc == 0 && any && intake.format == FORMAT_JSON)
 		rc = become_jsprof2tsv(&intake, out);
 	else if (rc == 0)
@@ -98,16 +99,20 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 	return rc;
 }
 
+static const char *kind_of(const struct intake *intake)
+{
+	if (intake->format == FORMAT_STREAM)
+		return intake->inflater ? "gzipped-stream" : "stream";
+	return intake->format == FORMAT_JSON ? "javascript" : "native";
+}
+
 int formats_identify(const char *path, struct out *out)
 {
 	struct intake intake;
 	int rc = intake_open(&intake, file_to_open(path));
 
 	if (rc == 0)
-		buf_text(&out->buf, intake.format == FORMAT_JSON ? "javascript\n"
-				    : intake.format == FORMAT_STREAM && !intake.inflater
-					    ? "stream\n"
-					    : "native\n");
+		buf_printf(&out->buf, "%s\n", kind_of(&intake));
 	intake_close(&intake);
 	return rc;
 }

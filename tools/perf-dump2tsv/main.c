@@ -17,7 +17,7 @@ int main(int argc, char **argv)
 		  OPTION_LIST, &reader.perf_maps },
 		{ "fold", NULL, "sum repeated samples early, for addrcollect --fold to finish",
 		  OPTION_FLAG, &reader.fold },
-		{ "identify", NULL, "only print what each input is: native, javascript or stream",
+		{ "identify", NULL, "only print what each input is, such as native or stream",
 		  OPTION_FLAG, &identify },
 		{ "any", NULL, "take one input of any kind: a JavaScript profile or a stream too",
 		  OPTION_FLAG, &any },

@@ -96,6 +96,20 @@ void recording_identify(const struct recording *recording, struct module *module
 		dso->build_id = local_build_id(module);
 }
 
+/* Without a build id only its age can tell, unless the user says where the binaries are. */
+static void warn_if_rebuilt(struct recording *recording, const struct dso *dso)
+{
+	const struct finder *finder = &recording->options->finder;
+
+	if (!dso->build_id && dso->addresses == ADDRESS_OFFSET && !finder->sym_dirs.len &&
+	    !finder->symfs && is_local(recording) && intake_predates(recording->intake, dso->path))
+		recording_warn(recording,
+			       "%s is newer than the recording, which has no build id for it; if "
+			       "it was built again, its names and lines are wrong, so give the "
+			       "recorded build's folder with --sym-dir",
+			       dso->path);
+}
+
 void recording_frame(struct recording *recording, struct buf *frames, struct module *module,
 		     uint64_t address)
 {
@@ -104,6 +118,7 @@ void recording_frame(struct recording *recording, struct buf *frames, struct mod
 		module->dso.key.id = ++recording->dso_count;
 		module->keeps_hits = symbols_may_name(recording, module);
 		row_write(begin(recording), ROW_DSO, &module->dso);
+		warn_if_rebuilt(recording, &module->dso);
 	}
 	if (module->keeps_hits && numbering_intern(&module->hit_set, address) == module->hits.len)
 		vec_add(&module->hits, address);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/finder.h"
+#include "common/intake.h"
 #include "common/kallsyms.h"
 #include "common/sample.h"
 #include "common/symtab.h"
@@ -40,6 +41,7 @@ struct recording {
 	const char *name; /* for messages */
 	const char *path; /* NULL for standard input */
 	struct reader_options *options;
+	const struct intake *intake;
 
 	enum recorder recorder;
 	const char *format, *arch, *host, *release, *command;

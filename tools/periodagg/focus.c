@@ -91,7 +91,8 @@ static int apply_all(struct zoom *zoom, const char *option)
 		zoom->surveyed_whole = excluding;
 		if (target_resolve(zoom, select, &target) < 0)
 			return -1;
-		narrow(zoom, &target, excluding);
+		if (target.funcs || target.file)
+			narrow(zoom, &target, excluding);
 		if (!excluding) {
 			zoom->has_focus = true;
 			zoom->ends_in_line = !target.funcs;

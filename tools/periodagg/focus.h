@@ -9,7 +9,7 @@
 
 #include "common/profile.h"
 
-/* A line, or else some functions. */
+/* A line, or else some functions; zeroed, nothing. */
 struct target {
 	const char *file;
 	uint64_t line;
@@ -27,6 +27,7 @@ struct advance {
 struct zoom {
 	struct profile *profile;
 	bool no_inline;
+	bool lax; /* an exclusion may name nothing */
 	uint32_t *definitions;
 	VEC(struct advance) stacks;     /* by index */
 	VEC(const struct loc *) frames; /* of the stack last expanded */

@@ -21,6 +21,8 @@ int main(int argc, char **argv)
 		  given },
 		{ "exclude", "FUNCTION|FILE:LINE", "drop the samples that pass through here",
 		  OPTION_ORDERED, given },
+		{ "if-sampled", NULL, "an --exclude that names nothing is only a warning",
+		  OPTION_FLAG, &aggregate.zoom.lax },
 		{ "no-inline", NULL, "charge inlined code to the line that it was inlined at",
 		  OPTION_ORDERED, given },
 		{ "own", "PREFIX", "your own source files are those that start so", OPTION_ORDERED,

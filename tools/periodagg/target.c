@@ -244,6 +244,20 @@ static int resolve_line(const struct zoom *zoom, const struct select *option, co
 		    "the nearest are ", &near);
 }
 
+static bool is_sampled_line(const struct zoom *zoom, const char *value)
+{
+	const char *file, *real;
+	uint64_t line;
+
+	if (!parse_line(value, &file, &line))
+		return false;
+	real = path_real(file);
+	vec_each_ptr(loc, &zoom->seen_lines)
+		if (loc->line == line && (ends_in_path(loc->file, file) || loc->file == real))
+			return true;
+	return false;
+}
+
 int target_resolve(const struct zoom *zoom, const struct select *option, struct target *target)
 {
 	struct choices matches = { 0 };
@@ -258,6 +272,12 @@ int target_resolve(const struct zoom *zoom, const struct select *option, struct 
 	target->funcs = NULL;
 	if (matches.len)
 		return fail(option, "several functions match", "name one of ", &matches);
+	if (zoom->lax && name_is(option->option, "exclude") &&
+	    !is_sampled_line(zoom, option->value)) {
+		msg_warn("--exclude %s: no sample passes through it, so none is dropped",
+			 option->value);
+		return 0;
+	}
 	if (parse_line(option->value, &file, &target->line))
 		return resolve_line(zoom, option, file, target);
 	return no_such_function(zoom, option);

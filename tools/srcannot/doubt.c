@@ -1,20 +1,17 @@
 /* Whether a file's text is the one that was compiled. Declared in sources.h. */
 #include "common/own.h"
+#include "common/regular.h"
 #include "sources.h"
 
+/* Copying a tree stamps its files in any order, within moments. */
+#define COPYING_SECONDS 0.1
 enum { ASTRAY_SAMPLES_MIN = 5 };
 
 bool source_is_newer(const struct source_file *file)
 {
-	struct timespec changed = file->found.info.st_mtim;
-	double lead = (double)(changed.tv_sec - file->built.tv_sec) +
-		      (double)(changed.tv_nsec - file->built.tv_nsec) / 1e9;
-
 	/* A library's sources are fetched when they are wanted, which is after the build. */
-	if (file->found.relative && file_is_system(file->name))
-		return false;
-	/* Copying a tree stamps its files in any order, within moments. */
-	return file->built.tv_sec && lead > 0.1;
+	return !(file->found.relative && file_is_system(file->name)) &&
+	       is_later_by(COPYING_SECONDS, file->found.info.st_mtim, file->built);
 }
 
 static bool holds_no_code(struct str line)
@@ -65,6 +62,8 @@ enum file_state source_judge(const struct source_file *file, const struct text *
 			return FILE_SHORT;
 	if (file->saved.len)
 		return FILE_OK; /* it has the lines that an earlier run trusted */
+	if (file->build == BUILD_EDITED)
+		return FILE_EDITED;
 	if (source_is_newer(file))
 		return FILE_NEWER;
 	if (starts_without_code(file, text) || costs_lie_on_comments(file, text))

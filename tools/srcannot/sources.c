@@ -63,6 +63,14 @@ static enum build_check check_build(const struct bin *bin)
 	return check;
 }
 
+static bool was_edited(const struct profile *profile, const struct dso *dso)
+{
+	vec_each_ptr(meta, &profile->metas)
+		if (meta->value == dso->path && name_is(meta->key, "edited"))
+			return true;
+	return false;
+}
+
 struct origin {
 	struct timespec built;
 	enum build_check build;
@@ -77,7 +85,10 @@ static void attach_spots(struct sources *sources, const struct profile *profile)
 		bool own = !dso_is_system(dso);
 
 		vec_add(&origins, (struct origin){ build_time(dso->bin),
-						   own ? check_build(dso->bin) : BUILD_SAME, own });
+						   was_edited(profile, dso) ? BUILD_EDITED
+						   : own                    ? check_build(dso->bin)
+									    : BUILD_SAME,
+						   own });
 	}
 	vec_each_ptr(spot, &profile->byspot) {
 		struct source_file *file = spot->func ? file_named(sources, spot->file) : NULL;

@@ -21,7 +21,12 @@ struct line_span {
 };
 
 /* Whether the binary now at the recorded one's path is that build. The worst case comes last. */
-enum build_check { BUILD_SAME, BUILD_UNKNOWN, BUILD_OTHER };
+enum build_check {
+	BUILD_SAME,
+	BUILD_UNKNOWN,
+	BUILD_OTHER,
+	BUILD_EDITED /* a script, since it ran */
+};
 
 struct source_file {
 	const char *name;     /* as compiled */

@@ -1,11 +1,14 @@
 #include "text.h"
 
+#include "common/lineends.h"
+
 void text_index(struct text *text, const char *file_name)
 {
 	static const char *const scripts[] = { ".js", ".mjs", ".cjs", ".jsx",
 					       ".ts", ".mts", ".cts", ".tsx" };
 	struct str rest = buf_view(&text->bytes);
 
+	unify_line_ends(&text->bytes, file_name);
 	str_skip_bom(&rest);
 	for (; rest.len; str_cut(&rest, '\n'))
 		vec_add(&text->starts, (uint32_t)(text->bytes.len - rest.len));

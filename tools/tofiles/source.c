@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "common/lineends.h"
 #include "common/regular.h"
 #include "files.h"
 
@@ -82,7 +83,9 @@ static struct comments gather(const struct files *files, const struct output *ou
 	return comments;
 }
 
-static void copy_with_comments(struct str rest, const struct comments *comments, struct out *out)
+/* `rest` is the text with its line ends unified, and `bytes` the same as it was. */
+static void copy_with_comments(struct str rest, const char *bytes, const struct comments *comments,
+			       struct out *out)
 {
 	const char *unended = str_ends(rest, "\n") ? "" : "\n";
 	struct buf *to = &out->buf;
@@ -99,7 +102,8 @@ static void copy_with_comments(struct str rest, const struct comments *comments,
 			buf_printf(to, "/* %-*s */", (int)width, comments->at[next++].text);
 		else if (str_trim(text).len)
 			buf_repeat(to, ' ', width + strlen("/*  */"));
-		buf_add(to, start, (size_t)(rest.at - start));
+		buf_add(to, bytes, (size_t)(rest.at - start));
+		bytes += rest.at - start;
 		out_step(out);
 	}
 	for (; next < comments->len; next++, unended = "")
@@ -110,17 +114,21 @@ static void copy_with_comments(struct str rest, const struct comments *comments,
 int render_source(const struct files *files, const struct output *output, struct out *out)
 {
 	struct comments comments = gather(files, output);
-	struct buf text = { 0 };
+	struct buf text = { 0 }, lines = { 0 };
 	const char *embedded = profile_embedded(&files->profile, output->file->file);
 	int rc = embedded ? 0 : read_regular(output->file->found, SOURCE_MAX_BYTES, &text);
 
-	if (rc < 0)
+	if (rc < 0) {
 		msg_print("%s: cannot read: %s; run srcannot again, from this folder",
 			  output->file->found, strerror(errno));
-	else
-		copy_with_comments(embedded ? name_bytes(embedded) : buf_view(&text), &comments,
-				   out);
+	} else {
+		buf_str(&text, name_bytes(embedded));
+		buf_str(&lines, buf_view(&text));
+		unify_line_ends(&lines, output->file->file);
+		copy_with_comments(buf_view(&lines), buf_view(&text).at, &comments, out);
+	}
 	buf_release(&text);
+	buf_release(&lines);
 	vec_release(&comments);
 	return rc;
 }

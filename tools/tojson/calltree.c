@@ -109,7 +109,11 @@ static const struct track *largest_track(const struct timeline *timeline, const 
 		    timeline_count(timeline, event, largest))
 			largest = track;
 	}
-	if (count > 1)
+	if (count > 1 && !largest->has_tid)
+		msg_warn("%s holds one thread, so this is the largest of %zu; they have no ids, so "
+			 "for another give its profile alone",
+			 timeline->format, count);
+	else if (count > 1)
 		msg_warn("%s holds one thread, so this is %s (tid %" PRIu64
 			 "), the largest of %zu; pick another with --tid (periodagg)",
 			 timeline->format, name_or(largest->name, "a nameless one"), largest->tid,

@@ -165,26 +165,63 @@ static void write_skipped(struct report *report, const struct text_line *const *
 	end_line(&report->screen);
 }
 
-/* JavaScript callers have no lines, nor has some optimized code. */
-static void write_lineless(struct report *report, const struct func *func, int digits)
+struct text_lines {
+	struct text_line *at;
+	size_t len, cap;
+};
+
+static bool is_outside(const struct extent *extent, const struct byspot *spot)
 {
-	const struct cost *costs[EVENT_COLUMNS_MAX + 1] = { NULL };
-	bool any = false;
+	return spot->line == NONE || spot->file != extent->file || spot->line < extent->first ||
+	       spot->line > extent->last;
+}
+
+/* The function's places outside its text, the dearest first. */
+static struct text_lines gather_outside(const struct report *report, const struct extent *extent)
+{
+	struct text_lines lines = { 0 };
+	struct table keys = { 0 };
 
 	vec_each_ptr(spot, &report->profile->byspot) {
-		if (spot->func == func && spot->line == NONE) {
-			costs[report_column(report, spot->cost.event)] = &spot->cost;
-			any = true;
-		}
+		const uint64_t key[] = { (uintptr_t)spot->file, spot->line };
+		size_t column = report_column(report, spot->cost.event);
+		uint32_t index;
+
+		if (spot->func != extent->func || !is_outside(extent, spot) ||
+		    column == EVENT_COLUMNS_MAX)
+			continue;
+		index = table_intern(&keys, key, sizeof(key));
+		if (index == lines.len)
+			vec_add(&lines, (struct text_line){ spot->file, .number = spot->line });
+		lines.at[index].costs[column] = &spot->cost;
 	}
-	if (!any)
-		return;
-	put_costs(report, costs);
-	put_format(&report->screen, DIM, "  %*s  (on no line)", digits, "-");
-	end_line(&report->screen);
-	if (report->calls)
-		write_callees(report, &(struct text_line){ func->file, .number = NONE }, func,
-			      2 * report->columns * SHARE_WIDTH + (size_t)digits + 4);
+	table_release(&keys);
+	return lines;
+}
+
+/* Code that was included from another file; and JavaScript callers, which have no lines. */
+static void write_outside(struct report *report, const struct extent *extent, int digits)
+{
+	struct text_lines lines = gather_outside(report, extent);
+
+	vec_each(line, &lines) {
+		const struct text_line *source = report_line(report, line->file, line->number);
+
+		if (line->number != NONE &&
+		    (!matters(report, line) || extent->first == extent->last))
+			continue;
+		put_costs(report, line->costs);
+		put_format(&report->screen, DIM, "  %*s  (%s)  ", digits, "-",
+			   line->number == NONE ? "on no line"
+						: report_place(report, line->file, line->number));
+		put_within(&report->screen, PLAIN,
+			   str_trim(name_bytes(source ? source->text : NULL)), SIZE_MAX);
+		end_line(&report->screen);
+		if (report->calls)
+			write_callees(report, line, extent->func,
+				      2 * report->columns * SHARE_WIDTH + (size_t)digits + 4);
+	}
+	vec_release(&lines);
 }
 
 void write_extent(struct report *report, const struct extent *extent, bool whole)
@@ -211,7 +248,7 @@ void write_extent(struct report *report, const struct extent *extent, bool whole
 			write_line(report, lines[i], digits);
 	}
 	if (extent->first <= extent->func->line || extent->first < extent->last)
-		write_lineless(report, extent->func, digits);
+		write_outside(report, extent, digits);
 }
 
 /* Makes percentages those of the function's own total, unless other functions share its lines. */

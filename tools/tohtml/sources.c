@@ -1,6 +1,6 @@
 /* The source text that the page can show. Declared in data.h. */
-#include "data.h"
 #include "common/notes.h"
+#include "data.h"
 
 /* Lines around one that has code but lies in no function's extent. */
 enum { CONTEXT = 2 };

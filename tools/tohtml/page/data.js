@@ -43,20 +43,23 @@ export function entry(map, key, make) {
 	return value;
 }
 
+/** Enough to open a few calls and come back. */
+const ANSWERS_KEPT = 4;
+
 /**
- * A function that keeps its last answer for as long as the key is the same.
+ * A function that keeps its last few answers, by key.
  * @template {unknown[]} Args @template Value
  * @param {(...args: Args) => unknown} keyOf @param {(...args: Args) => Value} make
  * @returns {(...args: Args) => Value}
  */
 export function remembering(keyOf, make) {
-	/** @type {?{key: unknown, value: Value}} */
-	let last = null;
+	/** @type {Map<unknown, Value>} */
+	const answers = new Map();
 	return (...args) => {
-		const key = keyOf(...args);
-		if (!last || last.key !== key)
-			last = { key, value: make(...args) };
-		return last.value;
+		const answer = entry(answers, keyOf(...args), () => make(...args));
+		if (answers.size > ANSWERS_KEPT)
+			answers.delete(answers.keys().next().value);
+		return answer;
 	};
 }
 

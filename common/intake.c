@@ -110,8 +110,10 @@ int intake_open(struct intake *intake, const char *path)
 	*intake = (struct intake){ 0 };
 	if (input_open(in, path) < 0 || input_want(in, MAGIC_BYTES) < 0)
 		return -1;
-	if (fstat(in->fd, &info) == 0 && S_ISREG(info.st_mode))
+	if (fstat(in->fd, &info) == 0 && S_ISREG(info.st_mode)) {
 		intake->written = info.st_mtim;
+		intake->size = (uint64_t)info.st_size;
+	}
 	if (str_starts(input_waiting(in), "\x1f\x8b") && start_inflating(intake) < 0)
 		return -1;
 	if (str_starts(input_waiting(in), "PERFILE2"))

@@ -20,7 +20,7 @@ enum intake_format {
 struct intake {
 	struct input input; /* the content, with any gzip removed */
 	enum intake_format format;
-	uint64_t size; /* once intake_make_seekable has succeeded */
+	uint64_t size; /* of the file, or 0; of the content once it has been made seekable */
 
 	struct timespec written; /* 0 unless it is a file */
 	struct input packed;

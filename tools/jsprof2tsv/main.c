@@ -18,9 +18,9 @@ static int read_text(struct intake *intake)
 		return msg_error(
 			"%s: not a JavaScript profile; give a native recording to perf-dump2tsv",
 			name);
-	if (input_want(&intake->input, JSON_MAX_BYTES + 1) < 0)
+	if (intake->size <= JSON_MAX_BYTES && input_want(&intake->input, JSON_MAX_BYTES + 1) < 0)
 		return -1;
-	if (input_waiting(&intake->input).len > JSON_MAX_BYTES)
+	if (MAX(intake->size, input_waiting(&intake->input).len) > JSON_MAX_BYTES)
 		return msg_error(
 			"%s: the profile passes the limit of %d MiB; profile for less time", name,
 			JSON_MAX_BYTES >> 20);

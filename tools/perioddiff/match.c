@@ -43,7 +43,7 @@ static const char *last_parts(const char *path, unsigned count)
 		return NULL;
 	while (count-- && end != NOT_FOUND)
 		end = str_find_last((struct str){ path, end }, "/");
-	return name_of_text(path + end + 1);
+	return name_of_text(end == NOT_FOUND ? path : path + end + 1);
 }
 
 static const char *build_of(const struct byfunc *row)

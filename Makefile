@@ -1,6 +1,7 @@
 # `make` builds every tool and script into build/bin. See README.md for the other targets.
 VERSION = 0.1.0
-BUILD ?= build
+# Not from the environment: conda and CI systems set BUILD, and `make clean` deletes it.
+BUILD = build
 CFLAGS ?= -O2 -g
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers

@@ -57,6 +57,14 @@ zsh_completes() {
 	[ "$(find . ! -type d)" = './a stage/opt/hot lines/bin/other' ]
 }
 
+@test "make clean leaves alone a folder that the environment calls BUILD" {
+	cp "$TESTS/../Makefile" .
+	mkdir build mine
+	BUILD=$PWD/mine make -s clean
+	[ -d mine ]
+	[ ! -e build ]
+}
+
 @test "what is installed under a strict umask is readable by all" {
 	(umask 077 && project_make install PREFIX="$PWD/prefix")
 	[ -z "$(find prefix ! -perm -o=r)" ]

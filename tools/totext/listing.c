@@ -119,19 +119,11 @@ static bool matters(const struct report *report, const struct text_line *line)
 	return false;
 }
 
-/* The stream's lines within the extent, which can claim far more lines than there are. */
-static size_t first_line_from(const struct report *report, const char *file, uint64_t number)
-{
-	return vec_count_leading(line, &report->ordered,
-				 (*line)->file != file ? (*line)->file < file
-						       : (*line)->number < number);
-}
-
-static bool is_shown(const struct report *report, const struct text_line *const *lines,
-		     size_t count, size_t at)
+static bool is_shown(const struct report *report, const struct text_line *lines, size_t count,
+		     size_t at)
 {
 	for (size_t i = at - MIN(at, CONTEXT_LINES); i < count && i <= at + CONTEXT_LINES; i++)
-		if (matters(report, lines[i]))
+		if (matters(report, &lines[i]))
 			return true;
 	return !at || at == count - 1;
 }
@@ -150,14 +142,14 @@ static void write_line(struct report *report, const struct text_line *line, int 
 			      2 * report->columns * SHARE_WIDTH + (size_t)digits + 4);
 }
 
-static void write_skipped(struct report *report, const struct text_line *const *lines, size_t count,
+static void write_skipped(struct report *report, const struct text_line *lines, size_t count,
 			  int digits)
 {
 	for (size_t column = 0; column < report->columns; column++) {
 		uint64_t self = 0;
 
 		for (size_t i = 0; i < count; i++)
-			self += lines[i]->costs[column] ? lines[i]->costs[column]->self.period : 0;
+			self += lines[i].costs[column] ? lines[i].costs[column]->self.period : 0;
 		put_share(&report->screen, self, report->wholes[column]);
 		put_share(&report->screen, 0, 0);
 	}
@@ -226,9 +218,11 @@ static void write_outside(struct report *report, const struct extent *extent, in
 
 void write_extent(struct report *report, const struct extent *extent, bool whole)
 {
-	size_t first = first_line_from(report, extent->file, extent->first);
-	size_t count = MAX(first_line_from(report, extent->file, extent->last + 1), first) - first;
-	const struct text_line *const *lines = count ? report->ordered.at + first : NULL;
+	/* An extent can claim far more lines than the stream has. */
+	size_t first = report_lines_before(report, extent->file, extent->first);
+	size_t count =
+		MAX(report_lines_before(report, extent->file, extent->last + 1), first) - first;
+	const struct text_line *lines = count ? report->lines.at + first : NULL;
 	int digits = (int)strlen(name_printf("%" PRIu64, extent->last));
 
 	whole |= count <= SHORT_FUNCTION;
@@ -245,7 +239,7 @@ void write_extent(struct report *report, const struct extent *extent, bool whole
 			hidden = 0;
 		}
 		for (size_t end = i + hidden; i <= end; i++)
-			write_line(report, lines[i], digits);
+			write_line(report, &lines[i], digits);
 	}
 	if (extent->first <= extent->func->line || extent->first < extent->last)
 		write_outside(report, extent, digits);
@@ -256,15 +250,15 @@ static bool use_local_shares(struct report *report, const struct definition *def
 {
 	const struct extent *extent = &definition->extent;
 	uint64_t wholes[EVENT_COLUMNS_MAX + 1] = { 0 };
-	size_t end = first_line_from(report, extent->file, extent->last + 1);
+	size_t end = report_lines_before(report, extent->file, extent->last + 1);
 
 	vec_each_ptr(row, &report->profile->byfunc)
 		if (row->func == extent->func)
 			wholes[report_column(report, row->cost.event)] = row->cost.total.period;
-	for (size_t at = first_line_from(report, extent->file, extent->first); at < end; at++)
+	for (size_t at = report_lines_before(report, extent->file, extent->first); at < end; at++)
 		for (size_t i = 0; i < report->columns; i++)
-			if (report->ordered.at[at]->costs[i] &&
-			    report->ordered.at[at]->costs[i]->total.period > wholes[i])
+			if (report->lines.at[at].costs[i] &&
+			    report->lines.at[at].costs[i]->total.period > wholes[i])
 				return false;
 	if (definition->functions == 1)
 		memcpy(report->wholes, wholes, sizeof(report->wholes));

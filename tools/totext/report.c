@@ -15,31 +15,37 @@ size_t report_column(const struct report *report, const struct event *event)
 	return EVENT_COLUMNS_MAX;
 }
 
-static int by_file_and_number(const void *left, const void *right)
-{
-	const struct text_line *a = *(const struct text_line *const *)left,
-			       *b = *(const struct text_line *const *)right;
+/* The key is copied so that sorting need not visit the rows. */
+struct sorted_src {
+	const char *file;
+	uint64_t line;
+	const struct src *row;
+};
 
-	return a->file != b->file ? ORDER(a->file, b->file) : ORDER(a->number, b->number);
+static int by_file_and_line(const void *left, const void *right)
+{
+	const struct sorted_src *a = left, *b = right;
+
+	return a->file != b->file ? ORDER(a->file, b->file) : ORDER(a->line, b->line);
 }
 
 static void index_lines(struct report *report)
 {
-	vec_each_ptr(src, &report->profile->srcs) {
-		const uint64_t key[] = { (uintptr_t)src->file, src->line };
-		uint32_t index = table_intern(&report->line_keys, key, sizeof(key));
-		size_t column = report_column(report, src->cost.event);
+	VEC(struct sorted_src) srcs = { 0 };
 
-		vec_extend(&report->lines, index + 1);
-		report->lines.at[index].file = src->file;
-		report->lines.at[index].number = src->line;
-		report->lines.at[index].text = src->text;
+	vec_each_ptr(row, &report->profile->srcs)
+		vec_add(&srcs, (struct sorted_src){ row->file, row->line, row });
+	vec_sort(&srcs, by_file_and_line);
+	vec_each(src, &srcs) {
+		size_t column = report_column(report, src->row->cost.event);
+
+		if (src == srcs.at || by_file_and_line(src - 1, src))
+			vec_add(&report->lines,
+				(struct text_line){ src->file, src->row->text, src->line });
 		if (column < EVENT_COLUMNS_MAX)
-			report->lines.at[index].costs[column] = &src->cost;
+			vec_last(&report->lines)->costs[column] = &src->row->cost;
 	}
-	vec_each(line, &report->lines)
-		vec_add(&report->ordered, line);
-	vec_sort(&report->ordered, by_file_and_number);
+	vec_release(&srcs);
 }
 
 static void index_file(struct report *report, const char *file)
@@ -74,19 +80,23 @@ void report_index(struct report *report)
 void report_release(struct report *report)
 {
 	screen_release(&report->screen);
-	table_release(&report->line_keys);
 	table_release(&report->suffixes);
 	vec_release(&report->lines);
-	vec_release(&report->ordered);
 	vec_release(&report->suffix_owners);
 }
 
-const struct text_line *report_line(const struct report *report, const char *file, uint64_t line)
+size_t report_lines_before(const struct report *report, const char *file, uint64_t number)
 {
-	const uint64_t key[] = { (uintptr_t)file, line };
-	uint32_t index = table_find(&report->line_keys, key, sizeof(key));
+	return vec_count_leading(line, &report->lines,
+				 line->file != file ? line->file < file : line->number < number);
+}
 
-	return index == NO_INDEX ? NULL : &report->lines.at[index];
+const struct text_line *report_line(const struct report *report, const char *file, uint64_t number)
+{
+	size_t at = report_lines_before(report, file, number);
+	const struct text_line *line = at < report->lines.len ? &report->lines.at[at] : NULL;
+
+	return line && line->file == file && line->number == number ? line : NULL;
 }
 
 const char *report_file(const struct report *report, const char *file)

@@ -34,18 +34,18 @@ struct report {
 
 	size_t columns; /* the first events each have a pair beside the source */
 	uint64_t wholes[EVENT_COLUMNS_MAX]; /* what their percentages are of */
-	struct table line_keys;
-	VEC(struct text_line) lines;
-	VEC(const struct text_line *) ordered; /* by file and number */
-	struct table suffixes;                 /* of the files' paths */
-	VEC(const char *) suffix_owners;       /* the one file that ends so, or NULL */
+	VEC(struct text_line) lines;        /* by file and number */
+	struct table suffixes;              /* of the files' paths */
+	VEC(const char *) suffix_owners;    /* the one file that ends so, or NULL */
 };
 
 void report_index(struct report *report);
 void report_release(struct report *report);
 
+/* Where a line is in `lines`, or would be. */
+size_t report_lines_before(const struct report *report, const char *file, uint64_t number);
 /* NULL if the stream has no src row for the line. */
-const struct text_line *report_line(const struct report *report, const char *file, uint64_t line);
+const struct text_line *report_line(const struct report *report, const char *file, uint64_t number);
 /* The shortest end of the path that no other file shares. */
 const char *report_file(const struct report *report, const char *file);
 /* "file:line", or less if less is known. */

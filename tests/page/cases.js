@@ -69,12 +69,15 @@ const cases = {
 	},
 
 	async arms(page) {
-		for (const [call, driven, idle] of [['churn(true)', 'sink + i', 'sink /'], ['churn(false)', 'sink /', 'sink + i']]) {
+		// An arm is its loop and its body: the processor decides which of the two gets the samples.
+		const up = /i < 40|sink \+ i/, down = /i < 20;|sink \//;
+		for (const [call, driven, idle] of [['churn(true)', up, down], ['churn(false)', down, up]]) {
 			await page.show('page.html');
 			await openFunction(page, 'fun');
 			const outer = await openCall(page, 'computeValue()'), inner = await openCall(page, call);
 			await agrees(page, ['fun', outer, 'computeValue', inner, 'churn']);
-			assert.equal((await figures(lastPanel(page).locator('.line', { hasText: driven }))).length, 1);
+			assert.ok((await figures(lastPanel(page).locator('.line', { hasText: driven }))).length);
+			assert.equal(await lastPanel(page).locator('.line', { hasText: idle }).count(), 2);
 			assert.deepEqual(await figures(lastPanel(page).locator('.line', { hasText: idle })), []);
 		}
 	},

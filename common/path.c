@@ -90,6 +90,15 @@ const char *path_normalize(struct str path)
 	return is_windows_path(path) ? path_with_slashes(path) : normalize(path);
 }
 
+bool path_split_line(const char *text, struct str *file, uint64_t *line)
+{
+	size_t colon = str_find_last(str_of(text), ":");
+
+	*file = str_first(str_of(text), colon);
+	return colon != NOT_FOUND && colon && text[colon - 1] != ':' &&
+	       str_to_dec(str_of(text + colon + 1), line);
+}
+
 const char *path_real(const char *path)
 {
 	char *real = realpath(path, NULL);

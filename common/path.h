@@ -14,6 +14,8 @@ const char *path_join(const char *folder, const char *rest);
 const char *path_normalize(struct str path);
 /* The same, turning the backslashes of any path. */
 const char *path_with_slashes(struct str path);
+/* Splits a user's "FILE:LINE". False if the text is not of that form. */
+bool path_split_line(const char *text, struct str *file, uint64_t *line);
 /* With symbolic links resolved; NULL if there is no such file. */
 const char *path_real(const char *path);
 /* A spelling that no program takes for an option or a file of arguments. */

@@ -56,26 +56,14 @@ static bool ends_in_path(const char *file, const char *end)
 	return *end && str_chop(&rest, end) && (!rest.len || str_ends(rest, "/"));
 }
 
-/* Splits "FILE:LINE". */
-static bool parse_line(const char *text, const char **file, uint64_t *line)
-{
-	size_t colon = str_find_last(str_of(text), ":");
-
-	if (colon == NOT_FOUND || !colon || text[colon - 1] == ':' ||
-	    !str_to_dec(str_of(text + colon + 1), line))
-		return false;
-	*file = path_normalize((struct str){ text, colon });
-	return true;
-}
-
 /* `where` is a file, a file and first line, or a DSO. */
 static bool lies_at(const struct func *func, const char *where)
 {
-	const char *file;
+	struct str file;
 	uint64_t line, entry;
 
-	if (parse_line(where, &file, &line))
-		return func->line == line && ends_in_path(func->file, file);
+	if (path_split_line(where, &file, &line))
+		return func->line == line && ends_in_path(func->file, path_normalize(file));
 	if (str_starts(str_of(where), "0x") && str_to_hex(str_of(where), &entry))
 		return func->entry == entry;
 	return ends_in_path(func->file, where) || dso_is_named(func->dso, where);
@@ -203,6 +191,15 @@ static size_t match_functions(const struct zoom *zoom, const struct select *opti
 	return matches->len;
 }
 
+/* Under --if-sampled an exclusion may name nothing. True, after a warning, if this one may. */
+static bool excuse(const struct zoom *zoom, const struct select *option)
+{
+	if (!zoom->lax || !name_is(option->option, "exclude"))
+		return false;
+	msg_warn("--exclude %s: no sample passes through it, so none is dropped", option->value);
+	return true;
+}
+
 static int resolve_line(const struct zoom *zoom, const struct select *option, const char *file,
 			struct target *target)
 {
@@ -225,7 +222,7 @@ static int resolve_line(const struct zoom *zoom, const struct select *option, co
 									      loc->line) });
 		}
 	}
-	if (target->file) {
+	if (target->file || excuse(zoom, option)) {
 		vec_release(&near);
 		if (several)
 			return fail(option, "several files match",
@@ -244,24 +241,10 @@ static int resolve_line(const struct zoom *zoom, const struct select *option, co
 		    "the nearest are ", &near);
 }
 
-static bool is_sampled_line(const struct zoom *zoom, const char *value)
-{
-	const char *file, *real;
-	uint64_t line;
-
-	if (!parse_line(value, &file, &line))
-		return false;
-	real = path_real(file);
-	vec_each_ptr(loc, &zoom->seen_lines)
-		if (loc->line == line && (ends_in_path(loc->file, file) || loc->file == real))
-			return true;
-	return false;
-}
-
 int target_resolve(const struct zoom *zoom, const struct select *option, struct target *target)
 {
 	struct choices matches = { 0 };
-	const char *file;
+	struct str file;
 
 	*target = (struct target){ .funcs = xcalloc(zoom->profile->funcs.len, sizeof(bool)) };
 	if (match_functions(zoom, option, target->funcs, &matches) == 1) {
@@ -272,13 +255,7 @@ int target_resolve(const struct zoom *zoom, const struct select *option, struct 
 	target->funcs = NULL;
 	if (matches.len)
 		return fail(option, "several functions match", "name one of ", &matches);
-	if (zoom->lax && name_is(option->option, "exclude") &&
-	    !is_sampled_line(zoom, option->value)) {
-		msg_warn("--exclude %s: no sample passes through it, so none is dropped",
-			 option->value);
-		return 0;
-	}
-	if (parse_line(option->value, &file, &target->line))
-		return resolve_line(zoom, option, file, target);
-	return no_such_function(zoom, option);
+	if (path_split_line(option->value, &file, &target->line))
+		return resolve_line(zoom, option, path_normalize(file), target);
+	return excuse(zoom, option) ? 0 : no_such_function(zoom, option);
 }

@@ -65,12 +65,13 @@ static bool review(struct diff *diff, const struct side *side, const char *label
 /* The text of the line that a value such as "a.c:5" names, or NULL. */
 static const char *text_named(const struct side *side, const char *value)
 {
-	size_t colon = str_find_last(str_of(value), ":");
-	const char *file = path_base(name_of(str_first(str_of(value), colon)));
+	const char *file;
+	struct str path;
 	uint64_t line;
 
-	if (colon == NOT_FOUND || !str_to_dec(str_of(value + colon + 1), &line))
+	if (!path_split_line(value, &path, &line))
 		return NULL;
+	file = path_base(name_of(path));
 	vec_each_ptr(src, &side->profile.srcs)
 		if (src->line == line && src->text && name_is(path_base(src->file), file))
 			return name_of(str_trim(name_bytes(src->text)));

@@ -59,15 +59,6 @@ static bool is_usable(const struct source_file *file)
 	return !file->embedded;
 }
 
-static struct source_file *file_named(const struct sources *sources, const char *name)
-{
-	size_t before = vec_count_leading(file, &sources->files, strcmp(file->name, name) < 0);
-
-	return before < sources->files.len && sources->files.at[before].name == name
-		       ? &sources->files.at[before]
-		       : NULL;
-}
-
 static void deal_lines(const struct profile *saved, const struct sources *sources)
 {
 	struct source_file *file;
@@ -75,10 +66,10 @@ static void deal_lines(const struct profile *saved, const struct sources *source
 	vec_each_ptr(src, &saved->srcs)
 		if (src->text && src->line && src->line <= LINE_NUMBER_MAX &&
 		    !memchr(src->text, '\n', name_bytes(src->text).len) &&
-		    (file = file_named(sources, src->file)))
+		    (file = sources_named(sources, src->file)))
 			vec_add(&file->saved, src);
 	vec_each_ptr(row, &saved->files)
-		if (file_doubt(row->state) && (file = file_named(sources, row->file)))
+		if (file_doubt(row->state) && (file = sources_named(sources, row->file)))
 			file->saved.len = 0;
 }
 

@@ -3,7 +3,7 @@
 #include "common/binary.h"
 #include "common/own.h"
 
-static struct source_file *file_named(const struct sources *sources, const char *name)
+struct source_file *sources_named(const struct sources *sources, const char *name)
 {
 	uint32_t index = numbering_find(&sources->by_name, (uintptr_t)name);
 
@@ -16,13 +16,21 @@ static struct source_file *add_file(struct sources *sources, const struct profil
 	if (numbering_intern(&sources->by_name, (uintptr_t)name) == sources->files.len)
 		vec_add(&sources->files,
 			(struct source_file){ name, profile_embedded(profile, name) });
-	return file_named(sources, name);
+	return sources_named(sources, name);
 }
 
 static int by_name(const void *left, const void *right)
 {
 	return strcmp(((const struct source_file *)left)->name,
 		      ((const struct source_file *)right)->name);
+}
+
+static void sort_files(struct sources *sources)
+{
+	vec_sort(&sources->files, by_name);
+	numbering_release(&sources->by_name);
+	vec_each(file, &sources->files)
+		numbering_intern(&sources->by_name, (uintptr_t)file->name);
 }
 
 static bool is_earlier(struct timespec a, struct timespec b)
@@ -91,7 +99,7 @@ static void attach_spots(struct sources *sources, const struct profile *profile)
 						   own });
 	}
 	vec_each_ptr(spot, &profile->byspot) {
-		struct source_file *file = spot->func ? file_named(sources, spot->file) : NULL;
+		struct source_file *file = spot->func ? sources_named(sources, spot->file) : NULL;
 		const struct origin *origin;
 
 		if (!file)
@@ -124,8 +132,7 @@ void sources_collect(struct sources *sources, const struct profile *profile)
 		    spot->func->line != NONE)
 			add_file(sources, profile, spot->file);
 	attach_spots(sources, profile);
-	numbering_release(&sources->by_name);
-	vec_sort(&sources->files, by_name);
+	sort_files(sources);
 }
 
 void sources_release(struct sources *sources)
@@ -136,6 +143,7 @@ void sources_release(struct sources *sources)
 		vec_release(&file->saved);
 	}
 	vec_release(&sources->files);
+	numbering_release(&sources->by_name);
 	vec_release(&sources->roots);
 	vec_release(&sources->path_maps);
 }

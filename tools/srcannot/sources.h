@@ -39,7 +39,7 @@ struct source_file {
 	bool own;
 	struct timespec built; /* the oldest binary that holds its code; 0 if none is at hand */
 	enum build_check build;
-	uint64_t self; /* over all events, only to rank warnings */
+	uint64_t self; /* samples, over all events */
 
 	VEC(const struct byline *) costs;
 	VEC(const struct byspot *) spots;
@@ -62,6 +62,8 @@ void sources_collect(struct sources *sources, const struct profile *profile);
 void sources_search(struct sources *sources, const struct profile *profile);
 /* Reads checksums, and appends the unsampled namesakes of the files found (compiled.c). */
 void sources_survey(struct sources *sources, const struct profile *profile);
+/* The file that was compiled under that name, or NULL. */
+struct source_file *sources_named(const struct sources *sources, const char *name);
 /* Sets the state of each file that has a checksum. */
 void sources_verify(struct sources *sources);
 /* Whether to trust a file that was found (doubt.c). */

@@ -28,7 +28,7 @@ static long read_inflated(void *context, char *to, size_t room)
 		if (input_want(&intake->packed, 2) < 0)
 			return -1;
 		packed = input_waiting(&intake->packed);
-		if (intake->member_ended && !str_starts(packed, "\x1f\x8b"))
+		if (intake->member_ended && !str_is_gzip(packed))
 			break;
 		if (intake->member_ended)
 			inflateReset(inflater);
@@ -114,7 +114,7 @@ int intake_open(struct intake *intake, const char *path)
 		intake->written = info.st_mtim;
 		intake->size = (uint64_t)info.st_size;
 	}
-	if (str_starts(input_waiting(in), "\x1f\x8b") && start_inflating(intake) < 0)
+	if (str_is_gzip(input_waiting(in)) && start_inflating(intake) < 0)
 		return -1;
 	if (str_starts(input_waiting(in), "PERFILE2"))
 		intake->format = FORMAT_PERF;

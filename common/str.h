@@ -157,6 +157,11 @@ static inline void str_skip_bom(struct str *s)
 	str_skip(s, "\xef\xbb\xbf");
 }
 
+static inline bool str_is_gzip(struct str s)
+{
+	return str_starts(s, "\x1f\x8b");
+}
+
 #define UTF16_FAULT "the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8"
 
 static inline bool str_is_utf16(struct str s)

@@ -144,7 +144,7 @@ static int accept_stray(const struct stream *stream, const struct row *row)
 				 "a row comes before the header; keep 'hotlines\\t%d' as the first "
 				 "row when filtering",
 				 FORMAT_VERSION);
-	if (str_starts(row->line, "\x1f\x8b"))
+	if (str_is_gzip(row->line))
 		return row_error(row,
 				 "this is gzipped; pass it through zcat, or give it to hotlines");
 	if (str_is_utf16(row->line))

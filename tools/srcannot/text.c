@@ -6,12 +6,11 @@ void text_index(struct text *text, const char *file_name)
 {
 	static const char *const scripts[] = { ".js", ".mjs", ".cjs", ".jsx",
 					       ".ts", ".mts", ".cts", ".tsx" };
-	struct str rest = buf_view(&text->bytes);
+	struct line_cutter lines = line_cutter_over(buf_view(&text->bytes), file_name);
 
-	unify_line_ends(&text->bytes, file_name);
-	str_skip_bom(&rest);
-	for (; rest.len; str_cut(&rest, '\n'))
-		vec_add(&text->starts, (uint32_t)(text->bytes.len - rest.len));
+	str_skip_bom(&lines.rest);
+	for (; lines.rest.len; line_cut(&lines))
+		vec_add(&text->starts, (uint32_t)(text->bytes.len - lines.rest.len));
 	vec_add(&text->starts, (uint32_t)text->bytes.len);
 	for (size_t i = 0; i < COUNT_OF(scripts); i++)
 		text->quotes_strings |= str_ends(str_of(file_name), scripts[i]);
@@ -19,15 +18,11 @@ void text_index(struct text *text, const char *file_name)
 
 struct str text_line(const struct text *text, uint64_t number)
 {
-	struct str line = str_of("");
-
 	if (!number || number > text_line_count(text))
-		return line;
-	line = (struct str){ text->bytes.at + text->starts.at[number - 1],
-			     text->starts.at[number] - text->starts.at[number - 1] };
-	str_chop(&line, "\n");
-	str_chop(&line, "\r");
-	return line;
+		return str_of("");
+	return line_without_end(
+		(struct str){ text->bytes.at + text->starts.at[number - 1],
+			      text->starts.at[number] - text->starts.at[number - 1] });
 }
 
 void text_release(struct text *text)

@@ -83,27 +83,25 @@ static struct comments gather(const struct files *files, const struct output *ou
 	return comments;
 }
 
-/* `rest` is the text with its line ends unified, and `bytes` the same as it was. */
-static void copy_with_comments(struct str rest, const char *bytes, const struct comments *comments,
+static void copy_with_comments(struct line_cutter lines, const struct comments *comments,
 			       struct out *out)
 {
-	const char *unended = str_ends(rest, "\n") ? "" : "\n";
+	bool ended =
+		str_ends(lines.rest, "\n") || (lines.returns_end && str_ends(lines.rest, "\r"));
+	const char *unended = ended ? "" : "\n";
 	struct buf *to = &out->buf;
 	size_t next = 0, width = 0;
 
 	vec_each(comment, comments)
 		width = MAX(width, strlen(comment->text));
-	for (uint64_t number = 1; rest.len || number == 1; number++) {
-		const char *start = rest.at;
-		struct str text = str_cut(&rest, '\n');
+	for (uint64_t number = 1; lines.rest.len || number == 1; number++) {
+		struct str line = line_cut(&lines);
 
-		str_chop(&text, "\r");
 		if (next < comments->len && comments->at[next].line == number)
 			buf_printf(to, "/* %-*s */", (int)width, comments->at[next++].text);
-		else if (str_trim(text).len)
+		else if (str_trim(line_without_end(line)).len)
 			buf_repeat(to, ' ', width + strlen("/*  */"));
-		buf_add(to, bytes, (size_t)(rest.at - start));
-		bytes += rest.at - start;
+		buf_str(to, line);
 		out_step(out);
 	}
 	for (; next < comments->len; next++, unended = "")
@@ -114,21 +112,17 @@ static void copy_with_comments(struct str rest, const char *bytes, const struct 
 int render_source(const struct files *files, const struct output *output, struct out *out)
 {
 	struct comments comments = gather(files, output);
-	struct buf text = { 0 }, lines = { 0 };
+	struct buf text = { 0 };
 	const char *embedded = profile_embedded(&files->profile, output->file->file);
 	int rc = embedded ? 0 : read_regular(output->file->found, SOURCE_MAX_BYTES, &text);
+	struct str whole = embedded ? name_bytes(embedded) : buf_view(&text);
 
-	if (rc < 0) {
+	if (rc < 0)
 		msg_print("%s: cannot read: %s; run srcannot again, from this folder",
 			  output->file->found, strerror(errno));
-	} else {
-		buf_str(&text, name_bytes(embedded));
-		buf_str(&lines, buf_view(&text));
-		unify_line_ends(&lines, output->file->file);
-		copy_with_comments(buf_view(&lines), buf_view(&text).at, &comments, out);
-	}
+	else
+		copy_with_comments(line_cutter_over(whole, output->file->file), &comments, out);
 	buf_release(&text);
-	buf_release(&lines);
 	vec_release(&comments);
 	return rc;
 }

@@ -13,7 +13,7 @@ LIBS = -Wl,--as-needed -ldw -lelf -lzstd -lz -ljansson -l:libstdc++.so.6 -lm
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 SCRIPTS = hotlines hiperf-annotate json2trace
 PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS) $(SCRIPTS))
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1)/*.c)))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1)/*.c $(1)/*/*.c)))
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
@@ -28,7 +28,7 @@ $(BUILD)/obj/%.o: %.c Makefile
 
 $(BUILD)/libcommon.a: $(call objects_of,common)
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) qcs $@ $^
 
 $(addprefix $(BUILD)/bin/,$(TOOLS)): $(BUILD)/bin/%: $$(call objects_of,tools/$$*) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
@@ -45,4 +45,4 @@ clean:
 -include tools/tohtml/embed.mk
 -include packaging/install.mk
 -include tests/tests.mk
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

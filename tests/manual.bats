@@ -277,6 +277,6 @@ page_options() {
 }
 
 @test "hotlines(7) explains every reason for a gap" {
-	sed -n '/reason_words\[\] =/,/NULL/p' "$TOP/common/schema.c" | grep -oE '[a-z]+(-[a-z]+)*",' | tr -d '",' >reasons
+	sed -n '/reason_words\[\] =/,/NULL/p' "$TOP/common/stream/schema.c" | grep -oE '[a-z]+(-[a-z]+)*",' | tr -d '",' >reasons
 	sed -n '/^\.Sh WHY/,/^\.Sh LIMITS/s/^\.It Li //p' "$MAN/hotlines.7" | same_rows reasons -
 }

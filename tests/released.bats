@@ -39,7 +39,7 @@ all_options() {
 }
 
 @test "the stored streams hold every kind of row" {
-	sed -n 's/^\t\[ROW_\([A-Z]*\)\] = .*/\L\1/p' "$TESTS/../common/schema.c" |
+	sed -n 's/^\t\[ROW_\([A-Z]*\)\] = .*/\L\1/p' "$TESTS/../common/stream/schema.c" |
 		same_rows - <(cut -f 1 "$RELEASED"/*.tsv | grep -Ev '^(#|hotlines$|end$)' | sort -u)
 }
 

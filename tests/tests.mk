@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
-LINT_C = $(sort $(wildcard common/*.c tools/*/*.c tools/*/*/*.c))
+LINT_C = $(sort $(wildcard common/*/*.c tools/*/*.c tools/*/*/*.c))
 LINT_LAYOUT = $(sort $(shell find common tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
 LINT_SHELL = .ci/run $(filter-out %.mk,$(wildcard scripts/*)) tests/bench/run tests/demo/run \
 	tests/demo/store packaging/build-deb packaging/completion.bash tests/damage tests/fuzz/run tests/fuzz/seed $(wildcard tests/*.bash tests/*.bats tests/*/*.bats)

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/demangle.h"
+#include "common/binary/demangle.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -31,6 +31,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	fuzz((struct str){ (const char *)data, size });
 	demangle_release();
-	names_release();
+	intern_release_all();
 	return 0;
 }

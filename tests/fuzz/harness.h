@@ -1,7 +1,7 @@
 /* What the fuzz targets share. A tool's main is linked in under the name TOOL_main. */
 #pragma once
 
-#include "common/str.h"
+#include "common/base/str.h"
 
 typedef int tool_main(int argc, char **argv);
 tool_main perf_dump2tsv_main, jsprof2tsv_main, addrcollect_main, periodagg_main, totext_main,

@@ -1,5 +1,5 @@
 /* The stream, through each tool that can do without binaries. The input's length chooses one. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "harness.h"
 
 void fuzz(struct str input)

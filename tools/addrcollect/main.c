@@ -1,5 +1,5 @@
 /* addrcollect: name each distinct address and stack once, and merge streams. */
-#include "common/cli.h"
+#include "common/io/cli.h"
 #include "merge.h"
 
 int main(int argc, char **argv)
@@ -16,7 +16,7 @@ int main(int argc, char **argv)
 		"[STREAM]...",
 		"Name each distinct address and stack once, and merge streams.",
 		"addrcollect --fold host1.tsv host2.tsv | symbatch | periodagg | totext",
-		STAGE_ADDRCOLLECT,
+		schema_describe(STAGE_ADDRCOLLECT),
 		options
 	};
 	struct stream in = stream_over(cli_parse(&tool, argc, argv));

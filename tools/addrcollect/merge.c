@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/binary.h"
+#include "common/binary/binary.h"
 
 /* Up to five pointers or numbers that identify a row. */
 struct identity {
@@ -23,8 +23,8 @@ static void *intern_keyed(struct merge *merge, enum row_kind kind, const void *r
 	return distinct->rows.at[index];
 }
 
-static void *intern(struct merge *merge, enum row_kind kind, const void *record,
-		    struct identity identity)
+static void *keep_once(struct merge *merge, enum row_kind kind, const void *record,
+		       struct identity identity)
 {
 	return intern_keyed(merge, kind, record, &identity, sizeof(identity));
 }
@@ -57,11 +57,11 @@ static struct dso *merge_dso(struct merge *merge, const struct dso *dso)
 {
 	/* A JIT map describes one run of one process: it joins nothing. */
 	uint64_t alone = dso->addresses == ADDRESS_JIT ? merge->rows.dsos.len + 1 : 0;
-	const char *id = dso->build_id ? name_of(build_id_core(dso->build_id)) : NULL;
+	const char *id = dso->build_id ? intern(build_id_core(dso->build_id)) : NULL;
 	struct identity identity = { { dso->addresses, pointer_key(dso->anchor), pointer_key(id),
 				       id ? 0 : pointer_key(dso->path), alone } };
 
-	return intern(merge, ROW_DSO, dso, identity);
+	return keep_once(merge, ROW_DSO, dso, identity);
 }
 
 static struct thread *merge_thread(struct merge *merge, const struct thread *thread)
@@ -71,7 +71,7 @@ static struct thread *merge_thread(struct merge *merge, const struct thread *thr
 				       pointer_key(thread->host),
 				       thread->host ? 0 : merge->streams } };
 
-	return intern(merge, ROW_THREAD, thread, identity);
+	return keep_once(merge, ROW_THREAD, thread, identity);
 }
 
 static int merge_meta(struct merge *merge, const struct row *row, const struct meta *meta)
@@ -80,12 +80,13 @@ static int merge_meta(struct merge *merge, const struct row *row, const struct m
 	uint32_t index;
 
 	if (!meta_is_count(meta->key)) {
-		intern(merge, ROW_META, meta,
-		       (struct identity){ { pointer_key(meta->key), pointer_key(meta->value) } });
+		keep_once(
+			merge, ROW_META, meta,
+			(struct identity){ { pointer_key(meta->key), pointer_key(meta->value) } });
 		return 0;
 	}
-	if (!str_to_dec(name_bytes(meta->value), &count))
-		return value_not_a_number(row, "value", name_bytes(meta->value));
+	if (!str_to_dec(interned_bytes(meta->value), &count))
+		return value_not_a_number(row, "value", interned_bytes(meta->value));
 	index = table_intern(&merge->count_keys, meta->key, strlen(meta->key));
 	vec_extend(&merge->counts, index + 1);
 	if (__builtin_add_overflow(merge->counts.at[index], count, &merge->counts.at[index]))
@@ -97,9 +98,9 @@ static int merge_meta(struct merge *merge, const struct row *row, const struct m
 static void merge_sym(struct merge *merge, struct sym sym)
 {
 	sym.dso = merged(merge, ROW_DSO, &sym.dso->key);
-	intern(merge, ROW_SYM, &sym,
-	       (struct identity){
-		       { pointer_key(sym.dso), sym.start, sym.depth, pointer_key(sym.name) } });
+	keep_once(merge, ROW_SYM, &sym,
+		  (struct identity){
+			  { pointer_key(sym.dso), sym.start, sym.depth, pointer_key(sym.name) } });
 }
 
 static void merge_bin(struct merge *merge, struct bin bin)
@@ -143,7 +144,7 @@ static void *merge_definition(struct merge *merge, enum row_kind kind, void *rec
 	default:
 		func = *(const struct func *)record;
 		func.dso = merged(merge, ROW_DSO, &func.dso->key);
-		return (void *)functions_intern(&merge->functions, &func);
+		return (void *)func_table_intern(&merge->functions, &func);
 	}
 }
 
@@ -157,8 +158,8 @@ static void merge_new_events(struct merge *merge)
 			incoming->rows.events.at[incoming->merged[ROW_EVENT].len];
 
 		vec_add(&incoming->merged[ROW_EVENT],
-			intern(merge, ROW_EVENT, event,
-			       (struct identity){ { pointer_key(event->name) } }));
+			keep_once(merge, ROW_EVENT, event,
+				  (struct identity){ { pointer_key(event->name) } }));
 	}
 	vec_extend(&merge->sums, merge->rows.events.len);
 }
@@ -183,8 +184,9 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 	else if (row->kind == ROW_SYM)
 		merge_sym(merge, *(const struct sym *)record);
 	else if (row->kind == ROW_EMBED)
-		intern(merge, ROW_EMBED, record,
-		       (struct identity){ { pointer_key(((const struct embed *)record)->file) } });
+		keep_once(
+			merge, ROW_EMBED, record,
+			(struct identity){ { pointer_key(((const struct embed *)record)->file) } });
 	else if (row->kind == ROW_BIN)
 		merge_bin(merge, *(const struct bin *)record);
 	else if (row->kind != ROW_LOC)
@@ -268,7 +270,7 @@ static void write_answers(struct merge *merge)
 	vec_each_ptr(addr, &merge->rows.addrs)
 		loc_each(loc, addr)
 			vec_add(&locs, *loc);
-	functions_write(&merge->functions, locs.at, locs.len, &merge->out);
+	func_table_write(&merge->functions, locs.at, locs.len, &merge->out);
 	vec_release(&locs);
 }
 
@@ -283,7 +285,7 @@ int merge_finish(struct merge *merge)
 	merge_write_folded(merge);
 	for (uint32_t i = 0; i < merge->counts.len; i++)
 		meta_write(&merge->out, merge->count_keys.keys.at[i],
-			   name_printf("%" PRIu64, merge->counts.at[i]));
+			   intern_printf("%" PRIu64, merge->counts.at[i]));
 	write_answers(merge);
 	return stream_finish(&merge->out);
 }
@@ -298,7 +300,7 @@ void merge_release(struct merge *merge)
 	}
 	table_release(&merge->stacks);
 	vec_release(&merge->frames);
-	functions_release(&merge->functions);
+	func_table_release(&merge->functions);
 	vec_release(&merge->sums);
 	table_release(&merge->fold_keys);
 	vec_release(&merge->fold_sums);

@@ -1,8 +1,8 @@
 /* The one stream that comes out of any number that go in. */
 #pragma once
 
-#include "common/functions.h"
-#include "common/profile.h"
+#include "common/cost/func_table.h"
+#include "common/cost/profile.h"
 
 /* The rows of one kind in the output, and what makes two of them the same. */
 struct distinct {
@@ -40,7 +40,7 @@ struct merge {
 	struct distinct distinct[ROW_KINDS];
 	struct table stacks;
 	VEC(uint32_t) frames; /* of the stack being built */
-	struct functions functions;
+	struct func_table functions;
 	VEC(struct amount) sums; /* by event */
 	struct table fold_keys;
 	VEC(struct fold_sum) fold_sums;

@@ -91,7 +91,7 @@ void merge_write_folded(struct merge *merge)
 		const struct folded key = sum->key;
 
 		event.len = 0;
-		value_escape(&event, name_bytes(key.event->name));
+		value_escape(&event, interned_bytes(key.event->name));
 		sample_write(&merge->out,
 			     &(struct sample){ buf_view(&event), sum->amount, key.pid, key.tid,
 					       NONE, NONE, .stack = key.stack,

@@ -2,7 +2,7 @@
  * Runs objdump over merged ranges, and feeds each instruction's address to a symbolizer as it
  * arrives. Declared in listing.h.
  */
-#include "common/path.h"
+#include "common/io/path.h"
 #include "listing.h"
 
 enum {
@@ -39,10 +39,10 @@ static void add_instruction(struct run *run, struct instruction instruction)
 	struct instruction *previous = piece->code.len ? vec_last(&piece->code) : NULL;
 
 	if (previous && syntax_is_prefix(previous->text)) {
-		previous->text = name_printf("%s %s", previous->text, buf_cstr(&run->text));
+		previous->text = intern_printf("%s %s", previous->text, buf_cstr(&run->text));
 		return;
 	}
-	instruction.text = name_of(buf_view(&run->text));
+	instruction.text = intern(buf_view(&run->text));
 	vec_add(&piece->code, instruction);
 	if (run->batch->has_lines)
 		symbolizer_ask(&run->batch->symbolizer, instruction.vaddr);
@@ -202,8 +202,8 @@ static void note_failures(const struct batch *batch)
 	vec_each_ptr(run, &batch->runs)
 		if (run->task.failure && !unit->failure)
 			unit->failure =
-				name_printf("%s %s; try another --objdump or a longer --timeout",
-					    path_base(unit->objdump), run->task.failure);
+				intern_printf("%s %s; try another --objdump or a longer --timeout",
+					      path_base(unit->objdump), run->task.failure);
 	if (batch->has_lines && batch->symbolizer.questions.len && !unit->lines_failure)
 		unit->lines_failure = symbolizer_failure(&batch->symbolizer);
 }
@@ -231,8 +231,8 @@ static size_t pieces_with_code(const struct unit *unit)
 static void settle(struct unit *unit)
 {
 	if (!unit->failure && unit->pieces.len && !pieces_with_code(unit))
-		unit->failure = name_printf("%s printed no instructions; try another --objdump",
-					    path_base(unit->objdump));
+		unit->failure = intern_printf("%s printed no instructions; try another --objdump",
+					      path_base(unit->objdump));
 	vec_each(piece, &unit->pieces) {
 		piece->code.len = unit->failure ? 0 : piece->code.len;
 		piece->lines = unit->lines_failure ? NULL : piece->lines;

@@ -1,5 +1,5 @@
 /* Which functions to disassemble, and where their code is. Declared in listing.h. */
-#include "common/definition.h"
+#include "common/cost/definition.h"
 #include "listing.h"
 
 struct ranked {
@@ -41,7 +41,7 @@ static int by_most_cost(const void *left, const void *right)
 		return ORDER(b->held, a->held);
 	if (a->total != b->total)
 		return ORDER(b->total, a->total);
-	return a->func && b->func ? name_order(a->func->name, b->func->name) : !a->func - !b->func;
+	return a->func && b->func ? text_order(a->func->name, b->func->name) : !a->func - !b->func;
 }
 
 /* Under a focus, the code that the user is looking at comes first. */
@@ -65,7 +65,7 @@ static void add_shares(const struct profile *profile, const struct total *total,
 		struct ranked *rank = &ranks[func->key.index];
 
 		if (cost->cost.event != total->event || !func->dso->bin ||
-		    !func->dso->bin->binary || name_is(func->name, UNKNOWN_NAME))
+		    !func->dso->bin->binary || text_is(func->name, UNKNOWN_NAME))
 			continue;
 		held[func->key.index] += holds_focus(profile, cost->addr)
 						 ? cost->cost.total.period + total->selected.period
@@ -110,14 +110,14 @@ static void open_unit(struct listing *listing, struct unit *unit, const struct d
 
 	unit->opened = true;
 	/* symbatch has said why there is no file; the running kernel's vdso is in none. */
-	if (!bin || !bin->binary || name_is(bin->binary, OWN_VDSO) ||
+	if (!bin || !bin->binary || text_is(bin->binary, OWN_VDSO) ||
 	    bin->reason == REASON_TOO_LARGE || !dso_has_file(dso))
 		return;
 	files.code = open_checked(listing, bin->binary, bin);
 	files.debug =
 		bin->debug == bin->binary ? files.code : open_checked(listing, bin->debug, bin);
 	if (!files.code) {
-		unit->failure = name_printf(
+		unit->failure = intern_printf(
 			"%s is gone or has another build id since symbatch ran; run symbatch "
 			"again, with --sym-dir if the recorded build has moved",
 			bin->binary);

@@ -9,8 +9,9 @@
  */
 #pragma once
 
-#include "common/image.h"
-#include "common/symbolizer.h"
+#include "common/binary/image.h"
+#include "common/binary/symbolizer.h"
+#include "common/cost/profile.h"
 
 struct instruction {
 	uint64_t vaddr, target; /* the target of a direct branch, or NONE */

@@ -1,7 +1,7 @@
 /* asmannot: disassemble the sampled functions, and add each instruction's cost and line. */
-#include "common/cli.h"
-#include "common/load.h"
-#include "common/program.h"
+#include "common/cost/load.h"
+#include "common/io/cli.h"
+#include "common/proc/program.h"
 #include "listing.h"
 
 static int run(struct listing *listing, struct strings paths, struct out *out)
@@ -65,7 +65,7 @@ int main(int argc, char **argv)
 				   "Disassemble the sampled functions, and add each instruction's "
 				   "cost and source line.",
 				   "periodagg run.tsv | srcannot | asmannot --top 3 | totext",
-				   STAGE_ASMANNOT,
+				   schema_describe(STAGE_ASMANNOT),
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
-#include "common/path.h"
-#include "common/program.h"
+#include "common/io/path.h"
+#include "common/proc/program.h"
 #include "listing.h"
 
 static const struct family {
@@ -32,7 +32,7 @@ static const char *default_objdump(unsigned machine, bool prefer_llvm)
 		program = program_find_versioned("llvm-objdump");
 	for (size_t i = 0; i < COUNT_OF(families) && !program; i++)
 		if (families[i].machine == machine)
-			program = program_find(name_printf("%s-objdump", families[i].cross));
+			program = program_find(intern_printf("%s-objdump", families[i].cross));
 	return program;
 }
 
@@ -76,8 +76,8 @@ struct strings objdump_command(const struct listing *listing, const struct unit 
 	vec_add(&argv, "-d");
 	vec_add(&argv, "-z");
 	vec_add(&argv, "--no-show-raw-insn");
-	vec_add(&argv, name_printf("--start-address=0x%" PRIx64, first->start));
-	vec_add(&argv, name_printf("--stop-address=0x%" PRIx64, last->start + last->size));
+	vec_add(&argv, intern_printf("--start-address=0x%" PRIx64, first->start));
+	vec_add(&argv, intern_printf("--stop-address=0x%" PRIx64, last->start + last->size));
 	if (listing->verbatim)
 		vec_add(&argv, "-C");
 	if (llvm && (!listing->verbatim || machine == EM_ARM))

@@ -1,7 +1,7 @@
 /* Each instruction's cost and source line, as rows. Declared in listing.h. */
 #include <inttypes.h>
 
-#include "common/demangle.h"
+#include "common/binary/demangle.h"
 #include "listing.h"
 
 struct counted {
@@ -141,7 +141,7 @@ static void name_target(struct writer *writer, const struct unit *unit, const st
 	if (insn->target != symbol->start)
 		buf_printf(&writer->text, "+0x%" PRIx64, insn->target - symbol->start);
 	buf_char(&writer->text, '>');
-	insn->text = name_of(buf_view(&writer->text));
+	insn->text = intern(buf_view(&writer->text));
 }
 
 static void write_piece(struct writer *writer, const struct unit *unit, const struct piece *piece,
@@ -192,9 +192,9 @@ static void write_unit(struct writer *writer, const struct dso *dso, const struc
 			&(struct gap){ { event, .self = unlisted->self, .total = unlisted->total },
 				       REASON_NO_CODE,
 				       dso->path,
-				       name_of_text(name_or(unit->failure,
-							    "objdump printed nothing for some "
-							    "functions; try another --objdump")),
+				       intern_text(text_or(unit->failure,
+							   "objdump printed nothing for some "
+							   "functions; try another --objdump")),
 				       STAGE_ASMANNOT,
 				       dso });
 }

@@ -1,5 +1,5 @@
 /* The instruction lines of GNU objdump and llvm-objdump. Declared in listing.h. */
-#include "common/demangle.h"
+#include "common/binary/demangle.h"
 #include "listing.h"
 
 static bool is_x86(unsigned machine)
@@ -9,8 +9,8 @@ static bool is_x86(unsigned machine)
 
 bool syntax_is_prefix(const char *text)
 {
-	return name_is(text, "lock") || name_is(text, "rep") || name_is(text, "repne") ||
-	       name_is(text, "xacquire") || name_is(text, "xrelease");
+	return text_is(text, "lock") || text_is(text, "rep") || text_is(text, "repne") ||
+	       text_is(text, "xacquire") || text_is(text, "xrelease");
 }
 
 static void add_tidied(struct buf *to, struct str text)
@@ -78,8 +78,8 @@ static void demangle_comment(struct buf *text, size_t start)
 
 	if (open == NOT_FOUND)
 		return;
-	name = demangle(name_of(str_first(inside, end)));
-	rest = name_of(str_from(inside, end));
+	name = demangle(intern(str_first(inside, end)));
+	rest = intern(str_from(inside, end));
 	text->len -= inside.len;
 	buf_printf(text, "%s%s", name, rest);
 }

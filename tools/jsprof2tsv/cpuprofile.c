@@ -11,7 +11,7 @@ struct reader {
 
 static const char *place(const char *array, size_t index)
 {
-	return name_printf("%s[%zu]", array, index);
+	return intern_printf("%s[%zu]", array, index);
 }
 
 static uint32_t node_with_id(const struct reader *reader, const json_t *value)

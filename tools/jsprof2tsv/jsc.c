@@ -43,7 +43,7 @@ static int read_calls(struct reader *reader, const json_t *calls, uint32_t node)
 		    !read_scaled(json_object_get(call, "totalTime"), 1e6, &length) || start < 0 ||
 		    length < 0)
 			return tree_error(
-				reader->tree, name_printf("%s, calls[%zu]", called->name, i),
+				reader->tree, intern_printf("%s, calls[%zu]", called->name, i),
 				"its startTime or totalTime is missing, negative or out of range");
 		vec_add(&reader->callees.at[called->parent + 1].calls,
 			(struct call){ (uint64_t)start, (uint64_t)(start + length), node,

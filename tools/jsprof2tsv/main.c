@@ -1,26 +1,26 @@
 /* jsprof2tsv: a JavaScript profile to sample rows. */
-#include "common/cli.h"
-#include "common/intake.h"
-#include "common/progress.h"
+#include "common/io/cli.h"
+#include "common/io/progress.h"
+#include "common/stream/profile_file.h"
 #include "tree.h"
 
-static int read_text(struct intake *intake)
+static int read_text(struct profile_file *file)
 {
-	const char *name = intake->input.name;
+	const char *name = file->input.name;
 
-	if (intake->format == FORMAT_EMPTY)
+	if (file->format == FORMAT_EMPTY)
 		return msg_error(
 			"%s: the input is empty; profile again, and let the program exit normally",
 			name);
-	if (intake->format == FORMAT_UTF16)
+	if (file->format == FORMAT_UTF16)
 		return msg_error("%s: " UTF16_FAULT, name);
-	if (intake->format != FORMAT_JSON && intake->format != FORMAT_TEXT)
+	if (file->format != FORMAT_JSON && file->format != FORMAT_TEXT)
 		return msg_error(
 			"%s: not a JavaScript profile; give a native recording to perf-dump2tsv",
 			name);
-	if (intake->size <= JSON_MAX_BYTES && input_want(&intake->input, JSON_MAX_BYTES + 1) < 0)
+	if (file->size <= JSON_MAX_BYTES && input_want(&file->input, JSON_MAX_BYTES + 1) < 0)
 		return -1;
-	if (MAX(intake->size, input_waiting(&intake->input).len) > JSON_MAX_BYTES)
+	if (MAX(file->size, input_waiting(&file->input).len) > JSON_MAX_BYTES)
 		return msg_error(
 			"%s: the profile passes the limit of %d MiB; profile for less time", name,
 			JSON_MAX_BYTES >> 20);
@@ -29,18 +29,18 @@ static int read_text(struct intake *intake)
 
 static int convert(const char *path, struct out *out)
 {
-	struct intake intake;
+	struct profile_file file;
 	struct tree tree = { 0 };
-	int rc = intake_open(&intake, path) < 0 ? -1 : read_text(&intake);
+	int rc = profile_file_open(&file, path) < 0 ? -1 : read_text(&file);
 
 	progress_begin("reading", NULL);
-	tree.name = intake.input.name;
+	tree.name = file.input.name;
 	if (rc == 0)
-		rc = tree_parse(&tree, input_waiting(&intake.input));
+		rc = tree_parse(&tree, input_waiting(&file.input));
 	if (rc == 0)
-		tree_write(&tree, &intake, out);
+		tree_write(&tree, &file, out);
 	tree_release(&tree);
-	intake_close(&intake);
+	profile_file_close(&file);
 	return rc;
 }
 
@@ -53,7 +53,7 @@ int main(int argc, char **argv)
 		"Turn a JavaScript profile (.cpuprofile, JavaScriptCore) into sample rows.",
 		"jsprof2tsv app.cpuprofile | addrcollect | symbatch | periodagg | srcannot | "
 		"totext",
-		STAGE_READER,
+		schema_describe(STAGE_READER),
 		options
 	};
 	struct strings paths = cli_parse(&tool, argc, argv);

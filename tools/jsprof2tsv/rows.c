@@ -1,8 +1,8 @@
 /* The stream for a tree. A frame's address is the key of its sym row. Declared in tree.h. */
 #include <inttypes.h>
 
-#include "common/sample.h"
-#include "common/url.h"
+#include "common/io/url.h"
+#include "common/stream/sample.h"
 #include "tree.h"
 
 #define NO_SCRIPT "[builtin]"
@@ -17,7 +17,7 @@ struct dealer {
 
 struct writer {
 	const struct tree *tree;
-	const struct intake *intake;
+	const struct profile_file *file;
 	struct out *out;
 	struct numbering scripts, keys;
 	struct dealer *dealers;
@@ -29,7 +29,7 @@ struct writer {
 static void write_script(const struct writer *writer, const struct dso *dso)
 {
 	row_write(writer->out, ROW_DSO, dso);
-	if (intake_predates(writer->intake, path_of_url(dso->path)))
+	if (profile_file_predates(writer->file, path_of_url(dso->path)))
 		meta_write(writer->out, "edited", dso->path);
 }
 
@@ -38,7 +38,7 @@ static void add_frame(struct writer *writer, struct buf *frames, const struct no
 {
 	uint32_t scripts = writer->scripts.count, keys = writer->keys.count;
 	struct dso dso = { { numbering_intern(&writer->scripts, (uintptr_t)node->url) + 1 },
-			   node->url ? node->url : name_of_text(NO_SCRIPT),
+			   node->url ? node->url : intern_text(NO_SCRIPT),
 			   .addresses = ADDRESS_SCRIPT };
 	struct sym sym = { &dso,         0,    NONE, node->name, node->line, node->column,
 			   running_line, NONE, NONE, NONE };
@@ -74,7 +74,7 @@ static void write_piece(struct writer *writer, uint32_t leaf, uint64_t running_l
 			struct amount amount)
 {
 	const struct node *nodes = writer->tree->nodes.at;
-	const struct node idle = { name_of_text(IDLE_NAME), NULL, NONE, NONE, NO_INDEX },
+	const struct node idle = { intern_text(IDLE_NAME), NULL, NONE, NONE, NO_INDEX },
 			  *node = leaf == NO_INDEX ? &idle : &nodes[leaf];
 
 	writer->frames.len = 0;
@@ -128,14 +128,14 @@ static void write_head(const struct tree *tree, struct out *out)
 	meta_write(out, "format", tree->format);
 	meta_write(out, "timing", "exact");
 	row_write(out, ROW_EVENT,
-		  &(struct event){ .name = name_of_text("time"), name_of_text("ns"), NONE });
+		  &(struct event){ .name = intern_text("time"), intern_text("ns"), NONE });
 	row_write(out, ROW_THREAD,
-		  &(struct thread){ { 1 }, NONE, NONE, name_of_text(tree->thread) });
+		  &(struct thread){ { 1 }, NONE, NONE, intern_text(tree->thread) });
 }
 
-void tree_write(const struct tree *tree, const struct intake *intake, struct out *out)
+void tree_write(const struct tree *tree, const struct profile_file *file, struct out *out)
 {
-	struct writer writer = { tree, intake, out,
+	struct writer writer = { tree, file, out,
 				 .dealers = xcalloc(tree->nodes.len, sizeof(struct dealer)) };
 
 	for (size_t i = 0; i < tree->nodes.len; i++)

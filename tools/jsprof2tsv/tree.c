@@ -21,7 +21,7 @@ static const char *read_name(const json_t *object, const char *key)
 {
 	const char *text = json_string_value(json_object_get(object, key));
 
-	return text && *text ? name_of_text(text) : NULL;
+	return text && *text ? intern_text(text) : NULL;
 }
 
 static uint64_t read_position(const json_t *object, const char *key, int first)
@@ -38,8 +38,8 @@ uint32_t tree_add(struct tree *tree, const json_t *frame, uint32_t parent, int f
 {
 	const char *name = read_name(frame, "functionName");
 
-	if (!name || name_is(name, "(anonymous function)"))
-		name = name_of_text(ANONYMOUS_NAME);
+	if (!name || text_is(name, "(anonymous function)"))
+		name = intern_text(ANONYMOUS_NAME);
 	vec_add(&tree->nodes, (struct node){ name, read_name(frame, "url"),
 					     read_position(frame, "lineNumber", first),
 					     read_position(frame, "columnNumber", first), parent });

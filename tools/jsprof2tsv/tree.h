@@ -10,8 +10,8 @@
 
 #include <jansson.h>
 
-#include "common/intake.h"
-#include "common/stream.h"
+#include "common/stream/profile_file.h"
+#include "common/stream/stream.h"
 
 /* V8 keeps 255 frames. jansson nests to 2048, and each level of a nested layout takes two. */
 enum { DEPTH_MAX = 4096 };
@@ -42,14 +42,14 @@ struct tree {
 
 #define tree_error(tree, place, ...)                                                               \
 	msg_error("%s: %s: %s; the profile is damaged, so save it again", (tree)->name, place,     \
-		  name_printf(__VA_ARGS__))
+		  intern_printf(__VA_ARGS__))
 
 /* These return 0, or -1 after a message. */
 int tree_parse(struct tree *tree, struct str text);
 int cpuprofile_read(struct tree *tree, const json_t *root);
 int jsc_read(struct tree *tree, const json_t *root);
 
-void tree_write(const struct tree *tree, const struct intake *intake, struct out *out);
+void tree_write(const struct tree *tree, const struct profile_file *file, struct out *out);
 void tree_release(struct tree *tree);
 
 /* Adds the node for an object with functionName, url and so on. Lines count from `first`. */

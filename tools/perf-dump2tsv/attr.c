@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/cursor.h"
+#include "common/base/cursor.h"
 
 enum { SOFTWARE_DUMMY = 9 };
 enum {
@@ -62,8 +62,8 @@ static const char *cache_event_name(uint64_t config)
 	uint64_t cache = config & 0xff, action = config >> 8 & 0xff, missed = config >> 16;
 
 	if (cache >= COUNT_OF(caches) || action >= COUNT_OF(actions) || missed > 1)
-		return name_printf("cache-event-%" PRIx64, config);
-	return name_printf("%s-%s", caches[cache], actions[action][missed]);
+		return intern_printf("cache-event-%" PRIx64, config);
+	return intern_printf("%s-%s", caches[cache], actions[action][missed]);
 }
 
 /* For a recording that stores no name: the one that its profiler would print. */
@@ -95,17 +95,17 @@ static const char *made_up_name(const struct attr *attr, bool hiperf)
 	if (attr->type <= TYPE_SOFTWARE && attr->config < COUNT_OF(names[0])) {
 		const char *const *name = names[attr->type][attr->config];
 
-		return hiperf ? name_printf("%s-%s", attr->type ? "sw" : "hw",
-					    name_or(name[1], name[0]))
-			      : name_of_text(name[0]);
+		return hiperf ? intern_printf("%s-%s", attr->type ? "sw" : "hw",
+					      text_or(name[1], name[0]))
+			      : intern_text(name[0]);
 	}
 	if (attr->type == TYPE_TRACEPOINT)
-		return name_printf("tracepoint:%" PRIu64, attr->config);
+		return intern_printf("tracepoint:%" PRIu64, attr->config);
 	if (attr->type == TYPE_CACHE)
 		return cache_event_name(attr->config);
 	if (attr->type == TYPE_RAW)
-		return name_printf("r%" PRIx64, attr->config);
-	return name_printf("event-%" PRIu64 "-%" PRIx64, attr->type, attr->config);
+		return intern_printf("r%" PRIx64, attr->config);
+	return intern_printf("event-%" PRIu64 "-%" PRIx64, attr->type, attr->config);
 }
 
 static void announce(struct attr *attr, struct recording *recording)

@@ -67,7 +67,7 @@ static struct attr *attr_for_id(struct dump *dump, uint64_t id)
 {
 	uint32_t named = numbering_find(&dump->named_ids, id);
 	const char *name = named != NO_INDEX ? dump->id_names.at[named]
-					     : name_printf("id-%llu", (unsigned long long)id);
+					     : intern_printf("id-%llu", (unsigned long long)id);
 	struct attr *attr = NULL;
 
 	vec_each_ptr(known, &dump->attrs.all)
@@ -249,7 +249,7 @@ static void read_mmap_line(struct dump *dump, struct str text)
 	    take_field(&text, "addr ", &event->start))
 		take_field(&text, "len ", &event->len);
 	if (name != NOT_FOUND)
-		event->path = name_of(str_from(text, name + strlen("filename ")));
+		event->path = intern(str_from(text, name + strlen("filename ")));
 	take_field(&text, "pgoff ", &event->pgoff);
 	if (name != NOT_FOUND)
 		machine_mmap(&dump->machine, event);
@@ -263,7 +263,7 @@ static void read_body_line(struct dump *dump, struct str text)
 		read_mmap_line(dump, text);
 	else if (dump->state == IN_COMM && take_field(&text, "pid ", &a) &&
 		 take_field(&text, "tid ", &b) && str_skip(&text, "comm "))
-		machine_rename(&dump->machine, b, name_of(text));
+		machine_rename(&dump->machine, b, intern(text));
 	else if (dump->state == IN_FORK && take_field(&text, "pid ", &a) &&
 		 take_field(&text, "ppid ", &b) && take_field(&text, "tid ", &c) &&
 		 take_field(&text, "ptid ", &d))
@@ -297,11 +297,11 @@ static int read_records(struct dump *dump)
 	return rc;
 }
 
-static int read_all(struct dump *dump, struct intake *intake)
+static int read_all(struct dump *dump, struct profile_file *file)
 {
 	int rc;
 
-	if (intake_make_seekable(intake) < 0 || dump_read_features(dump, intake) < 0)
+	if (profile_file_make_seekable(file) < 0 || dump_read_features(dump, file) < 0)
 		return -1;
 	rc = read_records(dump);
 	if (rc < 0 || end_record(dump) < 0)
@@ -313,16 +313,16 @@ static int read_all(struct dump *dump, struct intake *intake)
 	return 0;
 }
 
-int dump_read(struct recording *recording, struct intake *intake)
+int dump_read(struct recording *recording, struct profile_file *file)
 {
 	struct dump dump = { .recording = recording,
-			     .in = &intake->input,
+			     .in = &file->input,
 			     .machine.recording = recording };
 	int rc;
 
 	recording->recorder = RECORDER_HIPERF;
 	recording->format = "hiperf dump";
-	rc = read_all(&dump, intake);
+	rc = read_all(&dump, file);
 	dump_forget_frames(&dump);
 	buf_release(&dump.frames);
 	buf_release(&dump.scratch);

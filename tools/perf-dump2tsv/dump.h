@@ -8,7 +8,7 @@
 #pragma once
 
 #include "attr.h"
-#include "common/intake.h"
+#include "common/stream/profile_file.h"
 #include "machine.h"
 
 /* A frame line, spelled as the stream wants it. */
@@ -48,8 +48,8 @@ struct dump {
 };
 
 /* These return 0, or -1 after a message. */
-int dump_read(struct recording *recording, struct intake *intake);
-int dump_read_features(struct dump *dump, struct intake *intake);
+int dump_read(struct recording *recording, struct profile_file *file);
+int dump_read_features(struct dump *dump, struct profile_file *file);
 /* Adds the frame that follows "NN:" to the current sample. Returns -1, silently, if it is none. */
 int dump_frame(struct dump *dump, struct str text);
 /* Adds a frame for a run-time address that has no frame line. */

@@ -10,23 +10,23 @@ struct features {
 };
 
 /* Sets `offset` to where the features start, or to the size if there are none. */
-static int find_features(const struct intake *intake, uint64_t *offset)
+static int find_features(const struct profile_file *profile, uint64_t *offset)
 {
 	struct buf block = { 0 };
-	uint64_t line_end = intake->size;
+	uint64_t line_end = profile->size;
 	int rc = 0;
 
-	*offset = intake->size;
+	*offset = profile->size;
 	/* The search stops at a line past the limit, which reading the records will report. */
-	for (uint64_t end = intake->size; end && rc == 0 && line_end - end <= LINE_MAX_BYTES;
+	for (uint64_t end = profile->size; end && rc == 0 && line_end - end <= LINE_MAX_BYTES;
 	     end -= MIN(end, SCAN_BLOCK)) {
 		uint64_t start = end - MIN(end, SCAN_BLOCK);
 		size_t at;
 
 		block.len = 0;
-		rc = intake_read_at(intake, start,
-				    (size_t)(MIN(end + SCAN_OVERLAP, intake->size) - start),
-				    &block);
+		rc = profile_file_read_at(profile, start,
+					  (size_t)(MIN(end + SCAN_OVERLAP, profile->size) - start),
+					  &block);
 		at = str_find(buf_view(&block), "\n ==== feature sections ====");
 		if (at != NOT_FOUND)
 			*offset = start + at;
@@ -51,7 +51,7 @@ static void read_event_name(struct dump *dump, struct str text)
 	str_cut(&text, ':');
 	ids_at = str_find_last(text, " ids:");
 	ids = str_from(text, ids_at);
-	name = name_of(str_trim(str_first(text, ids_at)));
+	name = intern(str_trim(str_first(text, ids_at)));
 	vec_add(&dump->event_names, name);
 	str_cut(&ids, ':');
 	for (uint64_t id; ids.len;)
@@ -68,7 +68,7 @@ static void read_symbol(struct file_info *file, struct str text)
 	/* A symbol without a size gets its extent from the frames that name it. */
 	if (str_take_dec(&text, &index) && str_skip(&text, " [") && str_take_hex(&text, &start) &&
 	    str_skip(&text, "@") && str_take_hex(&text, &size) && str_skip(&text, "]") && size)
-		symtab_add(&file->symbols, start, size, name_of(str_trim(text)), UINT32_MAX);
+		symtab_add(&file->symbols, start, size, intern(str_trim(text)), UINT32_MAX);
 }
 
 static void read_file_line(struct features *features, struct str text)
@@ -76,7 +76,7 @@ static void read_file_line(struct features *features, struct str text)
 	struct file_info *file = features->file;
 
 	if (str_skip(&text, "filePath:")) {
-		features->file = recording_file(features->dump->recording, name_of(text));
+		features->file = recording_file(features->dump->recording, intern(text));
 	} else if (!file) {
 		return;
 	} else if (str_skip(&text, "minExecAddr:")) {
@@ -85,7 +85,7 @@ static void read_file_line(struct features *features, struct str text)
 		str_to_hex(text, &file->exec_offset);
 	} else if (str_skip(&text, "buildId:'")) {
 		text = str_cut(&text, '\'');
-		file->build_id = text.len ? name_of(text) : NULL;
+		file->build_id = text.len ? intern(text) : NULL;
 	} else {
 		read_symbol(file, text);
 	}
@@ -108,15 +108,15 @@ static void read_line(struct features *features, struct str line)
 		read_file_line(features, text);
 	else if (features->number < COUNT_OF(facts) && facts[features->number] &&
 		 !*facts[features->number] && text.len)
-		*facts[features->number] = name_of(text);
+		*facts[features->number] = intern(text);
 }
 
-int dump_read_features(struct dump *dump, struct intake *intake)
+int dump_read_features(struct dump *dump, struct profile_file *profile)
 {
 	struct features features = { dump };
 	struct str line;
 	uint64_t offset;
-	int rc = find_features(intake, &offset);
+	int rc = find_features(profile, &offset);
 
 	input_seek(dump->in, offset);
 	while (rc >= 0 && (rc = input_line(dump->in, &line)) > 0)

@@ -15,7 +15,7 @@ static struct module *module_of(struct dump *dump, struct str path)
 	if (original != NOT_FOUND)
 		path.len = original + strlen(".so");
 	module = recording_module(dump->recording,
-				  (struct dso){ .path = name_of(path), .addresses = ADDRESS_VADDR },
+				  (struct dso){ .path = intern(path), .addresses = ADDRESS_VADDR },
 				  0);
 	if (!module->info)
 		module->info = recording_file(dump->recording, module->dso.path);
@@ -25,7 +25,7 @@ static struct module *module_of(struct dump *dump, struct str path)
 /* The rank makes the furthest offset seen the size of a symbol that the features lack. */
 static void note_symbol(struct module *module, uint64_t start, uint64_t offset, struct str name)
 {
-	symtab_add(&module->info->symbols, start, offset + 1, name_of(name),
+	symtab_add(&module->info->symbols, start, offset + 1, intern(name),
 		   (uint32_t)MIN(offset, UINT32_MAX - 1));
 }
 

@@ -1,7 +1,7 @@
 /* DWARF expressions, as far as call frame information uses them. */
 #pragma once
 
-#include "common/cfi.h"
+#include "common/binary/cfi.h"
 
 /* A thread's registers, and the copy of its stack. */
 struct frame_state {

@@ -4,13 +4,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "common/path.h"
-#include "common/progress.h"
+#include "common/io/path.h"
+#include "common/io/progress.h"
 #include "dump.h"
 #include "perf.h"
 #include "script.h"
 
-static int refuse(const struct intake *intake)
+static int refuse(const struct profile_file *file)
 {
 	static const char *const reasons[] = {
 		[FORMAT_UNKNOWN] = "not a recording that we know; give a perf.data, the text of "
@@ -28,22 +28,22 @@ static int refuse(const struct intake *intake)
 		[FORMAT_UTF16] = UTF16_FAULT,
 	};
 
-	return msg_error("%s: %s", intake->input.name, reasons[intake->format]);
+	return msg_error("%s: %s", file->input.name, reasons[file->format]);
 }
 
-static int read_recording(struct recording *recording, struct intake *intake)
+static int read_recording(struct recording *recording, struct profile_file *file)
 {
 	int rc;
 
 	progress_begin("reading", "samples");
-	if (intake->format == FORMAT_PERF)
-		rc = perf_read(recording, intake);
-	else if (intake->format == FORMAT_DUMP)
-		rc = dump_read(recording, intake);
-	else if (intake->format == FORMAT_TEXT)
-		rc = script_read(recording, intake);
+	if (file->format == FORMAT_PERF)
+		rc = perf_read(recording, file);
+	else if (file->format == FORMAT_DUMP)
+		rc = dump_read(recording, file);
+	else if (file->format == FORMAT_TEXT)
+		rc = script_read(recording, file);
 	else
-		rc = refuse(intake);
+		rc = refuse(file);
 	if (rc < 0)
 		return -1;
 	if (!recording->samples)
@@ -60,20 +60,20 @@ static const char *file_to_open(const char *path)
 	const char *header = path_join(path, "data");
 	struct stat info;
 
-	return !name_is(path, "-") && stat(header, &info) == 0 ? header : path;
+	return !text_is(path, "-") && stat(header, &info) == 0 ? header : path;
 }
 
 /* We have already read some of the pipe, so the other reader gets a spooled copy. */
-static int become_jsprof2tsv(struct intake *intake, struct out *out)
+static int become_jsprof2tsv(struct profile_file *file, struct out *out)
 {
 	const char *self = path_real("/proc/self/exe"),
-		   *reader = path_join(path_folder(name_or(self, ".")), "jsprof2tsv");
+		   *reader = path_join(path_folder(text_or(self, ".")), "jsprof2tsv");
 
-	if (intake_make_seekable(intake) < 0)
+	if (profile_file_make_seekable(file) < 0)
 		return -1;
 	out_flush(out);
-	lseek(intake->input.fd, 0, SEEK_SET);
-	dup2(intake->input.fd, STDIN_FILENO);
+	lseek(file->input.fd, 0, SEEK_SET);
+	dup2(file->input.fd, STDIN_FILENO);
 	fcntl(STDIN_FILENO, F_SETFD, 0);
 	execl(reader, reader, (char *)NULL);
 	return msg_error("%s: cannot run it: %s; install hotlines again", reader, strerror(errno));
@@ -82,37 +82,37 @@ static int become_jsprof2tsv(struct intake *intake, struct out *out)
 int formats_convert(const char *path, struct reader_options *options, bool any, struct out *out)
 {
 	struct recording recording = { .out = out,
-				       .path = name_is(path, "-") ? NULL : path,
+				       .path = text_is(path, "-") ? NULL : path,
 				       .options = options };
-	struct intake intake;
-	int rc = intake_open(&intake, file_to_open(path));
+	struct profile_file file;
+	int rc = profile_file_open(&file, file_to_open(path));
 
-	recording.name = intake.input.name;
-	recording.intake = &intake;
-	if (rc == 0 && any && intake.format == FORMAT_JSON)
-		rc = become_jsprof2tsv(&intake, out);
+	recording.name = file.input.name;
+	recording.file = &file;
+	if (rc == 0 && any && file.format == FORMAT_JSON)
+		rc = become_jsprof2tsv(&file, out);
 	else if (rc == 0)
-		rc = any && intake.format == FORMAT_STREAM ? intake_copy(&intake, out)
-							   : read_recording(&recording, &intake);
+		rc = any && file.format == FORMAT_STREAM ? profile_file_copy(&file, out)
+							 : read_recording(&recording, &file);
 	recording_release(&recording);
-	intake_close(&intake);
+	profile_file_close(&file);
 	return rc;
 }
 
-static const char *kind_of(const struct intake *intake)
+static const char *kind_of(const struct profile_file *file)
 {
-	if (intake->format == FORMAT_STREAM)
-		return intake->inflater ? "gzipped-stream" : "stream";
-	return intake->format == FORMAT_JSON ? "javascript" : "native";
+	if (file->format == FORMAT_STREAM)
+		return file->inflater ? "gzipped-stream" : "stream";
+	return file->format == FORMAT_JSON ? "javascript" : "native";
 }
 
 int formats_identify(const char *path, struct out *out)
 {
-	struct intake intake;
-	int rc = intake_open(&intake, file_to_open(path));
+	struct profile_file file;
+	int rc = profile_file_open(&file, file_to_open(path));
 
 	if (rc == 0)
-		buf_printf(&out->buf, "%s\n", kind_of(&intake));
-	intake_close(&intake);
+		buf_printf(&out->buf, "%s\n", kind_of(&file));
+	profile_file_close(&file);
 	return rc;
 }

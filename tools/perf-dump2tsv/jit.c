@@ -4,8 +4,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "common/path.h"
-#include "common/regular.h"
+#include "common/io/path.h"
+#include "common/io/regular_file.h"
 
 /* A map given by option serves the process in its name or, if it names none, every process. */
 static const char *given_map(const struct recording *recording, const char *name)
@@ -27,7 +27,7 @@ static const char *given_map(const struct recording *recording, const char *name
 
 static const char *find_map(const struct recording *recording, uint64_t pid)
 {
-	const char *name = name_printf("perf-%" PRIu64 ".map", pid),
+	const char *name = intern_printf("perf-%" PRIu64 ".map", pid),
 		   *symfs = recording->options->finder.symfs;
 	const char *path = given_map(recording, name);
 	struct utsname machine;
@@ -36,11 +36,11 @@ static const char *find_map(const struct recording *recording, uint64_t pid)
 		return path;
 	if (recording->path && path_is_file(path = path_join(path_folder(recording->path), name)))
 		return path;
-	if (symfs && path_is_file(path = name_printf("%s/tmp/%s", symfs, name)))
+	if (symfs && path_is_file(path = intern_printf("%s/tmp/%s", symfs, name)))
 		return path;
 	/* Under another kernel the same pid is another process. */
 	if (recording->release && uname(&machine) == 0 &&
-	    !name_is(recording->release, machine.release))
+	    !text_is(recording->release, machine.release))
 		return NULL;
 	return path_join("/tmp", name);
 }

@@ -6,7 +6,7 @@ static struct thread_state *thread_of(struct machine *machine, uint64_t tid)
 
 	if (index == machine->threads.len)
 		vec_add(&machine->threads,
-			(struct thread_state){ .name = tid ? NULL : name_of_text("swapper") });
+			(struct thread_state){ .name = tid ? NULL : intern_text("swapper") });
 	return &machine->threads.at[index];
 }
 

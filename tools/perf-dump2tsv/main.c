@@ -1,7 +1,7 @@
 /* perf-dump2tsv: a native recording to sample rows. */
 #include <unistd.h>
 
-#include "common/cli.h"
+#include "common/io/cli.h"
 #include "formats.h"
 
 int main(int argc, char **argv)
@@ -28,7 +28,7 @@ int main(int argc, char **argv)
 		"[RECORDING]...",
 		"Turn a recording (perf.data, hiperf dump, perf script) into sample rows.",
 		"perf-dump2tsv perf.data | addrcollect | symbatch | periodagg | totext",
-		STAGE_READER,
+		schema_describe(STAGE_READER),
 		options
 	};
 	struct strings paths = cli_parse(&tool, argc, argv);

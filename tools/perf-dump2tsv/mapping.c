@@ -1,22 +1,22 @@
 /* From a mapping's name to its module and the meaning of its addresses. Declared in machine.h. */
 #include <inttypes.h>
 
-#include "common/path.h"
+#include "common/io/path.h"
 #include "machine.h"
 
 static void map_kernel(struct machine *machine, const struct mmap_event *event, struct map map)
 {
 	struct recording *recording = machine->recording;
-	struct str name = name_bytes(event->path);
+	struct str name = interned_bytes(event->path);
 	struct str anchor = str_from(name, MIN(str_find(name, "]"), name.len) + 1);
-	struct dso dso = { .path = name_of_text(KERNEL_PATH),
+	struct dso dso = { .path = intern_text(KERNEL_PATH),
 			   .build_id = event->build_id,
 			   .addresses = ADDRESS_VADDR };
 
 	/* Counting from a symbol undoes the random placement of the kernel. */
 	if (anchor.len && event->pgoff) {
 		dso.addresses = ADDRESS_KERNEL;
-		dso.anchor = name_of(anchor);
+		dso.anchor = intern(anchor);
 		map.bias = -event->pgoff;
 	}
 	if (recording->recorder == RECORDER_HIPERF || !event->len)
@@ -34,21 +34,21 @@ static const char *module_name(const char *path)
 
 	if (!str_has(base, ".ko"))
 		return path;
-	buf_printf(&name, "[%s]", name_of(str_first(base, str_find(base, ".ko"))));
+	buf_printf(&name, "[%s]", intern(str_first(base, str_find(base, ".ko"))));
 	vec_each(c, &name)
 		if (*c == '-')
 			*c = '_';
-	return name_take(&name);
+	return intern_buf(&name);
 }
 
 /* HiPerf maps a module under its bare name, but lists it by path. */
 static const char *listed_module_path(const struct recording *recording, const char *name)
 {
-	const char *file = name_printf("%s.ko", name);
+	const char *file = intern_printf("%s.ko", name);
 
 	vec_each(path, &recording->file_paths.keys)
-		if (name_is(path_base(*path), file))
-			return name_of_text(*path);
+		if (text_is(path_base(*path), file))
+			return intern_text(*path);
 	return NULL;
 }
 
@@ -62,7 +62,7 @@ static void place_kernel_module(struct recording *recording, const struct mmap_e
 
 	dso.file =
 		dso.path != event->path ? event->path : listed_module_path(recording, event->path);
-	info = recording_find_file(recording, name_or(dso.file, dso.path));
+	info = recording_find_file(recording, text_or(dso.file, dso.path));
 	map->bias = -event->start;
 	map->module = recording_module(recording, dso, 0);
 	map->module->symbol_shift = info && info->placed && info->exec_offset != NONE
@@ -80,7 +80,7 @@ static bool is_anonymous(struct str path)
 static void place_anonymous(struct recording *recording, const struct mmap_event *event,
 			    struct map *map)
 {
-	struct dso dso = { .path = name_printf("[JIT] tid %" PRIu64, event->pid),
+	struct dso dso = { .path = intern_printf("[JIT] tid %" PRIu64, event->pid),
 			   .addresses = ADDRESS_JIT };
 
 	map->module = event->executable ? recording_module(recording, dso, event->pid)
@@ -103,7 +103,7 @@ static void place_file(struct recording *recording, const struct mmap_event *eve
 		dso.addresses = ADDRESS_VADDR;
 		map->bias += info->exec_vaddr -
 			     (info->exec_offset == NONE ? event->pgoff : info->exec_offset);
-	} else if (name_is(event->path, OWN_VDSO)) {
+	} else if (text_is(event->path, OWN_VDSO)) {
 		map->bias = -event->start;        /* old kernels put an address in its pgoff */
 		pid = event->start <= UINT32_MAX; /* a 32-bit process has another vdso */
 	}
@@ -114,7 +114,7 @@ void machine_mmap(struct machine *machine, const struct mmap_event *event)
 {
 	struct map map = { event->start,
 			   event->start + MIN(event->len - 1, UINT64_MAX - event->start) };
-	struct str path = name_bytes(event->path);
+	struct str path = interned_bytes(event->path);
 
 	if (event->mode == MODE_KERNEL && str_starts(path, "[kernel")) {
 		map_kernel(machine, event, map);

@@ -12,9 +12,9 @@
 #pragma once
 
 #include "attr.h"
-#include "common/cursor.h"
-#include "common/intake.h"
-#include "common/sorter.h"
+#include "common/base/cursor.h"
+#include "common/io/sorter.h"
+#include "common/stream/profile_file.h"
 #include "unwind.h"
 
 enum record_type {
@@ -103,7 +103,7 @@ struct perf {
 		  (perf)->recording->name, (unsigned long long)(offset), what)
 
 /* All of these that return an int give 0, or -1 after a message. */
-int perf_read(struct recording *recording, struct intake *intake);
+int perf_read(struct recording *recording, struct profile_file *file);
 
 bool perf_feature_is_used(uint64_t feature);
 int perf_feature(struct perf *perf, uint64_t feature, struct str bytes, uint64_t offset);

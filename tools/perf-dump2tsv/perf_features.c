@@ -54,7 +54,7 @@ static void read_command(struct perf *perf, struct cursor *cursor)
 		buf_printf(&command, "%s%s", command.len ? " " : "", cursor_counted_name(&words));
 	/* HiPerf stores one string where perf stores a list. */
 	perf->recording->command =
-		words.overrun ? cursor_counted_name(cursor) : name_of(buf_view(&command));
+		words.overrun ? cursor_counted_name(cursor) : intern(buf_view(&command));
 	buf_release(&command);
 }
 
@@ -109,7 +109,7 @@ int perf_feature(struct perf *perf, uint64_t feature, struct str bytes, uint64_t
 	readers[feature](perf, &cursor);
 	if (cursor.overrun && bytes.len)
 		return perf_error(perf, offset,
-				  name_printf("a size or count overruns feature section %u",
-					      (unsigned)feature));
+				  intern_printf("a size or count overruns feature section %u",
+						(unsigned)feature));
 	return 0;
 }

@@ -1,6 +1,6 @@
 /* The container: a header with sections, or a pipe of records. Declared in perf.h. */
-#include "common/path.h"
-#include "common/regular.h"
+#include "common/io/path.h"
+#include "common/io/regular_file.h"
 #include "perf.h"
 
 enum { FEATURE_DIRECTORY = 24 };
@@ -21,29 +21,29 @@ static struct section section_at(struct str bytes, size_t at)
 	return (struct section){ number_at(bytes, at, 8), number_at(bytes, at + 8, 8) };
 }
 
-static bool fits(const struct intake *intake, struct section section)
+static bool fits(const struct profile_file *file, struct section section)
 {
-	return section.offset <= intake->size && section.size <= intake->size - section.offset;
+	return section.offset <= file->size && section.size <= file->size - section.offset;
 }
 
-static int cut_short(const struct intake *intake, struct section section, const char *what)
+static int cut_short(const struct profile_file *file, struct section section, const char *what)
 {
 	return msg_error("%s: byte %llu: %s runs past the end of the file (%llu bytes); the file "
 			 "is cut short or damaged, so copy it again",
-			 intake->input.name, (unsigned long long)section.offset, what,
-			 (unsigned long long)intake->size);
+			 file->input.name, (unsigned long long)section.offset, what,
+			 (unsigned long long)file->size);
 }
 
-static int read_section(const struct intake *intake, struct section section, const char *what,
+static int read_section(const struct profile_file *file, struct section section, const char *what,
 			struct buf *to)
 {
 	to->len = 0;
-	return fits(intake, section)
-		       ? intake_read_at(intake, section.offset, (size_t)section.size, to)
-		       : cut_short(intake, section, what);
+	return fits(file, section)
+		       ? profile_file_read_at(file, section.offset, (size_t)section.size, to)
+		       : cut_short(file, section, what);
 }
 
-static int read_attr_entries(struct perf *perf, const struct intake *intake, struct str entries,
+static int read_attr_entries(struct perf *perf, const struct profile_file *file, struct str entries,
 			     size_t entry_size)
 {
 	struct buf ids = { 0 };
@@ -55,8 +55,8 @@ static int read_attr_entries(struct perf *perf, const struct intake *intake, str
 			&perf->attrs, attr_decode(str_first(entries, entry_size - SECTION_BYTES)));
 		struct section section = section_at(entries, entry_size - SECTION_BYTES);
 
-		rc = read_section(intake, section, "an event's list of ids", &ids);
-		if (rc == 0 && (id_bytes += ids.len) > intake->size)
+		rc = read_section(file, section, "an event's list of ids", &ids);
+		if (rc == 0 && (id_bytes += ids.len) > file->size)
 			rc = perf_error(perf, section.offset, "the events' lists of ids overlap");
 		for (size_t i = 0; rc == 0 && i < ids.len / 8; i++)
 			attrs_add_id(&perf->attrs, attr, word_at(buf_view(&ids), i));
@@ -65,7 +65,7 @@ static int read_attr_entries(struct perf *perf, const struct intake *intake, str
 	return rc;
 }
 
-static int read_attrs(struct perf *perf, const struct intake *intake, struct str header)
+static int read_attrs(struct perf *perf, const struct profile_file *file, struct str header)
 {
 	uint64_t entry_size = word_at(header, 2);
 	struct section section = section_at(header, 24);
@@ -74,14 +74,14 @@ static int read_attrs(struct perf *perf, const struct intake *intake, struct str
 
 	if (entry_size < SMALLEST_ATTR + SECTION_BYTES || entry_size > section.size)
 		return perf_error(perf, 16, "the size of an event's description is impossible");
-	rc = read_section(intake, section, "the list of events", &entries);
+	rc = read_section(file, section, "the list of events", &entries);
 	if (rc == 0)
-		rc = read_attr_entries(perf, intake, buf_view(&entries), (size_t)entry_size);
+		rc = read_attr_entries(perf, file, buf_view(&entries), (size_t)entry_size);
 	buf_release(&entries);
 	return rc;
 }
 
-static int read_features(struct perf *perf, const struct intake *intake, struct str bits,
+static int read_features(struct perf *perf, const struct profile_file *file, struct str bits,
 			 uint64_t table)
 {
 	struct buf bytes = { 0 };
@@ -92,13 +92,13 @@ static int read_features(struct perf *perf, const struct intake *intake, struct 
 
 		if (!(number_at(bits, feature / 8, 1) >> feature % 8 & 1))
 			continue;
-		rc = read_section(intake, (struct section){ table, SECTION_BYTES },
+		rc = read_section(file, (struct section){ table, SECTION_BYTES },
 				  "the table of features", &bytes);
 		table += SECTION_BYTES;
 		section = section_at(buf_view(&bytes), 0);
 		if (rc < 0 || !perf_feature_is_used(feature))
 			continue;
-		rc = read_section(intake, section, "a feature section", &bytes);
+		rc = read_section(file, section, "a feature section", &bytes);
 		if (rc == 0)
 			rc = perf_feature(perf, feature, buf_view(&bytes), section.offset);
 	}
@@ -114,8 +114,8 @@ static int read_directory(struct perf *perf)
 	int rc = 0;
 
 	for (unsigned number = 0; rc == 0; number++) {
-		const char *path = recording->path ? name_printf("%s/data.%u",
-								 path_folder(header_name), number)
+		const char *path = recording->path ? intern_printf("%s/data.%u",
+								   path_folder(header_name), number)
 						   : "";
 		struct input in;
 
@@ -134,51 +134,51 @@ static int read_directory(struct perf *perf)
 	return rc;
 }
 
-static int read_sections(struct perf *perf, struct intake *intake, struct str header)
+static int read_sections(struct perf *perf, struct profile_file *file, struct str header)
 {
 	struct section data = section_at(header, 40);
 	struct str features = str_from(header, OLD_HEADER_BYTES);
 
-	if (read_attrs(perf, intake, header) < 0)
+	if (read_attrs(perf, file, header) < 0)
 		return -1;
-	if (!fits(intake, data))
-		return cut_short(intake, data, "the data section");
+	if (!fits(file, data))
+		return cut_short(file, data, "the data section");
 	/* A recorder that is killed writes neither the size of its data nor its features. */
 	perf->unfinished = !data.size;
 	perf->directory =
 		number_at(features, FEATURE_DIRECTORY / 8, 1) >> FEATURE_DIRECTORY % 8 & 1;
-	if (data.size && read_features(perf, intake, features, data.offset + data.size) < 0)
+	if (data.size && read_features(perf, file, features, data.offset + data.size) < 0)
 		return -1;
 	/* Without its features, only the bit tells that a file was meant to be a directory's. */
-	perf->directory &= data.size || name_is(path_base(intake->input.name), "data");
-	input_seek(&intake->input, data.offset);
-	if (perf_read_records(perf, &intake->input, data.size ? data.size : NONE) < 0)
+	perf->directory &= data.size || text_is(path_base(file->input.name), "data");
+	input_seek(&file->input, data.offset);
+	if (perf_read_records(perf, &file->input, data.size ? data.size : NONE) < 0)
 		return -1;
 	return perf->directory ? read_directory(perf) : 0;
 }
 
-static int read_container(struct perf *perf, struct intake *intake)
+static int read_container(struct perf *perf, struct profile_file *file)
 {
 	struct buf header = { 0 };
 	uint64_t size;
 	int rc;
 
-	if (input_want(&intake->input, PIPE_HEADER_BYTES) < 0)
+	if (input_want(&file->input, PIPE_HEADER_BYTES) < 0)
 		return -1;
-	size = word_at(input_waiting(&intake->input), 1);
+	size = word_at(input_waiting(&file->input), 1);
 	perf->piped = size == PIPE_HEADER_BYTES;
 	if (perf->piped) {
-		intake->input.next += PIPE_HEADER_BYTES;
-		return perf_read_records(perf, &intake->input, NONE);
+		file->input.next += PIPE_HEADER_BYTES;
+		return perf_read_records(perf, &file->input, NONE);
 	}
 	if (size < OLD_HEADER_BYTES)
 		return perf_error(perf, 8, "the header is cut short, or its size is impossible");
-	rc = intake_make_seekable(intake);
+	rc = profile_file_make_seekable(file);
 	if (rc == 0)
-		rc = read_section(intake, (struct section){ 0, MIN(size, HEADER_BYTES) },
+		rc = read_section(file, (struct section){ 0, MIN(size, HEADER_BYTES) },
 				  "the header", &header);
 	if (rc == 0)
-		rc = read_sections(perf, intake, buf_view(&header));
+		rc = read_sections(perf, file, buf_view(&header));
 	buf_release(&header);
 	return rc;
 }
@@ -201,7 +201,7 @@ static int conclude(struct perf *perf)
 	return 0;
 }
 
-int perf_read(struct recording *recording, struct intake *intake)
+int perf_read(struct recording *recording, struct profile_file *file)
 {
 	struct perf perf = { .recording = recording, .machine.recording = recording };
 	int rc;
@@ -209,7 +209,7 @@ int perf_read(struct recording *recording, struct intake *intake)
 	recording->format = "perf.data";
 	perf.sorter = (struct sorter){ .deliver = perf_deliver, .context = &perf };
 	perf.unwinder.machine = &perf.machine;
-	rc = read_container(&perf, intake);
+	rc = read_container(&perf, file);
 	if (rc == 0)
 		rc = sorter_finish(&perf.sorter);
 	if (rc == 0)

@@ -97,8 +97,8 @@ static int unpack(struct framer *framer, const struct record *record)
 		result = ZSTD_decompressStream(framer->decoder, &to, &from);
 		if (ZSTD_isError(result))
 			return perf_error(framer->perf, record->offset,
-					  name_printf("zstd cannot unpack a record (%s)",
-						      ZSTD_getErrorName(result)));
+					  intern_printf("zstd cannot unpack a record (%s)",
+							ZSTD_getErrorName(result)));
 		framer->unpacked.len += to.pos;
 		if (take_unpacked(framer, record->offset) < 0)
 			return -1;

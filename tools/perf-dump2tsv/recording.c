@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
-#include "common/progress.h"
+#include "common/io/progress.h"
 #include "symbols.h"
 
 static struct out *begin(struct recording *recording)
@@ -59,7 +59,7 @@ struct module *recording_unknown(struct recording *recording)
 	if (!recording->unknown)
 		recording->unknown =
 			recording_module(recording,
-					 (struct dso){ .path = name_of_text(UNKNOWN_NAME),
+					 (struct dso){ .path = intern_text(UNKNOWN_NAME),
 						       .addresses = ADDRESS_NONE },
 					 0);
 	return recording->unknown;
@@ -69,15 +69,15 @@ static bool is_local(const struct recording *recording)
 {
 	struct utsname machine;
 
-	return uname(&machine) == 0 && name_is(recording->host, machine.nodename) &&
-	       name_is(recording->release, machine.release);
+	return uname(&machine) == 0 && text_is(recording->host, machine.nodename) &&
+	       text_is(recording->release, machine.release);
 }
 
 /* Pipes and compressed recordings list no build ids, but this machine knows its own kernel's. */
 static const char *local_build_id(const struct module *module)
 {
 	struct binary *vdso =
-		name_is(module->dso.path, OWN_VDSO) && !module->pid ? binary_open(OWN_VDSO) : NULL;
+		text_is(module->dso.path, OWN_VDSO) && !module->pid ? binary_open(OWN_VDSO) : NULL;
 	const char *id = vdso ? vdso->build_id : NULL;
 
 	binary_close(vdso);
@@ -89,7 +89,7 @@ void recording_identify(const struct recording *recording, struct module *module
 	struct dso *dso = &module->dso;
 
 	if (!module->info)
-		module->info = recording_find_file(recording, name_or(dso->file, dso->path));
+		module->info = recording_find_file(recording, text_or(dso->file, dso->path));
 	if (!dso->build_id && module->info)
 		dso->build_id = module->info->build_id;
 	if (!dso->build_id && is_local(recording))
@@ -102,7 +102,8 @@ static void warn_if_rebuilt(struct recording *recording, const struct dso *dso)
 	const struct finder *finder = &recording->options->finder;
 
 	if (!dso->build_id && dso->addresses == ADDRESS_OFFSET && !finder->sym_dirs.len &&
-	    !finder->symfs && is_local(recording) && intake_predates(recording->intake, dso->path))
+	    !finder->symfs && is_local(recording) &&
+	    profile_file_predates(recording->file, dso->path))
 		recording_warn(recording,
 			       "%s is newer than the recording, which has no build id for it; if "
 			       "it was built again, its names and lines are wrong, so give the "
@@ -151,11 +152,11 @@ struct str recording_event(struct recording *recording, const char *name, uint64
 
 	for (unsigned copy = 2; !table_add(&recording->event_names, event.name, strlen(event.name));
 	     copy++)
-		event.name = name_printf("%s#%u", name, copy);
-	event.unit = name_of_text(has_periods && counts_nanoseconds(str_of(name)) ? "ns" : "count");
+		event.name = intern_printf("%s#%u", name, copy);
+	event.unit = intern_text(has_periods && counts_nanoseconds(str_of(name)) ? "ns" : "count");
 	row_write(begin(recording), ROW_EVENT, &event);
-	value_escape(&spelling, name_bytes(event.name));
-	return name_bytes(name_take(&spelling));
+	value_escape(&spelling, interned_bytes(event.name));
+	return interned_bytes(intern_buf(&spelling));
 }
 
 void recording_sample(struct recording *recording, const struct sample *sample)
@@ -193,12 +194,12 @@ void recording_warn(struct recording *recording, const char *format, ...)
 
 bool recording_is_hongmeng(const struct recording *recording)
 {
-	return str_has(name_bytes(recording->release), "HongMeng");
+	return str_has(interned_bytes(recording->release), "HongMeng");
 }
 
 bool recording_is_arm(const struct recording *recording)
 {
-	struct str arch = name_bytes(recording->arch);
+	struct str arch = interned_bytes(recording->arch);
 
 	return str_starts(arch, "arm") || str_starts(arch, "aarch64");
 }
@@ -210,7 +211,7 @@ void recording_end(struct recording *recording)
 			symbols_write(recording, module);
 	for (uint32_t i = 0; i < recording->counts.len; i++)
 		meta_write(recording->out, recording->count_keys.keys.at[i],
-			   name_printf("%" PRIu64, recording->counts.at[i]));
+			   intern_printf("%" PRIu64, recording->counts.at[i]));
 	stream_end(recording->out);
 }
 

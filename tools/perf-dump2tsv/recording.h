@@ -1,11 +1,11 @@
 /* What every input format comes to: facts about the recording, and the rows that tell them. */
 #pragma once
 
-#include "common/finder.h"
-#include "common/intake.h"
-#include "common/kallsyms.h"
-#include "common/sample.h"
-#include "common/symtab.h"
+#include "common/binary/finder.h"
+#include "common/binary/kallsyms.h"
+#include "common/binary/symtab.h"
+#include "common/stream/profile_file.h"
+#include "common/stream/sample.h"
 
 enum recorder { RECORDER_PERF, RECORDER_HIPERF, RECORDER_SIMPLEPERF };
 
@@ -41,7 +41,7 @@ struct recording {
 	const char *name; /* for messages */
 	const char *path; /* NULL for standard input */
 	struct reader_options *options;
-	const struct intake *intake;
+	const struct profile_file *file;
 
 	enum recorder recorder;
 	const char *format, *arch, *host, *release, *command;

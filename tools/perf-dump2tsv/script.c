@@ -20,7 +20,7 @@ struct script {
 
 static bool is_kernel(const struct script_frame *frame)
 {
-	struct str dso = name_bytes(frame->dso);
+	struct str dso = interned_bytes(frame->dso);
 
 	return str_starts(dso, "[kernel") || str_has(dso, "vmlinux") || str_has(dso, ".ko") ||
 	       frame->address >> 56 == 0xff;
@@ -33,11 +33,11 @@ static uint64_t key_of(struct script *script, const struct script_frame *frames,
 
 	script->key.len = 0;
 	/* Below a page, the address is the same in every process. */
-	buf_printf(&script->key, "%s\n%llx\n%llx", name_or(holder->dso, ""),
+	buf_printf(&script->key, "%s\n%llx\n%llx", text_or(holder->dso, ""),
 		   (unsigned long long)place->offset,
 		   (unsigned long long)(holder->symbol ? place->printed % 4096 : place->printed));
 	for (size_t i = 0; i < count; i++)
-		buf_printf(&script->key, "\n%s", name_or(frames[i].symbol, ""));
+		buf_printf(&script->key, "\n%s", text_or(frames[i].symbol, ""));
 	return hash_bytes(script->key.at, script->key.len) >> 1;
 }
 
@@ -48,7 +48,7 @@ static void add_address(struct script *script, const struct script_frame *frames
 	const struct script_frame *holder = &frames[count - 1];
 	struct module *module = recording_module(
 		script->recording,
-		(struct dso){ .path = holder->dso ? holder->dso : name_of_text(UNKNOWN_NAME),
+		(struct dso){ .path = holder->dso ? holder->dso : intern_text(UNKNOWN_NAME),
 			      .addresses = ADDRESS_NAMED },
 		0);
 	/* perf has lowered an unwound caller by one, but no call is shorter than two bytes. */
@@ -86,7 +86,7 @@ static void spell_frames(struct script *script)
 
 static const char *event_name(const struct script_header *header)
 {
-	return header->event.len ? name_of(header->event) : name_of_text("samples");
+	return header->event.len ? intern(header->event) : intern_text("samples");
 }
 
 static struct str event_spelling(struct script *script, const char *name)
@@ -136,8 +136,8 @@ static void begin_sample(struct script *script, struct script_header header)
 {
 	end_sample(script);
 	/* The line will not outlast the next read. */
-	header.comm = name_bytes(header.comm.len ? name_of(header.comm) : NULL);
-	header.event = name_bytes(header.event.len ? name_of(header.event) : NULL);
+	header.comm = interned_bytes(header.comm.len ? intern(header.comm) : NULL);
+	header.event = interned_bytes(header.event.len ? intern(header.event) : NULL);
 	script->header = header;
 	script->open = !header.is_record;
 }
@@ -163,13 +163,13 @@ static int add_frame(struct script *script, const struct script_frame *frame)
 static void read_comment(struct recording *recording, struct str line)
 {
 	if (str_skip(&line, "# hostname : "))
-		recording->host = name_of(str_trim(line));
+		recording->host = intern(str_trim(line));
 	else if (str_skip(&line, "# os release : "))
-		recording->release = name_of(str_trim(line));
+		recording->release = intern(str_trim(line));
 	else if (str_skip(&line, "# arch : "))
-		recording->arch = name_of(str_trim(line));
+		recording->arch = intern(str_trim(line));
 	else if (str_skip(&line, "# cmdline : "))
-		recording->command = name_of(str_trim(line));
+		recording->command = intern(str_trim(line));
 }
 
 static bool names_something(const struct script_frame *frame, struct str line)
@@ -239,13 +239,13 @@ static int read_lines(struct script *script, struct input *in)
 	return rc;
 }
 
-int script_read(struct recording *recording, struct intake *intake)
+int script_read(struct recording *recording, struct profile_file *file)
 {
-	struct script script = { recording, &intake->input };
+	struct script script = { recording, &file->input };
 	int rc;
 
 	recording->format = "perf script";
-	rc = read_lines(&script, &intake->input);
+	rc = read_lines(&script, &file->input);
 	vec_release(&script.frames);
 	vec_release(&script.event_spellings);
 	buf_release(&script.spelled);

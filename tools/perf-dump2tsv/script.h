@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "common/intake.h"
+#include "common/stream/profile_file.h"
 #include "recording.h"
 
 struct script_frame {
@@ -24,7 +24,7 @@ struct script_header {
 };
 
 /* Returns 0, or -1 after a message. */
-int script_read(struct recording *recording, struct intake *intake);
+int script_read(struct recording *recording, struct profile_file *file);
 
 bool script_parse_frame(struct str line, struct script_frame *frame);
 /* True if the line has a time or an event. Without them the header is only a guess. */

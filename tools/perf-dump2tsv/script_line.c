@@ -58,7 +58,7 @@ static struct str without_branches(struct str text)
 
 static const char *known_name(struct str text)
 {
-	return !text.len || str_is(text, UNKNOWN_NAME) ? NULL : name_of(text);
+	return !text.len || str_is(text, UNKNOWN_NAME) ? NULL : intern(text);
 }
 
 bool script_parse_frame(struct str line, struct script_frame *frame)

@@ -26,7 +26,7 @@ static void name_events(struct perf *perf, struct str lines)
 			continue;
 		vec_each_ptr(attr, &perf->attrs.all)
 			if (attr->type == type && attr->config == config && !attr->name)
-				attr->name = name_of(str_first(line, first));
+				attr->name = intern(str_first(line, first));
 	}
 }
 
@@ -51,7 +51,7 @@ void simpleperf_read_meta(struct perf *perf, struct cursor *cursor)
 
 static void keep_file(struct perf *perf, struct file_entry *entry)
 {
-	struct file_info *file = recording_file(perf->recording, name_or(entry->path, ""));
+	struct file_info *file = recording_file(perf->recording, text_or(entry->path, ""));
 
 	recognize(perf);
 	file->placed = entry->type == FILE_ELF || entry->type == FILE_MODULE;
@@ -65,13 +65,13 @@ static void keep_file(struct perf *perf, struct file_entry *entry)
 
 static void read_packed_file(struct cursor *cursor, struct file_entry *entry)
 {
-	entry->path = name_of(cursor_string(cursor));
+	entry->path = intern(cursor_string(cursor));
 	entry->type = cursor_u32(cursor);
 	entry->min_vaddr = cursor_u64(cursor);
 	for (uint32_t count = cursor_u32(cursor); count && !cursor->overrun; count--) {
 		uint64_t start = cursor_u64(cursor), size = cursor_u32(cursor);
 
-		symtab_add(&entry->symbols, start, size, name_of(cursor_string(cursor)), 0);
+		symtab_add(&entry->symbols, start, size, intern(cursor_string(cursor)), 0);
 	}
 	if (entry->type != FILE_DEX && cursor->left.len >= 8)
 		entry->offset = cursor_u64(cursor);
@@ -108,7 +108,7 @@ static void read_protobuf_symbol(struct cursor *cursor, struct file_entry *entry
 		else if (field.tag <= 2)
 			*(field.tag == 1 ? &start : &size) = field.number;
 	}
-	symtab_add(&entry->symbols, start, size, name_of(name), 0);
+	symtab_add(&entry->symbols, start, size, intern(name), 0);
 }
 
 static void read_protobuf_file(struct cursor *cursor, struct file_entry *entry)

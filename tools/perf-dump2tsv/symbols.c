@@ -45,7 +45,7 @@ static void write_hit(struct recording *recording, const struct module *module,
 	vec_each(symbol, &hit) {
 		row_write(recording->out, ROW_SYM,
 			  &(struct sym){ &module->dso, symbol->start + shift, symbol->size,
-					 name_of_text(symbol->name), NONE, NONE, NONE, NONE, NONE,
+					 intern_text(symbol->name), NONE, NONE, NONE, NONE, NONE,
 					 NONE });
 	}
 	vec_release(&hit);

@@ -1,6 +1,6 @@
 #include "unwind.h"
 
-#include "common/cursor.h"
+#include "common/base/cursor.h"
 #include "expression.h"
 
 enum { ABI_64_BIT = 2, X86_64_MASK = 0xff0fff, PC = CFI_REGISTERS - 1, UNUSED = 0xff };
@@ -26,7 +26,7 @@ static const struct cfi_abi *abi_of(const struct recording *recording,
 {
 	if (stack->abi != ABI_64_BIT)
 		return NULL;
-	if (recording->arch ? name_is(recording->arch, "x86_64") : stack->mask == X86_64_MASK)
+	if (recording->arch ? text_is(recording->arch, "x86_64") : stack->mask == X86_64_MASK)
 		return cfi_abi_of(EM_X86_64);
 	return recording_is_arm(recording) || (!recording->arch && stack->mask >> PC & 1)
 		       ? cfi_abi_of(EM_AARCH64)
@@ -205,7 +205,7 @@ static enum outcome step(struct unwinder *unwinder, const struct space *space, s
 		recording_frame(recording, frames, map->module,
 				(rule && rule->signal ? walk->state.pc : pc) + map->bias);
 	if (walk->abi->machine == EM_AARCH64 && !walk->exact &&
-	    name_is(map->module->dso.path, OWN_VDSO) && step_over_arm64_signal(walk))
+	    text_is(map->module->dso.path, OWN_VDSO) && step_over_arm64_signal(walk))
 		return STEPPED;
 	if (rule)
 		return step_by_rule(walk, rule);
@@ -223,7 +223,7 @@ static void refuse(struct unwinder *unwinder, const struct copied_stack *stack)
 			       "copied stacks of %s%s code cannot be unwound, so those samples "
 			       "have no callers; pass the text of perf script, or record with -g",
 			       stack->abi == ABI_64_BIT ? "" : "32-bit ",
-			       name_or(recording->arch, "this architecture's"));
+			       text_or(recording->arch, "this architecture's"));
 	unwinder->refused = true;
 }
 

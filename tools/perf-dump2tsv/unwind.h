@@ -1,8 +1,8 @@
 /* The user frames of a sample that carries registers and a copy of its stack. */
 #pragma once
 
-#include "common/cfi.h"
-#include "common/image.h"
+#include "common/binary/cfi.h"
+#include "common/binary/image.h"
 #include "machine.h"
 
 struct copied_stack {

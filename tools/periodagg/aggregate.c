@@ -1,7 +1,7 @@
 #include "aggregate.h"
 
-#include "common/load.h"
-#include "common/progress.h"
+#include "common/cost/load.h"
+#include "common/io/progress.h"
 #include "tally.h"
 #include "unframed.h"
 
@@ -149,7 +149,8 @@ int aggregate_run(struct aggregate *aggregate, struct stream *in)
 	int rc;
 
 	vec_each(given, &aggregate->selection.given)
-		profile_put(&aggregate->profile, ROW_SELECT, given);
+		profile_put(&aggregate->profile, ROW_SELECT,
+			    &(struct select){ given->option, given->value });
 	aggregate->by_dso = profile_selects(&aggregate->profile, "dso");
 	if (zoom_is_wanted(&aggregate->profile) && spool_open(&aggregate->spool) < 0)
 		return -1;

@@ -34,7 +34,7 @@ static const char *gap_advice(const struct dso *dso, enum reason reason)
 
 static void write_other(struct out *out, enum row_kind kind, struct cost cost)
 {
-	const char *other = name_of_text(OTHER_NAME);
+	const char *other = intern_text(OTHER_NAME);
 
 	if (kind == ROW_BYDSO)
 		row_write(out, kind, &(struct bydso){ cost, other });
@@ -89,7 +89,7 @@ static void write_thing(struct out *out, const struct thing *thing, struct cost 
 	case ROW_GAP:
 		row_write(out, ROW_GAP,
 			  &(struct gap){ cost, reason, dso->path,
-					 name_of_text(gap_advice(dso, reason)), STAGE_PERIODAGG,
+					 intern_text(gap_advice(dso, reason)), STAGE_PERIODAGG,
 					 dso });
 		break;
 	default:

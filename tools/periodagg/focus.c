@@ -1,6 +1,6 @@
 #include "focus.h"
 
-#include "common/definition.h"
+#include "common/cost/definition.h"
 
 bool zoom_is_wanted(const struct profile *profile)
 {
@@ -78,12 +78,12 @@ static void narrow(struct zoom *zoom, const struct target *target, bool excludin
 
 static int apply_all(struct zoom *zoom, const char *option)
 {
-	bool excluding = name_is(option, "exclude");
+	bool excluding = text_is(option, "exclude");
 
 	vec_each_ptr(select, &zoom->profile->selects) {
 		struct target target;
 
-		if (!name_is(select->option, option))
+		if (!text_is(select->option, option))
 			continue;
 		/* Excluding one function must not make the next one's name an error. */
 		if (!excluding || !zoom->surveyed_whole)

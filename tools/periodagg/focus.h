@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "common/profile.h"
+#include "common/cost/profile.h"
 
 /* A line, or else some functions; zeroed, nothing. */
 struct target {

@@ -19,7 +19,7 @@ static void count_frame(const struct zoom *zoom, struct focus_rows *rows, enum f
 	if (index == rows->all.len)
 		vec_add(&rows->all, (struct focus){ { weight->event }, role, .func = func });
 	row = &rows->all.at[index];
-	row->func = name_order(func->name, row->func->name) < 0 ? func : row->func;
+	row->func = text_order(func->name, row->func->name) < 0 ? func : row->func;
 	row->function = row->func->name;
 	row->file = role == FOCUS_HOLDER ? loc->file : func->file;
 	row->line = role == FOCUS_HOLDER ? loc->line : func->line;

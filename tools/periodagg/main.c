@@ -34,7 +34,7 @@ int main(int argc, char **argv)
 		"[STREAM]",
 		"Select samples, and add cost by DSO, file, function, line, call and address.",
 		"periodagg --event cycles run.tsv | grep ^byline | sort -k3,3nr | head",
-		STAGE_PERIODAGG,
+		schema_describe(STAGE_PERIODAGG),
 		options
 	};
 	struct stream in = stream_over(cli_parse(&tool, argc, argv));

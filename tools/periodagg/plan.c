@@ -1,9 +1,10 @@
 /* Which things each address stands for. Declared in tally.h. */
-#include "common/own.h"
-#include "common/path.h"
+#include "common/cost/own.h"
+#include "common/io/path.h"
 #include "tally.h"
 
-static uint32_t intern(struct tally *tally, struct thing thing, uint64_t a, uint64_t b, uint64_t c)
+static uint32_t intern_local(struct tally *tally, struct thing thing, uint64_t a, uint64_t b,
+			     uint64_t c)
 {
 	const uint64_t key[] = { thing.kind, a, b, c };
 	uint32_t index = table_intern(&tally->keys, key, sizeof(key));
@@ -16,7 +17,7 @@ static uint32_t intern(struct tally *tally, struct thing thing, uint64_t a, uint
 static uint32_t step(struct tally *tally, enum row_kind kind, const struct loc *loc, uint64_t a,
 		     uint64_t b, uint64_t c)
 {
-	uint32_t thing = intern(tally, (struct thing){ kind, loc }, a, b, c);
+	uint32_t thing = intern_local(tally, (struct thing){ kind, loc }, a, b, c);
 
 	vec_add(&tally->steps, thing);
 	return thing;
@@ -25,9 +26,9 @@ static uint32_t step(struct tally *tally, enum row_kind kind, const struct loc *
 static uint32_t call_thing(struct tally *tally, uint32_t spot, const struct loc *callee,
 			   bool inlined)
 {
-	return intern(tally,
-		      (struct thing){ ROW_BYCALL, tally->things.at[spot].loc, callee, inlined },
-		      spot, pointer_key(callee->func), inlined);
+	return intern_local(
+		tally, (struct thing){ ROW_BYCALL, tally->things.at[spot].loc, callee, inlined },
+		spot, pointer_key(callee->func), inlined);
 }
 
 uint32_t tally_call(struct tally *tally, const struct plan *caller, const struct plan *callee)
@@ -65,8 +66,8 @@ static bool is_own(struct tally *tally, const struct loc *loc)
 
 static uint32_t spot_thing(struct tally *tally, const struct loc *loc)
 {
-	return intern(tally, (struct thing){ ROW_BYSPOT, loc }, pointer_key(loc->file), loc->line,
-		      pointer_key(loc->func));
+	return intern_local(tally, (struct thing){ ROW_BYSPOT, loc }, pointer_key(loc->file),
+			    loc->line, pointer_key(loc->func));
 }
 
 /* One level of the inline chain, with the inlined call that led to it. */
@@ -117,7 +118,7 @@ static void plan_other(struct tally *tally)
 				      NO_INDEX };
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
 		step(tally, kinds[i], NULL, NONE, NONE, NONE);
-	tally->no_own_line = intern(tally, (struct thing){ ROW_BYOWN }, NONE, NONE, NONE);
+	tally->no_own_line = intern_local(tally, (struct thing){ ROW_BYOWN }, NONE, NONE, NONE);
 }
 
 /* A relative prefix means both itself and the folder that it names from here. */
@@ -139,7 +140,7 @@ void tally_prepare(struct tally *tally, const struct profile *profile)
 	tally->profile = profile;
 	tally->no_inline = profile_selects(profile, "no-inline");
 	vec_each_ptr(select, &profile->selects)
-		if (name_is(select->option, "own"))
+		if (text_is(select->option, "own"))
 			add_own_prefix(tally, select->value);
 	vec_each_ptr(dso, &profile->dsos)
 		vec_add(&broken_down, profile_breaks_down(profile, dso));

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/path.h"
+#include "common/io/path.h"
 
 enum { LISTED_MAX = 12 };
 
@@ -28,7 +28,7 @@ static struct span parse_span(const char *value)
 	return span;
 }
 
-static uint64_t take_id(const struct select *option, struct str *list)
+static uint64_t take_id(const struct given_option *option, struct str *list)
 {
 	uint64_t id;
 
@@ -42,17 +42,17 @@ void selection_parse(struct selection *selection)
 {
 	selection->seen.from = UINT64_MAX;
 	vec_each(given, &selection->given) {
-		struct str list = name_bytes(given->value);
+		struct str list = interned_bytes(given->value);
 
-		if (name_is(given->option, "event"))
+		if (text_is(given->option, "event"))
 			vec_add(&selection->events, given->value);
-		else if (name_is(given->option, "comm"))
+		else if (text_is(given->option, "comm"))
 			vec_add(&selection->comms, given->value);
-		else if (name_is(given->option, "time"))
+		else if (text_is(given->option, "time"))
 			vec_add(&selection->times, parse_span(given->value));
-		while (name_is(given->option, "pid") && list.len)
+		while (text_is(given->option, "pid") && list.len)
 			vec_add(&selection->pids, take_id(given, &list));
-		while (name_is(given->option, "tid") && list.len)
+		while (text_is(given->option, "tid") && list.len)
 			vec_add(&selection->tids, take_id(given, &list));
 	}
 }
@@ -61,7 +61,7 @@ void selection_parse(struct selection *selection)
 static bool names_event(const struct profile *profile, const char *wanted,
 			const struct event *event)
 {
-	struct str rest = name_bytes(event->name);
+	struct str rest = interned_bytes(event->name);
 
 	vec_each_ptr(other, &profile->events)
 		if (other->name == wanted)
@@ -137,8 +137,8 @@ static void list_threads(struct buf *text, const struct profile *profile)
 {
 	vec_each_ptr(thread, &profile->threads)
 		list_item(text, thread->key.index, "; the threads (pid/tid) are ",
-			  name_printf("%s %" PRId64 "/%" PRId64, name_or(thread->name, "-"),
-				      (int64_t)thread->pid, (int64_t)thread->tid));
+			  intern_printf("%s %" PRId64 "/%" PRId64, text_or(thread->name, "-"),
+					(int64_t)thread->pid, (int64_t)thread->tid));
 }
 
 int selection_report_empty(const struct selection *selection, const struct profile *profile)

@@ -1,8 +1,8 @@
 /* The options that choose samples by their own columns: event, process, thread and time. */
 #pragma once
 
-#include "common/cli.h"
-#include "common/profile.h"
+#include "common/cost/profile.h"
+#include "common/io/cli.h"
 
 /* What is remembered of an event, a DSO or a stack, so that each is judged once. */
 enum { UNJUDGED, KEPT, DROPPED };

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "common/profile.h"
+#include "common/cost/profile.h"
 
 struct thing {
 	enum row_kind kind;

@@ -1,10 +1,10 @@
 /* What the value of --focus or --exclude names, among the samples still kept. See focus.h. */
 #include <inttypes.h>
 
-#include "common/definition.h"
-#include "common/funcname.h"
-#include "common/notes.h"
-#include "common/path.h"
+#include "common/cost/definition.h"
+#include "common/cost/funcname.h"
+#include "common/io/path.h"
+#include "common/report/notes.h"
 #include "focus.h"
 
 enum { LISTED_MAX = 8, COMPARED_MAX = 64 };
@@ -51,7 +51,7 @@ static int fail(const struct select *option, const char *fault, const char *lead
 
 static bool ends_in_path(const char *file, const char *end)
 {
-	struct str rest = str_of(name_or(file, ""));
+	struct str rest = str_of(text_or(file, ""));
 
 	return *end && str_chop(&rest, end) && (!rest.len || str_ends(rest, "/"));
 }
@@ -76,7 +76,7 @@ static bool is_named(const struct func *func, const char *value)
 	if (function_is_called(func->name, value))
 		return true;
 	return at && at != value && lies_at(func, at + 1) &&
-	       function_is_called(func->name, name_of((struct str){ value, (size_t)(at - value) }));
+	       function_is_called(func->name, intern((struct str){ value, (size_t)(at - value) }));
 }
 
 /* What to type for this definition alone. */
@@ -85,14 +85,14 @@ static const char *spelling(const struct func *func)
 	const char *name = funcname_plain(func->name);
 
 	if (func->column != NONE)
-		return name_printf("%s@0x%" PRIx64, name, func->entry);
+		return intern_printf("%s@0x%" PRIx64, name, func->entry);
 	if (func->file && func->line != NONE)
-		return name_printf("%s@%s:%" PRIu64, name, func->file, func->line);
+		return intern_printf("%s@%s:%" PRIu64, name, func->file, func->line);
 	if (func->file)
-		return name_printf("%s@%s", func->name, func->file);
-	return func->entry == NONE || name_is(func->name, UNKNOWN_NAME)
-		       ? name_printf("%s@%s", func->name, path_base(func->dso->path))
-		       : name_printf("%s@0x%" PRIx64, name, func->entry);
+		return intern_printf("%s@%s", func->name, func->file);
+	return func->entry == NONE || text_is(func->name, UNKNOWN_NAME)
+		       ? intern_printf("%s@%s", func->name, path_base(func->dso->path))
+		       : intern_printf("%s@0x%" PRIx64, name, func->entry);
 }
 
 static uint64_t edit_distance(struct str a, struct str b)
@@ -134,9 +134,9 @@ static const char *no_sample(const struct zoom *zoom, const char *fault)
 
 	return percent(cut, all) < CUT_MENTIONED_MIN
 		       ? fault
-		       : name_printf("%s, though %.0f%% of the stacks were cut short (the report "
-				     "without this option gives the cure)",
-				     fault, percent(cut, all));
+		       : intern_printf("%s, though %.0f%% of the stacks were cut short (the report "
+				       "without this option gives the cure)",
+				       fault, percent(cut, all));
 }
 
 static int no_such_function(const struct zoom *zoom, const struct select *option)
@@ -194,7 +194,7 @@ static size_t match_functions(const struct zoom *zoom, const struct select *opti
 /* Under --if-sampled an exclusion may name nothing. True, after a warning, if this one may. */
 static bool excuse(const struct zoom *zoom, const struct select *option)
 {
-	if (!zoom->lax || !name_is(option->option, "exclude"))
+	if (!zoom->lax || !text_is(option->option, "exclude"))
 		return false;
 	msg_warn("--exclude %s: no sample passes through it, so none is dropped", option->value);
 	return true;
@@ -215,11 +215,12 @@ static int resolve_line(const struct zoom *zoom, const struct select *option, co
 		if (in_file && !distance) {
 			several |= target->file && target->file != loc->file;
 			target->file = loc->file;
-			vec_add(&matches, (struct choice){ 0, name_printf("%s:%" PRIu64, loc->file,
-									  loc->line) });
+			vec_add(&matches,
+				(struct choice){
+					0, intern_printf("%s:%" PRIu64, loc->file, loc->line) });
 		} else if (in_file) {
-			vec_add(&near, (struct choice){ distance, name_printf("%s:%" PRIu64, file,
-									      loc->line) });
+			vec_add(&near, (struct choice){ distance, intern_printf("%s:%" PRIu64, file,
+										loc->line) });
 		}
 	}
 	if (target->file || excuse(zoom, option)) {
@@ -236,7 +237,7 @@ static int resolve_line(const struct zoom *zoom, const struct select *option, co
 	vec_each_ptr(loc, &zoom->seen_lines)
 		vec_add(&near, (struct choice){ edit_distance(str_of(path_base(loc->file)),
 							      str_of(path_base(file))),
-						name_of_text(path_base(loc->file)) });
+						intern_text(path_base(loc->file)) });
 	return fail(option, no_sample(zoom, "no sample passes through that file"),
 		    "the nearest are ", &near);
 }

@@ -12,7 +12,7 @@ static bool is_root(const char *function)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(roots); i++)
-		if (name_is(function, roots[i]))
+		if (text_is(function, roots[i]))
 			return true;
 	return false;
 }

@@ -1,7 +1,7 @@
 /* The samples whose frame-pointer stacks may have lost callers. */
 #pragma once
 
-#include "common/profile.h"
+#include "common/cost/profile.h"
 
 /* Writes an unframed row for each DSO whose code is the first to blame for some of them. */
 void unframed_write(const struct profile *profile, const struct event *event, struct out *out);

@@ -133,8 +133,9 @@ static bool pair_most_alike(struct range old, struct range new)
 
 	for (struct line *a = old.at; a < old.at + old.len; a++) {
 		for (struct line *b = new.at; b < new.at + new.len && !a->partner; b++) {
-			double alike =
-				b->partner ? 0 : likeness(name_bytes(a->text), name_bytes(b->text));
+			double alike = b->partner ? 0
+						  : likeness(interned_bytes(a->text),
+							     interned_bytes(b->text));
 
 			if (alike > most) {
 				most = alike;

@@ -1,7 +1,7 @@
 /* The changes, whether each is more than noise, and the rows. Declared in diff.h. */
 #include <math.h>
 
-#include "common/notes.h"
+#include "common/report/notes.h"
 #include "diff.h"
 
 /* Counts vary by about their square root from run to run; this many deviations is no chance. */
@@ -54,8 +54,8 @@ static void check_limit(struct diff *diff, struct change change, const char *wha
 	if (diff->limit < 0 || share <= diff->limit || share <= diff->worst)
 		return;
 	diff->worst = share;
-	diff->over = name_printf("%s: %s grew by %.2f%% of the old total", change.event->name, what,
-				 share);
+	diff->over = intern_printf("%s: %s grew by %.2f%% of the old total", change.event->name,
+				   what, share);
 }
 
 static struct delta delta_of(const struct diff *diff, const struct byfunc *function,
@@ -135,7 +135,7 @@ static void compare_function(struct diff *diff, struct function *old, struct fun
 	/* A new wrapper's total is all growth, though nothing got slower. */
 	if (old && new)
 		check_limit(diff, change_of(diff, old->row->cost.total, new->row->cost.total),
-			    name_printf("%s, with its calls,", function->function));
+			    intern_printf("%s, with its calls,", function->function));
 	compare_lines(diff, old, new, lines);
 }
 
@@ -151,7 +151,7 @@ static int by_largest_change(const void *left, const void *right)
 
 	order = order ? order : by_size(a->total_change, b->total_change);
 	order = order ? order : strcmp(a->function, b->function);
-	order = order ? order : name_order(a->file, b->file);
+	order = order ? order : text_order(a->file, b->file);
 	order = order ? order : ORDER(a->new_line, b->new_line);
 	return order ? order : ORDER(a->old_line, b->old_line);
 }

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "common/profile.h"
+#include "common/cost/profile.h"
 
 struct line {
 	const char *text; /* trimmed; NULL past the end of the file */

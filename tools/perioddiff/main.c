@@ -1,9 +1,9 @@
 /* perioddiff: the change between two annotated streams, by function and by line. */
-#include "common/cli.h"
-#include "common/load.h"
-#include "common/notes.h"
-#include "common/own.h"
-#include "common/path.h"
+#include "common/cost/load.h"
+#include "common/cost/own.h"
+#include "common/io/cli.h"
+#include "common/io/path.h"
+#include "common/report/notes.h"
 #include "diff.h"
 
 static const struct total *total_named(const struct side *side, const char *event)
@@ -19,7 +19,8 @@ static const char *events_of(const struct side *side)
 	const char *list = NULL;
 
 	vec_each_ptr(total, &side->profile.totals)
-		list = list ? name_printf("%s, %s", list, total->event->name) : total->event->name;
+		list = list ? intern_printf("%s, %s", list, total->event->name)
+			    : total->event->name;
 	return list;
 }
 
@@ -36,29 +37,30 @@ static bool review(struct diff *diff, const struct side *side, const char *label
 	struct strings notes = notes_gather(&side->profile);
 
 	vec_each(note, &notes)
-		meta_write(&diff->out, "warning", name_printf("%s: %s", label, *note));
+		meta_write(&diff->out, "warning", intern_printf("%s: %s", label, *note));
 	vec_release(&notes);
 	if (side->profile.selects.len)
-		meta_write(
-			&diff->out, "warning",
-			name_printf("%s: selected with%s", label, notes_selection(&side->profile)));
+		meta_write(&diff->out, "warning",
+			   intern_printf("%s: selected with%s", label,
+					 notes_selection(&side->profile)));
 	vec_each_ptr(total, &side->profile.totals)
 		if (!total_named(other, total->event->name))
-			warn(diff, name_printf("only the %s side has %s, so that event is left out",
-					       label, total->event->name));
+			warn(diff,
+			     intern_printf("only the %s side has %s, so that event is left out",
+					   label, total->event->name));
 	vec_each_ptr(file, &side->profile.files) {
 		if (file_doubt(file->state) && !file_is_system(file->file)) {
-			warn(diff, name_printf("%s: %s may have changed since that recording, so "
-					       "the diff goes by function only; save a stream "
-					       "before editing (hotlines --format tsv)",
-					       label, file->found));
+			warn(diff, intern_printf("%s: %s may have changed since that recording, so "
+						 "the diff goes by function only; save a stream "
+						 "before editing (hotlines --format tsv)",
+						 label, file->found));
 			return false;
 		}
 	}
 	if (!side->profile.srcs.len)
-		warn(diff, name_printf("%s: the stream has no source text, so the diff goes by "
-				       "function only; save it after srcannot",
-				       label));
+		warn(diff, intern_printf("%s: the stream has no source text, so the diff goes by "
+					 "function only; save it after srcannot",
+					 label));
 	return side->profile.srcs.len;
 }
 
@@ -71,10 +73,10 @@ static const char *text_named(const struct side *side, const char *value)
 
 	if (!path_split_line(value, &path, &line))
 		return NULL;
-	file = path_base(name_of(path));
+	file = path_base(intern(path));
 	vec_each_ptr(src, &side->profile.srcs)
-		if (src->line == line && src->text && name_is(path_base(src->file), file))
-			return name_of(str_trim(name_bytes(src->text)));
+		if (src->line == line && src->text && text_is(path_base(src->file), file))
+			return intern(str_trim(interned_bytes(src->text)));
 	return NULL;
 }
 
@@ -89,10 +91,10 @@ static void review_lines_named(struct diff *diff)
 				   *after = before ? text_named(&diff->new, old->value) : NULL;
 
 			if (after && before != after)
-				warn(diff, name_printf("--%s %s was '%s' and is now '%s'; if the "
-						       "line has moved, this compares different "
-						       "code, so name a function instead",
-						       old->option, old->value, before, after));
+				warn(diff, intern_printf("--%s %s was '%s' and is now '%s'; if the "
+							 "line has moved, this compares different "
+							 "code, so name a function instead",
+							 old->option, old->value, before, after));
 		}
 	}
 }
@@ -160,7 +162,7 @@ int main(int argc, char **argv)
 		"OLD NEW",
 		"Give the change between two saved streams, by function and by line.",
 		"perioddiff --fail-over 5 before.tsv after.tsv | totext",
-		STAGE_PERIODDIFF,
+		schema_describe(STAGE_PERIODDIFF),
 		options
 	};
 	struct strings paths = cli_parse(&tool, argc, argv);

@@ -1,7 +1,7 @@
 /* Pairs functions by name, using as much of their paths as survives a move. See diff.h. */
-#include "common/funcname.h"
-#include "common/own.h"
-#include "common/path.h"
+#include "common/cost/funcname.h"
+#include "common/cost/own.h"
+#include "common/io/path.h"
 #include "diff.h"
 
 /* From strict to loose. A function pairs at the first level where it is alone on both sides. */
@@ -43,7 +43,7 @@ static const char *last_parts(const char *path, unsigned count)
 		return NULL;
 	while (count-- && end != NOT_FOUND)
 		end = str_find_last((struct str){ path, end }, "/");
-	return name_of_text(end == NOT_FOUND ? path : path + end + 1);
+	return intern_text(end == NOT_FOUND ? path : path + end + 1);
 }
 
 static const char *build_of(const struct byfunc *row)
@@ -76,7 +76,7 @@ static uint32_t key_of(struct table *keys, const struct level *level,
 	bool executable = row->func && dso_is_executable(row->func->dso);
 	/* Nameless code is only the same in the same DSO, though an executable may be renamed. */
 	bool by_name = level->dso == DSO_NAME || (level->dso == DSO_KIND && !executable &&
-						  name_is(row->function, UNKNOWN_NAME));
+						  text_is(row->function, UNKNOWN_NAME));
 	const char *dso = level->dso == DSO_BUILD  ? build_of(row)
 			  : level->dso == DSO_PATH ? row->dso_path
 			  : by_name                ? path_file_name(row->dso_path)

@@ -1,5 +1,5 @@
 /* One stream's functions, each with its lines, from the stream alone. Declared in diff.h. */
-#include "common/notes.h"
+#include "common/report/notes.h"
 #include "diff.h"
 
 struct gatherer {
@@ -16,7 +16,7 @@ static void index_rows(struct gatherer *gatherer, const struct event *event)
 		const uint64_t key[] = { (uintptr_t)src->file, src->line };
 
 		if (src->text && table_add(&gatherer->text_keys, key, sizeof(key)))
-			vec_add(&gatherer->texts, name_of(str_trim(name_bytes(src->text))));
+			vec_add(&gatherer->texts, intern(str_trim(interned_bytes(src->text))));
 	}
 	vec_each_ptr(spot, &gatherer->profile->byspot) {
 		const uint64_t key[] = { (uintptr_t)spot->file, spot->line, (uintptr_t)spot->func };

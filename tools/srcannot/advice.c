@@ -2,27 +2,27 @@
 #include <errno.h>
 
 #include "annotate.h"
-#include "common/notes.h"
+#include "common/report/notes.h"
 
 enum { WARNINGS_SHOWN = 5, COMMIT_DIGITS = 9 };
 
 const char *advice_for_missing(const struct source_file *file)
 {
-	struct str rest = name_bytes(file->name);
+	struct str rest = interned_bytes(file->name);
 
 	if (file->rival)
-		return name_printf("%s; say where its tree is with --path-map FROM=TO",
-				   file->rival);
+		return intern_printf("%s; say where its tree is with --path-map FROM=TO",
+				     file->rival);
 	if (file->found.path)
-		return name_printf("%s cannot be read (%s); check its permissions and size",
-				   file->found.path, strerror(errno));
+		return intern_printf("%s cannot be read (%s); check its permissions and size",
+				     file->found.path, strerror(errno));
 	if (str_starts(rest, "node:"))
 		return "these files are inside node itself";
 	if (str_skip(&rest, "/rustc/"))
-		return name_printf("these are Rust's own: with the toolchain of commit %.*s (see "
-				   "rustc -vV), run rustup component add rust-src, and give "
-				   "lib/rustlib/src/rust in its sysroot with --source-dir",
-				   STR_SHOWN(str_first(rest, COMMIT_DIGITS)));
+		return intern_printf("these are Rust's own: with the toolchain of commit %.*s (see "
+				     "rustc -vV), run rustup component add rust-src, and give "
+				     "lib/rustlib/src/rust in its sysroot with --source-dir",
+				     STR_SHOWN(str_first(rest, COMMIT_DIGITS)));
 	if (!file->own && str_ends(rest, ".rs"))
 		return "get that version of the crate, and give the folder above it with "
 		       "--source-dir";
@@ -55,7 +55,7 @@ void advice_print(const struct sources *sources)
 		else if (file->state != FILE_MISSING && file_doubt(file->state))
 			msg_warn("%s: %s, so costs may stand beside the wrong text; build and "
 				 "record again, or give the old tree with --source-dir",
-				 name_or(file->found.path, file->name), file_doubt(file->state));
+				 text_or(file->found.path, file->name), file_doubt(file->state));
 	}
 	vec_sort(&missing, by_most_cost);
 	for (size_t i = 0; i < MIN(missing.len, WARNINGS_SHOWN); i++)

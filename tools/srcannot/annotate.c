@@ -1,6 +1,6 @@
 #include "annotate.h"
 
-#include "common/regular.h"
+#include "common/io/regular_file.h"
 #include "saved.h"
 
 /* Keeps a row, even with every byte escaped, within the stream's limit on lines. */
@@ -99,8 +99,7 @@ static void write_event_lines(const struct annotator *annotator, const struct so
 				next_cost++;
 			}
 			if (line <= text_line_count(text))
-				src.text =
-					name_of(str_first(text_line(text, line), SHOWN_LINE_MAX));
+				src.text = intern(str_first(text_line(text, line), SHOWN_LINE_MAX));
 			row_write(annotator->out, ROW_SRC, &src);
 		}
 	}
@@ -128,7 +127,7 @@ static void write_gaps(const struct annotator *annotator, const struct source_fi
 		       uint64_t last_good, enum reason reason, const char *advice)
 {
 	vec_each_ptr(whole, &annotator->profile->byfile) {
-		struct gap gap = { whole->cost, reason, file->name, name_of_text(advice),
+		struct gap gap = { whole->cost, reason, file->name, intern_text(advice),
 				   STAGE_SRCANNOT };
 		bool any = false;
 
@@ -148,7 +147,7 @@ static void write_gaps(const struct annotator *annotator, const struct source_fi
 
 static bool read_text(const struct source_file *file, struct text *text)
 {
-	buf_str(&text->bytes, name_bytes(file->embedded));
+	buf_str(&text->bytes, interned_bytes(file->embedded));
 	if (!file->embedded && (!file->found.path ||
 				read_regular(file->found.path, SOURCE_MAX_BYTES, &text->bytes) < 0))
 		return false;

@@ -1,8 +1,8 @@
 /* What the binaries know about their sources: namesakes and checksums. Declared in sources.h. */
-#include "common/own.h"
-#include "common/path.h"
-#include "common/pool.h"
-#include "common/program.h"
+#include "common/cost/own.h"
+#include "common/io/path.h"
+#include "common/proc/pool.h"
+#include "common/proc/program.h"
 #include "linetable.h"
 #include "sources.h"
 
@@ -42,7 +42,7 @@ static bool may_be_sampled(const struct survey *survey, const char *path)
 	while (str_starts(str_of(path), "../"))
 		path += 3;
 	for (size_t i = 0; i < survey->sampled && path[0] != '/'; i++)
-		if (str_ends(name_bytes(survey->sources->files.at[i].name), path))
+		if (str_ends(interned_bytes(survey->sources->files.at[i].name), path))
 			return true;
 	return false;
 }

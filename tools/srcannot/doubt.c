@@ -1,6 +1,6 @@
 /* Whether a file's text is the one that was compiled. Declared in sources.h. */
-#include "common/own.h"
-#include "common/regular.h"
+#include "common/cost/own.h"
+#include "common/io/regular_file.h"
 #include "sources.h"
 
 /* Copying a tree stamps its files in any order, within moments. */

@@ -1,5 +1,5 @@
 /* A function's first and last line, from its braces. Declared in text.h. */
-#include "common/funcname.h"
+#include "common/cost/funcname.h"
 #include "text.h"
 
 enum { HEAD_MAX_LINES = 60, BODY_MAX_LINES = 30000, LINE_SCANNED_MAX = 4096, RAW_MARK_MAX = 18 };
@@ -57,11 +57,12 @@ static const char *raw_string_end(const struct scan *scan, struct str rest)
 	size_t open = str_find(str_first(rest, RAW_MARK_MAX), "(");
 
 	if (str_ends(lead, "R") && open != NOT_FOUND)
-		return name_printf(")%.*s\"", (int)open - 1, rest.at + 1);
+		return intern_printf(")%.*s\"", (int)open - 1, rest.at + 1);
 	while (str_chop(&lead, "#"))
 		continue;
 	hashes = str_from(hashes, lead.len);
-	return hashes.len && str_ends(lead, "r") ? name_printf("\"%.*s", STR_SHOWN(hashes)) : NULL;
+	return hashes.len && str_ends(lead, "r") ? intern_printf("\"%.*s", STR_SHOWN(hashes))
+						 : NULL;
 }
 
 /* The length of the JavaScript regular expression that starts the text, or 1 for a division. */
@@ -172,8 +173,8 @@ static void scan_line(struct scan *scan, struct str line)
 static bool is_closure(const char *function)
 {
 	return strstr(function, "{lambda") || strstr(function, "{closure") ||
-	       strstr(function, "$_") || name_is(function, "operator()") ||
-	       name_is(function, "(anonymous)");
+	       strstr(function, "$_") || text_is(function, "operator()") ||
+	       text_is(function, "(anonymous)");
 }
 
 uint64_t text_function_end(const struct text *text, const char *function, uint64_t first)

@@ -2,7 +2,7 @@
 
 #include <dwarf.h>
 
-#include "common/cursor.h"
+#include "common/base/cursor.h"
 
 enum { FIELDS_MAX = 8 };
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "common/binary.h"
+#include "common/binary/binary.h"
 
 struct compiled_file {
 	struct str folders[2]; /* the build folder and the file's own; either may be empty */

@@ -1,7 +1,7 @@
 /* srcannot: find the sources, and add each line's text with its cost. */
 #include "annotate.h"
-#include "common/cli.h"
-#include "common/load.h"
+#include "common/cost/load.h"
+#include "common/io/cli.h"
 #include "saved.h"
 
 static int run(struct strings paths, struct sources *sources, bool whole, struct out *out)
@@ -54,7 +54,7 @@ int main(int argc, char **argv)
 		"[STREAM]",
 		"Find the sources, and add each line's text with its cost.",
 		"periodagg run.tsv | srcannot --source-dir ~/src/app | grep ^src",
-		STAGE_SRCANNOT,
+		schema_describe(STAGE_SRCANNOT),
 		options
 	};
 	struct strings paths = cli_parse(&tool, argc, argv);

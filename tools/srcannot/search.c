@@ -1,6 +1,6 @@
 /* Where a compiled file is now. Roots are probed, never walked. Declared in sources.h. */
-#include "common/path.h"
-#include "common/regular.h"
+#include "common/io/path.h"
+#include "common/io/regular_file.h"
 #include "sources.h"
 
 /* A match by the user's map, or by the very path, outranks any match by suffix. */
@@ -57,15 +57,15 @@ static struct candidate by_path_map(const struct sources *sources, const char *n
 	vec_each(map, &sources->path_maps) {
 		struct str to = str_of(*map);
 		const char *from = path_with_slashes(str_cut(&to, '='));
-		bool relative = name_is(from, ".") && name[0] != '/';
+		bool relative = text_is(from, ".") && name[0] != '/';
 		struct candidate mapped;
 
 		if ((!relative && !path_is_under(name, from)) || strlen(from) <= longest)
 			continue;
 		mapped = probe(sources,
-			       name_is(name, from)
-				       ? name_of(to)
-				       : path_join(to.len ? name_of(to) : ".",
+			       text_is(name, from)
+				       ? intern(to)
+				       : path_join(to.len ? intern(to) : ".",
 						   relative ? name : name + strlen(from)),
 			       CERTAIN);
 		if (mapped.path) {
@@ -95,14 +95,14 @@ static void probe_roots(const struct sources *sources, struct source_file *file,
 		if (!next.path)
 			continue;
 		next.root = root;
-		next.relative = name_of_text(suffix);
-		next.prefix = name_of((struct str){ name, (size_t)(suffix - name) });
+		next.relative = intern_text(suffix);
+		next.prefix = intern((struct str){ name, (size_t)(suffix - name) });
 		if (!file->found.path) {
 			file->found = next;
 		} else if (next.matched == 1 && !have_same_text(&file->found, &next)) {
 			file->rival =
-				name_printf("only its base name matches, and both %s and %s do",
-					    file->found.path, next.path);
+				intern_printf("only its base name matches, and both %s and %s do",
+					      file->found.path, next.path);
 			return;
 		}
 	}
@@ -158,7 +158,7 @@ static struct candidate as_compiled(const struct sources *sources, const struct 
 
 static void find_first_choice(const struct sources *sources, struct source_file *file)
 {
-	const char *name = path_with_slashes(name_bytes(file->name));
+	const char *name = path_with_slashes(interned_bytes(file->name));
 	struct candidate in_place = as_compiled(sources, file);
 
 	if (file->embedded)
@@ -197,8 +197,8 @@ static void settle_claims(const struct sources *sources, struct source_file *fil
 {
 	vec_each(other, &sources->files)
 		if (other != file && !file->rival && loses_to(sources, &file->found, &other->found))
-			file->rival = name_printf("%s matches %s at least as well",
-						  file->found.path, other->name);
+			file->rival = intern_printf("%s matches %s at least as well",
+						    file->found.path, other->name);
 }
 
 void sources_search(struct sources *sources, const struct profile *profile)

@@ -1,7 +1,7 @@
 #include "sources.h"
 
-#include "common/binary.h"
-#include "common/own.h"
+#include "common/binary/binary.h"
+#include "common/cost/own.h"
 
 struct source_file *sources_named(const struct sources *sources, const char *name)
 {
@@ -74,7 +74,7 @@ static enum build_check check_build(const struct bin *bin)
 static bool was_edited(const struct profile *profile, const struct dso *dso)
 {
 	vec_each_ptr(meta, &profile->metas)
-		if (meta->value == dso->path && name_is(meta->key, "edited"))
+		if (meta->value == dso->path && text_is(meta->key, "edited"))
 			return true;
 	return false;
 }

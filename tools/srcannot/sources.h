@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#include "common/profile.h"
+#include "common/cost/profile.h"
 #include "text.h"
 
 /* A file on this machine that may be the one that was compiled. */

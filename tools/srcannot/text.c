@@ -1,6 +1,6 @@
 #include "text.h"
 
-#include "common/lineends.h"
+#include "common/base/lineends.h"
 
 void text_index(struct text *text, const char *file_name)
 {

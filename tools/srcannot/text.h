@@ -1,8 +1,8 @@
 /* A source file's lines, and where its functions end. */
 #pragma once
 
-#include "common/buf.h"
-#include "common/rows.h"
+#include "common/base/buf.h"
+#include "common/stream/rows.h"
 
 /* Zeroed, it is empty. */
 struct text {

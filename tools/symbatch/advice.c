@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "batch.h"
-#include "common/path.h"
+#include "common/io/path.h"
 
 /* A system-wide recording from another machine lacks hundreds of binaries. */
 enum { WARNINGS_SHOWN = 10 };
@@ -11,38 +11,38 @@ enum { SLOW_MS = 1500 };
 static void set(struct bin *bin, enum reason reason, const char *advice)
 {
 	bin->reason = reason;
-	bin->advice = name_of_text(advice);
+	bin->advice = intern_text(advice);
 }
 
 static void judge_missing(struct job *job)
 {
 	const struct dso *dso = job->image.dso;
 	const struct found *files = &job->image.files;
-	const char *id = dso->build_id ? name_printf(" (build id %s)", dso->build_id) : "";
+	const char *id = dso->build_id ? intern_printf(" (build id %s)", dso->build_id) : "";
 
 	if (files->debug)
 		set(&job->bin, REASON_NO_BINARY,
-		    name_printf("%s holds only debug information; put the binary itself below a "
-				"--sym-dir too",
-				files->debug->path));
+		    intern_printf("%s holds only debug information; put the binary itself below a "
+				  "--sym-dir too",
+				  files->debug->path));
 	else if (files->other_build)
 		set(&job->bin, REASON_OTHER_BUILD,
-		    name_printf("%s has another %s than the recording; give the folder of the "
-				"recorded build%s with --sym-dir, or record again",
-				files->other_build, dso->build_id ? "build id" : "architecture",
-				id));
+		    intern_printf("%s has another %s than the recording; give the folder of the "
+				  "recorded build%s with --sym-dir, or record again",
+				  files->other_build, dso->build_id ? "build id" : "architecture",
+				  id));
 	else if (dso_is_kernel(dso))
 		set(&job->bin, REASON_NO_BINARY,
 		    "for lines, install the recorded kernel's debug package or give its vmlinux's "
 		    "folder with --sym-dir; if it lacks names too, --kallsyms FILE gives those");
-	else if (name_is(dso->path, OWN_VDSO))
+	else if (text_is(dso->path, OWN_VDSO))
 		set(&job->bin, REASON_NO_BINARY,
 		    "the vdso is another kernel's; run symbatch on the recorded machine");
 	else
 		set(&job->bin, REASON_NO_BINARY,
-		    name_printf("the binary was not found; give the folder that holds %s%s with "
-				"--sym-dir, or the recorded machine's root with --symfs",
-				path_file_name(dso->path), id));
+		    intern_printf("the binary was not found; give the folder that holds %s%s with "
+				  "--sym-dir, or the recorded machine's root with --symfs",
+				  path_file_name(dso->path), id));
 }
 
 static void judge_without_lines(struct job *job)
@@ -50,15 +50,16 @@ static void judge_without_lines(struct job *job)
 	const struct binary *code = job->image.files.code;
 	const char *path = job->image.dso->path;
 
-	if (name_is(path, OWN_VDSO) || dso_is_kernel(job->image.dso))
+	if (text_is(path, OWN_VDSO) || dso_is_kernel(job->image.dso))
 		set(&job->bin, REASON_NO_LINE_TABLE, "install the recorded kernel's debug package");
 	else if (code && code->debug_link)
 		set(&job->bin, REASON_NO_LINE_TABLE,
-		    name_printf("its debug information is in a separate file; install the debug "
-				"package (Debian: PACKAGE-dbgsym or PACKAGE-dbg, where dpkg -S %s "
-				"names PACKAGE), give that file's folder with --sym-dir, or use "
-				"--debuginfod",
-				path_file_name(path)));
+		    intern_printf(
+			    "its debug information is in a separate file; install the debug "
+			    "package (Debian: PACKAGE-dbgsym or PACKAGE-dbg, where dpkg -S %s "
+			    "names PACKAGE), give that file's folder with --sym-dir, or use "
+			    "--debuginfod",
+			    path_file_name(path)));
 	else
 		set(&job->bin, REASON_NO_LINE_TABLE,
 		    "compile it with -g (Cargo.toml: debug = true under [profile.release]) and do "
@@ -85,9 +86,9 @@ void advice_judge(const struct batch *batch, struct job *job)
 		judge_without_lines(job);
 	else if (batch->max_size && (uint64_t)lines->info.st_size > batch->max_size)
 		set(&job->bin, REASON_TOO_LARGE,
-		    name_printf("%s has %" PRIu64
-				" bytes, more than --max-size allows; raise that limit",
-				lines->path, (uint64_t)lines->info.st_size));
+		    intern_printf("%s has %" PRIu64
+				  " bytes, more than --max-size allows; raise that limit",
+				  lines->path, (uint64_t)lines->info.st_size));
 }
 
 /* Without offsets, the binary would add nothing to perf script's text. */

@@ -1,6 +1,6 @@
 /* From a helper's reply and our own symbols to an address's loc rows. Declared in batch.h. */
 #include "batch.h"
-#include "common/demangle.h"
+#include "common/binary/demangle.h"
 
 void answers_prepare(const struct batch *batch)
 {
@@ -39,7 +39,7 @@ static bool has_debug_info(struct chain chain)
 
 static void add_loc(struct batch *batch, struct loc loc, const struct func *func)
 {
-	loc.func = functions_intern(&batch->functions, func);
+	loc.func = func_table_intern(&batch->functions, func);
 	loc.function = func->name;
 	vec_add(&batch->locs, loc);
 }
@@ -52,7 +52,7 @@ static enum reason reason_for_no_chain(const struct job *job, const char *functi
 		return REASON_HELPER_FAILED;
 	if (job->image.dso->addresses == ADDRESS_NAMED)
 		return job->other_build ? REASON_OTHER_BUILD : REASON_NO_OFFSET;
-	return str_ends(str_of(function), "@plt") || name_is(function, "[plt]")
+	return str_ends(str_of(function), "@plt") || text_is(function, "[plt]")
 		       ? REASON_NO_LINE
 		       : REASON_NO_LINE_TABLE;
 }
@@ -76,7 +76,7 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 		const struct place *place = &chain.at[loc.depth];
 		struct func func = { .dso = loc.addr->dso,
 				     .name = demangle(place->symbol),
-				     .file = name_or(place->start_file, place->file),
+				     .file = text_or(place->start_file, place->file),
 				     .line = place_number(place->start_line),
 				     .entry = NONE,
 				     .column = NONE };

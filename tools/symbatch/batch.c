@@ -1,4 +1,4 @@
-#include "common/progress.h"
+#include "common/io/progress.h"
 #include "javascript.h"
 
 /* A DSO with this many addresses is worth the last free helper while input still flows. */
@@ -74,7 +74,7 @@ static int open_job(struct batch *batch, struct job *job)
 	}
 	image_open(&job->image, job->image.dso, job->image.files);
 	vec_each_ptr(meta, &batch->profile.metas)
-		if (name_is(meta->key, "stacks") && name_is(meta->value, "fp") &&
+		if (text_is(meta->key, "stacks") && text_is(meta->value, "fp") &&
 		    !dso_is_kernel(job->image.dso))
 			job->cfi.files = job->image.files;
 	kernel_align(job);
@@ -240,7 +240,7 @@ static void keep_old_answer(struct batch *batch, const struct addr *addr)
 {
 	loc_each(loc, addr) {
 		vec_add(&batch->locs, *loc);
-		vec_last(&batch->locs)->func = functions_intern(&batch->functions, loc->func);
+		vec_last(&batch->locs)->func = func_table_intern(&batch->functions, loc->func);
 	}
 }
 
@@ -290,7 +290,7 @@ int batch_finish(struct batch *batch)
 		if (*job)
 			advice_warn(batch, *job);
 	advice_finish(batch, clock_ms() - waiting_since);
-	functions_write(&batch->functions, batch->locs.at, batch->locs.len, &batch->out);
+	func_table_write(&batch->functions, batch->locs.at, batch->locs.len, &batch->out);
 	return stream_finish(&batch->out);
 }
 
@@ -320,7 +320,7 @@ void batch_release(struct batch *batch)
 	vec_release(&batch->source_maps);
 	table_release(&batch->embedded);
 	kallsyms_release(&batch->kallsyms);
-	functions_release(&batch->functions);
+	func_table_release(&batch->functions);
 	finder_release(&batch->finder);
 	profile_release(&batch->profile);
 	out_release(&batch->out);

@@ -11,11 +11,12 @@
  */
 #pragma once
 
-#include "common/cfi.h"
-#include "common/functions.h"
-#include "common/image.h"
-#include "common/kallsyms.h"
-#include "common/symbolizer.h"
+#include "common/binary/cfi.h"
+#include "common/binary/image.h"
+#include "common/binary/kallsyms.h"
+#include "common/binary/symbolizer.h"
+#include "common/cost/func_table.h"
+#include "common/cost/profile.h"
 
 /* An address that is only the key of sym rows. */
 struct keyed {
@@ -51,7 +52,7 @@ struct batch {
 	struct out out;
 	struct profile profile;
 	VEC(struct job *) jobs; /* by DSO index; NULL before the DSO's first address */
-	struct functions functions;
+	struct func_table functions;
 	VEC(struct loc) locs;
 	size_t warnings;
 	bool any_sample, any_failure;

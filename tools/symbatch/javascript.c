@@ -1,7 +1,7 @@
 #include "javascript.h"
 
-#include "common/own.h"
-#include "common/url.h"
+#include "common/cost/own.h"
+#include "common/io/url.h"
 
 /* No one writes a function this far to the right, or this many on one line. */
 enum { MINIFIED_COLUMN = 160, MINIFIED_FUNCTIONS = 4 };
@@ -63,9 +63,9 @@ static void map_function(struct script *script, const struct sym *sym,
 	const char *original =
 		segment->name == NO_INDEX ? NULL : script->map.names.at[segment->name];
 
-	if (original && sym->name && !name_is(sym->name, ANONYMOUS_NAME) &&
+	if (original && sym->name && !text_is(sym->name, ANONYMOUS_NAME) &&
 	    segment->column + columns_of(sym->name) == sym->column - 1)
-		func->name = name_of_text(original);
+		func->name = intern_text(original);
 	loc->file = func->file = use_source(script, segment);
 	func->line = segment->source_line + UINT64_C(1);
 	loc->column = segment->source_column + UINT64_C(1);
@@ -95,13 +95,13 @@ static void answer(struct batch *batch, struct script *script, const struct fram
 	const char *url = script->dso->path, *file = url[0] == '[' ? NULL
 						     : script->path
 							     ? script->path
-							     : name_or(path_of_url(url), url);
+							     : text_or(path_of_url(url), url);
 	const struct map_segment *segment =
 		sym->line != NONE && sym->column != NONE
 			? sourcemap_find(&script->map, sym->line - 1, sym->column - 1)
 			: NULL;
 	struct func func = { .dso = script->dso,
-			     sym->name ? sym->name : name_of_text(UNKNOWN_NAME),
+			     sym->name ? sym->name : intern_text(UNKNOWN_NAME),
 			     file,
 			     sym->line,
 			     sym->line == NONE ? 0 : sym->line,
@@ -132,8 +132,8 @@ static void write_script(struct batch *batch, const struct script *script)
 	if (script->missing_map) {
 		bin.reason = REASON_NO_SOURCE_MAP;
 		bin.advice =
-			name_printf("its source map %s cannot be read; give it with --source-map",
-				    script->missing_map);
+			intern_printf("its source map %s cannot be read; give it with --source-map",
+				      script->missing_map);
 		if (!dso_is_system(script->dso) && !file_is_system(script->dso->path))
 			msg_warn("%s: %s", script->dso->path, bin.advice);
 	}
@@ -144,7 +144,7 @@ static void write_script(struct batch *batch, const struct script *script)
 		if (source->wanted && source->text.at && source->text.len <= EMBED_MAX_BYTES &&
 		    table_add(&batch->embedded, source->path, strlen(source->path)))
 			row_write(&batch->out, ROW_EMBED,
-				  &(struct embed){ source->path, name_of(source->text) });
+				  &(struct embed){ source->path, intern(source->text) });
 }
 
 /* A saved stream's answers stand: the script and its map may have been built again since. */

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "batch.h"
-#include "common/elfsyms.h"
-#include "common/regular.h"
+#include "common/binary/elfsyms.h"
+#include "common/io/regular_file.h"
 
 static void serve_helpers(void *pool, int fd)
 {

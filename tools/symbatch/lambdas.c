@@ -22,7 +22,7 @@ struct lambdas {
 
 static bool is_unplaced_lambda(const struct place *place)
 {
-	struct str symbol = name_bytes(place->start_line ? NULL : place->symbol);
+	struct str symbol = interned_bytes(place->start_line ? NULL : place->symbol);
 
 	return str_starts(symbol, "operator()") ||
 	       (str_starts(symbol, "_ZZ") && str_has(symbol, "_cl"));

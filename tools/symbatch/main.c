@@ -1,6 +1,6 @@
 /* symbatch: batch each DSO's addresses out to a symbolizer, and add loc rows. */
 #include "batch.h"
-#include "common/cli.h"
+#include "common/io/cli.h"
 
 static void serve_helpers(void *context, int fd)
 {
@@ -51,7 +51,7 @@ int main(int argc, char **argv)
 		"Find the function, file and line of each address, through inlined calls.",
 		"perf-dump2tsv perf.data | addrcollect | symbatch --sym-dir out/unstripped "
 		">run.tsv",
-		STAGE_SYMBATCH,
+		schema_describe(STAGE_SYMBATCH),
 		options
 	};
 	struct stream in = stream_over(cli_parse(&tool, argc, argv));

@@ -1,22 +1,22 @@
 /* Finds a script's source map, among local files only. Declared in javascript.h. */
 #include <errno.h>
 
-#include "common/path.h"
-#include "common/regular.h"
-#include "common/url.h"
+#include "common/io/path.h"
+#include "common/io/regular_file.h"
+#include "common/io/url.h"
 #include "javascript.h"
 
 static const char *script_name(const struct dso *dso)
 {
-	struct str url = str_of(name_or(path_of_url(dso->path), dso->path));
+	struct str url = str_of(text_or(path_of_url(dso->path), dso->path));
 
 	url = str_cut(&url, '?');
-	return path_base(name_of(url));
+	return path_base(intern(url));
 }
 
 static bool is_for(const char *map, const struct dso *dso)
 {
-	return name_is(path_base(map), name_printf("%s.map", script_name(dso)));
+	return text_is(path_base(map), intern_printf("%s.map", script_name(dso)));
 }
 
 static bool is_built_in(const struct dso *dso)
@@ -62,7 +62,7 @@ static const char *local_file(struct batch *batch, const char *path, const char 
 	if (path_is_file(path))
 		return path;
 	found = filetree_named(&batch->finder.tree, &batch->finder.sym_dirs, name);
-	path = found.len == 1 ? name_of_text(found.at[0]) : NULL;
+	path = found.len == 1 ? intern_text(found.at[0]) : NULL;
 	vec_release(&found);
 	return path;
 }
@@ -105,11 +105,11 @@ static int load(struct script *script, const char *path)
 	int rc = 0;
 
 	if (read_regular(path, JSON_MAX_BYTES, &text) < 0) {
-		script->missing_map = name_printf("%s (%s)", path, strerror(errno));
+		script->missing_map = intern_printf("%s (%s)", path, strerror(errno));
 	} else {
-		script->map_path = name_of_text(path);
+		script->map_path = intern_text(path);
 		rc = sourcemap_parse(&script->map, buf_view(&text), path,
-				     path_folder(name_or(path_real(path), path)));
+				     path_folder(text_or(path_real(path), path)));
 	}
 	buf_release(&text);
 	return rc;
@@ -124,17 +124,17 @@ static int load_stated(struct script *script, struct str url)
 		decode_data_url(url, &text);
 		script->map_path = script->path;
 		rc = sourcemap_parse(&script->map, buf_view(&text),
-				     name_printf("%s (its inline map)", script->path),
+				     intern_printf("%s (its inline map)", script->path),
 				     path_folder(script->path));
 	} else if (str_has(url, "://")) {
-		const char *local = path_of_url(name_of(url)),
-			   *beside = name_printf("%s.map", script->path);
+		const char *local = path_of_url(intern(url)),
+			   *beside = intern_printf("%s.map", script->path);
 
 		if (local || path_is_file(beside))
 			rc = load(script, local ? local : beside);
 		else
 			script->missing_map =
-				name_printf("%s (it is not a local file)", name_of(url));
+				intern_printf("%s (it is not a local file)", intern(url));
 	} else {
 		buf_percent_decoded(&text, str_cut(&url, '?'));
 		rc = load(script, str_starts(buf_view(&text), "/")
@@ -164,11 +164,12 @@ int mapfinder_load(struct batch *batch, struct script *script)
 	url = stated_url(buf_view(&text));
 	if (url.len)
 		rc = load_stated(script, url);
-	else if ((map = local_file(batch,
-				   script->path || recorded
-					   ? name_printf("%s.map", name_or(script->path, recorded))
-					   : NULL,
-				   name_printf("%s.map", script_name(dso)))))
+	else if ((map = local_file(
+			  batch,
+			  script->path || recorded
+				  ? intern_printf("%s.map", text_or(script->path, recorded))
+				  : NULL,
+			  intern_printf("%s.map", script_name(dso)))))
 		rc = load(script, map);
 	buf_release(&text);
 	return rc;

@@ -3,9 +3,9 @@
  * low bits of its addresses, which no loader changes, must agree with the binary. See batch.h.
  */
 #include "batch.h"
-#include "common/demangle.h"
-#include "common/elfsyms.h"
-#include "common/funcname.h"
+#include "common/binary/demangle.h"
+#include "common/binary/elfsyms.h"
+#include "common/cost/funcname.h"
 
 enum { PAGE_BYTES = 4096, MISFITS_ONE_IN = 10 };
 
@@ -40,7 +40,7 @@ static bool has_name(const struct symbol *symbol, const char *name)
 {
 	const char *ours, *theirs;
 
-	if (name_is(symbol->name, name))
+	if (text_is(symbol->name, name))
 		return true;
 	ours = demangle(symbol->name);
 	theirs = demangle(name);
@@ -90,7 +90,7 @@ void named_resolve(struct job *job)
 		const struct sym *sym = *vec_last(&keyed->syms);
 
 		if (!sym->name || sym->offset == NONE || sym->printed == NONE ||
-		    strstr(sym->name, "@plt") || name_is(sym->name, "_init"))
+		    strstr(sym->name, "@plt") || text_is(sym->name, "_init"))
 			continue;
 		keyed->vaddr = resolve(index, sym);
 		misfits += keyed->vaddr == NONE;

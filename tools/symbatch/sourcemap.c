@@ -2,9 +2,9 @@
 
 #include <jansson.h>
 
-#include "common/msg.h"
-#include "common/path.h"
-#include "common/url.h"
+#include "common/base/msg.h"
+#include "common/io/path.h"
+#include "common/io/url.h"
 
 enum { COLUMN, SOURCE, SOURCE_LINE, SOURCE_COLUMN, NAME, FIELDS };
 /* A statement written over this many lines is often printed on one. */
@@ -18,7 +18,7 @@ struct parser {
 
 #define map_error(parser, ...)                                                                     \
 	msg_error("%s: %s; the source map is damaged, so build it again or move it away",          \
-		  (parser)->name, name_printf(__VA_ARGS__))
+		  (parser)->name, intern_printf(__VA_ARGS__))
 
 int base64_digit(char c)
 {
@@ -108,12 +108,12 @@ static const char *source_path(const struct parser *parser, const char *root, co
 	struct buf decoded = { 0 };
 
 	if (root && *root && !is_url && source[0] != '/')
-		source =
-			name_printf("%s%s%s", root, str_ends(str_of(root), "/") ? "" : "/", source);
+		source = intern_printf("%s%s%s", root, str_ends(str_of(root), "/") ? "" : "/",
+				       source);
 	if (strstr(source, "://"))
-		return name_or(path_of_url(source), name_of_text(source));
+		return text_or(path_of_url(source), intern_text(source));
 	buf_percent_decoded(&decoded, str_of(source));
-	source = name_take(&decoded);
+	source = intern_buf(&decoded);
 	return path_normalize(
 		str_of(source[0] == '/' ? source : path_join(parser->folder, source)));
 }

@@ -1,7 +1,7 @@
 /* A source map, version 3, with or without sections. Positions count from 0, as in the format. */
 #pragma once
 
-#include "common/name.h"
+#include "common/base/intern.h"
 
 struct map_segment {
 	uint32_t line, column;

@@ -9,20 +9,20 @@ static const char *comment_for(const struct files *files, const struct total *to
 {
 	if (!cost->total.count)
 		return "";
-	return name_printf("/* %s */", cost->self.count == cost->total.count
-					       ? figure(files, total, cost->self.period)
-					       : figures(files, total, cost));
+	return intern_printf("/* %s */", cost->self.count == cost->total.count
+						 ? figure(files, total, cost->self.period)
+						 : figures(files, total, cost));
 }
 
 void render_assembly(const struct files *files, const struct output *output, struct buf *to)
 {
 	buf_text(to, ASSEMBLY_MARK);
-	buf_printable(to, name_bytes(output->code.at[0]->function));
+	buf_printable(to, interned_bytes(output->code.at[0]->function));
 	buf_text(to, " */");
 	vec_each_ptr(insn, &output->code) {
 		buf_printf(to, "\n%-50s %8" PRIx64 ":      ",
 			   comment_for(files, output->total, &insn->cost), insn->vaddr);
-		for (struct str rest = name_bytes(insn->text); rest.len;) {
+		for (struct str rest = interned_bytes(insn->text); rest.len;) {
 			buf_char(to, '\t');
 			buf_printable(to, str_cut(&rest, '\t'));
 		}

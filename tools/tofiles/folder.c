@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "common/filetree.h"
-#include "common/path.h"
-#include "common/regular.h"
+#include "common/binary/filetree.h"
+#include "common/io/path.h"
+#include "common/io/regular_file.h"
 #include "files.h"
 
 /* True for a plain file, not a link, that starts with the mark. */
@@ -75,7 +75,7 @@ static int check_place(const struct files *files, const struct output *output)
 	for (const char *slash = output->name; (slash = strchr(slash, '/')); slash++) {
 		const char *part = path_join(
 			output->folder,
-			name_of((struct str){ output->name, (size_t)(slash - output->name) }));
+			intern((struct str){ output->name, (size_t)(slash - output->name) }));
 
 		if (lstat(part, &info) == 0 && !S_ISDIR(info.st_mode))
 			return msg_error("%s: is in the way, and no folder; move it, or choose "
@@ -108,7 +108,7 @@ static void remove_earlier(const struct files *files, const char *folder, enum o
 static void make_parents(const char *path)
 {
 	for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
-		mkdir(name_of((struct str){ path, (size_t)(slash - path) }), 0777);
+		mkdir(intern((struct str){ path, (size_t)(slash - path) }), 0777);
 }
 
 static int render(const struct files *files, const struct output *output, struct out *out)
@@ -137,7 +137,7 @@ static int open_unnamed(const char *folder)
 static int give_name(int unnamed, const char *partial, const char *path)
 {
 	/* A link cannot replace an earlier run's file, so it goes by way of a rename. */
-	if ((unnamed >= 0 && linkat(AT_FDCWD, name_printf("/proc/self/fd/%d", unnamed), AT_FDCWD,
+	if ((unnamed >= 0 && linkat(AT_FDCWD, intern_printf("/proc/self/fd/%d", unnamed), AT_FDCWD,
 				    partial, AT_SYMLINK_FOLLOW) < 0) ||
 	    rename(partial, path) < 0)
 		return msg_error("%s: cannot write: %s; choose another output folder", path,
@@ -149,7 +149,7 @@ static int give_name(int unnamed, const char *partial, const char *path)
 static int write_output(const struct files *files, const struct output *output)
 {
 	const char *path = path_join(output->folder, output->name);
-	const char *partial = name_printf("%s/.tofiles-%ld", path_folder(path), (long)getpid());
+	const char *partial = intern_printf("%s/.tofiles-%ld", path_folder(path), (long)getpid());
 	struct out out = { .name = path };
 	sigset_t all, before;
 	int unnamed, rc;

@@ -1,6 +1,6 @@
 /* binary_cache.txt and run.log: what the run used, and what it missed. Declared in files.h. */
-#include "common/filetree.h"
-#include "common/path.h"
+#include "common/binary/filetree.h"
+#include "common/io/path.h"
 #include "files.h"
 
 static int by_base_name(const void *left, const void *right)
@@ -42,20 +42,21 @@ void render_log(const struct files *files, struct buf *to)
 		enum reason reason = dso->bin ? dso->bin->reason : REASON_NONE;
 
 		if (reason == REASON_NO_BINARY || reason == REASON_OTHER_BUILD)
-			put_line(to, name_printf("WARNING: %s for %s",
-						 reason == REASON_NO_BINARY ? "Binary not found"
-									    : "Build ID mismatch",
-						 dso->path));
+			put_line(to, intern_printf("WARNING: %s for %s",
+						   reason == REASON_NO_BINARY ? "Binary not found"
+									      : "Build ID mismatch",
+						   dso->path));
 		else if (dso->bin && dso->bin->binary)
-			put_line(to, name_printf(LOG_MARK "%s is %s", dso->path, dso->bin->binary));
+			put_line(to,
+				 intern_printf(LOG_MARK "%s is %s", dso->path, dso->bin->binary));
 	}
 	vec_each_ptr(file, &profile->files)
 		if (!file->found)
 			put_line(to,
-				 name_printf("WARNING: Can't find source file: %s", file->file));
+				 intern_printf("WARNING: Can't find source file: %s", file->file));
 	put_notes(files, "WARNING: ", to);
 	vec_each_ptr(total, &profile->totals) {
-		put_line(to, name_printf(LOG_MARK "%s", reached(files, total)));
+		put_line(to, intern_printf(LOG_MARK "%s", reached(files, total)));
 		put_gaps(files, total, "WARNING: ", to);
 	}
 	put_line(to, LOG_MARK "Annotate completed successfully");

@@ -1,6 +1,6 @@
 /* tofiles: a folder of annotated sources, .asm files and a summary, in HiPerf's layout. */
-#include "common/cli.h"
-#include "common/load.h"
+#include "common/cost/load.h"
+#include "common/io/cli.h"
 #include "files.h"
 
 enum { DEFAULT_WIDTH = 30 };
@@ -42,7 +42,7 @@ int main(int argc, char **argv)
 		"Write a summary, annotated copies of the sources, and an .asm file for each "
 		"function.",
 		"periodagg run.tsv | srcannot | asmannot | tofiles --output report",
-		STAGE_WRITER,
+		NULL,
 		options
 	};
 	int rc = run(&files, cli_parse(&tool, argc, argv));

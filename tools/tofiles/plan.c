@@ -1,5 +1,5 @@
 /* Names every output, each differently, and none outside its folder. Declared in files.h. */
-#include "common/path.h"
+#include "common/io/path.h"
 #include "files.h"
 
 enum { NAME_MAX_BYTES = 120 };
@@ -23,7 +23,7 @@ static const char *plain_name(const char *text)
 		if (kept || !str_ends(buf_view(&name), "_"))
 			buf_add(&name, kept ? text : "_", 1);
 	}
-	return name_take(&name);
+	return intern_buf(&name);
 }
 
 static bool is_taken(const struct planner *planner, const char *path, size_t len)
@@ -34,7 +34,7 @@ static bool is_taken(const struct planner *planner, const char *path, size_t len
 /* False if the name is in use, as a file or as a folder, or leads through a file. */
 static bool take(struct planner *planner, const char *folder, const char *name)
 {
-	const char *path = name_printf("%s/%s/", folder, name);
+	const char *path = intern_printf("%s/%s/", folder, name);
 	size_t len = strlen(path);
 
 	for (size_t i = 0; i < len; i++)
@@ -51,10 +51,10 @@ static bool take(struct planner *planner, const char *folder, const char *name)
 static const char *take_numbered(struct planner *planner, const char *folder, const char *stem,
 				 const char *suffix)
 {
-	const char *name = name_printf("%s%s", stem, suffix);
+	const char *name = intern_printf("%s%s", stem, suffix);
 
 	for (unsigned copy = 2; !take(planner, folder, name); copy++)
-		name = name_printf("%s-%u%s", stem, copy, suffix);
+		name = intern_printf("%s-%u%s", stem, copy, suffix);
 	return name;
 }
 
@@ -64,7 +64,7 @@ static const char *distinct(struct table *seen, const char *stem)
 	const char *name = stem;
 
 	for (unsigned copy = 2; !table_add(seen, name, strlen(name)); copy++)
-		name = name_printf("%s-%u", stem, copy);
+		name = intern_printf("%s-%u", stem, copy);
 	return name;
 }
 
@@ -81,9 +81,9 @@ static const char *without_escapes(const char *path)
 static const char *source_name(struct planner *planner, const char *prefix, const struct file *file)
 {
 	const char *folder = planner->files->folder;
-	const char *below = name_printf(
-		"%s%s", prefix, without_escapes(name_or(file->relative, path_base(file->found))));
-	const char *whole = name_printf("%s%s", prefix, without_escapes(file->file));
+	const char *below = intern_printf(
+		"%s%s", prefix, without_escapes(text_or(file->relative, path_base(file->found))));
+	const char *whole = intern_printf("%s%s", prefix, without_escapes(file->file));
 
 	if (take(planner, folder, below))
 		return below;
@@ -91,7 +91,7 @@ static const char *source_name(struct planner *planner, const char *prefix, cons
 		       ? whole
 		       : take_numbered(
 				 planner, folder,
-				 name_printf("%s%s", prefix, plain_name(path_base(file->found))),
+				 intern_printf("%s%s", prefix, plain_name(path_base(file->found))),
 				 "");
 }
 
@@ -125,8 +125,8 @@ static void plan_assembly(struct planner *planner, const struct total *total, co
 		    places[func->key.index])
 			continue;
 		places[func->key.index] = files->outputs.len;
-		stem = name_printf("%s%s/%s", prefix, dso_names[func->dso->key.index],
-				   plain_name(func->name));
+		stem = intern_printf("%s%s/%s", prefix, dso_names[func->dso->key.index],
+				     plain_name(func->name));
 		vec_add(&files->outputs,
 			(struct output){ OUTPUT_ASSEMBLY, files->asm_folder,
 					 take_numbered(planner, files->asm_folder, stem, ".asm"),
@@ -164,8 +164,8 @@ void files_plan(struct files *files)
 	vec_each_ptr(total, &profile->totals) {
 		const char *prefix =
 			profile->totals.len > 1
-				? name_printf("%s/",
-					      distinct(&events, plain_name(total->event->name)))
+				? intern_printf("%s/",
+						distinct(&events, plain_name(total->event->name)))
 				: "";
 
 		plan_assembly(&planner, total, prefix, dso_names.at);

@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "common/lineends.h"
-#include "common/regular.h"
+#include "common/base/lineends.h"
+#include "common/io/regular_file.h"
 #include "files.h"
 
 struct remark {
@@ -44,19 +44,19 @@ static void add_remark(const struct files *files, const struct output *output,
 				       : NULL;
 
 	if (remark->of == OF_FILE && file_doubt(output->file->state))
-		text = name_printf("%s (may have changed)", text);
+		text = intern_printf("%s (may have changed)", text);
 	if (last && remark[-1].of == remark->of)
 		last->text = str_ends(str_of(last->text), " and more")
 				     ? last->text
-				     : name_printf("%s and more", last->text);
+				     : intern_printf("%s and more", last->text);
 	else if (last)
-		last->text = name_printf("%s; %s%s", last->text, tags[remark->of], text);
+		last->text = intern_printf("%s; %s%s", last->text, tags[remark->of], text);
 	else
 		vec_add(comments,
-			(struct comment){ remark->line,
-					  name_printf("%s%s",
-						      remark->of == OF_LINE ? "" : tags[remark->of],
-						      text) });
+			(struct comment){
+				remark->line,
+				intern_printf("%s%s", remark->of == OF_LINE ? "" : tags[remark->of],
+					      text) });
 }
 
 static struct comments gather(const struct files *files, const struct output *output)
@@ -115,7 +115,7 @@ int render_source(const struct files *files, const struct output *output, struct
 	struct buf text = { 0 };
 	const char *embedded = profile_embedded(&files->profile, output->file->file);
 	int rc = embedded ? 0 : read_regular(output->file->found, SOURCE_MAX_BYTES, &text);
-	struct str whole = embedded ? name_bytes(embedded) : buf_view(&text);
+	struct str whole = embedded ? interned_bytes(embedded) : buf_view(&text);
 
 	if (rc < 0)
 		msg_print("%s: cannot read: %s; run srcannot again, from this folder",

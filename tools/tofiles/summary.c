@@ -25,7 +25,7 @@ static void put_row(const struct summary *summary, const char *total, const char
 {
 	int width = (int)MIN(summary->files->width, 1000);
 
-	put_line(summary->to, name_printf("%-*s %-*s %s", width, total, width, self, label));
+	put_line(summary->to, intern_printf("%-*s %-*s %s", width, total, width, self, label));
 }
 
 static int by_place(const void *left, const void *right)
@@ -50,7 +50,7 @@ static void put_entries(struct summary *summary, const char *heading)
 		if (entry == summary->entries.at ||
 		    entry->section_order != entry[-1].section_order) {
 			buf_char(summary->to, '\n');
-			put_line(summary->to, name_printf("=== %s ===", entry->section));
+			put_line(summary->to, intern_printf("=== %s ===", entry->section));
 			put_row(summary, "Total", "Self", heading);
 		}
 		put_row(summary, figure(summary->files, summary->total, cost->total.period),
@@ -92,8 +92,8 @@ static void add_function_entry(struct summary *summary, const char *file, const 
 	uint32_t order = numbering_find(&summary->file_order, (uintptr_t)file);
 	bool placed = order != NO_INDEX;
 	const char *section =
-		name_printf("Function/Line Summary in %s",
-			    placed ? summary->file_labels.at[order] : func->dso->path);
+		intern_printf("Function/Line Summary in %s",
+			      placed ? summary->file_labels.at[order] : func->dso->path);
 
 	vec_add(&summary->entries,
 		(struct entry){ placed ? summary->file_totals.at[order] : 0,
@@ -111,19 +111,19 @@ static void put_functions(struct summary *summary)
 		if (row->cost.event != event || !row->func)
 			continue;
 		summary->function_totals.at[row->func->key.index] = row->cost.total.period;
-		if (row->file || !name_is(row->function, UNKNOWN_NAME))
+		if (row->file || !text_is(row->function, UNKNOWN_NAME))
 			add_function_entry(summary, row->file, row->func, 0,
 					   row->line == NONE
-						   ? name_printf(" %s", row->function)
-						   : name_printf(" %s(StartLine %" PRIu64 ")",
-								 row->function, row->line),
+						   ? intern_printf(" %s", row->function)
+						   : intern_printf(" %s(StartLine %" PRIu64 ")",
+								   row->function, row->line),
 					   &row->cost);
 	}
 	vec_each_ptr(row, &profile->byspot)
 		if (row->cost.event == event && row->func && row->line != NONE)
 			add_function_entry(
 				summary, row->file, row->func, row->line,
-				name_printf(" %s line %" PRIu64, row->function, row->line),
+				intern_printf(" %s line %" PRIu64, row->function, row->line),
 				&row->cost);
 	put_entries(summary, " Function/Line");
 }
@@ -136,13 +136,13 @@ static void put_event(struct summary *summary)
 
 	buf_printf(summary->to, SUMMARY_MARK "%" PRIu64 "\n", total->selected.period);
 	if (files->profile.totals.len > 1)
-		put_line(summary->to, name_printf("event: %s", total->event->name));
+		put_line(summary->to, intern_printf("event: %s", total->event->name));
 	if (total_is_partial(total))
 		put_line(summary->to,
-			 name_printf("selected with%s: %.2f%% of the whole period %" PRIu64,
-				     notes_selection(&files->profile),
-				     percent(total->selected.period, total->all.period),
-				     total->all.period));
+			 intern_printf("selected with%s: %.2f%% of the whole period %" PRIu64,
+				       notes_selection(&files->profile),
+				       percent(total->selected.period, total->all.period),
+				       total->all.period));
 	put_dsos_and_files(summary);
 	put_functions(summary);
 	put_gaps(files, total, "", &remarks);

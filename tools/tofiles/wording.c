@@ -7,14 +7,14 @@ const char *figure(const struct files *files, const struct total *total, uint64_
 {
 	double share = percent(period, total->selected.period);
 
-	return files->raw_period ? name_printf("%.2f%% (%" PRIu64 ")", share, period)
-				 : name_printf("%.2f%%", share);
+	return files->raw_period ? intern_printf("%.2f%% (%" PRIu64 ")", share, period)
+				 : intern_printf("%.2f%%", share);
 }
 
 const char *figures(const struct files *files, const struct total *total, const struct cost *cost)
 {
-	return name_printf("Total %s, Self %s", figure(files, total, cost->total.period),
-			   figure(files, total, cost->self.period + cost->inlined.period));
+	return intern_printf("Total %s, Self %s", figure(files, total, cost->total.period),
+			     figure(files, total, cost->self.period + cost->inlined.period));
 }
 
 void put_line(struct buf *to, const char *text)
@@ -30,21 +30,21 @@ void put_gaps(const struct files *files, const struct total *total, const char *
 
 	vec_each(group, &groups)
 		put_line(to,
-			 name_printf("%s%s of %s: %s: %s%s; %s", lead,
-				     figure(files, total, group->period), total->event->name,
-				     reason_phrase(group->largest->reason), group->largest->subject,
-				     group->count > 1
-					     ? name_printf(" and %zu more", group->count - 1)
-					     : "",
-				     group->largest->advice));
+			 intern_printf(
+				 "%s%s of %s: %s: %s%s; %s", lead,
+				 figure(files, total, group->period), total->event->name,
+				 reason_phrase(group->largest->reason), group->largest->subject,
+				 group->count > 1 ? intern_printf(" and %zu more", group->count - 1)
+						  : "",
+				 group->largest->advice));
 	vec_release(&groups);
 }
 
 const char *reached(const struct files *files, const struct total *total)
 {
-	return name_printf("%s of %s reached a source line",
-			   figure(files, total, notes_reached(&files->profile, total)),
-			   total->event->name);
+	return intern_printf("%s of %s reached a source line",
+			     figure(files, total, notes_reached(&files->profile, total)),
+			     total->event->name);
 }
 
 void put_notes(const struct files *files, const char *lead, struct buf *to)
@@ -52,10 +52,10 @@ void put_notes(const struct files *files, const char *lead, struct buf *to)
 	struct strings notes = notes_gather(&files->profile);
 
 	vec_each(note, &notes)
-		put_line(to, name_printf("%s%s", lead, *note));
+		put_line(to, intern_printf("%s%s", lead, *note));
 	vec_each_ptr(file, &files->profile.files)
 		if (file_doubt(file->state))
-			put_line(to, name_printf("%s%s: %s", lead, file->found,
-						 file_doubt(file->state)));
+			put_line(to, intern_printf("%s%s: %s", lead, file->found,
+						   file_doubt(file->state)));
 	vec_release(&notes);
 }

@@ -1,5 +1,5 @@
 /* The instructions, and which of them each address lies in. Declared in data.h. */
-#include "common/funcname.h"
+#include "common/cost/funcname.h"
 #include "data.h"
 
 struct code {
@@ -78,7 +78,7 @@ static void write_pieces(struct data *data, const struct code *code)
 			continue;
 		data_index(data, code->at[i]->func->key.index);
 		data_index(data, i);
-		data_name(data, name_printf("%llx", (unsigned long long)code->at[i]->vaddr));
+		data_name(data, intern_printf("%llx", (unsigned long long)code->at[i]->vaddr));
 	}
 	data_close_table(data);
 }
@@ -104,8 +104,7 @@ static void write_sites(struct data *data)
 	data_open_table(data, "sites", "outer plain file line");
 	vec_each_ptr(site, &data->profile->sites) {
 		data_index(data, site->outer ? site->outer->key.index : NO_INDEX);
-		data_name(data,
-			  funcname_plain(name_or(site->function, name_of_text(UNKNOWN_NAME))));
+		data_name(data, funcname_plain(text_or(site->function, intern_text(UNKNOWN_NAME))));
 		data_name(data, site->file);
 		data_number(data, site->line);
 	}

@@ -1,8 +1,8 @@
 /* The JSON inside the page. page/data.js describes it, and reads it. */
 #pragma once
 
-#include "common/json.h"
-#include "common/profile.h"
+#include "common/cost/profile.h"
+#include "common/io/json.h"
 
 enum { DATA_MAX_COLUMNS = 8 };
 

@@ -24,8 +24,8 @@ static void write_delta(struct json *json, const struct delta *delta)
 	json_open(json, NULL, '{');
 	write_change(json, &delta->change);
 	json_raw(json, "totalChange", "%" PRId64, delta->total_change);
-	json_text(json, "name", name_or(delta->function, ""));
-	json_text(json, "file", name_or(delta->file, name_or(delta->dso_path, "")));
+	json_text(json, "name", text_or(delta->function, ""));
+	json_text(json, "file", text_or(delta->file, text_or(delta->dso_path, "")));
 	json_optional(json, "oldLine", delta->old_line);
 	json_optional(json, "newLine", delta->new_line);
 	json_text(json, "pairing", pairings[delta->pairing]);
@@ -40,7 +40,7 @@ static void write_totals(struct json *json, const struct profile *profile)
 	vec_each_ptr(all, &profile->diffall) {
 		json_open(json, NULL, '{');
 		write_change(json, &all->change);
-		json_text(json, "unit", name_or(all->change.event->unit, ""));
+		json_text(json, "unit", text_or(all->change.event->unit, ""));
 		json_text(json, "by", all->by == BASIS_SHARE ? "share" : "period");
 		json_close(json, '}');
 	}
@@ -55,7 +55,7 @@ void diff_write(struct data *data)
 	write_totals(json, profile);
 	json_open(json, "notes", '[');
 	vec_each_ptr(meta, &profile->metas)
-		if (name_is(meta->key, "warning") && meta->value)
+		if (text_is(meta->key, "warning") && meta->value)
 			json_name(json, NULL, meta->value);
 	json_close(json, ']');
 	json_open(json, "functions", '[');

@@ -1,6 +1,6 @@
 /* tohtml: an annotated stream, or a diff, as one page that needs no server. */
-#include "common/cli.h"
-#include "common/load.h"
+#include "common/cost/load.h"
+#include "common/io/cli.h"
 #include "data.h"
 #include "page_template.h"
 
@@ -41,7 +41,7 @@ int main(int argc, char **argv)
 				   "[STREAM]",
 				   "Write an annotated stream, or a diff, as one web page.",
 				   "periodagg run.tsv | srcannot | asmannot | tohtml >run.html",
-				   STAGE_WRITER,
+				   NULL,
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();

@@ -1,5 +1,5 @@
 /* The source text that the page can show. Declared in data.h. */
-#include "common/notes.h"
+#include "common/report/notes.h"
 #include "data.h"
 
 /* Lines around one that has code but lies in no function's extent. */
@@ -16,7 +16,7 @@ static void write_files(struct data *data)
 	data_open_table(data, "files", "file doubt");
 	vec_each_ptr(file, &data->profile->files) {
 		data_name(data, file->file);
-		data_name(data, name_of_text(file_doubt(file->state)));
+		data_name(data, intern_text(file_doubt(file->state)));
 	}
 	data_close_table(data);
 }
@@ -50,7 +50,7 @@ static int by_start(const void *left, const void *right)
 {
 	const struct span *a = left, *b = right;
 
-	return a->file != b->file ? name_order(a->file, b->file) : ORDER(a->first, b->first);
+	return a->file != b->file ? text_order(a->file, b->file) : ORDER(a->first, b->first);
 }
 
 static void want_line(struct spans *spans, const char *file, uint64_t line)
@@ -78,12 +78,12 @@ static int by_place(const void *left, const void *right)
 	const struct src *a = *(const struct src *const *)left,
 			 *b = *(const struct src *const *)right;
 
-	return a->file != b->file ? name_order(a->file, b->file) : ORDER(a->line, b->line);
+	return a->file != b->file ? text_order(a->file, b->file) : ORDER(a->line, b->line);
 }
 
 static bool ends_before(const struct span *span, const struct src *src)
 {
-	return span->file != src->file ? name_order(span->file, src->file) < 0
+	return span->file != src->file ? text_order(span->file, src->file) < 0
 				       : span->last < src->line;
 }
 

@@ -1,7 +1,7 @@
 /* The stacks and what they are made of, from which the page adds up costs. Declared in data.h. */
-#include "common/definition.h"
-#include "common/funcname.h"
-#include "common/own.h"
+#include "common/cost/definition.h"
+#include "common/cost/funcname.h"
+#include "common/cost/own.h"
 #include "data.h"
 
 static void write_funcs(struct data *data)

@@ -1,5 +1,5 @@
 /* What the page says about the profile as a whole. Declared in data.h. */
-#include "common/notes.h"
+#include "common/report/notes.h"
 #include "data.h"
 
 static void write_gaps(struct json *json, const struct profile *profile, const struct event *event)
@@ -13,7 +13,7 @@ static void write_gaps(struct json *json, const struct profile *profile, const s
 		json_number(json, "count", group->count);
 		json_text(json, "reason", reason_phrase(group->largest->reason));
 		json_name(json, "subject", group->largest->subject);
-		json_text(json, "advice", name_or(group->largest->advice, ""));
+		json_text(json, "advice", text_or(group->largest->advice, ""));
 		json_close(json, '}');
 	}
 	json_close(json, ']');
@@ -25,7 +25,7 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_open(json, NULL, '{');
 	json_number(json, "index", total->event->key.index);
 	json_name(json, "name", total->event->name);
-	json_text(json, "unit", name_or(total->event->unit, ""));
+	json_text(json, "unit", text_or(total->event->unit, ""));
 	json_number(json, "period", total->selected.period);
 	json_number(json, "count", total->selected.count);
 	json_number(json, "all", total->all.period);
@@ -55,7 +55,7 @@ void summary_write(struct data *data)
 	struct strings notes = notes_gather(profile);
 	struct json *json = &data->json;
 
-	json_text(json, "selection", name_or(notes_selection(profile), ""));
+	json_text(json, "selection", text_or(notes_selection(profile), ""));
 	json_open(json, "notes", '[');
 	vec_each(note, &notes)
 		json_text(json, NULL, *note);

@@ -39,7 +39,7 @@ static uint32_t node_of(struct calltree *tree, const struct stack *stack)
 					  ? loc->column
 					  : func->line != NONE;
 
-		if (!*node && name_is(func->name, IDLE_NAME))
+		if (!*node && text_is(func->name, IDLE_NAME))
 			*node = idle_node(tree);
 		else
 			*node = child_of(tree, *node, func,
@@ -116,7 +116,7 @@ static const struct track *largest_track(const struct timeline *timeline, const 
 	else if (count > 1)
 		msg_warn("%s holds one thread, so this is %s (tid %" PRIu64
 			 "), the largest of %zu; pick another with --tid (periodagg)",
-			 timeline->format, name_or(largest->name, "a nameless one"), largest->tid,
+			 timeline->format, text_or(largest->name, "a nameless one"), largest->tid,
 			 count);
 	return largest;
 }

@@ -1,7 +1,7 @@
 /* One thread's samples as a .cpuprofile has them: a tree of call paths, and a list of leaves. */
 #pragma once
 
-#include "common/timeline.h"
+#include "common/report/timeline.h"
 
 struct tick {
 	uint64_t line, count;

@@ -1,5 +1,5 @@
 /* What the figures leave out, which every layout but the viewers' has. Declared in formats.h. */
-#include "common/notes.h"
+#include "common/report/notes.h"
 #include "formats.h"
 
 void open_cost_row(struct json *json, const struct cost *cost)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "calltree.h"
-#include "common/url.h"
+#include "common/io/url.h"
 #include "formats.h"
 
 struct writer {
@@ -17,7 +17,7 @@ static void write_frame(struct writer *writer, const struct node *node, int firs
 {
 	struct json *json = writer->json;
 
-	json_text(json, "functionName", name_is(node->name, ANONYMOUS_NAME) ? "" : node->name);
+	json_text(json, "functionName", text_is(node->name, ANONYMOUS_NAME) ? "" : node->name);
 	json_raw(json, "scriptId", "\"%u\"",
 		 node->file ? numbering_intern(&writer->scripts, (uintptr_t)node->file) + 1 : 0);
 	json_text(json, "url", node->file ? path_to_url(node->file) : "");

@@ -1,8 +1,8 @@
 /* The layouts that tojson writes. Each writes one whole JSON value. */
 #pragma once
 
-#include "common/json.h"
-#include "common/timeline.h"
+#include "common/io/json.h"
+#include "common/report/timeline.h"
 
 enum { DEFAULT_TOP = 50 };
 

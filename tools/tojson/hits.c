@@ -1,8 +1,8 @@
 #include "hits.h"
 
-#include "common/funcname.h"
-#include "common/own.h"
-#include "common/path.h"
+#include "common/cost/funcname.h"
+#include "common/cost/own.h"
+#include "common/io/path.h"
 
 struct counter {
 	struct event_hits *event;
@@ -17,7 +17,7 @@ const char *hits_symbol(const struct func *func, bool with_parameters)
 
 	return dso_is_executable(func->dso)
 		       ? name
-		       : name_printf("%s:%s", name, path_file_name(func->dso->path));
+		       : intern_printf("%s:%s", name, path_file_name(func->dso->path));
 }
 
 static struct function_hits *row_for(struct counter *counter, const struct func *func,
@@ -34,9 +34,9 @@ static struct function_hits *row_for(struct counter *counter, const struct func 
 
 static void count_address(struct counter *counter, const struct byaddr *cost, const struct loc *loc)
 {
-	bool known = !name_is(cost->func->name, UNKNOWN_NAME);
+	bool known = !text_is(cost->func->name, UNKNOWN_NAME);
 	struct function_hits *row =
-		row_for(counter, known ? cost->func : NULL, name_of_text("unknown"));
+		row_for(counter, known ? cost->func : NULL, intern_text("unknown"));
 	const uint64_t key[] = { (uintptr_t)cost->func, (uintptr_t)loc->file, loc->line };
 	uint64_t count = cost->cost.self.count;
 	struct line_hits *line;
@@ -74,7 +74,7 @@ static int by_symbol(const void *left, const void *right)
 
 	if (a->symbol != b->symbol || !a->func || !b->func)
 		return strcmp(a->symbol, b->symbol);
-	return a->func->file != b->func->file ? name_order(a->func->file, b->func->file)
+	return a->func->file != b->func->file ? text_order(a->func->file, b->func->file)
 					      : ORDER(a->func->entry, b->func->entry);
 }
 

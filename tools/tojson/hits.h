@@ -1,8 +1,8 @@
 /* One event as WindowsPerf sees it: sample counts by holding function, and by innermost line. */
 #pragma once
 
-#include "common/json.h"
-#include "common/profile.h"
+#include "common/cost/profile.h"
+#include "common/io/json.h"
 
 struct line_hits {
 	const char *file;

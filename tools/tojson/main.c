@@ -1,6 +1,6 @@
 /* tojson: an annotated stream as JSON. */
-#include "common/cli.h"
-#include "common/load.h"
+#include "common/cost/load.h"
+#include "common/io/cli.h"
 #include "formats.h"
 
 enum format { ANNOTATE, REPORT, WPERF, TRACE, CPUPROFILE, CPUPROFILE_LEGACY };
@@ -65,7 +65,7 @@ int main(int argc, char **argv)
 				   "[STREAM]",
 				   "Write an annotated stream as JSON.",
 				   "periodagg run.tsv | tojson --format report | jq '.byline[0]'",
-				   STAGE_WRITER,
+				   NULL,
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();

@@ -39,7 +39,7 @@ static void write_column(struct json *json, const struct profile *profile,
 		break;
 	case COLUMN_WORD:
 		word = column->words[*(const unsigned *)member];
-		json_text(json, column->name, name_is(word, "-") ? NULL : word);
+		json_text(json, column->name, text_is(word, "-") ? NULL : word);
 		break;
 	case COLUMN_REF:
 		memcpy(&target, member, sizeof(void *));

@@ -1,8 +1,8 @@
 /* --format trace: Chrome trace JSON, with a mark for each sample and a flame chart. */
 #include <inttypes.h>
 
-#include "common/path.h"
-#include "common/slices.h"
+#include "common/io/path.h"
+#include "common/report/slices.h"
 #include "formats.h"
 
 struct trace {
@@ -38,7 +38,7 @@ static void write_name(struct json *json, const char *what, const struct track *
 	open_event(json, "M", what, "__metadata", track);
 	json_number(json, "ts", 0);
 	json_open(json, "args", '{');
-	json_text(json, "name", name_or(track->name, name_printf("%" PRIu64, track->tid)));
+	json_text(json, "name", text_or(track->name, intern_printf("%" PRIu64, track->tid)));
 	json_close(json, '}');
 	json_close(json, '}');
 }
@@ -66,14 +66,14 @@ static void add_frame_text(struct buf *to, const struct loc *loc)
 {
 	const struct addr *addr = loc->addr;
 
-	if (name_is(loc->function, UNKNOWN_NAME))
+	if (text_is(loc->function, UNKNOWN_NAME))
 		buf_printf(to, "0x%" PRIx64, loc->vaddr != NONE ? loc->vaddr : addr->address);
 	else
-		json_escape(to, name_bytes(loc->function), false);
+		json_escape(to, interned_bytes(loc->function), false);
 	buf_text(to, " - ");
 	json_escape(to, str_of(path_base(addr->dso->path)), false);
 	buf_text(to, " [");
-	json_escape(to, name_bytes(addr->dso->build_id), false);
+	json_escape(to, interned_bytes(addr->dso->build_id), false);
 	buf_text(to, "]\\n");
 }
 

@@ -1,5 +1,5 @@
 /* --format wperf: WindowsPerf's current layout. */
-#include "common/own.h"
+#include "common/cost/own.h"
 #include "formats.h"
 #include "hits.h"
 
@@ -66,7 +66,7 @@ void write_wperf(struct json *json, const struct profile *profile, uint64_t top)
 	json_open(json, "sampling", '{');
 	json_text(json, "pe_file", program ? program->path : "");
 	json_text(json, "pdb_file",
-		  program && program->bin ? name_or(program->bin->debug, "") : "");
+		  program && program->bin ? text_or(program->bin->debug, "") : "");
 	hits_write_counts(json, &hits);
 	json_open(json, "events", '[');
 	vec_each(event, &hits.events) {

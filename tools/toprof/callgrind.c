@@ -27,7 +27,7 @@ static void put_name(struct writer *writer, const char *key, struct numbering *i
 	uint32_t count = ids->count, id = numbering_intern(ids, (uintptr_t)name);
 
 	buf_printf(&writer->out->buf, "%s=(%u)%s%s\n", key, id + 1, id == count ? " " : "",
-		   id == count ? plain_text(name_or(name, "???"), "", 0) : "");
+		   id == count ? plain_text(text_or(name, "???"), "", 0) : "");
 }
 
 static void put_function(struct writer *writer, const struct func *func, bool called)
@@ -76,7 +76,7 @@ static const char *short_name(struct table *taken, const char *event)
 		buf_add(&word, is_word(*c) && !(*c & 0x80) && *c != '$' ? c : "_", 1);
 	while (!word.len || !table_add(taken, word.at, word.len))
 		buf_char(&word, '_');
-	return name_take(&word);
+	return intern_buf(&word);
 }
 
 static void put_header(const struct profile *profile, struct buf *to)

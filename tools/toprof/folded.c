@@ -13,7 +13,7 @@ static const char *folded_name(const char *function)
 
 	if (!space || space[1 + strspn(space + 1, "0123456789.")])
 		return name;
-	return name_printf("%.*s_%s", (int)(space - name), name, space + 1);
+	return intern_printf("%.*s_%s", (int)(space - name), name, space + 1);
 }
 
 static int by_stack(const void *left, const void *right)
@@ -31,7 +31,7 @@ static void spell(const struct callpath *path, const char **names, struct buf *t
 			*name = folded_name(loc->func->name);
 		if (text->len)
 			buf_char(text, ';');
-		buf_str(text, name_bytes(*name));
+		buf_str(text, interned_bytes(*name));
 	}
 }
 

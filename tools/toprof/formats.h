@@ -1,7 +1,7 @@
 /* The formats that toprof writes. Those that return an int give 0, or -1 after a message. */
 #pragma once
 
-#include "common/timeline.h"
+#include "common/report/timeline.h"
 
 void write_folded(struct out *out, const struct profile *profile);
 void write_callgrind(struct out *out, const struct profile *profile);

@@ -1,6 +1,6 @@
 /* toprof: an annotated stream in the formats of other profile viewers. */
-#include "common/cli.h"
-#include "common/load.h"
+#include "common/cost/load.h"
+#include "common/io/cli.h"
 #include "formats.h"
 
 enum format { FOLDED, CALLGRIND, PPROF, SYSTRACE };
@@ -30,7 +30,7 @@ int main(int argc, char **argv)
 				   "[STREAM]",
 				   "Write an annotated stream for another profile viewer.",
 				   "periodagg run.tsv | toprof --format pprof >run.pb.gz",
-				   STAGE_WRITER,
+				   NULL,
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct timeline timeline = { "systrace" };

@@ -2,7 +2,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "common/own.h"
+#include "common/cost/own.h"
 #include "formats.h"
 
 /* The fields of a Profile. Those of its parts are numbered in the order written. */
@@ -82,7 +82,7 @@ static void put_location(struct writer *writer, const struct addr *addr)
 	     loc = loc->outer) {
 		/* A line's file is its function's, so a line elsewhere needs another function. */
 		const uint64_t key[] = { (uintptr_t)loc->func,
-					 (uintptr_t)name_or(loc->file, loc->func->file) };
+					 (uintptr_t)text_or(loc->file, loc->func->file) };
 		uint32_t index = table_intern(&writer->function_keys, key, sizeof(key));
 
 		if (index == writer->functions.len)
@@ -125,7 +125,7 @@ static void put_functions(struct writer *writer)
 		put_number(&writer->part, 1, i + 1);
 		put_number(&writer->part, 2, string_index(writer, loc->func->name));
 		put_number(&writer->part, 4,
-			   string_index(writer, name_or(loc->file, loc->func->file)));
+			   string_index(writer, text_or(loc->file, loc->func->file)));
 		put_number(&writer->part, 5, loc->func->line);
 		put_message(&writer->whole, FUNCTION, &writer->part);
 	}
@@ -141,7 +141,7 @@ static void put_profile(struct writer *writer)
 	vec_each_ptr(total, &profile->totals) {
 		put_number(&writer->part, 1, string_index(writer, total->event->name));
 		put_number(&writer->part, 2,
-			   string_index(writer, name_is(total->event->unit, "ns") ? "nanoseconds"
+			   string_index(writer, text_is(total->event->unit, "ns") ? "nanoseconds"
 										  : "count"));
 		put_message(&writer->whole, SAMPLE_TYPE, &writer->part);
 	}

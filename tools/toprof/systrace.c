@@ -1,7 +1,7 @@
 /* --format systrace: begin and end marks that nest, in order of time. */
 #include <inttypes.h>
 
-#include "common/slices.h"
+#include "common/report/slices.h"
 #include "formats.h"
 
 struct mark {
@@ -74,7 +74,7 @@ int write_systrace(struct out *out, const struct profile *profile, struct timeli
 	callpath_open(&path, profile);
 	vec_extend(&writer.names, profile->funcs.len + 1);
 	vec_each_ptr(track, &timeline->tracks)
-		vec_add(&writer.threads, plain_text(name_or(track->name, "<...>"), "#[]|", '_'));
+		vec_add(&writer.threads, plain_text(text_or(track->name, "<...>"), "#[]|", '_'));
 	rc = timeline_play(timeline, profile, export_event(profile, timeline->format), step,
 			   &slices);
 	if (rc == 0)

@@ -8,5 +8,5 @@ const char *plain_text(const char *name, const char *reserved, char replacement)
 	vec_each(c, &text)
 		if (strchr(reserved, *c))
 			*c = replacement;
-	return name_take(&text);
+	return intern_buf(&text);
 }

@@ -1,6 +1,6 @@
 #include "arrows.h"
 
-#include "common/name.h"
+#include "common/base/intern.h"
 
 enum { UP = 1, DOWN = 2, RIGHT = 4, LEFT = 8 };
 
@@ -60,7 +60,7 @@ static const char *glyph(unsigned sides, bool unicode)
 		[LEFT | RIGHT | UP | DOWN] = { "|", "\u253c" },
 	};
 
-	return name_or(glyphs[sides][unicode], " ");
+	return text_or(glyphs[sides][unicode], " ");
 }
 
 const char *arrows_draw(const struct arrows *arrows, size_t row, bool between, bool unicode)
@@ -80,7 +80,7 @@ const char *arrows_draw(const struct arrows *arrows, size_t row, bool between, b
 	buf_text(&text, between          ? " "
 			: cells->arrives ? ">"
 					 : glyph(joined || cells->leaves ? RIGHT : 0, unicode));
-	return name_take(&text);
+	return intern_buf(&text);
 }
 
 void arrows_release(struct arrows *arrows)

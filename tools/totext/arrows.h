@@ -1,7 +1,7 @@
 /* Jump arrows beside a listing, so that loops show. */
 #pragma once
 
-#include "common/buf.h"
+#include "common/base/buf.h"
 
 enum { LANES_MAX = 5 };
 

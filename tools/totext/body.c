@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "arrows.h"
-#include "common/funcname.h"
+#include "common/cost/funcname.h"
 
 enum {
 	SIDE_BY_SIDE_MIN = 84, /* beyond the costs; a narrower screen gets the single listing */
@@ -102,8 +102,8 @@ static const char *source_text(const struct report *report, const struct shown *
 {
 	const struct text_line *line = report_line(report, row->file, row->line);
 
-	return line && line->text ? name_of(str_trim(name_bytes(line->text)))
-				  : name_of_text(report_file(report, row->file));
+	return line && line->text ? intern(str_trim(interned_bytes(line->text)))
+				  : intern_text(report_file(report, row->file));
 }
 
 static void measure(struct layout *layout)
@@ -118,7 +118,7 @@ static void measure(struct layout *layout)
 		if (!has_line(row))
 			continue;
 		layout->digits =
-			MAX(layout->digits, (int)strlen(name_printf("%" PRIu64, row->line)));
+			MAX(layout->digits, (int)strlen(intern_printf("%" PRIu64, row->line)));
 		layout->source_width =
 			MAX(layout->source_width, text_width(source_text(report, row)));
 	}
@@ -147,7 +147,7 @@ static void put_source(struct layout *layout, const struct shown *row, bool with
 	put_format(screen, color_of(layout, row), "%*" PRIu64 " ", layout->digits, row->line);
 	if (with_text)
 		put_within(screen, color_of(layout, row),
-			   name_bytes(source_text(layout->report, row)), room);
+			   interned_bytes(source_text(layout->report, row)), room);
 }
 
 static void put_left_side(struct layout *layout, const struct shown *row, bool opens_line)
@@ -196,13 +196,14 @@ static void put_instruction(struct layout *layout, const struct shown *row,
 			  *previous = before && !before->skipped ? before->first->insn : NULL;
 	struct report *report = layout->report;
 	struct screen *screen = &report->screen;
-	size_t name_at = insn->callee ? str_find(name_bytes(insn->text), " <") : NOT_FOUND, start;
+	size_t name_at = insn->callee ? str_find(interned_bytes(insn->text), " <") : NOT_FOUND,
+	       start;
 
 	put_costs(report, row->first->costs);
 	put_arrows(layout, row, false);
 	put_format(screen, DIM, "%*" PRIx64 "  ", layout->address_digits, insn->vaddr);
 	start = screen->column;
-	put_within(screen, color_of(layout, row), str_first(name_bytes(insn->text), name_at),
+	put_within(screen, color_of(layout, row), str_first(interned_bytes(insn->text), name_at),
 		   SIZE_MAX);
 	if (name_at != NOT_FOUND)
 		put_format(screen, CALLEE, " <%s>",

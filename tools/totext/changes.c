@@ -1,15 +1,15 @@
 /* The report on a diff. Declared in report.h. */
 #include <inttypes.h>
 
-#include "common/path.h"
+#include "common/io/path.h"
 #include "report.h"
 
 enum { AMOUNT_WIDTH = 15, NAME_ROOM = 50 };
 
 static const char *signed_amount(const struct event *event, int64_t change)
 {
-	return name_printf("%s%s", change < 0 ? "-" : "+",
-			   report_amount(event, (uint64_t)llabs(change)));
+	return intern_printf("%s%s", change < 0 ? "-" : "+",
+			     report_amount(event, (uint64_t)llabs(change)));
 }
 
 static double share_of(int64_t change, const struct diffall *all)
@@ -20,15 +20,15 @@ static double share_of(int64_t change, const struct diffall *all)
 static void write_total(struct report *report, const struct diffall *all)
 {
 	const struct change *change = &all->change;
-	const char *text =
-		name_printf("%s before, %s after", report_amount(change->event, change->old.period),
-			    report_amount(change->event, change->new.period));
+	const char *text = intern_printf("%s before, %s after",
+					 report_amount(change->event, change->old.period),
+					 report_amount(change->event, change->new.period));
 
 	if (all->by == BASIS_PERIOD)
-		text = name_printf("%s: %s (%+.2f%%%s)", text,
-				   signed_amount(change->event, change->change),
-				   share_of(change->change, all),
-				   change->verdict == VERDICT_NOISE ? ", within noise" : "");
+		text = intern_printf("%s: %s (%+.2f%%%s)", text,
+				     signed_amount(change->event, change->change),
+				     share_of(change->change, all),
+				     change->verdict == VERDICT_NOISE ? ", within noise" : "");
 	put(&report->screen, BOLD, change->event->name);
 	put(&report->screen, PLAIN, ": ");
 	put_wrapped(&report->screen, PLAIN, text);
@@ -59,14 +59,14 @@ static void put_line(struct report *report, const struct delta *delta)
 	put_format(screen, DIM, "%s%s  ",
 		   report_place(report, delta->file,
 				delta->new_line != NONE ? delta->new_line : delta->old_line),
-		   name_or(remarks[delta->pairing], ""));
-	put_within(screen, PLAIN, name_bytes(delta->text), SIZE_MAX);
+		   text_or(remarks[delta->pairing], ""));
+	put_within(screen, PLAIN, interned_bytes(delta->text), SIZE_MAX);
 	if (!delta->old_text)
 		return;
 	end_line(screen);
 	move_to(screen, start);
 	put(screen, DIM, "was  ");
-	put_within(screen, DIM, name_bytes(delta->old_text), SIZE_MAX);
+	put_within(screen, DIM, interned_bytes(delta->old_text), SIZE_MAX);
 }
 
 static void write_deltas(struct report *report, const struct diffall *all, enum row_kind kind)
@@ -83,8 +83,8 @@ static void write_deltas(struct report *report, const struct diffall *all, enum 
 		if (!shown++) {
 			put_heading(report,
 				    kind == ROW_DIFFFUNC ? "Change by function" : "Change by line",
-				    name_printf("%% of the old %s; ~ is within noise",
-						all->change.event->name));
+				    intern_printf("%% of the old %s; ~ is within noise",
+						  all->change.event->name));
 			put_format(screen, DIM, "%9s%*s%10s", "self", AMOUNT_WIDTH, "", "total");
 			end_line(screen);
 		}

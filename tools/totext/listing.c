@@ -133,7 +133,7 @@ static void write_line(struct report *report, const struct text_line *line, int 
 	put_costs(report, line->costs);
 	put_format(&report->screen, DIM, "  %*" PRIu64 "  ", digits, line->number);
 	if (line->text)
-		put_within(&report->screen, PLAIN, name_bytes(line->text), SIZE_MAX);
+		put_within(&report->screen, PLAIN, interned_bytes(line->text), SIZE_MAX);
 	else
 		put(&report->screen, WARNING, "(past the end of the file)");
 	end_line(&report->screen);
@@ -207,7 +207,7 @@ static void write_outside(struct report *report, const struct extent *extent, in
 			   line->number == NONE ? "on no line"
 						: report_place(report, line->file, line->number));
 		put_within(&report->screen, PLAIN,
-			   str_trim(name_bytes(source ? source->text : NULL)), SIZE_MAX);
+			   str_trim(interned_bytes(source ? source->text : NULL)), SIZE_MAX);
 		end_line(&report->screen);
 		if (report->calls)
 			write_callees(report, line, extent->func,
@@ -223,7 +223,7 @@ void write_extent(struct report *report, const struct extent *extent, bool whole
 	size_t count =
 		MAX(report_lines_before(report, extent->file, extent->last + 1), first) - first;
 	const struct text_line *lines = count ? report->lines.at + first : NULL;
-	int digits = (int)strlen(name_printf("%" PRIu64, extent->last));
+	int digits = (int)strlen(intern_printf("%" PRIu64, extent->last));
 
 	whole |= count <= SHORT_FUNCTION;
 	put_cost_titles(report);
@@ -268,15 +268,15 @@ static bool use_local_shares(struct report *report, const struct definition *def
 static void write_definition(struct report *report, const struct definition *definition)
 {
 	const char *remark = definition->functions > 1
-				     ? name_printf("with %zu more that share these lines",
-						   definition->functions - 1)
+				     ? intern_printf("with %zu more that share these lines",
+						     definition->functions - 1)
 				     : NULL;
 	uint64_t wholes[EVENT_COLUMNS_MAX];
 
 	memcpy(wholes, report->wholes, sizeof(wholes));
 	if (report->percent == PERCENT_LOCAL && !use_local_shares(report, definition))
-		remark = name_printf("other functions share these lines, so this is in %s",
-				     report_shares(report));
+		remark = intern_printf("other functions share these lines, so this is in %s",
+				       report_shares(report));
 	put_function_heading(report, definition->extent.func, remark);
 	write_extent(report, &definition->extent, report->whole);
 	memcpy(report->wholes, wholes, sizeof(wholes));

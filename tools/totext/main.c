@@ -1,6 +1,6 @@
 /* totext: the report for a terminal or a pager. */
-#include "common/cli.h"
-#include "common/load.h"
+#include "common/cost/load.h"
+#include "common/io/cli.h"
 #include "report.h"
 
 enum { DEFAULT_TOP = 10 };
@@ -58,16 +58,16 @@ int main(int argc, char **argv)
 				   "[STREAM]",
 				   "Write an annotated stream as a report for a terminal.",
 				   "periodagg run.tsv | srcannot | totext --color=always | less -R",
-				   STAGE_WRITER,
+				   NULL,
 				   options };
 	struct strings paths;
 	int rc;
 
 	/* As in grep and ls, --color needs no value. */
 	for (int i = 1; i < argc; i++)
-		if (name_is(argv[i], "--color") &&
+		if (text_is(argv[i], "--color") &&
 		    (i + 1 == argc ||
-		     !strstr("|auto|always|never|", name_printf("|%s|", argv[i + 1]))))
+		     !strstr("|auto|always|never|", intern_printf("|%s|", argv[i + 1]))))
 			argv[i] = "--color=always";
 	paths = cli_parse(&tool, argc, argv);
 	report.screen = screen_open(color);

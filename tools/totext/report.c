@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "common/funcname.h"
-#include "common/path.h"
+#include "common/cost/funcname.h"
+#include "common/io/path.h"
 
 enum { TEXT_ROOM_MIN = 40, HEADING_NAME_MAX = 100 };
 
@@ -117,7 +117,7 @@ const char *report_place(const struct report *report, const char *file, uint64_t
 	if (!file)
 		return "";
 	return line == NONE ? report_file(report, file)
-			    : name_printf("%s:%" PRIu64, report_file(report, file), line);
+			    : intern_printf("%s:%" PRIu64, report_file(report, file), line);
 }
 
 const char *report_function(const char *function, size_t room)
@@ -131,7 +131,7 @@ const char *report_function(const char *function, size_t room)
 	/* The last parts of a name say the most. */
 	for (const char *rest = name; strlen(name) > room && (scope = strstr(rest, "::"));
 	     rest = scope + 2)
-		name = name_printf("..%s", scope);
+		name = intern_printf("..%s", scope);
 	return name;
 }
 
@@ -156,13 +156,13 @@ uint64_t report_whole(const struct report *report, const struct total *total)
 const char *report_whole_name(const struct report *report, const char *event)
 {
 	if (report->profile->foci.len)
-		return name_printf(shows_whole_under_focus(report) ? "%% of all %s"
-								   : "%% of %s in this focus",
-				   event);
+		return intern_printf(shows_whole_under_focus(report) ? "%% of all %s"
+								     : "%% of %s in this focus",
+				     event);
 	vec_each_ptr(total, &report->profile->totals)
 		if (total_is_partial(total))
-			return name_printf("%% of %s as selected", event);
-	return name_printf("%% of %s", event);
+			return intern_printf("%% of %s as selected", event);
+	return intern_printf("%% of %s", event);
 }
 
 const char *report_shares(const struct report *report)
@@ -172,8 +172,8 @@ const char *report_shares(const struct report *report)
 		report, report->columns > 1 ? "each event" : profile->totals.at[0]->event->name);
 
 	if (profile->totals.len > report->columns)
-		return name_printf("%s; --event shows the %zu that do not fit", text,
-				   profile->totals.len - report->columns);
+		return intern_printf("%s; --event shows the %zu that do not fit", text,
+				     profile->totals.len - report->columns);
 	return text;
 }
 
@@ -219,7 +219,7 @@ void put_function_heading(struct report *report, const struct func *func, const 
 	const char *place = report_place(report, func->file, func->line),
 		   *doubt = report_doubt(report, func->file);
 	const char *where =
-		name_printf("  %s%s%s", place, *place ? " in " : "", path_base(func->dso->path));
+		intern_printf("  %s%s%s", place, *place ? " in " : "", path_base(func->dso->path));
 	size_t room = MIN(room_left(screen) - MIN(room_left(screen) / 2, strlen(where)),
 			  HEADING_NAME_MAX);
 
@@ -233,7 +233,7 @@ void put_function_heading(struct report *report, const struct func *func, const 
 	}
 	if (doubt) {
 		put_wrapped(screen, WARNING,
-			    name_printf("! %s: %s", report_file(report, func->file), doubt));
+			    intern_printf("! %s: %s", report_file(report, func->file), doubt));
 		end_line(screen);
 	}
 }

@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "common/notes.h"
+#include "common/report/notes.h"
 #include "screen.h"
 
 enum { EVENT_COLUMNS_MAX = 6 };

@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "common/notes.h"
+#include "common/report/notes.h"
 
 enum { TAB_WIDTH = 4, NARROWEST = 20, WIDEST = 2000 };
 
@@ -15,7 +15,7 @@ static size_t terminal_width(void)
 	struct winsize size;
 	uint64_t columns;
 
-	if (str_to_dec(str_of(name_or(getenv("COLUMNS"), "")), &columns) && columns)
+	if (str_to_dec(str_of(text_or(getenv("COLUMNS"), "")), &columns) && columns)
 		return (size_t)MIN(MAX(columns, NARROWEST), WIDEST);
 	return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col
 		       ? MAX(size.ws_col, NARROWEST)
@@ -24,13 +24,13 @@ static size_t terminal_width(void)
 
 struct screen screen_open(enum color_choice color)
 {
-	bool unwanted = *name_or(getenv("NO_COLOR"), "") || name_is(getenv("TERM"), "dumb");
+	bool unwanted = *text_or(getenv("NO_COLOR"), "") || text_is(getenv("TERM"), "dumb");
 	struct screen screen = { out_to_stdout(), terminal_width() };
 
 	screen.color = color == COLOR_ALWAYS ||
 		       (color == COLOR_AUTO && !unwanted && isatty(STDOUT_FILENO));
 	setlocale(LC_CTYPE, "");
-	screen.unicode = name_is(nl_langinfo(CODESET), "UTF-8");
+	screen.unicode = text_is(nl_langinfo(CODESET), "UTF-8");
 	/* Text is measured as UTF-8 whatever the user's locale is. */
 	if (!screen.unicode)
 		setlocale(LC_CTYPE, "C.UTF-8");

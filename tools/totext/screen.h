@@ -1,7 +1,7 @@
 /* Lines of text for a terminal: measured in columns, cut to its width, and safe to print. */
 #pragma once
 
-#include "common/out.h"
+#include "common/io/out.h"
 
 /* SGR parameters. */
 #define PLAIN NULL

@@ -1,7 +1,7 @@
 /* The first screen: where did the time go? Declared in report.h. */
 #include <inttypes.h>
 
-#include "common/path.h"
+#include "common/io/path.h"
 #include "report.h"
 
 enum { NAME_ROOM_MAX = 60, NAME_ROOM_MIN = 16, PLACE_ROOM_MAX = 32, GAPS_SHOWN = 4 };
@@ -18,16 +18,16 @@ static const char *with_commas(uint64_t number)
 	const char *text = "";
 
 	for (; number >= 1000; number /= 1000)
-		text = name_printf(",%03u%s", (unsigned)(number % 1000), text);
-	return name_printf("%u%s", (unsigned)number, text);
+		text = intern_printf(",%03u%s", (unsigned)(number % 1000), text);
+	return intern_printf("%u%s", (unsigned)number, text);
 }
 
 const char *report_amount(const struct event *event, uint64_t period)
 {
-	if (!name_is(event->unit, "ns"))
+	if (!text_is(event->unit, "ns"))
 		return with_commas(period);
-	return period >= 1000000000 ? name_printf("%.2f s", (double)period / 1e9)
-				    : name_printf("%.2f ms", (double)period / 1e6);
+	return period >= 1000000000 ? intern_printf("%.2f s", (double)period / 1e9)
+				    : intern_printf("%.2f ms", (double)period / 1e6);
 }
 
 static void write_total(struct report *report, const struct total *total)
@@ -55,16 +55,16 @@ static void write_selection(struct report *report)
 	const char *path = NULL;
 
 	vec_each_ptr(select, &report->profile->selects)
-		if (name_is(select->option, "focus"))
-			path = name_printf("%s %s", path ? name_printf("%s >", path) : "Focus:",
-					   select->value);
+		if (text_is(select->option, "focus"))
+			path = intern_printf("%s %s", path ? intern_printf("%s >", path) : "Focus:",
+					     select->value);
 	if (path) {
 		put_wrapped(&report->screen, BOLD, path);
 		end_line(&report->screen);
 	}
 	if (report->profile->selects.len) {
 		put_wrapped(&report->screen, DIM,
-			    name_printf("Selected with%s", notes_selection(report->profile)));
+			    intern_printf("Selected with%s", notes_selection(report->profile)));
 		end_line(&report->screen);
 	}
 }
@@ -93,9 +93,9 @@ static int by_function_cost(const void *left, const void *right)
 			    *b = *(const struct byfunc *const *)right;
 	int order = by_cost(&a->cost, &b->cost);
 
-	order = order ? order : name_order(a->function, b->function);
-	order = order ? order : name_order(a->file, b->file);
-	return order ? order : name_order(a->dso_path, b->dso_path);
+	order = order ? order : text_order(a->function, b->function);
+	order = order ? order : text_order(a->file, b->file);
+	return order ? order : text_order(a->dso_path, b->dso_path);
 }
 
 static int by_line_cost(const void *left, const void *right)
@@ -104,7 +104,7 @@ static int by_line_cost(const void *left, const void *right)
 			    *b = *(const struct byline *const *)right;
 	int order = by_cost(&a->cost, &b->cost);
 
-	order = order ? order : name_order(a->file, b->file);
+	order = order ? order : text_order(a->file, b->file);
 	return order ? order : ORDER(a->line, b->line);
 }
 
@@ -175,8 +175,8 @@ static void write_functions(struct report *report, const struct total *total)
 
 static const char *line_place(const struct report *report, const struct byline *row)
 {
-	return name_printf("%s%s", report_place(report, row->file, row->line),
-			   report_doubt(report, row->file) ? " (changed?)" : "");
+	return intern_printf("%s%s", report_place(report, row->file, row->line),
+			     report_doubt(report, row->file) ? " (changed?)" : "");
 }
 
 static void write_lines(struct report *report, const struct total *total, const struct costs *costs)
@@ -199,7 +199,8 @@ static void write_lines(struct report *report, const struct total *total, const 
 		move_to(screen, start);
 		put(screen, DIM, line_place(report, row));
 		move_to(screen, MAX(start + places, screen->column) + 2);
-		put_within(screen, PLAIN, str_trim(name_bytes(line ? line->text : NULL)), SIZE_MAX);
+		put_within(screen, PLAIN, str_trim(interned_bytes(line ? line->text : NULL)),
+			   SIZE_MAX);
 		end_line(screen);
 	}
 }
@@ -225,8 +226,8 @@ static void write_hot_lines(struct report *report, const struct total *total)
 	}
 	if (!rank_alike(&own, &lines)) {
 		put_heading(report, "Your lines",
-			    name_printf("%s; self includes the libraries that they call",
-					share_remark(report, total)));
+			    intern_printf("%s; self includes the libraries that they call",
+					  share_remark(report, total)));
 		write_lines(report, total, &own);
 	}
 	vec_release(&lines);
@@ -237,12 +238,12 @@ static void write_gap(struct report *report, const struct total *total, const st
 		      uint64_t period, size_t count)
 {
 	struct screen *screen = &report->screen;
-	const char *more = count > 1 ? name_printf(" and %zu more", count - 1) : "";
+	const char *more = count > 1 ? intern_printf(" and %zu more", count - 1) : "";
 
 	put_share(screen, period, report_whole(report, total));
 	move_to(screen, SHARE_WIDTH + 2);
 	put_wrapped(screen, PLAIN,
-		    name_printf("%s: %s%s", reason_phrase(gap->reason), gap->subject, more));
+		    intern_printf("%s: %s%s", reason_phrase(gap->reason), gap->subject, more));
 	end_line(screen);
 	move_to(screen, SHARE_WIDTH + 2);
 	put_wrapped(screen, DIM, gap->advice);

@@ -1,9 +1,9 @@
 /* The report under --focus: callers, whole source, and what each line calls. See report.h. */
 #include <inttypes.h>
 
-#include "common/definition.h"
-#include "common/funcname.h"
-#include "common/path.h"
+#include "common/cost/definition.h"
+#include "common/cost/funcname.h"
+#include "common/io/path.h"
 #include "report.h"
 
 enum { CALLEES_SHOWN = 5, CALLERS_SHOWN = 6, BODIES_SHOWN = 3, NAME_ROOM = 50 };
@@ -92,8 +92,8 @@ static void write_callee(struct report *report, const struct call *call, size_t 
 void write_callees(struct report *report, const struct text_line *line, const struct func *caller,
 		   size_t text_column)
 {
-	struct str text = name_bytes(line->text);
-	size_t indent = text_width(name_of(str_first(text, text.len - str_trim_start(text).len))),
+	struct str text = interned_bytes(line->text);
+	size_t indent = text_width(intern(str_first(text, text.len - str_trim_start(text).len))),
 	       shown = 0;
 
 	for (size_t i = 0; i < report->calls->len && report->calls->at[i].heat >= CALL_SHOWN_MIN &&
@@ -122,11 +122,11 @@ static void write_callers(struct report *report, const struct func *func,
 		    shown == CALLERS_SHOWN)
 			continue;
 		if (!shown++)
-			put_heading(
-				report,
-				name_printf("Callers of %s",
+			put_heading(report,
+				    intern_printf(
+					    "Callers of %s",
 					    report_function(funcname_plain(func->name), NAME_ROOM)),
-				report_shares(report));
+				    report_shares(report));
 		put_totals(report, call);
 		put_format(screen, PLAIN, "  %s  ", report_function(row->caller_name, NAME_ROOM));
 		put_format(screen, DIM, "%s%s",
@@ -187,9 +187,9 @@ static const char *focus_name(const struct report *report, const struct func *fu
 		return last;
 	if (names_only(report->profile, plain, func, definitions))
 		return plain;
-	return name_printf("%s@%s", last,
-			   func->file ? report_place(report, func->file, func->line)
-				      : path_base(func->dso->path));
+	return intern_printf("%s@%s", last,
+			     func->file ? report_place(report, func->file, func->line)
+					: path_base(func->dso->path));
 }
 
 static void write_hint(struct report *report, const struct func *func, const uint32_t *definitions)
@@ -199,17 +199,17 @@ static void write_hint(struct report *report, const struct func *func, const uin
 		const char *name, *quote;
 
 		if (definitions[row->caller->key.index] != definitions[func->key.index] ||
-		    name_is(row->callee_name, UNKNOWN_NAME))
+		    text_is(row->callee_name, UNKNOWN_NAME))
 			continue;
 		name = focus_name(report, row->callee, definitions);
 		quote = strpbrk(name, " ()[]<>*&|!~{}$;") ? "'" : "";
 		end_line(&report->screen);
 		put_wrapped(&report->screen, DIM,
-			    name_printf("One step deeper: add --focus %s%s%s%s%s", quote, name,
-					quote, row->line == NONE ? "" : ", or --focus ",
-					row->line == NONE
-						? ""
-						: report_place(report, row->file, row->line)));
+			    intern_printf("One step deeper: add --focus %s%s%s%s%s", quote, name,
+					  quote, row->line == NONE ? "" : ", or --focus ",
+					  row->line == NONE
+						  ? ""
+						  : report_place(report, row->file, row->line)));
 		end_line(&report->screen);
 		return;
 	}

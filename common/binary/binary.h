@@ -1,0 +1,47 @@
+/* An ELF file: what it is, what it holds, and where its code lies. */
+#pragma once
+
+#include <gelf.h>
+#include <sys/stat.h>
+
+#include "common/base/intern.h"
+
+/* The path that stands for the vdso of this very process. */
+#define OWN_VDSO "[vdso]"
+#define PLT_SECTIONS ".plt", ".plt.sec", ".plt.got", ".iplt"
+
+struct segment {
+	uint64_t offset, vaddr, size;
+};
+
+struct binary {
+	const char *path, *build_id; /* names; the id is lower-case hex, or NULL */
+	Elf *elf;
+	struct stat info;
+	unsigned machine, type;
+	bool has_code; /* a file of debug information has none */
+	bool has_lines, has_symtab;
+	bool needs_binutils; /* LLVM misreads dwz and zstd debug information, and kernel modules */
+	const char *debug_link;
+	uint32_t debug_link_crc;
+	VEC(struct segment) code; /* the executable segments */
+	char *image;              /* for the vdso */
+};
+
+/* NULL, silently, unless the path is a regular ELF file. */
+struct binary *binary_open(const char *path);
+void binary_close(struct binary *binary);
+/* The section with that name, or NULL. */
+Elf_Scn *binary_section(const struct binary *binary, const char *name, GElf_Shdr *header);
+const char *binary_section_name(const struct binary *binary, const GElf_Shdr *header);
+/* False if the offset is in no executable segment. */
+bool binary_vaddr(const struct binary *binary, uint64_t file_offset, uint64_t *vaddr);
+
+const char *build_id_name(const void *bytes, size_t len);
+/* Recordings pad ids with zeros or cut them to 20 bytes; this is the form that survives both. */
+struct str build_id_core(const char *id);
+
+static inline bool build_id_equal(const char *a, const char *b)
+{
+	return a && b && str_equal(build_id_core(a), build_id_core(b));
+}

@@ -1,0 +1,157 @@
+#include "common/binary/elfsyms.h"
+
+#include "common/stream/rows.h"
+
+struct elf_table {
+	const struct binary *binary;
+	Elf_Data *data;
+	size_t names, count;
+	bool complete; /* .symtab, not just the exports */
+};
+
+static struct elf_table open_table(const struct binary *binary)
+{
+	unsigned type = binary->has_symtab ? SHT_SYMTAB : SHT_DYNSYM;
+	struct elf_table table = { binary, .complete = binary->has_symtab };
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
+		if (gelf_getshdr(section, &header) && header.sh_type == type &&
+		    (table.data = elf_getdata(section, NULL))) {
+			table.names = header.sh_link;
+			table.count = table.data->d_size /
+				      gelf_fsize(binary->elf, ELF_T_SYM, 1, EV_CURRENT);
+			break;
+		}
+	}
+	return table;
+}
+
+static const char *read_symbol(const struct elf_table *table, size_t index, GElf_Sym *symbol)
+{
+	if (!gelf_getsym(table->data, (int)index, symbol) || symbol->st_shndx == SHN_UNDEF)
+		return NULL;
+	return elf_strptr(table->binary->elf, table->names, symbol->st_name);
+}
+
+/* The end of the symbol's section if that holds code, else 0. */
+static uint64_t code_end(const struct binary *binary, const GElf_Sym *symbol)
+{
+	Elf_Scn *section =
+		symbol->st_shndx < SHN_LORESERVE ? elf_getscn(binary->elf, symbol->st_shndx) : NULL;
+	GElf_Shdr header;
+
+	if (!section || !gelf_getshdr(section, &header) || !(header.sh_flags & SHF_EXECINSTR))
+		return 0;
+	/* Every section of a kernel module starts at 0; its addresses are those of .text. */
+	if (binary->type == ET_REL && !text_is(binary_section_name(binary, &header), ".text"))
+		return 0;
+	return header.sh_addr + header.sh_size;
+}
+
+static void add_symbol(struct symtab *symtab, const struct elf_table *table, const GElf_Sym *symbol,
+		       const char *name)
+{
+	unsigned type = GELF_ST_TYPE(symbol->st_info);
+	bool function = type == STT_FUNC || type == STT_GNU_IFUNC;
+	bool label = type == STT_NOTYPE && name[0] != '$' && name[0] != '.';
+	bool thumb = function && table->binary->machine == EM_ARM && (symbol->st_value & 1);
+	uint64_t start = symbol->st_value - thumb, end;
+
+	/* Among exports alone, the next symbol says nothing about where this one ends. */
+	if (!*name || !(function || label) || (!symbol->st_size && !table->complete))
+		return;
+	end = code_end(table->binary, symbol);
+	if (start >= end)
+		return;
+	symtab_add(symtab, start, symbol->st_size, name, 0);
+	vec_last(&symtab->symbols)->thumb = thumb;
+	vec_last(&symtab->symbols)->size = MIN(vec_last(&symtab->symbols)->size, end - start);
+}
+
+/* The name of the function that a part such as "f.cold" or "f.cold.1" was split from. */
+static bool cold_parent(const char *name, struct str *parent)
+{
+	const char *suffix = strstr(name, ".cold");
+
+	*parent = (struct str){ name, suffix ? (size_t)(suffix - name) : 0 };
+	return suffix && (!suffix[5] || suffix[5] == '.');
+}
+
+/* A static function is looked for in the part's own object file, then among the globals. */
+static void join_cold_parts(struct symbol *symbols, size_t count, const uint32_t *object_files)
+{
+	struct table parents = { 0 };
+	struct numbering homes = { 0 };
+	VEC(uint64_t) entries = { 0 };
+	struct str parent;
+
+	for (size_t i = 0; i < count; i++)
+		if (cold_parent(symbols[i].name, &parent))
+			table_intern(&parents, parent.at, parent.len);
+	for (size_t i = 0; i < count && table_count(&parents); i++) {
+		uint32_t name = table_find(&parents, symbols[i].name, strlen(symbols[i].name));
+
+		if (name == NO_INDEX)
+			continue;
+		if (numbering_intern(&homes, pair_key(name, object_files[i])) == entries.len)
+			vec_add(&entries, symbols[i].start);
+		if (numbering_intern(&homes, pair_key(name, 0)) == entries.len)
+			vec_add(&entries, symbols[i].start);
+		if (!object_files[i])
+			entries.at[numbering_find(&homes, pair_key(name, 0))] = symbols[i].start;
+	}
+	for (size_t i = 0; i < count && entries.len; i++) {
+		uint32_t name, home;
+
+		if (!cold_parent(symbols[i].name, &parent))
+			continue;
+		name = table_find(&parents, parent.at, parent.len);
+		home = numbering_find(&homes, pair_key(name, object_files[i]));
+		home = home != NO_INDEX ? home : numbering_find(&homes, pair_key(name, 0));
+		if (home != NO_INDEX)
+			symbols[i].entry = entries.at[home];
+	}
+	table_release(&parents);
+	numbering_release(&homes);
+	vec_release(&entries);
+}
+
+void elfsyms_add(struct symtab *symtab, const struct binary *binary)
+{
+	struct elf_table table = open_table(binary);
+	VEC(uint32_t) object_files = { 0 }; /* for each symbol added; 0 for a global one */
+	size_t first = symtab->symbols.len;
+	uint32_t object_file = 0;
+
+	for (size_t i = 0; i < table.count; i++) {
+		GElf_Sym symbol;
+		const char *name = read_symbol(&table, i, &symbol);
+
+		if (!name)
+			continue;
+		object_file += GELF_ST_TYPE(symbol.st_info) == STT_FILE;
+		add_symbol(symtab, &table, &symbol, name);
+		if (symtab->symbols.len - first > object_files.len)
+			vec_add(&object_files,
+				GELF_ST_BIND(symbol.st_info) == STB_LOCAL ? object_file : 0);
+	}
+	if (object_files.len)
+		join_cold_parts(symtab->symbols.at + first, object_files.len, object_files.at);
+	vec_release(&object_files);
+}
+
+bool elfsyms_value(const struct binary *binary, const char *name, uint64_t *value)
+{
+	struct elf_table table = open_table(binary);
+
+	for (size_t i = 0; i < table.count; i++) {
+		GElf_Sym symbol;
+
+		if (text_is(read_symbol(&table, i, &symbol), name)) {
+			*value = symbol.st_value;
+			return true;
+		}
+	}
+	return false;
+}

@@ -1,0 +1,11 @@
+/* The parts of a demangled function name. Each function returns a name. */
+#pragma once
+
+#include "common/base/intern.h"
+
+/* Without return type, template arguments and parameters: "std::vector::push_back". */
+const char *funcname_plain(const char *function);
+/* The last part of that: "push_back". */
+const char *funcname_last(const char *function);
+/* The whole name up to its parameter list. */
+const char *funcname_without_parameters(const char *function);

@@ -1,0 +1,325 @@
+#include "common/cost/profile.h"
+
+#include <inttypes.h>
+
+_Static_assert(offsetof(struct profile, weights) == sizeof(struct row_list[ROW_KINDS]) &&
+		       offsetof(struct profile, insns) == offsetof(struct profile, rows[ROW_INSN]),
+	       "the named lists must follow enum row_kind");
+
+static void *keep(struct profile *profile, enum row_kind kind, void *record)
+{
+	vec_add(&profile->rows[kind], record);
+	return record;
+}
+
+void *profile_put(struct profile *profile, enum row_kind kind, const void *record)
+{
+	struct key *copy = arena_copy(&profile->arena, record, schemas[kind].size);
+	uint32_t index = (uint32_t)profile->rows[kind].len;
+
+	if (kind == ROW_EVENT || schemas[kind].columns[0].type == COLUMN_ID)
+		*copy = (struct key){ index + 1, index };
+	return keep(profile, kind, copy);
+}
+
+uint32_t profile_index(const struct profile *profile, const struct row *row, enum row_kind kind,
+		       uint64_t id)
+{
+	uint64_t index =
+		profile->ids[kind].count ? numbering_find(&profile->ids[kind], id) : id - 1;
+
+	if (index < profile->rows[kind].len)
+		return (uint32_t)index;
+	(void)row_error(row,
+			"no %s row above has the id %" PRIu64
+			"; keep the %s rows, and their order, when filtering",
+			schemas[kind].name, id, schemas[kind].name);
+	return NO_INDEX;
+}
+
+void *profile_lookup(const struct profile *profile, const struct row *row, enum row_kind kind,
+		     uint64_t id)
+{
+	uint32_t index = profile_index(profile, row, kind, id);
+
+	return index == NO_INDEX ? NULL : profile->rows[kind].at[index];
+}
+
+struct event *profile_event(struct profile *profile, struct str spelling)
+{
+	struct table *spellings = &profile->event_spellings;
+	uint32_t index = profile->last_spelling;
+
+	if (index >= table_count(spellings) || !str_equal(table_key(spellings, index), spelling))
+		index = profile->last_spelling = table_intern(spellings, spelling.at, spelling.len);
+	if (index == profile->spelled_events.len) {
+		struct event event = { .name = intern_text(text_or(value_unescape(spelling), "-")),
+				       .interval = NONE };
+
+		vec_add(&profile->spelled_events, profile_put(profile, ROW_EVENT, &event));
+		vec_extend(&profile->sampled, profile->events.len);
+	}
+	return profile->spelled_events.at[index];
+}
+
+static int parse_number(const struct row *row, const struct column *column, struct str text,
+			uint64_t *number)
+{
+	*number = NONE;
+	if (column->type == COLUMN_HEX ? str_to_hex(text, number) : str_to_dec(text, number))
+		return 0;
+	return column->optional && str_is(text, "-") ? 0
+						     : value_not_a_number(row, column->name, text);
+}
+
+static int parse_signed(const struct row *row, const struct column *column, struct str text,
+			int64_t *number)
+{
+	struct str digits = text;
+	bool negative = str_skip(&digits, "-");
+	uint64_t size;
+
+	if (!str_to_dec(digits, &size) || size > INT64_MAX)
+		return value_not_a_number(row, column->name, text);
+	*number = negative ? -(int64_t)size : (int64_t)size;
+	return 0;
+}
+
+static int parse_word(const struct row *row, const struct column *column, struct str text,
+		      unsigned *word)
+{
+	for (*word = 0; column->words[*word]; ++*word)
+		if (str_is(text, column->words[*word]))
+			return 0;
+	*word = 0;
+	if (str_is(text, "-"))
+		return 0;
+	return row_error(row,
+			 "'%.*s' is not a known value for the %s column of a %s row; see "
+			 "hotlines-tsv(5), or upgrade hotlines",
+			 STR_SHOWN(text), column->name, schemas[row->kind].name);
+}
+
+static int parse_ref(const struct profile *profile, const struct row *row,
+		     const struct column *column, struct str text, void *member)
+{
+	void *target;
+	uint64_t id;
+
+	if (column->optional && str_is(text, "-"))
+		return 0;
+	if (parse_number(row, column, text, &id) < 0)
+		return -1;
+	target = profile_lookup(profile, row, column->refers, id);
+	memcpy(member, &target, sizeof(target));
+	return target ? 0 : -1;
+}
+
+static int parse_frames(struct profile *profile, const struct row *row, struct str text,
+			struct frames *frames)
+{
+	size_t count = 1;
+	uint32_t *indexes;
+
+	for (size_t i = 0; i < text.len; i++)
+		count += text.at[i] == ';';
+	if (count > STACK_MAX_FRAMES)
+		return row_error(row, "the stack has %zu frames, past the limit of %d; shorten it",
+				 count, STACK_MAX_FRAMES);
+	indexes = arena_alloc(&profile->arena, count * sizeof(*indexes));
+	for (size_t i = 0; i < count; i++) {
+		struct str rest = text;
+		uint64_t id;
+
+		if (!str_take_dec(&text, &id) || (text.len && !str_skip(&text, ";")))
+			return value_not_a_number(row, "addr id", str_cut(&rest, ';'));
+		if ((indexes[i] = profile_index(profile, row, ROW_ADDR, id)) == NO_INDEX)
+			return -1;
+	}
+	*frames = (struct frames){ indexes, (uint32_t)count };
+	return 0;
+}
+
+/* A column often repeats the row above, and comparing is cheaper than hashing. */
+static const char *recent_name(struct profile *profile, const struct row *row,
+			       const struct column *column, struct str text)
+{
+	const char **recent = &profile->recent_names[(size_t)(column - schemas[row->kind].columns) %
+						     COUNT_OF(profile->recent_names)];
+	const char *name;
+
+	if (*recent && str_equal(interned_bytes(*recent), text))
+		return *recent;
+	name = value_unescape(text);
+	if (name && interned_bytes(name).len == text.len && !memchr(text.at, '\\', text.len))
+		*recent = name;
+	return name;
+}
+
+static int parse_column(struct profile *profile, const struct row *row, const struct column *column,
+			struct str text, void *member)
+{
+	switch (column->type) {
+	case COLUMN_NAME:
+		*(const char **)member = recent_name(profile, row, column, text);
+		if (!*(const char **)member && !column->optional)
+			*(const char **)member = intern_text(UNKNOWN_NAME);
+		return 0;
+	case COLUMN_SIGNED:
+		return parse_signed(row, column, text, member);
+	case COLUMN_WORD:
+		return parse_word(row, column, text, member);
+	case COLUMN_REF:
+		return parse_ref(profile, row, column, text, member);
+	case COLUMN_EVENT:
+		*(const struct event **)member = profile_event(profile, text);
+		return 0;
+	case COLUMN_FRAMES:
+		return parse_frames(profile, row, text, member);
+	default:
+		return parse_number(row, column, text, member);
+	}
+}
+
+static int parse_columns(struct profile *profile, const struct row *row, char *record)
+{
+	const struct schema *schema = &schemas[row->kind];
+	const char *end = row->line.at + row->line.len;
+	const char *tab = row->line.at + strlen(schema->name);
+	bool costly = row->kind == ROW_SRC || row->kind == ROW_INSN;
+
+	for (size_t i = 0; i < schema->count; i++) {
+		struct str text = str_of("-");
+
+		if (i == 1 && costly &&
+		    str_starts((struct str){ tab, (size_t)(end - tab) }, NO_COST "\t")) {
+			tab += strlen(NO_COST);
+			i = COST_COLUMNS;
+		}
+
+		if (tab < end) {
+			struct str rest = { tab + 1, (size_t)(end - tab - 1) };
+
+			text = str_cut(&rest, '\t');
+			tab = text.at + text.len;
+		} else if (i < schema->fewest) {
+			return row_error(row,
+					 "this %s row has no %s column; keep the tabs (in awk, set "
+					 "FS and OFS to \"\\t\")",
+					 schema->name, schema->columns[i].name);
+		}
+		if (parse_column(profile, row, &schema->columns[i], text,
+				 record + schema->columns[i].offset) < 0)
+			return -1;
+	}
+	if (schema->extra && tab < end)
+		*(const char **)(record + schema->extra) =
+			intern((struct str){ tab, (size_t)(end - tab) });
+	return 0;
+}
+
+/* While a kind's ids count from 1, as our own tools' do, they need no hash table. */
+static int define_id(struct profile *profile, const struct row *row, struct key *key)
+{
+	struct numbering *ids = &profile->ids[row->kind];
+	size_t count = profile->rows[row->kind].len;
+
+	key->index = (uint32_t)count;
+	if (!ids->count && key->id == count + 1)
+		return 0;
+	while (ids->count < count)
+		numbering_intern(ids, ids->count + UINT64_C(1));
+	if (numbering_intern(ids, key->id) == count)
+		return 0;
+	return row_error(row,
+			 "a second %s row has the id %" PRIu64 "; merge streams with addrcollect",
+			 schemas[row->kind].name, key->id);
+}
+
+static int link_loc(const struct row *row, struct loc *loc)
+{
+	struct loc **link = &loc->addr->loc;
+
+	if (loc->depth >= INLINE_MAX_DEPTH)
+		return row_error(row, "the inline depth passes the limit of %d; run symbatch again",
+				 INLINE_MAX_DEPTH);
+	while (*link && (*link)->depth < loc->depth)
+		link = &(*link)->outer;
+	if (*link && (*link)->depth == loc->depth)
+		return row_error(row, "this address already has a loc row at this depth; drop one");
+	loc->outer = *link;
+	*link = loc;
+	return 0;
+}
+
+static int check_cost(const struct row *row, const struct cost *cost)
+{
+	if (cost->self.period <= cost->total.period &&
+	    cost->inlined.period <= cost->total.period - cost->self.period)
+		return 0;
+	return row_error(row, "self and inlined pass the total; run periodagg again");
+}
+
+/* Does what a kind of row needs beyond its columns. */
+static int link_row(struct profile *profile, const struct row *row, void *record)
+{
+	const struct column *first = &schemas[row->kind].columns[0];
+
+	if (first->type == COLUMN_ID)
+		return define_id(profile, row, record);
+	if (first->type == COLUMN_EVENT && schema_has_cost(&schemas[row->kind]))
+		return check_cost(row, record);
+	if (row->kind == ROW_LOC)
+		return link_loc(row, record);
+	if (row->kind == ROW_BIN)
+		profile->dsos.at[((struct bin *)record)->dso->key.index]->bin = record;
+	return 0;
+}
+
+void *profile_add(struct profile *profile, const struct row *row)
+{
+	struct str columns = row->columns;
+	void *record;
+
+	profile->name = row->from->name;
+	if (row->kind == ROW_EVENT) {
+		record = profile_event(profile, str_cut(&columns, '\t'));
+		return parse_columns(profile, row, record) < 0 ? NULL : record;
+	}
+	record = arena_alloc(&profile->arena, schemas[row->kind].size);
+	if (parse_columns(profile, row, record) < 0 || link_row(profile, row, record) < 0)
+		return NULL;
+	return keep(profile, row->kind, record);
+}
+
+int profile_sample(struct profile *profile, const struct row *row, struct sample *sample,
+		   struct sample_refs *refs)
+{
+	if (sample_parse_collected(row, sample) < 0)
+		return -1;
+	refs->event = profile_event(profile, sample->event);
+	refs->thread = NULL;
+	if (!(refs->stack = profile_lookup(profile, row, ROW_STACK, sample->stack)))
+		return -1;
+	if (sample->thread != NONE &&
+	    !(refs->thread = profile_lookup(profile, row, ROW_THREAD, sample->thread)))
+		return -1;
+	return 0;
+}
+
+void profile_release(struct profile *profile)
+{
+	for (size_t kind = 0; kind < ROW_KINDS; kind++) {
+		vec_release(&profile->rows[kind]);
+		numbering_release(&profile->ids[kind]);
+	}
+	vec_release(&profile->weights);
+	vec_release(&profile->sampled);
+	vec_release(&profile->first_weights);
+	vec_release(&profile->other_weights);
+	vec_release(&profile->spelled_events);
+	numbering_release(&profile->weight_keys);
+	table_release(&profile->event_spellings);
+	arena_release(&profile->arena);
+	*profile = (struct profile){ 0 };
+}

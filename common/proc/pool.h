@@ -1,0 +1,57 @@
+/* Helpers side by side: one poll loop feeds and drains them all, so none can deadlock. */
+#pragma once
+
+#include "common/base/buf.h"
+#include "common/proc/child.h"
+
+enum task_state { TASK_NEW, TASK_QUEUED, TASK_RUNNING, TASK_ENDED };
+
+/* One run of a helper. The owner fills in the first part and keeps the task where it is. */
+struct task {
+	struct strings argv;
+	struct buf input;
+	bool input_complete; /* nothing more will be added to `input` */
+	bool awaited;        /* output is due, so silence counts towards the timeout */
+	bool satisfied;      /* the owner has all it needs: how the helper ends does not matter */
+	/* Returns 0, or -1 if the line is rubbish. */
+	int (*on_line)(struct task *task, struct str line);
+
+	enum task_state state;
+	const char *failure; /* how it failed, such as "timed out"; a name, or NULL */
+	struct child child;
+	size_t sent;
+	struct buf output, errors;
+	uint64_t heard_ms;
+};
+
+struct pool {
+	uint64_t limit;      /* on live helpers; 0 for the default */
+	uint64_t timeout_ms; /* the longest silence; 0 for the default */
+	VEC(struct task *) queued, running;
+	bool trickles; /* no helper had much waiting last time */
+};
+
+/* The options that fill in a pool, for a table of struct option_spec. */
+/* clang-format off */
+#define POOL_OPTIONS(pool) \
+	{ "timeout", "SECONDS", "give up on a helper that is silent this long (default 60)", OPTION_SECONDS, &(pool).timeout_ms }, \
+	{ "jobs", "N", "run at most N helpers at once", OPTION_COUNT, &(pool).limit, 'j' }
+/* clang-format on */
+
+/* Milliseconds from some fixed moment. */
+uint64_t clock_ms(void);
+uint64_t pool_limit(const struct pool *pool);
+/* The task starts as soon as there is room. */
+void pool_add(struct pool *pool, struct task *task);
+/* Serves the helpers until `fd` can be read. */
+void pool_serve_until_readable(struct pool *pool, int fd);
+/* Serves the helpers once, waiting for news. False if all have ended or are satisfied. */
+bool pool_serve(struct pool *pool);
+void pool_finish(struct pool *pool);
+/* Ends every helper. Call it before the tasks go. */
+void pool_release(struct pool *pool);
+void task_release(struct task *task);
+
+/* Runs a short-lived helper and appends its output. Returns NULL, or how it failed. */
+const char *helper_run(const struct strings *argv, struct str input, uint64_t timeout_ms,
+		       struct buf *output);

@@ -1,0 +1,62 @@
+#include "common/proc/program.h"
+
+#include <dirent.h>
+#include <unistd.h>
+
+#include "common/io/path.h"
+#include "common/io/regular_file.h"
+
+static bool is_program(const char *path)
+{
+	return path_is_file(path) && access(path, X_OK) == 0;
+}
+
+static struct str search_path(void)
+{
+	return str_of(text_or(getenv("PATH"), "/usr/bin:/bin"));
+}
+
+const char *program_find(const char *program)
+{
+	if (strchr(program, '/'))
+		return is_program(program) ? intern_text(program) : NULL;
+	for (struct str folders = search_path(); folders.len;) {
+		struct str folder = str_cut(&folders, ':');
+		const char *path = path_join(folder.len ? intern(folder) : ".", program);
+
+		if (is_program(path))
+			return path;
+	}
+	return NULL;
+}
+
+static void find_newer(const char *folder, const char *program, uint64_t *newest, const char **path)
+{
+	DIR *listing = opendir(folder);
+
+	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+		struct str rest = str_of(entry->d_name);
+		uint64_t version;
+
+		if (str_skip(&rest, program) && str_skip(&rest, "-") &&
+		    str_to_dec(rest, &version) && version > *newest &&
+		    is_program(path_join(folder, entry->d_name))) {
+			*newest = version;
+			*path = path_join(folder, entry->d_name);
+		}
+	}
+	if (listing)
+		closedir(listing);
+}
+
+const char *program_find_versioned(const char *program)
+{
+	const char *path = program_find(program);
+	uint64_t newest = 0;
+
+	if (path)
+		return path;
+	for (struct str folders = search_path(); folders.len;)
+		find_newer(intern(str_cut(&folders, ':')), program, &newest, &path);
+	return path;
+}

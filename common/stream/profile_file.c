@@ -1,0 +1,223 @@
+#include "common/stream/profile_file.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "common/base/msg.h"
+#include "common/io/regular_file.h"
+
+/* How far to look for the first line of a text format, past titles and prompts. */
+enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8, GZIP_WINDOW = 15 + 16 };
+
+/* A profile that is copied along with its program is stamped about then, earlier or later. */
+#define COPYING_SECONDS 0.5
+
+static long read_inflated(void *context, char *to, size_t room)
+{
+	struct profile_file *file = context;
+	z_stream *inflater = file->inflater;
+
+	inflater->next_out = (Bytef *)to;
+	inflater->avail_out = (uInt)room;
+	while (inflater->avail_out == room) {
+		struct str packed;
+		int rc;
+
+		if (input_want(&file->packed, 2) < 0)
+			return -1;
+		packed = input_waiting(&file->packed);
+		if (file->member_ended && !str_is_gzip(packed))
+			break;
+		if (file->member_ended)
+			inflateReset(inflater);
+		inflater->next_in = (Bytef *)packed.at;
+		inflater->avail_in = (uInt)packed.len;
+		rc = inflate(inflater, Z_NO_FLUSH);
+		file->packed.next += packed.len - inflater->avail_in;
+		file->member_ended = rc == Z_STREAM_END;
+		if (rc != Z_OK && rc != Z_STREAM_END)
+			return msg_error("%s: byte %llu: the gzip data is %s; copy the file again",
+					 file->packed.name,
+					 (unsigned long long)input_offset(&file->packed),
+					 packed.len ? "damaged" : "cut short");
+	}
+	return (long)(room - inflater->avail_out);
+}
+
+static int start_inflating(struct profile_file *file)
+{
+	file->packed = file->input;
+	file->input = input_borrow(-1, file->packed.name);
+	file->input.read = read_inflated;
+	file->input.context = file;
+	file->inflater = xcalloc(1, sizeof(*file->inflater));
+	if (inflateInit2(file->inflater, GZIP_WINDOW) != Z_OK)
+		return msg_error("%s: zlib cannot start; unpack the file with gunzip",
+				 file->packed.name);
+	return input_want(&file->input, MAGIC_BYTES);
+}
+
+static bool starts_json(struct str line)
+{
+	if (!str_skip(&line, "{"))
+		return false;
+	line = str_trim(line);
+	return !line.len || line.at[0] == '"' || line.at[0] == '}';
+}
+
+static enum profile_format text_format(struct str text)
+{
+	bool any_text = false;
+
+	if (str_is_utf16(text))
+		return FORMAT_UTF16;
+	if (memchr(text.at, '\0', MIN(text.len, SNIFF_BYTES)))
+		return FORMAT_UNKNOWN;
+	str_skip_bom(&text);
+	for (text = str_first(text, SNIFF_BYTES); text.len;) {
+		struct str line = str_cut(&text, '\n');
+
+		str_chop(&line, "\r");
+		if (str_starts(line, "hotlines\t"))
+			return FORMAT_STREAM;
+		if (str_starts(line, "magic: PERFILE2") ||
+		    (str_starts(line, "record ") && str_has(line, ": type ")))
+			return FORMAT_DUMP;
+		line = str_trim(line);
+		if (!any_text && starts_json(line))
+			return FORMAT_JSON;
+		any_text |= line.len > 0;
+	}
+	return any_text ? FORMAT_TEXT : FORMAT_EMPTY;
+}
+
+/* Such text would be read as one line, and so as one sample. */
+static bool has_bare_returns(const struct profile_file *file)
+{
+	struct str text = str_trim(str_first(input_waiting(&file->input), SNIFF_BYTES));
+
+	return (file->format == FORMAT_TEXT || file->format == FORMAT_DUMP) &&
+	       str_has(text, "\r") && !str_has(text, "\n");
+}
+
+int profile_file_open(struct profile_file *file, const char *path)
+{
+	struct input *in = &file->input;
+	struct stat info;
+
+	*file = (struct profile_file){ 0 };
+	if (input_open(in, path) < 0 || input_want(in, MAGIC_BYTES) < 0)
+		return -1;
+	if (fstat(in->fd, &info) == 0 && S_ISREG(info.st_mode)) {
+		file->written = info.st_mtim;
+		file->size = (uint64_t)info.st_size;
+	}
+	if (str_is_gzip(input_waiting(in)) && start_inflating(file) < 0)
+		return -1;
+	if (str_starts(input_waiting(in), "PERFILE2"))
+		file->format = FORMAT_PERF;
+	else if (str_starts(input_waiting(in), "2ELIFREP"))
+		file->format = FORMAT_PERF_SWAPPED;
+	else if (str_starts(input_waiting(in), "PERFFILE") ||
+		 str_starts(input_waiting(in), "ELIFFREP"))
+		file->format = FORMAT_PERF_FIRST;
+	else if (input_want(in, SNIFF_BYTES) < 0)
+		return -1;
+	else
+		file->format = text_format(input_waiting(in));
+	if (has_bare_returns(file))
+		return msg_error("%s: its lines end in a bare carriage return; convert them with "
+				 "tr '\\r' '\\n'",
+				 in->name);
+	return 0;
+}
+
+/* `run` is the length of the line so far. An endless line must not fill the disk. */
+static int check_line_length(const struct input *in, size_t *run)
+{
+	struct str block = input_waiting(in);
+	const char *last = memrchr(block.at, '\n', block.len);
+
+	*run = last ? (size_t)(block.at + block.len - last - 1) : *run + block.len;
+	if (*run <= LINE_MAX_BYTES)
+		return 0;
+	return msg_error("%s: byte %llu: " LINE_TOO_LONG, in->name,
+			 (unsigned long long)(input_offset(in) + block.len - *run));
+}
+
+int profile_file_copy(struct profile_file *file, struct out *to)
+{
+	struct input *in = &file->input;
+	size_t run = 0;
+
+	do {
+		if (file->format == FORMAT_DUMP && check_line_length(in, &run) < 0)
+			return -1;
+		buf_str(&to->buf, input_waiting(in));
+		out_flush(to);
+		in->next = in->buf.len;
+		if (input_want(in, 1) < 0)
+			return -1;
+	} while (input_waiting(in).len && !to->error);
+	return 0;
+}
+
+static bool is_file_from_start(const struct input *in, struct stat *info)
+{
+	return !in->read && fstat(in->fd, info) == 0 && S_ISREG(info->st_mode) &&
+	       lseek(in->fd, 0, SEEK_CUR) == (off_t)in->buf.len;
+}
+
+int profile_file_make_seekable(struct profile_file *file)
+{
+	const char *name = file->input.name;
+	struct stat info;
+
+	if (!is_file_from_start(&file->input, &info)) {
+		if (spool_open(&file->spool) < 0 || profile_file_copy(file, &file->spool) < 0 ||
+		    spool_rewind(&file->spool) < 0)
+			return -1;
+		input_close(&file->input);
+		file->input = input_borrow(file->spool.fd, name);
+		fstat(file->spool.fd, &info);
+	}
+	file->size = (uint64_t)info.st_size;
+	return 0;
+}
+
+int profile_file_read_at(const struct profile_file *file, uint64_t offset, size_t len,
+			 struct buf *to)
+{
+	while (len) {
+		ssize_t got = pread(file->input.fd, buf_room(to, len), len, (off_t)offset);
+
+		if (got <= 0)
+			return msg_error("%s: byte %llu: cannot read: %s; copy the file again",
+					 file->input.name, (unsigned long long)offset,
+					 got ? strerror(errno) : "the file has shrunk");
+		to->len += (size_t)got;
+		offset += (uint64_t)got;
+		len -= (size_t)got;
+	}
+	return 0;
+}
+
+bool profile_file_predates(const struct profile_file *file, const char *path)
+{
+	struct stat info;
+
+	return path && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+	       is_later_by(COPYING_SECONDS, info.st_mtim, file->written);
+}
+
+void profile_file_close(struct profile_file *file)
+{
+	if (file->inflater)
+		inflateEnd(file->inflater);
+	free(file->inflater);
+	input_close(&file->input);
+	input_close(&file->packed);
+	spool_release(&file->spool);
+}

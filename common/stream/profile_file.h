@@ -1,0 +1,43 @@
+/* A profile to be read: a file or a pipe, gzipped or not, told by its content. */
+#pragma once
+
+#include "common/io/input.h"
+#include "common/io/out.h"
+
+enum profile_format {
+	FORMAT_UNKNOWN,
+	FORMAT_EMPTY,
+	FORMAT_PERF,
+	FORMAT_PERF_SWAPPED,
+	FORMAT_PERF_FIRST,
+	FORMAT_DUMP,
+	FORMAT_STREAM,
+	FORMAT_JSON,
+	FORMAT_UTF16,
+	FORMAT_TEXT,
+};
+
+struct profile_file {
+	struct input input; /* the content, with any gzip removed */
+	enum profile_format format;
+	uint64_t size; /* of the file, or 0; of the content once it has been made seekable */
+
+	struct timespec written; /* 0 unless it is a file */
+	struct input packed;
+	struct z_stream_s *inflater;
+	bool member_ended;
+	struct out spool;
+};
+
+/* The struct must not move. These return 0, or -1 after a message. */
+int profile_file_open(struct profile_file *file, const char *path);
+/* For formats that keep something at their end. Call it before taking any input. */
+int profile_file_make_seekable(struct profile_file *file);
+/* Appends `len` bytes from `offset`, which the caller has checked against the size. */
+int profile_file_read_at(const struct profile_file *file, uint64_t offset, size_t len,
+			 struct buf *to);
+/* Copies all of the content. */
+int profile_file_copy(struct profile_file *file, struct out *to);
+/* True if the file at `path` was written after the profile, and so may not be what ran. */
+bool profile_file_predates(const struct profile_file *file, const char *path);
+void profile_file_close(struct profile_file *file);

@@ -1,0 +1,411 @@
+/*
+ * The rows of the stream, one struct for each kind; hotlines-tsv(5) says what they mean and
+ * schema.c where their columns are. Every string is interned (intern.h). A column that holds an id
+ * is a pointer to the row with that id. `extra` is the trailing columns that this version does
+ * not know, as written.
+ */
+#pragma once
+
+#include "common/base/intern.h"
+
+#define FORMAT_VERSION 1
+#define UNKNOWN_NAME "[unknown]"
+#define OTHER_NAME "[other]"
+#define IDLE_NAME "(idle)"
+#define ANONYMOUS_NAME "(anonymous)"
+
+enum {
+	STACK_MAX_FRAMES = 1 << 15,
+	INLINE_MAX_DEPTH = 1 << 10,
+	SOURCE_MAX_BYTES = 256 << 20,
+	JSON_MAX_BYTES = 256 << 20,
+	EMBED_MAX_BYTES = 8 << 20 /* even with every byte escaped, it fits on a line */
+};
+
+/* In pipeline order. */
+enum stage {
+	STAGE_READER,
+	STAGE_ADDRCOLLECT,
+	STAGE_SYMBATCH,
+	STAGE_PERIODAGG,
+	STAGE_SRCANNOT,
+	STAGE_ASMANNOT,
+	STAGE_PERIODDIFF,
+	STAGE_WRITER,
+};
+
+enum row_kind {
+	ROW_META,
+	ROW_EVENT,
+	ROW_THREAD,
+	ROW_DSO,
+	ROW_SYM,
+	ROW_SAMPLE,
+	ROW_ADDR,
+	ROW_STACK,
+	ROW_BIN,
+	ROW_FUNC,
+	ROW_LOC,
+	ROW_EMBED,
+	ROW_SELECT,
+	ROW_TOTAL,
+	ROW_BYDSO,
+	ROW_BYFILE,
+	ROW_BYFUNC,
+	ROW_BYLINE,
+	ROW_BYSPOT,
+	ROW_BYOWN,
+	ROW_BYCALL,
+	ROW_BYADDR,
+	ROW_FOCUS,
+	ROW_UNFRAMED,
+	ROW_GAP,
+	ROW_FILE,
+	ROW_EXTENT,
+	ROW_SRC,
+	ROW_SITE,
+	ROW_INSN,
+	ROW_DIFFALL,
+	ROW_DIFFFUNC,
+	ROW_DIFFLINE,
+	ROW_KINDS,
+	ROW_HEADER = ROW_KINDS,
+	ROW_END,
+	ROW_OTHER, /* a comment, or a kind that this version does not know */
+};
+
+/* Starts every row that defines an id. `index` is its place among the rows of its kind. */
+struct key {
+	uint64_t id;
+	uint32_t index;
+};
+
+struct meta {
+	const char *key, *value, *extra;
+};
+
+struct event {
+	struct key key; /* an event goes by its name: only the index is used */
+	const char *name, *unit;
+	uint64_t interval;
+	const char *extra;
+};
+
+struct thread {
+	struct key key;
+	uint64_t pid, tid;
+	const char *name, *host, *extra;
+};
+
+/* What the addresses of a DSO are. */
+enum address_kind {
+	ADDRESS_OFFSET, /* file offsets */
+	ADDRESS_VADDR,  /* the file's virtual addresses */
+	ADDRESS_KERNEL, /* offsets from the symbol `anchor` */
+	ADDRESS_MODULE, /* offsets from where the module was loaded */
+	ADDRESS_JIT,    /* run-time addresses in one process */
+	ADDRESS_NAMED,  /* keys of sym rows, from perf script text */
+	ADDRESS_SCRIPT, /* keys of sym rows, from a JavaScript profile */
+	ADDRESS_NONE,   /* run-time addresses in no mapping */
+};
+
+struct dso {
+	struct key key;
+	const char *path, *build_id;
+	enum address_kind addresses;
+	const char *anchor;
+	const char *file; /* where a kernel module was, since its path is only its name */
+	const char *extra;
+	const struct bin *bin; /* not a column: the latest bin row for this DSO */
+};
+
+struct sym {
+	const struct dso *dso;
+	uint64_t start, size;
+	const char *name;
+	uint64_t line, column, running_line; /* for ADDRESS_SCRIPT */
+	uint64_t depth, offset, printed;     /* for ADDRESS_NAMED */
+	const char *extra;
+};
+
+struct addr {
+	struct key key;
+	const struct dso *dso;
+	uint64_t address;
+	const char *extra;
+	struct loc *loc; /* not a column: the innermost loc row of this address */
+};
+
+struct frames {
+	const uint32_t *addr; /* indexes of addr rows, leaf first */
+	uint32_t count;
+};
+
+struct stack {
+	struct key key;
+	struct frames frames;
+	const char *extra;
+};
+
+/* Why cost could not be followed to a line of text. */
+enum reason {
+	REASON_NONE,
+	REASON_NO_MAPPING,
+	REASON_NO_BINARY,
+	REASON_OTHER_BUILD,
+	REASON_TOO_LARGE,
+	REASON_NO_LINE_TABLE,
+	REASON_HELPER_FAILED,
+	REASON_NO_LINE,
+	REASON_NO_OFFSET,
+	REASON_NO_SOURCE_MAP,
+	REASON_MINIFIED,
+	REASON_NO_SOURCE,
+	REASON_AMBIGUOUS_SOURCE,
+	REASON_PAST_END,
+	REASON_NO_CODE,
+};
+
+struct bin {
+	const struct dso *dso;
+	const char *binary, *debug;
+	enum reason reason;
+	const char *advice, *build_id, *extra;
+};
+
+struct func {
+	struct key key;
+	const struct dso *dso;
+	const char *name, *file;
+	uint64_t line, entry;
+	uint64_t column; /* only where functions share a line: in minified code */
+	const char *extra;
+};
+
+/* Whether the code at an address has set up a frame pointer. */
+enum framing { FRAMING_UNKNOWN, FRAMING_KEPT, FRAMING_OMITTED };
+
+struct loc {
+	struct addr *addr;
+	uint64_t depth;
+	const char *function, *file;
+	uint64_t line, column;
+	const struct func *func;
+	uint64_t vaddr;
+	enum reason reason;
+	enum framing framing;
+	const char *extra;
+	struct loc *outer; /* not a column: where this one was inlined */
+};
+
+/* Loops over an address's inline chain, innermost first. */
+#define loc_each(item, address)                                                                    \
+	for (const struct loc *item = (address)->loc; item; item = item->outer)
+
+/* A source file that a source map carries. */
+struct embed {
+	const char *file, *text, *extra;
+};
+
+struct select {
+	const char *option, *value;
+};
+
+struct amount {
+	uint64_t period, count;
+};
+
+struct total {
+	const struct event *event;
+	struct amount selected, all;
+};
+
+/* Starts every cost row. */
+struct cost {
+	const struct event *event;
+	struct amount self, inlined, total;
+};
+
+struct bydso {
+	struct cost cost;
+	const char *path;
+	const struct dso *dso;
+};
+
+struct byfile {
+	struct cost cost;
+	const char *file;
+};
+
+struct byfunc {
+	struct cost cost;
+	const char *function, *dso_path, *file;
+	uint64_t line;
+	const struct func *func;
+};
+
+/* Both byline and byown. */
+struct byline {
+	struct cost cost;
+	const char *file;
+	uint64_t line;
+};
+
+struct byspot {
+	struct cost cost;
+	const char *file;
+	uint64_t line;
+	const char *function, *dso_path;
+	const struct func *func;
+};
+
+enum call_kind { CALL_CALLED, CALL_INLINED };
+
+struct bycall {
+	struct cost cost;
+	const char *file;
+	uint64_t line;
+	const char *caller_name, *callee_name;
+	enum call_kind how;
+	const struct func *caller, *callee;
+};
+
+struct byaddr {
+	struct cost cost;
+	const char *dso_path;
+	uint64_t address;
+	const char *function;
+	const struct addr *addr;
+	const struct func *func;
+};
+
+struct gap {
+	struct cost cost;
+	enum reason reason;
+	const char *subject, *advice;
+	enum stage stage;
+	const struct dso *dso;
+};
+
+/* The function that the last focus names; for a line, the function that holds it, and callees. */
+enum focus_role { FOCUS_FUNCTION, FOCUS_HOLDER, FOCUS_CALLEE };
+
+struct focus {
+	struct cost cost;
+	enum focus_role role;
+	const char *function, *file;
+	uint64_t line; /* the holder's focused line; otherwise the first line */
+	const struct func *func;
+};
+
+struct unframed {
+	const struct event *event;
+	struct amount amount;
+	const char *path;
+	const struct dso *dso;
+};
+
+enum file_state {
+	FILE_OK,
+	FILE_VERIFIED,
+	FILE_NEWER,
+	FILE_SHORT,
+	FILE_DIFFERS,
+	FILE_MISSING,
+	FILE_REBUILT,
+	FILE_SHIFTED,
+	FILE_EDITED
+};
+
+struct file {
+	const char *file, *found;
+	enum file_state state;
+	const char *relative; /* to the root that it was found below */
+};
+
+struct extent {
+	const struct func *func;
+	const char *file;
+	uint64_t first, last;
+};
+
+struct src {
+	struct cost cost;
+	const char *file;
+	uint64_t line;
+	const char *text;
+};
+
+/* An inlined call: `function` was inlined at file:line, itself inside `outer`. */
+struct site {
+	struct key key;
+	const struct site *outer;
+	const char *function, *file;
+	uint64_t line;
+};
+
+struct insn {
+	struct cost cost;
+	const char *dso_path, *function;
+	uint64_t vaddr;
+	const char *file;
+	uint64_t line;
+	const char *text;
+	uint64_t target;
+	const struct site *site;
+	const char *callee;
+	const struct func *func;
+};
+
+enum verdict { VERDICT_NOISE, VERDICT_GREW, VERDICT_SHRANK };
+enum basis { BASIS_PERIOD, BASIS_SHARE };
+enum pairing { PAIRING_NONE, PAIRING_SAME, PAIRING_EDITED, PAIRING_ADDED, PAIRING_REMOVED };
+
+/* Starts every row of a diff. By share, `change` is in periods scaled to the old total. */
+struct change {
+	const struct event *event;
+	int64_t change;
+	enum verdict verdict;
+	struct amount old, new;
+};
+
+struct diffall {
+	struct change change;
+	enum basis by;
+};
+
+/* Both difffunc and diffline. The change is that of self. */
+struct delta {
+	struct change change;
+	int64_t total_change;
+	uint64_t old_total, new_total;
+	const char *function, *dso_path, *file;
+	uint64_t old_line, new_line;
+	enum pairing pairing;
+	const char *text, *old_text;
+};
+
+/* A sample can weigh nothing, and the later pieces of a JavaScript sample count as none. */
+static inline bool amount_any(struct amount amount)
+{
+	return amount.period || amount.count;
+}
+
+static inline void amount_add(struct amount *sum, struct amount more)
+{
+	sum->period += more.period;
+	sum->count += more.count;
+}
+
+static inline bool total_is_partial(const struct total *total)
+{
+	return total->selected.period != total->all.period ||
+	       total->selected.count != total->all.count;
+}
+
+static inline const struct loc *loc_outermost(const struct loc *loc)
+{
+	while (loc->outer)
+		loc = loc->outer;
+	return loc;
+}

@@ -1,0 +1,409 @@
+#include "common/stream/schema.h"
+
+const char *const stage_words[] = { "perf-dump2tsv", "addrcollect", "symbatch",   "periodagg",
+				    "srcannot",      "asmannot",    "perioddiff", NULL };
+const char *const reason_words[] = { "-",
+				     "no-mapping",
+				     "no-binary",
+				     "other-build",
+				     "too-large",
+				     "no-line-table",
+				     "helper-failed",
+				     "no-line",
+				     "no-offset",
+				     "no-source-map",
+				     "minified",
+				     "no-source",
+				     "ambiguous-source",
+				     "past-end",
+				     "no-code",
+				     NULL };
+const char *const file_state_words[] = { "ok",      "verified", "newer",   "short",  "differs",
+					 "missing", "rebuilt",  "shifted", "edited", NULL };
+static const char *const address_words[] = { "offset", "vaddr",  "kernel", "module", "jit",
+					     "named",  "script", "none",   NULL };
+static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
+static const char *const role_words[] = { "function", "holder", "callee", NULL };
+static const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
+static const char *const basis_words[] = { "period", "share", NULL };
+static const char *const pairing_words[] = { "-", "same", "edited", "added", "removed", NULL };
+static const char *const call_words[] = { "called", "inlined", NULL };
+
+/* clang-format off */
+#define AT(row, member) .offset = offsetof(struct row, member)
+#define NAME(row, member, title) { title, COLUMN_NAME, AT(row, member) }
+#define NAME_OPT(row, member, title) { title, COLUMN_NAME, true, AT(row, member) }
+#define NUMBER(row, member, title) { title, COLUMN_NUMBER, AT(row, member) }
+#define NUMBER_OPT(row, member, title) { title, COLUMN_NUMBER, true, AT(row, member) }
+#define SIGNED(row, member, title) { title, COLUMN_SIGNED, AT(row, member) }
+#define HEX(row, member, title) { title, COLUMN_HEX, AT(row, member) }
+#define HEX_OPT(row, member, title) { title, COLUMN_HEX, true, AT(row, member) }
+#define WORD(row, member, title, list) { title, COLUMN_WORD, true, AT(row, member), .words = (list) }
+#define REF(row, member, title, kind) { title, COLUMN_REF, AT(row, member), .refers = (kind) }
+#define REF_OPT(row, member, title, kind) { title, COLUMN_REF, true, AT(row, member), .refers = (kind) }
+#define ID { "id", COLUMN_ID, .offset = 0 }
+#define EVENT { "event", COLUMN_EVENT, .offset = 0 }
+#define COST \
+	EVENT, \
+	NUMBER(cost, self.period, "self"), \
+	NUMBER(cost, inlined.period, "inlined"), \
+	NUMBER(cost, total.period, "total"), \
+	NUMBER(cost, self.count, "self_samples"), \
+	NUMBER(cost, inlined.count, "inlined_samples"), \
+	NUMBER(cost, total.count, "total_samples")
+
+static const struct column meta_columns[] = {
+	NAME(meta, key, "key"),
+	NAME_OPT(meta, value, "value"),
+};
+
+static const struct column event_columns[] = {
+	NAME(event, name, "name"),
+	NAME_OPT(event, unit, "unit"),
+	NUMBER_OPT(event, interval, "interval"),
+};
+
+static const struct column thread_columns[] = {
+	ID,
+	NUMBER_OPT(thread, pid, "pid"),
+	NUMBER_OPT(thread, tid, "tid"),
+	NAME_OPT(thread, name, "name"),
+	NAME_OPT(thread, host, "host"),
+};
+
+static const struct column dso_columns[] = {
+	ID,
+	NAME(dso, path, "path"),
+	NAME_OPT(dso, build_id, "build_id"),
+	WORD(dso, addresses, "addresses", address_words),
+	NAME_OPT(dso, anchor, "anchor"),
+	NAME_OPT(dso, file, "file"),
+};
+
+static const struct column sym_columns[] = {
+	REF(sym, dso, "dso_id", ROW_DSO),
+	HEX(sym, start, "start"),
+	NUMBER_OPT(sym, size, "size"),
+	NAME_OPT(sym, name, "name"),
+	NUMBER_OPT(sym, line, "line"),
+	NUMBER_OPT(sym, column, "column"),
+	NUMBER_OPT(sym, running_line, "running_line"),
+	NUMBER_OPT(sym, depth, "depth"),
+	HEX_OPT(sym, offset, "offset"),
+	HEX_OPT(sym, printed, "printed"),
+};
+
+/* Names only: sample.c reads and writes these rows itself, for speed. */
+static const struct column sample_columns[] = {
+	{ .name = "event" }, { .name = "period" }, { .name = "count" }, { .name = "pid" },
+	{ .name = "tid" }, { .name = "time" }, { .name = "cpu" }, { .name = "stack" },
+	{ .name = "thread_id" },
+};
+
+static const struct column addr_columns[] = {
+	ID,
+	REF(addr, dso, "dso_id", ROW_DSO),
+	HEX(addr, address, "address"),
+};
+
+static const struct column stack_columns[] = {
+	ID,
+	{ "addr_ids", COLUMN_FRAMES, AT(stack, frames) },
+};
+
+static const struct column bin_columns[] = {
+	REF(bin, dso, "dso_id", ROW_DSO),
+	NAME_OPT(bin, binary, "binary"),
+	NAME_OPT(bin, debug, "debug"),
+	WORD(bin, reason, "reason", reason_words),
+	NAME_OPT(bin, advice, "advice"),
+	NAME_OPT(bin, build_id, "build_id"),
+};
+
+static const struct column func_columns[] = {
+	ID,
+	REF(func, dso, "dso_id", ROW_DSO),
+	NAME(func, name, "name"),
+	NAME_OPT(func, file, "file"),
+	NUMBER_OPT(func, line, "first_line"),
+	HEX_OPT(func, entry, "entry"),
+	NUMBER_OPT(func, column, "first_column"),
+};
+
+static const struct column loc_columns[] = {
+	REF(loc, addr, "addr_id", ROW_ADDR),
+	NUMBER(loc, depth, "depth"),
+	NAME(loc, function, "function"),
+	NAME_OPT(loc, file, "file"),
+	NUMBER_OPT(loc, line, "line"),
+	NUMBER_OPT(loc, column, "column"),
+	REF(loc, func, "func_id", ROW_FUNC),
+	HEX_OPT(loc, vaddr, "vaddr"),
+	WORD(loc, reason, "reason", reason_words),
+	WORD(loc, framing, "frame_pointer", framing_words),
+};
+
+static const struct column embed_columns[] = {
+	NAME(embed, file, "file"),
+	NAME(embed, text, "text"),
+};
+
+static const struct column select_columns[] = {
+	NAME(select, option, "option"),
+	NAME_OPT(select, value, "value"),
+};
+
+static const struct column total_columns[] = {
+	EVENT,
+	NUMBER(total, selected.period, "period"),
+	NUMBER(total, selected.count, "samples"),
+	NUMBER(total, all.period, "all_period"),
+	NUMBER(total, all.count, "all_samples"),
+};
+
+static const struct column bydso_columns[] = {
+	COST,
+	NAME(bydso, path, "dso"),
+	REF_OPT(bydso, dso, "dso_id", ROW_DSO),
+};
+
+static const struct column byfile_columns[] = {
+	COST,
+	NAME_OPT(byfile, file, "file"),
+};
+
+static const struct column byfunc_columns[] = {
+	COST,
+	NAME(byfunc, function, "function"),
+	NAME(byfunc, dso_path, "dso"),
+	NAME_OPT(byfunc, file, "file"),
+	NUMBER_OPT(byfunc, line, "first_line"),
+	REF_OPT(byfunc, func, "func_id", ROW_FUNC),
+};
+
+static const struct column byline_columns[] = {
+	COST,
+	NAME_OPT(byline, file, "file"),
+	NUMBER_OPT(byline, line, "line"),
+};
+
+static const struct column byspot_columns[] = {
+	COST,
+	NAME_OPT(byspot, file, "file"),
+	NUMBER_OPT(byspot, line, "line"),
+	NAME(byspot, function, "function"),
+	NAME(byspot, dso_path, "dso"),
+	REF_OPT(byspot, func, "func_id", ROW_FUNC),
+};
+
+static const struct column bycall_columns[] = {
+	COST,
+	NAME_OPT(bycall, file, "file"),
+	NUMBER_OPT(bycall, line, "line"),
+	NAME(bycall, caller_name, "caller"),
+	NAME(bycall, callee_name, "callee"),
+	WORD(bycall, how, "how", call_words),
+	REF(bycall, caller, "caller_id", ROW_FUNC),
+	REF(bycall, callee, "callee_id", ROW_FUNC),
+};
+
+static const struct column byaddr_columns[] = {
+	COST,
+	NAME(byaddr, dso_path, "dso"),
+	HEX(byaddr, address, "address"),
+	NAME(byaddr, function, "function"),
+	REF(byaddr, addr, "addr_id", ROW_ADDR),
+	REF(byaddr, func, "func_id", ROW_FUNC),
+};
+
+static const struct column focus_columns[] = {
+	COST,
+	WORD(focus, role, "role", role_words),
+	NAME(focus, function, "function"),
+	NAME_OPT(focus, file, "file"),
+	NUMBER_OPT(focus, line, "line"),
+	REF(focus, func, "func_id", ROW_FUNC),
+};
+
+static const struct column unframed_columns[] = {
+	EVENT,
+	NUMBER(unframed, amount.period, "period"),
+	NUMBER(unframed, amount.count, "samples"),
+	NAME(unframed, path, "dso"),
+	REF(unframed, dso, "dso_id", ROW_DSO),
+};
+
+static const struct column gap_columns[] = {
+	COST,
+	WORD(gap, reason, "reason", reason_words),
+	NAME(gap, subject, "subject"),
+	NAME(gap, advice, "advice"),
+	WORD(gap, stage, "stage", stage_words),
+	REF_OPT(gap, dso, "dso_id", ROW_DSO),
+};
+
+static const struct column file_columns[] = {
+	NAME(file, file, "file"),
+	NAME_OPT(file, found, "found"),
+	WORD(file, state, "state", file_state_words),
+	NAME_OPT(file, relative, "relative"),
+};
+
+static const struct column extent_columns[] = {
+	REF(extent, func, "func_id", ROW_FUNC),
+	NAME(extent, file, "file"),
+	NUMBER(extent, first, "first_line"),
+	NUMBER(extent, last, "last_line"),
+};
+
+static const struct column src_columns[] = {
+	COST,
+	NAME(src, file, "file"),
+	NUMBER(src, line, "line"),
+	NAME_OPT(src, text, "text"),
+};
+
+static const struct column site_columns[] = {
+	ID,
+	REF_OPT(site, outer, "outer_id", ROW_SITE),
+	NAME(site, function, "function"),
+	NAME_OPT(site, file, "file"),
+	NUMBER_OPT(site, line, "line"),
+};
+
+static const struct column insn_columns[] = {
+	COST,
+	NAME(insn, dso_path, "dso"),
+	NAME(insn, function, "function"),
+	HEX(insn, vaddr, "address"),
+	NAME_OPT(insn, file, "file"),
+	NUMBER_OPT(insn, line, "line"),
+	NAME(insn, text, "text"),
+	HEX_OPT(insn, target, "target"),
+	REF_OPT(insn, site, "site_id", ROW_SITE),
+	NAME_OPT(insn, callee, "callee"),
+	REF(insn, func, "func_id", ROW_FUNC),
+};
+
+#define CHANGE \
+	EVENT, \
+	SIGNED(change, change, "change"), \
+	WORD(change, verdict, "verdict", verdict_words), \
+	NUMBER(change, old.period, "old"), \
+	NUMBER(change, new.period, "new"), \
+	NUMBER(change, old.count, "old_samples"), \
+	NUMBER(change, new.count, "new_samples")
+
+static const struct column diffall_columns[] = {
+	CHANGE,
+	WORD(diffall, by, "by", basis_words),
+};
+
+/* A difffunc row has all but the last three. */
+static const struct column delta_columns[] = {
+	CHANGE,
+	SIGNED(delta, total_change, "total_change"),
+	NUMBER(delta, old_total, "old_total"),
+	NUMBER(delta, new_total, "new_total"),
+	NAME(delta, function, "function"),
+	NAME(delta, dso_path, "dso"),
+	NAME_OPT(delta, file, "file"),
+	NUMBER_OPT(delta, old_line, "old_line"),
+	NUMBER_OPT(delta, new_line, "new_line"),
+	WORD(delta, pairing, "pairing", pairing_words),
+	NAME_OPT(delta, text, "text"),
+	NAME_OPT(delta, old_text, "old_text"),
+};
+
+#define SHAPE(row, by, least) \
+	STAGE_##by, row##_columns, COUNT_OF(row##_columns), least, sizeof(struct row)
+/* A row that later stages rewrite keeps the columns that they do not know. */
+#define REWRITTEN(row, by, least) { #row, SHAPE(row, by, least), offsetof(struct row, extra) }
+#define PLAIN(row, by, least) { #row, SHAPE(row, by, least), 0 }
+
+const struct schema schemas[ROW_KINDS] = {
+	[ROW_META] = REWRITTEN(meta, READER, 2),
+	[ROW_EVENT] = REWRITTEN(event, READER, 1),
+	[ROW_THREAD] = REWRITTEN(thread, READER, 4),
+	[ROW_DSO] = REWRITTEN(dso, READER, 3),
+	[ROW_SYM] = REWRITTEN(sym, READER, 4),
+	[ROW_SAMPLE] = { "sample", STAGE_READER, sample_columns, COUNT_OF(sample_columns), 9, 0, 0 },
+	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3),
+	[ROW_STACK] = REWRITTEN(stack, ADDRCOLLECT, 2),
+	[ROW_BIN] = REWRITTEN(bin, SYMBATCH, 4),
+	[ROW_FUNC] = REWRITTEN(func, SYMBATCH, 3),
+	[ROW_LOC] = REWRITTEN(loc, SYMBATCH, 7),
+	[ROW_EMBED] = REWRITTEN(embed, SYMBATCH, 2),
+	[ROW_SELECT] = PLAIN(select, PERIODAGG, 2),
+	[ROW_TOTAL] = PLAIN(total, PERIODAGG, 5),
+	[ROW_BYDSO] = PLAIN(bydso, PERIODAGG, COST_COLUMNS + 2),
+	[ROW_BYFILE] = PLAIN(byfile, PERIODAGG, COST_COLUMNS + 1),
+	[ROW_BYFUNC] = PLAIN(byfunc, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_BYLINE] = PLAIN(byline, PERIODAGG, COST_COLUMNS + 2),
+	[ROW_BYSPOT] = PLAIN(byspot, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_BYOWN] = { "byown", SHAPE(byline, PERIODAGG, COST_COLUMNS + 2), 0 },
+	[ROW_BYCALL] = PLAIN(bycall, PERIODAGG, COST_COLUMNS + 7),
+	[ROW_BYADDR] = PLAIN(byaddr, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_FOCUS] = PLAIN(focus, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_UNFRAMED] = PLAIN(unframed, PERIODAGG, 5),
+	[ROW_GAP] = PLAIN(gap, PERIODAGG, COST_COLUMNS + 4),
+	[ROW_FILE] = PLAIN(file, SRCANNOT, 3),
+	[ROW_EXTENT] = PLAIN(extent, SRCANNOT, 4),
+	[ROW_SRC] = PLAIN(src, SRCANNOT, COST_COLUMNS + 3),
+	[ROW_SITE] = PLAIN(site, ASMANNOT, 5),
+	[ROW_INSN] = PLAIN(insn, ASMANNOT, COST_COLUMNS + 10),
+	[ROW_DIFFALL] = PLAIN(diffall, PERIODDIFF, 8),
+	[ROW_DIFFFUNC] = { "difffunc", STAGE_PERIODDIFF, delta_columns, COUNT_OF(delta_columns) - 3, 15,
+			   sizeof(struct delta), 0 },
+	[ROW_DIFFLINE] = { "diffline", SHAPE(delta, PERIODDIFF, 18), 0 },
+};
+/* clang-format on */
+
+bool meta_is_count(const char *key)
+{
+	static const char *const counts[] = { "lost_samples", "lost_records", "throttled",
+					      "unwound_stacks", "cut_stacks" };
+
+	for (size_t i = 0; i < COUNT_OF(counts); i++)
+		if (strcmp(key, counts[i]) == 0)
+			return true;
+	return str_starts(str_of(key), "cut_stacks_");
+}
+
+static bool stage_adds(enum stage stage, enum row_kind kind)
+{
+	if (kind == ROW_GAP)
+		return stage >= STAGE_PERIODAGG && stage <= STAGE_ASMANNOT;
+	return schemas[kind].stage == stage;
+}
+
+bool schema_has_cost(const struct schema *schema)
+{
+	return schema->count > COST_COLUMNS && strcmp(schema->columns[1].name, "self") == 0;
+}
+
+const char *schema_describe(enum stage stage)
+{
+	struct buf text = { 0 };
+	bool any_cost = false;
+
+	for (enum row_kind kind = 0; kind < ROW_KINDS; kind++) {
+		const struct schema *schema = &schemas[kind];
+		size_t first = schema_has_cost(schema) ? COST_COLUMNS : 0;
+
+		if (!stage_adds(stage, kind))
+			continue;
+		any_cost |= first > 0;
+		buf_printf(&text, "  %-9s%s", schema->name, first ? " COST" : "");
+		for (size_t i = first; i < schema->count; i++)
+			buf_printf(&text, " %s", schema->columns[i].name);
+		buf_char(&text, '\n');
+	}
+	if (any_cost) {
+		buf_text(&text, "  COST is  ");
+		for (size_t i = 0; i < COST_COLUMNS; i++)
+			buf_printf(&text, " %s", bydso_columns[i].name);
+		buf_char(&text, '\n');
+	}
+	return intern_buf(&text);
+}

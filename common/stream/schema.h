@@ -1,0 +1,49 @@
+/* Where each row's columns are. Reading, writing, --help and the JSON report all follow it. */
+#pragma once
+
+#include "common/base/buf.h"
+#include "common/stream/rows.h"
+
+enum { COST_COLUMNS = 7 };
+/* The figures of most src and insn rows, which reading and writing take in one step. */
+#define NO_COST "\t0\t0\t0\t0\t0\t0"
+
+enum column_type {
+	COLUMN_NAME,   /* const char * */
+	COLUMN_NUMBER, /* uint64_t */
+	COLUMN_SIGNED, /* int64_t */
+	COLUMN_HEX,    /* uint64_t */
+	COLUMN_WORD,   /* an enum, spelled by `words` */
+	COLUMN_ID,     /* struct key */
+	COLUMN_REF,    /* a pointer to a row of kind `refers` */
+	COLUMN_EVENT,  /* a pointer to an event, spelled by its name */
+	COLUMN_FRAMES, /* struct frames */
+};
+
+struct column {
+	const char *name;
+	enum column_type type;
+	bool optional; /* may be "-" */
+	size_t offset;
+	enum row_kind refers;
+	const char *const *words; /* NULL-terminated */
+};
+
+struct schema {
+	const char *name;
+	enum stage stage;
+	const struct column *columns;
+	size_t count;
+	size_t fewest; /* the columns that a row must have */
+	size_t size;   /* of its struct */
+	size_t extra;  /* the offset of its `extra` member, or 0 */
+};
+
+extern const struct schema schemas[ROW_KINDS];
+extern const char *const stage_words[], *const reason_words[], *const file_state_words[];
+
+bool schema_has_cost(const struct schema *schema);
+/* True for the meta keys whose values are counts, which a merge sums. */
+bool meta_is_count(const char *key);
+/* A line for each kind of row that the stage adds, with its columns. */
+const char *schema_describe(enum stage stage);

@@ -15,7 +15,7 @@ setup_file() {
 in_browser() {
 	command -v node >/dev/null || skip "there is no node; run scripts/bootstrap page"
 	command -v chromium >/dev/null || skip "there is no chromium; run scripts/bootstrap page"
-	[ -d "$TESTS/../node_modules/playwright-core" ] || skip "there is no playwright-core; run npm ci"
+	[ -d "$TESTS/page/node_modules/playwright-core" ] || skip "there is no playwright-core; run make tests/page/node_modules"
 	node "$TESTS/page/cases.js" "$@"
 }
 

@@ -8,7 +8,7 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
 LINT_C = $(sort $(wildcard common/*/*.c tools/*/*.c tools/*/*/*.c))
 LINT_LAYOUT = $(sort $(shell find common tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
-LINT_SHELL = .ci/run $(filter-out %.mk,$(wildcard scripts/*)) tests/bench/run tests/demo/run \
+LINT_SHELL = .ci/run $(filter-out %.mk %/packaging,$(wildcard scripts/*)) tests/bench/run tests/demo/run \
 	tests/demo/store packaging/build-deb packaging/completion.bash tests/damage tests/fuzz/run tests/fuzz/seed $(wildcard tests/*.bash tests/*.bats tests/*/*.bats)
 TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
@@ -47,8 +47,12 @@ check-consumers: all
 bench: all $(BUILD)/bench/peak.so
 	@$(WITH_TOOLS) ROWS='$(value ROWS)' tests/bench/run $(BUILD)/bench '$(RECORDING)'
 
-bench-page: all
+bench-page: all tests/page/node_modules
 	@$(WITH_TOOLS) node tests/page/bench.js $(BUILD)/bench '$(RECORDING)'
+
+%/node_modules: %/package-lock.json
+	@cd $* && npm ci --no-audit --no-fund
+	@touch $@
 
 $(BUILD)/demo/primes: tests/demo/primes.c
 	@mkdir -p $(@D)
@@ -64,10 +68,9 @@ lint:
 lint-layout:
 	@clang-format --dry-run -Werror $(LINT_LAYOUT)
 
-lint-js:
-	@test -d node_modules || { echo "lint-js: run 'scripts/bootstrap page' and 'npm ci' first" >&2; exit 1; }
-	@node_modules/.bin/eslint .
-	@node_modules/.bin/tsc
+lint-js: tools/tohtml/node_modules
+	@$</.bin/eslint --config tools/tohtml/eslint.config.js tools/tohtml tests
+	@$</.bin/tsc --project tools/tohtml
 
 lint-shell:
 	@shellcheck -x $(LINT_SHELL)

@@ -47,4 +47,4 @@ dist:
 deb: all
 	rm -rf $(BUILD)/deb
 	$(MAKE) -s -o all install DESTDIR=$(BUILD)/deb/debian/hotlines PREFIX=/usr ZSHCOMPDIR=/usr/share/zsh/vendor-completions
-	packaging/build-deb $(VERSION) $(BUILD)/deb $(BUILD)
+	scripts/packaging/build-deb $(VERSION) $(BUILD)/deb $(BUILD)

@@ -6,9 +6,9 @@
 
 #include "common/io/path.h"
 #include "common/io/progress.h"
-#include "dump.h"
-#include "perf.h"
-#include "script.h"
+#include "dump/dump.h"
+#include "perf/perf.h"
+#include "script/script.h"
 
 static int refuse(const struct profile_file *file)
 {

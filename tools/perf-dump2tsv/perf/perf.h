@@ -1,20 +1,20 @@
 /*
  * The reader of perf.data, whoever wrote it. The data flows through its files in this order:
  *
- *   perf_file.c      the header and the sections
- *   perf_features.c  what the recorder noted about the run (also hiperf.c and simpleperf.c)
- *   perf_framing.c   bytes to records, which are then put in order of time
- *   perf_tool.c      the recorder's own records
- *   perf_records.c   each record's effect on the machine
- *   perf_sample.c    a sample's fields
- *   perf_stack.c     its frames (also unwind.c)
+ *   file.c      the header and the sections
+ *   features.c  what the recorder noted about the run (also hiperf.c and simpleperf.c)
+ *   framing.c   bytes to records, which are then put in order of time
+ *   tool.c      the recorder's own records
+ *   records.c   each record's effect on the machine
+ *   sample.c    a sample's fields
+ *   stack.c     its frames (also unwind.c)
  */
 #pragma once
 
-#include "attr.h"
 #include "common/base/cursor.h"
 #include "common/io/sorter.h"
 #include "common/stream/profile_file.h"
+#include "tools/perf-dump2tsv/attr.h"
 #include "unwind.h"
 
 enum record_type {

@@ -1,13 +1,13 @@
 /*
  * The reader of `perf script` text.
  *
- *   script.c       samples from lines
- *   script_line.c  the grammar of one line
+ *   script.c  samples from lines
+ *   line.c    the grammar of one line
  */
 #pragma once
 
 #include "common/stream/profile_file.h"
-#include "recording.h"
+#include "tools/perf-dump2tsv/recording.h"
 
 struct script_frame {
 	uint64_t address, offset; /* the offset into the symbol may be NONE */

@@ -1,15 +1,15 @@
 /*
  * The reader of `hiperf dump` text.
  *
- *   dump.c           the events and the records
- *   dump_features.c  the end of the file: event names, build ids, symbols
- *   dump_frame.c     frame lines, in their three shapes
+ *   dump.c      the events and the records
+ *   features.c  the end of the file: event names, build ids, symbols
+ *   frame.c     frame lines, in their three shapes
  */
 #pragma once
 
-#include "attr.h"
 #include "common/stream/profile_file.h"
-#include "machine.h"
+#include "tools/perf-dump2tsv/attr.h"
+#include "tools/perf-dump2tsv/machine.h"
 
 /* A frame line, spelled as the stream wants it. */
 struct dump_frame {

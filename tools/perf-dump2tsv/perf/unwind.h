@@ -3,7 +3,7 @@
 
 #include "common/binary/cfi.h"
 #include "common/binary/image.h"
-#include "machine.h"
+#include "tools/perf-dump2tsv/machine.h"
 
 struct copied_stack {
 	uint64_t abi, mask; /* which registers `regs` holds, in perf's numbering */

@@ -20,9 +20,9 @@ staged = '$(subst ','\'',$(DESTDIR)$(1))'
 
 all: $(COMPLETIONS)
 
-$(COMPLETIONS): $(BUILD)/completions/hotlines.%: packaging/completion.% packaging/options.awk $(wildcard tools/*/main.c) Makefile
+$(COMPLETIONS): $(BUILD)/completions/hotlines.%: scripts/packaging/completion.% scripts/packaging/options.awk $(wildcard tools/*/main.c) Makefile
 	@mkdir -p $(@D)
-	sed -e 's/@COMMANDS@/$(COMMANDS)/' -e '/^@OPTIONS_AWK@$$/{r packaging/options.awk' -e 'd;}' $< >$@
+	sed -e 's/@COMMANDS@/$(COMMANDS)/' -e '/^@OPTIONS_AWK@$$/{r scripts/packaging/options.awk' -e 'd;}' $< >$@
 
 # bash-completion loads a file by the name of the command, so each command gets a link.
 install: all $(COMPLETIONS)

@@ -8,15 +8,21 @@ setup_file() {
 }
 
 # Calls a function on several random streams: in.tsv, and out.tsv, which periodagg made of it.
+# Sanitized tools also look for leaks. They report to files, as <(...) would hide their status.
 for_random_streams() {
 	local last=$((HOTLINES_SEED + ${HOTLINES_ROUNDS:-5}))
+	local -x ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=1:log_path=$PWD/sanitizer
 
 	for ((seed = HOTLINES_SEED; seed < last; seed++)); do
 		echo "HOTLINES_SEED=$seed"
-		awk -v seed="$seed" -v model=model -f "$TESTS/random-stream.awk" >in.tsv
+		awk -v seed="$seed" -f "$TESTS/random-stream.awk" >in.tsv
 		periodagg in.tsv >out.tsv
 		"$@"
 	done
+}
+
+teardown() {
+	! grep -s '' "$BATS_TEST_TMPDIR"/sanitizer.*
 }
 
 cost_rows() {
@@ -32,14 +38,97 @@ named_costs() {
 	done
 }
 
+# The cost rows of a stream as reckon.awk prints those that label-stacks.awk labelled.
+labelled_costs() {
+	awk -F '\t' '$1 in LAST || $1 == "focus" {
+		label = $1
+		if ($1 == "focus")
+			label = label " " $9 " " ($11 == "-" ? $10 : $11) " " $12
+		else
+			for (i = 9; i <= LAST[$1]; i++)
+				label = label " " $i
+		print label, $2, $3, $4, $5, $6, $7, $8
+	}
+	BEGIN {
+		LAST["byfile"] = 9; LAST["bydso"] = LAST["byline"] = LAST["byown"] = 10
+		LAST["byfunc"] = LAST["byspot"] = LAST["byaddr"] = 13; LAST["bycall"] = 15
+	}' "$1"
+}
+
+# equals_reckoning OPTIONS...: for each set of periodagg's options. One that keeps no sample must fail.
 equals_reckoning() {
-	for kind in bydso byfile byfunc byline; do
-		costs "$kind" out.tsv | same_rows <(awk -f "$TESTS/reckon.awk" "model.$kind") -
+	local options words
+
+	for options; do
+		echo "periodagg $options"
+		read -ra words <<<"$options"
+		awk -v options="$options" -f "$TESTS/label-stacks.awk" in.tsv | awk -f "$TESTS/reckon.awk" >expected
+		if [ -s expected ]; then
+			periodagg --if-sampled "${words[@]}" in.tsv >selected.tsv
+			labelled_costs selected.tsv | same_rows expected -
+			cat expected >>compared
+		else
+			run -1 periodagg --if-sampled "${words[@]}" in.tsv
+		fi
 	done
 }
 
-@test "cost by DSO, file, function and line equals a separate reckoning" {
-	for_random_streams equals_reckoning
+# compared_rows KIND...: the comparisons were not empty, but met rows of each of these kinds.
+compared_rows() {
+	local kind
+
+	for kind; do
+		grep -q "^$kind " compared
+	done
+}
+
+@test "every breakdown equals a separate reckoning" {
+	for_random_streams equals_reckoning '' --no-inline
+	compared_rows by{dso,file,func,line,spot,own,call,addr} 'bycall .* inlined' 'bycall .* called'
+}
+
+@test "under --dso and --own, every breakdown equals the reckoning" {
+	for_random_streams equals_reckoning --dso=lib1.so '--dso=lib2.so --dso=libc.so.6 --no-inline' \
+		--own=/random/store '--own=/usr/include --own=/random/app/main --dso=lib1.so'
+	compared_rows 'byspot \[other\]' 'byown - -' 'byown /usr/include/[^ ]*'
+}
+
+@test "a focus on a function, or a path of them, equals the reckoning" {
+	for_random_streams equals_reckoning --focus={area,helper@parse.cc,deflate} '--focus=area<long> --focus=sort' \
+		'--focus=walk --focus=walk' '--focus=area --focus=sort --focus=area' \
+		'--focus=sort --no-inline' '--focus=walk --dso=lib2.so'
+	compared_rows 'focus function'
+}
+
+# The line of a file that most addresses have, as FILE:LINE.
+common_line() {
+	pick loc 5,6 in.tsv | awk -v file="$1" '
+		index($1, "/" file) && ++count[$2] > most { most = count[line = $2] }
+		END { print file ":" (most ? line : 1) }'
+}
+
+lines_equal_reckoning() {
+	local area sort
+
+	area=--focus=$(common_line shapes.h)
+	sort=--focus=$(common_line algo.h)
+	equals_reckoning "$sort" "$sort $sort" "--focus=area $area" "--focus=walk $sort" "$area --focus=area" \
+		"--focus=sort $sort --focus=put" "$sort --no-inline" "$sort --dso=lib1.so"
+}
+
+@test "a focus on a line, alone or in a path, equals the reckoning" {
+	for_random_streams lines_equal_reckoning
+	compared_rows 'focus holder' 'focus callee' 'focus function'
+}
+
+exclusions_equal_reckoning() {
+	equals_reckoning --exclude=area "--exclude=$(common_line algo.h) --exclude=malloc" \
+		'--exclude=area<int> --focus=sort' '--exclude=sort --no-inline' '--exclude=put --dso=lib1.so'
+}
+
+@test "what --exclude leaves equals the reckoning" {
+	for_random_streams exclusions_equal_reckoning
+	compared_rows byline 'focus function'
 }
 
 sums_under_selection() {

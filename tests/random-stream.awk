@@ -1,61 +1,90 @@
 # Writes a random symbolized stream: awk -v seed=N -f random-stream.awk
-# Few functions and lines make recursion and shared lines common, and the periods' sums pass
-# 32 bits. With -v model=PREFIX, it also writes the samples as reckon.awk reads them, to
-# PREFIX.bydso, .byfile, .byfunc and .byline.
+# The program is always the one that BEGIN defines; its addresses, stacks and samples vary. Few
+# functions and lines make recursion and shared lines common, and the periods' sums pass 32 bits.
 function pick(count) {
 	return 1 + int(rand() * count)
 }
 
-function link(kind, addr, depth, name) {
-	chain[kind, addr] = (depth ? chain[kind, addr] "|" : "") name
+function add_dso(id, path, reason) {
+	print "dso", id, path, "-", "offset"
+	print "bin", id, "-", "-", reason
 }
 
-function locate(addr, dso, depth,    fn, file, line, id) {
-	fn = pick(FUNCS)
-	id = dso * FUNCS + fn
-	file = "/random/file" fn % 3 ".c"
-	line = fn * 10 + pick(4)
-	if (!(id in declared))
-		print "func", id, dso, "function" id, file, fn * 10
-	declared[id] = 1
-	if (!depth && pick(10) == 1)
-		file = line = "-"
-	print "loc", addr, depth, "function" id, file, line, "-", id, sprintf("%x", addr * 16)
-	link("bydso", addr, depth, "/random/lib" dso ".so")
-	link("byfile", addr, depth, file)
-	link("byfunc", addr, depth, "function" id)
-	link("byline", addr, depth, file ":" line)
-}
-
-function add_stack(id,    depth, addr, ids, kind) {
-	for (depth = pick(8); depth > 0; depth--) {
-		addr = pick(ADDRS)
-		ids = ids (ids == "" ? "" : ";") addr
-		for (kind in KINDS)
-			frames[kind, id] = frames[kind, id] OFS chain[kind, addr]
+# define(DSO, FILE, FIRST LINE, NAME|NAME...): several names are instantiations of one definition.
+function define(dso, file, first, names,    count, list, i) {
+	count = split(names, list, "|")
+	for (i = 1; i <= count; i++) {
+		member[dso, ++members[dso]] = ++funcs
+		name_of[funcs] = list[i]
+		file_of[funcs] = file
+		first_of[funcs] = first
+		print "func", funcs, dso, list[i], file, first
 	}
-	print "stack", id, ids
 }
 
-function add_sample(number,    event, period, thread, stack, kind) {
+function add_loc(addr, dso, depth,    id, file, line) {
+	id = member[dso, pick(members[dso])]
+	file = file_of[id]
+	line = first_of[id] + pick(3)
+	if (file == "-" || (!depth && pick(10) == 1))
+		file = line = "-"
+	print "loc", addr, depth, name_of[id], file, line, "-", id, sprintf("%x", addr * 16)
+}
+
+function add_addr(id,    dso, levels, depth) {
+	dso = DSO_SHARES[1 + id % 8]
+	print "addr", id, dso, sprintf("%x", id * 16)
+	levels = dso == STRIPPED ? 1 : pick(3)
+	for (depth = 0; depth < levels; depth++)
+		add_loc(id, dso, depth)
+}
+
+# Some stacks branch off an earlier one, and some repeat an address, as a recursive call does.
+function add_stack(id,    count, addr, ids) {
+	if (id > 1 && pick(3) == 1) {
+		ids = stacks[pick(id - 1)]
+		sub(/^[0-9]+;?/, "", ids)
+	}
+	for (count = pick(ids == "" ? 8 : 3); count > 0; count--) {
+		if (!addr || pick(6) > 1)
+			addr = pick(ADDRS)
+		ids = addr (ids == "" ? "" : ";") ids
+	}
+	print "stack", id, stacks[id] = ids
+}
+
+function add_sample(number,    event, thread) {
 	event = pick(3) == 1 ? "faults" : "cycles"
-	period = pick(2000000000)
 	thread = pick(THREADS)
-	stack = pick(STACKS)
-	print "sample", event, period, 1, pid_of(thread), 200 + thread, number * 1000000, 0, "@" stack, thread
-	if (model)
-		for (kind in KINDS)
-			print event, period frames[kind, stack] >(model "." kind)
+	print "sample", event, pick(2000000000), 1, pid_of(thread), 200 + thread, number * 1000000, 0,
+		"@" pick(STACKS), thread
 }
 
 function pid_of(thread) {
 	return 100 + thread % 2
 }
 
+function define_program(    dso) {
+	define(1, "/random/app/main.cc", 10, "run()")
+	define(1, "/random/app/main.cc", 20, "walk(int)")
+	define(1, "/random/app/main.cc", 30, "helper()")
+	define(1, "/random/app/parse.cc", 10, "parse(char const*)")
+	define(1, "/random/app/parse.cc", 20, "helper()")
+	define(1, "/random/app/shapes.h", 10, "area<int>(int)|area<long>(long)")
+	define(2, "/random/store/store.cc", 10, "store::find(int)")
+	define(2, "/random/store/store.cc", 20, "store::grow()")
+	define(2, "/random/store/table.h", 10, "store::Table<int>::put(int)|store::Table<char>::put(char)")
+	for (dso = 1; dso <= 2; dso++)
+		define(dso, "/usr/include/c++/12/bits/algo.h", 10, "std::sort<int*>(int*)|std::sort<long*>(long*)")
+	define(3, "./stdlib/qsort.c", 10, "qsort")
+	define(3, "./malloc/malloc.c", 10, "malloc")
+	define(STRIPPED, "-", "-", "deflate|inflate")
+}
+
 BEGIN {
 	OFS = "\t"
-	DSOS = 3; FUNCS = 5; ADDRS = 40; STACKS = 60; THREADS = 4; SAMPLES = 400
-	KINDS["bydso"]; KINDS["byfile"]; KINDS["byfunc"]; KINDS["byline"]
+	ADDRS = 48; STACKS = 80; THREADS = 4; SAMPLES = 400; STRIPPED = 4
+	split("1 1 1 1 2 2 3 4", DSO_SHARES, " ")
 	srand(seed)
 
 	print "hotlines", 1
@@ -63,16 +92,13 @@ BEGIN {
 	print "event", "faults"
 	for (i = 1; i <= THREADS; i++)
 		print "thread", i, pid_of(i), 200 + i, "worker" i % 3, "-"
-	for (i = 1; i <= DSOS; i++) {
-		print "dso", i, "/random/lib" i ".so", "-", "offset"
-		print "bin", i, "-", "-", "-"
-	}
-	for (i = 1; i <= ADDRS; i++) {
-		print "addr", i, 1 + i % DSOS, sprintf("%x", i * 16)
-		links = pick(3)
-		for (j = 0; j < links; j++)
-			locate(i, 1 + i % DSOS, j)
-	}
+	add_dso(1, "/random/lib1.so", "-")
+	add_dso(2, "/random/lib2.so", "-")
+	add_dso(3, "/usr/lib/libc.so.6", "-")
+	add_dso(STRIPPED, "/usr/lib/libz.so.1", "no-line-table")
+	define_program()
+	for (i = 1; i <= ADDRS; i++)
+		add_addr(i)
 	for (i = 1; i <= STACKS; i++)
 		add_stack(i)
 	for (i = 1; i <= SAMPLES; i++)

@@ -1,6 +1,7 @@
 # The cost rules, worked out apart from periodagg.
 # In:  EVENT, PERIOD, then a column for each frame, leaf first. A frame is its inline chain,
 #      innermost first, joined by "|"; a link of the chain is whatever the cost is wanted by.
+#      An empty link holds its place and counts for nothing.
 # Out: LINK, EVENT, then self, inlined and total in periods, then the three in samples.
 function charge(kind, link) {
 	period[kind, link, $1] += $2
@@ -15,7 +16,7 @@ BEGIN { FS = "\t" }
 		links = split($frame, chain, "|")
 		for (depth = 1; depth <= links; depth++) {
 			link = chain[depth]
-			if (link in seen)
+			if (link == "" || link in seen)
 				continue
 			seen[link] = rows[link, $1] = 1
 			charge("total", link)

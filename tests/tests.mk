@@ -14,7 +14,7 @@ TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: demo test check check-sanitized check-consumers bench bench-page lint lint-js lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+.PHONY: demo test check check-sanitized check-consumers bench bench-page lint lint-js lint-layers lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
 
 # These two build in a sub-make, because the compiler may arrive only with bootstrap.
 demo:
@@ -63,7 +63,10 @@ $(BUILD)/bench/peak.so: tests/bench/peak.c
 	$(CC) $(OWN_FLAGS) $(WARNINGS) -O2 -shared -fPIC -o $@ $<
 
 lint:
-	@$(MAKE) $(PARALLEL) -k lint-layout lint-js lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+	@$(MAKE) $(PARALLEL) -k lint-layers lint-layout lint-js lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+
+lint-layers: $(LINT_C:%.c=$(BUILD)/obj/%.o)
+	@scripts/check-layers $^
 
 lint-layout:
 	@clang-format --dry-run -Werror $(LINT_LAYOUT)

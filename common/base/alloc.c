@@ -34,7 +34,7 @@ void prefer_huge_pages(void)
 #endif
 }
 
-static void *checked(void *memory)
+void *exit_unless_allocated(void *memory)
 {
 	if (!memory) {
 		msg_print("out of memory; select fewer samples, or use addrcollect --fold");
@@ -43,20 +43,10 @@ static void *checked(void *memory)
 	return memory;
 }
 
-void *xcalloc(size_t count, size_t size)
-{
-	return checked(calloc(MAX(count, 1), size));
-}
-
-void *xrealloc(void *old, size_t count, size_t size)
-{
-	return checked(reallocarray(old, MAX(count, 1), size));
-}
-
 void *vec_grow(void *at, size_t *cap, size_t wanted, size_t size)
 {
 	*cap = MAX(wanted, *cap + *cap / 2 + 4);
-	return xrealloc(at, *cap, size);
+	return xreallocarray(at, *cap, size);
 }
 
 void *vec_extend_zeroed(void *at, size_t *len, size_t *cap, size_t wanted, size_t size)

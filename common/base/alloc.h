@@ -15,9 +15,19 @@
 /* Call it once, first. Faulting the heap in by small pages took a fifth of a run. */
 void prefer_huge_pages(void);
 
-/* These exit with a message when memory runs out. */
-void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
-void *xrealloc(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Returns its argument, or exits with a message if that is NULL. */
+void *exit_unless_allocated(void *memory) __attribute__((returns_nonnull));
+
+/* Static, because libiberty exports a function of this name. */
+static inline void *xcalloc(size_t count, size_t size)
+{
+	return exit_unless_allocated(calloc(MAX(count, 1), size));
+}
+
+static inline void *xreallocarray(void *old, size_t count, size_t size)
+{
+	return exit_unless_allocated(reallocarray(old, MAX(count, 1), size));
+}
 
 /* A growable array. Zeroed, it is empty. Growing moves the elements. */
 #define VEC(type)                                                                                  \

@@ -70,19 +70,9 @@ void buf_printf(struct buf *buf, const char *format, ...)
 
 void buf_printable(struct buf *buf, struct str text)
 {
-	while (text.len) {
-		unsigned char first = (unsigned char)text.at[0];
-		size_t len = utf8_length(text);
-		bool c1_control = len == 2 && first == 0xc2 && (unsigned char)text.at[1] < 0xa0;
+	char *room = buf_room(buf, text.len * PRINTABLE_GROWTH);
 
-		if (!len || first < 0x20 || first == 0x7f || c1_control) {
-			buf_printf(buf, "\\x%02x", first);
-			len = 1;
-		} else {
-			buf_add(buf, text.at, len);
-		}
-		text = str_from(text, len);
-	}
+	buf->len += str_copy_printable(room, text);
 }
 
 void buf_drop(struct buf *buf, size_t count)

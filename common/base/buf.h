@@ -71,7 +71,7 @@ void buf_repeat(struct buf *buf, char c, size_t count);
 void buf_printf(struct buf *buf, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void buf_vprintf(struct buf *buf, const char *format, va_list args)
 	__attribute__((format(printf, 2, 0)));
-/* Appends text for a terminal: control characters and bytes that are not UTF-8 become \xHH. */
+/* Appends text for a terminal, as str_copy_printable spells it. */
 void buf_printable(struct buf *buf, struct str text);
 /* Removes the first `count` bytes. */
 void buf_drop(struct buf *buf, size_t count);

@@ -3,11 +3,12 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "common/base/buf.h"
+#include "common/base/str.h"
 
-enum { MESSAGE_MAX = 4000, ESCAPED_BYTE = 4 };
+enum { MESSAGE_MAX = 4000 };
 
 const char *msg_tool = "hotlines";
 
@@ -31,17 +32,16 @@ static bool progress_is_shown(void)
 __attribute__((format(printf, 2, 0))) static void say(const char *lead, const char *format,
 						      va_list args)
 {
-	char text[MESSAGE_MAX], shown[MESSAGE_MAX * ESCAPED_BYTE + 128];
-	struct buf line = { .at = shown, .cap = sizeof(shown) };
-	int used = snprintf(text, sizeof(text) / 2, "%s: %s", msg_tool, lead);
+	char text[MESSAGE_MAX], line[sizeof(CLEAR_LINE) + sizeof(text) * PRINTABLE_GROWTH];
+	char *end = stpcpy(line, progress_is_shown() ? CLEAR_LINE : "");
+	size_t used;
 
-	used = MIN(used, MESSAGE_MAX / 2 - 1);
-	vsnprintf(text + used, sizeof(text) - (size_t)used, format, args);
-	if (progress_is_shown())
-		buf_text(&line, CLEAR_LINE);
-	buf_printable(&line, str_of(text));
-	buf_char(&line, '\n');
-	fwrite(line.at, 1, line.len, stderr);
+	snprintf(text, sizeof(text) / 2, "%s: %s", msg_tool, lead);
+	used = strlen(text);
+	vsnprintf(text + used, sizeof(text) - used, format, args);
+	end += str_copy_printable(end, str_of(text));
+	*end++ = '\n';
+	fwrite(line, 1, (size_t)(end - line), stderr);
 }
 
 void msg_print(const char *format, ...)

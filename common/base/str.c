@@ -127,3 +127,26 @@ size_t str_plain_prefix(struct str value, char a, char b)
 	}
 	return i;
 }
+
+size_t str_copy_printable(char *to, struct str text)
+{
+	static const char digits[] = "0123456789abcdef";
+	char *next = to;
+
+	while (text.len) {
+		unsigned char first = (unsigned char)text.at[0];
+		size_t len = utf8_length(text);
+		bool c1_control = len == 2 && first == 0xc2 && (unsigned char)text.at[1] < 0xa0;
+
+		if (!len || first < 0x20 || first == 0x7f || c1_control) {
+			const char escape[] = { '\\', 'x', digits[first >> 4], digits[first & 15] };
+
+			next = mempcpy(next, escape, sizeof(escape));
+			len = 1;
+		} else {
+			next = mempcpy(next, text.at, len);
+		}
+		text = str_from(text, len);
+	}
+	return (size_t)(next - to);
+}

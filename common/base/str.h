@@ -53,6 +53,11 @@ static inline bool str_ends(struct str s, const char *suffix)
 	return s.len >= strlen(suffix) && str_is(str_from(s, s.len - strlen(suffix)), suffix);
 }
 
+static inline bool str_ends_in_any(struct str s, const char *characters)
+{
+	return s.len && strchr(characters, s.at[s.len - 1]);
+}
+
 /* Removes the prefix if it is there. */
 static inline bool str_skip(struct str *s, const char *prefix)
 {
@@ -175,3 +180,11 @@ static inline bool str_is_utf16(struct str s)
 size_t utf8_length(struct str s);
 /* The length of the start that needs no escape: UTF-8 with no control byte, backslash, a or b. */
 size_t str_plain_prefix(struct str value, char a, char b);
+
+enum { PRINTABLE_GROWTH = 4 };
+
+/*
+ * Copies text for a terminal: control characters and bytes that are not UTF-8 become \xHH.
+ * `to` has room for PRINTABLE_GROWTH bytes for each one of the text. Returns how many it wrote.
+ */
+size_t str_copy_printable(char *to, struct str text);

@@ -3,9 +3,7 @@
 
 #include "common/base/intern.h"
 
-/* A name, demangled, without a symbol version or the suffix of a clone; [unknown] for NULL. */
+/* Interned, and without a symbol version or the suffix of a clone; [unknown] for NULL. */
 const char *demangle(const char *symbol);
-/* Demangles ahead, in one go, those of the symbols that need a helper. Any may be NULL. */
-void demangle_prepare(const struct strings *symbols);
 /* Forgets the answers, which intern_release_all would leave dangling. */
 void demangle_release(void);

@@ -1,6 +1,7 @@
 #include "common/binary/symbolizer.h"
 
 #include "common/base/msg.h"
+#include "common/binary/symbolizer_output.h"
 #include "common/io/path.h"
 #include "common/io/regular_file.h"
 #include "common/proc/program.h"

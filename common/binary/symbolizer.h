@@ -2,41 +2,7 @@
 #pragma once
 
 #include "common/binary/binary.h"
-#include "common/proc/pool.h"
-#include "common/stream/rows.h"
-
-/* One level of an inline chain. Strings are names or NULL, numbers 0 when not known. */
-struct place {
-	const char *symbol; /* still mangled */
-	const char *file, *start_file;
-	uint32_t line, column, start_line;
-};
-
-/* One of a place's numbers, as a row has it. */
-static inline uint64_t place_number(uint32_t number)
-{
-	return number ? number : NONE;
-}
-
-struct chain {
-	const struct place *at; /* innermost first */
-	size_t len;
-};
-
-struct symbolizer {
-	struct task task; /* the caller adds it to a pool */
-	bool gnu, verbose;
-	struct numbering asked;
-	VEC(uint64_t) questions;
-	VEC(uint32_t) ends; /* for each question answered, the end of its chain in `places` */
-	VEC(struct place) places;
-
-	/* The state of the reply being read. */
-	bool in_reply, wants_location;
-	size_t echoes, details;
-	struct table raw_paths;
-	struct strings clean_paths;
-};
+#include "common/binary/symbolizer_state.h"
 
 /*
  * The program to use for the file: `chosen` if that is set. Returns a path, or NULL after a
@@ -56,6 +22,3 @@ void symbolizer_correct(struct symbolizer *symbolizer, const struct binary *debu
 /* Empty if the address was not asked about, or if the helper failed at any point. */
 struct chain symbolizer_answer(const struct symbolizer *symbolizer, uint64_t vaddr);
 void symbolizer_release(struct symbolizer *symbolizer);
-
-/* Takes one line of the helper's output. Returns 0, or -1 if it is rubbish. */
-int symbolizer_parse(struct task *task, struct str line);

@@ -1,8 +1,5 @@
-/*
- * The symbolizers' replies. Each starts with the echo of its address, which is checked, so that
- * no answer can go to the wrong question. Declared in symbolizer.h.
- */
-#include "common/binary/symbolizer.h"
+#include "common/binary/symbolizer_output.h"
+
 #include "common/io/path.h"
 #include "common/stream/rows.h"
 

@@ -66,7 +66,7 @@ void symtab_finish(struct symtab *symtab)
 	if (!sorted)
 		vec_sort(&symtab->symbols, by_start);
 	drop_aliases_and_labels(symtab);
-	symtab->reach = xrealloc(symtab->reach, symtab->symbols.len, sizeof(*symtab->reach));
+	symtab->reach = xreallocarray(symtab->reach, symtab->symbols.len, sizeof(*symtab->reach));
 	for (size_t i = 0; i < symtab->symbols.len; i++) {
 		if (symbols[i].open_ended && i + 1 < symtab->symbols.len)
 			symbols[i].size =

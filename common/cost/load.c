@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/io/progress.h"
+#include "common/io/spool.h"
 
 static int load_sample(struct profile *profile, const struct row *row, const struct load *load)
 {

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "common/base/intern.h"
 #include "common/base/msg.h"
 #include "common/io/progress.h"
 
@@ -33,7 +32,7 @@ void out_flush(struct out *out)
 	out->buf.len = 0;
 }
 
-static int report_failure(const struct out *out)
+int out_check(const struct out *out)
 {
 	if (!out->error)
 		return 0;
@@ -48,47 +47,10 @@ int out_finish(struct out *out)
 	if (close(out->fd) < 0 && !out->error)
 		out->error = errno;
 	out_release(out);
-	return report_failure(out);
+	return out_check(out);
 }
 
 void out_release(struct out *out)
 {
 	buf_release(&out->buf);
-}
-
-int spool_open(struct out *spool)
-{
-	const char *set = getenv("TMPDIR"), *folder = set && *set ? set : "/tmp";
-	struct buf path = { 0 };
-	int fd, error;
-
-	buf_printf(&path, "%s/hotlines-XXXXXX", folder);
-	buf_cstr(&path);
-	fd = mkostemp(path.at, O_CLOEXEC);
-	error = errno;
-	if (fd >= 0)
-		unlink(path.at);
-	buf_release(&path);
-	if (fd < 0)
-		return msg_error(
-			"%s: cannot make a temporary file: %s; set TMPDIR to a writable folder",
-			folder, strerror(error));
-	*spool = (struct out){ .fd = fd,
-			       .name = intern_printf("a temporary file in %s (TMPDIR)", folder) };
-	return 0;
-}
-
-int spool_rewind(struct out *spool)
-{
-	out_flush(spool);
-	lseek(spool->fd, 0, SEEK_SET);
-	return report_failure(spool);
-}
-
-void spool_release(struct out *spool)
-{
-	if (spool->name)
-		close(spool->fd);
-	out_release(spool);
-	*spool = (struct out){ 0 };
 }

@@ -15,6 +15,8 @@ enum { OUT_BLOCK = 1 << 17 };
 
 struct out out_to_stdout(void);
 void out_flush(struct out *out);
+/* Returns 0, or -1 after a message if a write has failed. */
+int out_check(const struct out *out);
 /* Writes what is left and closes the descriptor. Returns 0, or -1 after a message. */
 int out_finish(struct out *out);
 /* Frees the buffer, written or not. */
@@ -26,10 +28,3 @@ static inline void out_step(struct out *out)
 	if (out->buf.len >= OUT_BLOCK)
 		out_flush(out);
 }
-
-/* A spool holds data in an unlinked temporary file until it is read back from out->fd. */
-int spool_open(struct out *spool);
-/* Writes what is left and seeks to the start. Returns 0, or -1 after a message. */
-int spool_rewind(struct out *spool);
-/* Closes and frees a spool, or a zeroed one. */
-void spool_release(struct out *spool);

@@ -7,7 +7,7 @@
 const char *path_base(const char *path);
 /* The name to look for on disk: the base name without " (deleted)" or a package before "!". */
 const char *path_file_name(const char *path);
-/* These return names (intern.h). */
+/* These return interned strings. */
 const char *path_folder(const char *path);
 const char *path_join(const char *folder, const char *rest);
 /* Without "." and needless "..", and with the backslashes of a Windows path turned. */

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/base/msg.h"
+#include "common/io/spool.h"
 
 /* With rounds, memory empties by itself, so it pays to wait longer before spooling. */
 enum { BUDGET = 2 << 20, BUDGET_WITH_ROUNDS = 24 << 20, SMALLEST_READ = 1 << 13 };

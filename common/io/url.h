@@ -1,4 +1,4 @@
-/* Between paths and the URLs that JavaScript knows its files by. Results are names. */
+/* Between paths and the URLs that JavaScript knows its files by. Results are interned. */
 #pragma once
 
 #include "common/base/intern.h"

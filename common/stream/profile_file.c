@@ -7,6 +7,7 @@
 
 #include "common/base/msg.h"
 #include "common/io/regular_file.h"
+#include "common/io/spool.h"
 
 /* How far to look for the first line of a text format, past titles and prompts. */
 enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8, GZIP_WINDOW = 15 + 16 };

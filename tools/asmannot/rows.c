@@ -209,34 +209,19 @@ static void warn(const struct unit *unit, const struct dso *dso)
 			 dso->path, unit->lines_failure);
 }
 
-static void list_symbols(const struct unit *unit, struct strings *symbols)
-{
-	vec_each(symbol, &unit->image.symbols.symbols)
-		vec_add(symbols, symbol->name);
-	vec_each(piece, &unit->pieces)
-		if (piece->lines && (piece == unit->pieces.at || piece->lines != piece[-1].lines))
-			vec_each(place, &piece->lines->places)
-				vec_add(symbols, place->symbol);
-}
-
 void listing_write(struct listing *listing, struct out *out)
 {
 	const struct profile *profile = &listing->profile;
 	struct writer writer = { listing, out, profile_selects(profile, "no-inline") };
-	struct strings symbols = { 0 };
 
 	vec_each_ptr(dso, &profile->dsos)
 		warn(&listing->units.at[dso->key.index], dso);
-	vec_each(unit, &listing->units)
-		list_symbols(unit, &symbols);
-	demangle_prepare(&symbols);
 	place_sums(&writer);
 	vec_each_ptr(total, &profile->totals) {
 		add_up(&writer, total->event);
 		vec_each_ptr(dso, &profile->dsos)
 			write_unit(&writer, dso, total->event);
 	}
-	vec_release(&symbols);
 	vec_release(&writer.sums);
 	vec_release(&writer.sum_of_addr);
 	vec_release(&writer.names);

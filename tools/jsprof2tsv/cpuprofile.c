@@ -1,7 +1,6 @@
-/* V8's .cpuprofile: a flat list of nodes, or the legacy nested tree. Declared in tree.h. */
-#include <inttypes.h>
+#include "cpuprofile.h"
 
-#include "tree.h"
+#include <inttypes.h>
 
 struct reader {
 	struct tree *tree;

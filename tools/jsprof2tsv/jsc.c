@@ -1,8 +1,4 @@
-/*
- * JavaScriptCore's legacy profile, which records every call. Each stretch of a call's own time
- * becomes a sample, so no short call is lost. Declared in tree.h.
- */
-#include "tree.h"
+#include "jsc.h"
 
 struct call {
 	uint64_t start, end;

@@ -2,7 +2,8 @@
 #include "common/io/cli.h"
 #include "common/io/progress.h"
 #include "common/stream/profile_file.h"
-#include "tree.h"
+#include "layouts.h"
+#include "rows.h"
 
 static int read_text(struct profile_file *file)
 {

@@ -1,9 +1,9 @@
-/* The stream for a tree. A frame's address is the key of its sym row. Declared in tree.h. */
+#include "rows.h"
+
 #include <inttypes.h>
 
 #include "common/io/url.h"
 #include "common/stream/sample.h"
-#include "tree.h"
 
 #define NO_SCRIPT "[builtin]"
 

@@ -1,10 +1,4 @@
-/*
- * A JavaScript profile, whatever its layout: a tree of call paths, and stretches of time on them.
- *
- *   cpuprofile.c  V8's two layouts
- *   jsc.c         JavaScriptCore's calls
- *   tree.c        what those two share
- *   rows.c        the stream
+/* A JavaScript profile, whatever its layout: a tree of call paths, and stretches of time on them.
  */
 #pragma once
 
@@ -44,12 +38,6 @@ struct tree {
 	msg_error("%s: %s: %s; the profile is damaged, so save it again", (tree)->name, place,     \
 		  intern_printf(__VA_ARGS__))
 
-/* These return 0, or -1 after a message. */
-int tree_parse(struct tree *tree, struct str text);
-int cpuprofile_read(struct tree *tree, const json_t *root);
-int jsc_read(struct tree *tree, const json_t *root);
-
-void tree_write(const struct tree *tree, const struct profile_file *file, struct out *out);
 void tree_release(struct tree *tree);
 
 /* Adds the node for an object with functionName, url and so on. Lines count from `first`. */

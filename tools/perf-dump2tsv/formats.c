@@ -9,6 +9,7 @@
 #include "dump/dump.h"
 #include "perf/perf.h"
 #include "script/script.h"
+#include "symbols.h"
 
 static int refuse(const struct profile_file *file)
 {
@@ -50,6 +51,7 @@ static int read_recording(struct recording *recording, struct profile_file *file
 		return msg_error("%s: the recording has no samples; record for longer, at a higher "
 				 "rate (-F), or with an event that occurs",
 				 recording->name);
+	symbols_write(recording);
 	recording_end(recording);
 	return 0;
 }

@@ -42,7 +42,7 @@ struct machine {
 
 struct mmap_event {
 	uint64_t pid, start, len, pgoff;
-	const char *path, *build_id; /* names */
+	const char *path, *build_id; /* interned */
 	enum cpu_mode mode;
 	bool executable, absolute; /* `absolute`: its symbols are at run-time addresses */
 };

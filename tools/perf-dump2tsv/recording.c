@@ -4,7 +4,6 @@
 #include <sys/utsname.h>
 
 #include "common/io/progress.h"
-#include "symbols.h"
 
 static struct out *begin(struct recording *recording)
 {
@@ -111,13 +110,29 @@ static void warn_if_rebuilt(struct recording *recording, const struct dso *dso)
 			       dso->path);
 }
 
+const struct kallsyms *recording_kallsyms(const struct recording *recording,
+					  const struct module *module)
+{
+	const struct kallsyms *given = &recording->options->kallsyms,
+			      *list = given->entries.len ? given : &recording->kallsyms;
+
+	return dso_is_kernel(&module->dso) && list->entries.len ? list : NULL;
+}
+
+static bool may_have_symbols(const struct recording *recording, const struct module *module)
+{
+	return module->dso.addresses != ADDRESS_NAMED &&
+	       (module->info || module->dso.addresses == ADDRESS_JIT ||
+		recording_kallsyms(recording, module));
+}
+
 void recording_frame(struct recording *recording, struct buf *frames, struct module *module,
 		     uint64_t address)
 {
 	if (!module->dso.key.id) {
 		recording_identify(recording, module);
 		module->dso.key.id = ++recording->dso_count;
-		module->keeps_hits = symbols_may_name(recording, module);
+		module->keeps_hits = may_have_symbols(recording, module);
 		row_write(begin(recording), ROW_DSO, &module->dso);
 		warn_if_rebuilt(recording, &module->dso);
 	}
@@ -206,9 +221,6 @@ bool recording_is_arm(const struct recording *recording)
 
 void recording_end(struct recording *recording)
 {
-	vec_each_ptr(module, &recording->modules)
-		if (module->hits.len)
-			symbols_write(recording, module);
 	for (uint32_t i = 0; i < recording->counts.len; i++)
 		meta_write(recording->out, recording->count_keys.keys.at[i],
 			   intern_printf("%" PRIu64, recording->counts.at[i]));

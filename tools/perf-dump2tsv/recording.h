@@ -84,7 +84,10 @@ void recording_warn(struct recording *recording, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 bool recording_is_hongmeng(const struct recording *recording);
 bool recording_is_arm(const struct recording *recording);
-/* Writes the sym rows, the counts and the end row. */
+/* The list of symbols for a module of the kernel, or NULL. */
+const struct kallsyms *recording_kallsyms(const struct recording *recording,
+					  const struct module *module);
+/* Writes the counts and the end row. */
 void recording_end(struct recording *recording);
 void recording_release(struct recording *recording);
 

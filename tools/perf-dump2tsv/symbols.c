@@ -2,22 +2,6 @@
 
 #include "jit.h"
 
-static const struct kallsyms *kernel_list(const struct recording *recording,
-					  const struct module *module)
-{
-	const struct kallsyms *given = &recording->options->kallsyms,
-			      *list = given->entries.len ? given : &recording->kallsyms;
-
-	return dso_is_kernel(&module->dso) && list->entries.len ? list : NULL;
-}
-
-bool symbols_may_name(const struct recording *recording, const struct module *module)
-{
-	return module->dso.addresses != ADDRESS_NAMED &&
-	       (module->info || module->dso.addresses == ADDRESS_JIT ||
-		kernel_list(recording, module));
-}
-
 static int by_rank(const void *left, const void *right)
 {
 	const struct symbol *a = left, *b = right;
@@ -51,7 +35,7 @@ static void write_hit(struct recording *recording, const struct module *module,
 	vec_release(&hit);
 }
 
-void symbols_write(struct recording *recording, struct module *module)
+static void write_module(struct recording *recording, struct module *module)
 {
 	struct symtab outside = { 0 };
 	struct arena names = { 0 };
@@ -62,9 +46,16 @@ void symbols_write(struct recording *recording, struct module *module)
 	}
 	if (module->dso.addresses == ADDRESS_JIT)
 		jit_symbols(recording, module->pid, &outside, &names);
-	else if (kernel_list(recording, module))
-		kallsyms_symbols(kernel_list(recording, module), &module->dso, &outside);
+	else if (recording_kallsyms(recording, module))
+		kallsyms_symbols(recording_kallsyms(recording, module), &module->dso, &outside);
 	write_hit(recording, module, &outside, 0);
 	symtab_release(&outside);
 	arena_release(&names);
+}
+
+void symbols_write(struct recording *recording)
+{
+	vec_each_ptr(module, &recording->modules)
+		if (module->hits.len)
+			write_module(recording, module);
 }

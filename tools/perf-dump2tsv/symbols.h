@@ -3,5 +3,5 @@
 
 #include "recording.h"
 
-bool symbols_may_name(const struct recording *recording, const struct module *module);
-void symbols_write(struct recording *recording, struct module *module);
+/* Call it after the last sample. */
+void symbols_write(struct recording *recording);

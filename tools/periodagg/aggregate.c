@@ -2,6 +2,7 @@
 
 #include "common/cost/load.h"
 #include "common/io/progress.h"
+#include "common/io/spool.h"
 #include "tally.h"
 #include "unframed.h"
 

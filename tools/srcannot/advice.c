@@ -1,7 +1,7 @@
-/* What to tell the user about files that are missing or in doubt. Declared in annotate.h. */
+#include "advice.h"
+
 #include <errno.h>
 
-#include "annotate.h"
 #include "common/report/notes.h"
 
 enum { WARNINGS_SHOWN = 5, COMMIT_DIGITS = 9 };

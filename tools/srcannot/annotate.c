@@ -1,6 +1,8 @@
 #include "annotate.h"
 
+#include "advice.h"
 #include "common/io/regular_file.h"
+#include "extent.h"
 #include "saved.h"
 
 /* Keeps a row, even with every byte escaped, within the stream's limit on lines. */
@@ -45,7 +47,7 @@ static int by_first_line(const void *left, const void *right)
 static uint64_t last_line(const struct text *text, const struct extent *extent,
 			  const struct byspot *const *spots, size_t count)
 {
-	uint64_t last = text_function_end(text, extent->func->name, extent->first);
+	uint64_t last = extent_last_line(text, extent->func->name, extent->first);
 
 	for (size_t i = 0; i < count; i++)
 		if (spots[i]->line != NONE && spots[i]->line > last &&
@@ -68,8 +70,7 @@ static void write_extents(const struct annotator *annotator, struct source_file 
 		    (func->line == NONE && file->spots.at[i]->line == NONE))
 			continue; /* lines that it includes from here */
 		if (extent.first == NONE)
-			extent.first =
-				text_function_start(text, func->name, file->spots.at[i]->line);
+			extent.first = extent_first_line(text, func->name, file->spots.at[i]->line);
 		extent.last = last_line(text, &extent, file->spots.at + i, end - i);
 		row_write(annotator->out, ROW_EXTENT, &extent);
 		vec_add(spans, (struct line_span){ extent.first,

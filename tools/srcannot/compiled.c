@@ -1,12 +1,10 @@
 /* What the binaries know about their sources: namesakes and checksums. Declared in sources.h. */
+#include <md5.h>
+
 #include "common/cost/own.h"
 #include "common/io/path.h"
-#include "common/proc/pool.h"
-#include "common/proc/program.h"
 #include "linetable.h"
 #include "sources.h"
-
-enum { MD5_DIGITS = 32, FILES_PER_RUN = 200 };
 
 struct survey {
 	struct sources *sources;
@@ -109,39 +107,12 @@ void sources_survey(struct sources *sources, const struct profile *profile)
 	buf_release(&survey.path);
 }
 
-static void compare_checksums(const char *program, struct source_file **files, size_t count)
-{
-	struct strings argv = { 0 };
-	struct buf sums = { 0 };
-
-	vec_add(&argv, program);
-	for (size_t i = 0; i < count; i++)
-		vec_add(&argv, path_as_argument(files[i]->found.path));
-	if (!helper_run(&argv, str_of(""), 0, &sums)) {
-		for (struct str rest = buf_view(&sums); rest.len && count--; files++) {
-			struct str line = str_cut(&rest, '\n');
-
-			str_skip(&line, "\\"); /* marks a name with escapes */
-			(*files)->state = str_is(str_first(line, MD5_DIGITS), (*files)->checksum)
-						  ? FILE_VERIFIED
-						  : FILE_DIFFERS;
-		}
-	}
-	vec_release(&argv);
-	buf_release(&sums);
-}
-
 void sources_verify(struct sources *sources)
 {
-	VEC(struct source_file *) due = { 0 };
-	const char *program;
+	char sum[MD5_DIGEST_STRING_LENGTH];
 
 	vec_each(file, &sources->files)
 		if (file->checksum && file->found.path &&
-		    file->found.info.st_size <= SOURCE_MAX_BYTES)
-			vec_add(&due, file);
-	program = due.len ? program_find("md5sum") : NULL;
-	for (size_t i = 0; program && i < due.len; i += FILES_PER_RUN)
-		compare_checksums(program, due.at + i, MIN(due.len - i, FILES_PER_RUN));
-	vec_release(&due);
+		    file->found.info.st_size <= SOURCE_MAX_BYTES && MD5File(file->found.path, sum))
+			file->state = text_is(sum, file->checksum) ? FILE_VERIFIED : FILE_DIFFERS;
 }

@@ -1,4 +1,5 @@
 /* srcannot: find the sources, and add each line's text with its cost. */
+#include "advice.h"
 #include "annotate.h"
 #include "common/cost/load.h"
 #include "common/io/cli.h"

@@ -13,7 +13,7 @@ void text_index(struct text *text, const char *file_name)
 		vec_add(&text->starts, (uint32_t)(text->bytes.len - lines.rest.len));
 	vec_add(&text->starts, (uint32_t)text->bytes.len);
 	for (size_t i = 0; i < COUNT_OF(scripts); i++)
-		text->quotes_strings |= str_ends(str_of(file_name), scripts[i]);
+		text->is_script |= str_ends(str_of(file_name), scripts[i]);
 }
 
 struct str text_line(const struct text *text, uint64_t number)

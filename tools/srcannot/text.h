@@ -1,4 +1,4 @@
-/* A source file's lines, and where its functions end. */
+/* A source file's lines. */
 #pragma once
 
 #include "common/base/buf.h"
@@ -8,7 +8,7 @@
 struct text {
 	struct buf bytes;
 	VEC(uint32_t) starts; /* of each line, and then the end */
-	bool quotes_strings;  /* 'this' is a string, as in JavaScript */
+	bool is_script;       /* JavaScript or TypeScript */
 };
 
 /* Call it once `bytes` is filled. */
@@ -22,7 +22,3 @@ static inline uint64_t text_line_count(const struct text *text)
 
 /* Line `number`, from 1, without its line ending; empty past the end. */
 struct str text_line(const struct text *text, uint64_t number);
-
-/* No symbolizer tells these, so they are estimated from the text (extent.c). */
-uint64_t text_function_start(const struct text *text, const char *function, uint64_t inside);
-uint64_t text_function_end(const struct text *text, const char *function, uint64_t first);

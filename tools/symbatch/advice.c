@@ -1,7 +1,7 @@
-/* Why a DSO has no lines, and what would cure it. Declared in batch.h. */
+#include "advice.h"
+
 #include <inttypes.h>
 
-#include "batch.h"
 #include "common/io/path.h"
 
 /* A system-wide recording from another machine lacks hundreds of binaries. */

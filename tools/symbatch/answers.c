@@ -1,28 +1,16 @@
-/* From a helper's reply and our own symbols to an address's loc rows. Declared in batch.h. */
-#include "batch.h"
+#include "answers.h"
+
 #include "common/binary/demangle.h"
+#include "lambdas.h"
 
 void answers_prepare(const struct batch *batch)
 {
-	struct strings symbols = { 0 };
-
 	vec_each(job, &batch->jobs) {
-		if (!*job)
-			continue;
-		vec_each(symbol, &(*job)->image.symbols.symbols)
-			if (symbol->wanted)
-				vec_add(&symbols, symbol->name);
-		vec_each(symbol, &(*job)->image.recorded.symbols)
-			vec_add(&symbols, symbol->name);
-		if (!(*job)->symbolizer)
+		if (!*job || !(*job)->symbolizer)
 			continue;
 		symbolizer_correct((*job)->symbolizer, (*job)->image.files.debug);
 		lambdas_place((*job)->symbolizer, (*job)->image.files.debug);
-		vec_each(place, &(*job)->symbolizer->places)
-			vec_add(&symbols, place->symbol);
 	}
-	demangle_prepare(&symbols);
-	vec_release(&symbols);
 }
 
 static struct chain chain_at(const struct job *job, uint64_t vaddr)

@@ -2,6 +2,7 @@
 
 #include "common/cost/own.h"
 #include "common/io/url.h"
+#include "mapfinder.h"
 
 /* No one writes a function this far to the right, or this many on one line. */
 enum { MINIFIED_COLUMN = 160, MINIFIED_FUNCTIONS = 4 };

@@ -1,7 +1,7 @@
-/* Names for kernel code that has no vmlinux, and the place of one that has. See batch.h. */
+#include "kernel.h"
+
 #include <unistd.h>
 
-#include "batch.h"
 #include "common/binary/elfsyms.h"
 #include "common/io/regular_file.h"
 

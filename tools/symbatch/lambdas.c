@@ -1,11 +1,7 @@
-/*
- * g++ gives a lambda's operator() no first line, and inlined it has no other name, so all those of
- * a file would be one function. The type of its closure has the line. Declared in batch.h.
- */
+#include "lambdas.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-
-#include "batch.h"
 
 enum { NESTING_MAX = 256, LINKS_MAX = 8 };
 

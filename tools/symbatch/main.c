@@ -1,6 +1,6 @@
 /* symbatch: batch each DSO's addresses out to a symbolizer, and add loc rows. */
-#include "batch.h"
 #include "common/io/cli.h"
+#include "symbolize.h"
 
 static void serve_helpers(void *context, int fd)
 {
@@ -21,9 +21,9 @@ static int run(struct batch *batch, struct stream *in)
 		return -1;
 	stream_begin(&batch->out);
 	while ((rc = stream_next(in, &row)) > 0)
-		if (batch_row(batch, &row) < 0)
+		if (symbolize_row(batch, &row) < 0)
 			return -1;
-	return rc < 0 ? rc : batch_finish(batch);
+	return rc < 0 ? rc : symbolize_finish(batch);
 }
 
 int main(int argc, char **argv)

@@ -1,10 +1,10 @@
-/* Finds a script's source map, among local files only. Declared in javascript.h. */
+#include "mapfinder.h"
+
 #include <errno.h>
 
 #include "common/io/path.h"
 #include "common/io/regular_file.h"
 #include "common/io/url.h"
-#include "javascript.h"
 
 static const char *script_name(const struct dso *dso)
 {

@@ -1,8 +1,5 @@
-/*
- * The frames of perf script text, known by symbol and offset. The text has no build ids, so the
- * low bits of its addresses, which no loader changes, must agree with the binary. See batch.h.
- */
-#include "batch.h"
+#include "named.h"
+
 #include "common/binary/demangle.h"
 #include "common/binary/elfsyms.h"
 #include "common/cost/funcname.h"
@@ -14,26 +11,6 @@ struct page_index {
 	struct symtab all;
 	uint32_t first[PAGE_BYTES], *next; /* index + 1, or 0 */
 };
-
-void keyed_add(struct job *job, const struct sym *sym)
-{
-	uint32_t index = numbering_intern(&job->keys, sym->start);
-	struct keyed *keyed;
-
-	if (index == job->keyed.len)
-		vec_add(&job->keyed, (struct keyed){ .vaddr = NONE });
-	keyed = &job->keyed.at[index];
-	if (keyed->syms.len < INLINE_MAX_DEPTH &&
-	    (sym->depth == keyed->syms.len || !keyed->syms.len))
-		vec_add(&keyed->syms, sym);
-}
-
-const struct keyed *keyed_find(const struct job *job, const struct addr *addr)
-{
-	uint32_t index = numbering_find(&job->keys, addr->address);
-
-	return index == NO_INDEX ? NULL : &job->keyed.at[index];
-}
 
 /* perf prints C++ names mangled, whole, or without their parameters. */
 static bool has_name(const struct symbol *symbol, const char *name)

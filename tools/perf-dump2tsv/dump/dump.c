@@ -1,5 +1,8 @@
 #include "dump.h"
 
+#include "features.h"
+#include "frame.h"
+
 static int bad_line(const struct dump *dump, struct str line)
 {
 	return msg_error_at(

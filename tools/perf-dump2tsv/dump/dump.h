@@ -1,57 +1,7 @@
-/*
- * The reader of `hiperf dump` text.
- *
- *   dump.c      the events and the records
- *   features.c  the end of the file: event names, build ids, symbols
- *   frame.c     frame lines, in their three shapes
- */
+/* The reader of `hiperf dump` text. */
 #pragma once
 
-#include "common/stream/profile_file.h"
-#include "tools/perf-dump2tsv/attr.h"
-#include "tools/perf-dump2tsv/machine.h"
+#include "tools/perf-dump2tsv/recording.h"
 
-/* A frame line, spelled as the stream wants it. */
-struct dump_frame {
-	struct module *module;
-	uint64_t ip, address;
-	bool has_address, old_shape;
-	struct str spellings[2]; /* as it stands, and stepped back; each made when first needed */
-};
-
-struct dump_sample {
-	uint64_t id, fields, ip, pid, tid, time, cpu, period;
-	uint64_t frames_due, frames_seen;
-	uint64_t kernel_frames; /* in the raw chain */
-	bool in_user_chain;
-};
-
-struct dump {
-	struct recording *recording;
-	struct input *in;
-	struct attrs attrs;
-	struct machine machine;
-	struct numbering named_ids;
-	struct strings id_names;    /* by named id */
-	struct strings event_names; /* by position */
-	bool has_attrs, arm, hongmeng;
-
-	enum { IN_HEADER, IN_SAMPLE, IN_MMAP, IN_COMM, IN_FORK, IN_LOST, IN_OTHER } state;
-	uint64_t misc, record_line;
-	struct dump_sample sample;
-	struct mmap_event mmap;
-	struct buf frames, scratch;
-
-	struct table frame_lines;
-	VEC(struct dump_frame) known_frames;
-	struct arena spellings;
-};
-
-/* These return 0, or -1 after a message. */
+/* Returns 0, or -1 after a message. */
 int dump_read(struct recording *recording, struct profile_file *file);
-int dump_read_features(struct dump *dump, struct profile_file *file);
-/* Adds the frame that follows "NN:" to the current sample. Returns -1, silently, if it is none. */
-int dump_frame(struct dump *dump, struct str text);
-/* Adds a frame for a run-time address that has no frame line. */
-void dump_frame_at(struct dump *dump, enum cpu_mode mode, uint64_t ip);
-void dump_forget_frames(struct dump *dump);

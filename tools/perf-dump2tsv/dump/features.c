@@ -1,5 +1,4 @@
-/* The features at the end of a dump, which are needed before its samples. Declared in dump.h. */
-#include "dump.h"
+#include "features.h"
 
 enum { SCAN_BLOCK = 1 << 20, SCAN_OVERLAP = 64 };
 

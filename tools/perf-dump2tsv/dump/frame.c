@@ -1,5 +1,4 @@
-/* Frame lines. Names can hold any punctuation, so they are parsed from the right. See dump.h. */
-#include "dump.h"
+#include "frame.h"
 
 /* Marks an address that only stands for a name: no file has code there. */
 #define NAME_ONLY (UINT64_C(1) << 63)

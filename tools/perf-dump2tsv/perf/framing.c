@@ -35,13 +35,41 @@ static uint64_t payload_size(struct str bytes)
 	return 0;
 }
 
-int perf_take_record(struct perf *perf, struct str bytes, uint64_t offset)
+static int take_record(struct perf *perf, struct str bytes, uint64_t offset);
+
+/* simpleperf writes a record that is too long for its size field in pieces. */
+static int take_piece(struct perf *perf, const struct record *record)
+{
+	buf_str(&perf->joined, record->body);
+	return perf->joined.len > RECORD_MAX_BYTES
+		       ? perf_error(perf, record->offset, "a size or count overruns its record")
+		       : 0;
+}
+
+static int take_joined(struct perf *perf, uint64_t offset)
+{
+	struct buf joined = perf->joined;
+	int rc = 0;
+
+	perf->joined = (struct buf){ 0 };
+	if (joined.len >= RECORD_HEADER_BYTES)
+		rc = take_record(perf, buf_view(&joined), offset);
+	buf_release(&joined);
+	return rc;
+}
+
+/* Takes one whole record that is not compressed. */
+static int take_record(struct perf *perf, struct str bytes, uint64_t offset)
 {
 	struct record record = record_of(bytes, offset);
 	uint64_t time;
 
 	if (record.type == RECORD_FINISHED_ROUND)
 		return perf->directory ? 0 : sorter_end_round(&perf->sorter);
+	if (record.type == RECORD_SPLIT)
+		return take_piece(perf, &record);
+	if (record.type == RECORD_SPLIT_END)
+		return take_joined(perf, offset);
 	if (record.type >= RECORD_FIRST_OF_TOOL)
 		return perf_tool_record(perf, &record);
 	if (!perf_time_of(perf, &record, &time))
@@ -64,7 +92,7 @@ static int take_unpacked(struct framer *framer, uint64_t offset)
 		if (size < RECORD_HEADER_BYTES)
 			return perf_error(framer->perf, offset,
 					  "a compressed record's size is impossible");
-		if (perf_take_record(framer->perf, str_first(rest, size), offset) < 0)
+		if (take_record(framer->perf, str_first(rest, size), offset) < 0)
 			return -1;
 		framer->unpacked_skip = payload_size(str_first(rest, size));
 		rest = str_from(rest, size);
@@ -112,7 +140,7 @@ static int take(struct framer *framer, struct str bytes, uint64_t offset)
 
 	if (record.type == RECORD_COMPRESSED || record.type == RECORD_COMPRESSED2)
 		return unpack(framer, &record);
-	return perf_take_record(framer->perf, bytes, offset);
+	return take_record(framer->perf, bytes, offset);
 }
 
 /* Where the end is not known, a broken last record is the mark of a recorder that was killed. */

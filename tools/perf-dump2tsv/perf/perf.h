@@ -39,6 +39,8 @@ enum record_type {
 	RECORD_COMPRESSED = 81,
 	RECORD_COMPRESSED2 = 83,
 	RECORD_FIRST_OF_SIMPLEPERF = 32769,
+	RECORD_SPLIT = 32772,
+	RECORD_SPLIT_END = 32773,
 };
 
 enum { RECORD_HEADER_BYTES = 8, BRANCH_BYTES = 24 };
@@ -112,8 +114,6 @@ void perf_build_id(struct perf *perf, uint32_t misc, struct str body);
 
 /* Reads the records in the next `len` bytes of the input, or up to its end if `len` is NONE. */
 int perf_read_records(struct perf *perf, struct input *in, uint64_t len);
-/* Takes one whole record that is not compressed. */
-int perf_take_record(struct perf *perf, struct str bytes, uint64_t offset);
 /* Handles a record of the tool's own, which has no time. */
 int perf_tool_record(struct perf *perf, const struct record *record);
 /* Handles one of the kernel's records; a struct sorter's `deliver`. */

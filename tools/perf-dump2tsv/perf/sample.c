@@ -172,16 +172,6 @@ static void write_counter_samples(struct perf *perf, const struct perf_sample *s
 	}
 }
 
-void perf_write_repeats(struct perf *perf, struct known_stack *stack)
-{
-	if (stack->repeats.count)
-		recording_sample(perf->recording,
-				 &(struct sample){ stack->attr->spelling, stack->repeats,
-						   stack->pid, stack->tid, NONE, NONE,
-						   stack->spelling, .thread = stack->thread });
-	stack->repeats = (struct amount){ 0 };
-}
-
 /* A stack's first sample is never held back, so that its addresses reach the symbolizer early. */
 static bool hold_back(struct perf *perf, const struct perf_sample *sample,
 		      struct known_stack *stack)

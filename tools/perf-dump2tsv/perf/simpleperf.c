@@ -2,8 +2,7 @@
 #include "perf.h"
 
 enum { FILE_KERNEL, FILE_MODULE, FILE_ELF, FILE_DEX, FILE_SYMBOL_MAP };
-enum { KERNEL_SYMBOLS = 32769, SPLIT = 32772, SPLIT_END = 32773, EVENT_IDS = 32774 };
-enum { JOINED_MAX_BYTES = 64 << 20 };
+enum { KERNEL_SYMBOLS = 32769, EVENT_IDS = 32774 };
 
 struct file_entry {
 	const char *path;
@@ -159,32 +158,16 @@ static void read_event_ids(struct perf *perf, struct cursor *cursor)
 				     word_at(pairs, 1));
 }
 
-static int take_joined(struct perf *perf, uint64_t offset)
-{
-	struct buf joined = perf->joined;
-	int rc = 0;
-
-	perf->joined = (struct buf){ 0 };
-	if (joined.len >= RECORD_HEADER_BYTES)
-		rc = perf_take_record(perf, buf_view(&joined), offset);
-	buf_release(&joined);
-	return rc;
-}
-
 int simpleperf_record(struct perf *perf, const struct record *record)
 {
 	struct cursor cursor = cursor_over(record->body);
 
-	if (record->type == SPLIT_END)
-		return take_joined(perf, record->offset);
-	if (record->type == SPLIT)
-		buf_str(&perf->joined, record->body);
-	else if (record->type == EVENT_IDS)
+	if (record->type == EVENT_IDS)
 		read_event_ids(perf, &cursor);
 	else if (record->type == KERNEL_SYMBOLS)
 		for (struct str text = cursor_take(&cursor, cursor_u32(&cursor)); text.len;)
 			kallsyms_add_line(&perf->recording->kallsyms, str_cut(&text, '\n'));
-	if (cursor.overrun || perf->joined.len > JOINED_MAX_BYTES)
+	if (cursor.overrun)
 		return perf_error(perf, record->offset, "a size or count overruns its record");
 	return 0;
 }

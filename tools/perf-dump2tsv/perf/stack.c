@@ -130,6 +130,16 @@ static void forget(struct stack_cache *cache)
 	arena_release(&cache->arena);
 }
 
+void perf_write_repeats(struct perf *perf, struct known_stack *stack)
+{
+	if (stack->repeats.count)
+		recording_sample(perf->recording,
+				 &(struct sample){ stack->attr->spelling, stack->repeats,
+						   stack->pid, stack->tid, NONE, NONE,
+						   stack->spelling, .thread = stack->thread });
+	stack->repeats = (struct amount){ 0 };
+}
+
 struct known_stack *perf_stack(struct perf *perf, const struct perf_sample *sample)
 {
 	const struct space *space = machine_space(&perf->machine, sample->pid);

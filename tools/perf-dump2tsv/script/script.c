@@ -3,6 +3,7 @@
  * symbol and offset. Each distinct one becomes sym rows, and its address is their key.
  */
 #include "script.h"
+#include "header.h"
 
 struct script {
 	struct recording *recording;

@@ -1,0 +1,38 @@
+/* What a symbolizer has been asked, and what it has answered so far. */
+#pragma once
+
+#include "common/proc/pool.h"
+#include "common/stream/rows.h"
+
+/* One level of an inline chain. Strings are interned or NULL, numbers 0 when not known. */
+struct place {
+	const char *symbol; /* still mangled */
+	const char *file, *start_file;
+	uint32_t line, column, start_line;
+};
+
+/* One of a place's numbers, as a row has it. */
+static inline uint64_t place_number(uint32_t number)
+{
+	return number ? number : NONE;
+}
+
+struct chain {
+	const struct place *at; /* innermost first */
+	size_t len;
+};
+
+struct symbolizer {
+	struct task task; /* the caller adds it to a pool */
+	bool gnu, verbose;
+	struct numbering asked;
+	VEC(uint64_t) questions;
+	VEC(uint32_t) ends; /* for each question answered, the end of its chain in `places` */
+	VEC(struct place) places;
+
+	/* The state of the reply being read. */
+	bool in_reply, wants_location;
+	size_t echoes, details;
+	struct table raw_paths;
+	struct strings clean_paths;
+};

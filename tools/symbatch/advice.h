@@ -1,0 +1,10 @@
+/* Why a DSO has no lines, and what would cure it. */
+#pragma once
+
+#include "batch.h"
+
+/* Fills in the reason and the advice of the job's bin row. */
+void advice_judge(const struct batch *batch, struct job *job);
+/* Prints what the user should know about the job, once it is done. */
+void advice_warn(struct batch *batch, const struct job *job);
+void advice_finish(const struct batch *batch, uint64_t waited_ms);

@@ -1,0 +1,9 @@
+/* From a helper's reply and our own symbols to an address's loc rows. */
+#pragma once
+
+#include "batch.h"
+
+/* Call it once, when the helpers have finished. */
+void answers_prepare(const struct batch *batch);
+/* Appends the address's inline chain to batch->locs. */
+void answers_add(struct batch *batch, struct job *job, struct addr *addr);

@@ -1,0 +1,43 @@
+#include "job.h"
+
+void keyed_add(struct job *job, const struct sym *sym)
+{
+	uint32_t index = numbering_intern(&job->keys, sym->start);
+	struct keyed *keyed;
+
+	if (index == job->keyed.len)
+		vec_add(&job->keyed, (struct keyed){ .vaddr = NONE });
+	keyed = &job->keyed.at[index];
+	if (keyed->syms.len < INLINE_MAX_DEPTH &&
+	    (sym->depth == keyed->syms.len || !keyed->syms.len))
+		vec_add(&keyed->syms, sym);
+}
+
+const struct keyed *keyed_find(const struct job *job, const struct addr *addr)
+{
+	uint32_t index = numbering_find(&job->keys, addr->address);
+
+	return index == NO_INDEX ? NULL : &job->keyed.at[index];
+}
+
+uint64_t job_vaddr(const struct job *job, const struct addr *addr)
+{
+	const struct keyed *keyed = keyed_find(job, addr);
+
+	return keyed ? keyed->vaddr : image_vaddr(&job->image, addr->address);
+}
+
+void job_free(struct job *job)
+{
+	if (job->symbolizer)
+		symbolizer_release(job->symbolizer);
+	free(job->symbolizer);
+	vec_each(keyed, &job->keyed)
+		vec_release(&keyed->syms);
+	vec_release(&job->keyed);
+	numbering_release(&job->keys);
+	kallsyms_release(&job->kallsyms);
+	cfi_release(&job->cfi);
+	image_release(&job->image);
+	free(job);
+}

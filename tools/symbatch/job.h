@@ -1,0 +1,36 @@
+/* The work for one DSO: its files, its symbolizer, and the meaning of its addresses. */
+#pragma once
+
+#include "common/binary/cfi.h"
+#include "common/binary/image.h"
+#include "common/binary/kallsyms.h"
+#include "common/binary/symbolizer.h"
+
+/* An address that is only the key of sym rows. */
+struct keyed {
+	VEC(const struct sym *) syms; /* innermost first */
+	uint64_t vaddr;
+};
+
+struct job {
+	struct image image;
+	struct bin bin;
+	bool deferred;  /* its addresses wait for rows that may still come: answers, or symbols */
+	bool unchanged; /* the stream was symbolized before, and no better files have been found */
+	bool opened;
+	struct symbolizer *symbolizer;
+	size_t questions;
+	struct cfi cfi; /* has files only if the stacks came from frame pointers */
+	struct kallsyms kallsyms;
+	struct numbering keys;
+	VEC(struct keyed) keyed;
+	bool other_build;
+};
+
+void keyed_add(struct job *job, const struct sym *sym);
+/* NULL if no sym row has the address as its key. */
+const struct keyed *keyed_find(const struct job *job, const struct addr *addr);
+/* The address in the job's files, or NONE. */
+uint64_t job_vaddr(const struct job *job, const struct addr *addr);
+/* Frees the job itself too. */
+void job_free(struct job *job);

@@ -1,0 +1,10 @@
+/*
+ * The frames of perf script text, known by symbol and offset. The text has no build ids, so the
+ * low bits of its addresses, which no loader changes, must agree with the binary.
+ */
+#pragma once
+
+#include "job.h"
+
+/* Finds the virtual addresses of perf script's frames. */
+void named_resolve(struct job *job);

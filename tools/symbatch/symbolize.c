@@ -1,0 +1,292 @@
+#include "symbolize.h"
+
+#include "advice.h"
+#include "answers.h"
+#include "common/io/progress.h"
+#include "javascript.h"
+#include "kernel.h"
+#include "named.h"
+
+/* A DSO with this many addresses is worth the last free helper while input still flows. */
+enum { BUSY_DSO = 64 };
+
+static bool is_keyed(const struct dso *dso)
+{
+	return dso->addresses == ADDRESS_NAMED;
+}
+
+static int bin_rank(const struct bin *bin)
+{
+	return !bin->reason ? 2 : bin->binary != NULL;
+}
+
+/* Finds the DSO's files and writes its bin row. `old` is the row of an earlier run, if any. */
+static struct job *start_job(struct batch *batch, const struct dso *dso, const struct bin *old)
+{
+	struct job *job = xcalloc(1, sizeof(*job));
+	struct found *files = &job->image.files;
+
+	batch->finder.arch = profile_meta(&batch->profile, "arch");
+	batch->finder.kernel_release = profile_meta(&batch->profile, "kernel");
+	job->image.dso = dso;
+	*files = finder_find(&batch->finder, dso,
+			     dso->build_id ? dso->build_id
+			     : old         ? old->build_id
+					   : NULL);
+	job->bin = (struct bin){ .dso = dso,
+				 .binary = files->code ? files->code->path : NULL,
+				 .debug = files->debug ? files->debug->path : NULL };
+	job->bin.build_id = files->code    ? files->code->build_id
+			    : files->debug ? files->debug->build_id
+					   : NULL;
+	advice_judge(batch, job);
+	job->deferred = old || is_keyed(dso) || kernel_needs_aligning(dso);
+	job->unchanged = old && bin_rank(&job->bin) <= bin_rank(old) &&
+			 !(batch->kallsyms_path && dso_is_kernel(dso));
+	row_write(&batch->out, ROW_BIN,
+		  old && bin_rank(&job->bin) < bin_rank(old) ? old : &job->bin);
+	return batch->jobs.at[dso->key.index] = job;
+}
+
+static struct job *job_of(struct batch *batch, const struct dso *dso)
+{
+	vec_extend(&batch->jobs, dso->key.index + 1);
+	return batch->jobs.at[dso->key.index];
+}
+
+static void start_helper_if_due(struct batch *batch, const struct job *job)
+{
+	size_t room = pool_limit(&batch->pool) - batch->pool.running.len;
+
+	if (job->symbolizer && job->symbolizer->task.state == TASK_NEW &&
+	    (room > 1 || (room && job->questions >= BUSY_DSO)))
+		pool_add(&batch->pool, &job->symbolizer->task);
+}
+
+static int open_job(struct batch *batch, struct job *job)
+{
+	const struct binary *lines = job->bin.reason ? NULL : image_lines(&job->image);
+
+	job->opened = true;
+	if (lines) {
+		const char *program = symbolizer_program(batch->symbolizer, lines);
+
+		if (!program)
+			return -1;
+		job->symbolizer = xcalloc(1, sizeof(*job->symbolizer));
+		symbolizer_init(job->symbolizer, program, lines, job->image.files.code, true);
+		/* It starts up while we read the symbol table. */
+		start_helper_if_due(batch, job);
+	}
+	image_open(&job->image, job->image.dso, job->image.files);
+	vec_each_ptr(meta, &batch->profile.metas)
+		if (text_is(meta->key, "stacks") && text_is(meta->value, "fp") &&
+		    !dso_is_kernel(job->image.dso))
+			job->cfi.files = job->image.files;
+	kernel_align(job);
+	named_resolve(job);
+	return 0;
+}
+
+static int ask(struct batch *batch, struct job *job, const struct addr *addr)
+{
+	const struct symbol *symbol;
+	uint64_t vaddr;
+
+	if (!job->opened && open_job(batch, job) < 0)
+		return -1;
+	if ((vaddr = job_vaddr(job, addr)) == NONE)
+		return 0;
+	cfi_rule_at(&job->cfi, vaddr); /* now, while there is time to spare */
+	if (!job->symbolizer)
+		return 0;
+	symbolizer_ask(job->symbolizer, vaddr);
+	/* A function's entry tells its file, whichever of its addresses were sampled. */
+	if ((symbol = symtab_find(&job->image.symbols, vaddr)))
+		symbolizer_ask(job->symbolizer, symbol->entry);
+	job->questions++;
+	start_helper_if_due(batch, job);
+	return 0;
+}
+
+static int take_addr(struct batch *batch, const struct addr *addr)
+{
+	struct job *job = job_of(batch, addr->dso);
+
+	if (addr->dso->addresses == ADDRESS_SCRIPT)
+		return 0;
+	/* The bin row goes first, so that a later run knows to wait for these answers. */
+	if (!job)
+		job = start_job(batch, addr->dso, NULL);
+	return job->deferred ? 0 : ask(batch, job, addr);
+}
+
+static void take_old_bin(struct batch *batch, const struct bin *old)
+{
+	const struct job *job = job_of(batch, old->dso);
+
+	if (old->dso->addresses == ADDRESS_SCRIPT)
+		return;
+	if (!job)
+		start_job(batch, old->dso, old);
+	else if (bin_rank(old) > bin_rank(&job->bin))
+		row_write(&batch->out, ROW_BIN, old);
+}
+
+/* Samples that periodagg dropped are gone for good, and the next report should say so. */
+static void take_old_select(struct batch *batch, const struct select *select)
+{
+	struct meta meta;
+
+	if (select_as_meta(select, &meta))
+		row_write(&batch->out, ROW_META, &meta);
+}
+
+static int take_sample(struct batch *batch, const struct row *row)
+{
+	struct sample sample;
+
+	/* One sample shows whether addrcollect has run; the rest go through unread. */
+	if (!batch->any_sample && sample_parse_collected(row, &sample) < 0)
+		return -1;
+	batch->any_sample = true;
+	row_copy(&batch->out, row);
+	return 0;
+}
+
+static bool is_new_embed(struct batch *batch, const struct embed *embed)
+{
+	return table_add(&batch->embedded, embed->file, strlen(embed->file));
+}
+
+int symbolize_row(struct batch *batch, const struct row *row)
+{
+	void *record = NULL;
+
+	if (row->kind == ROW_SAMPLE)
+		return take_sample(batch, row);
+	if (row->kind != ROW_SELECT && row_stage(row) > STAGE_SYMBATCH)
+		return 0;
+	if (row->kind != ROW_OTHER && row->kind != ROW_STACK &&
+	    !(record = profile_add(&batch->profile, row)))
+		return -1;
+	if (row->kind == ROW_ADDR && take_addr(batch, record) < 0)
+		return -1;
+	if (row->kind == ROW_BIN)
+		take_old_bin(batch, record);
+	else if (row->kind == ROW_SELECT)
+		take_old_select(batch, record);
+	else if (row_stage(row) < STAGE_SYMBATCH ||
+		 (row->kind == ROW_EMBED && is_new_embed(batch, record)))
+		row_copy(&batch->out, row);
+	return 0;
+}
+
+static bool needs_answer(const struct job *job, const struct addr *addr)
+{
+	if (!job || loc_quality(addr->loc) == LOC_FINAL)
+		return false;
+	if (!addr->loc || !job->unchanged)
+		return true;
+	/* With the same files, only a failed helper or another host's gap can improve. */
+	return !job->bin.reason && addr->loc->reason != REASON_NO_LINE_TABLE &&
+	       addr->loc->reason != REASON_NO_OFFSET;
+}
+
+static int by_most_questions(const void *left, const void *right)
+{
+	const struct job *a = *(const struct job *const *)left,
+			 *b = *(const struct job *const *)right;
+
+	return ORDER(b->questions, a->questions);
+}
+
+static void start_remaining_helpers(struct batch *batch)
+{
+	VEC(struct job *) waiting = { 0 };
+
+	vec_each(job, &batch->jobs) {
+		if (!*job || !(*job)->symbolizer)
+			continue;
+		symbolizer_close((*job)->symbolizer);
+		if ((*job)->symbolizer->task.state == TASK_NEW && (*job)->questions)
+			vec_add(&waiting, *job);
+	}
+	vec_sort(&waiting, by_most_questions);
+	vec_each_ptr(job, &waiting)
+		pool_add(&batch->pool, &job->symbolizer->task);
+	vec_release(&waiting);
+}
+
+static void take_recorded_symbols(struct batch *batch)
+{
+	vec_each_ptr(sym, &batch->profile.syms) {
+		struct job *job = job_of(batch, sym->dso);
+
+		if (job && is_keyed(sym->dso))
+			keyed_add(job, sym);
+		else if (job)
+			image_add_recorded(&job->image, sym);
+	}
+	vec_each(job, &batch->jobs)
+		if (*job)
+			symtab_finish(&(*job)->image.recorded);
+}
+
+static void keep_old_answer(struct batch *batch, const struct addr *addr)
+{
+	loc_each(loc, addr) {
+		vec_add(&batch->locs, *loc);
+		vec_last(&batch->locs)->func = func_table_intern(&batch->functions, loc->func);
+	}
+}
+
+static void answer(struct batch *batch, struct addr *addr)
+{
+	struct job *job = job_of(batch, addr->dso);
+	size_t start = batch->locs.len;
+
+	if (needs_answer(job, addr)) {
+		answers_add(batch, job, addr);
+		if (loc_quality(&batch->locs.at[start]) >= loc_quality(addr->loc))
+			return;
+		batch->locs.len = start;
+	}
+	keep_old_answer(batch, addr);
+}
+
+int symbolize_finish(struct batch *batch)
+{
+	uint64_t waiting_since;
+
+	if (!batch->any_sample)
+		return stream_has_no_samples(batch->profile.name);
+	out_flush(&batch->out);
+	if (batch->out.error)
+		return out_finish(&batch->out);
+	progress_begin("symbolizing", NULL);
+	if (scripts_answer(batch) < 0)
+		return -1;
+	take_recorded_symbols(batch);
+	vec_each_ptr(addr, &batch->profile.addrs) {
+		struct job *job = job_of(batch, addr->dso);
+
+		if (needs_answer(job, addr) && job->deferred && ask(batch, job, addr) < 0)
+			return -1;
+	}
+	start_remaining_helpers(batch);
+	waiting_since = clock_ms();
+	vec_each(job, &batch->jobs)
+		if (*job && (*job)->opened)
+			kernel_name(batch, *job);
+	pool_finish(&batch->pool);
+	answers_prepare(batch);
+	vec_each_ptr(addr, &batch->profile.addrs)
+		answer(batch, addr);
+	vec_each(job, &batch->jobs)
+		if (*job)
+			advice_warn(batch, *job);
+	advice_finish(batch, clock_ms() - waiting_since);
+	func_table_write(&batch->functions, batch->locs.at, batch->locs.len, &batch->out);
+	return stream_finish(&batch->out);
+}

@@ -58,7 +58,10 @@ static const char *source_name(struct str symbol)
 {
 	bool is_stub = str_chop(&symbol, "@plt");
 	const char *name = intern(without_clone_suffix(without_version(symbol)));
-	char *demangled = cplus_demangle(name, DMGL_AUTO | DMGL_PARAMS);
+	/* The library would turn a made-up name such as _GLOBAL__I_a into a sentence. */
+	char *demangled = str_starts(symbol, "_GLOBAL_")
+				  ? NULL
+				  : cplus_demangle(name, DMGL_AUTO | DMGL_PARAMS);
 
 	name = intern_printf("%s%s", text_or(demangled, name), is_stub ? "@plt" : "");
 	free(demangled);

@@ -180,3 +180,19 @@ misbehave() {
 	done
 	[[ $(cat omit) -ge 90 && $(cat no-omit) -le 10 ]]
 }
+
+@test "C++ and Rust symbols are demangled, and lose hashes, versions and the suffixes of clones" {
+	local symbol address=0
+
+	{
+		printf 'hotlines\t1\ndso\t1\tjit\t-\tjit\n'
+		# shellcheck disable=SC2016 # Rust spells punctuation with dollars
+		for symbol in _ZN3geo4areaEi.isra.0 _ZN3geo4sizeEv@plt memcpy@@GLIBC_2.14 _GLOBAL__I_a _Znonsense \
+			'_ZN3app12Box$LT$T$GT$3get17h0123456789abcdefE.42' _RNvCs1234_3app4work; do
+			address=$((address + 16))
+			printf 'sym\t1\t%x\t16\t%s\nsample\tcycles\t1\t1\t-\t-\t-\t-\t1:%x\t-\n' $address "$symbol" $address
+		done
+		echo end
+	} | addrcollect | symbatch | periodagg | pick byfunc 9 |
+		rows_are 'geo::area(int)' 'geo::size()@plt' memcpy _GLOBAL__I_a _Znonsense 'app::Box<T>::get' app::work
+}

@@ -78,8 +78,8 @@ static inline struct str cursor_string(struct cursor *cursor)
 	return str_cut(&cursor->left, '\0');
 }
 
-/* The name that the bytes hold, up to any NUL. */
-static inline const char *name_before_nul(struct str bytes)
+/* The bytes up to any NUL, interned. */
+static inline const char *intern_to_nul(struct str bytes)
 {
 	return intern(str_cut(&bytes, '\0'));
 }
@@ -87,5 +87,5 @@ static inline const char *name_before_nul(struct str bytes)
 /* A 32-bit length and that many bytes, padding included. */
 static inline const char *cursor_counted_name(struct cursor *cursor)
 {
-	return name_before_nul(cursor_take(cursor, cursor_u32(cursor)));
+	return intern_to_nul(cursor_take(cursor, cursor_u32(cursor)));
 }

@@ -19,21 +19,21 @@ const char *intern_printf(const char *format, ...)
 void intern_release_all(void);
 
 /* All the bytes of an interned string, NULs included; empty for NULL. */
-static inline struct str interned_bytes(const char *name)
+static inline struct str interned_bytes(const char *text)
 {
-	return name ? table_key_bytes(name) : str_of("");
+	return text ? table_key_bytes(text) : str_of("");
 }
 
 /* strcmp for any strings, with NULL last. */
 int text_order(const char *a, const char *b);
 
 /* Compares any string, or NULL, with a literal. */
-static inline bool text_is(const char *name, const char *text)
+static inline bool text_is(const char *text, const char *literal)
 {
-	return name && strcmp(name, text) == 0;
+	return text && strcmp(text, literal) == 0;
 }
 
-static inline const char *text_or(const char *name, const char *otherwise)
+static inline const char *text_or(const char *text, const char *otherwise)
 {
-	return name ? name : otherwise;
+	return text ? text : otherwise;
 }

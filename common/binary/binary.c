@@ -8,7 +8,7 @@
 
 enum { RECORDED_ID_DIGITS = 40, COMPRESS_ZSTD = 2 };
 
-const char *build_id_name(const void *bytes, size_t len)
+const char *build_id_hex(const void *bytes, size_t len)
 {
 	struct buf hex = { 0 };
 	const char *name;
@@ -133,7 +133,7 @@ struct binary *binary_open(const char *path)
 	binary->machine = header.e_machine;
 	binary->type = header.e_type;
 	id_len = dwelf_elf_gnu_build_id(binary->elf, &id);
-	binary->build_id = id_len > 0 ? build_id_name(id, (size_t)id_len) : NULL;
+	binary->build_id = id_len > 0 ? build_id_hex(id, (size_t)id_len) : NULL;
 	binary->debug_link = dwelf_elf_gnu_debuglink(binary->elf, &binary->debug_link_crc);
 	binary->needs_binutils = binary->type == ET_REL;
 	read_layout(binary);

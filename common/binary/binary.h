@@ -15,7 +15,7 @@ struct segment {
 };
 
 struct binary {
-	const char *path, *build_id; /* names; the id is lower-case hex, or NULL */
+	const char *path, *build_id; /* interned; the id is lower-case hex, or NULL */
 	Elf *elf;
 	struct stat info;
 	unsigned machine, type;
@@ -37,7 +37,7 @@ const char *binary_section_name(const struct binary *binary, const GElf_Shdr *he
 /* False if the offset is in no executable segment. */
 bool binary_vaddr(const struct binary *binary, uint64_t file_offset, uint64_t *vaddr);
 
-const char *build_id_name(const void *bytes, size_t len);
+const char *build_id_hex(const void *bytes, size_t len);
 /* Recordings pad ids with zeros or cut them to 20 bytes; this is the form that survives both. */
 struct str build_id_core(const char *id);
 

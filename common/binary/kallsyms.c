@@ -111,7 +111,7 @@ static const char *build_id_in_notes(const char *notes, size_t len)
 			break;
 		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 &&
 		    memcmp(notes + sizeof(note), "GNU", 4) == 0)
-			return build_id_name(notes + id_at, note.n_descsz);
+			return build_id_hex(notes + id_at, note.n_descsz);
 		notes += size;
 		len -= size;
 	}

@@ -8,7 +8,7 @@
 struct kallsyms_entry {
 	uint64_t address;
 	const char *name;   /* NULL for data, which only ends the function before it */
-	const char *module; /* a name such as "[ext4]", or NULL */
+	const char *module; /* interned, such as "[ext4]", or NULL */
 };
 
 /* Zeroed, it is empty. */

@@ -17,7 +17,7 @@ struct task {
 	int (*on_line)(struct task *task, struct str line);
 
 	enum task_state state;
-	const char *failure; /* how it failed, such as "timed out"; a name, or NULL */
+	const char *failure; /* how it failed, such as "timed out"; interned, or NULL */
 	struct child child;
 	size_t sent;
 	struct buf output, errors;

@@ -1,7 +1,7 @@
 /* Finding another program. */
 #pragma once
 
-/* The path of a program, as a name, or NULL. One without a slash is looked for on PATH. */
+/* The path of a program, interned, or NULL. One without a slash is looked for on PATH. */
 const char *program_find(const char *program);
 /* The same, also accepting the highest "PROGRAM-N", as Debian names LLVM's tools. */
 const char *program_find_versioned(const char *program);

@@ -58,7 +58,7 @@ void row_write(struct out *out, enum row_kind kind, const void *record);
 void meta_write(struct out *out, const char *key, const char *value);
 
 void value_escape(struct buf *to, struct str value);
-/* The name that a column spells: NULL for "-". */
+/* The string that a column spells, interned; NULL for "-". */
 const char *value_unescape(struct str column);
 /* Reports a column that should hold a number. Returns -1. */
 int value_not_a_number(const struct row *row, const char *column_name, struct str column);

@@ -63,7 +63,7 @@ static void note_file(void *context, const struct compiled_file *compiled)
 			vec_add(&survey->sources->files,
 				(struct source_file){ .name = path, .own = !file_is_system(path) });
 	}
-	checksum = build_id_name(compiled->md5.at, compiled->md5.len);
+	checksum = build_id_hex(compiled->md5.at, compiled->md5.len);
 	if (survey->known_files.at[index] == NO_INDEX || !checksum)
 		return;
 	file = &survey->sources->files.at[survey->known_files.at[index]];

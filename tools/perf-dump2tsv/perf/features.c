@@ -6,7 +6,7 @@ enum { MISC_BUILD_ID_SIZE = 1 << 15, BUILD_ID_BYTES = 20, BUILD_ID_FIELD = 24 };
 void perf_build_id(struct perf *perf, uint32_t misc, struct str body)
 {
 	struct str id = str_first(str_from(body, 4), BUILD_ID_FIELD);
-	const char *path = name_before_nul(str_from(body, 4 + BUILD_ID_FIELD));
+	const char *path = intern_to_nul(str_from(body, 4 + BUILD_ID_FIELD));
 	size_t len = misc & MISC_BUILD_ID_SIZE ? number_at(id, BUILD_ID_BYTES, 1) : BUILD_ID_BYTES;
 
 	if (id.len < BUILD_ID_FIELD || mode_of_misc(misc) == MODE_OTHER)
@@ -16,7 +16,7 @@ void perf_build_id(struct perf *perf, uint32_t misc, struct str body)
 	    (strstr(path, "vmlinux") || strstr(path, "[kernel")) && !strstr(path, ".ko"))
 		path = KERNEL_PATH;
 	recording_file(perf->recording, path)->build_id =
-		build_id_name(id.at, MIN(len, BUILD_ID_BYTES));
+		build_id_hex(id.at, MIN(len, BUILD_ID_BYTES));
 }
 
 static void read_build_ids(struct perf *perf, struct cursor *cursor)

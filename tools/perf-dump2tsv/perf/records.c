@@ -12,8 +12,7 @@ static void read_mmap2_details(const struct record *record, struct cursor *curso
 
 	cursor_u32(cursor); /* flags */
 	if ((record->misc & MISC_MAP_BUILD_ID) && identity.len)
-		event->build_id =
-			build_id_name(identity.at + 4, MIN(number_at(identity, 0, 1), 20));
+		event->build_id = build_id_hex(identity.at + 4, MIN(number_at(identity, 0, 1), 20));
 	event->executable = protection & PROT_EXECUTE;
 	event->absolute = protection & PROT_SIMPLEPERF_JIT;
 }
@@ -30,7 +29,7 @@ static void read_mmap(struct perf *perf, const struct record *record, struct cur
 	event.pgoff = cursor_u64(cursor);
 	if (record->type == RECORD_MMAP2)
 		read_mmap2_details(record, cursor, &event);
-	event.path = name_before_nul(cursor->left);
+	event.path = intern_to_nul(cursor->left);
 	/* Modes above 2 are a hypervisor's or a guest's, whose addresses are not this machine's. */
 	if (!cursor->overrun && (record->misc & 7) <= 2)
 		machine_mmap(&perf->machine, &event);
@@ -43,7 +42,7 @@ static void read_comm(struct perf *perf, struct cursor *cursor)
 	cursor_u32(cursor); /* pid */
 	tid = cursor_task_id(cursor);
 	/* An exec keeps the old maps, as in perf: samples inside the exec still run on them. */
-	machine_rename(&perf->machine, tid, name_before_nul(cursor->left));
+	machine_rename(&perf->machine, tid, intern_to_nul(cursor->left));
 }
 
 static void read_fork(struct perf *perf, const struct record *record, struct cursor *cursor)
@@ -60,7 +59,7 @@ static void read_kernel_symbol(struct perf *perf, struct cursor *cursor)
 {
 	uint64_t start = cursor_u64(cursor), len = cursor_u32(cursor);
 	bool removed = cursor_u32(cursor) >> 16 & 1;
-	struct dso dso = { .path = name_before_nul(cursor->left), .addresses = ADDRESS_JIT };
+	struct dso dso = { .path = intern_to_nul(cursor->left), .addresses = ADDRESS_JIT };
 
 	if (removed || !len || start + len < start || cursor->overrun)
 		return;

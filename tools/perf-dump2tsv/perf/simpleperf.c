@@ -114,7 +114,7 @@ static void read_protobuf_file(struct cursor *cursor, struct file_entry *entry)
 {
 	for (struct field field, inner; take_field(cursor, &field);) {
 		if (field.tag == 1)
-			entry->path = name_before_nul(field.bytes.left);
+			entry->path = intern_to_nul(field.bytes.left);
 		else if (field.tag <= 3)
 			*(field.tag == 2 ? &entry->type : &entry->min_vaddr) = field.number;
 		else if (field.tag == 4)

@@ -19,7 +19,7 @@ static void read_event_type(struct perf *perf, struct cursor *cursor)
 
 	vec_each_ptr(attr, &perf->attrs.all)
 		if (attr->type == TYPE_TRACEPOINT && attr->config == config && !attr->name)
-			attr->name = name_before_nul(cursor->left);
+			attr->name = intern_to_nul(cursor->left);
 }
 
 static void read_event_update(struct perf *perf, struct cursor *cursor)
@@ -28,7 +28,7 @@ static void read_event_update(struct perf *perf, struct cursor *cursor)
 	struct attr *attr = attrs_find(&perf->attrs, cursor_u64(cursor));
 
 	if (what == UPDATE_NAME && attr)
-		attr->name = name_before_nul(cursor->left);
+		attr->name = intern_to_nul(cursor->left);
 }
 
 int perf_tool_record(struct perf *perf, const struct record *record)

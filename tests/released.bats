@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# What a release has promised. The files in released/ may gain lines, and must never lose one.
+# What a release has promised. Its streams in released/ never change: a new kind of row goes into
+# another .tsv there. The other files may gain lines, and must never lose one.
 load helpers
 
 RELEASED=$TESTS/released
@@ -38,6 +39,27 @@ all_options() {
 	done
 }
 
+# shows WORD NUMBER...: a line of the report on standard input has the word, and these figures among
+# its own. Wording, order and the number of decimals are free.
+shows() {
+	tr -d , | awk -v word="$1" -v wanted="${*:2}" '
+		index($0, word) {
+			split("", figures)
+			for (i = split($0, part, /[^0-9.]+/); i; i--)
+				figures[part[i] + 0]++
+			missing = 0
+			for (i = split(wanted, part, " "); i; i--)
+				missing += figures[part[i]]-- < 1
+			found += !missing
+		}
+		END { if (!found) print "no line has " word " with " wanted; exit !found }'
+}
+
+@test "the released streams are as they were saved" {
+	cd "$RELEASED"
+	sha256sum --check --strict streams.sha256
+}
+
 @test "the stored streams hold every kind of row" {
 	sed -n 's/^\t\[ROW_\([A-Z]*\)\] = .*/\L\1/p' "$TESTS/../common/stream/schema.c" |
 		same_rows - <(cut -f 1 "$RELEASED"/*.tsv | grep -Ev '^(#|hotlines$|end$)' | sort -u)
@@ -62,9 +84,36 @@ all_options() {
 	done
 }
 
-@test "the stored streams still give their text reports" {
-	totext "$RUN" | keeps run.txt
-	totext "$RELEASED/diff.tsv" | keeps diff.txt
+@test "every stored stream opens" {
+	for stream in "$RELEASED"/*.tsv; do
+		totext "$stream" | has .
+		tojson --format report "$stream" | jq -e 'length > 0'
+	done
+}
+
+@test "the text report of the stored run shows its figures" {
+	totext "$RUN" >report
+	# Of 1000 cycles in 4 samples, 700 are in square, inlined in walk; 200 in walk; 100 in touch.
+	shows cycles 1000 4 <report
+	shows faults 7 1 <report
+	shows square 70 <report
+	shows walk 20 90 <report
+	shows touch 10 <report
+	shows 'return x * x' 70 4 <report
+	shows 'int below' 20 90 9 <report
+	shows 'return walk(2)' 100 21 <report
+	shows imul 70 <report
+}
+
+@test "the text report of the stored diff shows its figures" {
+	totext "$RELEASED/diff.tsv" >report
+	# square gained 10000 cycles, which is 1000% of the old 1000.
+	shows cycles 1000 11000 <report
+	shows square 10000 <report
+	shows 'return x * x' 1000 4 <report
+}
+
+@test "the stored stream still gives its folded stacks" {
 	toprof --format folded "$RUN" | same_rows "$RELEASED/run.folded" -
 }
 

@@ -11,6 +11,8 @@ export USER_HOME=${USER_HOME:-$HOME} HOME=$BATS_FILE_TMPDIR LC_ALL=C
 # The tools print real paths, and the corpus may lie behind a link.
 [ ! -d "${HOTLINES_CORPUS:-}" ] || HOTLINES_CORPUS=$(realpath "$HOTLINES_CORPUS")
 unset COLUMNS NO_COLOR PAGER DEBUGINFOD_URLS MAKEFLAGS MAKELEVEL MFLAGS
+# GNU parallel gives its jobs a pipe, which perf would read in place of perf.data.
+exec </dev/null
 
 setup() {
 	enter_scratch

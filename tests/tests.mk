@@ -3,13 +3,16 @@ BATS ?= bats
 BATSFLAGS ?=
 TESTS ?= tests
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+# With GNU parallel, test files run side by side; the cases of one file stay in order.
+TEST_JOBS ?= $(shell tests/safe-jobs $(JOBS))
+SIDE_BY_SIDE = $(if $(filter-out 1,$(TEST_JOBS)),--jobs $(TEST_JOBS) --no-parallelize-within-files)
 
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
 LINT_C = $(sort $(wildcard common/*/*.c tools/*/*.c tools/*/*/*.c))
 LINT_LAYOUT = $(sort $(shell find common tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
 LINT_SHELL = .ci/run $(filter-out %.mk %/packaging,$(wildcard scripts/*)) tests/bench/run tests/demo/run \
-	tests/demo/store scripts/packaging/build-deb scripts/packaging/completion.bash tests/damage tests/fuzz/run tests/fuzz/seed $(wildcard tests/*.bash tests/*.bats tests/*/*.bats)
+	tests/demo/store scripts/packaging/build-deb scripts/packaging/completion.bash tests/damage tests/safe-jobs tests/fuzz/run tests/fuzz/seed $(wildcard tests/*.bash tests/*.bats tests/*/*.bats)
 TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
@@ -28,13 +31,14 @@ test:
 	@$(MAKE) --no-print-directory check
 
 check: all
-	$(WITH_TOOLS) $(BATS) $(BATSFLAGS) $(TESTS)
+	$(WITH_TOOLS) $(BATS) $(SIDE_BY_SIDE) $(BATSFLAGS) $(TESTS)
 
 # A sanitizer's report must not pass for the status of a clean refusal, which is 1.
+# Only tests/properties.bats turns the search for leaks on.
 check-sanitized:
 	@$(MAKE) $(PARALLEL) -s all BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
 	ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99 HOTLINES_SANITIZED=1 \
-		HOTLINES_BIN='$(abspath $(BUILD)/sanitized/bin)' $(BATS) $(BATSFLAGS) $(TESTS)
+		HOTLINES_BIN='$(abspath $(BUILD)/sanitized/bin)' $(BATS) $(SIDE_BY_SIDE) $(BATSFLAGS) $(TESTS)
 
 # trace-viewer also needs Python 2, which .ci/run puts here; without it that one test skips.
 PYTHON2 ?= $(abspath $(BUILD)/python2/bin/python)

@@ -60,7 +60,7 @@ zsh_completes() {
 @test "make clean leaves alone a folder that the environment calls BUILD" {
 	cp "$TESTS/../Makefile" .
 	mkdir build mine
-	BUILD=$PWD/mine make -s clean
+	BUILD=$PWD/mine make -s -I "$TESTS/.." clean
 	[ -d mine ]
 	[ ! -e build ]
 }

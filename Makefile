@@ -42,6 +42,6 @@ clean:
 	rm -rf $(BUILD)
 
 -include tools/tohtml/embed.mk
-include scripts/packaging/install.mk
+-include scripts/packaging/install.mk
 -include tests/tests.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

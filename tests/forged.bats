@@ -140,3 +140,15 @@ dump() {
 		'sample cycles 3 1 - - - - 1:1004 -' 'sample cycles 4 1 - - - - 1:2004 -' end | tr ' ' '\t' |
 		addrcollect | symbatch | periodagg | pick byfunc 9,3 | rows_are 'hot 7'
 }
+
+@test "a record that simpleperf wrote in pieces is joined" {
+	forge_sample $USER 0x1500 >whole
+	{
+		forge_header x86_64 $PLAIN
+		forge_map $USER 0x1000 0x1000 0 /app
+		head -c 16 whole | forge_record 32772 0
+		tail -c +17 whole | forge_record 32772 0
+		forge_record 32773 0 </dev/null
+	} >pieces.data
+	[ "$(stack_of pieces.data)" = 1:500 ]
+}

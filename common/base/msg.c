@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -34,6 +35,7 @@ __attribute__((format(printf, 2, 0))) static void say(const char *lead, const ch
 {
 	char text[MESSAGE_MAX], line[sizeof(CLEAR_LINE) + sizeof(text) * PRINTABLE_GROWTH];
 	char *end = stpcpy(line, progress_is_shown() ? CLEAR_LINE : "");
+	void (*on_closed_pipe)(int);
 	size_t used;
 
 	snprintf(text, sizeof(text) / 2, "%s: %s", msg_tool, lead);
@@ -41,7 +43,10 @@ __attribute__((format(printf, 2, 0))) static void say(const char *lead, const ch
 	vsnprintf(text + used, sizeof(text) - used, format, args);
 	end += str_copy_printable(end, str_of(text));
 	*end++ = '\n';
+	/* Death by SIGPIPE counts as success, so a message that nobody reads must not cause it. */
+	on_closed_pipe = signal(SIGPIPE, SIG_IGN);
 	fwrite(line, 1, (size_t)(end - line), stderr);
+	signal(SIGPIPE, on_closed_pipe);
 }
 
 void msg_print(const char *format, ...)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/base/msg.h"
+#include "common/io/failure.h"
 #include "common/io/progress.h"
 
 enum { PIPE_BYTES = 1 << 20 };
@@ -24,6 +25,8 @@ void out_flush(struct out *out)
 	for (size_t done = 0; done < out->buf.len && !out->error;) {
 		ssize_t written = write(out->fd, out->buf.at + done, out->buf.len - done);
 
+		if (written > 0 && out->fd == STDOUT_FILENO)
+			failure_count_output((uint64_t)written);
 		if (written >= 0)
 			done += (size_t)written;
 		else if (errno != EINTR)
@@ -34,7 +37,8 @@ void out_flush(struct out *out)
 
 int out_check(const struct out *out)
 {
-	if (!out->error)
+	/* Only a tool that chose to outlive its reader sees EPIPE. */
+	if (!out->error || out->error == EPIPE)
 		return 0;
 	return msg_error("%s: cannot write: %s; make room there, or write elsewhere", out->name,
 			 strerror(out->error));

@@ -140,7 +140,7 @@ static int check_complete(const struct stream *stream)
 
 	if (stream->state == STREAM_AFTER)
 		return 0;
-	if (failure_was_reported(in->fd))
+	if (failure_was_reported(in->fd, in->offset + in->buf.len))
 		return -1;
 	if (stream->state == STREAM_INSIDE)
 		return msg_error_at(

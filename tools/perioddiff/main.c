@@ -1,4 +1,6 @@
 /* perioddiff: the change between two annotated streams, by function and by line. */
+#include <signal.h>
+
 #include "common/cost/load.h"
 #include "common/cost/own.h"
 #include "common/io/cli.h"
@@ -173,6 +175,9 @@ int main(int argc, char **argv)
 	diff.old.path = paths.at[0];
 	diff.new.path = paths.at[1];
 	diff.limit = limit ? parse_limit(limit) : -1;
+	/* A gate gives its verdict even if nobody reads the diff to its end. */
+	if (limit)
+		signal(SIGPIPE, SIG_IGN);
 	diff.out = out_to_stdout();
 	rc = run(&diff);
 	side_release(&diff.old);

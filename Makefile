@@ -10,7 +10,7 @@ OWN_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DHOTLINES_VERSION='"$
 LIBS = -Wl,--as-needed -ldw -lelf -lzstd -lz -ljansson -liberty -lmd -lm
 
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
-SCRIPTS = hotlines hiperf-annotate json2trace
+SCRIPTS = hiperf-annotate json2trace
 PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS) $(SCRIPTS))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1)/*.c $(1)/*/*.c)))
 

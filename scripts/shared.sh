@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # What the scripts share. The build pastes it into each, in place of the line that reads it.
 program=${0##*/}
-dry_run=''
 
 print_version() {
 	echo "$program (hotlines) @VERSION@"
@@ -23,31 +22,13 @@ self=${BASH_SOURCE[0]}
 [[ $self == /* ]] || self=$PWD/$self
 bin=${self%/*}
 
-# quote WORD...: sets $quoted to the words as any POSIX shell reads them back.
-quote() {
-	local word
-	quoted=''
-	for word; do
-		[[ $word =~ ^[A-Za-z0-9_./:=,@%+-]+$ ]] || word="'${word//\'/\'\\\'\'}'"
-		quoted+=${quoted:+ }$word
-	done
-}
-
-# The pipeline is built as text, so that --dry-run prints exactly what would run.
 pipeline=''
 
-# tool NAME ARGUMENT...: sets $quoted to a call of one of our tools.
-tool() {
-	if [[ $dry_run && $(type -P "$1") -ef $bin/$1 ]]; then
-		quote "$@"
-	else
-		quote "$bin/$1" "${@:2}"
-	fi
-}
-
+# stage NAME ARGUMENT...: adds one of our tools to the pipeline.
 stage() {
-	tool "$@"
-	pipeline+=${pipeline:+ | }$quoted
+	local quoted
+	printf -v quoted '%q ' "$bin/$1" "${@:2}"
+	pipeline+=${pipeline:+| }$quoted
 }
 
 # A stage that fails has said why, unless a signal killed it. A closed pipe is no failure.
@@ -79,58 +60,48 @@ end_tree() {
 
 # No trap hears SIGKILL, so a guard listens to a pipe that only this shell holds. If the pipe
 # closes without a word, the shell has died, and the guard ends the stages.
-start_guard() {
+run_pipeline() {
+	local lifeline status=0
 	exec {lifeline}> >(
 		trap '' HUP INT QUIT TERM
 		exec &>/dev/null
 		read -r stages && ! read -r && end_tree "$stages"
 	)
-}
-
-# guarded COMMAND...: for a subshell, which names itself to the guard and lets go of the pipe.
-guarded() {
-	echo "$BASHPID" >&"$lifeline"
-	exec {lifeline}>&-
-	"$@"
-}
-
-# Keeps the status of the command before it.
-dismiss_guard() {
-	local status=$?
+	{
+		echo "$BASHPID" >&"$lifeline"
+		exec {lifeline}>&-
+		run_stages
+	} <&0 &
+	wait "$!" || status=$?
 	echo >&"$lifeline"
 	exec {lifeline}>&-
 	return "$status"
 }
 
-run_pipeline() {
-	start_guard
-	guarded run_stages <&0 &
-	wait "$!"
-	dismiss_guard
+# True for a device, a pipe, or a name of an open descriptor.
+is_written_directly() {
+	[[ -e $1 && ! -f $1 || $1 == /dev/std* || $1 == /dev/fd/* || $1 == /proc/* ]]
 }
 
-# run_pipeline_into FILE INPUT...: the file gets its name only once it is whole.
+# run_pipeline_into FILE: the file, or the target of that link, changes only once it is whole.
 run_pipeline_into() {
-	local target=$1 input spool status=0
-	for input in "${@:2}"; do
-		[[ $input -ef $target ]] && fail "$target: is an input too; choose another name for the output"
-	done
-	[[ -f $target && $(head -c 8 -- "$target" | tr -d '\0') == PERFILE2 ]] &&
-		fail "$target: is a recording; name the file to write, and then the recording"
-	if [[ -e $target && ! -f $target || -L $target ]]; then
-		run_pipeline >"$target"
+	local target spool
+	if is_written_directly "$1"; then
+		run_pipeline >"$1"
 		return
 	fi
-	partial=$target.$$.partial
+	if ! target=$(readlink -f -- "$1") || ! partial=$(mktemp -- "$target.XXXXXX" 2>/dev/null); then
+		fail "$1: cannot write there; choose another folder"
+	fi
 	trap 'rm -f -- "$partial"' EXIT
-	: 2>/dev/null >"$partial" || fail "$target: cannot write there; choose another folder"
 	# While the stages work the file has no name, so that even SIGKILL leaves nothing behind.
 	exec {spool}>"$partial"
 	rm -f -- "$partial"
-	run_pipeline >&"$spool" || status=$?
-	# A gate that fails has still written its whole report.
-	((status == 0)) || [[ $status == 1 && $(tail -c 8 "/dev/fd/$spool") == *'</html>'* ]] || return "$status"
-	cat "/dev/fd/$spool" 2>/dev/null >"$partial" || fail "$target: cannot write; make room there, or write elsewhere"
+	run_pipeline >&"$spool" || return
+	{
+		(set -o noclobber && : >"$partial") &&
+			{ [[ ! -e $target ]] || chmod --reference="$target" -- "$partial"; } &&
+			cat "/dev/fd/$spool" >"$partial" && mv -f -- "$partial" "$target"
+	} 2>/dev/null || fail "$1: cannot write; make room there, or write elsewhere"
 	exec {spool}>&-
-	mv -f -- "$partial" "$target" && return "$status"
 }

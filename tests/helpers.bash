@@ -48,7 +48,11 @@ need_corpus() {
 
 # record FILE [PERF OPTION...] COMMAND...
 record() {
-	perf record -q -N -o "$@" >/dev/null
+	local allowed=()
+
+	# Some kernels refuse an ordinary user who asks for their own frames.
+	((EUID == 0)) || allowed=(--user-callchains)
+	perf record -q -N "${allowed[@]}" -o "$@" >/dev/null
 }
 
 # Builds programs/shapes.cc and its library in the current folder, with any further options.

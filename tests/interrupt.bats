@@ -134,7 +134,6 @@ survives_no_signal() {
 }
 
 @test "hotlines takes its recorder with it" {
-	need setpriv
 	mkdir bin
 	printf '%s\n' '#!/bin/sh' 'echo >started' 'exec sleep 60' >bin/perf
 	chmod +x bin/perf
@@ -145,20 +144,47 @@ survives_no_signal() {
 	done
 }
 
-is_writing_or_done() {
-	[ -n "$(find "/proc/$job/fd" -lname "$PWD/out/*" 2>/dev/null)" ] || none_survive
+@test "hotlines takes the recorded command's children with it, even one that has left its session" {
+	can_record || need_perf
+	for signal in TERM HUP KILL; do
+		start hotlines -- sh -c 'sleep 60 & (setsid sleep 60 &); echo >started; wait'
+		eventually test -e started
+		stop $signal
+	done
 }
 
-@test "tofiles leaves only whole files" {
-	{ cat "$TESTS/small/small.c" && seq 500000; } >small.c
+@test "Ctrl-C ends the recording, and the report follows" {
+	can_record || need_perf
+	# shellcheck disable=SC2016 # the inner shell counts
+	start hotlines --format tsv -- sh -c 'i=0; while [ $((i += 1)) -lt 50000 ]; do :; done; echo >started; exec sleep 60'
+	eventually test -e started
+	kill -s INT -- "-$job"
+	wait "$job"
+	[ "$(tail -n 1 stdout)" = end ]
+}
+
+@test "tofiles leaves only whole files when it is killed in the middle of one" {
+	{ cat "$TESTS/small/small.c" && seq 100000; } >small.c
 	periodagg "$TESTS/small/small.tsv" | srcannot --source-dir . >full.tsv
 	tofiles --output whole full.tsv
+	[ -n "$(find whole -name 'small.c*' -size +200k)" ]
+	# The stand-in for write(2) strikes at a known place: half way through the first large block.
+	cat >strike.c <<-'EOF'
+		#include <signal.h>
+		#include <sys/syscall.h>
+		#include <unistd.h>
+		ssize_t write(int fd, const void *bytes, size_t len)
+		{
+			ssize_t written = syscall(SYS_write, fd, bytes, len > 65536 ? len / 2 : len);
+			if (len > 65536)
+				raise(SIGNAL);
+			return written;
+		}
+	EOF
 	for signal in TERM KILL; do
-		start tofiles --output out full.tsv
-		eventually test -e out/summary
-		eventually is_writing_or_done
-		kill -s $signal "$job" || true
-		wait "$job" || true
+		cc -shared -fPIC -DSIGNAL=SIG$signal -o strike.so strike.c
+		run "-$((128 + $(kill -l $signal)))" env LD_PRELOAD="$PWD/strike.so" \
+			ASAN_OPTIONS="${ASAN_OPTIONS:-}:verify_asan_link_order=0" tofiles --output out full.tsv
 		{ diff -rq whole out || true; } | sed '/^Only in whole/d' | diff /dev/null -
 		rm -r out
 	done

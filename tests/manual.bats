@@ -232,8 +232,8 @@ commands() {
 
 # The options that COMMAND --help lists, each after the command's name.
 help_options() {
-	"$1" --help | sed -n -E '/^Example/q; s/^  (-([^ ]| [^ ])*).*/ \1/p; /^These go to/,$p' |
-		grep -v '^These go to' | grep -oE '[ (]--?[a-z][a-z_-]*' | sed "s/^./$1 /"
+	"$1" --help | sed -n -E '/^Example/q; s/^  (-([^ ]| [^ ])*).*/ \1/p' |
+		grep -oE '[ (]--?[a-z][a-z_-]*' | sed "s/^./$1 /"
 }
 
 # The same from its page: those that head an item and, in hotlines(1), those listed under a stage.

@@ -9,7 +9,7 @@
 #include "common/io/out.h"
 #include "common/io/progress.h"
 
-enum { EXIT_USAGE = 2, MAX_OPTIONS = 32, FIRST_LONG = 256, HELP_COLUMN = 26 };
+enum { MAX_OPTIONS = 32, FIRST_LONG = 256 };
 
 int cli_status(int rc)
 {
@@ -33,7 +33,7 @@ void cli_usage_error(const char *format, ...)
 	exit(EXIT_USAGE);
 }
 
-static void describe_option(struct buf *text, const struct option_spec *spec)
+void cli_describe_option(struct buf *text, const struct option_spec *spec)
 {
 	size_t start = text->len;
 
@@ -41,11 +41,11 @@ static void describe_option(struct buf *text, const struct option_spec *spec)
 	if (spec->letter)
 		buf_printf(text, "-%c, ", spec->letter);
 	buf_printf(text, "--%s%s%s", spec->name, spec->value ? " " : "", text_or(spec->value, ""));
-	if (text->len - start >= HELP_COLUMN - 1) {
+	if (text->len - start >= CLI_HELP_COLUMN - 1) {
 		buf_char(text, '\n');
 		start = text->len;
 	}
-	buf_repeat(text, ' ', HELP_COLUMN - (text->len - start));
+	buf_repeat(text, ' ', CLI_HELP_COLUMN - (text->len - start));
 	buf_printf(text, "%s\n", spec->help);
 }
 
@@ -56,21 +56,22 @@ static _Noreturn void print_help(const struct tool *tool)
 	buf_printf(&out.buf, "usage: %s [OPTION]... %s\n%s\n\nOptions:\n", tool->name,
 		   tool->operands, tool->purpose);
 	for (const struct option_spec *spec = tool->options; spec->name; spec++)
-		describe_option(&out.buf, spec);
-	describe_option(&out.buf,
-			&(struct option_spec){ "help", .help = "print this text", .letter = 'h' });
-	describe_option(&out.buf, &(struct option_spec){ "version", .help = "print the version" });
+		cli_describe_option(&out.buf, spec);
+	cli_describe_option(&out.buf, &(struct option_spec){ "help", .help = "print this text",
+							     .letter = 'h' });
+	cli_describe_option(&out.buf,
+			    &(struct option_spec){ "version", .help = "print the version" });
 	if (tool->rows)
 		buf_printf(&out.buf, "\nRows added, and their columns:\n%s", tool->rows);
 	buf_printf(&out.buf, "\nExample:\n  %s\n", tool->example);
 	exit(cli_status(out_finish(&out)));
 }
 
-static _Noreturn void print_version(const struct tool *tool)
+void cli_print_version(void)
 {
 	struct out out = out_to_stdout();
 
-	buf_printf(&out.buf, "%s (hotlines) %s\n", tool->name, HOTLINES_VERSION);
+	buf_printf(&out.buf, "%s (hotlines) %s\n", msg_tool, HOTLINES_VERSION);
 	exit(cli_status(out_finish(&out)));
 }
 
@@ -159,6 +160,30 @@ static const char *store(const struct option_spec *spec, const char *value)
 	return NULL;
 }
 
+const char *cli_check_value(const struct option_spec *spec, const char *value)
+{
+	union {
+		uint64_t number;
+		unsigned index;
+		const char *text;
+		bool flag;
+	} scratch;
+	struct option_spec trial = *spec;
+
+	if (spec->type == OPTION_LIST || spec->type == OPTION_FOLDERS ||
+	    spec->type == OPTION_ORDERED)
+		return NULL;
+	trial.target = &scratch;
+	return store(&trial, value);
+}
+
+void cli_begin(const char *name)
+{
+	msg_tool = name;
+	/* `| head` must end us quietly even under a parent that ignores the signal. */
+	signal(SIGPIPE, SIG_DFL);
+}
+
 static void apply(const struct tool *tool, int code, const char *word)
 {
 	const struct option_spec *spec = tool->options;
@@ -167,7 +192,7 @@ static void apply(const struct tool *tool, int code, const char *word)
 	if (code == 'h')
 		print_help(tool);
 	if (code == FIRST_LONG - 1)
-		print_version(tool);
+		cli_print_version();
 	if (code == ':')
 		cli_usage_error("%s needs a value", word);
 	while (spec->name && spec->letter != code && spec - tool->options != code - FIRST_LONG)
@@ -188,9 +213,7 @@ struct strings cli_parse(const struct tool *tool, int argc, char **argv)
 	int code;
 
 	prefer_huge_pages();
-	msg_tool = tool->name;
-	/* `| head` must end us quietly even under a parent that ignores the signal. */
-	signal(SIGPIPE, SIG_DFL);
+	cli_begin(tool->name);
 	for (int i = 0; tool->options[i].name; i++) {
 		const struct option_spec *spec = &tool->options[i];
 

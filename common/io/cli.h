@@ -3,6 +3,8 @@
 
 #include "common/base/intern.h"
 
+enum { EXIT_USAGE = 2, CLI_HELP_COLUMN = 26 };
+
 enum option_type {
 	OPTION_FLAG,    /* bool */
 	OPTION_TEXT,    /* const char * */
@@ -47,3 +49,11 @@ struct strings cli_parse(const struct tool *tool, int argc, char **argv);
 _Noreturn void cli_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The exit status for a result of 0 or -1. */
 int cli_status(int rc);
+
+/* The parts of cli_parse, for a command that passes its options on instead of storing them. */
+void cli_begin(const char *name);
+/* Returns NULL, or what the value should have been. */
+const char *cli_check_value(const struct option_spec *spec, const char *value);
+/* Appends the option's lines of --help. */
+void cli_describe_option(struct buf *text, const struct option_spec *spec);
+_Noreturn void cli_print_version(void);

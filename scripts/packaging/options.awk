@@ -27,15 +27,6 @@ count && /^      / {
 
 { flush() }
 
-/^[^ ]/ { forwarded = /go to the stages/ }
-
-forwarded && /^ / {
-	for (i = 1; i <= NF; i++)
-		if ($i ~ /^--/)
-			print $i "::"
-	next
-}
-
 /^  -/ {
 	split(substr($0, 3), columns, /  +/)
 	words = split(columns[1], word, /,? /)

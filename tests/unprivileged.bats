@@ -1,0 +1,57 @@
+#!/usr/bin/env bats
+# Recording as an ordinary user. When root runs these, the user is nobody.
+load helpers
+
+# That user cannot enter bats' folders, and maybe not the build's, so all is copied to a new one.
+setup_file() {
+	PLACE=$(mktemp -d)
+	export PLACE
+	cd "$PLACE" || return
+	cp -R "$(dirname "$(command -v hotlines)")" bin
+	cp -R "$TESTS/demo" .
+	cc -O1 -g -fno-omit-frame-pointer -o primes demo/primes.c
+	chmod -R a+rX .
+	((EUID)) || chown nobody .
+}
+
+teardown_file() {
+	rm -rf "$PLACE"
+}
+
+setup() {
+	set -o pipefail
+	cd "$PLACE" || return
+	as_user perf record -q -N -e cpu-clock:u -o probe.data true || skip "an ordinary user cannot record here"
+}
+
+as_user() {
+	local become=()
+
+	((EUID)) || become=(setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups)
+	"${become[@]}" env HOME="$PLACE" TMPDIR="$PLACE" PATH="$PLACE/bin:$PATH" HOTLINES_BIN="$PLACE/bin" "$@"
+}
+
+@test "an ordinary user records a command, with its callers" {
+	as_user hotlines --format folded -- ./primes | has 'main;.*is_prime'
+}
+
+@test "an ordinary user chooses the event, the rate and the kind of call graph" {
+	as_user hotlines --record-event task-clock --freq 499 --call-graph fp -- ./primes | has task-clock
+	as_user perf evlist -v | grep 'sample_freq }: 499,' | grep -v STACK_USER
+}
+
+@test "an ordinary user attaches to a process" {
+	# shellcheck disable=SC2016 # for the inner shell
+	as_user sh -c 'while :; do :; done & hotlines --format tsv --attach $! --for 0.3; kill $!' | has ^total
+}
+
+@test "a real crash fails the gate" {
+	as_user hotlines --data base.data -- ./primes >/dev/null
+	run -1 as_user hotlines --diff base.data --fail-over 1000 -- sh -c './primes; kill -SEGV $$'
+	[[ $output == *'status 139'* ]]
+}
+
+@test "an ordinary user's demo makes its own recording" {
+	run -0 as_user demo/run ./primes
+	[[ $output == *'hotlines ./primes.data'*'number % divisor'* ]]
+}

@@ -1,0 +1,68 @@
+/* hotlines: assemble the pipeline from a recording to a report, and run it. */
+#include <unistd.h>
+
+#include "page.h"
+#include "pager.h"
+#include "process.h"
+#include "record.h"
+#include "run.h"
+#include "shell.h"
+
+/* Returns an exit status, as do the next two. */
+static int record(const struct plan *plan, struct request *request)
+{
+	int status = run_option_checks(plan);
+
+	if (status)
+		return status;
+	return cli_status(record_check(request) < 0 ? -1 : record_run(&plan->recorder, request));
+}
+
+static int report(struct plan *plan, struct request *request, const struct page *page)
+{
+	struct outcome outcome;
+
+	/* For symbatch to suggest after a slow run. */
+	if (request->format->writer)
+		setenv("HOTLINES_SAVE_HINT", shell_saving_command(request), 1);
+	if ((request->traits & FOR_TERMINAL) && request->may_page && pager_is_possible())
+		return pager_run(plan, request);
+	outcome = run_plan(plan, page->fd);
+	if (outcome.is_whole && page_keep(page) < 0)
+		return EXIT_FAILURE;
+	return outcome.status;
+}
+
+/* All that can be found wrong is found before anything is recorded. */
+static int carry_out(struct plan *plan, struct request *request)
+{
+	struct page page = { STDOUT_FILENO };
+	int status;
+
+	if (request->records)
+		record_plan(&plan->recorder, request);
+	if (plan_make(plan, request) < 0)
+		return cli_status(-1);
+	request_review(request);
+	if (request->is_dry)
+		return cli_status(shell_print_plan(plan, request->page));
+	if (request->page && page_open(&page, request) < 0)
+		return cli_status(-1);
+	status = request->records ? record(plan, request) : 0;
+	return status ? status : report(plan, request, &page);
+}
+
+int main(int argc, char **argv)
+{
+	struct request request = { 0 };
+	struct plan plan = { 0 };
+	int status;
+
+	process_prepare();
+	cli_begin("hotlines");
+	request_parse(&request, argc, argv);
+	status = carry_out(&plan, &request);
+	plan_release(&plan);
+	request_release(&request);
+	return status;
+}

@@ -1,0 +1,160 @@
+#include "options.h"
+
+#include "common/io/out.h"
+
+#define READERS (TO(PERF_DUMP2TSV) | TO(SYMBATCH))
+#define WITH_HELPERS (TO(SYMBATCH) | TO(ASMANNOT))
+
+enum { HELP_WIDTH = 72 };
+
+static bool is_digits(struct str text)
+{
+	while (text.len && is_digit(text.at[0]))
+		text = str_from(text, 1);
+	return !text.len;
+}
+
+static const char *check_duration(struct str value)
+{
+	bool ends_in_digit = is_digit(value.at[value.len - 1]);
+	struct str whole = str_cut(&value, '.');
+
+	return ends_in_digit && is_digits(whole) && is_digits(value) ? NULL : "a number of seconds";
+}
+
+static const char *check_pids(struct str value)
+{
+	bool valid = !str_ends(value, ",");
+	uint64_t pid;
+
+	while (valid && value.len)
+		valid = str_to_dec(str_cut(&value, ','), &pid);
+	return valid ? NULL : "a process id";
+}
+
+/* clang-format off */
+const struct option_row option_rows[] = {
+	{ { "asm", NULL, "show the instructions of the hottest functions" },
+	  .heading = "Options", .traits = NEEDS_ASSEMBLY },
+	{ { "json", NULL, "the same as --format annotate" } },
+	{ { "format", "NAME", NULL, OPTION_TEXT }, .last_counts = true },
+	{ { "html", "FILE", "write one page that needs no server", OPTION_TEXT }, .last_counts = true },
+	{ { "diff", "OLD", "show the change from OLD to the input", OPTION_TEXT },
+	  .traits = DIFFS, .last_counts = true },
+	{ { "dry-run", NULL, "print the pipeline instead of running it" } },
+	{ { "no-pager", NULL, "do not page the report" } },
+	{ { "help", NULL, "print this text", .letter = 'h' } },
+	{ { "version", NULL, "print the version" } },
+
+	{ { "attach", "PID", "record a running process first, until Ctrl-C", OPTION_TEXT },
+	  .heading = "Recording", .programs = TO(PERF), .spelling = "-p", .last_counts = true, .check = check_pids },
+	{ { "for", "SECONDS", "end that recording after this long", OPTION_TEXT },
+	  .needs = "attach", .last_counts = true, .check = check_duration },
+	{ { "data", "FILE", "keep the recording in FILE (default perf.data)", OPTION_TEXT }, .last_counts = true },
+	{ { "freq", "HZ", "take this many samples a second (default 999)", OPTION_COUNT },
+	  .programs = TO(PERF), .spelling = "-F", .preset = "999", .last_counts = true },
+	/* Copied stacks, since frame pointers lose callers inside a distribution's libraries. */
+	{ { "call-graph", "MODE", "fp, lbr or dwarf,BYTES (default dwarf,16384)", OPTION_TEXT },
+	  .programs = TO(PERF), .preset = "dwarf,16384", .last_counts = true },
+	{ { "record-event", "NAME", "sample this event of perf list; may be repeated", OPTION_LIST },
+	  .programs = TO(PERF), .spelling = "-e" },
+
+	{ { "sym-dir", "DIR", "look for binaries anywhere below DIR", OPTION_FOLDERS },
+	  .heading = "Binaries", .programs = READERS },
+	{ { "only-sym-dirs", NULL, "look for binaries nowhere else" }, .programs = READERS },
+	{ { "symfs", "DIR", "the root of the recorded machine's files", OPTION_TEXT }, .programs = READERS },
+	{ { "debuginfod", NULL, "download what is missing from DEBUGINFOD_URLS" }, .programs = READERS },
+	{ { "perf-map", "FILE", "name JIT code from this perf-PID.map", OPTION_LIST }, .programs = TO(PERF_DUMP2TSV) },
+	{ { "kallsyms", "FILE", "name kernel code from this copy of /proc/kallsyms", OPTION_TEXT }, .programs = TO(SYMBATCH) },
+	{ { "source-map", "FILE", "the source map of the script of that name", OPTION_LIST }, .programs = TO(SYMBATCH) },
+	{ { "max-size", "SIZE", "give no lines for debug files larger than this", OPTION_SIZE }, .programs = TO(SYMBATCH) },
+	{ { "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT }, .programs = WITH_HELPERS },
+	{ { "timeout", "SECONDS", "give up on a helper that is silent this long", OPTION_SECONDS }, .programs = WITH_HELPERS },
+	{ { "jobs", "N", "run at most N helpers at once", OPTION_COUNT, .letter = 'j' }, .programs = WITH_HELPERS },
+
+	{ { "event", "NAME", "keep the samples of this event", OPTION_LIST },
+	  .heading = "Selection", .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "pid", "PID", "keep the samples of this process", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "tid", "TID", "keep the samples of this thread", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "comm", "NAME", "keep the samples of threads with this name", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "dso", "PATH", "keep the samples that pass through this DSO", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "time", "FROM,TO", "keep this span of time", OPTION_LIST },
+	  .programs = TO(PERIODAGG), .traits = SELECTS | NEEDS_SAMPLES },
+	{ { "focus", "FUNCTION|FILE:LINE", "keep the samples that pass through here", OPTION_LIST },
+	  .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "exclude", "FUNCTION|FILE:LINE", "drop the samples that pass through here", OPTION_LIST },
+	  .programs = TO(PERIODAGG), .traits = SELECTS | EXCLUDES },
+	{ { "no-inline", NULL, "charge inlined code to the line that it was inlined at" }, .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "own", "PREFIX", "your own source files are those that start so", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
+
+	{ { "source-dir", "DIR", "a root of the source tree", OPTION_FOLDERS },
+	  .heading = "Sources", .programs = TO(SRCANNOT), .traits = NAMES_SOURCES },
+	{ { "path-map", "FROM=TO", "what was compiled below FROM is now below TO", OPTION_LIST },
+	  .programs = TO(SRCANNOT), .traits = NAMES_SOURCES },
+	{ { "only-source-dirs", NULL, "read no source outside those roots" },
+	  .programs = TO(SRCANNOT), .traits = NAMES_SOURCES | CONFINES_SOURCES },
+	{ { "whole", NULL, "show every line, not only those near the cost" }, .programs = TO(SRCANNOT) | TO(TOTEXT) },
+
+	{ { "function", "NAME", "show the instructions of this function", OPTION_LIST },
+	  .heading = "Assembly", .programs = TO(ASMANNOT), .traits = NEEDS_ASSEMBLY | PICKS_FUNCTIONS },
+	{ { "objdump", "PROG", "use this GNU objdump or llvm-objdump", OPTION_TEXT }, .programs = TO(ASMANNOT) },
+	{ { "intel", NULL, "Intel syntax on x86" }, .programs = TO(ASMANNOT), .traits = NEEDS_ASSEMBLY },
+	{ { "interleave", NULL, "put source among the instructions, not beside them" },
+	  .programs = TO(TOTEXT), .traits = NEEDS_ASSEMBLY },
+
+	{ { "by", "period|share", "compare equal work (the default) or equal time", OPTION_CHOICE },
+	  .heading = "Diff", .programs = TO(PERIODDIFF), .needs = "diff" },
+	{ { "fail-over", "PERCENT", "exit 1 if the total or a function grew by more", OPTION_TEXT },
+	  .programs = TO(PERIODDIFF), .traits = GATES, .needs = "diff" },
+
+	{ { "top", "N", "list N functions and lines", OPTION_COUNT },
+	  .heading = "Output", .programs = TO(ASMANNOT) | TO(TOTEXT) | TO(TOJSON), .traits = LIMITS_ROWS, .last_counts = true },
+	{ { "color", "auto|always|never", "when to use colour; alone it means always", OPTION_CHOICE },
+	  .programs = TO(TOTEXT), .alone = "always", .last_counts = true },
+	{ { "percent", "local|global", "shares of the function or of the whole", OPTION_CHOICE }, .programs = TO(TOTEXT) },
+	{ { "fold", NULL, "sum repeated samples, dropping their times" }, .traits = FOLDS },
+	{ { 0 } },
+};
+/* clang-format on */
+
+/* The completions read the choices from this wording. */
+static const char *list_of_formats(void)
+{
+	struct buf list = { 0 };
+	size_t line_start = 0;
+
+	buf_printf(&list, "%s (default)", formats[0].name);
+	for (const struct format *format = formats + 1; format->name; format++) {
+		bool is_full = CLI_HELP_COLUMN + list.len - line_start > HELP_WIDTH;
+
+		buf_text(&list, is_full ? ",\n" : ", ");
+		if (is_full) {
+			buf_repeat(&list, ' ', CLI_HELP_COLUMN);
+			line_start = list.len;
+		}
+		buf_text(&list, format->name);
+	}
+	return intern_buf(&list);
+}
+
+void options_print_help(void)
+{
+	struct out out = out_to_stdout();
+
+	buf_text(&out.buf,
+		 "usage: hotlines [OPTION]... [RECORDING|STREAM]...\n"
+		 "       hotlines [OPTION]... -- COMMAND [ARGUMENT]...\n"
+		 "Report where the time went, by source line. The default input is perf.data;\n"
+		 "- is standard input. Several inputs are merged. A COMMAND is recorded first.\n");
+	for (const struct option_row *row = option_rows; row->spec.name; row++) {
+		struct option_spec spec = row->spec;
+
+		if (row->heading)
+			buf_printf(&out.buf, "\n%s:\n", row->heading);
+		if (text_is(spec.name, "format"))
+			spec.help = list_of_formats();
+		cli_describe_option(&out.buf, &spec);
+	}
+	buf_text(&out.buf, "\nExample:\n  hotlines -- ./server --benchmark\n");
+	exit(cli_status(out_finish(&out)));
+}

@@ -1,0 +1,24 @@
+/* The table of options: what each takes, what it means for the run, and who gets it. */
+#pragma once
+
+#include "common/io/cli.h"
+#include "stages.h"
+
+struct option_row {
+	struct option_spec spec; /* its target is not used */
+	const char *heading;     /* in --help, of the group that starts here */
+	unsigned programs;       /* those that get it; none if it is for hotlines itself */
+	unsigned traits;
+	const char *spelling; /* what the programs call it, if that differs */
+	const char *preset;   /* the value that they get when it is not given */
+	const char *alone;    /* the value of a choice that is given without one */
+	const char *needs;    /* another option, without which it is wrong usage */
+	bool last_counts;     /* a repeat replaces it, and an empty value withdraws it */
+	/* For a value of no common type. Returns NULL, or what the value should have been. */
+	const char *(*check)(struct str value);
+};
+
+/* Ends with a zeroed one. */
+extern const struct option_row option_rows[];
+
+_Noreturn void options_print_help(void);

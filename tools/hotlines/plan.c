@@ -1,0 +1,210 @@
+#include "plan.h"
+
+#include <sys/stat.h>
+
+#include "common/base/msg.h"
+#include "common/stream/profile_file.h"
+
+enum input_kind { NATIVE, JAVASCRIPT, STREAM, ANNOTATED_STREAM, ANY };
+
+/* The filters between addrcollect and the writer, in order. */
+static const struct filter {
+	enum program program;
+	unsigned wanted_by; /* any of these traits; 0 if it always runs */
+	unsigned barred_by;
+	const char *option; /* one that does nothing but ask for it */
+} filters[] = {
+	{ SYMBATCH },
+	{ PERIODAGG },
+	{ SRCANNOT, NEEDS_SOURCE },
+	{ ASMANNOT, NEEDS_ASSEMBLY, DIFFS, "asm" },
+};
+
+static bool has_source_rows(struct input *in)
+{
+	struct str line;
+
+	while (input_line(in, &line) > 0)
+		if (str_starts(line, "file\t"))
+			return true;
+	return false;
+}
+
+static int identify_file(const struct request *request, const char *path, enum input_kind *kind)
+{
+	struct profile_file file;
+	int rc = profile_file_open(&file, path);
+
+	if (file.format == FORMAT_JSON)
+		*kind = JAVASCRIPT;
+	else if (file.format == FORMAT_STREAM && file.inflater)
+		*kind = ANY;
+	else if (file.format == FORMAT_STREAM)
+		*kind = request->old && has_source_rows(&file.input) ? ANNOTATED_STREAM : STREAM;
+	profile_file_close(&file);
+	return rc;
+}
+
+/* perf keeps the recording that it replaces, under a longer name. */
+static bool is_made_by_recording(const struct request *request, const char *path)
+{
+	struct stat info;
+
+	return request->records &&
+	       (path == request->data || (text_is(path, intern_printf("%s.old", request->data)) &&
+					  stat(request->data, &info) == 0));
+}
+
+static int identify(const struct request *request, const char *path, enum input_kind *kind)
+{
+	struct stat info = { 0 };
+	bool exists = stat(path, &info) == 0;
+
+	*kind = NATIVE;
+	if (is_made_by_recording(request, path))
+		return 0;
+	/* Looking into a pipe would use it up: there the reader decides. */
+	if (text_is(path, "-") || S_ISFIFO(info.st_mode))
+		*kind = ANY;
+	else if (S_ISREG(info.st_mode))
+		return identify_file(request, path, kind);
+	else if (!exists && !request->is_dry)
+		return msg_error("%s: no such file; name a recording, or make one with: "
+				 "hotlines -- COMMAND",
+				 path);
+	return 0;
+}
+
+/* Returns the stage's arguments, for more to be added. */
+static struct strings *add_stage(struct stages *stages, enum program program,
+				 struct request *request)
+{
+	vec_add(stages, (struct stage){ program });
+	request_pass_on(request, program, &vec_last(stages)->args);
+	return &vec_last(stages)->args;
+}
+
+static void add_reader(struct pipeline *pipeline, struct request *request, const char *path,
+		       enum input_kind kind)
+{
+	static const enum program readers[] = {
+		[NATIVE] = PERF_DUMP2TSV,         [JAVASCRIPT] = JSPROF2TSV, [STREAM] = ADDRCOLLECT,
+		[ANNOTATED_STREAM] = ADDRCOLLECT, [ANY] = PERF_DUMP2TSV,
+	};
+	struct strings *args = add_stage(&pipeline->readers, readers[kind], request);
+
+	if (kind == ANY)
+		vec_add(args, "--any");
+	vec_add(args, path);
+}
+
+/* `saved` is the only input if that is a stream in a file, or else NULL. */
+static void add_filters(struct pipeline *pipeline, struct request *request, const char *saved)
+{
+	for (const struct filter *filter = filters; filter < filters + COUNT_OF(filters);
+	     filter++) {
+		struct strings *args;
+
+		if ((filter->wanted_by && !(request->traits & filter->wanted_by)) ||
+		    (request->traits & filter->barred_by))
+			continue;
+		args = add_stage(&pipeline->filters, filter->program, request);
+		if (filter->option)
+			request_take(request, filter->option);
+		/* The text that a stream was saved with counts, unless the user names the sources.
+		 */
+		if (filter->program == SRCANNOT && saved && !(request->traits & NAMES_SOURCES)) {
+			vec_add(args, "--saved");
+			vec_add(args, saved);
+		}
+	}
+}
+
+static void add_stages(struct pipeline *pipeline, struct request *request,
+		       const struct strings *inputs, const enum input_kind *kinds)
+{
+	struct strings *collected = add_stage(&pipeline->filters, ADDRCOLLECT, request);
+	bool all_streams = true;
+
+	for (size_t i = 0; i < inputs->len; i++)
+		all_streams &= kinds[i] == STREAM || kinds[i] == ANNOTATED_STREAM;
+	for (size_t i = 0; i < inputs->len; i++) {
+		if (all_streams)
+			vec_add(collected, inputs->at[i]);
+		else
+			add_reader(pipeline, request, inputs->at[i], kinds[i]);
+	}
+	add_filters(pipeline, request, all_streams && inputs->len == 1 ? inputs->at[0] : NULL);
+}
+
+/* Plans the way from the inputs to an annotated stream. */
+static int plan_analysis(struct pipeline *pipeline, struct request *request,
+			 const struct strings *inputs)
+{
+	enum input_kind *kinds = xcalloc(inputs->len, sizeof(*kinds));
+	int rc = 0;
+
+	for (size_t i = 0; i < inputs->len && rc == 0; i++)
+		rc = identify(request, inputs->at[i], &kinds[i]);
+	/* A diff needs the text that each side was saved with: srcannot must not replace that. */
+	if (inputs->len == 1 && kinds[0] == ANNOTATED_STREAM && !(request->traits & SELECTS))
+		pipeline->stream = inputs->at[0];
+	else
+		add_stages(pipeline, request, inputs, kinds);
+	free(kinds);
+	return rc;
+}
+
+static int plan_diff(struct plan *plan, struct request *request)
+{
+	plan->is_diff = true;
+	add_stage(&plan->main.filters, PERIODDIFF, request);
+	if (plan_analysis(&plan->sides[OLD], request, &(struct strings){ &request->old, 1 }) < 0)
+		return -1;
+	return plan_analysis(&plan->sides[NEW], request, &request->inputs);
+}
+
+static void add_writer(struct pipeline *pipeline, struct request *request)
+{
+	const struct format *format = request->format;
+	struct strings *args;
+
+	if (!format->writer)
+		return;
+	args = add_stage(&pipeline->filters, format->writer, request);
+	if (format->is_named) {
+		vec_add(args, "--format");
+		vec_add(args, format->name);
+	}
+}
+
+int plan_make(struct plan *plan, struct request *request)
+{
+	int rc = request->old ? plan_diff(plan, request)
+			      : plan_analysis(&plan->main, request, &request->inputs);
+
+	request_take(request, "fold"); /* it reaches the stages as a trait */
+	add_writer(&plan->main, request);
+	return rc;
+}
+
+static void release_stages(struct stages *stages)
+{
+	vec_each(stage, stages)
+		vec_release(&stage->args);
+	vec_release(stages);
+}
+
+static void release_pipeline(struct pipeline *pipeline)
+{
+	release_stages(&pipeline->readers);
+	release_stages(&pipeline->filters);
+}
+
+void plan_release(struct plan *plan)
+{
+	vec_release(&plan->recorder.args);
+	release_pipeline(&plan->sides[OLD]);
+	release_pipeline(&plan->sides[NEW]);
+	release_pipeline(&plan->main);
+}

@@ -1,0 +1,34 @@
+/* The stages that a request needs, as argument vectors: to be run, or to be printed. */
+#pragma once
+
+#include "request.h"
+
+struct stage {
+	enum program program;
+	struct strings args; /* without the program's name */
+};
+
+struct stages {
+	struct stage *at;
+	size_t len, cap;
+};
+
+/* The readers take turns to write into the first filter, and each filter into the next. */
+struct pipeline {
+	struct stages readers, filters;
+	const char *stream; /* or, for a side of a diff, a saved stream that needs no stage */
+};
+
+enum { OLD, NEW, SIDES };
+
+struct plan {
+	struct stage recorder;
+	/* In a diff, these are the last two operands of the main pipeline's first filter. */
+	struct pipeline sides[SIDES];
+	struct pipeline main;
+	bool is_diff;
+};
+
+/* Looks into the inputs to choose their readers. Returns 0, or -1 after a message. */
+int plan_make(struct plan *plan, struct request *request);
+void plan_release(struct plan *plan);

@@ -1,0 +1,25 @@
+/* Children that share our terminal and never outlive us. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "plan.h"
+
+/* As in a shell, a status of SIGNALLED + N means death by signal N. */
+enum { SIGNALLED = 128 };
+
+struct standard_fds {
+	int input, output, errors;
+};
+
+/* Call it first: a closed standard descriptor must not become one of our pipes. */
+void process_prepare(void);
+/* Like fork, but the child gets SIGTERM when we end, however we do. Exits if it cannot. */
+pid_t process_fork(void);
+/* Both ends close on exec. Exits if it cannot. */
+void process_pipe(int ends[2]);
+pid_t process_start(const struct stage *stage, struct standard_fds fds);
+/* Turns a status of wait(2) into a shell's. */
+int process_status(int wait_status);
+int process_wait(pid_t pid);
+_Noreturn void process_die_of(int signal_number);

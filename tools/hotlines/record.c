@@ -1,0 +1,136 @@
+#include "record.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "common/base/msg.h"
+#include "common/proc/program.h"
+#include "keeper.h"
+#include "process.h"
+#include "same_file.h"
+
+/* The highest kernel.perf_event_paranoid at which users may record their own programs. */
+enum { PARANOIA_FOR_USERS = 2 };
+
+/* Asks the kernel, since the answer depends on capabilities and policy as well as on the sysctl. */
+static bool is_forbidden(bool user_space_only)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
+					.size = sizeof(attr),
+					.config = PERF_COUNT_SW_CPU_CLOCK,
+					.disabled = 1,
+					.exclude_kernel = user_space_only,
+					.exclude_hv = 1 };
+	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
+
+	if (fd >= 0)
+		close(fd);
+	return fd < 0 && (errno == EACCES || errno == EPERM);
+}
+
+void record_plan(struct stage *recorder, struct request *request)
+{
+	const char *seconds = request_take(request, "for");
+	struct strings *args = &recorder->args;
+
+	recorder->program = PERF;
+	vec_add(args, "record");
+	request_pass_on(request, PERF, args);
+	/* perf drops the kernel's samples by itself, but still asks for the kernel's frames. */
+	if (is_forbidden(false))
+		vec_add(args, "--user-callchains");
+	vec_add(args, "-o");
+	vec_add(args, request->data);
+	if (seconds || request->command.len)
+		vec_add(args, "--");
+	if (seconds) {
+		vec_add(args, "sleep");
+		vec_add(args, seconds);
+	}
+	vec_each(word, &request->command)
+		vec_add(args, *word);
+}
+
+static int check_subject(struct request *request)
+{
+	const char *pids = request_take(request, "attach");
+	const char *program = request->command.len ? request->command.at[0] : NULL;
+
+	if (program && !program_find(program))
+		return msg_error("%s: no such program; check its path", program);
+	if (pids && access(intern_printf("/proc/%.*s", (int)strcspn(pids, ","), pids), F_OK) < 0)
+		return msg_error("--attach %s: no such process; check its id", pids);
+	return 0;
+}
+
+int record_check(struct request *request)
+{
+	const char *data = request->data;
+
+	if (!program_path(PERF))
+		return msg_error("perf is not on PATH; install it (apt install linux-perf)");
+	if (check_subject(request) < 0)
+		return -1;
+	if (text_is(data, "-"))
+		return msg_error("--data -: the recording must be kept in a file; name one");
+	if (same_file(data, request->old))
+		return msg_error("%s: the new recording would replace the old one of --diff; give "
+				 "it another name with --data",
+				 data);
+	if (request->command.len && same_file(data, program_find(request->command.at[0])))
+		return msg_error("%s: is the program to record; choose another name for --data",
+				 data);
+	return 0;
+}
+
+static const char *advice_on_refusal(void)
+{
+	FILE *file = fopen("/proc/sys/kernel/perf_event_paranoid", "re");
+	char level[16] = "";
+
+	if (file) {
+		level[fread(level, 1, sizeof(level) - 1, file)] = '\0';
+		fclose(file);
+	}
+	if (strtol(level, NULL, 10) > PARANOIA_FOR_USERS && is_forbidden(true))
+		return "allow it with: sudo sysctl kernel.perf_event_paranoid=2";
+	return "see its message above";
+}
+
+/* An older recording must never pass for this run's. */
+static bool is_written_since(const char *path, const struct stat *before)
+{
+	struct stat now;
+
+	return stat(path, &now) == 0 && now.st_size > 0 &&
+	       (now.st_ino != before->st_ino || now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
+		now.st_mtim.tv_nsec != before->st_mtim.tv_nsec);
+}
+
+int record_run(const struct stage *recorder, const struct request *request)
+{
+	struct stat before = { 0 };
+	bool interrupted;
+	int status;
+
+	stat(request->data, &before);
+	status = keeper_run(recorder, &interrupted);
+	interrupted |= status == SIGNALLED + SIGINT;
+	if (!is_written_since(request->data, &before))
+		return msg_error("perf record wrote nothing to %s; %s", request->data,
+				 advice_on_refusal());
+	/* A command that stops early does less work, and would pass for a faster one. */
+	if ((request->traits & GATES) && (interrupted ? request->command.len > 0 : status != 0))
+		return msg_error("the recorded run %s, so the gate cannot judge it; make the "
+				 "command run to its end",
+				 interrupted ? "was interrupted"
+					     : intern_printf("ended with status %d", status));
+	if (status && !interrupted)
+		msg_warn("the recorded run ended with status %d", status);
+	return 0;
+}

@@ -1,0 +1,234 @@
+#include "request.h"
+
+#include "common/base/msg.h"
+#include "common/io/path.h"
+
+static struct given *find(const struct request *request, const char *name)
+{
+	vec_each(given, &request->options)
+		if (!given->is_replaced && text_is(given->row->spec.name, name))
+			return given;
+	return NULL;
+}
+
+const char *request_take(struct request *request, const char *name)
+{
+	const char *value = NULL;
+
+	vec_each(given, &request->options) {
+		if (!given->is_replaced && text_is(given->row->spec.name, name)) {
+			given->is_used = true;
+			value = text_or(given->value, "");
+		}
+	}
+	return value;
+}
+
+/* Reads --NAME, --NAME=VALUE, -L or -LVALUE. Sets `value` to the attached value, or NULL. */
+static const struct option_row *row_of(const char *word, const char **value)
+{
+	bool is_long = word[1] == '-';
+	size_t len = is_long ? strcspn(word, "=") : 2;
+	struct str name = { word + 2, len - 2 };
+
+	*value = word[len] ? word + len + is_long : NULL;
+	for (const struct option_row *row = option_rows; row->spec.name; row++)
+		if ((is_long ? str_is(name, row->spec.name) : row->spec.letter == word[1]) &&
+		    (row->spec.value || !*value))
+			return row;
+	cli_usage_error("unknown option %s", word);
+}
+
+static void add_option(struct request *request, const struct option_row *row, const char *value)
+{
+	struct given *earlier = row->last_counts ? find(request, row->spec.name) : NULL;
+
+	if (earlier) {
+		earlier->is_replaced = true;
+		earlier->is_used = text_is(value, earlier->value);
+	}
+	if (!row->last_counts || !text_is(value, ""))
+		vec_add(&request->options, (struct given){ row, value });
+}
+
+/* Returns how many words the option takes up. */
+static int parse_option(struct request *request, char **words)
+{
+	const char *value;
+	const struct option_row *row =
+		row_of(text_is(words[0], "--json") ? "--format=annotate" : words[0], &value);
+	bool takes_next = row->spec.value && !value;
+
+	if (text_is(row->spec.name, "help"))
+		options_print_help();
+	if (text_is(row->spec.name, "version"))
+		cli_print_version();
+	if (takes_next && row->alone && (!words[1] || cli_check_value(&row->spec, words[1]))) {
+		value = row->alone;
+		takes_next = false;
+	}
+	if (takes_next)
+		value = words[1];
+	/* No choice is empty, and nor is a format. */
+	if ((takes_next && !value) ||
+	    (text_is(value, "") && (row->alone || text_is(row->spec.name, "format"))))
+		cli_usage_error("--%s needs a value", row->spec.name);
+	add_option(request, row, value);
+	return 1 + takes_next;
+}
+
+static void parse_words(struct request *request, int argc, char **argv)
+{
+	int next = 1;
+
+	while (next < argc && !text_is(argv[next], "--")) {
+		if (argv[next][0] == '-' && argv[next][1])
+			next += parse_option(request, argv + next);
+		else
+			vec_add(&request->inputs, argv[next++]);
+	}
+	if (next + 1 == argc)
+		cli_usage_error("-- needs a command to record");
+	while (++next < argc)
+		vec_add(&request->command, argv[next]);
+}
+
+/* A path that no stage takes for an option. */
+static const char *as_operand(const char *path)
+{
+	return path && path[0] == '-' && path[1] ? path_as_argument(path) : path;
+}
+
+static void choose_format(struct request *request)
+{
+	struct given *format = find(request, "format"), *page = find(request, "html");
+	const char *name = format ? format->value : formats[0].name;
+
+	if (!format_named(name) && !(page && page > format))
+		cli_usage_error("--format: '%s' is not a known format", name);
+	request->page = request_take(request, "html");
+	if (page)
+		name = "html";
+	if (format)
+		format->is_used = text_is(name, format->value);
+	request->format = format_named(name);
+	if (request->old && request->format->of_diff)
+		request->format = format_named(request->format->of_diff);
+}
+
+static void choose_inputs(struct request *request)
+{
+	bool attaches = find(request, "attach");
+
+	if ((request->inputs.len > 0) + (request->command.len > 0) + attaches > 1)
+		cli_usage_error("give only one of a recording, --attach and a command to record");
+	request->records = request->command.len || attaches;
+	if (request->inputs.len)
+		return;
+	request->data = as_operand(text_or(request_take(request, "data"), "perf.data"));
+	vec_add(&request->inputs, request->data);
+}
+
+static void gather_traits(struct request *request)
+{
+	request->traits = request->format->traits;
+	vec_each(given, &request->options) {
+		const struct option_row *row = given->row;
+
+		if (given->is_replaced)
+			continue;
+		if (row->needs && !find(request, row->needs))
+			cli_usage_error("--%s needs --%s", row->spec.name, row->needs);
+		request->traits |= row->traits;
+	}
+	/* Folding spares every stage from copying single samples. */
+	if (!(request->traits & NEEDS_SAMPLES))
+		request->traits |= FOLDS;
+}
+
+void request_parse(struct request *request, int argc, char **argv)
+{
+	parse_words(request, argc, argv);
+	request->is_dry = request_take(request, "dry-run");
+	request->may_page = !request_take(request, "no-pager");
+	request->old = as_operand(request_take(request, "diff"));
+	choose_format(request);
+	choose_inputs(request);
+	gather_traits(request);
+}
+
+static void add_words(const struct option_row *row, const char *value, struct strings *argv)
+{
+	vec_add(argv, text_or(row->spelling, intern_printf("--%s", row->spec.name)));
+	if (value)
+		vec_add(argv, value);
+}
+
+void request_pass_on(struct request *request, enum program program, struct strings *argv)
+{
+	/* Functions that were picked by name are all disassembled. */
+	unsigned withheld =
+		program == ASMANNOT && (request->traits & PICKS_FUNCTIONS) ? LIMITS_ROWS : 0;
+
+	for (const struct option_row *row = option_rows; row->spec.name; row++)
+		if (row->preset && (row->programs & TO(program)) && !find(request, row->spec.name))
+			add_words(row, row->preset, argv);
+	vec_each(given, &request->options) {
+		if (given->is_replaced || !(given->row->programs & TO(program)) ||
+		    (given->row->traits & withheld))
+			continue;
+		add_words(given->row, given->value, argv);
+		given->is_used = true;
+	}
+	program_add_implied(program, request->traits, argv);
+}
+
+static void check_value(const struct request *request, const struct given *given)
+{
+	const struct option_row *row = given->row;
+	const char *wanted, *fault;
+
+	if (!*given->value)
+		wanted = "a value";
+	else if (row->check)
+		wanted = row->check(str_of(given->value));
+	else
+		wanted = cli_check_value(&row->spec, given->value);
+	if (!wanted)
+		return;
+	fault = intern_printf("--%s: '%s' is not %s", row->spec.name, given->value, wanted);
+	if (!request->is_dry || row->check)
+		cli_usage_error("%s", fault);
+	msg_warn("%s; the printed command will fail", fault);
+}
+
+static void warn_unused(const struct request *request, const struct given *given)
+{
+	const char *name = given->row->spec.name;
+	const char *words = given->value ? intern_printf("%s %s", name, given->value) : name;
+
+	if (given->is_replaced)
+		msg_warn("--%s is ignored: only the last --%s counts; give one", words, name);
+	else if (given->row->programs == TO(PERF) || text_is(name, "data"))
+		msg_warn("--%s is ignored: nothing is being recorded; leave it out", words);
+	else
+		msg_warn("--%s is ignored: it has no effect on %s as %s; leave it out", words,
+			 request->old ? "this diff" : "this report", request->format->name);
+}
+
+void request_review(const struct request *request)
+{
+	vec_each(given, &request->options)
+		if (given->is_used && !given->is_replaced && given->value)
+			check_value(request, given);
+	vec_each(given, &request->options)
+		if (!given->is_used)
+			warn_unused(request, given);
+}
+
+void request_release(struct request *request)
+{
+	vec_release(&request->options);
+	vec_release(&request->inputs);
+	vec_release(&request->command);
+}

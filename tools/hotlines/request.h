@@ -1,0 +1,31 @@
+/* What the command line asks for. */
+#pragma once
+
+#include "options.h"
+
+struct given {
+	const struct option_row *row;
+	const char *value; /* NULL for a flag */
+	bool is_replaced;  /* by a later option */
+	bool is_used;
+};
+
+struct request {
+	VEC(struct given) options;
+	struct strings inputs;  /* never empty: the recording to be made counts */
+	struct strings command; /* to record */
+	const struct format *format;
+	unsigned traits;
+	const char *page, *old, *data; /* of --html, --diff and --data; the first two may be NULL */
+	bool records, is_dry, may_page;
+};
+
+/* Exits for --help, --version and wrong usage. The request borrows from argv. */
+void request_parse(struct request *request, int argc, char **argv);
+/* The value of an option, "" for a flag, or NULL. The option then counts as used. */
+const char *request_take(struct request *request, const char *name);
+/* Adds the options that the table gives to a program. They then count as used. */
+void request_pass_on(struct request *request, enum program program, struct strings *argv);
+/* Once the run is planned: exits for a wrong value, and warns of each option without effect. */
+void request_review(const struct request *request);
+void request_release(struct request *request);

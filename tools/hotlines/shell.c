@@ -1,0 +1,117 @@
+#include "shell.h"
+
+#include "common/io/out.h"
+#include "common/io/path.h"
+#include "common/proc/program.h"
+
+#define PLAIN "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_./:=,@%+-"
+
+static void write_word(struct buf *text, const char *word)
+{
+	if (*word && !word[strspn(word, PLAIN)]) {
+		buf_text(text, word);
+		return;
+	}
+	buf_char(text, '\'');
+	for (; *word; word++) {
+		if (*word == '\'')
+			buf_text(text, "'\\'");
+		buf_char(text, *word);
+	}
+	buf_char(text, '\'');
+}
+
+static void write_arguments(struct buf *text, const struct strings *args)
+{
+	vec_each(word, args) {
+		buf_char(text, ' ');
+		write_word(text, *word);
+	}
+}
+
+static void write_stage(struct buf *text, const struct stage *stage)
+{
+	const char *name = program_name(stage->program), *path = program_path(stage->program);
+	const char *on_path = program_find(name);
+
+	write_word(text, !path || (on_path && path_real(on_path) == path_real(path)) ? name : path);
+	write_arguments(text, &stage->args);
+}
+
+static void write_stages(struct buf *text, const struct stages *stages, const char *between)
+{
+	vec_each(stage, stages) {
+		buf_text(text, stage == stages->at ? "" : between);
+		write_stage(text, stage);
+	}
+}
+
+static void write_pipeline(struct buf *text, const struct pipeline *pipeline)
+{
+	bool several = pipeline->readers.len > 1;
+
+	buf_text(text, several ? "{ " : "");
+	write_stages(text, &pipeline->readers, " && ");
+	/* A stream that starts and never ends keeps the inputs read so far from passing for all. */
+	buf_text(text, several ? " || printf 'hotlines\\t1\\n'; }" : "");
+	buf_text(text, pipeline->readers.len ? " | " : "");
+	write_stages(text, &pipeline->filters, " | ");
+}
+
+/* With two pipelines, the old one arrives on descriptor 3, and 4 keeps our standard input. */
+static void write_diff(struct buf *text, const struct plan *plan)
+{
+	const struct pipeline *old = &plan->sides[OLD], *new = &plan->sides[NEW];
+	const struct stages *filters = &plan->main.filters;
+	bool both = !old->stream && !new->stream;
+	const char *operands[] = { text_or(old->stream, both ? "/dev/fd/3" : "-"),
+				   text_or(new->stream, "-") };
+
+	buf_text(text, both ? "{ " : "");
+	write_pipeline(text, old);
+	buf_text(text, both ? " | { { " : "");
+	write_pipeline(text, new);
+	buf_text(text, both ? "; } <&4" : "");
+	buf_text(text, old->stream && new->stream ? "" : " | ");
+	write_stage(text, filters->at);
+	write_arguments(text, &(struct strings){ operands, SIDES });
+	buf_text(text, both ? "; } 3<&0; } 4<&0" : "");
+	for (size_t i = 1; i < filters->len; i++) {
+		buf_text(text, " | ");
+		write_stage(text, &filters->at[i]);
+	}
+}
+
+int shell_print_plan(const struct plan *plan, const char *page)
+{
+	struct out out = out_to_stdout();
+
+	if (plan->recorder.program) {
+		write_stage(&out.buf, &plan->recorder);
+		buf_text(&out.buf, " >&2\n");
+	}
+	if (plan->is_diff)
+		write_diff(&out.buf, plan);
+	else
+		write_pipeline(&out.buf, &plan->main);
+	if (page) {
+		buf_text(&out.buf, " >");
+		write_word(&out.buf, page);
+	}
+	buf_char(&out.buf, '\n');
+	return out_finish(&out);
+}
+
+const char *shell_saving_command(struct request *request)
+{
+	struct strings args = { 0 };
+	struct buf text = { 0 };
+
+	request_pass_on(request, SYMBATCH, &args);
+	buf_text(&text, "hotlines --format tsv --fold");
+	write_arguments(&text, &args);
+	write_arguments(&text, &request->inputs);
+	buf_text(&text, " >run.tsv");
+	vec_release(&args);
+	return intern_buf(&text);
+}

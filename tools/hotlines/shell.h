@@ -1,0 +1,9 @@
+/* Commands as text that any POSIX shell runs. hotlines itself runs none of it. */
+#pragma once
+
+#include "plan.h"
+
+/* Prints the plan, for --dry-run. `page` may be NULL. Returns 0, or -1 after a message. */
+int shell_print_plan(const struct plan *plan, const char *page);
+/* The command that would save this run's stream. */
+const char *shell_saving_command(struct request *request);

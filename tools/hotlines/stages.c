@@ -1,0 +1,76 @@
+#include "stages.h"
+
+#include "common/io/path.h"
+#include "common/proc/program.h"
+
+static const char *const names[] = {
+	[PERF] = "perf",
+	[PERF_DUMP2TSV] = "perf-dump2tsv",
+	[JSPROF2TSV] = "jsprof2tsv",
+	[ADDRCOLLECT] = "addrcollect",
+	[SYMBATCH] = "symbatch",
+	[PERIODAGG] = "periodagg",
+	[SRCANNOT] = "srcannot",
+	[ASMANNOT] = "asmannot",
+	[PERIODDIFF] = "perioddiff",
+	[TOTEXT] = "totext",
+	[TOHTML] = "tohtml",
+	[TOJSON] = "tojson",
+	[TOPROF] = "toprof",
+};
+
+const struct format formats[] = {
+	{ "text", TOTEXT, NEEDS_SOURCE | FOR_TERMINAL },
+	{ "tsv", NO_PROGRAM, NEEDS_SOURCE | NEEDS_SAMPLES },
+	{ "html", TOHTML, NEEDS_SOURCE | NEEDS_ASSEMBLY },
+	{ "annotate", TOJSON, NEEDS_SOURCE, .is_named = true, .of_diff = "report" },
+	{ "report", TOJSON, NEEDS_SOURCE, .is_named = true },
+	{ "wperf", TOJSON, .is_named = true },
+	{ "trace", TOJSON, NEEDS_SAMPLES, .is_named = true },
+	{ "cpuprofile", TOJSON, NEEDS_SAMPLES, .is_named = true },
+	{ "cpuprofile-legacy", TOJSON, NEEDS_SAMPLES, .is_named = true },
+	{ "folded", TOPROF, .is_named = true },
+	{ "callgrind", TOPROF, .is_named = true },
+	{ "pprof", TOPROF, .is_named = true },
+	{ "systrace", TOPROF, NEEDS_SAMPLES, .is_named = true },
+	{ 0 },
+};
+
+static const struct implied {
+	unsigned programs, with_all, with_none;
+	const char *argument;
+} implied[] = {
+	{ TO(PERF_DUMP2TSV) | TO(ADDRCOLLECT), FOLDS, 0, "--fold" },
+	{ TO(SYMBATCH), CONFINES_SOURCES, 0, "--only-given-text" },
+	/* Code that one run lacks may be just what the user wants left out of the other. */
+	{ TO(PERIODAGG), DIFFS | EXCLUDES, 0, "--if-sampled" },
+	{ TO(ASMANNOT), FOR_TERMINAL, PICKS_FUNCTIONS | LIMITS_ROWS, "--top=3" },
+};
+
+const struct format *format_named(const char *name)
+{
+	for (const struct format *format = formats; format->name; format++)
+		if (text_is(name, format->name))
+			return format;
+	return NULL;
+}
+
+const char *program_name(enum program program)
+{
+	return names[program];
+}
+
+const char *program_path(enum program program)
+{
+	if (program == PERF)
+		return program_find(names[program]);
+	return path_join(path_folder(text_or(path_real("/proc/self/exe"), ".")), names[program]);
+}
+
+void program_add_implied(enum program program, unsigned traits, struct strings *argv)
+{
+	for (const struct implied *rule = implied; rule < implied + COUNT_OF(implied); rule++)
+		if ((rule->programs & TO(program)) && (traits & rule->with_all) == rule->with_all &&
+		    !(traits & rule->with_none))
+			vec_add(argv, rule->argument);
+}

@@ -154,3 +154,15 @@ on_terminal() {
 need_terminal() {
 	on_terminal true || skip "script(1) cannot make a terminal here"
 }
+
+need_node() {
+	command -v node >/dev/null || skip "there is no node; run scripts/bootstrap page"
+}
+
+# in_browser CASE STREAM
+in_browser() {
+	need_node
+	command -v chromium >/dev/null || skip "there is no chromium; run scripts/bootstrap page"
+	[ -d "$TESTS/page/node_modules/playwright-core" ] || skip "there is no playwright-core; run make tests/page/node_modules"
+	node "$TESTS/page/cases.js" "$@"
+}

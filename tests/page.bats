@@ -11,14 +11,6 @@ setup_file() {
 	symbolized perf.data | periodagg | srcannot | asmannot >example.tsv
 }
 
-# in_browser CASE STREAM
-in_browser() {
-	command -v node >/dev/null || skip "there is no node; run scripts/bootstrap page"
-	command -v chromium >/dev/null || skip "there is no chromium; run scripts/bootstrap page"
-	[ -d "$TESTS/page/node_modules/playwright-core" ] || skip "there is no playwright-core; run make tests/page/node_modules"
-	node "$TESTS/page/cases.js" "$@"
-}
-
 @test "the page is the same every time, and allows no network" {
 	small_report >small.tsv
 	tohtml small.tsv >page.html

@@ -6,6 +6,7 @@
 #include "common/io/path.h"
 #include "common/proc/pool.h"
 #include "common/proc/program.h"
+#include "common/stream/schema.h"
 
 #define SYSTEM_DEBUG "/usr/lib/debug"
 
@@ -295,7 +296,8 @@ static void list_names(struct search *search)
 bool dso_has_file(const struct dso *dso)
 {
 	return dso->addresses != ADDRESS_JIT && dso->addresses != ADDRESS_SCRIPT &&
-	       dso->addresses != ADDRESS_NONE && !text_is(dso->path, UNKNOWN_NAME);
+	       dso->addresses != ADDRESS_NONE && !word_is_foreign(dso->addresses) &&
+	       !text_is(dso->path, UNKNOWN_NAME);
 }
 
 struct found finder_find(struct finder *finder, const struct dso *dso, const char *build_id)

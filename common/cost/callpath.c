@@ -4,9 +4,7 @@ void callpath_open(struct callpath *path, const struct profile *profile)
 {
 	const char *other = intern_text(OTHER_NAME);
 
-	*path = (struct callpath){ profile, .no_inline = profile_selects(profile, "no-inline") };
-	vec_each_ptr(dso, &profile->dsos)
-		vec_add(&path->broken_down, profile_breaks_down(profile, dso));
+	*path = (struct callpath){ profile };
 	path->other.dso = (struct dso){ { 0, (uint32_t)profile->dsos.len }, other };
 	path->other.addr = (struct addr){ { 0, (uint32_t)profile->addrs.len },
 					  &path->other.dso,
@@ -14,27 +12,39 @@ void callpath_open(struct callpath *path, const struct profile *profile)
 	path->other.func = (struct func){
 		{ 0, (uint32_t)profile->funcs.len }, &path->other.dso, other, NULL, NONE, NONE, NONE
 	};
+	path->other.func.definition = &path->other.func;
 	path->other.loc = (struct loc){ &path->other.addr, 0,   other, NULL, NONE, NONE,
 					&path->other.func, NONE };
 }
 
-const struct addr *callpath_addr(const struct callpath *path, const struct stack *stack,
-				 uint32_t depth)
+void callpath_follow(struct callpath *path, const struct stack *stack)
 {
-	const struct addr *addr = stack_addr(path->profile, stack, depth);
+	const struct addr *other = &path->other.addr;
 
-	return path->broken_down.at[addr->dso->key.index] ? addr : depth ? NULL : &path->other.addr;
+	path->addrs.len = 0;
+	stack_each(node, &path->profile->tree, stack->leaf) {
+		const struct addr *addr = path->profile->addrs.at[node->addr];
+
+		if (path->every_dso || !addr->dso->left_out)
+			vec_add(&path->addrs, addr);
+		else if (!path->addrs.len || *vec_last(&path->addrs) != other)
+			vec_add(&path->addrs, other);
+	}
+	/* The outermost callers stand between no two frames. */
+	if (path->addrs.len > 1 && *vec_last(&path->addrs) == other)
+		path->addrs.len--;
 }
 
 void callpath_expand(struct callpath *path, const struct stack *stack)
 {
-	path->frames.len = 0;
-	for (uint32_t depth = 0; depth < stack->frames.count; depth++) {
-		const struct addr *addr = callpath_addr(path, stack, depth);
-
-		for (const struct loc *loc = addr ? profile_innermost(addr, path->no_inline) : NULL;
-		     loc; loc = loc->outer)
+	callpath_follow(path, stack);
+	path->frames.len = path->leaf_levels = 0;
+	vec_each_ptr(addr, &path->addrs) {
+		for (const struct loc *loc = profile_innermost(path->profile, addr); loc;
+		     loc = loc->outer)
 			vec_add(&path->frames, loc);
+		if (!path->leaf_levels)
+			path->leaf_levels = path->frames.len;
 	}
 	for (size_t low = 0, high = path->frames.len; low + 1 < high; low++) {
 		const struct loc *outer = path->frames.at[--high];
@@ -46,21 +56,6 @@ void callpath_expand(struct callpath *path, const struct stack *stack)
 
 void callpath_release(struct callpath *path)
 {
+	vec_release(&path->addrs);
 	vec_release(&path->frames);
-	vec_release(&path->broken_down);
-}
-
-const struct event *export_event(const struct profile *profile, const char *format)
-{
-	const struct total *largest = profile->totals.at[0];
-
-	/* Periods of different events cannot be compared; counts can. */
-	vec_each_ptr(total, &profile->totals)
-		if (total->selected.count > largest->selected.count)
-			largest = total;
-	if (profile->totals.len > 1)
-		msg_warn("%s holds one event, so this is %s, the largest of %zu; pick another with "
-			 "--event (periodagg)",
-			 format, largest->event->name, profile->totals.len);
-	return largest->event;
 }

@@ -1,15 +1,17 @@
-/* A stack as the exports see it: through inlined calls, and under periodagg's selection. */
+/* A stack as it is shown: through inlined calls, and under --dso and --no-inline. */
 #pragma once
 
-#include "common/cost/profile.h"
+#include "common/cost/decisions.h"
 
 /* It must not move once opened. */
 struct callpath {
 	const struct profile *profile;
-	VEC(const struct loc *) frames; /* of the stack last expanded, outermost first */
-	bool no_inline;
-	VEC(bool) broken_down; /* by DSO index */
-	/* Stands for a leaf outside --dso. Each one's index is the one after its kind's last. */
+	bool every_dso; /* pay no heed to --dso */
+	/* The stack last followed or expanded. */
+	VEC(const struct addr *) addrs; /* leaf first */
+	VEC(const struct loc *) frames; /* outermost first */
+	size_t leaf_levels;             /* how many frames the sampled instruction has */
+	/* Stands for a run of frames outside --dso. Each one's index follows its kind's last. */
 	struct {
 		struct dso dso;
 		struct addr addr;
@@ -19,11 +21,15 @@ struct callpath {
 };
 
 void callpath_open(struct callpath *path, const struct profile *profile);
-/* The address at a depth of a stack: NULL if --dso leaves it out, and "[other]" for such a leaf. */
-const struct addr *callpath_addr(const struct callpath *path, const struct stack *stack,
-				 uint32_t depth);
+/* Fills `addrs`. Frames outside --dso become "[other]", so that no call is made up. */
+void callpath_follow(struct callpath *path, const struct stack *stack);
+/* Fills `addrs` and `frames`. */
 void callpath_expand(struct callpath *path, const struct stack *stack);
 void callpath_release(struct callpath *path);
 
-/* The event with the most samples. If there are others, it says so. */
-const struct event *export_event(const struct profile *profile, const char *format);
+static inline enum position callpath_position(const struct callpath *path, size_t frame)
+{
+	size_t level = path->frames.len - 1 - frame;
+
+	return !level ? AT_SELF : level < path->leaf_levels ? AT_INLINED : AT_CALLER;
+}

@@ -100,3 +100,12 @@ void func_table_release(struct func_table *functions)
 	vec_release(&functions->same_as);
 	arena_release(&functions->arena);
 }
+
+int loc_quality(const struct loc *innermost)
+{
+	if (!innermost)
+		return 0;
+	if (!innermost->reason || innermost->reason == REASON_NO_LINE)
+		return LOC_FINAL;
+	return text_is(innermost->function, UNKNOWN_NAME) ? 1 : 2;
+}

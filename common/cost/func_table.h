@@ -21,3 +21,7 @@ const struct func *func_table_intern(struct func_table *functions, const struct 
 void func_table_write(struct func_table *functions, struct loc *locs, size_t count,
 		      struct out *out);
 void func_table_release(struct func_table *functions);
+
+/* How much an address's answer says: 0 for none, up to LOC_FINAL when asking again cannot help. */
+enum { LOC_FINAL = 3 };
+int loc_quality(const struct loc *innermost);

@@ -102,7 +102,10 @@ int profile_load(struct profile *profile, struct strings paths, const struct loa
 	if (load->pass)
 		out_flush(load->pass);
 	progress_begin(text_or(load->activity, "writing"), NULL);
-	return rc < 0 ? -1 : check_loaded(profile, load);
+	if (rc < 0 || check_loaded(profile, load) < 0)
+		return -1;
+	profile_decide(profile);
+	return 0;
 }
 
 int profile_replay(struct profile *profile, struct out *spool,

@@ -1,7 +1,8 @@
 /* Reads a whole stream into a profile, for the stages after periodagg and for the writers. */
 #pragma once
 
-#include "common/cost/profile.h"
+#include "common/cost/decisions.h"
+#include "common/cost/facts.h"
 
 #define KIND(kind) (UINT64_C(1) << (kind))
 /* What a tool can leave unread if it needs only the costs. */
@@ -9,7 +10,8 @@
 /* The cost rows that come by the thousand. */
 #define BREAKDOWNS                                                                                 \
 	(KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) | KIND(ROW_BYSPOT) |               \
-	 KIND(ROW_BYOWN) | KIND(ROW_BYCALL) | KIND(ROW_BYADDR))
+	 KIND(ROW_BYDEF) | KIND(ROW_BYOWN) | KIND(ROW_INSIDE) | KIND(ROW_EDGE) |                   \
+	 KIND(ROW_BYCALL) | KIND(ROW_BYADDR))
 
 struct load {
 	enum stage stage;     /* rows of this stage and of later ones are dropped */
@@ -24,8 +26,8 @@ struct load {
 };
 
 /*
- * Loads the files named, or standard input, and checks that periodagg has run and that its costs
- * are those of the samples. Returns 0, or -1 after a message.
+ * Loads the files named, or standard input, checks that periodagg has run and that its costs are
+ * those of the samples, and takes over its decisions. Returns 0, or -1 after a message.
  */
 int profile_load(struct profile *profile, struct strings paths, const struct load *load);
 

@@ -85,21 +85,6 @@ static int parse_signed(const struct row *row, const struct column *column, stru
 	return 0;
 }
 
-static int parse_word(const struct row *row, const struct column *column, struct str text,
-		      unsigned *word)
-{
-	for (*word = 0; column->words[*word]; ++*word)
-		if (str_is(text, column->words[*word]))
-			return 0;
-	*word = 0;
-	if (str_is(text, "-"))
-		return 0;
-	return row_error(row,
-			 "'%.*s' is not a known value for the %s column of a %s row; see "
-			 "hotlines-tsv(5), or upgrade hotlines",
-			 STR_SHOWN(text), column->name, schemas[row->kind].name);
-}
-
 static int parse_ref(const struct profile *profile, const struct row *row,
 		     const struct column *column, struct str text, void *member)
 {
@@ -116,27 +101,25 @@ static int parse_ref(const struct profile *profile, const struct row *row,
 }
 
 static int parse_frames(struct profile *profile, const struct row *row, struct str text,
-			struct frames *frames)
+			uint32_t *leaf)
 {
-	size_t count = 1;
-	uint32_t *indexes;
-
-	for (size_t i = 0; i < text.len; i++)
-		count += text.at[i] == ';';
-	if (count > STACK_MAX_FRAMES)
-		return row_error(row, "the stack has %zu frames, past the limit of %d; shorten it",
-				 count, STACK_MAX_FRAMES);
-	indexes = arena_alloc(&profile->arena, count * sizeof(*indexes));
-	for (size_t i = 0; i < count; i++) {
+	profile->frames.len = 0;
+	for (bool more = true; more;) {
 		struct str rest = text;
+		uint32_t index;
 		uint64_t id;
 
-		if (!str_take_dec(&text, &id) || (text.len && !str_skip(&text, ";")))
+		if (profile->frames.len == STACK_MAX_FRAMES)
+			return row_error(row, "the stack passes the limit of %d frames; shorten it",
+					 STACK_MAX_FRAMES);
+		if (!str_take_dec(&text, &id) || (text.len && text.at[0] != ';'))
 			return value_not_a_number(row, "addr id", str_cut(&rest, ';'));
-		if ((indexes[i] = profile_index(profile, row, ROW_ADDR, id)) == NO_INDEX)
+		if ((index = profile_index(profile, row, ROW_ADDR, id)) == NO_INDEX)
 			return -1;
+		vec_add(&profile->frames, index);
+		more = str_skip(&text, ";");
 	}
-	*frames = (struct frames){ indexes, (uint32_t)count };
+	*leaf = stack_tree_add(&profile->tree, profile->frames.at, profile->frames.len);
 	return 0;
 }
 
@@ -168,7 +151,8 @@ static int parse_column(struct profile *profile, const struct row *row, const st
 	case COLUMN_SIGNED:
 		return parse_signed(row, column, text, member);
 	case COLUMN_WORD:
-		return parse_word(row, column, text, member);
+		*(unsigned *)member = word_parse(column->words, text);
+		return 0;
 	case COLUMN_REF:
 		return parse_ref(profile, row, column, text, member);
 	case COLUMN_EVENT:
@@ -313,6 +297,10 @@ void profile_release(struct profile *profile)
 		vec_release(&profile->rows[kind]);
 		numbering_release(&profile->ids[kind]);
 	}
+	stack_tree_release(&profile->tree);
+	vec_release(&profile->frames);
+	vec_release(&profile->own_prefixes);
+	numbering_release(&profile->own_files);
 	vec_release(&profile->weights);
 	vec_release(&profile->sampled);
 	vec_release(&profile->first_weights);

@@ -1,6 +1,7 @@
 /* A stream in memory: every row but the samples, which are summed by event and stack. */
 #pragma once
 
+#include "common/cost/stack_tree.h"
 #include "common/stream/sample.h"
 
 struct weight {
@@ -32,16 +33,21 @@ struct profile {
 			VEC(struct loc *) locs;
 			VEC(struct embed *) embeds;
 			VEC(struct select *) selects;
+			VEC(struct member *) members;
+			VEC(struct own *) owns;
 			VEC(struct total *) totals;
 			VEC(struct bydso *) bydso;
 			VEC(struct byfile *) byfile;
 			VEC(struct byfunc *) byfunc;
+			VEC(struct byfunc *) bydef;
 			VEC(struct byline *) byline;
 			VEC(struct byspot *) byspot;
 			VEC(struct byline *) byown;
 			VEC(struct bycall *) bycall;
 			VEC(struct byaddr *) byaddr;
 			VEC(struct focus *) foci;
+			VEC(struct inside *) insides;
+			VEC(struct edge *) edges;
 			VEC(struct unframed *) unframed;
 			VEC(struct gap *) gaps;
 			VEC(struct file *) files;
@@ -59,6 +65,12 @@ struct profile {
 	VEC(struct amount) sampled; /* by event index: the sum of the weights */
 	bool any_sample;
 	const char *name; /* of the input, for messages */
+	struct stack_tree tree;
+
+	/* Set by profile_decide. */
+	bool no_inline;
+	struct strings own_prefixes;
+	struct numbering own_files;
 
 	struct numbering ids[ROW_KINDS], weight_keys;
 	VEC(uint32_t) first_weights, other_weights; /* index + 1, by stack and by weight key */
@@ -66,6 +78,7 @@ struct profile {
 	VEC(struct event *) spelled_events;
 	uint32_t last_spelling;
 	const char *recent_names[24]; /* by column */
+	VEC(uint32_t) frames;         /* of the stack row being read */
 	struct arena arena;
 };
 
@@ -97,34 +110,3 @@ int profile_weigh(struct profile *profile, const struct row *row, const struct s
 /* Adds to a sum. Returns 0, or -1 after reporting that it has outgrown 64 bits at `row`. */
 int amount_add_checked(struct amount *sum, struct amount more, const struct row *row);
 void profile_release(struct profile *profile);
-
-/* The value of the first meta row with that key, or NULL. */
-const char *profile_meta(const struct profile *profile, const char *key);
-/* The sum of the meta rows with that key. */
-uint64_t profile_meta_count(const struct profile *profile, const char *key);
-/* True if periodagg was given the option, which is named without its dashes. */
-bool profile_selects(const struct profile *profile, const char *option);
-/* The event's total row, or NULL. */
-const struct total *profile_total(const struct profile *profile, const struct event *event);
-/* True if --dso leaves the DSO's frames to be broken down. */
-bool profile_breaks_down(const struct profile *profile, const struct dso *dso);
-/* True if a --dso value names the DSO, by path or by base name. */
-bool dso_is_named(const struct dso *dso, const char *name);
-/* Under --no-inline an address has only its outermost loc. */
-const struct loc *profile_innermost(const struct addr *addr, bool no_inline);
-
-static inline const struct addr *stack_addr(const struct profile *profile,
-					    const struct stack *stack, uint32_t depth)
-{
-	return profile->addrs.at[stack->frames.addr[depth]];
-}
-
-/* How much an address's answer says: 0 for none, up to LOC_FINAL when asking again cannot help. */
-enum { LOC_FINAL = 3 };
-int loc_quality(const struct loc *innermost);
-/* The meta row that outlives a select row. False if that selection dropped no samples. */
-bool select_as_meta(const struct select *select, struct meta *meta);
-/* The text that the stream itself carries for a source file, or NULL. */
-const char *profile_embedded(const struct profile *profile, const char *file);
-/* The executable on the most stacks, or NULL. */
-const struct dso *main_executable(const struct profile *profile);

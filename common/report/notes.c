@@ -113,104 +113,17 @@ struct strings notes_gather(const struct profile *profile)
 	return notes;
 }
 
-uint64_t notes_reached(const struct profile *profile, const struct total *total)
+const struct event *export_event(const struct profile *profile, const char *format)
 {
-	uint64_t reached = total->selected.period;
+	const struct total *largest = profile->totals.at[0];
 
-	vec_each_ptr(gap, &profile->gaps)
-		if (gap->cost.event == total->event && gap_hides_source(gap))
-			reached -= MIN(reached, gap->cost.self.period);
-	vec_each_ptr(cost, &profile->bydso)
-		if (cost->cost.event == total->event && !cost->dso)
-			reached -= MIN(reached, cost->cost.self.period);
-	return reached;
-}
-
-static bool is_larger(const struct gap *a, const struct gap *b)
-{
-	return a->cost.self.period != b->cost.self.period
-		       ? a->cost.self.period > b->cost.self.period
-		       : strcmp(a->subject, b->subject) < 0;
-}
-
-static int by_dearest_group(const void *left, const void *right)
-{
-	const struct gap_group *a = left, *b = right;
-
-	return a->period != b->period ? ORDER(b->period, a->period)
-				      : strcmp(a->largest->subject, b->largest->subject);
-}
-
-struct gap_groups notes_group_gaps(const struct profile *profile, const struct event *event)
-{
-	struct gap_groups groups = { 0 };
-	struct numbering cures = { 0 };
-
-	vec_each_ptr(gap, &profile->gaps) {
-		struct gap_group *group;
-		uint32_t index;
-
-		if (gap->cost.event != event || !amount_any(gap->cost.self))
-			continue;
-		index = numbering_intern(&cures, (uintptr_t)gap->advice);
-		vec_extend(&groups, index + 1);
-		group = &groups.at[index];
-		if (!group->count++ || is_larger(gap, group->largest))
-			group->largest = gap;
-		group->period += gap->cost.self.period;
-	}
-	numbering_release(&cures);
-	vec_sort(&groups, by_dearest_group);
-	return groups;
-}
-
-const char *notes_basis(enum basis by)
-{
-	if (by == BASIS_SHARE)
-		return "Comparing shares: the new periods are scaled to the old total.";
-	return "Comparing periods assumes that both runs did equal work; for a service recorded "
-	       "for a fixed time, use --by share.";
-}
-
-const char *file_doubt(enum file_state state)
-{
-	switch (state) {
-	case FILE_NEWER:
-		return "it is newer than the binary and may have changed";
-	case FILE_REBUILT:
-		return "its binary is now another build, and it may have changed";
-	case FILE_SHIFTED:
-		return "it has changed: a blank line or a comment stands where code was";
-	case FILE_EDITED:
-		return "its script is newer than the profile and may have changed";
-	case FILE_SHORT:
-		return "it is too short for its lines and has changed";
-	case FILE_DIFFERS:
-		return "it has changed: its checksum is not the one compiled";
-	default:
-		return NULL;
-	}
-}
-
-const char *reason_phrase(enum reason reason)
-{
-	static const char *const phrases[] = {
-		[REASON_NONE] = "no reason given",
-		[REASON_NO_MAPPING] = "no mapping",
-		[REASON_NO_BINARY] = "no binary",
-		[REASON_OTHER_BUILD] = "another build",
-		[REASON_TOO_LARGE] = "too large",
-		[REASON_NO_LINE_TABLE] = "no line table",
-		[REASON_HELPER_FAILED] = "helper failed",
-		[REASON_NO_LINE] = "no line",
-		[REASON_NO_OFFSET] = "no offset",
-		[REASON_NO_SOURCE_MAP] = "no source map",
-		[REASON_MINIFIED] = "minified",
-		[REASON_NO_SOURCE] = "no source",
-		[REASON_AMBIGUOUS_SOURCE] = "ambiguous source",
-		[REASON_PAST_END] = "source too short",
-		[REASON_NO_CODE] = "no disassembly",
-	};
-
-	return phrases[reason];
+	/* Periods of different events cannot be compared; counts can. */
+	vec_each_ptr(total, &profile->totals)
+		if (total->selected.count > largest->selected.count)
+			largest = total;
+	if (profile->totals.len > 1)
+		msg_warn("%s holds one event, so this is %s, the largest of %zu; pick another with "
+			 "--event (periodagg)",
+			 format, largest->event->name, profile->totals.len);
+	return largest->event;
 }

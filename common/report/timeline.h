@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/cost/callpath.h"
+#include "common/cost/facts.h"
 #include "common/io/sorter.h"
 
 /* A thread through all of its names. */

@@ -48,16 +48,21 @@ enum row_kind {
 	ROW_LOC,
 	ROW_EMBED,
 	ROW_SELECT,
+	ROW_MEMBER,
+	ROW_OWN,
 	ROW_TOTAL,
 	ROW_BYDSO,
 	ROW_BYFILE,
 	ROW_BYFUNC,
+	ROW_BYDEF,
 	ROW_BYLINE,
 	ROW_BYSPOT,
 	ROW_BYOWN,
 	ROW_BYCALL,
 	ROW_BYADDR,
 	ROW_FOCUS,
+	ROW_INSIDE,
+	ROW_EDGE,
 	ROW_UNFRAMED,
 	ROW_GAP,
 	ROW_FILE,
@@ -116,7 +121,10 @@ struct dso {
 	const char *anchor;
 	const char *file; /* where a kernel module was, since its path is only its name */
 	const char *extra;
-	const struct bin *bin; /* not a column: the latest bin row for this DSO */
+	/* Not columns. */
+	const struct bin *bin; /* the latest bin row for this DSO */
+	bool own;              /* it holds some of the user's own source */
+	bool left_out;         /* by --dso */
 };
 
 struct sym {
@@ -136,14 +144,9 @@ struct addr {
 	struct loc *loc; /* not a column: the innermost loc row of this address */
 };
 
-struct frames {
-	const uint32_t *addr; /* indexes of addr rows, leaf first */
-	uint32_t count;
-};
-
 struct stack {
 	struct key key;
-	struct frames frames;
+	uint32_t leaf; /* its node in the stack tree */
 	const char *extra;
 };
 
@@ -173,6 +176,9 @@ struct bin {
 	const char *advice, *build_id, *extra;
 };
 
+/* Whose code a function is. */
+enum owner { OWNER_LIBRARY, OWNER_USER, OWNER_KERNEL };
+
 struct func {
 	struct key key;
 	const struct dso *dso;
@@ -180,6 +186,15 @@ struct func {
 	uint64_t line, entry;
 	uint64_t column; /* only where functions share a line: in minified code */
 	const char *extra;
+	/* Not columns. */
+	const struct func *definition; /* the member that stands for all: see identity.h */
+	bool has_other_names;          /* it does so for members that are named otherwise */
+	enum owner owner;
+};
+
+struct funcs {
+	const struct func **at;
+	size_t len, cap;
 };
 
 /* Whether the code at an address has set up a frame pointer. */
@@ -195,7 +210,9 @@ struct loc {
 	enum reason reason;
 	enum framing framing;
 	const char *extra;
-	struct loc *outer; /* not a column: where this one was inlined */
+	/* Not columns. */
+	struct loc *outer; /* where this one was inlined */
+	bool own;          /* it is a line of the user's own code */
 };
 
 /* Loops over an address's inline chain, innermost first. */
@@ -209,6 +226,17 @@ struct embed {
 
 struct select {
 	const char *option, *value;
+};
+
+struct member {
+	const struct func *func, *definition;
+	enum owner owner;
+};
+
+/* A source file of the user's own, in one DSO. */
+struct own {
+	const char *file;
+	const struct dso *dso;
 };
 
 struct amount {
@@ -237,6 +265,7 @@ struct byfile {
 	const char *file;
 };
 
+/* Both byfunc and bydef. */
 struct byfunc {
 	struct cost cost;
 	const char *function, *dso_path, *file;
@@ -296,6 +325,22 @@ struct focus {
 	const char *function, *file;
 	uint64_t line; /* the holder's focused line; otherwise the first line */
 	const struct func *func;
+};
+
+/* A line's cost from the end of the path inward. Only what has no line names its function. */
+struct inside {
+	struct cost cost;
+	const char *file;
+	uint64_t line;
+	const struct func *func;
+};
+
+/* A call of the focused function, a call from the focused line, or one further inward. */
+enum edge_role { EDGE_INTO, EDGE_FROM, EDGE_INSIDE };
+
+struct edge {
+	struct bycall call;
+	enum edge_role role;
 };
 
 struct unframed {
@@ -395,6 +440,11 @@ static inline void amount_add(struct amount *sum, struct amount more)
 {
 	sum->period += more.period;
 	sum->count += more.count;
+}
+
+static inline double percent(uint64_t part, uint64_t whole)
+{
+	return whole ? 100 * (double)part / (double)whole : 0;
 }
 
 static inline bool total_is_partial(const struct total *total)

@@ -24,6 +24,8 @@ static const char *const address_words[] = { "offset", "vaddr",  "kernel", "modu
 					     "named",  "script", "none",   NULL };
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
 static const char *const role_words[] = { "function", "holder", "callee", NULL };
+static const char *const owner_words[] = { "library", "user", "kernel", NULL };
+static const char *const edge_words[] = { "into", "from", "inside", NULL };
 static const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
 static const char *const basis_words[] = { "period", "share", NULL };
 static const char *const pairing_words[] = { "-", "same", "edited", "added", "removed", NULL };
@@ -108,7 +110,7 @@ static const struct column addr_columns[] = {
 
 static const struct column stack_columns[] = {
 	ID,
-	{ "addr_ids", COLUMN_FRAMES, AT(stack, frames) },
+	{ "addr_ids", COLUMN_FRAMES, AT(stack, leaf) },
 };
 
 static const struct column bin_columns[] = {
@@ -151,6 +153,17 @@ static const struct column embed_columns[] = {
 static const struct column select_columns[] = {
 	NAME(select, option, "option"),
 	NAME_OPT(select, value, "value"),
+};
+
+static const struct column member_columns[] = {
+	REF(member, func, "func_id", ROW_FUNC),
+	REF(member, definition, "definition_id", ROW_FUNC),
+	WORD(member, owner, "owner", owner_words),
+};
+
+static const struct column own_columns[] = {
+	NAME(own, file, "file"),
+	REF(own, dso, "dso_id", ROW_DSO),
 };
 
 static const struct column total_columns[] = {
@@ -196,15 +209,18 @@ static const struct column byspot_columns[] = {
 	REF_OPT(byspot, func, "func_id", ROW_FUNC),
 };
 
+#define CALL \
+	COST, \
+	NAME_OPT(bycall, file, "file"), \
+	NUMBER_OPT(bycall, line, "line"), \
+	NAME(bycall, caller_name, "caller"), \
+	NAME(bycall, callee_name, "callee"), \
+	WORD(bycall, how, "how", call_words), \
+	REF(bycall, caller, "caller_id", ROW_FUNC), \
+	REF(bycall, callee, "callee_id", ROW_FUNC)
+
 static const struct column bycall_columns[] = {
-	COST,
-	NAME_OPT(bycall, file, "file"),
-	NUMBER_OPT(bycall, line, "line"),
-	NAME(bycall, caller_name, "caller"),
-	NAME(bycall, callee_name, "callee"),
-	WORD(bycall, how, "how", call_words),
-	REF(bycall, caller, "caller_id", ROW_FUNC),
-	REF(bycall, callee, "callee_id", ROW_FUNC),
+	CALL,
 };
 
 static const struct column byaddr_columns[] = {
@@ -223,6 +239,18 @@ static const struct column focus_columns[] = {
 	NAME_OPT(focus, file, "file"),
 	NUMBER_OPT(focus, line, "line"),
 	REF(focus, func, "func_id", ROW_FUNC),
+};
+
+static const struct column inside_columns[] = {
+	COST,
+	NAME_OPT(inside, file, "file"),
+	NUMBER_OPT(inside, line, "line"),
+	REF_OPT(inside, func, "func_id", ROW_FUNC),
+};
+
+static const struct column edge_columns[] = {
+	CALL,
+	WORD(edge, role, "role", edge_words),
 };
 
 static const struct column unframed_columns[] = {
@@ -318,33 +346,39 @@ static const struct column delta_columns[] = {
 #define SHAPE(row, by, least) \
 	STAGE_##by, row##_columns, COUNT_OF(row##_columns), least, sizeof(struct row)
 /* A row that later stages rewrite keeps the columns that they do not know. */
-#define REWRITTEN(row, by, least) { #row, SHAPE(row, by, least), offsetof(struct row, extra) }
+#define REWRITTEN(row, by, least, identity) \
+	{ #row, SHAPE(row, by, least), offsetof(struct row, extra), identity }
 #define PLAIN(row, by, least) { #row, SHAPE(row, by, least), 0 }
 
 const struct schema schemas[ROW_KINDS] = {
-	[ROW_META] = REWRITTEN(meta, READER, 2),
-	[ROW_EVENT] = REWRITTEN(event, READER, 1),
-	[ROW_THREAD] = REWRITTEN(thread, READER, 4),
-	[ROW_DSO] = REWRITTEN(dso, READER, 3),
-	[ROW_SYM] = REWRITTEN(sym, READER, 4),
+	[ROW_META] = REWRITTEN(meta, READER, 2, "key value"),
+	[ROW_EVENT] = REWRITTEN(event, READER, 1, "name"),
+	[ROW_THREAD] = REWRITTEN(thread, READER, 4, NULL),
+	[ROW_DSO] = REWRITTEN(dso, READER, 3, NULL),
+	[ROW_SYM] = REWRITTEN(sym, READER, 4, "dso_id start depth name"),
 	[ROW_SAMPLE] = { "sample", STAGE_READER, sample_columns, COUNT_OF(sample_columns), 9, 0, 0 },
-	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3),
-	[ROW_STACK] = REWRITTEN(stack, ADDRCOLLECT, 2),
-	[ROW_BIN] = REWRITTEN(bin, SYMBATCH, 4),
-	[ROW_FUNC] = REWRITTEN(func, SYMBATCH, 3),
-	[ROW_LOC] = REWRITTEN(loc, SYMBATCH, 7),
-	[ROW_EMBED] = REWRITTEN(embed, SYMBATCH, 2),
+	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3, "dso_id address"),
+	[ROW_STACK] = REWRITTEN(stack, ADDRCOLLECT, 2, NULL),
+	[ROW_BIN] = REWRITTEN(bin, SYMBATCH, 4, NULL),
+	[ROW_FUNC] = REWRITTEN(func, SYMBATCH, 3, NULL),
+	[ROW_LOC] = REWRITTEN(loc, SYMBATCH, 7, NULL),
+	[ROW_EMBED] = REWRITTEN(embed, SYMBATCH, 2, "file"),
 	[ROW_SELECT] = PLAIN(select, PERIODAGG, 2),
+	[ROW_MEMBER] = PLAIN(member, PERIODAGG, 3),
+	[ROW_OWN] = PLAIN(own, PERIODAGG, 2),
 	[ROW_TOTAL] = PLAIN(total, PERIODAGG, 5),
 	[ROW_BYDSO] = PLAIN(bydso, PERIODAGG, COST_COLUMNS + 2),
 	[ROW_BYFILE] = PLAIN(byfile, PERIODAGG, COST_COLUMNS + 1),
 	[ROW_BYFUNC] = PLAIN(byfunc, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_BYDEF] = { "bydef", SHAPE(byfunc, PERIODAGG, COST_COLUMNS + 5), 0 },
 	[ROW_BYLINE] = PLAIN(byline, PERIODAGG, COST_COLUMNS + 2),
 	[ROW_BYSPOT] = PLAIN(byspot, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_BYOWN] = { "byown", SHAPE(byline, PERIODAGG, COST_COLUMNS + 2), 0 },
 	[ROW_BYCALL] = PLAIN(bycall, PERIODAGG, COST_COLUMNS + 7),
 	[ROW_BYADDR] = PLAIN(byaddr, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_FOCUS] = PLAIN(focus, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_INSIDE] = PLAIN(inside, PERIODAGG, COST_COLUMNS + 3),
+	[ROW_EDGE] = PLAIN(edge, PERIODAGG, COST_COLUMNS + 8),
 	[ROW_UNFRAMED] = PLAIN(unframed, PERIODAGG, 5),
 	[ROW_GAP] = PLAIN(gap, PERIODAGG, COST_COLUMNS + 4),
 	[ROW_FILE] = PLAIN(file, SRCANNOT, 3),
@@ -358,6 +392,25 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_DIFFLINE] = { "diffline", SHAPE(delta, PERIODDIFF, 18), 0 },
 };
 /* clang-format on */
+
+/* The words that this version does not know, kept so that they can be written again. */
+static struct table foreign_words;
+
+unsigned word_parse(const char *const *words, struct str text)
+{
+	for (unsigned word = 0; words[word]; word++)
+		if (str_is(text, words[word]))
+			return word;
+	if (str_is(text, "-"))
+		return 0;
+	return FIRST_FOREIGN_WORD + table_intern(&foreign_words, text.at, text.len);
+}
+
+const char *word_text(const char *const *words, unsigned word)
+{
+	return word_is_foreign(word) ? foreign_words.keys.at[word - FIRST_FOREIGN_WORD]
+				     : words[word];
+}
 
 bool meta_is_count(const char *key)
 {
@@ -375,6 +428,35 @@ static bool stage_adds(enum stage stage, enum row_kind kind)
 	if (kind == ROW_GAP)
 		return stage >= STAGE_PERIODAGG && stage <= STAGE_ASMANNOT;
 	return schemas[kind].stage == stage;
+}
+
+uint64_t schema_identity(const struct schema *schema)
+{
+	uint64_t columns = 0;
+
+	for (size_t i = 0; i < schema->count; i++) {
+		bool listed = !schema->identity && schema->columns[i].type != COLUMN_ID;
+
+		for (struct str rest = str_of(text_or(schema->identity, "")); rest.len;)
+			listed |= str_is(str_cut(&rest, ' '), schema->columns[i].name);
+		columns |= (uint64_t)listed << i;
+	}
+	return columns;
+}
+
+size_t column_size(const struct column *column)
+{
+	switch (column->type) {
+	case COLUMN_WORD:
+	case COLUMN_FRAMES:
+		return sizeof(uint32_t);
+	case COLUMN_NAME:
+	case COLUMN_REF:
+	case COLUMN_EVENT:
+		return sizeof(void *);
+	default:
+		return sizeof(uint64_t);
+	}
 }
 
 bool schema_has_cost(const struct schema *schema)

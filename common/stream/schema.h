@@ -17,7 +17,7 @@ enum column_type {
 	COLUMN_ID,     /* struct key */
 	COLUMN_REF,    /* a pointer to a row of kind `refers` */
 	COLUMN_EVENT,  /* a pointer to an event, spelled by its name */
-	COLUMN_FRAMES, /* struct frames */
+	COLUMN_FRAMES, /* a node of the stack tree, spelled by the ids of its addresses */
 };
 
 struct column {
@@ -37,11 +37,28 @@ struct schema {
 	size_t fewest; /* the columns that a row must have */
 	size_t size;   /* of its struct */
 	size_t extra;  /* the offset of its `extra` member, or 0 */
+	/* Rows of two streams that agree in these columns merge into one; NULL for all of them. */
+	const char *identity;
 };
 
 extern const struct schema schemas[ROW_KINDS];
 extern const char *const stage_words[], *const reason_words[], *const file_state_words[];
 
+/* A later version may add words to a column. Each gets a value from here up, in no enum. */
+enum { FIRST_FOREIGN_WORD = 1 << 8 };
+
+unsigned word_parse(const char *const *words, struct str text);
+const char *word_text(const char *const *words, unsigned word);
+
+static inline bool word_is_foreign(unsigned word)
+{
+	return word >= FIRST_FOREIGN_WORD;
+}
+
+/* A bit for each column of the schema's `identity`. */
+uint64_t schema_identity(const struct schema *schema);
+/* The size of the column's member in its struct. */
+size_t column_size(const struct column *column);
 bool schema_has_cost(const struct schema *schema);
 /* True for the meta keys whose values are counts, which a merge sums. */
 bool meta_is_count(const char *key);

@@ -94,16 +94,6 @@ static void write_number(struct buf *to, const struct column *column, uint64_t n
 		buf_dec(to, number);
 }
 
-/* Only addrcollect writes stacks, and it numbers addresses from 1 in order. */
-static void write_frames(struct buf *to, const struct frames *frames)
-{
-	for (uint32_t i = 0; i < frames->count; i++) {
-		if (i)
-			buf_char(to, ';');
-		buf_dec(to, frames->addr[i] + 1);
-	}
-}
-
 static void write_column(struct buf *to, const struct column *column, const void *member)
 {
 	const struct key *target;
@@ -121,7 +111,7 @@ static void write_column(struct buf *to, const struct column *column, const void
 		buf_printf(to, "%" PRId64, *(const int64_t *)member);
 		break;
 	case COLUMN_WORD:
-		buf_text(to, column->words[*(const unsigned *)member]);
+		buf_text(to, word_text(column->words, *(const unsigned *)member));
 		break;
 	case COLUMN_REF:
 		memcpy(&target, member, sizeof(void *));
@@ -130,8 +120,7 @@ static void write_column(struct buf *to, const struct column *column, const void
 	case COLUMN_EVENT:
 		write_name(to, (*(const struct event *const *)member)->name);
 		break;
-	case COLUMN_FRAMES:
-		write_frames(to, member);
+	case COLUMN_FRAMES: /* only addrcollect writes stacks, and it spells them itself */
 		break;
 	}
 }

@@ -33,13 +33,13 @@ function figures(rows) {
 		.map(({ children: [self, total, place] }) => `${place.textContent} ${self.title || 0} ${total.title}`));
 }
 
-/** The innermost panel has the figures that periodagg gives for these foci. */
+/** The innermost panel has the figures that periodagg gives for this path: a function, then lines and their callees. */
 async function agrees(page, foci, ...options) {
 	const event = await page.locator('#event').inputValue(), panel = lastPanel(page);
-	const focused = run('periodagg', '--event', event, ...options, ...foci.flatMap(focus => ['--focus', focus]));
+	const focused = run('periodagg', '--event', event, ...options, ...foci.flatMap((focus, i) => [i && i % 2 === 0 ? '--callee' : '--focus', focus]));
 	const file = await panel.locator('.title .faint').getAttribute('title');
 	const listed = await panel.locator('.line .place').allTextContents();
-	const expected = rowsOf(focused, 'byline').filter(row => row[8] === file && listed.includes(row[9]))
+	const expected = rowsOf(focused, 'inside').filter(row => row[8] === file && listed.includes(row[9]))
 		.sort((a, b) => a[9] - b[9]).map(row => `${row[9]} ${row[2]} ${row[4]}`);
 	assert.ok(expected.length);
 	assert.deepEqual(await figures(panel.locator('.line')), expected);
@@ -113,8 +113,19 @@ const cases = {
 		const event = await page.locator('#event').inputValue();
 		const shown = await page.locator('tbody tr').evaluateAll(rows =>
 			rows.map(({ cells: [self, total, func] }) => `${func.textContent} ${self.title || 0} ${total.title}`));
-		const expected = saved('byfunc').filter(row => row[1] === event).map(row => `${row[8]} ${row[2]} ${row[4]}`);
+		const expected = saved('bydef').filter(row => row[1] === event).map(row => `${row[8]} ${row[2]} ${row[4]}`);
 		assert.deepEqual(shown.sort(), expected.sort());
+	},
+
+	// Prints what the page shows, for the test that sets it beside the text and the JSON.
+	async figures(page) {
+		for (const [self, total, func] of await tableRows(page))
+			console.log('function', func, self, total);
+		await openFunction(page, 'f');
+		console.log('callers', (await page.locator('.callers').textContent()).match(/\S+:\d+ [\d.]+%/g).join(' '));
+		await openCall(page, 'f(n - 1)');
+		for (const row of await lastPanel(page).locator('.line').all())
+			console.log('line', ...(await row.locator('span').allTextContents()).slice(0, 3));
 	},
 
 	async overview(page) {

@@ -1,14 +1,27 @@
 /* addrcollect: name each distinct address and stack once, and merge streams. */
 #include "common/io/cli.h"
-#include "merge.h"
+#include "samples.h"
+
+static int collect(struct stream *in, struct merge *merge, struct samples *samples)
+{
+	struct row row = { 0 };
+	int rc;
+
+	while ((rc = stream_next(in, &row)) > 0)
+		if ((row.kind == ROW_SAMPLE ? samples_take(samples, merge, &row)
+					    : merge_row(merge, &row)) < 0)
+			return -1;
+	return rc < 0 || samples_finish(samples, merge) < 0 ? -1 : merge_finish(merge);
+}
 
 int main(int argc, char **argv)
 {
 	struct merge merge = { 0 };
+	struct samples samples = { 0 };
 	const struct option_spec options[] = {
 		{ "fold", NULL,
 		  "sum the samples of one event, thread and stack; drops time and cpu", OPTION_FLAG,
-		  &merge.fold },
+		  &samples.fold },
 		{ 0 },
 	};
 	const struct tool tool = {
@@ -20,17 +33,14 @@ int main(int argc, char **argv)
 		options
 	};
 	struct stream in = stream_over(cli_parse(&tool, argc, argv));
-	struct row row = { 0 };
 	int rc;
 
 	merge.out = out_to_stdout();
 	in.merging = true;
 	stream_flush_before_reading(&in, &merge.out);
-	while ((rc = stream_next(&in, &row)) > 0 && (rc = merge_row(&merge, &row)) == 0)
-		continue;
-	if (rc == 0)
-		rc = merge_finish(&merge);
+	rc = collect(&in, &merge, &samples);
 	stream_close(&in);
+	samples_release(&samples);
 	merge_release(&merge);
 	return cli_status(rc);
 }

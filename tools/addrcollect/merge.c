@@ -3,8 +3,9 @@
 #include <inttypes.h>
 
 #include "common/binary/binary.h"
+#include "common/cost/decisions.h"
 
-/* Up to five pointers or numbers that identify a row. */
+/* Pointers or numbers that identify a row. */
 struct identity {
 	uint64_t part[5];
 };
@@ -29,28 +30,70 @@ static void *keep_once(struct merge *merge, enum row_kind kind, const void *reco
 	return intern_keyed(merge, kind, record, &identity, sizeof(identity));
 }
 
-struct addr *merge_addr(struct merge *merge, const struct dso *dso, uint64_t address,
-			const char *extra)
+/* Addresses are numbered from 1 in order. */
+static void write_stack(struct merge *merge, uint32_t id, const char *extra)
 {
-	const uint64_t key[] = { pointer_key(dso), address };
+	struct buf *to = &merge->out.buf;
 
-	return intern_keyed(merge, ROW_ADDR,
-			    &(struct addr){ .dso = dso, .address = address, .extra = extra }, key,
-			    sizeof(key));
+	buf_text(to, "stack\t");
+	buf_dec(to, id);
+	vec_each(addr, &merge->frames) {
+		buf_char(to, addr == merge->frames.at ? '\t' : ';');
+		buf_dec(to, *addr + 1);
+	}
+	buf_str(to, interned_bytes(extra));
+	buf_char(to, '\n');
+	out_step(&merge->out);
 }
 
 uint32_t merge_stack(struct merge *merge, const char *extra)
 {
-	uint32_t count = table_count(&merge->stacks);
-	uint32_t index = table_intern(&merge->stacks, merge->frames.at,
-				      merge->frames.len * sizeof(uint32_t));
+	uint32_t leaf = stack_tree_add(&merge->rows.tree, merge->frames.at, merge->frames.len);
 
-	if (index == count)
-		row_write(&merge->out, ROW_STACK,
-			  &(struct stack){ { index + 1, index },
-					   { merge->frames.at, (uint32_t)merge->frames.len },
-					   extra });
-	return index + 1;
+	vec_extend(&merge->stack_ids, merge->rows.tree.nodes.len);
+	if (!merge->stack_ids.at[leaf])
+		write_stack(merge, merge->stack_ids.at[leaf] = ++merge->stack_count, extra);
+	return merge->stack_ids.at[leaf];
+}
+
+/* A copy of a row, valid until the next call, whose ids and event are those of the output. */
+static void *with_output_ids(struct merge *merge, enum row_kind kind, const void *record)
+{
+	const struct schema *schema = &schemas[kind];
+
+	merge->copy.len = 0;
+	buf_add(&merge->copy, record, schema->size);
+	for (size_t i = 0; i < schema->count; i++) {
+		const struct column *column = &schema->columns[i];
+		const struct key **target = (void *)(merge->copy.at + column->offset);
+
+		if ((column->type == COLUMN_REF || column->type == COLUMN_EVENT) && *target)
+			*target = merged(merge,
+					 column->type == COLUMN_REF ? column->refers : ROW_EVENT,
+					 *target);
+	}
+	return merge->copy.at;
+}
+
+/* The rule for every kind that has no better: the schema says which columns identify a row. */
+static void *merge_by_schema(struct merge *merge, enum row_kind kind, const void *record)
+{
+	const struct schema *schema = &schemas[kind];
+	struct distinct *distinct = &merge->distinct[kind];
+
+	if (!distinct->columns)
+		distinct->columns = schema_identity(schema);
+	merge->key.len = 0;
+	for (size_t i = 0; i < schema->count; i++)
+		if (distinct->columns >> i & 1)
+			buf_add(&merge->key, (const char *)record + schema->columns[i].offset,
+				column_size(&schema->columns[i]));
+	return intern_keyed(merge, kind, record, merge->key.at, merge->key.len);
+}
+
+struct addr *merge_addr(struct merge *merge, const struct dso *dso, uint64_t address)
+{
+	return merge_by_schema(merge, ROW_ADDR, &(struct addr){ .dso = dso, .address = address });
 }
 
 static struct dso *merge_dso(struct merge *merge, const struct dso *dso)
@@ -80,9 +123,7 @@ static int merge_meta(struct merge *merge, const struct row *row, const struct m
 	uint32_t index;
 
 	if (!meta_is_count(meta->key)) {
-		keep_once(
-			merge, ROW_META, meta,
-			(struct identity){ { pointer_key(meta->key), pointer_key(meta->value) } });
+		merge_by_schema(merge, ROW_META, meta);
 		return 0;
 	}
 	if (!str_to_dec(interned_bytes(meta->value), &count))
@@ -95,57 +136,38 @@ static int merge_meta(struct merge *merge, const struct row *row, const struct m
 	return 0;
 }
 
-static void merge_sym(struct merge *merge, struct sym sym)
+/* A host that had the binary says more than one that gives a reason. */
+static void merge_bin(struct merge *merge, const struct bin *bin)
 {
-	sym.dso = merged(merge, ROW_DSO, &sym.dso->key);
-	keep_once(merge, ROW_SYM, &sym,
-		  (struct identity){
-			  { pointer_key(sym.dso), sym.start, sym.depth, pointer_key(sym.name) } });
-}
+	struct dso *dso = merge->rows.dsos.at[bin->dso->key.index];
 
-static void merge_bin(struct merge *merge, struct bin bin)
-{
-	struct dso *dso = merged(merge, ROW_DSO, &bin.dso->key);
-
-	if (dso->bin && (!dso->bin->reason || bin.reason))
+	if (dso->bin && (!dso->bin->reason || bin->reason))
 		return;
-	bin.dso = dso;
-	dso->bin = profile_put(&merge->rows, ROW_BIN, &bin);
-	row_write(&merge->out, ROW_BIN, &bin);
+	dso->bin = profile_put(&merge->rows, ROW_BIN, bin);
+	row_write(&merge->out, ROW_BIN, bin);
 }
 
 static void merge_stack_row(struct merge *merge, const struct stack *stack)
 {
 	merge->frames.len = 0;
-	for (uint32_t i = 0; i < stack->frames.count; i++) {
-		const struct addr *addr =
-			merge->incoming.merged[ROW_ADDR].at[stack->frames.addr[i]];
+	stack_each(node, &merge->incoming.rows.tree, stack->leaf) {
+		const struct addr *addr = merge->incoming.merged[ROW_ADDR].at[node->addr];
 
 		vec_add(&merge->frames, addr->key.index);
 	}
 	vec_add(&merge->incoming.stack_ids, merge_stack(merge, stack->extra));
 }
 
-/* What a row that defines an id becomes. */
-static void *merge_definition(struct merge *merge, enum row_kind kind, void *record)
+/* What a row becomes in the output. */
+static void *merge_record(struct merge *merge, enum row_kind kind, const void *record)
 {
-	const struct addr *addr = record;
-	struct func func;
-
-	switch (kind) {
-	case ROW_THREAD:
+	if (kind == ROW_THREAD)
 		return merge_thread(merge, record);
-	case ROW_DSO:
+	if (kind == ROW_DSO)
 		return merge_dso(merge, record);
-	case ROW_ADDR:
-		return merge_addr(merge, merged(merge, ROW_DSO, &addr->dso->key), addr->address,
-				  addr->extra);
-
-	default:
-		func = *(const struct func *)record;
-		func.dso = merged(merge, ROW_DSO, &func.dso->key);
-		return (void *)func_table_intern(&merge->functions, &func);
-	}
+	if (kind == ROW_FUNC)
+		return (void *)func_table_intern(&merge->functions, record);
+	return merge_by_schema(merge, kind, record);
 }
 
 /* Events can come without a row, so they are merged on demand as well. */
@@ -157,11 +179,8 @@ static void merge_new_events(struct merge *merge)
 		const struct event *event =
 			incoming->rows.events.at[incoming->merged[ROW_EVENT].len];
 
-		vec_add(&incoming->merged[ROW_EVENT],
-			keep_once(merge, ROW_EVENT, event,
-				  (struct identity){ { pointer_key(event->name) } }));
+		vec_add(&incoming->merged[ROW_EVENT], merge_by_schema(merge, ROW_EVENT, event));
 	}
-	vec_extend(&merge->sums, merge->rows.events.len);
 }
 
 const struct event *merge_event(struct merge *merge, struct str spelling)
@@ -175,23 +194,24 @@ const struct event *merge_event(struct merge *merge, struct str spelling)
 
 static int merge_parsed(struct merge *merge, const struct row *row, void *record)
 {
-	if (row->kind == ROW_META)
+	merge_new_events(merge);
+	switch (row->kind) {
+	case ROW_META:
 		return merge_meta(merge, row, record);
-	if (row->kind == ROW_EVENT)
-		merge_new_events(merge);
-	else if (row->kind == ROW_STACK)
+	case ROW_EVENT:
+	case ROW_LOC: /* an address's locs are judged together, at the end of their stream */
+		break;
+	case ROW_STACK:
 		merge_stack_row(merge, record);
-	else if (row->kind == ROW_SYM)
-		merge_sym(merge, *(const struct sym *)record);
-	else if (row->kind == ROW_EMBED)
-		keep_once(
-			merge, ROW_EMBED, record,
-			(struct identity){ { pointer_key(((const struct embed *)record)->file) } });
-	else if (row->kind == ROW_BIN)
-		merge_bin(merge, *(const struct bin *)record);
-	else if (row->kind != ROW_LOC)
-		vec_add(&merge->incoming.merged[row->kind],
-			merge_definition(merge, row->kind, record));
+		break;
+	case ROW_BIN:
+		merge_bin(merge, with_output_ids(merge, ROW_BIN, record));
+		break;
+	default:
+		record = merge_record(merge, row->kind, with_output_ids(merge, row->kind, record));
+		if (schemas[row->kind].columns[0].type == COLUMN_ID)
+			vec_add(&merge->incoming.merged[row->kind], record);
+	}
 	return 0;
 }
 
@@ -204,9 +224,8 @@ static void keep_answer(struct merge *merge, const struct addr *incoming)
 	if (loc_quality(incoming->loc) <= loc_quality(addr->loc))
 		return;
 	loc_each(loc, incoming) {
-		*link = arena_copy(&merge->rows.arena, loc, sizeof(*loc));
-		(*link)->addr = addr;
-		(*link)->func = merged(merge, ROW_FUNC, &loc->func->key);
+		*link = arena_copy(&merge->rows.arena, with_output_ids(merge, ROW_LOC, loc),
+				   sizeof(*loc));
 		link = &(*link)->outer;
 	}
 }
@@ -237,8 +256,6 @@ int merge_row(struct merge *merge, const struct row *row)
 	void *record;
 
 	switch (row->kind) {
-	case ROW_SAMPLE:
-		return merge_sample(merge, row);
 	case ROW_HEADER:
 		if (!merge->streams++) {
 			merge->first_name = row->from->name;
@@ -276,13 +293,6 @@ static void write_answers(struct merge *merge)
 
 int merge_finish(struct merge *merge)
 {
-	bool any_sample = false;
-
-	vec_each(sum, &merge->sums)
-		any_sample |= amount_any(*sum);
-	if (!any_sample)
-		return stream_has_no_samples(merge->first_name);
-	merge_write_folded(merge);
 	for (uint32_t i = 0; i < merge->counts.len; i++)
 		meta_write(&merge->out, merge->count_keys.keys.at[i],
 			   intern_printf("%" PRIu64, merge->counts.at[i]));
@@ -298,13 +308,11 @@ void merge_release(struct merge *merge)
 		table_release(&merge->distinct[kind].keys);
 		vec_release(&merge->distinct[kind].rows);
 	}
-	table_release(&merge->stacks);
+	vec_release(&merge->stack_ids);
+	buf_release(&merge->copy);
+	buf_release(&merge->key);
 	vec_release(&merge->frames);
 	func_table_release(&merge->functions);
-	vec_release(&merge->sums);
-	table_release(&merge->fold_keys);
-	vec_release(&merge->fold_sums);
-	vec_release(&merge->last_folds);
 	table_release(&merge->count_keys);
 	vec_release(&merge->counts);
 	out_release(&merge->out);

@@ -8,6 +8,7 @@
 struct distinct {
 	struct table keys;
 	struct row_list rows;
+	uint64_t columns; /* as schema_identity gives them; 0 until needed */
 };
 
 /* The stream being read, and what each of its rows became, by index. */
@@ -19,50 +20,33 @@ struct incoming {
 	VEC(uint32_t) spelled_stacks; /* the id of each */
 };
 
-struct folded {
-	const struct event *event;
-	const struct thread *thread;
-	uint64_t stack, pid, tid;
-};
-
-struct fold_sum {
-	struct folded key;
-	struct amount amount;
-};
-
 struct merge {
-	bool fold;
 	struct out out;
 	struct incoming incoming;
 	uint64_t streams;
 
 	struct profile rows; /* as written */
 	struct distinct distinct[ROW_KINDS];
-	struct table stacks;
+	VEC(uint32_t) stack_ids; /* by node of the stack tree; 0 where no stack ends */
+	uint32_t stack_count;
+	struct buf copy, key; /* scratch */
 	VEC(uint32_t) frames; /* of the stack being built */
 	struct func_table functions;
-	VEC(struct amount) sums; /* by event */
-	struct table fold_keys;
-	VEC(struct fold_sum) fold_sums;
-	VEC(uint32_t) last_folds; /* by stack id: the index + 1 of the sum that it last went to */
-	struct table count_keys;  /* of the meta rows that are summed */
+	struct table count_keys; /* of the meta rows that are summed */
 	VEC(uint64_t) counts;
 	const char *first_name;
 };
 
-/* These return 0, or -1 after a message. */
+/* These return 0, or -1 after a message. The row is no sample. */
 int merge_row(struct merge *merge, const struct row *row);
 int merge_finish(struct merge *merge);
 void merge_release(struct merge *merge);
 
-/* For the parts of the merge. */
-struct addr *merge_addr(struct merge *merge, const struct dso *dso, uint64_t address,
-			const char *extra);
+/* For the samples. */
+struct addr *merge_addr(struct merge *merge, const struct dso *dso, uint64_t address);
 /* The id of the stack in merge->frames. */
 uint32_t merge_stack(struct merge *merge, const char *extra);
 const struct event *merge_event(struct merge *merge, struct str spelling);
-int merge_sample(struct merge *merge, const struct row *row);
-void merge_write_folded(struct merge *merge);
 
 /* What a row of the stream being read became. */
 static inline void *merged(const struct merge *merge, enum row_kind kind, const struct key *key)

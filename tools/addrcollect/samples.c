@@ -1,5 +1,4 @@
-/* The merge's hot path: a sample's stack becomes an id. Declared in merge.h. */
-#include "merge.h"
+#include "samples.h"
 
 static int intern_frames(struct merge *merge, const struct row *row, struct str frames)
 {
@@ -15,8 +14,7 @@ static int intern_frames(struct merge *merge, const struct row *row, struct str 
 		    !(dso = profile_lookup(&merge->incoming.rows, row, ROW_DSO, dso_id)))
 			return -1;
 		vec_add(&merge->frames,
-			merge_addr(merge, merged(merge, ROW_DSO, &dso->key), address, NULL)
-				->key.index);
+			merge_addr(merge, merged(merge, ROW_DSO, &dso->key), address)->key.index);
 	}
 	return 0;
 }
@@ -41,22 +39,22 @@ static uint32_t stack_id(struct merge *merge, const struct row *row, const struc
 	return incoming->spelled_stacks.at[index];
 }
 
-static void fold(struct merge *merge, const struct folded *key, struct amount amount)
+static void fold(struct samples *samples, const struct folded *key, struct amount amount)
 {
 	uint32_t *last;
 
-	if (key->stack >= merge->last_folds.len)
-		vec_extend(&merge->last_folds, key->stack + 1);
-	last = &merge->last_folds.at[key->stack];
-	if (!*last || memcmp(&merge->fold_sums.at[*last - 1].key, key, sizeof(*key)) != 0) {
-		*last = table_intern(&merge->fold_keys, key, sizeof(*key)) + 1;
-		if (*last > merge->fold_sums.len)
-			vec_add(&merge->fold_sums, (struct fold_sum){ *key });
+	if (key->stack >= samples->last_folds.len)
+		vec_extend(&samples->last_folds, key->stack + 1);
+	last = &samples->last_folds.at[key->stack];
+	if (!*last || memcmp(&samples->fold_sums.at[*last - 1].key, key, sizeof(*key)) != 0) {
+		*last = table_intern(&samples->fold_keys, key, sizeof(*key)) + 1;
+		if (*last > samples->fold_sums.len)
+			vec_add(&samples->fold_sums, (struct fold_sum){ *key });
 	}
-	amount_add(&merge->fold_sums.at[*last - 1].amount, amount);
+	amount_add(&samples->fold_sums.at[*last - 1].amount, amount);
 }
 
-int merge_sample(struct merge *merge, const struct row *row)
+int samples_take(struct samples *samples, struct merge *merge, const struct row *row)
 {
 	const struct thread *thread = NULL;
 	const struct event *event;
@@ -66,7 +64,9 @@ int merge_sample(struct merge *merge, const struct row *row)
 	if (sample_parse(row, &sample) < 0)
 		return -1;
 	event = merge_event(merge, sample.event);
-	if (amount_add_checked(&merge->sums.at[event->key.index], sample.amount, row) < 0 ||
+	if (event->key.index >= samples->sums.len)
+		vec_extend(&samples->sums, event->key.index + 1);
+	if (amount_add_checked(&samples->sums.at[event->key.index], sample.amount, row) < 0 ||
 	    !(stack = stack_id(merge, row, &sample)))
 		return -1;
 	if (sample.thread != NONE) {
@@ -75,19 +75,19 @@ int merge_sample(struct merge *merge, const struct row *row)
 			return -1;
 		thread = merged(merge, ROW_THREAD, &thread->key);
 	}
-	if (merge->fold)
-		fold(merge, &(struct folded){ event, thread, stack, sample.pid, sample.tid },
+	if (samples->fold)
+		fold(samples, &(struct folded){ event, thread, stack, sample.pid, sample.tid },
 		     sample.amount);
 	else
 		sample_rewrite(&merge->out, row, &sample, stack, thread ? thread->key.id : NONE);
 	return 0;
 }
 
-void merge_write_folded(struct merge *merge)
+static void write_folded(const struct samples *samples, struct merge *merge)
 {
 	struct buf event = { 0 };
 
-	vec_each(sum, &merge->fold_sums) {
+	vec_each(sum, &samples->fold_sums) {
 		const struct folded key = sum->key;
 
 		event.len = 0;
@@ -98,4 +98,24 @@ void merge_write_folded(struct merge *merge)
 					       .thread = key.thread ? key.thread->key.id : NONE });
 	}
 	buf_release(&event);
+}
+
+int samples_finish(const struct samples *samples, struct merge *merge)
+{
+	bool any = false;
+
+	vec_each(sum, &samples->sums)
+		any |= amount_any(*sum);
+	if (!any)
+		return stream_has_no_samples(merge->first_name);
+	write_folded(samples, merge);
+	return 0;
+}
+
+void samples_release(struct samples *samples)
+{
+	vec_release(&samples->sums);
+	table_release(&samples->fold_keys);
+	vec_release(&samples->fold_sums);
+	vec_release(&samples->last_folds);
 }

@@ -1,5 +1,5 @@
 /* Which functions to disassemble, and where their code is. Declared in listing.h. */
-#include "common/cost/definition.h"
+#include "common/cost/naming.h"
 #include "listing.h"
 
 struct ranked {
@@ -17,9 +17,9 @@ static int choose_named(struct listing *listing, const char *name)
 {
 	const struct profile *profile = &listing->profile;
 	bool *named = xcalloc(profile->funcs.len, sizeof(*named)), any = false;
+	struct funcs definitions = funcs_named(profile, name, NULL, named);
 
-	vec_each_ptr(func, &profile->funcs)
-		named[func->key.index] = function_is_called(func->name, name);
+	vec_release(&definitions);
 	for (int inlined = 0; inlined <= 1 && !any; inlined++)
 		vec_each_ptr(cost, &profile->byaddr)
 			loc_each(loc, cost->addr)
@@ -49,7 +49,7 @@ static bool holds_focus(const struct profile *profile, const struct addr *addr)
 {
 	vec_each_ptr(focus, &profile->foci)
 		loc_each(loc, addr)
-			if (loc->func == focus->func)
+			if (loc->func->definition == focus->func->definition)
 				return true;
 	return false;
 }

@@ -2,19 +2,14 @@
 #include <inttypes.h>
 
 #include "common/binary/demangle.h"
+#include "common/cost/sum.h"
 #include "listing.h"
-
-struct counted {
-	uint32_t stamp; /* the last stack that counted it */
-	struct amount self, total;
-};
 
 struct writer {
 	struct listing *listing;
 	struct out *out;
-	bool no_inline;
 	/* The instructions' sums, and then one for each DSO: for what a failure left unlisted. */
-	VEC(struct counted) sums;
+	VEC(struct sum) sums;
 	VEC(uint32_t) sum_of_addr;
 	size_t first_gap;
 	struct table site_keys;
@@ -71,21 +66,19 @@ static void add_up(struct writer *writer, const struct event *event)
 	uint32_t stamp = 0;
 
 	vec_each(sum, &writer->sums)
-		*sum = (struct counted){ 0 };
+		*sum = (struct sum){ 0 };
 	vec_each(weight, &writer->listing->profile.weights) {
-		const struct frames *frames = &weight->stack->frames;
+		enum position position = AT_SELF;
 
+		if (weight->event != event)
+			continue;
 		stamp++;
-		for (uint32_t i = 0; i < frames->count && weight->event == event; i++) {
-			uint32_t index = writer->sum_of_addr.at[frames->addr[i]];
-			struct counted *sum = index == NO_INDEX ? NULL : &writer->sums.at[index];
+		stack_each(node, &writer->listing->profile.tree, weight->stack->leaf) {
+			uint32_t index = writer->sum_of_addr.at[node->addr];
 
-			if (!sum || sum->stamp == stamp)
-				continue;
-			sum->stamp = stamp;
-			amount_add(&sum->total, weight->amount);
-			if (!i)
-				amount_add(&sum->self, weight->amount);
+			if (index != NO_INDEX)
+				sum_count(&writer->sums.at[index], stamp, position, weight->amount);
+			position = AT_CALLER;
 		}
 	}
 }
@@ -147,15 +140,19 @@ static void name_target(struct writer *writer, const struct unit *unit, const st
 static void write_piece(struct writer *writer, const struct unit *unit, const struct piece *piece,
 			const struct event *event)
 {
-	const struct counted *sum = &writer->sums.at[piece->first_cost];
+	const struct sum *sum = &writer->sums.at[piece->first_cost];
 
 	vec_each(instruction, &piece->code) {
 		struct chain chain = piece->lines
 					     ? symbolizer_answer(piece->lines, instruction->vaddr)
 					     : (struct chain){ 0 };
 		const struct place *place =
-			!chain.len ? NULL : &chain.at[writer->no_inline ? chain.len - 1 : 0];
-		const struct site site = { { writer->no_inline ? 0 : site_of(writer, chain) } };
+			!chain.len
+				? NULL
+				: &chain.at[writer->listing->profile.no_inline ? chain.len - 1 : 0];
+		const struct site site = {
+			{ writer->listing->profile.no_inline ? 0 : site_of(writer, chain) }
+		};
 		struct insn insn = { { event, .self = sum->self, .total = sum->total },
 				     unit->image.dso->path,
 				     piece->func->name,
@@ -182,7 +179,7 @@ static void write_piece(struct writer *writer, const struct unit *unit, const st
 static void write_unit(struct writer *writer, const struct dso *dso, const struct event *event)
 {
 	const struct unit *unit = &writer->listing->units.at[dso->key.index];
-	const struct counted *unlisted = &writer->sums.at[writer->first_gap + dso->key.index];
+	const struct sum *unlisted = &writer->sums.at[writer->first_gap + dso->key.index];
 
 	vec_each(piece, &unit->pieces)
 		write_piece(writer, unit, piece, event);
@@ -212,7 +209,7 @@ static void warn(const struct unit *unit, const struct dso *dso)
 void listing_write(struct listing *listing, struct out *out)
 {
 	const struct profile *profile = &listing->profile;
-	struct writer writer = { listing, out, profile_selects(profile, "no-inline") };
+	struct writer writer = { listing, out };
 
 	vec_each_ptr(dso, &profile->dsos)
 		warn(&listing->units.at[dso->key.index], dso);

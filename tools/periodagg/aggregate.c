@@ -1,35 +1,27 @@
 #include "aggregate.h"
 
 #include "common/cost/load.h"
+#include "common/cost/tally_rows.h"
+#include "common/cost/target.h"
+#include "common/cost/zoom_rows.h"
 #include "common/io/progress.h"
 #include "common/io/spool.h"
-#include "tally.h"
 #include "unframed.h"
-
-static bool keeps_dso(struct aggregate *aggregate, const struct dso *dso)
-{
-	char *verdict;
-
-	vec_extend(&aggregate->dso_verdicts, dso->key.index + 1);
-	verdict = &aggregate->dso_verdicts.at[dso->key.index];
-	if (*verdict == UNJUDGED)
-		*verdict = profile_breaks_down(&aggregate->profile, dso) ? KEPT : DROPPED;
-	return *verdict == KEPT;
-}
 
 static bool passes_through_dso(struct aggregate *aggregate, const struct stack *stack)
 {
-	char *verdict;
+	const struct profile *profile = &aggregate->profile;
 
-	vec_extend(&aggregate->stack_verdicts, stack->key.index + 1);
-	verdict = &aggregate->stack_verdicts.at[stack->key.index];
-	for (uint32_t i = 0; *verdict == UNJUDGED; i++) {
-		if (i == stack->frames.count)
-			*verdict = DROPPED;
-		else if (keeps_dso(aggregate, stack_addr(&aggregate->profile, stack, i)->dso))
-			*verdict = KEPT;
+	/* Parents come before their children, so each node is judged once. */
+	while (aggregate->through_dso.len <= stack->leaf) {
+		const struct stack_node *node = &profile->tree.nodes.at[aggregate->through_dso.len];
+		bool through =
+			!profile->addrs.at[node->addr]->dso->left_out ||
+			(node->parent != NO_INDEX && aggregate->through_dso.at[node->parent]);
+
+		vec_add(&aggregate->through_dso, through);
 	}
-	return *verdict == KEPT;
+	return aggregate->through_dso.at[stack->leaf];
 }
 
 static int take_sample(struct aggregate *aggregate, const struct row *row)
@@ -71,6 +63,8 @@ static int take_old_select(struct aggregate *aggregate, const struct row *row)
 
 static int take_row(struct aggregate *aggregate, const struct row *row)
 {
+	void *record;
+
 	if (row->kind == ROW_SAMPLE)
 		return take_sample(aggregate, row);
 	if (row->kind == ROW_SELECT)
@@ -78,30 +72,43 @@ static int take_row(struct aggregate *aggregate, const struct row *row)
 	if (row_stage(row) >= STAGE_PERIODAGG)
 		return 0;
 	row_copy(&aggregate->out, row);
-	return row->kind == ROW_OTHER || profile_add(&aggregate->profile, row) ? 0 : -1;
+	if (row->kind == ROW_OTHER)
+		return 0;
+	record = profile_add(&aggregate->profile, row);
+	if (record && row->kind == ROW_DSO)
+		((struct dso *)record)->left_out =
+			!profile_breaks_down(&aggregate->profile, record);
+	return record ? 0 : -1;
+}
+
+static void write_row(void *out, enum row_kind kind, const void *record)
+{
+	row_write(out, kind, record);
 }
 
 static void write_costs(struct aggregate *aggregate)
 {
 	const struct profile *profile = &aggregate->profile;
-	struct tally tally = { 0 };
+	const struct row_sink sink = { write_row, &aggregate->out };
+	struct tally tally;
 
 	vec_each_ptr(select, &profile->selects)
 		row_write(&aggregate->out, ROW_SELECT, select);
+	decisions_put(profile, sink);
 	/* The next stage can read the locs while we add up. */
 	out_flush(&aggregate->out);
-	tally_prepare(&tally, profile);
+	tally_open(&tally, profile);
 	vec_each_ptr(event, &profile->events) {
-		struct amount selected = profile->sampled.at[event->key.index];
+		struct amount selected = zoom_amount(&aggregate->zoom, event);
 
 		if (!amount_any(selected))
 			continue;
 		row_write(&aggregate->out, ROW_TOTAL,
 			  &(struct total){ event, selected, aggregate->all.at[event->key.index] });
-		tally_event(&tally, event);
-		tally_write(&tally, event, &aggregate->out);
-		zoom_write(&aggregate->zoom, event, &aggregate->out);
-		unframed_write(profile, event, &aggregate->out);
+		tally_sum(&tally, &aggregate->zoom, event);
+		tally_rows_put(&tally, sink);
+		zoom_rows_put(&aggregate->zoom, event, sink);
+		unframed_write(&aggregate->zoom, event, &aggregate->out);
 	}
 	tally_release(&tally);
 }
@@ -112,15 +119,15 @@ static int pass_if_kept(void *context, const struct row *row, const struct sampl
 	struct aggregate *aggregate = context;
 
 	(void)sample;
-	if (!aggregate->zoom.stacks.at[refs->stack->key.index].dropped)
+	if (zoom_keeps(&aggregate->zoom, refs->stack))
 		row_copy(&aggregate->out, row);
 	return 0;
 }
 
-static bool any_kept(const struct profile *profile)
+static bool any_kept(const struct zoom *zoom)
 {
-	vec_each(sum, &profile->sampled)
-		if (amount_any(*sum))
+	vec_each(weight, &zoom->profile->weights)
+		if (zoom_counts(zoom, weight, weight->event))
 			return true;
 	return false;
 }
@@ -134,11 +141,13 @@ static int finish(struct aggregate *aggregate)
 		return profile_require_samples(profile);
 	if (profile_require_locs(profile, "symbatch") < 0)
 		return -1;
-	if (aggregate->spool.name && any_kept(profile) &&
-	    (zoom_apply(&aggregate->zoom, profile) < 0 ||
+	profile_decide(profile);
+	zoom_open(&aggregate->zoom, profile);
+	if (aggregate->spool.name && any_kept(&aggregate->zoom) &&
+	    (target_follow_given(&aggregate->zoom, aggregate->if_sampled) < 0 ||
 	     profile_replay(profile, &aggregate->spool, pass_if_kept, aggregate) < 0))
 		return -1;
-	if (!any_kept(profile))
+	if (!any_kept(&aggregate->zoom))
 		return selection_report_empty(&aggregate->selection, profile);
 	write_costs(aggregate);
 	return stream_finish(&aggregate->out);
@@ -153,7 +162,7 @@ int aggregate_run(struct aggregate *aggregate, struct stream *in)
 		profile_put(&aggregate->profile, ROW_SELECT,
 			    &(struct select){ given->option, given->value });
 	aggregate->by_dso = profile_selects(&aggregate->profile, "dso");
-	if (zoom_is_wanted(&aggregate->profile) && spool_open(&aggregate->spool) < 0)
+	if (target_is_given(&aggregate->profile) && spool_open(&aggregate->spool) < 0)
 		return -1;
 	stream_begin(&aggregate->out);
 	stream_flush_before_reading(in, &aggregate->out);
@@ -171,6 +180,5 @@ void aggregate_release(struct aggregate *aggregate)
 	profile_release(&aggregate->profile);
 	out_release(&aggregate->out);
 	vec_release(&aggregate->all);
-	vec_release(&aggregate->dso_verdicts);
-	vec_release(&aggregate->stack_verdicts);
+	vec_release(&aggregate->through_dso);
 }

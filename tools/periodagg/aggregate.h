@@ -1,7 +1,7 @@
 /* periodagg's pass over the stream: which rows go on, and which samples count. */
 #pragma once
 
-#include "focus.h"
+#include "common/cost/zoom.h"
 #include "selection.h"
 
 struct aggregate {
@@ -11,8 +11,8 @@ struct aggregate {
 	VEC(struct amount) all; /* by event index: before selection */
 	struct zoom zoom;
 	struct out spool; /* a focus needs the loc rows, which come after the samples */
-	bool by_dso;
-	VEC(char) dso_verdicts, stack_verdicts; /* by index: 0 until judged */
+	bool by_dso, if_sampled;
+	VEC(bool) through_dso; /* by stack node: it or a caller is in a DSO that --dso names */
 };
 
 /* Returns 0, or -1 after a message. */

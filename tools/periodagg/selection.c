@@ -40,10 +40,15 @@ static uint64_t take_id(const struct given_option *option, struct str *list)
 
 void selection_parse(struct selection *selection)
 {
+	bool has_focus = false;
+
 	selection->seen.from = UINT64_MAX;
 	vec_each(given, &selection->given) {
 		struct str list = interned_bytes(given->value);
 
+		has_focus |= text_is(given->option, "focus");
+		if (text_is(given->option, "callee") && !has_focus)
+			cli_usage_error("--callee needs a --focus before it, to name the caller");
 		if (text_is(given->option, "event"))
 			vec_add(&selection->events, given->value);
 		else if (text_is(given->option, "comm"))

@@ -1,10 +1,10 @@
 /* The options that choose samples by their own columns: event, process, thread and time. */
 #pragma once
 
-#include "common/cost/profile.h"
+#include "common/cost/decisions.h"
 #include "common/io/cli.h"
 
-/* What is remembered of an event, a DSO or a stack, so that each is judged once. */
+/* What is remembered of an event, so that it is judged once. */
 enum { UNJUDGED, KEPT, DROPPED };
 
 struct span {

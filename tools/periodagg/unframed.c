@@ -28,25 +28,28 @@ static enum judgement judge(const struct addr *addr)
 static const struct dso *culprit(const struct profile *profile, const struct stack *stack,
 				 unsigned char *verdicts)
 {
-	for (uint32_t i = 0; i < stack->frames.count; i++) {
-		unsigned char *verdict = &verdicts[stack->frames.addr[i]];
+	stack_each(node, &profile->tree, stack->leaf) {
+		const struct addr *addr = profile->addrs.at[node->addr];
+		unsigned char *verdict = &verdicts[node->addr];
 
 		if (*verdict == UNJUDGED)
-			*verdict = judge(stack_addr(profile, stack, i));
+			*verdict = judge(addr);
 		if (*verdict != HARMLESS)
-			return *verdict == LOSES_CALLER ? stack_addr(profile, stack, i)->dso : NULL;
+			return *verdict == LOSES_CALLER ? addr->dso : NULL;
 	}
 	return NULL;
 }
 
-void unframed_write(const struct profile *profile, const struct event *event, struct out *out)
+void unframed_write(const struct zoom *zoom, const struct event *event, struct out *out)
 {
+	const struct profile *profile = zoom->profile;
 	struct amount *sums = xcalloc(profile->dsos.len, sizeof(*sums));
 	unsigned char *verdicts = xcalloc(profile->addrs.len, sizeof(*verdicts));
 
 	vec_each(weight, &profile->weights) {
-		const struct dso *dso =
-			weight->event == event ? culprit(profile, weight->stack, verdicts) : NULL;
+		const struct dso *dso = zoom_counts(zoom, weight, event)
+						? culprit(profile, weight->stack, verdicts)
+						: NULL;
 
 		if (dso)
 			amount_add(&sums[dso->key.index], weight->amount);

@@ -1,7 +1,6 @@
 /* The changes, whether each is more than noise, and the rows. Declared in diff.h. */
 #include <math.h>
 
-#include "common/report/notes.h"
 #include "diff.h"
 
 /* Counts vary by about their square root from run to run; this many deviations is no chance. */

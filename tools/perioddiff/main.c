@@ -6,6 +6,7 @@
 #include "common/io/cli.h"
 #include "common/io/path.h"
 #include "common/report/notes.h"
+#include "common/report/phrases.h"
 #include "diff.h"
 
 static const struct total *total_named(const struct side *side, const char *event)
@@ -51,7 +52,7 @@ static bool review(struct diff *diff, const struct side *side, const char *label
 			     intern_printf("only the %s side has %s, so that event is left out",
 					   label, total->event->name));
 	vec_each_ptr(file, &side->profile.files) {
-		if (file_doubt(file->state) && !file_is_system(file->file)) {
+		if (file_doubt(file->state) && file_is_own(&side->profile, file->file)) {
 			warn(diff, intern_printf("%s: %s may have changed since that recording, so "
 						 "the diff goes by function only; save a stream "
 						 "before editing (hotlines --format tsv)",

@@ -4,31 +4,46 @@
 #include "common/io/path.h"
 #include "diff.h"
 
-/* From strict to loose. A function pairs at the first level where it is alone on both sides. */
-static const struct level {
-	enum { DSO_BUILD, DSO_PATH, DSO_NAME, DSO_KIND } dso;
-	unsigned file_parts;
-	bool first_line, whole_name;
-	enum { ANY_TEXT, FIRST_TEXT, ALL_TEXT } text;
-	bool in_order; /* as many on each side pair in order of their lines */
-} levels[] = {
-	{ DSO_BUILD, 64, true, true },
-	{ DSO_PATH, 64, false, true, ALL_TEXT },
-	{ DSO_PATH, 64, true, true, FIRST_TEXT },
-	{ DSO_PATH, 64, false, true },
-	{ DSO_NAME, 3, false, true },
-	{ DSO_NAME, 2, false, true },
-	{ DSO_NAME, 1, false, true },
-	{ DSO_KIND, 1, false, true, ALL_TEXT },
-	{ DSO_KIND, 1, false, true, FIRST_TEXT },
-	{ DSO_PATH, 64, false, true, .in_order = true },
-	{ DSO_PATH, 64, true, true },
-	{ DSO_KIND, 2, true, true },
-	{ DSO_KIND, 2, false, true, .in_order = true },
-	{ DSO_KIND, 1, false, true, .in_order = true },
-	{ DSO_NAME, 0, false, true },
-	{ DSO_KIND, 0, false, true },
-	{ DSO_KIND, 1, false, false },
+enum { WHOLE_PATH = 64 }; /* parts */
+
+/* What two functions must share to pair. The name is always part of it. */
+static const struct likeness {
+	enum { SAME_BUILD, SAME_DSO_PATH, SAME_DSO_NAME, SAME_DSO_KIND } dso;
+	unsigned file_parts; /* the last ones of the source's path */
+	bool first_line;
+	enum { ANY_TEXT, SAME_FIRST_TEXT, SAME_TEXT } text;
+	bool short_name; /* the name's last part will do */
+	bool in_order;   /* several pair too, in order of their lines, if each side has as many */
+} likenesses[] = {
+	/* From strict to loose. A function pairs by the first where it is alone on both sides. */
+	{ SAME_BUILD, WHOLE_PATH, .first_line = true },
+	/* Built again in the same place. */
+	{ SAME_DSO_PATH, WHOLE_PATH, .text = SAME_TEXT },
+	{ SAME_DSO_PATH, WHOLE_PATH, .first_line = true, .text = SAME_FIRST_TEXT },
+	{ SAME_DSO_PATH, WHOLE_PATH },
+	/* Built in another folder, or under another name. */
+	{ SAME_DSO_NAME, 3 },
+	{ SAME_DSO_NAME, 2 },
+	{ SAME_DSO_NAME, 1 },
+	{ SAME_DSO_KIND, 1, .text = SAME_TEXT },
+	{ SAME_DSO_KIND, 1, .text = SAME_FIRST_TEXT },
+	/* Namesakes in one file, such as closures. */
+	{ SAME_DSO_PATH, WHOLE_PATH, .in_order = true },
+	{ SAME_DSO_PATH, WHOLE_PATH, .first_line = true },
+	{ SAME_DSO_KIND, 2, .first_line = true },
+	{ SAME_DSO_KIND, 2, .in_order = true },
+	{ SAME_DSO_KIND, 1, .in_order = true },
+	/* Moved to another file, or given other parameters. */
+	{ SAME_DSO_NAME, 0 },
+	{ SAME_DSO_KIND, 0 },
+	{ SAME_DSO_KIND, 1, .short_name = true },
+};
+
+/* Those that a likeness cannot tell apart. Pointers and numbers only: there is no padding to hash.
+ */
+struct group_key {
+	const char *dso, *name, *file;
+	uint64_t in_executable, place, text;
 };
 
 struct candidates {
@@ -51,48 +66,56 @@ static const char *build_of(const struct byfunc *row)
 	return row->func ? row->func->dso->build_id : NULL;
 }
 
-static bool can_pair(const struct level *level, const struct function *function)
+static bool can_pair(const struct likeness *likeness, const struct function *function)
 {
-	return !function->partner && (level->text == ANY_TEXT || function->lines.len) &&
-	       (level->dso != DSO_BUILD || build_of(function->row));
+	return !function->partner && (likeness->text == ANY_TEXT || function->lines.len) &&
+	       (likeness->dso != SAME_BUILD || build_of(function->row));
 }
 
-static uint64_t text_key(const struct level *level, const struct lines *lines)
+static uint64_t text_hash(const struct lines *lines, size_t count)
 {
-	uint64_t key[2] = { 0 };
+	uint64_t state[2] = { 0 };
 
-	for (size_t i = 0; i < (level->text == ALL_TEXT ? lines->len : level->text == FIRST_TEXT);
-	     i++) {
-		key[1] = (uintptr_t)lines->at[i].text;
-		key[0] = hash_bytes(key, sizeof(key));
+	for (size_t i = 0; i < count; i++) {
+		state[1] = pointer_key(lines->at[i].text);
+		state[0] = hash_bytes(state, sizeof(state));
 	}
-	return key[0];
+	return state[0];
 }
 
-static uint32_t key_of(struct table *keys, const struct level *level,
-		       const struct function *function)
+static bool is_in_executable(const struct byfunc *row)
+{
+	return row->func && dso_is_executable(row->func->dso);
+}
+
+static const char *dso_key(const struct likeness *likeness, const struct byfunc *row)
+{
+	if (likeness->dso == SAME_BUILD)
+		return build_of(row);
+	if (likeness->dso == SAME_DSO_PATH)
+		return row->dso_path;
+	/* Nameless code is only the same in the same DSO, though an executable may be renamed. */
+	if (likeness->dso == SAME_DSO_NAME ||
+	    (!is_in_executable(row) && text_is(row->function, UNKNOWN_NAME)))
+		return path_file_name(row->dso_path);
+	return NULL;
+}
+
+static struct group_key key_of(const struct likeness *likeness, const struct function *function)
 {
 	const struct byfunc *row = function->row;
-	bool executable = row->func && dso_is_executable(row->func->dso);
-	/* Nameless code is only the same in the same DSO, though an executable may be renamed. */
-	bool by_name = level->dso == DSO_NAME || (level->dso == DSO_KIND && !executable &&
-						  text_is(row->function, UNKNOWN_NAME));
-	const char *dso = level->dso == DSO_BUILD  ? build_of(row)
-			  : level->dso == DSO_PATH ? row->dso_path
-			  : by_name                ? path_file_name(row->dso_path)
-						   : NULL;
-	uint64_t place = !level->first_line        ? 0
-			 : row->file || !row->func ? row->line
-						   : row->func->entry;
-	const uint64_t key[] = { (uintptr_t)dso,
-				 executable,
-				 (uintptr_t)(level->whole_name ? row->function
-							       : funcname_last(row->function)),
-				 (uintptr_t)last_parts(row->file, level->file_parts),
-				 place,
-				 text_key(level, &function->lines) };
+	struct group_key key = { dso_key(likeness, row),
+				 likeness->short_name ? funcname_last(row->function)
+						      : row->function,
+				 last_parts(row->file, likeness->file_parts),
+				 is_in_executable(row) };
 
-	return table_intern(keys, key, sizeof(key));
+	if (likeness->first_line)
+		key.place = row->file || !row->func ? row->line : row->func->entry;
+	if (likeness->text != ANY_TEXT)
+		key.text = text_hash(&function->lines,
+				     likeness->text == SAME_TEXT ? function->lines.len : 1);
+	return key;
 }
 
 static int by_first_line(const void *left, const void *right)
@@ -105,10 +128,10 @@ static int by_first_line(const void *left, const void *right)
 }
 
 /* Closures and callbacks have one name, so only their order tells them apart. */
-static void pair_group(const struct level *level, struct candidates *group)
+static void pair_group(const struct likeness *likeness, struct candidates *group)
 {
 	size_t count = group->of_side[0].len;
-	bool pairs = count == group->of_side[1].len && (count == 1 || level->in_order);
+	bool pairs = count == group->of_side[1].len && (count == 1 || likeness->in_order);
 
 	for (size_t side = 0; side < 2 && pairs; side++)
 		vec_sort(&group->of_side[side], by_first_line);
@@ -120,30 +143,32 @@ static void pair_group(const struct level *level, struct candidates *group)
 	vec_release(&group->of_side[1]);
 }
 
-static void match_at(const struct level *level, struct side *const sides[2])
+static void match_by(const struct likeness *likeness, struct side *const sides[2])
 {
 	VEC(struct candidates) groups = { 0 };
 	struct table keys = { 0 };
 
 	for (size_t side = 0; side < 2; side++) {
 		vec_each(function, &sides[side]->functions) {
+			struct group_key key;
 			uint32_t index;
 
-			if (!can_pair(level, function))
+			if (!can_pair(likeness, function))
 				continue;
-			index = key_of(&keys, level, function);
+			key = key_of(likeness, function);
+			index = table_intern(&keys, &key, sizeof(key));
 			vec_extend(&groups, index + 1);
 			vec_add(&groups.at[index].of_side[side], function);
 		}
 	}
 	vec_each(group, &groups)
-		pair_group(level, group);
+		pair_group(likeness, group);
 	table_release(&keys);
 	vec_release(&groups);
 }
 
 void match_functions(struct side *old, struct side *new)
 {
-	for (size_t i = 0; i < COUNT_OF(levels); i++)
-		match_at(&levels[i], (struct side *const[]){ old, new });
+	for (size_t i = 0; i < COUNT_OF(likenesses); i++)
+		match_by(&likenesses[i], (struct side *const[]){ old, new });
 }

@@ -1,5 +1,5 @@
 /* One stream's functions, each with its lines, from the stream alone. Declared in diff.h. */
-#include "common/report/notes.h"
+#include "common/report/phrases.h"
 #include "diff.h"
 
 struct gatherer {

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "common/report/notes.h"
+#include "common/report/phrases.h"
 
 enum { WARNINGS_SHOWN = 5, COMMIT_DIGITS = 9 };
 

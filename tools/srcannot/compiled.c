@@ -8,6 +8,7 @@
 
 struct survey {
 	struct sources *sources;
+	const struct profile *profile;
 	struct table base_names, known; /* of the files that were found; every path met */
 	VEC(uint32_t) known_files;      /* for each known path, its index in sources->files */
 	size_t sampled;                 /* files after these are only namesakes */
@@ -61,7 +62,9 @@ static void note_file(void *context, const struct compiled_file *compiled)
 		vec_add(&survey->known_files, NO_INDEX);
 		if (!may_be_sampled(survey, path))
 			vec_add(&survey->sources->files,
-				(struct source_file){ .name = path, .own = !file_is_system(path) });
+				(struct source_file){
+					.name = path,
+					.own = path_looks_own(survey->profile, path) });
 	}
 	checksum = build_id_hex(compiled->md5.at, compiled->md5.len);
 	if (survey->known_files.at[index] == NO_INDEX || !checksum)
@@ -82,7 +85,7 @@ static void survey_binary(struct survey *survey, const struct bin *bin)
 
 void sources_survey(struct sources *sources, const struct profile *profile)
 {
-	struct survey survey = { sources, .sampled = sources->files.len };
+	struct survey survey = { sources, profile, .sampled = sources->files.len };
 	bool *wanted = xcalloc(profile->dsos.len, sizeof(*wanted));
 
 	vec_each(file, &sources->files) {
@@ -98,7 +101,7 @@ void sources_survey(struct sources *sources, const struct profile *profile)
 	}
 	vec_each_ptr(dso, &profile->dsos)
 		if (wanted[dso->key.index] &&
-		    (sources->roots.len || sources->path_maps.len || !dso_is_system(dso)))
+		    (sources->roots.len || sources->path_maps.len || dso->own))
 			survey_binary(&survey, dso->bin);
 	free(wanted);
 	table_release(&survey.base_names);

@@ -10,7 +10,7 @@ enum { ASTRAY_SAMPLES_MIN = 5 };
 bool source_is_newer(const struct source_file *file)
 {
 	/* A library's sources are fetched when they are wanted, which is after the build. */
-	return !(file->found.relative && file_is_system(file->name)) &&
+	return !(file->found.relative && !file->own && file_is_system(file->name)) &&
 	       is_later_by(COPYING_SECONDS, file->found.info.st_mtim, file->built);
 }
 

@@ -1,6 +1,7 @@
 #include "sources.h"
 
 #include "common/binary/binary.h"
+#include "common/cost/facts.h"
 #include "common/cost/own.h"
 
 struct source_file *sources_named(const struct sources *sources, const char *name)
@@ -82,7 +83,6 @@ static bool was_edited(const struct profile *profile, const struct dso *dso)
 struct origin {
 	struct timespec built;
 	enum build_check build;
-	bool own;
 };
 
 static void attach_spots(struct sources *sources, const struct profile *profile)
@@ -90,13 +90,12 @@ static void attach_spots(struct sources *sources, const struct profile *profile)
 	VEC(struct origin) origins = { 0 }; /* by DSO index */
 
 	vec_each_ptr(dso, &profile->dsos) {
-		bool own = !dso_is_system(dso);
+		bool checked = dso->own || !dso_is_system(dso);
 
 		vec_add(&origins, (struct origin){ build_time(dso->bin),
 						   was_edited(profile, dso) ? BUILD_EDITED
-						   : own                    ? check_build(dso->bin)
-									    : BUILD_SAME,
-						   own });
+						   : checked                ? check_build(dso->bin)
+									    : BUILD_SAME });
 	}
 	vec_each_ptr(spot, &profile->byspot) {
 		struct source_file *file = spot->func ? sources_named(sources, spot->file) : NULL;
@@ -108,10 +107,9 @@ static void attach_spots(struct sources *sources, const struct profile *profile)
 		vec_add(&file->spots, spot);
 		note_build_time(&file->built, origin->built);
 		file->build = MAX(file->build, origin->build);
-		file->own |= origin->own;
 	}
 	vec_each(file, &sources->files)
-		file->own = file->own && !file_is_system(file->name);
+		file->own = file_is_own(profile, file->name);
 	vec_release(&origins);
 }
 

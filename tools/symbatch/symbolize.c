@@ -2,6 +2,8 @@
 
 #include "advice.h"
 #include "answers.h"
+#include "common/cost/decisions.h"
+#include "common/cost/facts.h"
 #include "common/io/progress.h"
 #include "javascript.h"
 #include "kernel.h"

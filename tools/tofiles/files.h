@@ -12,7 +12,7 @@
  */
 #pragma once
 
-#include "common/report/notes.h"
+#include "common/cost/profile.h"
 
 /* How our files and the script's begin, which is how an earlier run's are known. */
 #define SUMMARY_MARK "total period: "

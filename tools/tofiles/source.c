@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "common/base/lineends.h"
+#include "common/cost/facts.h"
 #include "common/io/regular_file.h"
+#include "common/report/phrases.h"
 #include "files.h"
 
 struct remark {

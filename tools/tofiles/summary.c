@@ -1,6 +1,7 @@
 /* The summary: costs by DSO, file, function and line. Declared in files.h. */
 #include <inttypes.h>
 
+#include "common/report/notes.h"
 #include "files.h"
 
 /* A row of the summary. Rows sort by section, then by function, then by line. */

@@ -1,6 +1,9 @@
 /* The figures and sentences that several of the files hold. Declared in files.h. */
 #include <inttypes.h>
 
+#include "common/report/gaps.h"
+#include "common/report/notes.h"
+#include "common/report/phrases.h"
 #include "files.h"
 
 const char *figure(const struct files *files, const struct total *total, uint64_t period)
@@ -26,7 +29,7 @@ void put_line(struct buf *to, const char *text)
 void put_gaps(const struct files *files, const struct total *total, const char *lead,
 	      struct buf *to)
 {
-	struct gap_groups groups = notes_group_gaps(&files->profile, total->event);
+	struct gap_groups groups = gaps_group(&files->profile, total->event);
 
 	vec_each(group, &groups)
 		put_line(to,
@@ -43,7 +46,7 @@ void put_gaps(const struct files *files, const struct total *total, const char *
 const char *reached(const struct files *files, const struct total *total)
 {
 	return intern_printf("%s of %s reached a source line",
-			     figure(files, total, notes_reached(&files->profile, total)),
+			     figure(files, total, gaps_reached(&files->profile, total)),
 			     total->event->name);
 }
 

@@ -1,6 +1,6 @@
-/* The instructions, and which of them each address lies in. Declared in data.h. */
+/* The instructions, and which of them each address lies in. Declared in parts.h. */
 #include "common/cost/funcname.h"
-#include "data.h"
+#include "parts.h"
 
 struct code {
 	const struct insn **at; /* sorted by DSO and address */

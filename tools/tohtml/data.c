@@ -58,7 +58,7 @@ void data_name(struct data *data, const char *name)
 	data_number(data, index + 1);
 }
 
-static void write_strings(struct data *data)
+void data_write_strings(struct data *data)
 {
 	json_break(&data->json);
 	json_open(&data->json, "strings", '[');
@@ -68,21 +68,8 @@ static void write_strings(struct data *data)
 	json_close(&data->json, ']');
 }
 
-void data_write(struct out *out, const struct profile *profile)
+void data_release(struct data *data)
 {
-	struct data data = { { out, .for_html = true }, profile };
-
-	json_open(&data.json, NULL, '{');
-	if (profile->diffall.len) {
-		diff_write(&data);
-	} else {
-		summary_write(&data);
-		stacks_write(&data);
-		sources_write(&data);
-		code_write(&data);
-		write_strings(&data);
-	}
-	json_close(&data.json, '}');
-	numbering_release(&data.string_keys);
-	vec_release(&data.strings);
+	numbering_release(&data->string_keys);
+	vec_release(&data->strings);
 }

@@ -15,8 +15,6 @@ struct data {
 	uint64_t above[DATA_MAX_COLUMNS];
 };
 
-void data_write(struct out *out, const struct profile *profile);
-
 /*
  * A table is one flat array of numbers, row after row; `columns` are separated by spaces. Each
  * number is written as its difference from the one above, which is mostly a single digit.
@@ -29,10 +27,6 @@ void data_number(struct data *data, uint64_t value);
 void data_index(struct data *data, uint32_t index);
 /* Writes the name's place in the string table; 0 for NULL. */
 void data_name(struct data *data, const char *name);
-
-/* The parts, each in the file of its name. */
-void summary_write(struct data *data);
-void stacks_write(struct data *data);
-void sources_write(struct data *data);
-void code_write(struct data *data);
-void diff_write(struct data *data);
+/* Writes the string table, once every name has been given. */
+void data_write_strings(struct data *data);
+void data_release(struct data *data);

@@ -1,7 +1,7 @@
-/* The rows of a diff. Declared in data.h. */
+/* The rows of a diff. Declared in parts.h. */
 #include <inttypes.h>
 
-#include "data.h"
+#include "parts.h"
 
 static void write_change(struct json *json, const struct change *change)
 {
@@ -28,7 +28,7 @@ static void write_delta(struct json *json, const struct delta *delta)
 	json_text(json, "file", text_or(delta->file, text_or(delta->dso_path, "")));
 	json_optional(json, "oldLine", delta->old_line);
 	json_optional(json, "newLine", delta->new_line);
-	json_text(json, "pairing", pairings[delta->pairing]);
+	json_text(json, "pairing", word_is_foreign(delta->pairing) ? "" : pairings[delta->pairing]);
 	json_name(json, "text", delta->text);
 	json_name(json, "oldText", delta->old_text);
 	json_close(json, '}');

@@ -1,10 +1,28 @@
 /* tohtml: an annotated stream, or a diff, as one page that needs no server. */
 #include "common/cost/load.h"
 #include "common/io/cli.h"
-#include "data.h"
 #include "page_template.h"
+#include "parts.h"
 
 #define DATA_MARK "@DATA@"
+
+static void write_data(struct out *out, const struct profile *profile)
+{
+	struct data data = { { out, .for_html = true }, profile };
+
+	json_open(&data.json, NULL, '{');
+	if (profile->diffall.len) {
+		diff_write(&data);
+	} else {
+		summary_write(&data);
+		stacks_write(&data);
+		sources_write(&data);
+		code_write(&data);
+		data_write_strings(&data);
+	}
+	json_close(&data.json, '}');
+	data_release(&data);
+}
 
 static void write_page(struct out *out, const struct profile *profile)
 {
@@ -12,15 +30,14 @@ static void write_page(struct out *out, const struct profile *profile)
 	const char *mark = strstr(template, DATA_MARK);
 
 	buf_add(&out->buf, template, (size_t)(mark - template));
-	data_write(out, profile);
+	write_data(out, profile);
 	buf_text(&out->buf, mark + strlen(DATA_MARK));
 }
 
 static int run(struct strings paths, struct out *out)
 {
 	/* The page adds these up itself, for whichever call path is open. */
-	const uint64_t recomputed = KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) |
-				    KIND(ROW_BYSPOT) | KIND(ROW_BYCALL) | KIND(ROW_BYADDR);
+	const uint64_t recomputed = BREAKDOWNS & ~KIND(ROW_BYOWN);
 	const struct load load = { STAGE_WRITER, .unused = recomputed, .needs_samples = true,
 				   .takes_diff = true };
 	struct profile profile = { 0 };

@@ -1,6 +1,6 @@
-/* The source text that the page can show. Declared in data.h. */
-#include "common/report/notes.h"
-#include "data.h"
+/* The source text that the page can show. Declared in parts.h. */
+#include "common/report/phrases.h"
+#include "parts.h"
 
 /* Lines around one that has code but lies in no function's extent. */
 enum { CONTEXT = 2 };

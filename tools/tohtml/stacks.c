@@ -1,13 +1,10 @@
-/* The stacks and what they are made of, from which the page adds up costs. Declared in data.h. */
-#include "common/cost/definition.h"
+/* The stacks and what they are made of, from which the page adds up costs. Declared in parts.h. */
+#include "common/cost/callpath.h"
 #include "common/cost/funcname.h"
-#include "common/cost/own.h"
-#include "data.h"
+#include "parts.h"
 
 static void write_funcs(struct data *data)
 {
-	uint32_t *definitions = definitions_of(data->profile);
-
 	data_open_table(data, "funcs", "name plain dso file line definition system");
 	vec_each_ptr(func, &data->profile->funcs) {
 		data_name(data, func->name);
@@ -15,25 +12,22 @@ static void write_funcs(struct data *data)
 		data_name(data, func->dso->path);
 		data_name(data, func->file);
 		data_number(data, func->line);
-		data_index(data, definitions[func->key.index]);
-		data_number(data,
-			    dso_is_system(func->dso) || (func->file && file_is_system(func->file)));
+		data_index(data, func->definition->key.index);
+		data_number(data, func->owner != OWNER_USER);
 	}
 	data_close_table(data);
-	free(definitions);
 }
 
 /* Innermost first. An address that --dso does not break down has none. */
 static void write_locs(struct data *data)
 {
 	const struct profile *profile = data->profile;
-	bool no_inline = profile_selects(profile, "no-inline");
 
 	data_open_table(data, "locs", "addr func file line");
 	vec_each_ptr(addr, &profile->addrs) {
-		if (!addr->loc || !profile_breaks_down(profile, addr->dso))
+		if (!addr->loc || addr->dso->left_out)
 			continue;
-		for (const struct loc *loc = profile_innermost(addr, no_inline); loc;
+		for (const struct loc *loc = profile_innermost(profile, addr); loc;
 		     loc = loc->outer) {
 			data_index(data, addr->key.index);
 			data_index(data, loc->func->key.index);
@@ -56,39 +50,32 @@ static void write_weights(struct data *data)
 	data_close_table(data);
 }
 
-/* Stacks share their callers, so as a tree they take a fraction of the room. */
-static uint32_t write_new_nodes(struct data *data, struct numbering *nodes, struct frames frames)
-{
-	uint32_t parent = NO_INDEX;
-
-	for (uint32_t i = frames.count; i-- > 0;) {
-		uint32_t next = nodes->count;
-		uint32_t node = numbering_intern(nodes, pair_key(parent + 1, frames.addr[i]));
-
-		if (node == next) {
-			data_index(data, parent);
-			data_index(data, frames.addr[i]);
-		}
-		parent = node;
-	}
-	return parent;
-}
-
+/* The stacks as they are shown. The address after the last is "[other]". */
 static void write_tree(struct data *data)
 {
-	struct numbering nodes = { 0 };
-	VEC(uint32_t) leaves = { 0 };
+	VEC(uint32_t) addrs = { 0 };
+	struct stack_tree tree = { 0 };
+	struct callpath path;
 
-	data_open_table(data, "nodes", "parent addr");
-	vec_each_ptr(stack, &data->profile->stacks)
-		vec_add(&leaves, write_new_nodes(data, &nodes, stack->frames));
-	data_close_table(data);
+	callpath_open(&path, data->profile);
 	data_open_table(data, "stacks", "leaf");
-	vec_each(leaf, &leaves)
-		data_index(data, *leaf);
+	vec_each_ptr(stack, &data->profile->stacks) {
+		callpath_follow(&path, stack);
+		addrs.len = 0;
+		vec_each_ptr(addr, &path.addrs)
+			vec_add(&addrs, addr->key.index);
+		data_index(data, stack_tree_add(&tree, addrs.at, addrs.len));
+	}
 	data_close_table(data);
-	vec_release(&leaves);
-	numbering_release(&nodes);
+	data_open_table(data, "nodes", "parent addr");
+	vec_each(node, &tree.nodes) {
+		data_index(data, node->parent);
+		data_index(data, node->addr);
+	}
+	data_close_table(data);
+	vec_release(&addrs);
+	stack_tree_release(&tree);
+	callpath_release(&path);
 }
 
 void stacks_write(struct data *data)

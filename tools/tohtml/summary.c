@@ -1,10 +1,12 @@
-/* What the page says about the profile as a whole. Declared in data.h. */
+/* What the page says about the profile as a whole. Declared in parts.h. */
+#include "common/report/gaps.h"
 #include "common/report/notes.h"
-#include "data.h"
+#include "common/report/phrases.h"
+#include "parts.h"
 
 static void write_gaps(struct json *json, const struct profile *profile, const struct event *event)
 {
-	struct gap_groups groups = notes_group_gaps(profile, event);
+	struct gap_groups groups = gaps_group(profile, event);
 
 	json_open(json, "gaps", '[');
 	vec_each(group, &groups) {
@@ -29,7 +31,7 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_number(json, "period", total->selected.period);
 	json_number(json, "count", total->selected.count);
 	json_number(json, "all", total->all.period);
-	json_number(json, "reached", notes_reached(profile, total));
+	json_number(json, "reached", gaps_reached(profile, total));
 	write_gaps(json, profile, total->event);
 	json_close(json, '}');
 }

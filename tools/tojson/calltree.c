@@ -2,27 +2,29 @@
 
 #include <inttypes.h>
 
-static uint32_t child_of(struct calltree *tree, uint32_t parent, const void *identity,
-			 struct node node)
-{
-	const uint64_t key[] = { parent, (uintptr_t)identity, node.column };
-	uint32_t index = table_intern(&tree->node_keys, key, sizeof(key)) + 1;
-	struct node *above;
+#include "common/report/notes.h"
 
-	if (index < tree->nodes.len)
-		return index;
-	node.parent = parent;
-	vec_add(&tree->nodes, node);
-	above = &tree->nodes.at[parent];
-	*(above->last_child ? &tree->nodes.at[above->last_child].next_sibling
-			    : &above->first_child) = index;
-	above->last_child = index;
-	return index;
+/* A script's loc has its function's column, which tells those of one line apart. */
+static uint64_t column_of(const struct loc *frame)
+{
+	return frame->func->dso->addresses == ADDRESS_SCRIPT && frame->column != NONE
+		       ? frame->column
+		       : frame->func->line != NONE;
 }
 
-static uint32_t idle_node(struct calltree *tree)
+/* `frame` is NULL for idle time. */
+static uint32_t child_of(struct calltree *tree, uint32_t parent, const struct loc *frame)
 {
-	return child_of(tree, 0, NULL, (struct node){ IDLE_NAME });
+	const struct func *func = frame ? frame->func : NULL;
+	const struct frame_key key = { func, frame ? column_of(frame) : 0 };
+	uint32_t index = call_tree_child(&tree->links, parent, key, frame);
+
+	if (index == tree->nodes.len)
+		vec_add(&tree->nodes,
+			func ? (struct node){ func->name, func->file,
+					      func->line == NONE ? 0 : func->line, key.where }
+			     : (struct node){ IDLE_NAME });
+	return index;
 }
 
 static uint32_t node_of(struct calltree *tree, const struct stack *stack)
@@ -32,21 +34,9 @@ static uint32_t node_of(struct calltree *tree, const struct stack *stack)
 	if (*node)
 		return *node;
 	callpath_expand(&tree->path, stack);
-	vec_each_ptr(loc, &tree->path.frames) {
-		const struct func *func = loc->func;
-		/* A script's loc has its function's column, which tells those of one line apart. */
-		uint64_t column = func->dso->addresses == ADDRESS_SCRIPT && loc->column != NONE
-					  ? loc->column
-					  : func->line != NONE;
-
-		if (!*node && text_is(func->name, IDLE_NAME))
-			*node = idle_node(tree);
-		else
-			*node = child_of(tree, *node, func,
-					 (struct node){ func->name, func->file,
-							func->line == NONE ? 0 : func->line,
-							column });
-	}
+	vec_each_ptr(frame, &tree->path.frames)
+		*node = child_of(tree, *node,
+				 !*node && text_is(frame->func->name, IDLE_NAME) ? NULL : frame);
 	return *node;
 }
 
@@ -75,7 +65,7 @@ static void end_run(struct calltree *tree, uint64_t next)
 	uint64_t end = tree->last.stack ? timeline_end(tree->timeline, &tree->last, next) : next;
 
 	if (end != next)
-		add_leaf(tree, end, idle_node(tree));
+		add_leaf(tree, end, child_of(tree, 0, NULL));
 }
 
 static int take(void *context, const struct moment *moment)
@@ -90,9 +80,9 @@ static int take(void *context, const struct moment *moment)
 	/* The later pieces of a sample that was dealt to several lines are not samples. */
 	if (moment->amount.count || !tree->samples.len || vec_last(&tree->samples)->node != node) {
 		add_leaf(tree, moment->time, node);
+		callpath_follow(&tree->path, moment->stack);
 		add_tick(&tree->nodes.at[node],
-			 profile_innermost(callpath_addr(&tree->path, moment->stack, 0),
-					   tree->path.no_inline));
+			 profile_innermost(tree->path.profile, tree->path.addrs.at[0]));
 	}
 	tree->last = *moment;
 	return 0;
@@ -129,6 +119,7 @@ int calltree_build(struct calltree *tree, const struct profile *profile, struct 
 	tree->track = largest_track(timeline, event);
 	callpath_open(&tree->path, profile);
 	vec_add(&tree->nodes, (struct node){ "(root)" });
+	vec_extend(&tree->links.nodes, 1);
 	vec_extend(&tree->stack_nodes, profile->stacks.len);
 	if (timeline_play(timeline, profile, event, take, tree) < 0)
 		return -1;
@@ -143,6 +134,6 @@ void calltree_release(struct calltree *tree)
 	vec_release(&tree->nodes);
 	vec_release(&tree->samples);
 	vec_release(&tree->stack_nodes);
-	table_release(&tree->node_keys);
+	call_tree_release(&tree->links);
 	callpath_release(&tree->path);
 }

@@ -1,6 +1,7 @@
 /* One thread's samples as a .cpuprofile has them: a tree of call paths, and a list of leaves. */
 #pragma once
 
+#include "common/cost/call_tree.h"
 #include "common/report/timeline.h"
 
 struct tick {
@@ -12,7 +13,6 @@ struct node {
 	const char *name, *file;
 	uint64_t line, column; /* from 1; 0 if not known */
 	uint64_t hits;
-	uint32_t parent, first_child, last_child, next_sibling; /* 0 for none */
 	VEC(struct tick) ticks;
 };
 
@@ -22,13 +22,13 @@ struct leaf {
 };
 
 struct calltree {
-	VEC(struct node) nodes;
+	struct call_tree links;
+	VEC(struct node) nodes; /* what the file says of each of its nodes */
 	VEC(struct leaf) samples;
 
 	const struct timeline *timeline;
 	const struct track *track;
 	struct callpath path;
-	struct table node_keys;
 	VEC(uint32_t) stack_nodes; /* by stack index; 0 until known */
 	struct moment last;
 };

@@ -1,5 +1,7 @@
 /* What the figures leave out, which every layout but the viewers' has. Declared in formats.h. */
+#include "common/report/gaps.h"
 #include "common/report/notes.h"
+#include "common/report/phrases.h"
 #include "formats.h"
 
 void open_cost_row(struct json *json, const struct cost *cost)
@@ -19,7 +21,7 @@ static void write_gaps(struct json *json, const struct profile *profile)
 	json_open(json, "gaps", '[');
 	vec_each_ptr(gap, &profile->gaps) {
 		open_cost_row(json, &gap->cost);
-		json_text(json, "reason", reason_words[gap->reason]);
+		json_text(json, "reason", word_text(reason_words, gap->reason));
 		json_name(json, "subject", gap->subject);
 		json_name(json, "advice", gap->advice);
 		json_close(json, '}');
@@ -36,11 +38,11 @@ void write_coverage(struct json *json, const struct profile *profile)
 	json_open(json, "percent_reached", '{');
 	vec_each_ptr(total, &profile->totals)
 		json_raw(json, total->event->name, "%g",
-			 percent(notes_reached(profile, total), total->selected.period));
+			 percent(gaps_reached(profile, total), total->selected.period));
 	json_close(json, '}');
 	json_open(json, "notes", '[');
 	if (profile->diffall.len)
-		json_text(json, NULL, notes_basis(profile->diffall.at[0]->by));
+		json_text(json, NULL, basis_phrase(profile->diffall.at[0]->by));
 	vec_each(note, &notes)
 		json_name(json, NULL, *note);
 	json_close(json, ']');

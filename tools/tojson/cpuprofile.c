@@ -47,6 +47,7 @@ static void open_node(struct json *json, uint32_t index)
 static void write_flat(struct writer *writer)
 {
 	const struct node *nodes = writer->tree->nodes.at;
+	const struct call_node *links = writer->tree->links.nodes.at;
 	struct json *json = writer->json;
 
 	json_open(json, "nodes", '[');
@@ -57,8 +58,8 @@ static void write_flat(struct writer *writer)
 		json_close(json, '}');
 		write_hits(json, &nodes[i]);
 		json_open(json, "children", '[');
-		for (uint32_t child = nodes[i].first_child; child;
-		     child = nodes[child].next_sibling)
+		for (uint32_t child = links[i].first_child; child;
+		     child = links[child].next_sibling)
 			json_number(json, NULL, child + 1);
 		json_close(json, ']');
 		json_close(json, '}');
@@ -70,23 +71,24 @@ static void write_flat(struct writer *writer)
 static void write_nested(struct writer *writer)
 {
 	const struct node *nodes = writer->tree->nodes.at;
+	const struct call_node *links = writer->tree->links.nodes.at;
 	struct json *json = writer->json;
 	uint32_t at = 0;
 
 	json_open(json, "head", '{');
 	json_number(json, "id", 1);
 	for (;;) {
-		uint32_t next = nodes[at].first_child;
+		uint32_t next = links[at].first_child;
 
 		write_frame(writer, &nodes[at], 1);
 		write_hits(json, &nodes[at]);
 		json_open(json, "children", '[');
-		for (; !next; at = nodes[at].parent) {
+		for (; !next; at = links[at].parent) {
 			json_close(json, ']');
 			json_close(json, '}');
 			if (!at)
 				return;
-			next = nodes[at].next_sibling;
+			next = links[at].next_sibling;
 		}
 		open_node(json, at = next);
 	}

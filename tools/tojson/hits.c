@@ -1,5 +1,7 @@
 #include "hits.h"
 
+#include "common/cost/decisions.h"
+#include "common/cost/facts.h"
 #include "common/cost/funcname.h"
 #include "common/cost/own.h"
 #include "common/io/path.h"
@@ -102,12 +104,11 @@ static void separate_overloads(struct event_hits *event)
 
 static void count_event(const struct profile *profile, struct event_hits *event, uint64_t top)
 {
-	bool no_inline = profile_selects(profile, "no-inline");
 	struct counter counter = { event };
 
 	vec_each_ptr(cost, &profile->byaddr)
 		if (cost->cost.event == event->total->event && cost->cost.self.count)
-			count_address(&counter, cost, profile_innermost(cost->addr, no_inline));
+			count_address(&counter, cost, profile_innermost(profile, cost->addr));
 	vec_each_ptr(cost, &profile->bydso)
 		if (cost->cost.event == event->total->event && !cost->dso)
 			row_for(&counter, NULL, cost->path)->count += cost->cost.self.count;

@@ -6,11 +6,11 @@
 enum { REPORT_VERSION = 1 };
 
 static void write_frames(struct json *json, const struct profile *profile, const char *key,
-			 const struct frames *frames)
+			 uint32_t leaf)
 {
 	json_open(json, key, '[');
-	for (uint32_t i = 0; i < frames->count; i++)
-		json_number(json, NULL, profile->addrs.at[frames->addr[i]]->key.id);
+	stack_each(node, &profile->tree, leaf)
+		json_number(json, NULL, profile->addrs.at[node->addr]->key.id);
 	json_close(json, ']');
 }
 
@@ -38,7 +38,7 @@ static void write_column(struct json *json, const struct profile *profile,
 		json_raw(json, column->name, "%" PRId64, *(const int64_t *)member);
 		break;
 	case COLUMN_WORD:
-		word = column->words[*(const unsigned *)member];
+		word = word_text(column->words, *(const unsigned *)member);
 		json_text(json, column->name, text_is(word, "-") ? NULL : word);
 		break;
 	case COLUMN_REF:
@@ -49,7 +49,7 @@ static void write_column(struct json *json, const struct profile *profile,
 		json_name(json, column->name, (*(const struct event *const *)member)->name);
 		break;
 	case COLUMN_FRAMES:
-		write_frames(json, profile, column->name, member);
+		write_frames(json, profile, column->name, *(const uint32_t *)member);
 		break;
 	}
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "common/io/path.h"
+#include "common/report/notes.h"
 #include "common/report/slices.h"
 #include "formats.h"
 
@@ -86,7 +87,7 @@ static struct str frame_text(struct trace *trace, const struct addr *addr)
 
 	if (text->at)
 		return *text;
-	for (const struct loc *loc = profile_innermost(addr, trace->path.no_inline); loc;
+	for (const struct loc *loc = profile_innermost(trace->path.profile, addr); loc;
 	     loc = loc->outer)
 		chain[count++] = loc;
 	for (trace->scratch.len = 0; count;)
@@ -108,12 +109,9 @@ static int write_sample(void *context, const struct moment *moment)
 		json_number(json, "ts", microseconds(moment->time));
 		json_open(json, "args", '{');
 		json_raw(json, "frames", "\"");
-		for (uint32_t depth = moment->stack->frames.count; depth--;) {
-			const struct addr *addr = callpath_addr(&trace->path, moment->stack, depth);
-
-			if (addr)
-				buf_str(&json->out->buf, frame_text(trace, addr));
-		}
+		callpath_follow(&trace->path, moment->stack);
+		for (size_t depth = trace->path.addrs.len; depth--;)
+			buf_str(&json->out->buf, frame_text(trace, trace->path.addrs.at[depth]));
 		buf_char(&json->out->buf, '"');
 		json_close(json, '}');
 		json_close(json, '}');

@@ -1,4 +1,5 @@
 /* --format folded: a line for each distinct stack of names, with its self period. */
+#include "common/report/notes.h"
 #include "formats.h"
 
 struct line {

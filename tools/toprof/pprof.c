@@ -78,7 +78,7 @@ static void put_location(struct writer *writer, const struct addr *addr)
 	put_number(&writer->part, 1, addr->key.index + 1);
 	put_number(&writer->part, 2, mapping);
 	put_number(&writer->part, 3, addr->loc->vaddr != NONE ? addr->loc->vaddr : addr->address);
-	for (const struct loc *loc = profile_innermost(addr, writer->path.no_inline); loc;
+	for (const struct loc *loc = profile_innermost(writer->path.profile, addr); loc;
 	     loc = loc->outer) {
 		/* A line's file is its function's, so a line elsewhere needs another function. */
 		const uint64_t key[] = { (uintptr_t)loc->func,
@@ -96,19 +96,14 @@ static void put_location(struct writer *writer, const struct addr *addr)
 
 static void put_sample(struct writer *writer, const struct weight *weight, bool *located)
 {
-	for (uint32_t depth = 0; depth < weight->stack->frames.count; depth++) {
-		const struct addr *addr = callpath_addr(&writer->path, weight->stack, depth);
-
-		if (addr && !located[addr->key.index])
+	callpath_follow(&writer->path, weight->stack);
+	vec_each_ptr(addr, &writer->path.addrs) {
+		if (!located[addr->key.index])
 			put_location(writer, addr);
-		if (addr)
-			located[addr->key.index] = true;
+		located[addr->key.index] = true;
 	}
-	for (uint32_t depth = 0; depth < weight->stack->frames.count; depth++)
-		if (callpath_addr(&writer->path, weight->stack, depth))
-			put_varint(&writer->inner,
-				   callpath_addr(&writer->path, weight->stack, depth)->key.index +
-					   1);
+	vec_each_ptr(addr, &writer->path.addrs)
+		put_varint(&writer->inner, addr->key.index + 1);
 	put_message(&writer->part, 1, &writer->inner);
 	vec_each_ptr(total, &writer->profile->totals)
 		put_varint(&writer->inner,

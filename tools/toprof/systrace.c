@@ -1,6 +1,7 @@
 /* --format systrace: begin and end marks that nest, in order of time. */
 #include <inttypes.h>
 
+#include "common/report/notes.h"
 #include "common/report/slices.h"
 #include "formats.h"
 

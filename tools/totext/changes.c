@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "common/io/path.h"
+#include "common/report/phrases.h"
 #include "report.h"
 
 enum { AMOUNT_WIDTH = 15, NAME_ROOM = 50 };
@@ -59,7 +60,7 @@ static void put_line(struct report *report, const struct delta *delta)
 	put_format(screen, DIM, "%s%s  ",
 		   report_place(report, delta->file,
 				delta->new_line != NONE ? delta->new_line : delta->old_line),
-		   text_or(remarks[delta->pairing], ""));
+		   word_is_foreign(delta->pairing) ? "" : text_or(remarks[delta->pairing], ""));
 	put_within(screen, PLAIN, interned_bytes(delta->text), SIZE_MAX);
 	if (!delta->old_text)
 		return;
@@ -108,7 +109,7 @@ void write_changes(struct report *report)
 
 	vec_each_ptr(all, &profile->diffall)
 		write_total(report, all);
-	put_wrapped(&report->screen, DIM, notes_basis(profile->diffall.at[0]->by));
+	put_wrapped(&report->screen, DIM, basis_phrase(profile->diffall.at[0]->by));
 	end_line(&report->screen);
 	write_notes(report);
 	vec_each_ptr(all, &profile->diffall) {

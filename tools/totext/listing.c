@@ -1,7 +1,8 @@
 /* The source of the hot functions, each line once and in order. Declared in report.h. */
 #include <inttypes.h>
 
-#include "report.h"
+#include "calls.h"
+#include "common/cost/facts.h"
 
 /* In a function longer than this, only the lines that matter are shown, with some context. */
 enum { SHORT_FUNCTION = 60, CONTEXT_LINES = 2, SKIPPED_MIN = 4 };
@@ -12,8 +13,7 @@ enum { SHORT_FUNCTION = 60, CONTEXT_LINES = 2, SKIPPED_MIN = 4 };
 /* The instantiations of one definition share their lines, so they share a listing. */
 struct definition {
 	struct extent extent;
-	double best, heat; /* of its dearest function, and of all of them */
-	size_t functions;
+	double heat;
 };
 
 struct definitions {
@@ -21,53 +21,33 @@ struct definitions {
 	size_t len, cap;
 };
 
-static void add_own_heats(const struct profile *profile, double *heats)
+/* The largest share of an event that the function's own and inlined code takes. */
+static void add_code_heats(const struct report *report, struct definitions *by_func)
 {
-	double *own = xcalloc(profile->funcs.len, sizeof(*own));
-	struct table keys = { 0 };
-	VEC(double) shares = { 0 };
+	vec_each(record, &report->profile->rows[report_function_rows(report)]) {
+		const struct byfunc *row = *record;
+		const struct total *total = profile_total(report->profile, row->cost.event);
+		double *heat =
+			row->func ? &by_func->at[row->func->definition->key.index].heat : NULL;
 
-	vec_each_ptr(row, &profile->byown) {
-		const uint64_t key[] = { (uintptr_t)row->file, row->line };
-		const struct total *total = profile->totals.at[0];
-
-		if (row->cost.event == total->event && table_add(&keys, key, sizeof(key)))
-			vec_add(&shares, percent(row->cost.self.period, total->selected.period));
+		if (heat && total)
+			*heat = MAX(*heat, percent(row->cost.self.period + row->cost.inlined.period,
+						   total->selected.period));
 	}
-	vec_each_ptr(extent, &profile->extents) {
-		for (uint64_t line = extent->first;
-		     line <= extent->last && line - extent->first < profile->srcs.len; line++) {
-			uint32_t index = table_find(
-				&keys, (const uint64_t[]){ (uintptr_t)extent->file, line },
-				2 * sizeof(uint64_t));
-
-			own[extent->func->key.index] += index == NO_INDEX ? 0 : shares.at[index];
-		}
-	}
-	for (size_t i = 0; i < profile->funcs.len; i++)
-		heats[i] = MAX(heats[i], own[i]);
-	free(own);
-	table_release(&keys);
-	vec_release(&shares);
 }
 
-/* For each function, the largest share of an event that its own and inlined code takes or, if it
- * is the user's, its lines with the libraries that they call. */
-static double *function_heats(const struct profile *profile)
+/* The share of the first event that the user's lines in the extent take, with their libraries. */
+static double own_heat(const struct profile *profile, const struct extent *extent)
 {
-	double *heats = xcalloc(profile->funcs.len, sizeof(*heats));
+	const struct total *total = profile->totals.at[0];
+	uint64_t period = 0;
 
-	vec_each_ptr(row, &profile->byfunc) {
-		const struct total *total = profile_total(profile, row->cost.event);
-
-		if (row->func && total)
-			heats[row->func->key.index] =
-				MAX(heats[row->func->key.index],
-				    percent(row->cost.self.period + row->cost.inlined.period,
-					    total->selected.period));
+	vec_each_ptr(row, &profile->byown) {
+		if (row->cost.event == total->event && row->file == extent->file &&
+		    row->line >= extent->first && row->line <= extent->last)
+			period += row->cost.self.period;
 	}
-	add_own_heats(profile, heats);
-	return heats;
+	return percent(period, total->selected.period);
 }
 
 static int by_heat(const void *left, const void *right)
@@ -80,34 +60,26 @@ static int by_heat(const void *left, const void *right)
 						: ORDER(a->extent.first, b->extent.first);
 }
 
-static struct definitions gather_definitions(const struct profile *profile)
+static struct definitions gather_definitions(const struct report *report)
 {
-	double *heats = function_heats(profile);
-	struct definitions definitions = { 0 };
-	struct table keys = { 0 };
+	const struct profile *profile = report->profile;
+	struct definitions by_func = { 0 }, listed = { 0 };
 
-	vec_each_ptr(extent, &profile->extents) {
-		const uint64_t key[] = { (uintptr_t)extent->file, extent->first };
-		uint32_t index = table_intern(&keys, key, sizeof(key));
-		double heat = heats[extent->func->key.index];
-		struct definition *definition;
-
-		if (index == definitions.len)
-			vec_add(&definitions, (struct definition){ *extent, heat });
-		definition = &definitions.at[index];
-		if (heat > definition->best ||
-		    (heat == definition->best &&
-		     strcmp(extent->func->name, definition->extent.func->name) < 0))
-			definition->extent.func = extent->func;
-		definition->extent.last = MAX(definition->extent.last, extent->last);
-		definition->best = MAX(definition->best, heat);
-		definition->heat += heat;
-		definition->functions++;
+	vec_extend(&by_func, profile->funcs.len);
+	add_code_heats(report, &by_func);
+	vec_each_ptr(extent, &profile->extents)
+		extent_join(&by_func.at[extent->func->definition->key.index].extent, extent);
+	vec_each(definition, &by_func) {
+		if (!definition->extent.func)
+			continue;
+		if (definition->extent.func->owner == OWNER_USER)
+			definition->heat =
+				MAX(definition->heat, own_heat(profile, &definition->extent));
+		vec_add(&listed, *definition);
 	}
-	table_release(&keys);
-	free(heats);
-	vec_sort(&definitions, by_heat);
-	return definitions;
+	vec_release(&by_func);
+	vec_sort(&listed, by_heat);
+	return listed;
 }
 
 static bool matters(const struct report *report, const struct text_line *line)
@@ -168,24 +140,36 @@ static bool is_outside(const struct extent *extent, const struct byspot *spot)
 	       spot->line > extent->last;
 }
 
-/* The function's places outside its text, the dearest first. */
+/* NULL if the place has no cost inside the focus. */
+static const struct cost *cost_inside(const struct profile *profile, const struct byspot *spot)
+{
+	vec_each_ptr(row, &profile->insides)
+		if (row->cost.event == spot->cost.event && row->file == spot->file &&
+		    row->line == spot->line && (!row->func || row->func == spot->func->definition))
+			return &row->cost;
+	return NULL;
+}
+
+/* The function's places outside its text, the costliest first. */
 static struct text_lines gather_outside(const struct report *report, const struct extent *extent)
 {
 	struct text_lines lines = { 0 };
 	struct table keys = { 0 };
 
 	vec_each_ptr(spot, &report->profile->byspot) {
-		const uint64_t key[] = { (uintptr_t)spot->file, spot->line };
+		const uint64_t key[] = { pointer_key(spot->file), spot->line,
+					 report->inward ? 0 : pointer_key(spot->func) };
 		size_t column = report_column(report, spot->cost.event);
 		uint32_t index;
 
-		if (spot->func != extent->func || !is_outside(extent, spot) ||
-		    column == EVENT_COLUMNS_MAX)
+		if (!spot->func || spot->func->definition != extent->func->definition ||
+		    !is_outside(extent, spot) || column == EVENT_COLUMNS_MAX)
 			continue;
 		index = table_intern(&keys, key, sizeof(key));
 		if (index == lines.len)
 			vec_add(&lines, (struct text_line){ spot->file, .number = spot->line });
-		lines.at[index].costs[column] = &spot->cost;
+		lines.at[index].costs[column] =
+			report->inward ? cost_inside(report->profile, spot) : &spot->cost;
 	}
 	table_release(&keys);
 	return lines;
@@ -252,25 +236,24 @@ static bool use_local_shares(struct report *report, const struct definition *def
 	uint64_t wholes[EVENT_COLUMNS_MAX + 1] = { 0 };
 	size_t end = report_lines_before(report, extent->file, extent->last + 1);
 
-	vec_each_ptr(row, &report->profile->byfunc)
+	vec_each(record, &report->profile->rows[report_function_rows(report)]) {
+		const struct byfunc *row = *record;
+
 		if (row->func == extent->func)
 			wholes[report_column(report, row->cost.event)] = row->cost.total.period;
+	}
 	for (size_t at = report_lines_before(report, extent->file, extent->first); at < end; at++)
 		for (size_t i = 0; i < report->columns; i++)
 			if (report->lines.at[at].costs[i] &&
 			    report->lines.at[at].costs[i]->total.period > wholes[i])
 				return false;
-	if (definition->functions == 1)
-		memcpy(report->wholes, wholes, sizeof(report->wholes));
-	return definition->functions == 1;
+	memcpy(report->wholes, wholes, sizeof(report->wholes));
+	return true;
 }
 
 static void write_definition(struct report *report, const struct definition *definition)
 {
-	const char *remark = definition->functions > 1
-				     ? intern_printf("with %zu more that share these lines",
-						     definition->functions - 1)
-				     : NULL;
+	const char *remark = NULL;
 	uint64_t wholes[EVENT_COLUMNS_MAX];
 
 	memcpy(wholes, report->wholes, sizeof(wholes));
@@ -284,7 +267,7 @@ static void write_definition(struct report *report, const struct definition *def
 
 void write_listings(struct report *report)
 {
-	struct definitions definitions = gather_definitions(report->profile);
+	struct definitions definitions = gather_definitions(report);
 
 	for (size_t i = 0; i < MIN(definitions.len, report->top) &&
 			   (!i || definitions.at[i].heat >= FUNCTION_SHOWN_MIN);

@@ -4,6 +4,7 @@
 
 #include "common/cost/funcname.h"
 #include "common/io/path.h"
+#include "common/report/phrases.h"
 
 enum { TEXT_ROOM_MIN = 40, HEADING_NAME_MAX = 100 };
 
@@ -46,6 +47,22 @@ static void index_lines(struct report *report)
 			vec_last(&report->lines)->costs[column] = &src->row->cost;
 	}
 	vec_release(&srcs);
+}
+
+void report_count_inward(struct report *report)
+{
+	if (!report->profile->insides.len)
+		return;
+	report->inward = true;
+	vec_each(line, &report->lines)
+		memset(line->costs, 0, sizeof(line->costs));
+	vec_each_ptr(row, &report->profile->insides) {
+		const struct text_line *line = report_line(report, row->file, row->line);
+		size_t column = report_column(report, row->cost.event);
+
+		if (line && column < EVENT_COLUMNS_MAX)
+			report->lines.at[line - report->lines.at].costs[column] = &row->cost;
+	}
 }
 
 static void index_file(struct report *report, const char *file)
@@ -143,6 +160,11 @@ const char *report_doubt(const struct report *report, const char *file)
 	return NULL;
 }
 
+enum row_kind report_function_rows(const struct report *report)
+{
+	return report->profile->bydef.len ? ROW_BYDEF : ROW_BYFUNC;
+}
+
 static bool shows_whole_under_focus(const struct report *report)
 {
 	return report->percent == PERCENT_GLOBAL && report->profile->foci.len;
@@ -224,7 +246,7 @@ void put_function_heading(struct report *report, const struct func *func, const 
 			  HEADING_NAME_MAX);
 
 	end_line(screen);
-	put(screen, NAME, report_function(func->name, room));
+	put(screen, NAME, report_function(definition_name(func->definition), room));
 	put(screen, PLAIN, where);
 	end_line(screen);
 	if (remark) {

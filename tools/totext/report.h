@@ -10,7 +10,8 @@
  */
 #pragma once
 
-#include "common/report/notes.h"
+#include "common/cost/facts.h"
+#include "common/cost/identity.h"
 #include "screen.h"
 
 enum { EVENT_COLUMNS_MAX = 6 };
@@ -28,7 +29,7 @@ struct report {
 	struct screen screen;
 	const struct profile *profile;
 	uint64_t top;
-	bool whole, interleave;
+	bool whole, interleave, inward;
 	enum percent_choice percent;
 	const struct calls *calls; /* if set, each line is followed by what it calls */
 
@@ -40,6 +41,8 @@ struct report {
 };
 
 void report_index(struct report *report);
+/* From here on, lines cost what they do inside the focus; or a recursive call would read 100%. */
+void report_count_inward(struct report *report);
 void report_release(struct report *report);
 
 /* Where a line is in `lines`, or would be. */
@@ -54,6 +57,8 @@ const char *report_place(const struct report *report, const char *file, uint64_t
 const char *report_function(const char *function, size_t room);
 /* Why the file may not be the one compiled, or NULL. */
 const char *report_doubt(const struct report *report, const char *file);
+/* The rows that rank functions: by definition, unless the stream is too old to have those. */
+enum row_kind report_function_rows(const struct report *report);
 /* The column of an event, or EVENT_COLUMNS_MAX if it has none. */
 size_t report_column(const struct report *report, const struct event *event);
 
@@ -79,9 +84,6 @@ void write_overview(struct report *report);
 /* The hottest functions and lines, and the gaps. */
 void write_rankings(struct report *report);
 void write_zoom(struct report *report);
-/* `caller`, if set, leaves out the calls of other functions. */
-void write_callees(struct report *report, const struct text_line *line, const struct func *caller,
-		   size_t text_column);
 void write_changes(struct report *report);
 /* `whole` shows every line, even of a long function. */
 void write_extent(struct report *report, const struct extent *extent, bool whole);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "common/report/notes.h"
+#include "common/stream/rows.h"
 
 enum { TAB_WIDTH = 4, NARROWEST = 20, WIDEST = 2000 };
 

@@ -2,6 +2,9 @@
 #include <inttypes.h>
 
 #include "common/io/path.h"
+#include "common/report/gaps.h"
+#include "common/report/notes.h"
+#include "common/report/phrases.h"
 #include "report.h"
 
 enum { NAME_ROOM_MAX = 60, NAME_ROOM_MIN = 16, PLACE_ROOM_MAX = 32, GAPS_SHOWN = 4 };
@@ -42,7 +45,7 @@ static void write_total(struct report *report, const struct total *total)
 		buf_printf(&text, ", %.2f%% of the whole",
 			   percent(selected.period, total->all.period));
 	buf_printf(&text, "; %.2f%% reached a source line",
-		   percent(notes_reached(report->profile, total), selected.period));
+		   percent(gaps_reached(report->profile, total), selected.period));
 	put(screen, BOLD, total->event->name);
 	put(screen, PLAIN, ": ");
 	put_wrapped(screen, PLAIN, buf_cstr(&text));
@@ -108,7 +111,7 @@ static int by_line_cost(const void *left, const void *right)
 	return order ? order : ORDER(a->line, b->line);
 }
 
-/* The event's rows of a kind that have self cost, the dearest first. */
+/* The event's rows of a kind that have self cost, the costliest first. */
 static struct costs ranked(const struct report *report, enum row_kind kind,
 			   const struct event *event, int (*compare)(const void *, const void *))
 {
@@ -138,7 +141,8 @@ static const char *function_place(const struct report *report, const struct byfu
 
 static void write_functions(struct report *report, const struct total *total)
 {
-	struct costs costs = ranked(report, ROW_BYFUNC, total->event, by_function_cost);
+	struct costs costs =
+		ranked(report, report_function_rows(report), total->event, by_function_cost);
 	struct screen *screen = &report->screen;
 	size_t start = 3 * SHARE_WIDTH + 2, places = 0, names = 0, room = NAME_ROOM_MAX;
 
@@ -252,7 +256,7 @@ static void write_gap(struct report *report, const struct total *total, const st
 
 static void write_gaps(struct report *report, const struct total *total)
 {
-	struct gap_groups groups = notes_group_gaps(report->profile, total->event);
+	struct gap_groups groups = gaps_group(report->profile, total->event);
 
 	for (size_t i = 0; i < MIN(groups.len, GAPS_SHOWN) &&
 			   percent(groups.at[i].period, total->selected.period) >= GAP_SHOWN_MIN;

@@ -42,7 +42,7 @@ function arrangeCode(scene, listing, host) {
 	const hues = new Map([...new Set(ties.map(tie => tie.row))].filter(row => row >= 0)
 		.sort((a, b) => a - b).map((row, order) => [row, (200 + order * GOLDEN_ANGLE) % 360]));
 	return { instructions, ties, hues, jumps: layOutJumps(instructions),
-		costs: tally(scene.model, listing.kept.stacks, frame => frame.insn) };
+		costs: tally(scene.model, listing.kept.stacks, frame => frame.insn, listing.kept.depths) };
 }
 
 export const arrangedCode =
@@ -70,7 +70,7 @@ class SideBySide {
 		this.element.addEventListener('shown', () => this.select(this.cursor));
 	}
 
-	/** The dearest instruction whose row passes the test, or -1. @param {(row: number) => boolean} wanted */
+	/** The costliest instruction whose row passes the test, or -1. @param {(row: number) => boolean} wanted */
 	hottest(wanted) {
 		let best = -1, most = -1;
 		this.instructions.forEach(({ index }, at) => {

@@ -21,7 +21,7 @@ export class Code {
 		this.pieces.func.forEach((func, i) => this.owners.fill(func, this.pieces.first[i], this.pieces.first[i + 1]));
 	}
 
-	/** The compiled functions in which the path's end was sampled, the dearest first. @param {Kept} kept */
+	/** The compiled functions in which the path's end was sampled, the costliest first. @param {Kept} kept */
 	hostsOf(kept) {
 		/** @type {Map<number, {id: number, name: string, period: number}>} */
 		const hosts = new Map();

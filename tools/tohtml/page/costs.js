@@ -4,25 +4,26 @@ import { entry } from './data.js';
 /** @import { Frame, Func, Line, Model, Stack } from './model.js' */
 /**
  * @typedef {{self: number, inlined: number, total: number, stamp: number}} Cost
- * @typedef {{line: ?Line, func: Func}} Step  A function, reached from that line of the last step.
+ * @typedef {{line: ?Line, func: Func}} Step  A function, called directly from that line of the last step.
  * @typedef {{stacks: Stack[], depths: number[], period: number, count: number}} Kept  The samples
  *   that match a path, each with the depth of the frame that matched its end.
  * @typedef {{func: Func, line: Line, inlined: boolean, total: number, stamp: number}} Call
  */
 
-/** @param {Frame[]} frames @param {number} after @param {Step} step @returns {number} -1 for none. */
+/** What has no line is no one place: there, only the calls of `holder` count. @param {Frame} frame @param {Line} line @param {Func} holder */
+function isOnLine(frame, line, holder) {
+	return frame.line === line && (line.number > 0 || frame.func === holder);
+}
+
+/** The first frame past `after` that the step leads to, or -1. @param {Frame[]} frames @param {number} after @param {Step} step */
 function matchStep(frames, after, { line, func }) {
-	let depth = after;
-	if (line)
-		while (depth < frames.length && frames[depth].line !== line)
-			depth++;
-	for (depth++; depth < frames.length; depth++)
-		if (frames[depth].func === func)
+	for (let depth = after + 1; depth < frames.length; depth++)
+		if (frames[depth].func === func && (!line || isOnLine(frames[depth - 1], line, frames[after].func)))
 			return depth;
 	return -1;
 }
 
-/** Foci match greedily, in order, as a subsequence. @param {Stack[]} stacks @param {Step[]} path */
+/** As --focus FUNCTION, and then --focus LINE --callee FUNCTION for each further step. @param {Stack[]} stacks @param {Step[]} path */
 export function keep(stacks, path) {
 	/** @type {Kept} */
 	const kept = { stacks: [], depths: [], period: 0, count: 0 };
@@ -43,17 +44,18 @@ export function keep(stacks, path) {
 /**
  * Cost by key, each key once a sample. A frame whose key is below 0 is passed over.
  * @param {Model} model @param {Stack[]} stacks @param {(frame: Frame) => number} keyOf
+ * @param {number[]} [depths]  For each stack, the outermost frame that counts.
  */
-export function tally(model, stacks, keyOf) {
+export function tally(model, stacks, keyOf, depths) {
 	/** @type {Map<number, Cost>} */
 	const costs = new Map();
 	// Every frame of every stack comes by here on a click; an array is much faster than the map.
 	/** @type {Cost[]} */
 	const byKey = new Array(model.keyLimit);
 	for (let stamp = 0; stamp < stacks.length; stamp++) {
-		const { frames, period } = stacks[stamp], leaf = frames.length - 1;
+		const { frames, period } = stacks[stamp], leaf = frames.length - 1, outermost = depths?.[stamp] ?? 0;
 		// Innermost first, so that a key's first role is its strongest.
-		for (let depth = leaf, inLeaf = true; depth >= 0; inLeaf &&= frames[depth].inlined, depth--) {
+		for (let depth = leaf, inLeaf = true; depth >= outermost; inLeaf &&= frames[depth].inlined, depth--) {
 			const key = frames[depth] === model.other && depth < leaf ? -1 : keyOf(frames[depth]);
 			if (key < 0)
 				continue;
@@ -76,46 +78,59 @@ function countCall(calls, key, seen) {
 	const call = calls.get(key);
 	if (!call) {
 		calls.set(key, seen);
-	} else if (call.stamp !== seen.stamp) {
-		call.total += seen.total;
-		call.stamp = seen.stamp;
+		return;
 	}
+	call.total += call.stamp === seen.stamp ? 0 : seen.total;
+	call.stamp = seen.stamp;
+	call.inlined &&= seen.inlined;
 }
 
 /** @param {Map<number, Call>} calls */
-function dearestFirst(calls) {
+function costliestFirst(calls) {
 	return [...calls.values()].sort((a, b) => b.total - a.total);
 }
 
+/** A lambda shares lines with the function around it. @param {Model} model @param {Func} func */
+function linesOf(model, func) {
+	const lines = new Set(model.framesOfAddr.flat().filter(frame => frame.func === func).map(frame => frame.line));
+	for (const [number, line] of func.file.lines)
+		if (number >= func.first && number <= func.last)
+			lines.add(line);
+	return lines;
+}
+
 /**
- * The lines on which the function was seen, each with what it calls there.
+ * The lines of the function, and those within its text, each with what it calls there.
  * @param {Model} model @param {Kept} kept @param {Func} func
  */
 export function callsByLine(model, kept, func) {
 	/** @type {Map<Line, Map<number, Call>>} */
 	const lines = new Map();
+	const own = linesOf(model, func);
 	kept.stacks.forEach(({ frames, period }, stamp) => {
 		for (let depth = kept.depths[stamp]; depth < frames.length; depth++) {
-			if (frames[depth].func !== func)
-				continue;
 			const { line } = frames[depth], callee = frames[depth + 1];
+			if (frames[depth].func !== func && !(line.number > 0 && own.has(line)))
+				continue;
 			const calls = entry(lines, line, () => new Map());
 			if (callee && callee !== model.other)
 				countCall(calls, callee.func.id, { func: callee.func, line, inlined: callee.inlined, total: period, stamp });
 		}
 	});
-	return new Map([...lines].map(([line, calls]) => [line, dearestFirst(calls)]));
+	return new Map([...lines].map(([line, calls]) => [line, costliestFirst(calls)]));
 }
 
-/** The lines that call the end of the path. @param {Model} model @param {Kept} kept */
-export function callersOf(model, kept) {
+/** The lines that call the function, its own among them. @param {Model} model @param {Kept} kept @param {Func} func */
+export function callersOf(model, kept, func) {
 	/** @type {Map<number, Call>} */
 	const callers = new Map();
 	kept.stacks.forEach(({ frames, period }, stamp) => {
-		const depth = kept.depths[stamp], caller = frames[depth - 1];
-		if (caller && caller !== model.other)
-			countCall(callers, caller.line.id * model.funcs.length + caller.func.id,
-				{ func: caller.func, line: caller.line, inlined: frames[depth].inlined, total: period, stamp });
+		for (let depth = 1; depth < frames.length; depth++) {
+			const caller = frames[depth - 1];
+			if (frames[depth].func === func && caller !== model.other)
+				countCall(callers, caller.line.id * model.funcs.length + caller.func.id,
+					{ func: caller.func, line: caller.line, inlined: frames[depth].inlined, total: period, stamp });
+		}
 	});
-	return dearestFirst(callers);
+	return costliestFirst(callers);
 }

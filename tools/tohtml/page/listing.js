@@ -33,7 +33,7 @@ function makeListing(scene, path) {
 	const kept = keep(scene.stacks, path);
 	// "No line" is no one place: only the function's own frames count towards it.
 	const costs = tally(scene.model, kept.stacks,
-		frame => frame.line.number || frame.func === func ? frame.line.id : -1);
+		frame => frame.line.number || frame.func === func ? frame.line.id : -1, kept.depths);
 	const calls = callsByLine(scene.model, kept, func);
 	/** @type {Listed[]} */
 	const rows = placesOf(func, [...calls.keys()]).map(({ file, number }) => {

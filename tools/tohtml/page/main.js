@@ -30,7 +30,7 @@ function drawTabs(view) {
 function chosenPath(scene) {
 	const path = currentPath(scene.model);
 	return path.length ? path
-		: [{ line: null, func: [...rankings(scene).funcs()].sort((a, b) => b.self - a.self)[0]?.thing ?? scene.model.funcs[0] }];
+		: [{ line: null, func: [...rankings(scene).funcs()].sort((a, b) => b.self - a.self)[0]?.subject ?? scene.model.funcs[0] }];
 }
 
 let idleWork = 0;

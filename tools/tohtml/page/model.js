@@ -81,7 +81,7 @@ export class Model {
 			inlined: addr[i + 1] === at,
 			insn: insn[at],
 		}));
-		return frames.map(chain => chain.length ? chain : [this.other]);
+		return [...frames, [this.other]];
 	}
 
 	readSources() {

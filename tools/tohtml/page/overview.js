@@ -9,21 +9,21 @@ import { sortableTable, tableTabs, textColumn } from './table.js';
 /** @import { Frame, Func, Line, SourceFile } from './model.js' */
 /** @import { Scene } from './main.js' */
 /** @import { Column } from './table.js' */
-/** @template Thing @typedef {{thing: Thing, self: number, total: number}} Ranked */
+/** @template Subject @typedef {{subject: Subject, self: number, total: number}} Ranked */
 
 /**
- * @template Thing
- * @param {Scene} scene @param {(frame: Frame) => number} keyOf @param {(key: number) => Thing} thingOf
- * @returns {Ranked<Thing>[]}
+ * @template Subject
+ * @param {Scene} scene @param {(frame: Frame) => number} keyOf @param {(key: number) => Subject} subjectOf
+ * @returns {Ranked<Subject>[]}
  */
-function rank(scene, keyOf, thingOf) {
+function rank(scene, keyOf, subjectOf) {
 	return [...tally(scene.model, scene.stacks, keyOf)]
-		.map(([key, { self, total }]) => ({ thing: thingOf(key), self, total })).sort((a, b) => b.total - a.total);
+		.map(([key, { self, total }]) => ({ subject: subjectOf(key), self, total })).sort((a, b) => b.total - a.total);
 }
 
-/** @template Thing @param {Scene} scene @param {Ranked<Thing>[]} rows @param {Column<Ranked<Thing>>[]} columns */
+/** @template Subject @param {Scene} scene @param {Ranked<Subject>[]} rows @param {Column<Ranked<Subject>>[]} columns */
 function rankedTable(scene, rows, columns) {
-	/** @param {string} title @param {'self' | 'total'} part @returns {Column<Ranked<Thing>>} */
+	/** @param {string} title @param {'self' | 'total'} part @returns {Column<Ranked<Subject>>} */
 	const share = (title, part) => ({ title, numeric: true, value: row => row[part],
 		cell: row => costCell('td', row[part], scene.event.period) });
 	return sortableTable([share('Self', 'self'), share('Total', 'total'), ...columns], rows);
@@ -32,10 +32,10 @@ function rankedTable(scene, rows, columns) {
 /** @param {Scene} scene @param {Ranked<Func>[]} rows */
 function functionTable(scene, rows) {
 	return rankedTable(scene, rows, [
-		{ title: 'Function', value: ({ thing }) => thing.name,
-			cell: ({ thing }) => el('td', '', link(pathHref([{ line: null, func: thing }]), thing.plain, thing.name)) },
-		textColumn('Where', ({ thing }) => `${thing.file.path} ${thing.dso}`,
-			({ thing }) => thing.file.path ? placeName(thing.file.path, thing.line) : baseName(thing.dso)),
+		{ title: 'Function', value: ({ subject }) => subject.name,
+			cell: ({ subject }) => el('td', '', link(pathHref([{ line: null, func: subject }]), subject.plain, subject.name)) },
+		textColumn('Where', ({ subject }) => `${subject.file.path} ${subject.dso}`,
+			({ subject }) => subject.file.path ? placeName(subject.file.path, subject.line) : baseName(subject.dso)),
 	]);
 }
 
@@ -46,18 +46,18 @@ function lineTable(scene, rows) {
 		? link(pathHref([{ line: null, func }], { line: id }), placeName(file.path, number), file.path)
 		: `${placeName(file.path, 0)} (no line)`);
 	return rankedTable(scene, rows, [
-		{ title: 'Line', value: ({ thing }) => `${thing.file.path}:${thing.number}`, cell: row => lineCell(row.thing) },
-		textColumn('Function', ({ thing }) => thing.number ? thing.func.plain : ''),
-		textColumn('Text', ({ thing }) => thing.file.text.get(thing.number)?.trim() ?? ''),
+		{ title: 'Line', value: ({ subject }) => `${subject.file.path}:${subject.number}`, cell: row => lineCell(row.subject) },
+		textColumn('Function', ({ subject }) => subject.number ? subject.func.plain : ''),
+		textColumn('Text', ({ subject }) => subject.file.text.get(subject.number)?.trim() ?? ''),
 	]);
 }
 
 /** @param {Scene} scene @param {Ranked<SourceFile>[]} rows */
 function fileTable(scene, rows) {
 	return rankedTable(scene, rows, [
-		{ title: 'File', value: ({ thing }) => thing.path, cell: ({ thing }) => el('td', '',
-			thing.path ? link(hrefWith({ table: 'Functions', q: thing.path }), thing.path) : '[unknown]',
-			thing.doubt && el('span', 'note', thing.doubt)) },
+		{ title: 'File', value: ({ subject }) => subject.path, cell: ({ subject }) => el('td', '',
+			subject.path ? link(hrefWith({ table: 'Functions', q: subject.path }), subject.path) : '[unknown]',
+			subject.doubt && el('span', 'note', subject.doubt)) },
 	]);
 }
 
@@ -65,8 +65,8 @@ function fileTable(scene, rows) {
 function ownLines({ model, event }) {
 	const own = unpack(model.data.own);
 	return [...own.event.keys()].flatMap(i => {
-		const thing = model.file(own.file[i]).lines.get(own.line[i]);
-		return thing && own.event[i] === event.index ? [{ thing, self: own.self[i], total: own.total[i] }] : [];
+		const subject = model.file(own.file[i]).lines.get(own.line[i]);
+		return subject && own.event[i] === event.index ? [{ subject, self: own.self[i], total: own.total[i] }] : [];
 	});
 }
 

@@ -134,8 +134,7 @@ class Panel {
 
 /** @param {Scene} scene @param {Step[]} path */
 function callerList(scene, path) {
-	const { kept } = listFunction(scene, path), callers = callersOf(scene.model, kept);
-	const { func } = path[path.length - 1];
+	const { kept, func } = listFunction(scene, path), callers = callersOf(scene.model, kept, func);
 	/** @param {Call} caller */
 	const item = caller => el('span', '', ' ',
 		link(pathHref([{ line: null, func: caller.func }, { line: caller.line, func }]),

@@ -1,0 +1,52 @@
+#include "common/cost/decisions.h"
+
+#include "common/cost/identity.h"
+#include "common/cost/naming.h"
+#include "common/cost/own.h"
+
+bool profile_selects(const struct profile *profile, const char *option)
+{
+	vec_each_ptr(select, &profile->selects)
+		if (text_is(select->option, option))
+			return true;
+	return false;
+}
+
+bool profile_breaks_down(const struct profile *profile, const struct dso *dso)
+{
+	bool any = false;
+
+	vec_each_ptr(select, &profile->selects) {
+		if (!text_is(select->option, "dso"))
+			continue;
+		if (dso_is_named(dso, select->value))
+			return true;
+		any = true;
+	}
+	return !any;
+}
+
+bool select_as_meta(const struct select *select, struct meta *meta)
+{
+	*meta = (struct meta){ intern_text("sliced_by"),
+			       intern_printf("--%s %s", select->option,
+					     text_or(select->value, "")) };
+	return !text_is(select->option, "no-inline") && !text_is(select->option, "own");
+}
+
+void profile_decide(struct profile *profile)
+{
+	profile->no_inline = profile_selects(profile, "no-inline");
+	vec_each_ptr(dso, &profile->dsos)
+		dso->left_out = !profile_breaks_down(profile, dso);
+	identity_decide(profile);
+	own_decide(profile);
+}
+
+void decisions_put(const struct profile *profile, struct row_sink sink)
+{
+	vec_each_ptr(func, &profile->funcs)
+		sink_put(sink, ROW_MEMBER, &(struct member){ func, func->definition, func->owner });
+	vec_each_ptr(own, &profile->owns)
+		sink_put(sink, ROW_OWN, own);
+}

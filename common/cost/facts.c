@@ -1,0 +1,35 @@
+#include "common/cost/facts.h"
+
+const char *profile_meta(const struct profile *profile, const char *key)
+{
+	vec_each_ptr(meta, &profile->metas)
+		if (text_is(meta->key, key))
+			return meta->value;
+	return NULL;
+}
+
+uint64_t profile_meta_count(const struct profile *profile, const char *key)
+{
+	uint64_t sum = 0, count;
+
+	vec_each_ptr(meta, &profile->metas)
+		if (text_is(meta->key, key) && str_to_dec(interned_bytes(meta->value), &count))
+			sum += count;
+	return sum;
+}
+
+const struct total *profile_total(const struct profile *profile, const struct event *event)
+{
+	vec_each_ptr(total, &profile->totals)
+		if (total->event == event)
+			return total;
+	return NULL;
+}
+
+const char *profile_embedded(const struct profile *profile, const char *file)
+{
+	vec_each_ptr(embed, &profile->embeds)
+		if (embed->file == file)
+			return embed->text;
+	return NULL;
+}

@@ -1,0 +1,13 @@
+/* Single rows of a loaded profile, looked up by what they are about. */
+#pragma once
+
+#include "common/cost/profile.h"
+
+/* The value of the first meta row with that key, or NULL. */
+const char *profile_meta(const struct profile *profile, const char *key);
+/* The sum of the meta rows with that key. */
+uint64_t profile_meta_count(const struct profile *profile, const char *key);
+/* The event's total row, or NULL. */
+const struct total *profile_total(const struct profile *profile, const struct event *event);
+/* The text that the stream itself carries for a source file, or NULL. */
+const char *profile_embedded(const struct profile *profile, const char *file);

@@ -1,0 +1,58 @@
+#include "common/cost/stack_tree.h"
+
+enum { FIRST_SLOTS = 256 };
+
+/* The slot that holds the node, or the empty one where it belongs. */
+static uint32_t *slot_of(const struct stack_tree *tree, struct stack_node wanted)
+{
+	size_t at = (pair_key(wanted.parent, wanted.addr) * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
+
+	for (;; at++) {
+		uint32_t *slot = &tree->slots[at & tree->mask];
+		const struct stack_node *node = *slot ? &tree->nodes.at[*slot - 1] : NULL;
+
+		if (!node || (node->parent == wanted.parent && node->addr == wanted.addr))
+			return slot;
+	}
+}
+
+/* Keeps the table at most half full. */
+static void make_room(struct stack_tree *tree, size_t more)
+{
+	size_t slots = tree->slots ? tree->mask + 1 : FIRST_SLOTS;
+
+	if (tree->slots && 2 * (tree->nodes.len + more) <= slots)
+		return;
+	while (2 * (tree->nodes.len + more) > slots)
+		slots *= 2;
+	free(tree->slots);
+	tree->slots = xcalloc(slots, sizeof(*tree->slots));
+	tree->mask = slots - 1;
+	for (uint32_t i = 0; i < tree->nodes.len; i++)
+		*slot_of(tree, tree->nodes.at[i]) = i + 1;
+}
+
+uint32_t stack_tree_add(struct stack_tree *tree, const uint32_t *addrs, size_t count)
+{
+	uint32_t parent = NO_INDEX;
+
+	make_room(tree, count);
+	while (count--) {
+		const struct stack_node node = { parent, addrs[count] };
+		uint32_t *slot = slot_of(tree, node);
+
+		if (!*slot) {
+			vec_add(&tree->nodes, node);
+			*slot = (uint32_t)tree->nodes.len;
+		}
+		parent = *slot - 1;
+	}
+	return parent;
+}
+
+void stack_tree_release(struct stack_tree *tree)
+{
+	vec_release(&tree->nodes);
+	free(tree->slots);
+	*tree = (struct stack_tree){ 0 };
+}

@@ -1,0 +1,43 @@
+/*
+ * A subject is whatever has a cost row: a DSO, file, function, line, call or address. Those that an
+ * address stands for are listed once, so that adding up a stack is only a walk over arrays.
+ */
+#pragma once
+
+#include "common/cost/profile.h"
+
+struct subject {
+	enum row_kind kind;
+	const struct loc *loc;    /* any loc that it stands for; NULL for [other] and for no line */
+	const struct loc *callee; /* of a call */
+	bool inlined_call;
+};
+
+/* The subjects of one address are `count` entries of subjects.lists, from `first`. */
+struct address_subjects {
+	uint32_t first, count;
+	uint32_t self_count; /* these first ones are its innermost position's */
+	uint32_t own_line;   /* the byown subject of its innermost own line, or NO_INDEX */
+	uint32_t spot;       /* the byspot subject of its innermost position */
+	const struct loc *inner, *outer; /* NULL if --dso leaves the address out */
+};
+
+struct subjects {
+	VEC(struct subject) all;
+	VEC(struct address_subjects) of_addr; /* by address index */
+	VEC(uint32_t) lists;
+	struct address_subjects other; /* for a leaf outside --dso */
+	uint32_t no_own_line;
+
+	struct table keys;
+	struct numbering call_keys;
+	VEC(uint32_t) calls;
+};
+
+void subjects_list(struct subjects *subjects, const struct profile *profile);
+/*
+ * The subject for a call from one address to the function of another, by their indexes; it is
+ * added if it is new. NO_INDEX if --dso leaves either out.
+ */
+uint32_t subjects_call(struct subjects *subjects, uint32_t caller, uint32_t callee);
+void subjects_release(struct subjects *subjects);

@@ -1,0 +1,182 @@
+/*
+ * Self and inlined costs depend only on a stack's leaf. Totals come from one walk over the stack
+ * tree: all the samples below a node count for each of its subjects that no node above it has.
+ */
+#include "common/cost/tally.h"
+
+struct branch {
+	struct amount amount;               /* of the stacks through this node */
+	uint32_t first_child, next_sibling; /* indexes + 1, of those that have any */
+};
+
+struct walk {
+	struct tally *tally;
+	struct branch *branches; /* by node index + 1; the first stands above all roots */
+	VEC(uint32_t) depths;    /* by subject: how often the path to the current node holds it */
+	VEC(uint32_t) calls;     /* along that path */
+};
+
+void tally_open(struct tally *tally, const struct profile *profile)
+{
+	*tally = (struct tally){ profile };
+	subjects_list(&tally->subjects, profile);
+}
+
+/* The subject for the call that reached a node, or NO_INDEX. */
+static uint32_t call_into(struct tally *tally, const struct stack_node *node)
+{
+	const struct stack_node *caller = stack_tree_node(&tally->profile->tree, node->parent);
+	uint32_t call =
+		caller ? subjects_call(&tally->subjects, caller->addr, node->addr) : NO_INDEX;
+
+	if (tally->sums.len < tally->subjects.all.len)
+		vec_extend(&tally->sums, tally->subjects.all.len);
+	return call;
+}
+
+static uint32_t innermost_own_line(const struct tally *tally, uint32_t leaf)
+{
+	stack_each(node, &tally->profile->tree, leaf)
+		if (tally->subjects.of_addr.at[node->addr].own_line != NO_INDEX)
+			return tally->subjects.of_addr.at[node->addr].own_line;
+	return tally->subjects.no_own_line;
+}
+
+/* What depends on the leaf's callers too: its own line, and the call that reached it. */
+static void count_leaf_node(struct tally *tally, uint32_t leaf, struct amount amount)
+{
+	const struct stack_node *node = &tally->profile->tree.nodes.at[leaf];
+	const struct address_subjects *of = &tally->subjects.of_addr.at[node->addr];
+	uint32_t call = call_into(tally, node);
+
+	amount_add(&tally->sums.at[innermost_own_line(tally, leaf)].self, amount);
+	/* A call stands where its callee does. */
+	if (call != NO_INDEX)
+		amount_add(of->inner == of->outer ? &tally->sums.at[call].self
+						  : &tally->sums.at[call].inlined,
+			   amount);
+}
+
+static void count_leaf_address(struct tally *tally, uint32_t addr, struct amount amount)
+{
+	const struct subjects *subjects = &tally->subjects;
+	const struct address_subjects *of =
+		subjects->of_addr.at[addr].inner ? &subjects->of_addr.at[addr] : &subjects->other;
+
+	for (uint32_t i = 0; i < of->count; i++) {
+		uint32_t subject = subjects->lists.at[of->first + i];
+
+		if (subject != of->own_line)
+			sum_count_leaf(&tally->sums.at[subject], addr + 1,
+				       i < of->self_count ? AT_SELF : AT_INLINED, amount);
+	}
+}
+
+static void count_leaves(struct walk *walk, const struct zoom *zoom)
+{
+	const struct profile *profile = walk->tally->profile;
+	struct amount *by_addr = xcalloc(profile->addrs.len, sizeof(*by_addr));
+
+	vec_each(weight, &profile->weights) {
+		uint32_t leaf = weight->stack->leaf;
+
+		if (!zoom_counts(zoom, weight, walk->tally->event))
+			continue;
+		amount_add(&walk->branches[leaf + 1].amount, weight->amount);
+		amount_add(&by_addr[profile->tree.nodes.at[leaf].addr], weight->amount);
+		count_leaf_node(walk->tally, leaf, weight->amount);
+	}
+	for (uint32_t addr = 0; addr < profile->addrs.len; addr++)
+		if (amount_any(by_addr[addr]))
+			count_leaf_address(walk->tally, addr, by_addr[addr]);
+	free(by_addr);
+}
+
+/* Children come after their parents, so one pass backwards sums them and links them. */
+static void link_branches(struct branch *branches, const struct stack_tree *tree)
+{
+	for (uint32_t at = (uint32_t)tree->nodes.len; at; at--) {
+		struct branch *parent = &branches[tree->nodes.at[at - 1].parent + 1];
+
+		if (!amount_any(branches[at].amount))
+			continue;
+		amount_add(&parent->amount, branches[at].amount);
+		branches[at].next_sibling = parent->first_child;
+		parent->first_child = at;
+	}
+}
+
+static inline void enter_subject(struct walk *walk, uint32_t subject, struct amount amount)
+{
+	if (!walk->depths.at[subject]++)
+		amount_add(&walk->tally->sums.at[subject].total, amount);
+}
+
+static void enter(struct walk *walk, const struct stack_node *node, struct amount amount)
+{
+	const struct subjects *subjects = &walk->tally->subjects;
+	const struct address_subjects *of = &subjects->of_addr.at[node->addr];
+	uint32_t call = call_into(walk->tally, node);
+
+	if (walk->depths.len < subjects->all.len)
+		vec_extend(&walk->depths, subjects->all.len);
+	vec_add(&walk->calls, call);
+	if (call != NO_INDEX)
+		enter_subject(walk, call, amount);
+	for (uint32_t i = 0; i < of->count; i++)
+		enter_subject(walk, subjects->lists.at[of->first + i], amount);
+}
+
+static void leave(struct walk *walk, const struct stack_node *node)
+{
+	const struct subjects *subjects = &walk->tally->subjects;
+	const struct address_subjects *of = &subjects->of_addr.at[node->addr];
+	uint32_t call = walk->calls.at[--walk->calls.len];
+
+	if (call != NO_INDEX)
+		walk->depths.at[call]--;
+	for (uint32_t i = 0; i < of->count; i++)
+		walk->depths.at[subjects->lists.at[of->first + i]]--;
+}
+
+static void count_totals(struct walk *walk)
+{
+	const struct stack_node *nodes = walk->tally->profile->tree.nodes.at;
+
+	for (uint32_t at = walk->branches[0].first_child; at;) {
+		uint32_t next = walk->branches[at].first_child;
+
+		enter(walk, &nodes[at - 1], walk->branches[at].amount);
+		for (; at && !next; at = nodes[at - 1].parent + 1) {
+			leave(walk, &nodes[at - 1]);
+			next = walk->branches[at].next_sibling;
+		}
+		at = next;
+	}
+}
+
+void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event *event)
+{
+	const struct stack_tree *tree = &tally->profile->tree;
+	struct walk walk = { tally, xcalloc(tree->nodes.len + 1, sizeof(struct branch)) };
+
+	tally->event = event;
+	tally->sums.len = 0;
+	vec_extend(&tally->sums, tally->subjects.all.len);
+	count_leaves(&walk, zoom);
+	link_branches(walk.branches, tree);
+	count_totals(&walk);
+	/* [other] and "no own line" are on no node. */
+	for (size_t i = 0; i < tally->sums.len; i++)
+		if (!tally->subjects.all.at[i].loc)
+			tally->sums.at[i].total = tally->sums.at[i].self;
+	free(walk.branches);
+	vec_release(&walk.depths);
+	vec_release(&walk.calls);
+}
+
+void tally_release(struct tally *tally)
+{
+	subjects_release(&tally->subjects);
+	vec_release(&tally->sums);
+}

@@ -1,0 +1,277 @@
+#include "common/cost/target.h"
+
+#include <inttypes.h>
+
+#include "common/cost/facts.h"
+#include "common/cost/funcname.h"
+#include "common/cost/naming.h"
+#include "common/io/path.h"
+
+enum { LISTED_MAX = 8, COMPARED_MAX = 64 };
+/* In percent of the unwound stacks. */
+#define CUT_MENTIONED_MIN 1.0
+
+/* What the samples that are still kept pass through: the places that the next step can name. */
+struct survey {
+	const struct profile *profile;
+	bool has_path, if_sampled;
+	bool *funcs; /* by index */
+	VEC(const struct loc *) lines;
+	struct numbering line_keys;
+};
+
+struct choice {
+	uint64_t distance;
+	const char *text;
+};
+
+struct choices {
+	struct choice *at;
+	size_t len, cap;
+};
+
+static int by_distance(const void *left, const void *right)
+{
+	const struct choice *a = left, *b = right;
+
+	return a->distance != b->distance ? ORDER(a->distance, b->distance)
+					  : strcmp(a->text, b->text);
+}
+
+/* Reports the fault with the choices, nearest first, and releases them. Returns -1. */
+static int fail(const struct select *option, const char *fault, const char *lead,
+		struct choices *choices)
+{
+	struct buf list = { 0 };
+	size_t listed = 0;
+
+	vec_sort(choices, by_distance);
+	vec_each(choice, choices)
+		if ((choice == choices->at || choice->text != choice[-1].text) &&
+		    listed++ <= LISTED_MAX)
+			buf_printf(&list, "%s%s", list.len ? ", " : "",
+				   listed > LISTED_MAX ? "..." : choice->text);
+	msg_print("--%s %s: %s; %s%s", option->option, option->value, fault,
+		  list.len ? lead : "nothing lies deeper, so drop this option", buf_cstr(&list));
+	buf_release(&list);
+	vec_release(choices);
+	return -1;
+}
+
+static uint64_t edit_distance(struct str a, struct str b)
+{
+	unsigned row[COMPARED_MAX + 1];
+
+	a = str_first(a, COMPARED_MAX);
+	b = str_first(b, COMPARED_MAX);
+	for (unsigned j = 0; j <= b.len; j++)
+		row[j] = j;
+	for (size_t i = 0; i < a.len; i++) {
+		unsigned diagonal = row[0]++;
+
+		for (size_t j = 0; j < b.len; j++) {
+			unsigned changed = diagonal + ((a.at[i] | 0x20) != (b.at[j] | 0x20));
+
+			diagonal = row[j + 1];
+			row[j + 1] = MIN(changed, MIN(row[j], row[j + 1]) + 1);
+		}
+	}
+	return row[b.len];
+}
+
+/* In percent of the longer name, or short names would be near to everything. */
+static uint64_t name_distance(const char *name, const char *wanted)
+{
+	size_t longer = MIN(MAX(strlen(name), strlen(wanted)), COMPARED_MAX);
+
+	if (!longer || strcasestr(name, wanted))
+		return 0;
+	return 100 * edit_distance(str_of(name), str_of(wanted)) / longer;
+}
+
+/* A place may lie among the callers that were lost. */
+static const char *no_sample(const struct survey *survey, const char *fault)
+{
+	uint64_t cut = profile_meta_count(survey->profile, "cut_stacks"),
+		 all = profile_meta_count(survey->profile, "unwound_stacks");
+
+	return percent(cut, all) < CUT_MENTIONED_MIN
+		       ? fault
+		       : intern_printf("%s, though %.0f%% of the stacks were cut short (the report "
+				       "without this option gives the cure)",
+				       fault, percent(cut, all));
+}
+
+static int no_such_function(const struct survey *survey, const struct select *option)
+{
+	const char *wanted = funcname_last(option->value);
+	struct choices near = { 0 };
+
+	vec_each_ptr(func, &survey->profile->funcs) {
+		const char *last =
+			survey->funcs[func->key.index] ? funcname_last(func->name) : NULL;
+
+		if (last)
+			vec_add(&near, (struct choice){ name_distance(last, wanted),
+							funcname_plain(func->name) });
+	}
+	return fail(option,
+		    no_sample(survey, survey->has_path
+					      ? "no sample kept so far goes on to such a function"
+					      : "no sample passes through such a function"),
+		    "the nearest are ", &near);
+}
+
+/* Under --if-sampled an exclusion may name nothing. True, after a warning, if this one may. */
+static bool excuse(const struct survey *survey, const struct select *option)
+{
+	if (!survey->if_sampled || !text_is(option->option, "exclude"))
+		return false;
+	msg_warn("--exclude %s: no sample passes through it, so none is dropped", option->value);
+	return true;
+}
+
+static int resolve_line(const struct survey *survey, const struct select *option, const char *file,
+			struct target *target)
+{
+	const char *real = path_real(file);
+	struct choices matches = { 0 }, near = { 0 };
+	bool several = false;
+
+	vec_each_ptr(loc, &survey->lines) {
+		bool in_file = file_is_named(loc->file, file) || loc->file == real;
+		uint64_t distance = loc->line > target->line ? loc->line - target->line
+							     : target->line - loc->line;
+
+		if (in_file && !distance) {
+			several |= target->file && target->file != loc->file;
+			target->file = loc->file;
+			vec_add(&matches,
+				(struct choice){
+					0, intern_printf("%s:%" PRIu64, loc->file, loc->line) });
+		} else if (in_file) {
+			vec_add(&near, (struct choice){ distance, intern_printf("%s:%" PRIu64, file,
+										loc->line) });
+		}
+	}
+	if (target->file || excuse(survey, option)) {
+		vec_release(&near);
+		if (several)
+			return fail(option, "several files match",
+				    "give more of the path: ", &matches);
+		vec_release(&matches);
+		return 0;
+	}
+	if (near.len)
+		return fail(option, no_sample(survey, "no sample passes through that line"),
+			    "the nearest are ", &near);
+	vec_each_ptr(loc, &survey->lines)
+		vec_add(&near, (struct choice){ edit_distance(str_of(path_base(loc->file)),
+							      str_of(path_base(file))),
+						intern_text(path_base(loc->file)) });
+	return fail(option, no_sample(survey, "no sample passes through that file"),
+		    "the nearest are ", &near);
+}
+
+/* The target stays zeroed if it is excused. Returns 0, or -1 after a message. */
+static int resolve(const struct survey *survey, const struct select *option, struct target *target)
+{
+	bool *marks = xcalloc(survey->profile->funcs.len, sizeof(*marks));
+	struct funcs named = funcs_named(survey->profile, option->value, survey->funcs, marks);
+	struct choices matches = { 0 };
+	struct str file;
+
+	*target = (struct target){ .funcs = named.len == 1 ? marks : NULL };
+	for (size_t i = 0; !target->funcs && i < named.len; i++)
+		vec_add(&matches, (struct choice){ 0, exact_words(named.at[i]) });
+	vec_release(&named);
+	if (target->funcs)
+		return 0;
+	free(marks);
+	if (matches.len)
+		return fail(option, "several functions match", "name one of ", &matches);
+	if (!text_is(option->option, "callee") &&
+	    path_split_line(option->value, &file, &target->line))
+		return resolve_line(survey, option, path_normalize(file), target);
+	return excuse(survey, option) ? 0 : no_such_function(survey, option);
+}
+
+static void note_choice(void *context, const struct loc *frame, bool only_line)
+{
+	struct survey *survey = context;
+
+	survey->funcs[frame->func->key.index] |= !only_line;
+	if (frame->file && frame->line != NONE &&
+	    numbering_intern(&survey->line_keys, pointer_key(frame)) == survey->lines.len)
+		vec_add(&survey->lines, frame);
+}
+
+static struct survey survey_choices(struct zoom *zoom, enum step_kind kind, bool if_sampled)
+{
+	struct survey survey = { zoom->profile, zoom_has_path(zoom), if_sampled,
+				 xcalloc(zoom->profile->funcs.len, sizeof(bool)) };
+
+	zoom_each_choice(zoom, kind, note_choice, &survey);
+	return survey;
+}
+
+static void survey_release(struct survey *survey)
+{
+	free(survey->funcs);
+	vec_release(&survey->lines);
+	numbering_release(&survey->line_keys);
+}
+
+static int take_step(struct zoom *zoom, enum step_kind kind, const struct survey *survey,
+		     const struct select *option)
+{
+	struct target target;
+
+	if (resolve(survey, option, &target) < 0)
+		return -1;
+	if (target.funcs || target.file)
+		zoom_step(zoom, kind, target);
+	return 0;
+}
+
+static int follow_path(struct zoom *zoom)
+{
+	int rc = 0;
+
+	vec_each_ptr(select, &zoom->profile->selects) {
+		enum step_kind kind = text_is(select->option, "callee") ? STEP_CALLEE : STEP_FOCUS;
+		struct survey survey;
+
+		if (rc < 0 || (kind == STEP_FOCUS && !text_is(select->option, "focus")))
+			continue;
+		survey = survey_choices(zoom, kind, false);
+		rc = take_step(zoom, kind, &survey, select);
+		survey_release(&survey);
+	}
+	return rc;
+}
+
+/* All go by one survey: excluding one function must not make the next one's name an error. */
+static int follow_exclusions(struct zoom *zoom, bool if_sampled)
+{
+	struct survey survey = survey_choices(zoom, STEP_EXCLUDE, if_sampled);
+	int rc = 0;
+
+	vec_each_ptr(select, &zoom->profile->selects)
+		if (rc == 0 && text_is(select->option, "exclude"))
+			rc = take_step(zoom, STEP_EXCLUDE, &survey, select);
+	survey_release(&survey);
+	return rc;
+}
+
+bool target_is_given(const struct profile *profile)
+{
+	return profile_selects(profile, "focus") || profile_selects(profile, "exclude");
+}
+
+int target_follow_given(struct zoom *zoom, bool if_sampled)
+{
+	if (follow_path(zoom) < 0)
+		return -1;
+	return profile_selects(zoom->profile, "exclude") ? follow_exclusions(zoom, if_sampled) : 0;
+}

@@ -1,0 +1,214 @@
+#include "common/cost/zoom_rows.h"
+
+#include "common/cost/identity.h"
+
+/* One row in the making. */
+struct entry {
+	enum row_kind kind;
+	unsigned role;
+	const struct loc *frame, *callee; /* any that it stands for */
+	bool called;                      /* at least once, rather than only inlined */
+	struct sum sum;
+};
+
+struct counter {
+	const struct callpath *path;
+	const bool *funcs; /* that the path ends in; NULL if it ends in a line */
+	struct table keys;
+	VEC(struct entry) entries;
+	struct amount amount; /* of the stack at hand */
+	uint32_t stamp;
+};
+
+/* The row with this key. `place` is a file, or a definition for what has no line. */
+static struct entry *entry_for(struct counter *counter, struct entry fresh, const void *place,
+			       uint64_t line, const void *caller)
+{
+	const uint64_t key[] = { pair_key(fresh.kind, fresh.role), pointer_key(place), line,
+				 pointer_key(caller),
+				 fresh.callee ? pointer_key(fresh.callee->func->definition) : 0 };
+	uint32_t index = table_intern(&counter->keys, key, sizeof(key));
+
+	if (index == counter->entries.len)
+		vec_add(&counter->entries, fresh);
+	return &counter->entries.at[index];
+}
+
+static void count(struct counter *counter, struct entry *entry, size_t at)
+{
+	sum_count(&entry->sum, counter->stamp, callpath_position(counter->path, at),
+		  counter->amount);
+}
+
+static const void *holder_without_line(const struct loc *frame)
+{
+	return frame->line == NONE ? frame->func->definition : NULL;
+}
+
+static bool is_seen(const struct loc *frame)
+{
+	return !frame->addr->dso->left_out;
+}
+
+static void count_inside(struct counter *counter, size_t at)
+{
+	const struct loc *frame = counter->path->frames.at[at];
+
+	if (is_seen(frame))
+		count(counter,
+		      entry_for(counter, (struct entry){ ROW_INSIDE, 0, frame }, frame->file,
+				frame->line, holder_without_line(frame)),
+		      at);
+}
+
+/* The call that reached the frame. */
+static void count_edge(struct counter *counter, enum edge_role role, size_t at)
+{
+	const struct loc *callee = counter->path->frames.at[at],
+			 *caller = counter->path->frames.at[at - 1];
+	struct entry *entry;
+
+	if (!is_seen(caller) || !is_seen(callee))
+		return;
+	entry = entry_for(counter, (struct entry){ ROW_EDGE, role, caller, callee }, caller->file,
+			  caller->line,
+			  role == EDGE_INTO ? caller->func->definition
+					    : holder_without_line(caller));
+	entry->called |= !callee->outer;
+	if (caller->func->definition->key.index < entry->frame->func->definition->key.index)
+		entry->frame = caller;
+	count(counter, entry, at);
+}
+
+static bool same_line(const struct loc *a, const struct loc *b)
+{
+	return a->file == b->file && a->line == b->line;
+}
+
+/* Template arguments in the focus can pick some members of a definition. */
+static bool same_function(const struct counter *counter, const struct loc *a, const struct loc *b)
+{
+	return a->func->definition == b->func->definition &&
+	       (!counter->funcs || counter->funcs[a->func->key.index]);
+}
+
+static void count_focus(struct counter *counter, enum focus_role role, size_t matched)
+{
+	const struct callpath *path = counter->path;
+	const struct loc *frame = path->frames.at[matched];
+	struct entry *entry = entry_for(counter, (struct entry){ ROW_FOCUS, role, frame },
+					frame->func->definition, 0, NULL);
+	size_t at = path->frames.len - 1;
+
+	if (text_order(frame->func->name, entry->frame->func->name) < 0)
+		entry->frame = frame;
+	/* Under recursion the innermost frame can be a later call of the same function. */
+	while (role == FOCUS_HOLDER ? !same_line(path->frames.at[at], frame)
+				    : !same_function(counter, path->frames.at[at], frame))
+		at--;
+	count(counter, entry, at);
+}
+
+/* A path that ends in a line opens that line's callees, so their listings start one frame on. */
+static void count_stack(struct counter *counter, size_t matched)
+{
+	bool ends_in_line = !counter->funcs;
+	const struct loc *const *frames = counter->path->frames.at;
+	size_t depth = counter->path->frames.len, listed = matched + ends_in_line;
+
+	count_focus(counter, ends_in_line ? FOCUS_HOLDER : FOCUS_FUNCTION, matched);
+	if (ends_in_line && listed < depth)
+		count_focus(counter, FOCUS_CALLEE, listed);
+	for (size_t at = depth; at--;) {
+		if (at >= listed)
+			count_inside(counter, at);
+		if (at > listed)
+			count_edge(counter, EDGE_INSIDE, at);
+		if (ends_in_line && at > matched && same_line(frames[at - 1], frames[matched]))
+			count_edge(counter, EDGE_FROM, at);
+		if (at && same_function(counter, frames[at], frames[matched]))
+			count_edge(counter, EDGE_INTO, at);
+	}
+}
+
+static int by_place(const struct loc *a, const struct loc *b)
+{
+	int order = strcmp(a->func->name, b->func->name);
+
+	order = order ? order : text_order(a->file, b->file);
+	return order ? order : ORDER(a->line, b->line);
+}
+
+static int by_role_and_total(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+	int order = ORDER(pair_key(a->kind, a->role), pair_key(b->kind, b->role));
+
+	order = order ? order : ORDER(b->sum.total.period, a->sum.total.period);
+	order = order ? order : by_place(a->frame, b->frame);
+	return order || !a->callee ? order : by_place(a->callee, b->callee);
+}
+
+static struct focus focus_row(const struct entry *entry, struct cost cost)
+{
+	const struct loc *frame = entry->frame;
+	bool is_line = entry->role == FOCUS_HOLDER;
+
+	return (struct focus){ cost,
+			       entry->role,
+			       frame->func->name,
+			       is_line ? frame->file : frame->func->file,
+			       is_line ? frame->line : frame->func->line,
+			       frame->func };
+}
+
+static struct edge edge_row(const struct entry *entry, struct cost cost)
+{
+	const struct func *caller = entry->frame->func->definition,
+			  *callee = entry->callee->func->definition;
+
+	return (struct edge){ { cost, entry->frame->file, entry->frame->line,
+				definition_name(caller), definition_name(callee),
+				entry->called ? CALL_CALLED : CALL_INLINED, caller, callee },
+			      entry->role };
+}
+
+static void put_entry(const struct entry *entry, const struct event *event, struct row_sink sink)
+{
+	const struct cost cost = sum_cost(&entry->sum, event);
+
+	if (entry->kind == ROW_FOCUS) {
+		const struct focus row = focus_row(entry, cost);
+
+		sink_put(sink, ROW_FOCUS, &row);
+	} else if (entry->kind == ROW_EDGE) {
+		const struct edge row = edge_row(entry, cost);
+
+		sink_put(sink, ROW_EDGE, &row);
+	} else {
+		sink_put(sink, ROW_INSIDE,
+			 &(struct inside){ cost, entry->frame->file, entry->frame->line,
+					   holder_without_line(entry->frame) });
+	}
+}
+
+void zoom_rows_put(struct zoom *zoom, const struct event *event, struct row_sink sink)
+{
+	struct counter counter = { &zoom->path, zoom->last.funcs };
+
+	if (!zoom_has_path(zoom))
+		return;
+	vec_each(weight, &zoom->profile->weights) {
+		if (!zoom_counts(zoom, weight, event))
+			continue;
+		callpath_expand(&zoom->path, weight->stack);
+		counter.amount = weight->amount;
+		counter.stamp++;
+		count_stack(&counter, zoom_matched(zoom, weight->stack));
+	}
+	vec_sort(&counter.entries, by_role_and_total);
+	vec_each(entry, &counter.entries)
+		put_entry(entry, event, sink);
+	table_release(&counter.keys);
+	vec_release(&counter.entries);
+}

@@ -1,0 +1,10 @@
+/* The parts of the page's data, each in the file of its name. */
+#pragma once
+
+#include "data.h"
+
+void summary_write(struct data *data);
+void stacks_write(struct data *data);
+void sources_write(struct data *data);
+void code_write(struct data *data);
+void diff_write(struct data *data);

@@ -124,11 +124,31 @@ static void add_to_list(const struct option_spec *spec, const char *value)
 	vec_add(list, value);
 }
 
-/* Returns NULL, or what the value should have been. */
+/* For the types that can be wrong. Returns NULL, or what the value should have been. */
+static const char *parse_value(const struct option_spec *spec, const char *value, void *target)
+{
+	uint64_t *number = target;
+
+	switch (spec->type) {
+	case OPTION_COUNT:
+		return str_to_dec(str_of(value), number) && *number ? NULL
+								    : "a whole number from 1 up";
+	case OPTION_SECONDS:
+		return parse_seconds(str_of(value), number) ? NULL : "a number of seconds above 0";
+	case OPTION_SIZE:
+		return parse_size(str_of(value), number) ? NULL : "a size such as 500M or 1.5G";
+	case OPTION_CHOICE:
+		return parse_choice(str_of(spec->value), value, target)
+			       ? NULL
+			       : intern_printf("one of %s", spec->value);
+	default:
+		return NULL;
+	}
+}
+
 static const char *store(const struct option_spec *spec, const char *value)
 {
 	struct given_options *given = spec->target;
-	uint64_t *number = spec->target;
 
 	switch (spec->type) {
 	case OPTION_FLAG:
@@ -141,40 +161,21 @@ static const char *store(const struct option_spec *spec, const char *value)
 	case OPTION_FOLDERS:
 		add_to_list(spec, value);
 		return NULL;
-	case OPTION_COUNT:
-		return str_to_dec(str_of(value), number) && *number ? NULL
-								    : "a whole number from 1 up";
-	case OPTION_SECONDS:
-		return parse_seconds(str_of(value), number) ? NULL : "a number of seconds above 0";
-	case OPTION_SIZE:
-		return parse_size(str_of(value), number) ? NULL : "a size such as 500M or 1.5G";
-	case OPTION_CHOICE:
-		return parse_choice(str_of(spec->value), value, spec->target)
-			       ? NULL
-			       : intern_printf("one of %s", spec->value);
 	case OPTION_ORDERED:
 		vec_add(given,
 			(struct given_option){ intern_text(spec->name), intern_text(value) });
 		return NULL;
+	default:
+		return parse_value(spec, value, spec->target);
 	}
-	return NULL;
 }
 
 const char *cli_check_value(const struct option_spec *spec, const char *value)
 {
-	union {
-		uint64_t number;
-		unsigned index;
-		const char *text;
-		bool flag;
-	} scratch;
-	struct option_spec trial = *spec;
+	uint64_t number;
+	unsigned index;
 
-	if (spec->type == OPTION_LIST || spec->type == OPTION_FOLDERS ||
-	    spec->type == OPTION_ORDERED)
-		return NULL;
-	trial.target = &scratch;
-	return store(&trial, value);
+	return parse_value(spec, value, spec->type == OPTION_CHOICE ? (void *)&index : &number);
 }
 
 void cli_begin(const char *name)

@@ -82,6 +82,8 @@ const struct option_row option_rows[] = {
 	  .programs = TO(PERIODAGG), .traits = SELECTS | NEEDS_SAMPLES },
 	{ { "focus", "FUNCTION|FILE:LINE", "keep the samples that pass through here", OPTION_LIST },
 	  .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "callee", "FUNCTION", "after a --focus: keep only its direct calls of this", OPTION_LIST },
+	  .programs = TO(PERIODAGG), .traits = SELECTS, .needs = "focus" },
 	{ { "exclude", "FUNCTION|FILE:LINE", "drop the samples that pass through here", OPTION_LIST },
 	  .programs = TO(PERIODAGG), .traits = SELECTS | EXCLUDES },
 	{ { "no-inline", NULL, "charge inlined code to the line that it was inlined at" }, .programs = TO(PERIODAGG), .traits = SELECTS },

@@ -121,3 +121,15 @@ read_with() {
 	[ "$(pick byspot 9,10,11 run.tsv | sed -n 1p)" = "$PWD/src/churn.ts 6 churn" ]
 	totext run.tsv | has 'export function churn(rounds: number): number'
 }
+
+@test "callgrind_annotate counts direct and mutual recursion once" {
+	printf '%s\n' 'hotlines 1' 'event clock ns 1' 'dso 1 /bin/app - vaddr' 'func 1 1 main /m.c 1' 'func 2 1 rec /m.c 10' \
+		'func 3 1 odd /m.c 20' 'func 4 1 even /m.c 30' 'addr 1 1 10' 'addr 2 1 20' 'addr 3 1 30' 'addr 4 1 40' \
+		'stack 1 2;2;2;2;1' 'stack 2 2;1' 'stack 3 3;4;3;4;3;1' 'stack 4 4;3;1' 'loc 1 0 main /m.c 2 - 1' \
+		'loc 2 0 rec /m.c 11 - 2' 'loc 3 0 odd /m.c 21 - 3' 'loc 4 0 even /m.c 31 - 4' 'sample clock 100 1 7 8 1 0 @1 -' \
+		'sample clock 20 1 7 8 2 0 @2 -' 'sample clock 400 1 7 8 3 0 @3 -' 'sample clock 3 1 7 8 4 0 @4 -' end |
+		tr ' ' '\t' | periodagg | toprof --format callgrind >callgrind.out
+	callgrind_annotate --auto=no --threshold=100 --show-percs=no --inclusive=yes callgrind.out |
+		sed -n '/file:function/,$s/^ *\([0-9]*\)  *[^:]*:\([^ ]*\) .*/\2 \1/p' | sort -u |
+		rows_are 'main 523' 'rec 120' "rec'2 100" 'odd 403' "odd'2 400" 'even 403' "even'2 400"
+}

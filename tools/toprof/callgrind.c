@@ -2,15 +2,7 @@
 #include <inttypes.h>
 
 #include "formats.h"
-
-/* The self cost of a line or, with a callee, the cost of a call. */
-struct item {
-	const struct func *func, *callee;
-	const char *file;
-	uint64_t line, period, count;
-	const struct event *event;
-	size_t order;
-};
+#include "levels.h"
 
 struct writer {
 	struct out *out;
@@ -18,6 +10,7 @@ struct writer {
 	struct numbering objects, files, functions;
 	const struct func *func;
 	const char *file;
+	bool inner;
 };
 
 /* Every name has an id, so that none can be mistaken for one. */
@@ -30,11 +23,12 @@ static void put_name(struct writer *writer, const char *key, struct numbering *i
 		   id == count ? plain_text(text_or(name, "???"), "", 0) : "");
 }
 
-static void put_function(struct writer *writer, const struct func *func, bool called)
+static void put_function(struct writer *writer, const struct func *func, bool inner, bool called)
 {
 	put_name(writer, called ? "cob" : "ob", &writer->objects, func->dso->path);
 	put_name(writer, called ? "cfl" : "fl", &writer->files, func->file);
-	put_name(writer, called ? "cfn" : "fn", &writer->functions, func->name);
+	put_name(writer, called ? "cfn" : "fn", &writer->functions,
+		 inner ? intern_printf("%s'2", func->name) : func->name);
 }
 
 static uint64_t line_or_zero(uint64_t line)
@@ -46,17 +40,19 @@ static void put_item(struct writer *writer, const struct item *item)
 {
 	const char *file = item->file && item->line != NONE ? item->file : item->func->file;
 	struct buf *to = &writer->out->buf;
+	bool continues = item->func == writer->func && item->inner == writer->inner;
 
-	if (item->func != writer->func) {
+	if (!continues) {
 		buf_char(to, '\n');
-		put_function(writer, item->func, false);
+		put_function(writer, item->func, item->inner, false);
 	}
-	if (file != (item->func == writer->func ? writer->file : item->func->file))
+	if (file != (continues ? writer->file : item->func->file))
 		put_name(writer, file == item->func->file ? "fe" : "fi", &writer->files, file);
 	writer->func = item->func;
+	writer->inner = item->inner;
 	writer->file = file;
 	if (item->callee) {
-		put_function(writer, item->callee, true);
+		put_function(writer, item->callee, item->inner_callee, true);
 		buf_printf(to, "calls=%" PRIu64 " %" PRIu64 "\n", MAX(item->count, 1),
 			   line_or_zero(item->callee->line));
 	}
@@ -102,29 +98,42 @@ static int by_function(const void *left, const void *right)
 {
 	const struct item *a = left, *b = right;
 
-	return a->func != b->func   ? ORDER(a->func->key.index, b->func->key.index)
-	       : a->line != b->line ? ORDER(a->line, b->line)
-				    : ORDER(a->order, b->order);
+	return a->func != b->func     ? ORDER(a->func->key.index, b->func->key.index)
+	       : a->inner != b->inner ? ORDER(a->inner, b->inner)
+	       : a->line != b->line   ? ORDER(a->line, b->line)
+				      : ORDER(a->order, b->order);
+}
+
+/* Without recursion the stream's sums are enough, and without its samples they are all there is. */
+static void gather_sums(const struct callpath *path, struct items *items)
+{
+	const struct profile *profile = path->profile;
+
+	if (!profile->weights.len)
+		msg_warn("the stream has no samples, so a viewer will count recursive calls twice; "
+			 "export from a stream that has them");
+	vec_each_ptr(row, &profile->byspot)
+		if (row->cost.self.period)
+			vec_add(items,
+				(struct item){ row->func ? row->func : &path->other.func, NULL,
+					       row->file, row->line, row->cost.self.period, 0,
+					       row->cost.event, items->len });
+	/* Samples give no count of calls; their own number stands in for it. */
+	vec_each_ptr(row, &profile->bycall)
+		vec_add(items, (struct item){ row->caller, row->callee, row->file, row->line,
+					      row->cost.total.period, row->cost.total.count,
+					      row->cost.event, items->len });
 }
 
 void write_callgrind(struct out *out, const struct profile *profile)
 {
 	struct writer writer = { out, profile };
-	VEC(struct item) items = { 0 };
+	struct items items = { 0 };
 	struct callpath path;
 
 	callpath_open(&path, profile);
-	vec_each_ptr(row, &profile->byspot)
-		if (row->cost.self.period)
-			vec_add(&items,
-				(struct item){ row->func ? row->func : &path.other.func, NULL,
-					       row->file, row->line, row->cost.self.period, 0,
-					       row->cost.event, items.len });
-	/* Samples give no count of calls; their own number stands in for it. */
-	vec_each_ptr(row, &profile->bycall)
-		vec_add(&items, (struct item){ row->caller, row->callee, row->file, row->line,
-					       row->cost.total.period, row->cost.total.count,
-					       row->cost.event, items.len });
+	if (!levels_gather(&path, &items))
+		gather_sums(&path, &items);
 	vec_sort(&items, by_function);
 	put_header(profile, &out->buf);
 	vec_each(item, &items)

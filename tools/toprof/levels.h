@@ -1,0 +1,22 @@
+/* Costs by line and by call, with the inner levels of recursion apart from the outermost. */
+#pragma once
+
+#include "common/cost/callpath.h"
+
+/* The self cost of a line or, with a callee, the cost of a call. */
+struct item {
+	const struct func *func, *callee;
+	const char *file;
+	uint64_t line, period, count;
+	const struct event *event;
+	size_t order;
+	bool inner, inner_callee; /* that function is already on the stack */
+};
+
+struct items {
+	struct item *at;
+	size_t len, cap;
+};
+
+/* Fills `items` from the stacks. Returns false, and leaves it empty, if none is recursive. */
+bool levels_gather(struct callpath *path, struct items *items);

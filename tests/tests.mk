@@ -17,7 +17,7 @@ TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: demo test check check-sanitized check-consumers bench bench-page lint lint-js lint-layers lint-layout lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+.PHONY: demo test check check-sanitized check-consumers bench bench-page lint lint-js lint-layers lint-layout lint-shell lint-man lint-musl lint-warnings $(TIDY_TARGETS)
 
 # These two build in a sub-make, because the compiler may arrive only with bootstrap.
 demo:
@@ -67,7 +67,7 @@ $(BUILD)/bench/peak.so: tests/bench/peak.c
 	$(CC) $(OWN_FLAGS) $(WARNINGS) -O2 -shared -fPIC -o $@ $<
 
 lint:
-	@$(MAKE) $(PARALLEL) -k lint-layers lint-layout lint-js lint-shell lint-man lint-warnings $(TIDY_TARGETS)
+	@$(MAKE) $(PARALLEL) -k lint-layers lint-layout lint-js lint-shell lint-man lint-musl lint-warnings $(TIDY_TARGETS)
 
 lint-layers: $(LINT_C:%.c=$(BUILD)/obj/%.o)
 	@scripts/check-layers $^
@@ -85,10 +85,19 @@ lint-shell:
 lint-man:
 	@mandoc -Tlint -Wwarning $(wildcard man/*) </dev/null
 
-lint-warnings lint-tidy/tools/tohtml/main.c: $(PAGE_HEADER)
+lint-musl lint-warnings lint-tidy/tools/tohtml/main.c: $(PAGE_HEADER)
 
 lint-warnings:
 	@$(CC) $(OWN_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(LINT_C) tests/bench/peak.c
+
+# musl-gcc sees no headers but musl's. It is lent those of the kernel and the libraries, not glibc's.
+LENT_HEADERS = linux asm-generic $(shell $(CC) -print-multiarch)/asm elfutils libiberty dwarf.h gelf.h \
+	libelf.h jansson.h jansson_config.h lzma lzma.h md5.h zlib.h zconf.h zstd.h zstd_errors.h
+
+lint-musl:
+	@mkdir -p $(BUILD)/musl
+	@ln -sf $(addprefix /usr/include/,$(LENT_HEADERS)) $(BUILD)/musl
+	@musl-gcc $(OWN_FLAGS) -isystem $(BUILD)/musl $(WARNINGS) -Werror -fsyntax-only $(LINT_C)
 
 # Without carets, clang does not print its count of the warnings hidden in system headers.
 $(TIDY_TARGETS): lint-tidy/%:

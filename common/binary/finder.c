@@ -171,7 +171,9 @@ static void try_perf_cache(struct search *search)
 /* Huge and nearly all holes, as no linker's output is. Summing one could take hours. */
 static bool is_hollow(const struct stat *info)
 {
-	return info->st_size > 1 << 30 && info->st_blocks < info->st_size / S_BLKSIZE / 100;
+	enum { BLOCK_BYTES = 512 };
+
+	return info->st_size > 1 << 30 && info->st_blocks < info->st_size / BLOCK_BYTES / 100;
 }
 
 static bool has_crc(const struct binary *binary, uint32_t crc)

@@ -2,6 +2,10 @@
 #include "common/base/cursor.h"
 #include "common/binary/elfsyms.h"
 
+#ifndef R_AARCH64_IRELATIVE /* musl's elf.h lacks it */
+#define R_AARCH64_IRELATIVE 1032
+#endif
+
 struct plt {
 	const struct binary *binary;
 	const struct symtab *functions;

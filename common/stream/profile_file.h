@@ -1,6 +1,8 @@
 /* A profile to be read: a file or a pipe, gzipped or not, told by its content. */
 #pragma once
 
+#include <time.h>
+
 #include "common/io/input.h"
 #include "common/io/out.h"
 

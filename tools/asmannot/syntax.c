@@ -26,6 +26,12 @@ static void add_tidied(struct buf *to, struct str text)
 	to->len += (size_t)(next - start);
 }
 
+/* Elsewhere is_branch only guesses, and takes in the likes of MIPS's "break 0x7". */
+static bool knows_branches(unsigned machine)
+{
+	return is_x86(machine) || machine == EM_AARCH64 || machine == EM_ARM || machine == EM_RISCV;
+}
+
 static bool is_branch(unsigned machine, struct str text)
 {
 	if (is_x86(machine)) {
@@ -34,6 +40,12 @@ static bool is_branch(unsigned machine, struct str text)
 		return text.at[0] == 'j' || str_starts(text, "call") || str_starts(text, "loop") ||
 		       str_starts(text, "xbegin");
 	}
+	/* RISC-V's jr and jalr go through a register; its bclr, bext and so on work on bits. */
+	if (machine == EM_RISCV)
+		return str_starts(text, "j ") || str_starts(text, "jal ") ||
+		       str_starts(text, "beq") || str_starts(text, "bne") ||
+		       str_starts(text, "blt") || str_starts(text, "ble") ||
+		       str_starts(text, "bgt") || str_starts(text, "bge");
 	return (text.at[0] == 'b' && !str_starts(text, "bkpt") && !str_starts(text, "brk") &&
 		!str_starts(text, "bti") && !str_starts(text, "bf") && !str_starts(text, "bic")) ||
 	       text.at[0] == 'j' || str_starts(text, "cb") || str_starts(text, "tbz") ||
@@ -61,6 +73,10 @@ static uint64_t take_target(unsigned machine, struct buf *text, size_t start)
 	while (last && operands.at[last - 1] != ' ' && operands.at[last - 1] != ',')
 		last--;
 	if (!last || !str_to_hex(str_from(operands, last), &target))
+		return NONE;
+	/* Registers such as a5 and d0, and plain numbers, read as hex too. */
+	if (!str_starts(str_from(whole, operands.len), " <") &&
+	    !(knows_branches(machine) && str_starts(str_from(operands, last), "0x")))
 		return NONE;
 	text->len = start + last;
 	buf_hex(text, target);

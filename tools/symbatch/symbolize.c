@@ -8,6 +8,7 @@
 #include "javascript.h"
 #include "kernel.h"
 #include "named.h"
+#include "namesakes.h"
 
 /* A DSO with this many addresses is worth the last free helper while input still flows. */
 enum { BUSY_DSO = 64 };
@@ -289,6 +290,7 @@ int symbolize_finish(struct batch *batch)
 		if (*job)
 			advice_warn(batch, *job);
 	advice_finish(batch, clock_ms() - waiting_since);
+	namesakes_separate(batch);
 	func_table_write(&batch->functions, batch->locs.at, batch->locs.len, &batch->out);
 	return stream_finish(&batch->out);
 }

@@ -103,14 +103,42 @@ is_mapped() {
 	is_mapped app.cpuprofile
 }
 
-@test "a missing map is a gap; a damaged one is an error with its place" {
+@test "a missing or damaged map is a gap; a damaged one that was named is an error" {
 	profile >app.cpuprofile
 	script '//# sourceMappingURL=app.js.map'
 	hotlines --format tsv app.cpuprofile 2>/dev/null | pick gap 3,9 | rows_are '2000000 no-source-map'
 	jq '.mappings = ";;;SAUEA;E!CA"' <<<"$MAP" >app.js.map
-	fails_with 'app.js.map: mappings, character 10: .*base64' 'hotlines app.cpuprofile'
+	fails_with 'app.js.map: mappings, character 10: .*base64' 'hotlines --source-map app.js.map app.cpuprofile'
+	hotlines --format tsv app.cpuprofile >run.tsv 2>log
+	pick gap 3,9 run.tsv | rows_are '2000000 no-source-map'
+	grep -q 'app.js.map: mappings, character 10: .*base64' log
 	jq '.mappings = "ACAA"' <<<"$MAP" >app.js.map
-	fails_with 'index is out of range' 'hotlines app.cpuprofile'
+	fails_with 'index is out of range' 'hotlines --source-map app.js.map app.cpuprofile'
+}
+
+@test "a script that is not the text that ran has cost by function only" {
+	profile >app.cpuprofile
+	printf '%s\n' 'function main() {' '  hot();' '}' 'interface Shape {' '  a: number;' '}' 'function hot() {' '  a();' '}' >app.js
+	hotlines --format tsv app.cpuprofile >run.tsv 2>log
+	grep -q 'not the text that ran.*tsc' log
+	pick gap 3,9 run.tsv | rows_are '2000000 no-source-map'
+	pick byfunc 9,12,3 run.tsv | has -Fx 'hot 7 2000000'
+	mkdir moved && mv app.js moved
+	hotlines --format tsv --source-dir moved app.cpuprofile 2>&1 >/dev/null | has 'wrong text\|not the text that ran'
+}
+
+@test "a UTF-16 source is decoded, or the report says why not" {
+	local order
+
+	profile >app.cpuprofile
+	script
+	mv app.js plain
+	for order in LE BE; do
+		{ printf '\xef\xbb\xbf' && sed 's/a()/é()/' plain; } | iconv -f UTF-8 -t UTF-16$order >app.js
+		hotlines --format tsv app.cpuprofile | pick src 3,10,11 | has -Fx '1500000 5   é();'
+	done
+	iconv -t UTF-16LE plain >app.js
+	hotlines app.cpuprofile 2>&1 | has 'convert it with iconv'
 }
 
 @test "in a minified bundle cost is by function, and the report says so" {

@@ -33,3 +33,11 @@ const char *profile_embedded(const struct profile *profile, const char *file)
 			return embed->text;
 	return NULL;
 }
+
+bool dso_was_edited(const struct profile *profile, const struct dso *dso)
+{
+	vec_each_ptr(meta, &profile->metas)
+		if (meta->value == dso->path && text_is(meta->key, "edited"))
+			return true;
+	return false;
+}

@@ -11,3 +11,5 @@ uint64_t profile_meta_count(const struct profile *profile, const char *key);
 const struct total *profile_total(const struct profile *profile, const struct event *event);
 /* The text that the stream itself carries for a source file, or NULL. */
 const char *profile_embedded(const struct profile *profile, const char *file);
+/* True for a script whose file has changed since it ran. */
+bool dso_was_edited(const struct profile *profile, const struct dso *dso);

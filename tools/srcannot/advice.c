@@ -13,6 +13,8 @@ const char *advice_for_missing(const struct source_file *file)
 	if (file->rival)
 		return intern_printf("%s; say where its tree is with --path-map FROM=TO",
 				     file->rival);
+	if (file->unreadable)
+		return file->unreadable;
 	if (file->found.path)
 		return intern_printf("%s cannot be read (%s); check its permissions and size",
 				     file->found.path, strerror(errno));

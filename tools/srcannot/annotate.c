@@ -146,11 +146,13 @@ static void write_gaps(const struct annotator *annotator, const struct source_fi
 	}
 }
 
-static bool read_text(const struct source_file *file, struct text *text)
+static bool read_text(struct source_file *file, struct text *text)
 {
 	buf_str(&text->bytes, interned_bytes(file->embedded));
 	if (!file->embedded && (!file->found.path ||
 				read_regular(file->found.path, SOURCE_MAX_BYTES, &text->bytes) < 0))
+		return false;
+	if ((file->unreadable = text_decode(text)))
 		return false;
 	text_index(text, file->name);
 	return true;

@@ -1,4 +1,5 @@
 /* Whether a file's text is the one that was compiled. Declared in sources.h. */
+#include "common/base/jstext.h"
 #include "common/cost/own.h"
 #include "common/io/regular_file.h"
 #include "sources.h"
@@ -39,6 +40,27 @@ static bool starts_without_code(const struct source_file *file, const struct tex
 	return false;
 }
 
+/* symbatch checks the scripts that it finds, by column too. These are the others. */
+static bool is_declared_elsewhere(const struct source_file *file, const struct text *text)
+{
+	struct numbering seen = { 0 };
+	bool elsewhere = false;
+
+	vec_each_ptr(spot, &file->spots) {
+		const struct func *func = spot->func;
+		const struct bin *bin = func->dso->bin;
+		uint32_t known = seen.count;
+
+		if (func->dso->addresses == ADDRESS_SCRIPT && bin && !bin->binary && !bin->debug &&
+		    func->line != NONE && numbering_intern(&seen, func->key.index) == known &&
+		    !str_has(text_line(text, func->line), func->name))
+			elsewhere =
+				elsewhere || jstext_declaration(buf_view(&text->bytes), func->name);
+	}
+	numbering_release(&seen);
+	return elsewhere;
+}
+
 /* A line table can stray to a comment, but not with most of a file's cost. */
 static bool costs_lie_on_comments(const struct source_file *file, const struct text *text)
 {
@@ -66,7 +88,8 @@ enum file_state source_judge(const struct source_file *file, const struct text *
 		return FILE_EDITED;
 	if (source_is_newer(file))
 		return FILE_NEWER;
-	if (starts_without_code(file, text) || costs_lie_on_comments(file, text))
+	if (starts_without_code(file, text) || costs_lie_on_comments(file, text) ||
+	    is_declared_elsewhere(file, text))
 		return FILE_SHIFTED;
 	return file->own && file->build == BUILD_OTHER ? FILE_REBUILT : FILE_OK;
 }

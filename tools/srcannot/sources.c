@@ -72,14 +72,6 @@ static enum build_check check_build(const struct bin *bin)
 	return check;
 }
 
-static bool was_edited(const struct profile *profile, const struct dso *dso)
-{
-	vec_each_ptr(meta, &profile->metas)
-		if (meta->value == dso->path && text_is(meta->key, "edited"))
-			return true;
-	return false;
-}
-
 struct origin {
 	struct timespec built;
 	enum build_check build;
@@ -93,9 +85,9 @@ static void attach_spots(struct sources *sources, const struct profile *profile)
 		bool checked = dso->own || !dso_is_system(dso);
 
 		vec_add(&origins, (struct origin){ build_time(dso->bin),
-						   was_edited(profile, dso) ? BUILD_EDITED
-						   : checked                ? check_build(dso->bin)
-									    : BUILD_SAME });
+						   dso_was_edited(profile, dso) ? BUILD_EDITED
+						   : checked ? check_build(dso->bin)
+							     : BUILD_SAME });
 	}
 	vec_each_ptr(spot, &profile->byspot) {
 		struct source_file *file = spot->func ? sources_named(sources, spot->file) : NULL;

@@ -43,6 +43,7 @@ struct source_file {
 
 	VEC(const struct byline *) costs;
 	VEC(const struct byspot *) spots;
+	const char *unreadable;        /* why the file that was found gives no text */
 	VEC(const struct src *) saved; /* its lines in the --saved stream, in order */
 	bool restored;                 /* those stand in for the file */
 };

@@ -11,6 +11,8 @@ struct text {
 	bool is_script;       /* JavaScript or TypeScript */
 };
 
+/* Turns UTF-16 or UTF-32 `bytes` into UTF-8. Returns NULL, or advice if it cannot. */
+const char *text_decode(struct text *text);
 /* Call it once `bytes` is filled. */
 void text_index(struct text *text, const char *file_name);
 void text_release(struct text *text);

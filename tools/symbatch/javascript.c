@@ -1,5 +1,10 @@
 #include "javascript.h"
 
+#include <inttypes.h>
+
+#include "common/base/jstext.h"
+#include "common/base/lineends.h"
+#include "common/cost/facts.h"
 #include "common/cost/own.h"
 #include "common/io/url.h"
 #include "mapfinder.h"
@@ -41,6 +46,38 @@ static bool looks_minified(const struct frames_of_script *frames)
 	return minified;
 }
 
+/* Loaders such as ts-node compile a file in memory, and the result runs under the file's name. */
+static void check_text(struct script *script, const struct frames_of_script *frames)
+{
+	struct str rest = buf_view(&script->text);
+	VEC(struct str) lines = { 0 };
+
+	/* Text with NULs is UTF-16, whose positions are not these. */
+	if (script->map_path || script->advice || !rest.len || memchr(rest.at, 0, rest.len))
+		return;
+	str_skip_bom(&rest);
+	for (struct line_cutter cutter = line_cutter_over(rest, script->path); cutter.rest.len;)
+		vec_add(&lines, line_cut(&cutter));
+	vec_each(frame, frames) {
+		const struct sym *sym = frame->sym;
+
+		if (!sym || !sym->name || !sym->line || sym->line == NONE || sym->column == NONE ||
+		    jstext_may_start(sym->line <= lines.len ? lines.at[sym->line - 1] : str_of(""),
+				     sym->column, sym->name))
+			continue;
+		script->other_text = true;
+		script->advice = intern_printf(
+			"%s is not the text that ran (%s does not start on line %" PRIu64
+			"), so cost is by function only; if a loader such as ts-node compiled it "
+			"in "
+			"memory, compile it to disk with source maps (tsc --sourceMap) and record "
+			"that",
+			script->path, sym->name, sym->line);
+		break;
+	}
+	vec_release(&lines);
+}
+
 /* Columns count UTF-16 units. */
 static uint64_t columns_of(const char *name)
 {
@@ -78,7 +115,7 @@ static void place_tick(struct script *script, uint64_t line, bool is_mapped, str
 	const struct map_segment *segment =
 		script->map_path ? sourcemap_line(&script->map, line - 1, &minified) : NULL;
 
-	if (script->missing_map) {
+	if (script->advice) {
 		loc->reason = REASON_NO_SOURCE_MAP;
 	} else if (minified) {
 		loc->reason = REASON_MINIFIED;
@@ -110,11 +147,15 @@ static void answer(struct batch *batch, struct script *script, const struct fram
 	struct loc loc = {
 		frame->addr, 0,    NULL,
 		file,        NONE, sym->column,
-		NULL,        NONE, script->missing_map ? REASON_NO_SOURCE_MAP : REASON_NO_LINE
+		NULL,        NONE, script->advice ? REASON_NO_SOURCE_MAP : REASON_NO_LINE
 	};
 
 	if (segment) {
 		map_function(script, sym, segment, &func, &loc);
+	} else if (script->other_text) {
+		func.line = jstext_declaration(buf_view(&script->text), func.name);
+		func.line = func.line ? func.line : NONE;
+		loc.column = NONE;
 	} else if (script->looks_minified && !script->map_path && sym->column != NONE) {
 		func.column = sym->column;
 		func.entry = sym->line << 32 ^ sym->column;
@@ -130,11 +171,9 @@ static void write_script(struct batch *batch, const struct script *script)
 {
 	struct bin bin = { script->dso, script->path, script->map_path };
 
-	if (script->missing_map) {
+	if (script->advice) {
 		bin.reason = REASON_NO_SOURCE_MAP;
-		bin.advice =
-			intern_printf("its source map %s cannot be read; give it with --source-map",
-				      script->missing_map);
+		bin.advice = script->advice;
 		if (!dso_is_system(script->dso) && !file_is_system(script->dso->path))
 			msg_warn("%s: %s", script->dso->path, bin.advice);
 	}
@@ -169,13 +208,18 @@ static int answer_script(struct batch *batch, const struct dso *dso,
 		row_write(&batch->out, ROW_BIN, dso->bin);
 		return 0;
 	}
-	rc = mapfinder_load(batch, &script);
+	mapfinder_load(batch, &script);
+	/* A map that the user named is input; one that was only found is a gap. */
+	rc = script.map_given && script.damaged_map ? msg_error("%s", script.advice) : 0;
+	if (!dso_was_edited(&batch->profile, dso))
+		check_text(&script, frames);
 	if (rc == 0) {
 		vec_each(frame, frames)
 			answer(batch, &script, frame);
 		write_script(batch, &script);
 	}
 	sourcemap_release(&script.map);
+	buf_release(&script.text);
 	return rc;
 }
 

@@ -99,78 +99,84 @@ static void decode_data_url(struct str url, struct buf *to)
 	}
 }
 
-static int load(struct script *script, const char *path)
+static void set_missing(struct script *script, const char *map, const char *why)
 {
-	struct buf text = { 0 };
-	int rc = 0;
-
-	if (read_regular(path, JSON_MAX_BYTES, &text) < 0) {
-		script->missing_map = intern_printf("%s (%s)", path, strerror(errno));
-	} else {
-		script->map_path = intern_text(path);
-		rc = sourcemap_parse(&script->map, buf_view(&text), path,
-				     path_folder(text_or(path_real(path), path)));
-	}
-	buf_release(&text);
-	return rc;
+	script->advice = intern_printf(
+		"its source map %s (%s) cannot be read; give it with --source-map", map, why);
 }
 
-static int load_stated(struct script *script, struct str url)
+static void parse(struct script *script, struct str text, const char *path, const char *folder)
+{
+	if (sourcemap_parse(&script->map, text, folder) == 0) {
+		script->map_path = intern_text(path);
+		return;
+	}
+	script->damaged_map = true;
+	script->advice = intern_printf(
+		"%s%s: %s; the source map is damaged, so build it again or move it away", path,
+		path == script->path ? " (its inline map)" : "", script->map.damage);
+	sourcemap_release(&script->map);
+}
+
+static void load(struct script *script, const char *path)
 {
 	struct buf text = { 0 };
-	int rc = 0;
+
+	if (read_regular(path, JSON_MAX_BYTES, &text) < 0)
+		set_missing(script, path, strerror(errno));
+	else
+		parse(script, buf_view(&text), path, path_folder(text_or(path_real(path), path)));
+	buf_release(&text);
+}
+
+static void load_stated(struct script *script, struct str url)
+{
+	struct buf text = { 0 };
 
 	if (str_starts(url, "data:")) {
 		decode_data_url(url, &text);
-		script->map_path = script->path;
-		rc = sourcemap_parse(&script->map, buf_view(&text),
-				     intern_printf("%s (its inline map)", script->path),
-				     path_folder(script->path));
+		parse(script, buf_view(&text), script->path, path_folder(script->path));
 	} else if (str_has(url, "://")) {
 		const char *local = path_of_url(intern(url)),
 			   *beside = intern_printf("%s.map", script->path);
 
 		if (local || path_is_file(beside))
-			rc = load(script, local ? local : beside);
+			load(script, local ? local : beside);
 		else
-			script->missing_map =
-				intern_printf("%s (it is not a local file)", intern(url));
+			set_missing(script, intern(url), "it is not a local file");
 	} else {
 		buf_percent_decoded(&text, str_cut(&url, '?'));
-		rc = load(script, str_starts(buf_view(&text), "/")
-					  ? buf_cstr(&text)
-					  : path_join(path_folder(script->path), buf_cstr(&text)));
+		load(script, str_starts(buf_view(&text), "/")
+				     ? buf_cstr(&text)
+				     : path_join(path_folder(script->path), buf_cstr(&text)));
 	}
 	buf_release(&text);
-	return rc;
 }
 
-int mapfinder_load(struct batch *batch, struct script *script)
+void mapfinder_load(struct batch *batch, struct script *script)
 {
 	const struct dso *dso = script->dso;
 	const char *map = given_map(batch, dso), *recorded = path_of_url(dso->path);
-	struct buf text = { 0 };
 	struct str url;
-	int rc = 0;
 
 	if (is_built_in(dso))
-		return 0;
+		return;
 	script->path = local_file(batch, recorded, script_name(dso));
 	script->map_given = map != NULL;
-	if (map)
-		return load(script, map);
+	if (map) {
+		load(script, map);
+		return;
+	}
 	if (script->path)
-		read_regular(script->path, JSON_MAX_BYTES, &text);
-	url = stated_url(buf_view(&text));
+		read_regular(script->path, JSON_MAX_BYTES, &script->text);
+	url = stated_url(buf_view(&script->text));
 	if (url.len)
-		rc = load_stated(script, url);
+		load_stated(script, url);
 	else if ((map = local_file(
 			  batch,
 			  script->path || recorded
 				  ? intern_printf("%s.map", text_or(script->path, recorded))
 				  : NULL,
 			  intern_printf("%s.map", script_name(dso)))))
-		rc = load(script, map);
-	buf_release(&text);
-	return rc;
+		load(script, map);
 }

@@ -2,7 +2,6 @@
 
 #include <jansson.h>
 
-#include "common/base/msg.h"
 #include "common/io/path.h"
 #include "common/io/url.h"
 
@@ -12,13 +11,11 @@ enum { JOINED_LINES_MAX = 3 };
 
 struct parser {
 	struct sourcemap *map;
-	const char *name, *folder;
+	const char *folder;
 	uint64_t line, column; /* where the current section starts */
 };
 
-#define map_error(parser, ...)                                                                     \
-	msg_error("%s: %s; the source map is damaged, so build it again or move it away",          \
-		  (parser)->name, intern_printf(__VA_ARGS__))
+#define map_error(parser, ...) ((parser)->map->damage = intern_printf(__VA_ARGS__), -1)
 
 int base64_digit(char c)
 {
@@ -195,9 +192,9 @@ static int by_position(const void *left, const void *right)
 					      pair_key(b->source_line, b->source_column));
 }
 
-int sourcemap_parse(struct sourcemap *map, struct str text, const char *name, const char *folder)
+int sourcemap_parse(struct sourcemap *map, struct str text, const char *folder)
 {
-	struct parser parser = { map, name, folder };
+	struct parser parser = { map, folder };
 	json_error_t error;
 
 	str_skip_bom(&text);

@@ -22,10 +22,11 @@ struct sourcemap {
 	VEC(struct map_source) sources;
 	struct strings names;
 	struct json_t *json; /* holds the texts */
+	const char *damage;  /* where and why it could not be parsed */
 };
 
-/* Relative sources start from `folder`. Returns 0, or -1 after a message about `name`. */
-int sourcemap_parse(struct sourcemap *map, struct str text, const char *name, const char *folder);
+/* Relative sources start from `folder`. Returns 0, or -1 with `damage` set. */
+int sourcemap_parse(struct sourcemap *map, struct str text, const char *folder);
 /* The last segment of the line that starts at or before the column; NULL if that is unmapped. */
 const struct map_segment *sourcemap_find(const struct sourcemap *map, uint64_t line,
 					 uint64_t column);

@@ -8,7 +8,7 @@ void fuzz(struct str input)
 	struct sourcemap map = { 0 };
 	bool minified;
 
-	if (sourcemap_parse(&map, input, "map", "/app") == 0)
+	if (sourcemap_parse(&map, input, "/app") == 0)
 		for (uint64_t line = 0; line < 4; line++) {
 			const struct map_segment *found =
 				sourcemap_find(&map, line, input.len % 64);

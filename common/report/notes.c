@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/io/path.h"
+#include "common/stream/eventname.h"
 
 static void note_losses(const struct profile *profile, struct strings *notes)
 {
@@ -80,6 +81,48 @@ static void note_unframed(const struct profile *profile, const struct total *tot
 				      path_base(largest->path)));
 }
 
+static void note_user_only(const struct profile *profile, struct strings *notes)
+{
+	vec_each_ptr(meta, &profile->metas) {
+		if (!text_is(meta->key, "user_only") || !meta->value)
+			continue;
+		vec_each_ptr(total, &profile->totals) {
+			const char *name = total->event->name;
+
+			if (name != meta->value && name != eventname_on_all_cores(meta->value))
+				continue;
+			vec_add(notes,
+				intern_printf(
+					"%s was recorded in user code only, so the cost of system "
+					"calls and page faults is in no figure; to see it, record "
+					"without :u, as root or with "
+					"kernel.perf_event_paranoid at 1",
+					name));
+			return;
+		}
+	}
+}
+
+static void note_hybrid(const struct profile *profile, struct strings *notes)
+{
+	struct numbering sums = { 0 };
+
+	vec_each_ptr(total, &profile->totals) {
+		const char *sum = eventname_on_all_cores(total->event->name);
+		uint32_t seen = sums.count;
+		struct str plain = interned_bytes(sum);
+
+		if (!sum || numbering_intern(&sums, (uintptr_t)sum) == seen)
+			continue;
+		vec_add(notes,
+			intern_printf("each kind of core has an event of its own, so each table "
+				      "holds only part of the program; add them up with --event %s",
+				      intern(str_cut(&plain, ':'))));
+		break;
+	}
+	numbering_release(&sums);
+}
+
 const char *notes_selection(const struct profile *profile)
 {
 	const char *text = "";
@@ -106,6 +149,8 @@ struct strings notes_gather(const struct profile *profile)
 				intern_text("the recording has no call stacks, so total leaves "
 					    "out calls; record with --call-graph dwarf"));
 	}
+	note_hybrid(profile, &notes);
+	note_user_only(profile, &notes);
 	note_losses(profile, &notes);
 	note_cut_stacks(profile, &notes);
 	vec_each_ptr(total, &profile->totals)

@@ -131,8 +131,9 @@ struct sym {
 	const struct dso *dso;
 	uint64_t start, size;
 	const char *name;
-	uint64_t line, column, running_line; /* for ADDRESS_SCRIPT */
+	uint64_t line, column, running_line; /* where the function starts, and the line that ran */
 	uint64_t depth, offset, printed;     /* for ADDRESS_NAMED */
+	const char *file, *running_file;     /* for ADDRESS_NAMED: of line, and of running_line */
 	const char *extra;
 };
 

@@ -93,6 +93,8 @@ static const struct column sym_columns[] = {
 	NUMBER_OPT(sym, depth, "depth"),
 	HEX_OPT(sym, offset, "offset"),
 	HEX_OPT(sym, printed, "printed"),
+	NAME_OPT(sym, file, "file"),
+	NAME_OPT(sym, running_file, "running_file"),
 };
 
 /* Names only: sample.c reads and writes these rows itself, for speed. */

@@ -3,10 +3,12 @@
 #include <inttypes.h>
 
 #include "common/base/cursor.h"
+#include "common/stream/eventname.h"
 
-enum { SOFTWARE_DUMMY = 9 };
+enum { SOFTWARE_TASK_CLOCK = 1, SOFTWARE_DUMMY = 9, SOFTWARE_BPF_OUTPUT = 10 };
 enum {
 	FLAG_INHERIT = 1 << 1,
+	FLAG_NO_KERNEL = 1 << 5,
 	FLAG_FREQUENCY = 1 << 10,
 	FLAG_PRECISE = 3 << 15,
 	FLAG_ID_ALL = 1 << 18
@@ -27,6 +29,8 @@ struct attr attr_decode(struct str bytes)
 		.ids_everywhere = flags & FLAG_ID_ALL,
 		.inherits = flags & FLAG_INHERIT,
 		.precise = flags & FLAG_PRECISE,
+		.user_only = flags & FLAG_NO_KERNEL,
+		.decoded = true,
 	};
 }
 
@@ -108,11 +112,31 @@ static const char *made_up_name(const struct attr *attr, bool hiperf)
 	return intern_printf("event-%" PRIu64 "-%" PRIx64, attr->type, attr->config);
 }
 
+bool attr_is_off_cpu(const struct attr *attr)
+{
+	return attr->type == TYPE_SOFTWARE && attr->config == SOFTWARE_BPF_OUTPUT &&
+	       text_is(attr->name, OFF_CPU_EVENT);
+}
+
+static struct event_traits traits_of(const struct attr *attr)
+{
+	bool is_clock = attr->type == TYPE_SOFTWARE && attr->config <= SOFTWARE_TASK_CLOCK;
+	bool has_periods = (attr->fields & (HAS_PERIOD | HAS_READ)) || attr->interval != NONE;
+
+	if (!attr->decoded)
+		return (struct event_traits){ eventname_counts_nanoseconds(attr->name),
+					      eventname_is_user_only(attr->name) };
+	if (attr_is_off_cpu(attr))
+		return (struct event_traits){ .nanoseconds = true };
+	return (struct event_traits){ is_clock && has_periods,
+				      attr->user_only && attr->type != TYPE_TRACEPOINT };
+}
+
 static void announce(struct attr *attr, struct recording *recording)
 {
 	if (!attr->name || !*attr->name)
 		attr->name = made_up_name(attr, recording->recorder == RECORDER_HIPERF);
-	attr->spelling = recording_event(recording, attr->name, attr->interval, true);
+	attr->spelling = recording_event(recording, attr->name, attr->interval, traits_of(attr));
 }
 
 struct str attr_spelling(struct attrs *attrs, struct attr *attr, struct recording *recording)

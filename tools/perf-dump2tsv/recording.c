@@ -153,14 +153,8 @@ uint64_t recording_thread(struct recording *recording, uint64_t pid, uint64_t ti
 	return index + 1;
 }
 
-static bool counts_nanoseconds(struct str event)
-{
-	str_skip(&event, "sw-");
-	return str_starts(event, "cpu-clock") || str_starts(event, "task-clock");
-}
-
 struct str recording_event(struct recording *recording, const char *name, uint64_t interval,
-			   bool has_periods)
+			   struct event_traits traits)
 {
 	struct event event = { .name = name, .interval = interval };
 	struct buf spelling = { 0 };
@@ -168,8 +162,10 @@ struct str recording_event(struct recording *recording, const char *name, uint64
 	for (unsigned copy = 2; !table_add(&recording->event_names, event.name, strlen(event.name));
 	     copy++)
 		event.name = intern_printf("%s#%u", name, copy);
-	event.unit = intern_text(has_periods && counts_nanoseconds(str_of(name)) ? "ns" : "count");
+	event.unit = intern_text(traits.nanoseconds ? "ns" : "count");
 	row_write(begin(recording), ROW_EVENT, &event);
+	if (traits.user_only)
+		meta_write(recording->out, "user_only", event.name);
 	value_escape(&spelling, interned_bytes(event.name));
 	return interned_bytes(intern_buf(&spelling));
 }

@@ -29,6 +29,11 @@ struct module {
 	VEC(uint64_t) hits; /* the addresses of its frames, to choose its sym rows */
 };
 
+struct event_traits {
+	bool nanoseconds; /* the unit of its periods */
+	bool user_only;   /* it was not counted in the kernel */
+};
+
 struct reader_options {
 	struct finder finder;
 	struct kallsyms kallsyms; /* from --kallsyms */
@@ -75,7 +80,7 @@ uint64_t recording_thread(struct recording *recording, uint64_t pid, uint64_t ti
 			  const char *name);
 /* Writes an event row, and returns the event as samples spell it. Namesakes get a "#2". */
 struct str recording_event(struct recording *recording, const char *name, uint64_t interval,
-			   bool has_periods);
+			   struct event_traits traits);
 void recording_sample(struct recording *recording, const struct sample *sample);
 /* Adds to one of the counts that end up in meta rows. */
 void recording_count(struct recording *recording, const char *key, uint64_t count);

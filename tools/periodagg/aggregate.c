@@ -24,15 +24,33 @@ static bool passes_through_dso(struct aggregate *aggregate, const struct stack *
 	return aggregate->through_dso.at[stack->leaf];
 }
 
+static void pass_sample(struct aggregate *aggregate, const struct row *row,
+			const struct sample *renamed)
+{
+	struct out *out = aggregate->spool.name ? &aggregate->spool : &aggregate->out;
+
+	if (renamed)
+		sample_write(out, renamed);
+	else
+		row_copy(out, row);
+}
+
 static int take_sample(struct aggregate *aggregate, const struct row *row)
 {
 	struct profile *profile = &aggregate->profile;
 	struct sample_refs refs;
 	struct sample sample;
+	bool summed;
 	int kept;
 
 	if (profile_sample(profile, row, &sample, &refs) < 0)
 		return -1;
+	summed = refs.event->key.index < aggregate->sums.len &&
+		 aggregate->sums.at[refs.event->key.index].event;
+	if (summed) {
+		sample.event = aggregate->sums.at[refs.event->key.index].spelling;
+		refs.event = aggregate->sums.at[refs.event->key.index].event;
+	}
 	if (aggregate->all.len < profile->events.len)
 		vec_extend(&aggregate->all, profile->events.len);
 	if (amount_add_checked(&aggregate->all.at[refs.event->key.index], sample.amount, row) < 0)
@@ -40,7 +58,7 @@ static int take_sample(struct aggregate *aggregate, const struct row *row)
 	kept = selection_judge(&aggregate->selection, profile, row, &sample, &refs);
 	if (kept <= 0 || (aggregate->by_dso && !passes_through_dso(aggregate, refs.stack)))
 		return MIN(kept, 0);
-	row_copy(aggregate->spool.name ? &aggregate->spool : &aggregate->out, row);
+	pass_sample(aggregate, row, summed ? &sample : NULL);
 	return profile_weigh(profile, row, &refs, sample.amount);
 }
 
@@ -61,12 +79,40 @@ static int take_old_select(struct aggregate *aggregate, const struct row *row)
 	return 0;
 }
 
+static int take_event(struct aggregate *aggregate, const struct row *row)
+{
+	struct profile *profile = &aggregate->profile;
+	const struct event *event = profile_add(profile, row);
+	size_t known = profile->events.len;
+	struct buf spelling = { 0 };
+	struct event_sum sum;
+	const char *name;
+
+	if (!event)
+		return -1;
+	if (!(name = selection_sum_of(&aggregate->selection, profile, event->name))) {
+		row_copy(&aggregate->out, row);
+		return 0;
+	}
+	value_escape(&spelling, interned_bytes(name));
+	sum.spelling = interned_bytes(intern_buf(&spelling));
+	sum.event = profile_event(profile, sum.spelling);
+	if (profile->events.len > known)
+		row_write(&aggregate->out, ROW_EVENT,
+			  &(struct event){ .name = name, .unit = event->unit, .interval = NONE });
+	vec_extend(&aggregate->sums, profile->events.len);
+	aggregate->sums.at[event->key.index] = sum;
+	return 0;
+}
+
 static int take_row(struct aggregate *aggregate, const struct row *row)
 {
 	void *record;
 
 	if (row->kind == ROW_SAMPLE)
 		return take_sample(aggregate, row);
+	if (row->kind == ROW_EVENT)
+		return take_event(aggregate, row);
 	if (row->kind == ROW_SELECT)
 		return take_old_select(aggregate, row);
 	if (row_stage(row) >= STAGE_PERIODAGG)
@@ -180,5 +226,6 @@ void aggregate_release(struct aggregate *aggregate)
 	profile_release(&aggregate->profile);
 	out_release(&aggregate->out);
 	vec_release(&aggregate->all);
+	vec_release(&aggregate->sums);
 	vec_release(&aggregate->through_dso);
 }

@@ -4,8 +4,15 @@
 #include "common/cost/zoom.h"
 #include "selection.h"
 
+/* The event that replaces one of a hybrid processor's. */
+struct event_sum {
+	const struct event *event; /* or NULL */
+	struct str spelling;
+};
+
 struct aggregate {
 	struct selection selection;
+	VEC(struct event_sum) sums; /* by event index */
 	struct out out;
 	struct profile profile;
 	VEC(struct amount) all; /* by event index: before selection */

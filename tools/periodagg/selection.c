@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/io/path.h"
+#include "common/stream/eventname.h"
 
 enum { LISTED_MAX = 12 };
 
@@ -63,15 +64,26 @@ void selection_parse(struct selection *selection)
 }
 
 /* "cycles" also names "cycles:u", unless an event is called just that. */
-static bool names_event(const struct profile *profile, const char *wanted,
-			const struct event *event)
+static bool names_event(const struct profile *profile, const char *wanted, const char *name)
 {
-	struct str rest = interned_bytes(event->name);
+	struct str rest = interned_bytes(name);
 
 	vec_each_ptr(other, &profile->events)
 		if (other->name == wanted)
-			return other == event;
-	return str_skip(&rest, wanted) && (str_starts(rest, ":") || str_starts(rest, "/"));
+			return name == wanted;
+	return str_skip(&rest, wanted) &&
+	       (!rest.len || str_starts(rest, ":") || str_starts(rest, "/"));
+}
+
+const char *selection_sum_of(const struct selection *selection, const struct profile *profile,
+			     const char *event)
+{
+	const char *sum = eventname_on_all_cores(event);
+
+	vec_each(wanted, &selection->events)
+		if (sum && names_event(profile, *wanted, sum))
+			return sum;
+	return NULL;
 }
 
 static bool keeps_event(struct selection *selection, const struct profile *profile,
@@ -84,7 +96,7 @@ static bool keeps_event(struct selection *selection, const struct profile *profi
 	if (*verdict == UNJUDGED) {
 		*verdict = DROPPED;
 		vec_each(wanted, &selection->events)
-			if (names_event(profile, *wanted, event))
+			if (names_event(profile, *wanted, event->name))
 				*verdict = KEPT;
 	}
 	return *verdict == KEPT;

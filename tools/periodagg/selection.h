@@ -23,6 +23,9 @@ struct selection {
 
 /* Reads `given`. Exits on a value that makes no sense. */
 void selection_parse(struct selection *selection);
+/* The event that --event makes of this one and its like on other kinds of core, or NULL. */
+const char *selection_sum_of(const struct selection *selection, const struct profile *profile,
+			     const char *event);
 /* Returns 1 to keep the sample, 0 to drop it, or -1 after a message. */
 int selection_judge(struct selection *selection, const struct profile *profile,
 		    const struct row *row, const struct sample *sample,

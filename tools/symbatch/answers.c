@@ -2,6 +2,7 @@
 
 #include "common/binary/demangle.h"
 #include "lambdas.h"
+#include "named.h"
 
 void answers_prepare(const struct batch *batch)
 {
@@ -91,6 +92,7 @@ static void add_named(struct batch *batch, const struct job *job, struct loc loc
 				     .column = NONE };
 
 		loc.reason = reason_for_no_chain(job, func.name);
+		named_place(keyed->syms.at[loc.depth], &loc, &func);
 		add_loc(batch, loc, &func);
 	}
 }

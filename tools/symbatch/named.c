@@ -81,3 +81,13 @@ void named_resolve(struct job *job)
 	free(index->next);
 	free(index);
 }
+
+void named_place(const struct sym *sym, struct loc *loc, struct func *func)
+{
+	func->file = sym->file;
+	func->line = sym->file && sym->line ? sym->line : NONE;
+	loc->file = text_or(sym->running_file, sym->file);
+	loc->line = loc->file && sym->running_line ? sym->running_line : NONE;
+	if (loc->file)
+		loc->reason = loc->line == NONE ? REASON_NO_LINE : REASON_NONE;
+}

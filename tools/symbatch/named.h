@@ -8,3 +8,5 @@
 
 /* Finds the virtual addresses of perf script's frames. */
 void named_resolve(struct job *job);
+/* Places the loc and its function as far as the sym row does, which takes no binary. */
+void named_place(const struct sym *sym, struct loc *loc, struct func *func);

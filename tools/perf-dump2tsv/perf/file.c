@@ -183,12 +183,29 @@ static int read_container(struct perf *perf, struct profile_file *file)
 	return rc;
 }
 
+static int report_unknown_records(const struct perf *perf)
+{
+	const char *text = intern_printf(
+		"%llu records of a type that we do not know, such as %u, were skipped and may "
+		"hold samples or stacks; pass the text of perf script, from the perf that recorded "
+		"them",
+		(unsigned long long)perf->unknown_records, perf->unknown_type);
+
+	if (!perf->recording->samples)
+		return msg_error("%s: no samples were found; %s", perf->recording->name, text);
+	recording_warn(perf->recording, "%s", text);
+	return 0;
+}
+
 static int conclude(struct perf *perf)
 {
 	struct recording *recording = perf->recording;
 
 	vec_each(stack, &perf->stacks.known)
 		perf_write_repeats(perf, stack);
+	deferred_finish(perf);
+	if (perf->unknown_records && report_unknown_records(perf) < 0)
+		return -1;
 	if (!recording->samples && perf->has_hardware_trace)
 		return msg_error(
 			"%s: this is a hardware trace with no ordinary samples, which we do not "
@@ -219,6 +236,7 @@ int perf_read(struct recording *recording, struct profile_file *file)
 	vec_release(&perf.nodes);
 	buf_release(&perf.expanded);
 	buf_release(&perf.joined);
+	deferred_release(&perf.deferred);
 	sorter_release(&perf.sorter);
 	stack_cache_release(&perf.stacks);
 	machine_release(&perf.machine);

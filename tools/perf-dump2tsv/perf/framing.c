@@ -58,12 +58,23 @@ static int take_joined(struct perf *perf, uint64_t offset)
 	return rc;
 }
 
+static bool is_known(uint32_t type)
+{
+	return type <= RECORD_LAST_OF_KERNEL || type >= RECORD_FIRST_OF_SIMPLEPERF ||
+	       (type >= RECORD_FIRST_OF_TOOL && type <= RECORD_LAST_OF_TOOL);
+}
+
 /* Takes one whole record that is not compressed. */
 static int take_record(struct perf *perf, struct str bytes, uint64_t offset)
 {
 	struct record record = record_of(bytes, offset);
 	uint64_t time;
 
+	if (!is_known(record.type)) {
+		perf->unknown_records++;
+		perf->unknown_type = record.type;
+		return 0;
+	}
 	if (record.type == RECORD_FINISHED_ROUND)
 		return perf->directory ? 0 : sorter_end_round(&perf->sorter);
 	if (record.type == RECORD_SPLIT)

@@ -7,6 +7,7 @@
  *   tool.c      the recorder's own records
  *   records.c   each record's effect on the machine
  *   sample.c    a sample's fields
+ *   deferred.c  samples that wait for their user callers
  *   stack.c     its frames (also unwind.c)
  */
 #pragma once
@@ -27,6 +28,8 @@ enum record_type {
 	RECORD_MMAP2 = 10,
 	RECORD_LOST_SAMPLES = 13,
 	RECORD_KSYMBOL = 17,
+	RECORD_DEFERRED_CHAIN = 22,
+	RECORD_LAST_OF_KERNEL = 22,
 	RECORD_FIRST_OF_TOOL = 64,
 	RECORD_ATTR = 64,
 	RECORD_EVENT_TYPE = 65,
@@ -38,6 +41,7 @@ enum record_type {
 	RECORD_FEATURE = 80,
 	RECORD_COMPRESSED = 81,
 	RECORD_COMPRESSED2 = 83,
+	RECORD_LAST_OF_TOOL = 86,
 	RECORD_FIRST_OF_SIMPLEPERF = 32769,
 	RECORD_SPLIT = 32772,
 	RECORD_SPLIT_END = 32773,
@@ -59,9 +63,11 @@ struct perf_sample {
 	uint64_t ip, pid, tid, time, cpu, period; /* all but the period may be NONE */
 	struct str counters;                      /* entries of counter_bytes, value first */
 	size_t counter_bytes, counter_id_at;
-	struct str chain, branches, server_pids, regs, stack;
+	struct str raw, chain, branches, server_pids, regs, stack;
 	uint64_t regs_abi, stack_size;
 	uint64_t stack_id; /* HiPerf's, or 0 */
+	bool deferred;     /* the user part of its chain comes in a later record */
+	uint64_t cookie;   /* which that record repeats */
 };
 
 struct known_stack {
@@ -81,12 +87,23 @@ struct stack_cache {
 	struct buf key, frames;
 };
 
+/* With --call-graph fp,defer: each thread's samples since it last entered the kernel. */
+struct deferred {
+	struct numbering tids;
+	VEC(struct waiting_thread *) threads;
+	struct buf frames;
+	uint64_t unanswered;
+};
+
 struct perf {
 	struct recording *recording;
 	struct attrs attrs;
 	struct machine machine;
 	struct sorter sorter;
 	struct stack_cache stacks;
+	struct deferred deferred;
+	uint64_t unknown_records;
+	uint32_t unknown_type; /* of the last of them */
 	bool piped, unfinished, directory, has_hardware_trace;
 	bool callers_stepped; /* the recorder has already moved callers back into their calls */
 	struct table counter_keys;
@@ -123,12 +140,21 @@ int perf_deliver(void *perf, struct str bytes, uint64_t offset);
 struct attr *perf_attr_of(const struct perf *perf, const struct record *record);
 /* False if the record tells no time. */
 bool perf_time_of(const struct perf *perf, const struct record *record, uint64_t *time);
+/* The trailer of a record that is no sample, which starts with the pid and tid if it has them. */
+struct str perf_trailer(const struct attr *attr, const struct record *record);
 int perf_sample(struct perf *perf, const struct record *record);
 /* The sample's spelled-out stack, valid until the next call. */
 struct known_stack *perf_stack(struct perf *perf, const struct perf_sample *sample);
 /* Writes the samples that a stack has been holding back. */
 void perf_write_repeats(struct perf *perf, struct known_stack *stack);
 void stack_cache_release(struct stack_cache *cache);
+
+/* Keeps the sample's row until its user callers come. */
+void deferred_hold(struct perf *perf, const struct perf_sample *sample, const struct sample *row);
+void deferred_read_chain(struct perf *perf, const struct record *record, struct cursor *cursor);
+/* Writes the samples whose callers never came, with a warning. */
+void deferred_finish(struct perf *perf);
+void deferred_release(struct deferred *deferred);
 
 void hiperf_read_files(struct perf *perf, struct cursor *cursor);
 void hiperf_read_stacks(struct perf *perf, struct cursor *cursor);

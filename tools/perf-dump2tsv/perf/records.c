@@ -91,6 +91,9 @@ int perf_deliver(void *context, struct str bytes, uint64_t offset)
 	case RECORD_KSYMBOL:
 		read_kernel_symbol(perf, &cursor);
 		break;
+	case RECORD_DEFERRED_CHAIN:
+		deferred_read_chain(perf, &record, &cursor);
+		break;
 	case RECORD_LOST:
 		cursor_u64(&cursor); /* id */
 		recording_count(perf->recording, "lost_records", cursor_u64(&cursor));

@@ -3,6 +3,8 @@
 
 enum { READ_TIME_ENABLED = 1, READ_TIME_RUNNING = 2, READ_ID = 4, READ_GROUP = 8, READ_LOST = 16 };
 
+#define DEFERRED_MARKER ((uint64_t)-640)
+
 static size_t words_of(uint64_t fields, uint64_t which)
 {
 	size_t count = 0;
@@ -53,6 +55,14 @@ bool perf_time_of(const struct perf *perf, const struct record *record, uint64_t
 				      1 + words_of(attr->fields, HAS_ID | HAS_STREAM_ID | HAS_CPU |
 									 HAS_IDENTIFIER));
 	return *time != UINT64_MAX;
+}
+
+struct str perf_trailer(const struct attr *attr, const struct record *record)
+{
+	size_t len = 8 * words_of(attr->fields, HAS_TID | HAS_TIME | HAS_ID | HAS_STREAM_ID |
+							HAS_CPU | HAS_IDENTIFIER);
+
+	return str_from(record->body, record->body.len - MIN(len, record->body.len));
 }
 
 static void read_counters(struct cursor *cursor, uint64_t format, struct perf_sample *sample)
@@ -123,7 +133,7 @@ static void read_sized_fields(struct cursor *cursor, struct perf_sample *sample)
 	if (attr->fields & HAS_CALLCHAIN)
 		sample->chain = cursor_take_array(cursor, cursor_u64(cursor), 8);
 	if (attr->fields & HAS_RAW)
-		cursor_take(cursor, cursor_u32(cursor));
+		sample->raw = cursor_take(cursor, cursor_u32(cursor));
 	if (attr->fields & HAS_BRANCHES)
 		read_branches(cursor, attr->branch_type, sample);
 	if ((attr->fields & HAS_USER_REGS) && (sample->regs_abi = cursor_u64(cursor)))
@@ -132,6 +142,29 @@ static void read_sized_fields(struct cursor *cursor, struct perf_sample *sample)
 		sample->server_pids = cursor_take_array(cursor, cursor_u64(cursor), 8);
 	if (attr->fields & HAS_USER_STACK)
 		read_user_stack(cursor, sample);
+}
+
+/* A BPF program writes these samples, so their own fields describe it and not the sleeper. */
+static bool read_off_cpu(struct perf_sample *sample)
+{
+	struct cursor raw = cursor_over(sample->raw);
+
+	sample->pid = cursor_task_id(&raw);
+	sample->tid = cursor_task_id(&raw);
+	sample->period = cursor_u64(&raw);
+	sample->chain = cursor_take_array(&raw, cursor_u64(&raw), 8);
+	sample->ip = NONE;
+	sample->mode = MODE_USER;
+	return !raw.overrun;
+}
+
+static void take_cookie(struct perf_sample *sample)
+{
+	sample->deferred = word_from_end(sample->chain, 2) == DEFERRED_MARKER;
+	if (sample->deferred) {
+		sample->cookie = word_from_end(sample->chain, 1);
+		sample->chain.len -= 2 * sizeof(uint64_t);
+	}
 }
 
 static void write_sample(struct perf *perf, const struct perf_sample *sample, struct attr *attr,
@@ -146,7 +179,10 @@ static void write_sample(struct perf *perf, const struct perf_sample *sample, st
 
 	row.event = attr_spelling(&perf->attrs, attr, perf->recording);
 	row.thread = machine_thread(&perf->machine, sample->pid, sample->tid);
-	recording_sample(perf->recording, &row);
+	if (sample->deferred)
+		deferred_hold(perf, sample, &row);
+	else
+		recording_sample(perf->recording, &row);
 }
 
 /* Each counter that has risen since its last reading is a sample of its event. */
@@ -199,7 +235,7 @@ static const char *stack_method(const struct attr *attr)
 		return "dwarf";
 	if ((attr->fields & HAS_BRANCHES) && (attr->branch_type & BRANCH_CALL_STACK))
 		return "lbr";
-	return attr->fields & HAS_CALLCHAIN ? "fp" : "none";
+	return (attr->fields & HAS_CALLCHAIN) || attr_is_off_cpu(attr) ? "fp" : "none";
 }
 
 int perf_sample(struct perf *perf, const struct record *record)
@@ -213,7 +249,8 @@ int perf_sample(struct perf *perf, const struct record *record)
 		return perf_error(perf, record->offset, "a sample belongs to no known event");
 	read_fixed_fields(&cursor, &sample);
 	read_sized_fields(&cursor, &sample);
-	if (cursor.overrun)
+	if (cursor.overrun ||
+	    (sample.raw.len && attr_is_off_cpu(sample.attr) && !read_off_cpu(&sample)))
 		return perf_error(perf, record->offset,
 				  "a size or count overruns its sample record");
 	if (perf->has_stack_table && !sample.chain.len &&
@@ -221,10 +258,12 @@ int perf_sample(struct perf *perf, const struct record *record)
 		sample.stack_id = cursor_u64(&cursor);
 	if (!perf->recording->stacks)
 		perf->recording->stacks = stack_method(sample.attr);
+	take_cookie(&sample);
 	stack = perf_stack(perf, &sample);
 	if (sample.counters.len)
 		write_counter_samples(perf, &sample, stack->spelling);
-	else if (!perf->recording->options->fold || !hold_back(perf, &sample, stack))
+	else if (!perf->recording->options->fold || sample.deferred ||
+		 !hold_back(perf, &sample, stack))
 		write_sample(perf, &sample, sample.attr, sample.period, stack->spelling);
 	return 0;
 }

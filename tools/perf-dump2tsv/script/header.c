@@ -66,9 +66,31 @@ static struct str event_name(struct str word)
 	return str_first(word, word.len - 1);
 }
 
+/* The flags of -F +misc, or the date or the time of day of -F +tod. */
+static bool is_misc_or_tod(struct str word)
+{
+	const char *text = intern(str_first(word, sizeof("2000-01-01") - 1));
+
+	return !text[strspn(text, "KUHGgMESp")] ||
+	       (word.len >= sizeof("00:00:00") - 1 && !text[strspn(text, "0123456789-:.")] &&
+		strpbrk(text + 1, "-:"));
+}
+
+/* How many of the first `count` words are left without those. They follow an id or the CPU. */
+static size_t without_misc_and_tod(const struct words *words, size_t count)
+{
+	size_t left = count;
+
+	while (left && !is_id_or_cpu(words->at[left - 1].text) &&
+	       is_misc_or_tod(words->at[left - 1].text))
+		left--;
+	return left && is_id_or_cpu(words->at[left - 1].text) ? left : count;
+}
+
 /* Reads COMM, the ids and the CPU from the first `count` words, last to first. */
 static void parse_task(const struct words *words, size_t count, struct script_header *header)
 {
+	count = without_misc_and_tod(words, count);
 	if (count && parse_cpu(words->at[count - 1].text, &header->cpu))
 		count--;
 	if (count && parse_ids(words->at[count - 1].text, header))
@@ -158,10 +180,20 @@ static void parse_without_time(struct str line, const struct words *words,
 	header->has_frame = script_find_frame(after_words(line, end), &header->frame);
 }
 
+/* -F +machine_pid,+vcpu start a guest's line with "VM: 1234 VCPU:001". */
+static struct str without_guest(struct str line)
+{
+	if (str_skip(&line, "VM:"))
+		take_word(&line);
+	if (str_starts(peek_word(line).text, "VCPU:"))
+		take_word(&line);
+	return line;
+}
+
 bool script_parse_header(struct str line, struct script_header *header)
 {
 	struct words words = { .len = 0 };
-	struct str rest = line;
+	struct str rest = line = without_guest(line);
 	struct word word;
 
 	*header = (struct script_header){

@@ -3,6 +3,7 @@
  * symbol and offset. Each distinct one becomes sym rows, and its address is their key.
  */
 #include "script.h"
+#include "common/stream/eventname.h"
 #include "header.h"
 
 struct script {
@@ -11,7 +12,8 @@ struct script {
 	bool open;             /* a sample is being gathered */
 	bool has_headers;      /* so a blank line is not what ends a sample */
 	bool has_sure_headers; /* so a line with neither time nor event opens none */
-	uint64_t last_line;    /* the last that was not blank */
+	bool tabbed; /* the frames of this sample start with a tab, so other lines are none */
+	uint64_t last_line; /* the last that was not blank */
 	struct script_header header;
 	VEC(struct script_frame) frames;
 	struct buf spelled, key;
@@ -37,8 +39,12 @@ static uint64_t key_of(struct script *script, const struct script_frame *frames,
 	buf_printf(&script->key, "%s\n%llx\n%llx", text_or(holder->dso, ""),
 		   (unsigned long long)place->offset,
 		   (unsigned long long)(holder->symbol ? place->printed % 4096 : place->printed));
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
 		buf_printf(&script->key, "\n%s", text_or(frames[i].symbol, ""));
+		if (frames[i].file)
+			buf_printf(&script->key, "\t%s:%llu", frames[i].file,
+				   (unsigned long long)frames[i].line);
+	}
 	return hash_bytes(script->key.at, script->key.len) >> 1;
 }
 
@@ -66,6 +72,8 @@ static void add_address(struct script *script, const struct script_frame *frames
 		return;
 	for (; sym.depth < count; sym.depth++) {
 		sym.name = frames[sym.depth].symbol;
+		sym.running_file = frames[sym.depth].file;
+		sym.running_line = sym.running_file ? frames[sym.depth].line : NONE;
 		row_write(script->recording->out, ROW_SYM, &sym);
 	}
 }
@@ -94,10 +102,36 @@ static struct str event_spelling(struct script *script, const char *name)
 {
 	uint32_t index = numbering_intern(&script->events, (uintptr_t)name);
 
-	if (index == script->event_spellings.len)
-		vec_add(&script->event_spellings, recording_event(script->recording, name, NONE,
-								  script->header.period != NONE));
+	if (index == script->event_spellings.len) {
+		struct event_traits traits = { script->header.period != NONE &&
+						       eventname_counts_nanoseconds(name),
+					       eventname_is_user_only(name) };
+
+		vec_add(&script->event_spellings,
+			recording_event(script->recording, name, NONE, traits));
+	}
 	return script->event_spellings.at[index];
+}
+
+static bool is_unmistakable(const struct script_frame *frame)
+{
+	return frame->padded || frame->offset != NONE || frame->inlined ||
+	       (frame->dso && strpbrk(frame->dso, "/[."));
+}
+
+/* Much other text has a word with a colon, or a number; the first sample must show more. */
+static bool is_from_perf(const struct script *script)
+{
+	const struct script_header *header = &script->header;
+
+	vec_each(frame, &script->frames)
+		if (is_unmistakable(frame))
+			return true;
+	if (header->has_frame && is_unmistakable(&header->frame))
+		return true;
+	if (header->time != NONE)
+		return header->tid != NONE || header->event.len || script->frames.len;
+	return header->tid != NONE && header->event.len && script->frames.len;
 }
 
 static void end_sample(struct script *script)
@@ -114,7 +148,7 @@ static void end_sample(struct script *script)
 		(header->event.len &&
 		 numbering_find(&script->events, (uintptr_t)event_name(header)) != NO_INDEX);
 
-	if (script->open && is_sample) {
+	if (script->open && is_sample && (script->recording->samples || is_from_perf(script))) {
 		if (!script->recording->stacks)
 			script->recording->stacks =
 				script->frames.len || !header->has_frame ? "text" : "none";
@@ -129,7 +163,7 @@ static void end_sample(struct script *script)
 					      header->comm.len ? header->comm.at : NULL);
 		recording_sample(script->recording, &row);
 	}
-	script->open = false;
+	script->open = script->tabbed = false;
 	script->frames.len = 0;
 }
 
@@ -182,7 +216,8 @@ static bool names_something(const struct script_frame *frame, struct str line)
 static bool is_frame(const struct script *script, struct str line,
 		     const struct script_header *header, struct script_frame *frame)
 {
-	if (header->time != NONE || header->is_record || !script_parse_frame(line, frame))
+	if (script->tabbed || header->time != NONE || header->is_record ||
+	    !script_parse_frame(line, frame))
 		return false;
 	if (header->event.len)
 		return !header->has_frame && names_something(frame, line);
@@ -193,21 +228,63 @@ static bool is_frame(const struct script *script, struct str line,
 	return script->has_sure_headers || names_something(frame, line);
 }
 
+/* -F +srcline puts a line after each frame, and moves "(inlined)" there. */
+static bool take_srcline(struct script *script, struct str line)
+{
+	struct script_frame *frame =
+		script->frames.len ? vec_last(&script->frames) : &script->header.frame;
+
+	if (!str_starts(line, "  ") || !(script->frames.len || script->header.has_frame))
+		return false;
+	/* Where the line is not known, perf prints an address or a symbol; a padded line is a
+	 * sample. */
+	return script_parse_srcline(line, frame) || script->frames.len || !str_starts(line, "   ");
+}
+
+/* The instructions between branches, as "<tab>ADDRESS<tab>...", would pass for callers. */
+static bool is_branch_instruction(struct str line)
+{
+	uint64_t address;
+
+	return str_skip(&line, "\t0") && str_has(line, "\t") &&
+	       str_to_hex(str_cut(&line, '\t'), &address);
+}
+
 static int read_line(struct script *script, struct str line)
 {
 	struct script_header header;
 	struct script_frame frame;
 	bool sure;
 
-	if (str_starts(line, "\t") && script_parse_frame(line, &frame))
-		return add_frame(script, &frame);
+	if (script->open && is_branch_instruction(line))
+		return msg_error_at(script->in->name, script->in->line,
+				    "we do not read the fields brstackinsn, brstackinsnlen and "
+				    "brstackdisasm; run perf script without them");
+	/* Two tabs start the instruction of -F +disasm. */
+	if (script->tabbed && str_starts(line, "\t\t") && !str_has(line, " (/") &&
+	    !str_has(line, " (["))
+		return 0;
+	if (str_starts(line, "\t") && script_parse_frame(line, &frame)) {
+		int rc = add_frame(script, &frame);
+
+		script->tabbed = script->open;
+		return rc;
+	}
+	/* The lines of -F +srccode and +metric. */
+	if (str_starts(line, "|") || str_has(line, "\tmetric:"))
+		return 0;
+	/* After a stack, the closing fields take the place of the blank line. */
+	if (!(line = script_without_tail(line)).len) {
+		end_sample(script);
+		return 0;
+	}
 	sure = script_parse_header(line, &header);
 	if (is_frame(script, line, &header, &frame))
 		return add_frame(script, &frame);
-	if (!sure && script->frames.len && str_starts(line, "  ") && header.tid == NONE) {
-		/* -F +srcline puts a line after each frame, and moves "(inlined)" there. */
-		vec_last(&script->frames)->inlined |= str_ends(line, " (inlined)");
-	} else if (sure || !script->has_sure_headers) {
+	if (!sure && header.tid == NONE && (script->frames.len || !header.has_frame) &&
+	    take_srcline(script, line))
+		return 0;
+	if (sure || !script->has_sure_headers) {
 		begin_sample(script, header);
 		script->has_headers = true;
 		script->has_sure_headers |=

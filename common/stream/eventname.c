@@ -1,0 +1,37 @@
+#include "common/stream/eventname.h"
+
+bool eventname_counts_nanoseconds(const char *name)
+{
+	struct str event = str_of(name);
+
+	str_skip(&event, "sw-");
+	return str_starts(event, "cpu-clock") || str_starts(event, "task-clock") ||
+	       str_starts(event, OFF_CPU_EVENT);
+}
+
+bool eventname_is_user_only(const char *name)
+{
+	const char *plain = text_or(eventname_on_all_cores(name), name);
+	const char *modifiers = plain + strlen(plain);
+
+	while (modifiers > plain && strchr("ukhIGHpPSDWebR", modifiers[-1]))
+		modifiers--;
+	return modifiers > plain && strchr(":/", modifiers[-1]) && strchr(modifiers, 'u') &&
+	       !strchr(modifiers, 'k');
+}
+
+const char *eventname_on_all_cores(const char *name)
+{
+	struct str rest = str_of(name), event;
+
+	if (!str_skip(&rest, "cpu_core/") && !str_skip(&rest, "cpu_atom/") &&
+	    !str_skip(&rest, "cpu_lowpower/"))
+		return NULL;
+	event = str_cut(&rest, '/');
+	/* A raw code, such as event=0x3c, means something else on each kind of core. */
+	if (!event.len || str_has(event, "event=") || str_has(event, "config="))
+		return NULL;
+	event = str_cut(&event, ',');
+	str_skip(&rest, ":");
+	return rest.len ? intern_printf("%s:%s", intern(event), intern(rest)) : intern(event);
+}

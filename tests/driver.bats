@@ -169,7 +169,7 @@ warns() {
 
 @test "--freq, --call-graph and --record-event reach perf" {
 	hotlines --freq 99 --call-graph=fp --record-event faults --record-event cycles -- true --freq
-	grep -Ex 'record -F 99 --call-graph fp -e faults -e cycles( --user-callchains)? -o perf.data -- true --freq' recorded
+	grep -Ex 'record -F 99 --call-graph fp -e faults -e cycles( --user-callchains)? --buildid-all -o perf.data -- true --freq' recorded
 }
 
 @test "no sysctl is advised where recording is allowed" {

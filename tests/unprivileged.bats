@@ -55,3 +55,17 @@ as_user() {
 	run -0 as_user demo/run ./primes
 	[[ $output == *'hotlines ./primes.data'*'number % divisor'* ]]
 }
+
+@test "--attach uses and keeps the build that runs, after a deploy has replaced it" {
+	echo 'int main(void) { for (;;); }' >old.c
+	echo 'int main(void) { return 1; }' >new.c
+	cc -g -o server old.c && cc -g -o next new.c
+	# shellcheck disable=SC2016 # for the inner shell
+	as_user sh -c './server & until [ /proc/$!/exe -ef server ]; do sleep 0.01; done; mv -f next server
+		hotlines --data deploy.data --attach $! --for 0.3; kill $!' >/dev/null
+	as_user hotlines --format tsv deploy.data | pick byline 9,10 | sed -n 1p | has 'old.c 1$'
+	# Without the copy, the new build must not stand in for it.
+	as_user env PERF_BUILDID_DIR=none hotlines --format tsv --sym-dir "$PLACE" deploy.data >out 2>log
+	run ! grep new.c out
+	grep 'server (deleted), .*replaced or removed' log
+}

@@ -6,6 +6,7 @@
 
 #include "common/io/regular_file.h"
 
+enum { BARE_UNIT_BYTES = 16 };
 enum { RECORDED_ID_DIGITS = 40, COMPRESS_ZSTD = 2 };
 
 const char *build_id_hex(const void *bytes, size_t len)
@@ -58,6 +59,9 @@ static void note_section(struct binary *binary, Elf_Scn *section, const GElf_Shd
 	if ((header->sh_flags & SHF_EXECINSTR) && binary->type != ET_REL)
 		vec_add(&binary->code,
 			(struct segment){ header->sh_offset, header->sh_addr, header->sh_size });
+	/* perf inject --jit writes a unit without address ranges, in which LLVM finds nothing. */
+	binary->needs_binutils |=
+		text_is(name, ".debug_info") && header->sh_size == BARE_UNIT_BYTES;
 	binary->has_symtab |= header->sh_type == SHT_SYMTAB;
 	binary->has_lines |= text_is(name, ".debug_line") || text_is(name, ".zdebug_line");
 	binary->needs_binutils |= text_is(name, ".gnu_debugaltlink");
@@ -148,6 +152,13 @@ void binary_close(struct binary *binary)
 	vec_release(&binary->code);
 	free(binary->image);
 	free(binary);
+}
+
+bool binary_is_go(const struct binary *binary)
+{
+	GElf_Shdr header;
+
+	return binary && binary_section(binary, ".go.buildinfo", &header);
 }
 
 bool binary_vaddr(const struct binary *binary, uint64_t file_offset, uint64_t *vaddr)

@@ -34,6 +34,8 @@ void binary_close(struct binary *binary);
 /* The section with that name, or NULL. */
 Elf_Scn *binary_section(const struct binary *binary, const char *name, GElf_Shdr *header);
 const char *binary_section_name(const struct binary *binary, const GElf_Shdr *header);
+/* `binary` may be NULL. */
+bool binary_is_go(const struct binary *binary);
 /* False if the offset is in no executable segment. */
 bool binary_vaddr(const struct binary *binary, uint64_t file_offset, uint64_t *vaddr);
 

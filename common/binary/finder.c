@@ -62,12 +62,32 @@ static void adopt(struct search *search, struct binary *binary)
 	search->build_id = binary->build_id; /* whole, where the recording pads or cuts it */
 }
 
+/* What is now at the path of a deleted file, or a copy of that, is not the file that ran. */
+static bool is_successor(const struct search *search, const struct binary *binary)
+{
+	struct binary *now;
+	bool same;
+
+	if (search->build_id || search->dso->file ||
+	    !str_ends(str_of(search->dso->path), DELETED_MARK) ||
+	    !(now = binary_open(search->path)))
+		return false;
+	same = build_id_equal(now->build_id, binary->build_id) ||
+	       (now->info.st_dev == binary->info.st_dev && now->info.st_ino == binary->info.st_ino);
+	binary_close(now);
+	return same;
+}
+
 static void consider(struct search *search, const char *path)
 {
 	struct binary *binary = !path || is_complete(search) ? NULL : binary_open(path);
 
 	if (!binary)
 		return;
+	if (is_successor(search, binary)) {
+		binary_close(binary);
+		return;
+	}
 	if (search->build_id ? build_id_equal(search->build_id, binary->build_id)
 			     : fits_arch(search->finder->arch, binary->machine)) {
 		adopt(search, binary);
@@ -86,11 +106,16 @@ static const char *path_by_id(const char *root, const char *id, const char *suff
 	return intern_printf("%s/.build-id/%.2s/%s%s", root, id, id + 2, suffix);
 }
 
-const char *finder_cached(const char *build_id, const char *suffix)
+const char *finder_cache(void)
 {
 	const char *home = getenv("HOME"), *set = getenv("PERF_BUILDID_DIR");
 
-	return path_by_id(set ? set : home ? path_join(home, ".debug") : NULL, build_id, suffix);
+	return set ? set : home ? path_join(home, ".debug") : NULL;
+}
+
+const char *finder_cached(const char *build_id, const char *suffix)
+{
+	return path_by_id(finder_cache(), build_id, suffix);
 }
 
 static void consider_by_id(struct search *search, const char *root, const char *suffix)
@@ -275,7 +300,7 @@ static void search_by_name(struct search *search)
 	if (!search->build_id)
 		try_sym_dir_names(search);
 	if (!search->build_id && !search->finder->symfs &&
-	    !str_ends(str_of(search->dso->path), " (deleted)"))
+	    (search->dso->file || !str_ends(str_of(search->dso->path), DELETED_MARK)))
 		try_system(search, "");
 }
 
@@ -307,7 +332,7 @@ struct found finder_find(struct finder *finder, const struct dso *dso, const cha
 	struct str path = str_of(text_or(dso->file, dso->path));
 	struct search search = { finder, dso, .build_id = build_id };
 
-	str_chop(&path, " (deleted)");
+	str_chop(&path, DELETED_MARK);
 	search.path = intern(path);
 	if (!dso_has_file(dso) || !*search.path)
 		return search.found;

@@ -36,6 +36,8 @@ struct found {
 bool dso_has_file(const struct dso *dso);
 /* `build_id`, if set, must match. Otherwise the first file of the right name is taken. */
 struct found finder_find(struct finder *finder, const struct dso *dso, const char *build_id);
+/* The folder of perf's cache, or NULL. */
+const char *finder_cache(void);
 /* Where perf's cache would keep a file, such as "/elf", of that build; or NULL. */
 const char *finder_cached(const char *build_id, const char *suffix);
 void finder_release(struct finder *finder);

@@ -3,6 +3,9 @@
 
 #include "common/base/intern.h"
 
+/* The kernel adds this to the path of a mapped file that is no longer there. */
+#define DELETED_MARK " (deleted)"
+
 /* What follows the last slash. */
 const char *path_base(const char *path);
 /* The name to look for on disk: the base name without " (deleted)" or a package before "!". */

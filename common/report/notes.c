@@ -39,6 +39,8 @@ static void note_cut_stacks(const struct profile *profile, struct strings *notes
 		  "-Cforce-frame-pointers=yes, and use perf record -g)" },
 		{ "cut_stacks_binary",
 		  "reached a missing binary (give it to the reader with --sym-dir or --symfs)" },
+		{ "cut_stacks_switch",
+		  "left a goroutine's stack for the Go runtime's (record with --call-graph fp)" },
 		{ "cut_stacks_rules", "had no rule to go on (as during an exec, or in code "
 				      "compiled without -fasynchronous-unwind-tables)" },
 	};

@@ -12,6 +12,7 @@
 #include "common/proc/program.h"
 #include "keeper.h"
 #include "process.h"
+#include "running.h"
 #include "same_file.h"
 
 /* The highest kernel.perf_event_paranoid at which users may record their own programs. */
@@ -33,6 +34,29 @@ static bool is_forbidden(bool user_space_only)
 	return fd < 0 && (errno == EACCES || errno == EPERM);
 }
 
+/* NULL if the program is not known. */
+static const char *program_to_record(struct request *request)
+{
+	const char *pids = request_take(request, "attach");
+
+	if (pids)
+		return intern_printf("/proc/%.*s/exe", (int)strcspn(pids, ","), pids);
+	return request->command.len ? program_find(request->command.at[0]) : NULL;
+}
+
+/* Go moves between stacks, and only one is copied. Its frame pointers lead across them. */
+static void prefer_frame_pointers_for_go(struct request *request, struct strings *args)
+{
+	const char *path = program_to_record(request);
+	struct binary *program = path ? binary_open(path) : NULL;
+
+	if (binary_is_go(program) && !request_take(request, "call-graph"))
+		for (size_t i = 1; i < args->len; i++)
+			if (text_is(args->at[i - 1], "--call-graph"))
+				args->at[i] = "fp";
+	binary_close(program);
+}
+
 void record_plan(struct stage *recorder, struct request *request)
 {
 	const char *seconds = request_take(request, "for");
@@ -41,9 +65,12 @@ void record_plan(struct stage *recorder, struct request *request)
 	recorder->program = PERF;
 	vec_add(args, "record");
 	request_pass_on(request, PERF, args);
+	prefer_frame_pointers_for_go(request, args);
 	/* perf drops the kernel's samples by itself, but still asks for the kernel's frames. */
 	if (is_forbidden(false))
 		vec_add(args, "--user-callchains");
+	/* Otherwise a binary that only has callers, or whose code moved, gets no build id. */
+	vec_add(args, "--buildid-all");
 	vec_add(args, "-o");
 	vec_add(args, request->data);
 	if (seconds || request->command.len)
@@ -112,14 +139,17 @@ static bool is_written_since(const char *path, const struct stat *before)
 		now.st_mtim.tv_nsec != before->st_mtim.tv_nsec);
 }
 
-int record_run(const struct stage *recorder, const struct request *request)
+int record_run(const struct stage *recorder, struct request *request)
 {
+	struct running running = { 0 };
 	struct stat before = { 0 };
 	bool interrupted;
 	int status;
 
 	stat(request->data, &before);
+	running_open(&running, request_take(request, "attach"));
 	status = keeper_run(recorder, &interrupted);
+	running_keep(&running);
 	interrupted |= status == SIGNALLED + SIGINT;
 	if (!is_written_since(request->data, &before))
 		return msg_error("perf record wrote nothing to %s; %s", request->data,

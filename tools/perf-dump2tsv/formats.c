@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "builds.h"
 #include "common/io/path.h"
 #include "common/io/progress.h"
 #include "dump/dump.h"
@@ -51,6 +52,7 @@ static int read_recording(struct recording *recording, struct profile_file *file
 		return msg_error("%s: the recording has no samples; record for longer, at a higher "
 				 "rate (-F), or with an event that occurs",
 				 recording->name);
+	builds_warn(recording);
 	symbols_write(recording);
 	recording_end(recording);
 	return 0;

@@ -45,6 +45,11 @@ static const char *find_map(const struct recording *recording, uint64_t pid)
 	return path_join("/tmp", name);
 }
 
+bool jit_has_map(const struct recording *recording, uint64_t pid)
+{
+	return path_is_file(find_map(recording, pid));
+}
+
 void jit_symbols(const struct recording *recording, uint64_t pid, struct symtab *symtab,
 		 struct arena *names)
 {

@@ -104,17 +104,31 @@ static struct space *own_space(struct machine *machine, uint64_t pid)
 		return shared;
 	*slot = xcalloc(1, sizeof(**slot));
 	(*slot)->users = 1;
-	if (shared)
+	if (shared) {
+		(*slot)->program = shared->program;
+		(*slot)->generation = shared->generation;
 		vec_each(map, &shared->maps)
 			vec_add(&(*slot)->maps, *map);
+	}
 	space_drop(shared);
 	return *slot;
+}
+
+void machine_exec(struct machine *machine, uint64_t pid)
+{
+	struct space *space = own_space(machine, pid);
+
+	space->program = NULL;
+	vec_each(map, &space->maps)
+		map->role = ROLE_NONE;
 }
 
 void machine_map(struct machine *machine, uint64_t pid, enum cpu_mode mode, struct map map)
 {
 	struct space *space = mode == MODE_KERNEL ? &machine->modules : own_space(machine, pid);
 
+	if (map.role == ROLE_PROGRAM)
+		space->program = map.module->dso.path;
 	space_insert(space, map);
 	space->generation = ++machine->generation;
 	if (mode == MODE_KERNEL)

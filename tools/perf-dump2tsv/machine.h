@@ -12,15 +12,20 @@
 
 enum cpu_mode { MODE_OTHER, MODE_KERNEL, MODE_USER };
 
+/* Whose code a map holds, if it is a file's in the present image of the process. */
+enum map_role { ROLE_NONE, ROLE_PROGRAM, ROLE_LIBRARY };
+
 struct map {
 	uint64_t start, last;
 	uint64_t bias; /* added to a run-time address, it gives the module's */
 	struct module *module;
+	enum map_role role;
 };
 
 /* Sorted maps that do not overlap. A fork shares its parent's until one of them changes. */
 struct space {
 	VEC(struct map) maps;
+	const char *program; /* the path of the first code mapped since the exec */
 	size_t users;
 	uint64_t generation; /* unique to these contents */
 };
@@ -43,6 +48,7 @@ struct machine {
 struct mmap_event {
 	uint64_t pid, start, len, pgoff;
 	const char *path, *build_id; /* interned */
+	struct file_id file;
 	enum cpu_mode mode;
 	bool executable, absolute; /* `absolute`: its symbols are at run-time addresses */
 };
@@ -55,6 +61,8 @@ static inline enum cpu_mode mode_of_misc(uint64_t misc)
 void machine_rename(struct machine *machine, uint64_t tid, const char *name);
 void machine_fork(struct machine *machine, uint64_t pid, uint64_t parent_pid, uint64_t tid,
 		  uint64_t parent_tid, bool copies_maps);
+/* The old maps stay, as in perf, since samples inside the exec still run on them. */
+void machine_exec(struct machine *machine, uint64_t pid);
 /* The id of the thread's row, or NONE. */
 uint64_t machine_thread(struct machine *machine, uint64_t pid, uint64_t tid);
 /* NULL for a process with no maps. */

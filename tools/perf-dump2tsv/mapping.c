@@ -1,7 +1,9 @@
 /* From a mapping's name to its module and the meaning of its addresses. Declared in machine.h. */
 #include <inttypes.h>
 
+#include "builds.h"
 #include "common/io/path.h"
+#include "jit.h"
 #include "machine.h"
 
 static void map_kernel(struct machine *machine, const struct mmap_event *event, struct map map)
@@ -107,7 +109,64 @@ static void place_file(struct recording *recording, const struct mmap_event *eve
 		map->bias = -event->start;        /* old kernels put an address in its pgoff */
 		pid = event->start <= UINT32_MAX; /* a 32-bit process has another vdso */
 	}
-	map->module = recording_module(recording, dso, pid);
+	map->module = dso.addresses == ADDRESS_OFFSET && event->executable
+			      ? builds_module(recording, event, dso, pid)
+			      : recording_module(recording, dso, pid);
+}
+
+static enum map_role role_of(const struct machine *machine, const struct mmap_event *event,
+			     const struct module *module)
+{
+	const struct space *space = machine_space(machine, event->pid);
+
+	if (!event->executable || event->path[0] != '/' || module->dso.addresses == ADDRESS_JIT)
+		return ROLE_NONE;
+	return !space || !space->program || space->program == module->dso.path ? ROLE_PROGRAM
+									       : ROLE_LIBRARY;
+}
+
+/*
+ * The part of a file's code that an anonymous map is a copy of, as for huge pages; or a map with
+ * no module. Nothing records an unmap, so over a library it could also be JIT code. A program is
+ * never unloaded.
+ */
+static struct map moved_code(struct machine *machine, const struct mmap_event *event,
+			     struct map anonymous)
+{
+	const struct space *space = machine_space(machine, event->pid);
+	const struct map *below = machine_find(machine, space, MODE_USER, anonymous.start);
+	struct map code;
+
+	if (!below || !below->role)
+		below = machine_find(machine, space, MODE_USER, anonymous.last);
+	if (!below || !below->role)
+		return (struct map){ 0 };
+	code = *below;
+	code.start = MAX(code.start, anonymous.start);
+	code.last = MIN(code.last, anonymous.last);
+	if (code.role == ROLE_PROGRAM)
+		return code;
+	if (code.start != anonymous.start || code.last != anonymous.last ||
+	    jit_has_map(machine->recording, event->pid))
+		return (struct map){ 0 };
+	if (!code.module->moved) {
+		struct dso dso = code.module->dso;
+
+		dso.key = (struct key){ 0 };
+		code.module = recording_module(machine->recording, dso, (uintptr_t)code.module);
+		code.module->moved = true;
+	}
+	return code;
+}
+
+static void map_anonymous(struct machine *machine, const struct mmap_event *event, struct map map)
+{
+	struct map code = moved_code(machine, event, map);
+
+	place_anonymous(machine->recording, event, &map);
+	machine_map(machine, event->pid, event->mode, map);
+	if (code.module)
+		machine_map(machine, event->pid, event->mode, code);
 }
 
 void machine_mmap(struct machine *machine, const struct mmap_event *event)
@@ -122,11 +181,14 @@ void machine_mmap(struct machine *machine, const struct mmap_event *event)
 	}
 	if (!event->len)
 		return;
-	if (event->mode == MODE_KERNEL)
+	if (event->mode == MODE_KERNEL) {
 		place_kernel_module(machine->recording, event, &map);
-	else if (is_anonymous(path))
-		place_anonymous(machine->recording, event, &map);
-	else
+	} else if (is_anonymous(path)) {
+		map_anonymous(machine, event, map);
+		return;
+	} else {
 		place_file(machine->recording, event, &map);
+		map.role = role_of(machine, event, map.module);
+	}
 	machine_map(machine, event->pid, event->mode, map);
 }

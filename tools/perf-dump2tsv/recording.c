@@ -43,6 +43,7 @@ struct file_info *recording_find_file(const struct recording *recording, const c
 struct module *recording_module(struct recording *recording, struct dso wanted, uint64_t pid)
 {
 	const uint64_t key[] = { (uintptr_t)wanted.path, (uintptr_t)wanted.build_id,
+				 wanted.addresses == ADDRESS_OFFSET ? (uintptr_t)wanted.file : 0,
 				 wanted.addresses, pid };
 	uint32_t index = table_intern(&recording->module_keys, key, sizeof(key));
 
@@ -64,7 +65,7 @@ struct module *recording_unknown(struct recording *recording)
 	return recording->unknown;
 }
 
-static bool is_local(const struct recording *recording)
+bool recording_is_local(const struct recording *recording)
 {
 	struct utsname machine;
 
@@ -91,7 +92,7 @@ void recording_identify(const struct recording *recording, struct module *module
 		module->info = recording_find_file(recording, text_or(dso->file, dso->path));
 	if (!dso->build_id && module->info)
 		dso->build_id = module->info->build_id;
-	if (!dso->build_id && is_local(recording))
+	if (!dso->build_id && recording_is_local(recording))
 		dso->build_id = local_build_id(module);
 }
 
@@ -101,7 +102,7 @@ static void warn_if_rebuilt(struct recording *recording, const struct dso *dso)
 	const struct finder *finder = &recording->options->finder;
 
 	if (!dso->build_id && dso->addresses == ADDRESS_OFFSET && !finder->sym_dirs.len &&
-	    !finder->symfs && is_local(recording) &&
+	    !finder->symfs && recording_is_local(recording) &&
 	    profile_file_predates(recording->file, dso->path))
 		recording_warn(recording,
 			       "%s is newer than the recording, which has no build id for it; if "
@@ -131,7 +132,8 @@ void recording_frame(struct recording *recording, struct buf *frames, struct mod
 {
 	if (!module->dso.key.id) {
 		recording_identify(recording, module);
-		module->dso.key.id = ++recording->dso_count;
+		vec_add(&recording->written, module);
+		module->dso.key.id = recording->written.len;
 		module->keeps_hits = may_have_symbols(recording, module);
 		row_write(begin(recording), ROW_DSO, &module->dso);
 		warn_if_rebuilt(recording, &module->dso);
@@ -172,6 +174,11 @@ struct str recording_event(struct recording *recording, const char *name, uint64
 
 void recording_sample(struct recording *recording, const struct sample *sample)
 {
+	struct str frames = sample->frames;
+	uint64_t id;
+
+	if (str_take_dec(&frames, &id))
+		recording->written.at[id - 1]->samples += sample->amount.count;
 	sample_write(recording->out, sample);
 	progress_set(progress_count + sample->amount.count);
 	/* Early samples go out at once, so that the symbolizers can start loading. */
@@ -239,6 +246,9 @@ void recording_release(struct recording *recording)
 	table_release(&recording->count_keys);
 	vec_release(&recording->files);
 	vec_release(&recording->modules);
+	vec_release(&recording->written);
+	vec_release(&recording->versions);
+	numbering_release(&recording->mapped_paths);
 	vec_release(&recording->counts);
 	arena_release(&recording->arena);
 }

@@ -18,12 +18,28 @@ struct file_info {
 	struct symtab symbols;
 };
 
+/* Each is 0 if unknown. The generation tells apart files that had one inode number in turn. */
+struct file_id {
+	uint64_t device, inode, generation;
+};
+
+/* One of the files that were mapped from a path. */
+struct file_version {
+	struct file_id id;
+	bool replaced;   /* the path held another file when the recording ended */
+	bool superseded; /* another was mapped from the path later */
+	struct file_version *earlier;
+};
+
 /* A DSO. Its row is written, and its id given, when a frame first lies in it. */
 struct module {
 	struct dso dso;
-	uint64_t pid;           /* of JIT code; NONE for the kernel's */
-	struct file_info *info; /* or NULL */
-	uint64_t symbol_shift;  /* from the addresses of info->symbols to the DSO's */
+	uint64_t pid;                       /* of JIT code; NONE for the kernel's */
+	struct file_info *info;             /* or NULL */
+	uint64_t symbol_shift;              /* from the addresses of info->symbols to the DSO's */
+	const struct file_version *version; /* or NULL */
+	uint64_t samples;                   /* that end in it */
+	bool moved; /* a library's code, taken to have been copied to anonymous memory */
 	bool keeps_hits;
 	struct numbering hit_set;
 	VEC(uint64_t) hits; /* the addresses of its frames, to choose its sym rows */
@@ -57,9 +73,12 @@ struct recording {
 	struct table file_paths, module_keys, thread_keys, event_names, count_keys;
 	VEC(struct file_info *) files;
 	VEC(struct module *) modules;
+	VEC(struct module *) written; /* by id, less one */
+	struct numbering mapped_paths;
+	VEC(struct file_version *) versions; /* the latest of each mapped path */
 	VEC(uint64_t) counts;
 	struct module *unknown;
-	uint64_t dso_count, samples;
+	uint64_t samples;
 	struct arena arena;
 };
 
@@ -67,7 +86,7 @@ struct recording {
 struct file_info *recording_file(struct recording *recording, const char *path);
 /* NULL if the recording says nothing about the path. */
 struct file_info *recording_find_file(const struct recording *recording, const char *path);
-/* The module that `wanted` describes; `pid` tells JIT code apart. */
+/* The module that `wanted` describes; `pid` tells namesakes apart, such as JIT code. */
 struct module *recording_module(struct recording *recording, struct dso wanted, uint64_t pid);
 struct module *recording_unknown(struct recording *recording);
 /* Gives the module its build id, if the recording has one for it. */
@@ -87,6 +106,8 @@ void recording_count(struct recording *recording, const char *key, uint64_t coun
 /* Prints a warning and keeps it in the stream, for the report. */
 void recording_warn(struct recording *recording, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
+/* True if it was made on this machine, under the kernel that runs now. */
+bool recording_is_local(const struct recording *recording);
 bool recording_is_hongmeng(const struct recording *recording);
 bool recording_is_arm(const struct recording *recording);
 /* The list of symbols for a module of the kernel, or NULL. */

@@ -31,6 +31,10 @@ static void judge_missing(struct job *job)
 				  "recorded build%s with --sym-dir, or record again",
 				  files->other_build, dso->build_id ? "build id" : "architecture",
 				  id));
+	else if (!dso->build_id && str_ends(str_of(dso->path), DELETED_MARK))
+		set(&job->bin, REASON_NO_BINARY,
+		    "the file was replaced or removed as it ran; give the folder of the old build, "
+		    "under the same name, with --sym-dir");
 	else if (dso_is_kernel(dso))
 		set(&job->bin, REASON_NO_BINARY,
 		    "for lines, install the recorded kernel's debug package or give its vmlinux's "

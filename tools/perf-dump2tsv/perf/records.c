@@ -1,8 +1,20 @@
 /* What each of the kernel's records does to the machine. Declared in perf.h. */
+#include <sys/sysmacros.h>
+
 #include "perf.h"
 
 enum { MISC_DATA_MAP = 1 << 13, MISC_MADE_UP_FORK = 1 << 13, MISC_MAP_BUILD_ID = 1 << 14 };
+enum { MISC_EXEC = 1 << 13 };
 enum { PROT_EXECUTE = 4, PROT_SIMPLEPERF_JIT = 0x4000 };
+
+static struct file_id file_id_of(struct str identity)
+{
+	uint64_t generation = word_at(identity, 2);
+
+	/* perf inject --jit makes up a generation of 1. */
+	return (struct file_id){ makedev(number_at(identity, 0, 4), number_at(identity, 4, 4)),
+				 word_at(identity, 1), generation == 1 ? 0 : generation };
+}
 
 static void read_mmap2_details(const struct record *record, struct cursor *cursor,
 			       struct mmap_event *event)
@@ -13,6 +25,8 @@ static void read_mmap2_details(const struct record *record, struct cursor *curso
 	cursor_u32(cursor); /* flags */
 	if ((record->misc & MISC_MAP_BUILD_ID) && identity.len)
 		event->build_id = build_id_hex(identity.at + 4, MIN(number_at(identity, 0, 1), 20));
+	else if (identity.len)
+		event->file = file_id_of(identity);
 	event->executable = protection & PROT_EXECUTE;
 	event->absolute = protection & PROT_SIMPLEPERF_JIT;
 }
@@ -35,13 +49,12 @@ static void read_mmap(struct perf *perf, const struct record *record, struct cur
 		machine_mmap(&perf->machine, &event);
 }
 
-static void read_comm(struct perf *perf, struct cursor *cursor)
+static void read_comm(struct perf *perf, const struct record *record, struct cursor *cursor)
 {
-	uint64_t tid;
+	uint64_t pid = cursor_task_id(cursor), tid = cursor_task_id(cursor);
 
-	cursor_u32(cursor); /* pid */
-	tid = cursor_task_id(cursor);
-	/* An exec keeps the old maps, as in perf: samples inside the exec still run on them. */
+	if (record->misc & MISC_EXEC)
+		machine_exec(&perf->machine, pid);
 	machine_rename(&perf->machine, tid, intern_to_nul(cursor->left));
 }
 
@@ -83,7 +96,7 @@ int perf_deliver(void *context, struct str bytes, uint64_t offset)
 		read_mmap(perf, &record, &cursor);
 		break;
 	case RECORD_COMM:
-		read_comm(perf, &cursor);
+		read_comm(perf, &record, &cursor);
 		break;
 	case RECORD_FORK:
 		read_fork(perf, &record, &cursor);

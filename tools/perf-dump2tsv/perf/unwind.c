@@ -13,7 +13,15 @@ enum { ARM64_SIGNAL_REGS = 128 + 176 + 8 };
 /* Above these bits, arm64 signs its return addresses. */
 #define ARM64_ADDRESS_BITS ((UINT64_C(1) << 48) - 1)
 
-enum outcome { STEPPED, ENDED, CUT_BY_SIZE, CUT_BY_LIMIT, CUT_BY_BINARY, CUT_BY_RULES };
+enum outcome {
+	STEPPED,
+	ENDED,
+	CUT_BY_SIZE,
+	CUT_BY_LIMIT,
+	CUT_BY_BINARY,
+	CUT_BY_RULES,
+	CUT_BY_SWITCH
+};
 
 struct walk {
 	const struct cfi_abi *abi;
@@ -74,6 +82,9 @@ static struct unwind_files *files_of(struct unwinder *unwinder, struct module *m
 	files = xcalloc(1, sizeof(*files));
 	files->cfi.files = finder_find(finder, &module->dso, module->dso.build_id);
 	files->image = (struct image){ &module->dso, files->cfi.files };
+	files->is_go = binary_is_go(files->cfi.files.code);
+	if (files->is_go)
+		image_open(&files->image, &module->dso, files->cfi.files);
 	vec_add(&unwinder->files, files);
 	return files;
 }
@@ -182,6 +193,26 @@ static bool step_over_arm64_signal(struct walk *walk)
 	return true;
 }
 
+/*
+ * Go's runtime changes stacks in these functions, and their rules do not say so. The callers are
+ * on the goroutine's stack, which was not copied. STEPPED for any other function.
+ */
+static enum outcome go_stack_switch(const struct image *image, uint64_t vaddr)
+{
+	static const char *const switches[] = { "runtime.systemstack", "runtime.morestack",
+						"runtime.asmcgocall", "runtime.nanotime1",
+						"runtime.walltime" };
+	const struct symbol *symbol = symtab_find(&image->symbols, vaddr);
+	struct str name = str_of(symbol ? symbol->name : "");
+
+	str_chop(&name, ".abi0");
+	for (size_t i = 0; i < COUNT_OF(switches); i++)
+		if (str_is(name, switches[i]))
+			return CUT_BY_SWITCH;
+	/* The scheduler works for no goroutine. */
+	return str_is(name, "runtime.mcall") ? ENDED : STEPPED;
+}
+
 /* Adds the frame at the walk's pc, unless `frames` is NULL, and moves to its caller. */
 static enum outcome step(struct unwinder *unwinder, const struct space *space, struct walk *walk,
 			 struct buf *frames)
@@ -191,6 +222,7 @@ static enum outcome step(struct unwinder *unwinder, const struct space *space, s
 	const struct map *map = machine_find(unwinder->machine, space, MODE_USER, pc);
 	const struct cfi_rule *rule;
 	struct unwind_files *files;
+	enum outcome outcome;
 
 	if (!map || map->module->dso.addresses == ADDRESS_NONE) {
 		if (frames && walk->exact)
@@ -207,6 +239,8 @@ static enum outcome step(struct unwinder *unwinder, const struct space *space, s
 	if (walk->abi->machine == EM_AARCH64 && !walk->exact &&
 	    text_is(map->module->dso.path, OWN_VDSO) && step_over_arm64_signal(walk))
 		return STEPPED;
+	if (files->is_go && (outcome = go_stack_switch(&files->image, vaddr)) != STEPPED)
+		return outcome;
 	if (rule)
 		return step_by_rule(walk, rule);
 	return dso_has_file(&map->module->dso) && !files->cfi.files.code
@@ -232,7 +266,8 @@ static void count(struct recording *recording, enum outcome outcome)
 	static const char *const causes[] = { [CUT_BY_SIZE] = "cut_stacks_size",
 					      [CUT_BY_LIMIT] = "cut_stacks_limit",
 					      [CUT_BY_BINARY] = "cut_stacks_binary",
-					      [CUT_BY_RULES] = "cut_stacks_rules" };
+					      [CUT_BY_RULES] = "cut_stacks_rules",
+					      [CUT_BY_SWITCH] = "cut_stacks_switch" };
 
 	recording_count(recording, "unwound_stacks", 1);
 	if (outcome == ENDED)
@@ -271,6 +306,7 @@ void unwinder_release(struct unwinder *unwinder)
 {
 	vec_each_ptr(files, &unwinder->files) {
 		cfi_release(&files->cfi);
+		image_release(&files->image);
 		free(files);
 	}
 	vec_release(&unwinder->files);

@@ -15,6 +15,7 @@ struct copied_stack {
 struct unwind_files {
 	struct image image;
 	struct cfi cfi;
+	bool is_go; /* then the image has its symbols */
 };
 
 /* Zeroed but for `machine`, it is ready. */

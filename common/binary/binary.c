@@ -1,6 +1,7 @@
 #include "common/binary/binary.h"
 
 #include <elfutils/libdwelf.h>
+#include <lzma.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 
 enum { BARE_UNIT_BYTES = 16 };
 enum { RECORDED_ID_DIGITS = 40, COMPRESS_ZSTD = 2 };
+enum { EMBEDDED_MAX = 1 << 30 };
 
 const char *build_id_hex(const void *bytes, size_t len)
 {
@@ -140,6 +142,48 @@ struct binary *binary_open(const char *path)
 	binary->build_id = id_len > 0 ? build_id_hex(id, (size_t)id_len) : NULL;
 	binary->debug_link = dwelf_elf_gnu_debuglink(binary->elf, &binary->debug_link_crc);
 	binary->needs_binutils = binary->type == ET_REL;
+	read_layout(binary);
+	return binary;
+}
+
+struct str binary_bytes(const struct binary *binary, uint64_t vaddr)
+{
+	size_t size;
+	const char *file = elf_rawfile(binary->elf, &size);
+	GElf_Phdr load;
+
+	for (int i = 0; file && gelf_getphdr(binary->elf, i, &load); i++)
+		if (load.p_type == PT_LOAD && vaddr - load.p_vaddr < load.p_filesz &&
+		    load.p_offset <= size && load.p_filesz <= size - load.p_offset)
+			return str_from((struct str){ file + load.p_offset, load.p_filesz },
+					vaddr - load.p_vaddr);
+	return str_of("");
+}
+
+struct binary *binary_open_embedded(const struct binary *outer)
+{
+	Elf_Scn *section = binary_section(outer, ".gnu_debugdata", &(GElf_Shdr){ 0 });
+	const Elf_Data *packed = section ? elf_getdata(section, NULL) : NULL;
+	lzma_ret result = LZMA_BUF_ERROR;
+	struct binary *binary;
+	size_t size = 0;
+
+	if (!packed || !packed->d_buf)
+		return NULL;
+	binary = xcalloc(1, sizeof(*binary));
+	for (size_t room = 16 * packed->d_size;
+	     result == LZMA_BUF_ERROR && room && room <= EMBEDDED_MAX; room *= 4) {
+		binary->image = xreallocarray(binary->image, room, 1);
+		result = lzma_stream_buffer_decode(&(uint64_t){ EMBEDDED_MAX }, 0, NULL,
+						   packed->d_buf, &(size_t){ 0 }, packed->d_size,
+						   (uint8_t *)binary->image, &size, room);
+	}
+	if (result != LZMA_OK || !(binary->elf = elf_memory(binary->image, size))) {
+		binary_close(binary);
+		return NULL;
+	}
+	binary->machine = outer->machine;
+	binary->type = outer->type;
 	read_layout(binary);
 	return binary;
 }

@@ -25,11 +25,15 @@ struct binary {
 	const char *debug_link;
 	uint32_t debug_link_crc;
 	VEC(struct segment) code; /* the executable segments */
-	char *image;              /* for the vdso */
+	char *image;              /* for one that is in no file */
 };
 
 /* NULL, silently, unless the path is a regular ELF file. */
 struct binary *binary_open(const char *path);
+/* The symbols that Fedora packs into a stripped file (MiniDebugInfo), or NULL. */
+struct binary *binary_open_embedded(const struct binary *outer);
+/* What the file loads from that address to the end of its segment; empty if nothing. */
+struct str binary_bytes(const struct binary *binary, uint64_t vaddr);
 void binary_close(struct binary *binary);
 /* The section with that name, or NULL. */
 Elf_Scn *binary_section(const struct binary *binary, const char *name, GElf_Shdr *header);

@@ -8,16 +8,25 @@
 static struct table symbols;
 static struct strings names;
 
-static bool is_clone_word(struct str word)
+/* Go writes package.function, so a word that a function may be called needs a number after it. */
+static bool is_clone_word(struct str word, bool numbered)
 {
-	static const char *const words[] = { "cold",      "part",       "isra",
-					     "constprop", "lto_priv",   "llvm",
-					     "__uniq",    "localalias", "specialized" };
+	static const char *const words[] = {
+		"cold",       "isra",    "constprop",    "lto_priv",
+		"llvm",       "__uniq",  "localalias",   "specialized",
+		"__part",     "argprom", "argelim",      "_omp_fn",
+		"_omp_cpyfn", "_loopfn", "omp_outlined", "omp_outlined_debug__",
+		"simdclone",  "default", "avx",          "avx2",
+		"avx512f",    "sse2",    "sse3",         "ssse3",
+		"sse4",       "sse4_1",  "sse4_2",       "popcnt"
+	};
 
 	for (size_t i = 0; i < COUNT_OF(words); i++)
 		if (str_is(word, words[i]))
 			return true;
-	return false;
+	return str_starts(word, "arch_") ||
+	       (numbered &&
+		(str_is(word, "part") || str_is(word, "clone") || str_is(word, "memprof")));
 }
 
 static bool is_number(struct str word)
@@ -31,14 +40,41 @@ static bool is_number(struct str word)
 static struct str without_clone_suffix(struct str name)
 {
 	struct str rest = name;
+	size_t whole = name.len;
 
 	for (size_t dot; (dot = str_find_last(rest, ".")) != NOT_FOUND && dot; rest.len = dot) {
-		if (is_clone_word(str_from(rest, dot + 1)))
+		if (is_clone_word(str_from(rest, dot + 1), rest.len < whole))
 			name.len = dot;
 		else if (!is_number(str_from(rest, dot + 1)))
 			break;
 	}
 	return name;
+}
+
+/* gcc's pieces of a coroutine take a type named LENGTH SYMBOL ".Frame", after the coroutine. */
+static struct str coroutine_of_frame(struct str name)
+{
+	size_t dot = str_find_last(name, ".Frame");
+
+	for (size_t at = dot; dot != NOT_FOUND && at > 1; at--) {
+		char length[24];
+
+		snprintf(length, sizeof(length), "E%zu", dot - at + strlen(".Frame"));
+		if (str_ends(str_first(name, at), length))
+			return str_from(str_first(name, dot), at);
+	}
+	return name;
+}
+
+struct str symbol_origin(struct str symbol)
+{
+	symbol = without_clone_suffix(symbol);
+	if (str_starts(symbol, "_Z") &&
+	    (str_chop(&symbol, ".actor") || str_chop(&symbol, ".resume") ||
+	     str_chop(&symbol, ".destroy") || str_chop(&symbol, ".cleanup") ||
+	     str_chop(&symbol, ".noalloc")))
+		return without_clone_suffix(coroutine_of_frame(symbol));
+	return symbol;
 }
 
 /* Drops "@GLIBC_2.2.5" and "@@VERSION" from a plain identifier. */
@@ -56,13 +92,19 @@ static struct str without_version(struct str name)
 
 static const char *source_name(struct str symbol)
 {
-	bool is_stub = str_chop(&symbol, "@plt");
-	const char *name = intern(without_clone_suffix(without_version(symbol)));
+	/* mold has symbols of its own for stubs. */
+	bool is_stub = str_chop(&symbol, "@plt") || str_chop(&symbol, "$plt") ||
+		       str_chop(&symbol, "$pltgot");
+	const char *name = intern(symbol_origin(without_version(symbol)));
 	/* The library would turn a made-up name such as _GLOBAL__I_a into a sentence. */
 	char *demangled = str_starts(symbol, "_GLOBAL_")
 				  ? NULL
 				  : cplus_demangle(name, DMGL_AUTO | DMGL_PARAMS);
+	char *clone = demangled ? strstr(demangled, " [clone .") : NULL;
 
+	/* In a mangled name, any suffix is a compiler's. */
+	if (clone)
+		*clone = '\0';
 	name = intern_printf("%s%s", text_or(demangled, name), is_stub ? "@plt" : "");
 	free(demangled);
 	return name;

@@ -5,5 +5,7 @@
 
 /* Interned, and without a symbol version or the suffix of a clone; [unknown] for NULL. */
 const char *demangle(const char *symbol);
+/* The symbol of the function that this one is a piece or a clone of; else the symbol itself. */
+struct str symbol_origin(struct str symbol);
 /* Forgets the answers, which intern_release_all would leave dangling. */
 void demangle_release(void);

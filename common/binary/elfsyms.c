@@ -1,5 +1,6 @@
 #include "common/binary/elfsyms.h"
 
+#include "common/binary/demangle.h"
 #include "common/stream/rows.h"
 
 struct elf_table {
@@ -69,17 +70,24 @@ static void add_symbol(struct symtab *symtab, const struct elf_table *table, con
 	vec_last(&symtab->symbols)->size = MIN(vec_last(&symtab->symbols)->size, end - start);
 }
 
-/* The name of the function that a part such as "f.cold" or "f.cold.1" was split from. */
-static bool cold_parent(const char *name, struct str *parent)
+/* The name of the function that a piece such as "f.cold" or "f.isra.0" was made from. */
+static bool parent_of(const char *name, struct str *parent)
 {
-	const char *suffix = strstr(name, ".cold");
+	struct str whole = str_of(name);
 
-	*parent = (struct str){ name, suffix ? (size_t)(suffix - name) : 0 };
-	return suffix && (!suffix[5] || suffix[5] == '.');
+	*parent = whole;
+	if (!strchr(name, '.'))
+		return false;
+	/* These suffixes tell static functions of one name apart, so they must stay. */
+	if (str_has(whole, ".lto_priv.") || str_has(whole, ".llvm.") || str_has(whole, ".__uniq."))
+		*parent = str_first(whole, MIN(str_find(whole, ".cold"), whole.len));
+	else
+		*parent = symbol_origin(whole);
+	return parent->len != whole.len;
 }
 
 /* A static function is looked for in the part's own object file, then among the globals. */
-static void join_cold_parts(struct symbol *symbols, size_t count, const uint32_t *object_files)
+static void join_pieces(struct symbol *symbols, size_t count, const uint32_t *object_files)
 {
 	struct table parents = { 0 };
 	struct numbering homes = { 0 };
@@ -87,7 +95,7 @@ static void join_cold_parts(struct symbol *symbols, size_t count, const uint32_t
 	struct str parent;
 
 	for (size_t i = 0; i < count; i++)
-		if (cold_parent(symbols[i].name, &parent))
+		if (parent_of(symbols[i].name, &parent))
 			table_intern(&parents, parent.at, parent.len);
 	for (size_t i = 0; i < count && table_count(&parents); i++) {
 		uint32_t name = table_find(&parents, symbols[i].name, strlen(symbols[i].name));
@@ -101,14 +109,19 @@ static void join_cold_parts(struct symbol *symbols, size_t count, const uint32_t
 		if (!object_files[i])
 			entries.at[numbering_find(&homes, pair_key(name, 0))] = symbols[i].start;
 	}
-	for (size_t i = 0; i < count && entries.len; i++) {
+	for (size_t i = 0; i < count && table_count(&parents); i++) {
 		uint32_t name, home;
 
-		if (!cold_parent(symbols[i].name, &parent))
+		if (!parent_of(symbols[i].name, &parent))
 			continue;
 		name = table_find(&parents, parent.at, parent.len);
 		home = numbering_find(&homes, pair_key(name, object_files[i]));
 		home = home != NO_INDEX ? home : numbering_find(&homes, pair_key(name, 0));
+		/* Where only clones are left, the first stands for the function. */
+		if (home == NO_INDEX && !strstr(symbols[i].name, ".cold")) {
+			home = numbering_intern(&homes, pair_key(name, object_files[i]));
+			vec_add(&entries, symbols[i].start);
+		}
 		if (home != NO_INDEX)
 			symbols[i].entry = entries.at[home];
 	}
@@ -137,7 +150,7 @@ void elfsyms_add(struct symtab *symtab, const struct binary *binary)
 				GELF_ST_BIND(symbol.st_info) == STB_LOCAL ? object_file : 0);
 	}
 	if (object_files.len)
-		join_cold_parts(symtab->symbols.at + first, object_files.len, object_files.at);
+		join_pieces(symtab->symbols.at + first, object_files.len, object_files.at);
 	vec_release(&object_files);
 }
 

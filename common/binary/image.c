@@ -1,6 +1,7 @@
 #include "common/binary/image.h"
 
 #include "common/binary/elfsyms.h"
+#include "common/binary/fde.h"
 
 void image_open(struct image *image, const struct dso *dso, struct found files)
 {
@@ -13,6 +14,8 @@ void image_open(struct image *image, const struct dso *dso, struct found files)
 	if (!named)
 		return;
 	elfsyms_add(&image->symbols, named);
+	if (!named->has_symtab && (image->embedded = binary_open_embedded(named)))
+		elfsyms_add(&image->symbols, image->embedded);
 	symtab_finish(&image->symbols);
 	if (files.code) {
 		elfsyms_add_plt(&image->symbols, files.code);
@@ -82,8 +85,11 @@ bool image_symbol(const struct image *image, uint64_t address, uint64_t vaddr,
 		found = symtab_find(&image->recorded, address);
 		shift = vaddr == NONE ? 0 : vaddr - address;
 	}
-	if (!found)
-		return false;
+	if (!found) {
+		*symbol = (struct symbol){ .name = UNKNOWN_NAME };
+		return vaddr != NONE && image->files.code && !image_lines(image) &&
+		       fde_bounds(image->files.code, vaddr, symbol);
+	}
 	*symbol = *found;
 	symbol->start += shift;
 	symbol->entry += shift;
@@ -94,4 +100,5 @@ void image_release(struct image *image)
 {
 	symtab_release(&image->symbols);
 	symtab_release(&image->recorded);
+	binary_close(image->embedded);
 }

@@ -7,8 +7,9 @@
 struct image {
 	const struct dso *dso;
 	struct found files;
-	struct symtab symbols;  /* of the files, by virtual address */
-	struct symtab recorded; /* of the sym rows, by the DSO's own addresses */
+	struct symtab symbols;   /* of the files, by virtual address */
+	struct symtab recorded;  /* of the sym rows, by the DSO's own addresses */
+	struct binary *embedded; /* holds names of `symbols`, or is NULL */
 	uint64_t anchor; /* for the kernel: the address in the file of its address 0, or NONE */
 };
 
@@ -17,7 +18,10 @@ void image_open(struct image *image, const struct dso *dso, struct found files);
 void image_add_recorded(struct image *image, const struct sym *sym);
 /* The address in the file for one of the DSO's addresses, or NONE. */
 uint64_t image_vaddr(const struct image *image, uint64_t address);
-/* The function at one of the DSO's addresses, with its bounds as virtual addresses if it can. */
+/*
+ * The function at one of the DSO's addresses, with its bounds as virtual addresses if it can.
+ * One that only the unwinding tables know is named [unknown].
+ */
 bool image_symbol(const struct image *image, uint64_t address, uint64_t vaddr,
 		  struct symbol *symbol);
 void image_release(struct image *image);

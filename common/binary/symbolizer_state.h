@@ -9,6 +9,7 @@ struct place {
 	const char *symbol; /* still mangled */
 	const char *file, *start_file;
 	uint32_t line, column, start_line;
+	bool is_async_body; /* of a Rust async fn, whose symbol is that of a closure */
 };
 
 /* One of a place's numbers, as a row has it. */

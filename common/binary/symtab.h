@@ -5,7 +5,7 @@
 
 struct symbol {
 	uint64_t start, size;
-	uint64_t entry;   /* where its function starts: elsewhere for a .cold part */
+	uint64_t entry;   /* where its function starts: elsewhere for a piece or clone */
 	const char *name; /* as the linker spells it; it must outlive the table */
 	uint32_t rank;    /* of symbols that overlap, the highest wins */
 	bool open_ended;  /* `size` is only a bound: the next symbol ends this one */

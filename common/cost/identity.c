@@ -1,6 +1,9 @@
 #include "common/cost/identity.h"
 
+#include <inttypes.h>
+
 #include "common/cost/funcname.h"
+#include "common/io/path.h"
 
 /* Pointers and numbers only, so there is no padding to hash. */
 struct definition_key {
@@ -61,9 +64,27 @@ void identity_decide(struct profile *profile)
 			profile->funcs.at[func->definition->key.index]->has_other_names = true;
 }
 
-const char *definition_name(const struct func *definition)
+const char *definition_column(const struct func *definition)
 {
 	return definition->has_other_names ? funcname_plain(definition->name) : definition->name;
+}
+
+bool is_known_by_offset(const struct func *func)
+{
+	return func && func->entry != NONE && text_is(func->name, UNKNOWN_NAME);
+}
+
+const char *definition_name(const struct func *definition)
+{
+	return is_known_by_offset(definition)
+		       ? intern_printf("%s+0x%" PRIx64, path_file_name(definition->dso->path),
+				       definition->entry)
+		       : definition_column(definition);
+}
+
+const char *shown_name(const struct func *func, const char *column)
+{
+	return is_known_by_offset(func) ? definition_name(func) : column;
 }
 
 void extent_join(struct extent *whole, const struct extent *member)

@@ -1,4 +1,5 @@
 #include "common/cost/naming.h"
+#include "common/cost/identity.h"
 
 #include <inttypes.h>
 
@@ -69,7 +70,8 @@ static bool is_named(const struct func *func, const char *value)
 {
 	const char *at = strrchr(value, '@');
 
-	if (function_is_called(func->name, value))
+	if (function_is_called(func->name, value) ||
+	    (is_known_by_offset(func) && text_is(definition_name(func), value)))
 		return true;
 	return at && at != value && lies_at(func, at + 1) &&
 	       function_is_called(func->name, intern((struct str){ value, (size_t)(at - value) }));
@@ -79,6 +81,8 @@ const char *exact_words(const struct func *func)
 {
 	const char *name = funcname_plain(func->name);
 
+	if (is_known_by_offset(func))
+		return definition_name(func);
 	if (func->column != NONE)
 		return intern_printf("%s@0x%" PRIx64, name, func->entry);
 	if (func->file && func->line != NONE)
@@ -135,7 +139,7 @@ const char *shortest_words(const struct profile *profile, const struct func *fun
 					intern_printf("%s@%s", last, home),
 					intern_printf("%s@%s:%" PRIu64, last, home, func->line) };
 
-	for (size_t i = 0; i < COUNT_OF(choices); i++)
+	for (size_t i = 0; i < COUNT_OF(choices) && !is_known_by_offset(func); i++)
 		if (names_no_other(profile, choices[i], func))
 			return choices[i];
 	return exact_words(func);

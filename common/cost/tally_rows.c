@@ -1,4 +1,5 @@
 #include "common/cost/tally_rows.h"
+#include "common/cost/through.h"
 
 #include "common/cost/identity.h"
 
@@ -72,8 +73,8 @@ static void put_subject(struct row_sink sink, const struct subject *subject, str
 	case ROW_BYDEF:
 		func = func->definition;
 		sink_put(sink, ROW_BYDEF,
-			 &(struct byfunc){ cost, definition_name(func), func->dso->path, func->file,
-					   func->line, func });
+			 &(struct byfunc){ cost, definition_column(func), func->dso->path,
+					   func->file, func->line, func });
 		break;
 	case ROW_BYSPOT:
 		sink_put(sink, ROW_BYSPOT,
@@ -85,7 +86,8 @@ static void put_subject(struct row_sink sink, const struct subject *subject, str
 			 &(struct bycall){ cost, loc->file, loc->line, func->name,
 					   subject->callee->func->name,
 					   subject->inlined_call ? CALL_INLINED : CALL_CALLED, func,
-					   subject->callee->func });
+					   subject->callee->func,
+					   called_through(loc, subject->callee) });
 		break;
 	case ROW_BYADDR:
 		sink_put(sink, ROW_BYADDR,

@@ -1,4 +1,5 @@
 #include "common/cost/zoom_rows.h"
+#include "common/cost/through.h"
 
 #include "common/cost/identity.h"
 
@@ -168,8 +169,9 @@ static struct edge edge_row(const struct entry *entry, struct cost cost)
 			  *callee = entry->callee->func->definition;
 
 	return (struct edge){ { cost, entry->frame->file, entry->frame->line,
-				definition_name(caller), definition_name(callee),
-				entry->called ? CALL_CALLED : CALL_INLINED, caller, callee },
+				definition_column(caller), definition_column(callee),
+				entry->called ? CALL_CALLED : CALL_INLINED, caller, callee,
+				called_through(entry->frame, entry->callee) },
 			      entry->role };
 }
 

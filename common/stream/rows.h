@@ -210,6 +210,7 @@ struct loc {
 	uint64_t vaddr;
 	enum reason reason;
 	enum framing framing;
+	const char *calls; /* the function that the instruction calls directly */
 	const char *extra;
 	/* Not columns. */
 	struct loc *outer; /* where this one was inlined */
@@ -298,6 +299,7 @@ struct bycall {
 	const char *caller_name, *callee_name;
 	enum call_kind how;
 	const struct func *caller, *callee;
+	const char *through; /* the function between the two that the stack lacks, or NULL */
 };
 
 struct byaddr {

@@ -145,6 +145,7 @@ static const struct column loc_columns[] = {
 	HEX_OPT(loc, vaddr, "vaddr"),
 	WORD(loc, reason, "reason", reason_words),
 	WORD(loc, framing, "frame_pointer", framing_words),
+	NAME_OPT(loc, calls, "calls"),
 };
 
 static const struct column embed_columns[] = {
@@ -223,6 +224,7 @@ static const struct column byspot_columns[] = {
 
 static const struct column bycall_columns[] = {
 	CALL,
+	NAME_OPT(bycall, through, "through"),
 };
 
 static const struct column byaddr_columns[] = {
@@ -253,6 +255,7 @@ static const struct column inside_columns[] = {
 static const struct column edge_columns[] = {
 	CALL,
 	WORD(edge, role, "role", edge_words),
+	NAME_OPT(edge, call.through, "through"),
 };
 
 static const struct column unframed_columns[] = {

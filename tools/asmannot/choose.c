@@ -1,4 +1,5 @@
 /* Which functions to disassemble, and where their code is. Declared in listing.h. */
+#include "common/cost/identity.h"
 #include "common/cost/naming.h"
 #include "listing.h"
 
@@ -65,7 +66,8 @@ static void add_shares(const struct profile *profile, const struct total *total,
 		struct ranked *rank = &ranks[func->key.index];
 
 		if (cost->cost.event != total->event || !func->dso->bin ||
-		    !func->dso->bin->binary || text_is(func->name, UNKNOWN_NAME))
+		    !func->dso->bin->binary ||
+		    (text_is(func->name, UNKNOWN_NAME) && !is_known_by_offset(func)))
 			continue;
 		held[func->key.index] += holds_focus(profile, cost->addr)
 						 ? cost->cost.total.period + total->selected.period

@@ -31,6 +31,7 @@ struct function {
 };
 
 struct side {
+	VEC(struct byfunc) nameless; /* by DSO: the sum of its [unknown] functions */
 	const char *path;
 	struct profile profile;
 	const struct total *total;

@@ -84,6 +84,34 @@ static void forget_functions(struct side *side)
 	vec_each(function, &side->functions)
 		vec_release(&function->lines);
 	vec_release(&side->functions);
+	vec_release(&side->nameless);
+}
+
+static void add_amount(struct amount *sum, struct amount more, struct amount most)
+{
+	sum->period += MIN(more.period, most.period - MIN(most.period, sum->period));
+	sum->count += MIN(more.count, most.count - MIN(most.count, sum->count));
+}
+
+/*
+ * Offsets move from build to build, so a DSO's nameless functions are compared as one. They may
+ * call each other, so their total is only known to be at most their sum, and at most the DSO's.
+ */
+static void add_nameless(struct side *side, const struct byfunc *row)
+{
+	struct byfunc *sum = &side->nameless.at[row->func->dso->key.index];
+	struct amount most = side->total->selected;
+
+	if (!sum->func) {
+		*sum = *row;
+		vec_add(&side->functions, (struct function){ sum });
+		return;
+	}
+	vec_each_ptr(dso, &side->profile.bydso)
+		if (dso->dso == row->func->dso && dso->cost.event == row->cost.event)
+			most = dso->cost.total;
+	add_amount(&sum->cost.self, row->cost.self, most);
+	add_amount(&sum->cost.total, row->cost.total, most);
 }
 
 void side_gather(struct side *side, const struct total *total, bool with_lines)
@@ -92,9 +120,15 @@ void side_gather(struct side *side, const struct total *total, bool with_lines)
 
 	forget_functions(side);
 	side->total = total;
-	vec_each_ptr(row, &side->profile.byfunc)
-		if (row->cost.event == total->event)
+	vec_extend(&side->nameless, side->profile.dsos.len);
+	vec_each_ptr(row, &side->profile.byfunc) {
+		if (row->cost.event != total->event)
+			continue;
+		if (row->func && !row->file && text_is(row->function, UNKNOWN_NAME))
+			add_nameless(side, row);
+		else
 			vec_add(&side->functions, (struct function){ row });
+	}
 	vec_each(function, &side->functions)
 		if (function->row->func)
 			by_func[function->row->func->key.index] = function;

@@ -1,5 +1,6 @@
 #include "answers.h"
 
+#include "calls.h"
 #include "common/binary/demangle.h"
 #include "lambdas.h"
 #include "named.h"
@@ -30,6 +31,7 @@ static void add_loc(struct batch *batch, struct loc loc, const struct func *func
 {
 	loc.func = func_table_intern(&batch->functions, func);
 	loc.function = func->name;
+	loc.calls = loc.depth ? NULL : loc.calls;
 	vec_add(&batch->locs, loc);
 }
 
@@ -54,6 +56,12 @@ static void describe_holder(struct func *func, const struct place *place,
 		return;
 	func->name = demangle(symbol->name);
 	func->entry = symbol->entry;
+	/* An outlined piece, such as an OpenMP region, is declared where its function is. */
+	if (symbol->entry != symbol->start && entry.len && entry.at[entry.len - 1].start_line) {
+		place = &entry.at[entry.len - 1];
+		func->line = place->start_line;
+		func->file = text_or(place->start_file, func->file);
+	}
 	if (!place->start_file && has_debug_info(entry) && entry.at[entry.len - 1].file)
 		func->file = entry.at[entry.len - 1].file;
 }
@@ -72,6 +80,8 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 
 		if (loc.depth == chain.len - 1)
 			describe_holder(&func, place, symbol, entry);
+		if (place->is_async_body)
+			func.name = async_fn_name(func.name);
 		loc.file = place->file;
 		loc.line = place->file ? place_number(place->line) : NONE;
 		loc.column = loc.line == NONE ? NONE : place_number(place->column);
@@ -113,6 +123,7 @@ void answers_add(struct batch *batch, struct job *job, struct addr *addr)
 	/* A JIT compiles one function many times, and elsewhere in every run. */
 	if (addr->dso->addresses == ADDRESS_JIT)
 		func.entry = NONE;
+	loc.calls = direct_callee(&job->image, loc.vaddr);
 	loc.framing = cfi_framing(&job->cfi, loc.vaddr);
 	if (has_debug_info(chain) || (chain.len && has_debug_info(entry))) {
 		add_chain(batch, loc, chain, named ? &symbol : NULL, entry);

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
+#define ASYNC_BODY "{async_fn#"
 enum { NESTING_MAX = 256, LINKS_MAX = 8 };
 
 struct lambda {
@@ -22,6 +23,20 @@ static bool is_unplaced_lambda(const struct place *place)
 
 	return str_starts(symbol, "operator()") ||
 	       (str_starts(symbol, "_ZZ") && str_has(symbol, "_cl"));
+}
+
+/* In Rust's two manglings. */
+static bool is_closure(const struct place *place)
+{
+	struct str symbol = interned_bytes(place->symbol);
+
+	return str_has(symbol, "closure$u7d$$u7d$17h") || str_starts(symbol, "_RNC");
+}
+
+const char *async_fn_name(const char *body)
+{
+	return intern(
+		str_first(str_of(body), MIN(str_find_last(str_of(body), "::{"), strlen(body))));
 }
 
 static bool follow(Dwarf_Die *die, unsigned link)
@@ -52,6 +67,15 @@ static uint32_t closure_line(Dwarf_Die die)
 		       : 0;
 }
 
+static void describe(struct place *place, Dwarf_Die *die)
+{
+	if (is_closure(place))
+		place->is_async_body =
+			str_starts(str_of(text_or(dwarf_diename(die), "")), ASYNC_BODY);
+	else
+		place->start_line = closure_line(*die);
+}
+
 /* Places the lambdas at that level of the code. Returns true if it holds any, at any level. */
 static bool visit_code(Dwarf_Die *die, size_t level, const struct lambdas *lambdas)
 {
@@ -62,7 +86,7 @@ static bool visit_code(Dwarf_Die *die, size_t level, const struct lambdas *lambd
 		for (size_t i = vec_count_leading(lambda, lambdas, lambda->vaddr < start);
 		     start && i < lambdas->len && lambdas->at[i].vaddr < end; i++) {
 			if (lambdas->at[i].level == level)
-				lambdas->at[i].place->start_line = closure_line(*die);
+				describe(lambdas->at[i].place, die);
 			any = true;
 		}
 	}
@@ -95,13 +119,34 @@ static int by_address(const void *left, const void *right)
 	return ORDER(((const struct lambda *)left)->vaddr, ((const struct lambda *)right)->vaddr);
 }
 
+/* Spares Rust programs without an async fn the walk. Compressed names would have to be unpacked. */
+static bool may_have_async(const struct binary *debug)
+{
+	GElf_Shdr header;
+	Elf_Scn *section = binary_section(debug, ".debug_str", &header);
+	const Elf_Data *names = section ? elf_getdata(section, NULL) : NULL;
+
+	return names && names->d_buf &&
+	       ((header.sh_flags & SHF_COMPRESSED) ||
+		str_has((struct str){ names->d_buf, names->d_size }, ASYNC_BODY));
+}
+
+static bool is_worth_walking(const struct lambdas *lambdas, const struct binary *debug)
+{
+	vec_each(lambda, lambdas)
+		if (!is_closure(lambda->place))
+			return true;
+	return lambdas->len && may_have_async(debug);
+}
+
 static struct lambdas gather(const struct symbolizer *symbolizer)
 {
 	struct lambdas lambdas = { 0 };
 
 	for (size_t i = 0, at = 0; i < symbolizer->ends.len && symbolizer->task.satisfied; i++)
 		for (; at < symbolizer->ends.at[i]; at++)
-			if (is_unplaced_lambda(&symbolizer->places.at[at]))
+			if (is_unplaced_lambda(&symbolizer->places.at[at]) ||
+			    is_closure(&symbolizer->places.at[at]))
 				vec_add(&lambdas, (struct lambda){ symbolizer->questions.at[i],
 								   symbolizer->ends.at[i] - 1 - at,
 								   &symbolizer->places.at[at] });
@@ -112,7 +157,7 @@ static struct lambdas gather(const struct symbolizer *symbolizer)
 void lambdas_place(struct symbolizer *symbolizer, const struct binary *debug)
 {
 	struct lambdas lambdas = gather(symbolizer);
-	Dwarf *dwarf = lambdas.len && !debug->needs_binutils
+	Dwarf *dwarf = is_worth_walking(&lambdas, debug) && !debug->needs_binutils
 			       ? dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL)
 			       : NULL;
 	Dwarf_Die unit;

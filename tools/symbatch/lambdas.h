@@ -8,3 +8,5 @@
 
 /* Once the helper has finished: gives the lambdas in its answers the first lines that they lack. */
 void lambdas_place(struct symbolizer *symbolizer, const struct binary *debug);
+/* That also marks the bodies of Rust's async fns. This gives "m::f" for "m::f::{{closure}}". */
+const char *async_fn_name(const char *body);

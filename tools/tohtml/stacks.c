@@ -1,14 +1,15 @@
 /* The stacks and what they are made of, from which the page adds up costs. Declared in parts.h. */
 #include "common/cost/callpath.h"
 #include "common/cost/funcname.h"
+#include "common/cost/identity.h"
 #include "parts.h"
 
 static void write_funcs(struct data *data)
 {
 	data_open_table(data, "funcs", "name plain dso file line definition system");
 	vec_each_ptr(func, &data->profile->funcs) {
-		data_name(data, func->name);
-		data_name(data, funcname_plain(func->name));
+		data_name(data, shown_name(func, func->name));
+		data_name(data, shown_name(func, funcname_plain(func->name)));
 		data_name(data, func->dso->path);
 		data_name(data, func->file);
 		data_number(data, func->line);

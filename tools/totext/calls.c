@@ -1,6 +1,7 @@
 #include "calls.h"
 
 #include "common/cost/funcname.h"
+#include "common/cost/identity.h"
 
 enum { CALLEES_SHOWN = 5 };
 
@@ -50,6 +51,23 @@ struct calls gather_calls(const struct report *report, enum edge_role role)
 	return calls;
 }
 
+static void put_how(struct report *report, const struct bycall *row)
+{
+	const char *missing = row->through;
+
+	if (!missing) {
+		put(&report->screen, DIM, row->how == CALL_INLINED ? " inlined" : " called");
+		return;
+	}
+	/* Frame pointers also skip the caller of a function that has not set one up. */
+	put_wrapped(&report->screen, DIM,
+		    intern_printf(" through %s (tail call%s)",
+				  report_function(funcname_plain(missing), CALL_NAME_ROOM),
+				  text_is(profile_meta(report->profile, "stacks"), "fp")
+					  ? " or lost frame"
+					  : ""));
+}
+
 /* The share follows the name, so that the columns on the left hold only the lines' own figures. */
 void write_callee(struct report *report, const struct call *call, size_t indent)
 {
@@ -60,13 +78,13 @@ void write_callee(struct report *report, const struct call *call, size_t indent)
 	put(screen, DIM, screen->unicode ? "\u21b3 " : "-> ");
 	put(screen, CALLEE,
 	    report_function(
-		    funcname_plain(call->row->callee_name),
+		    shown_name(call->row->callee, funcname_plain(call->row->callee_name)),
 		    MIN(room_left(screen) - MIN(room_left(screen) / 2, figures), CALL_NAME_ROOM)));
 	for (size_t i = 0; i < report->columns; i++)
 		put_format(screen, PLAIN, " %.2f%%",
 			   percent(call->costs[i] ? call->costs[i]->total.period : 0,
 				   report->wholes[i]));
-	put(screen, DIM, call->row->how == CALL_INLINED ? " inlined" : " called");
+	put_how(report, call->row);
 	end_line(screen);
 }
 

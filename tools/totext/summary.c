@@ -1,6 +1,7 @@
 /* The first screen: where did the time go? Declared in report.h. */
 #include <inttypes.h>
 
+#include "common/cost/identity.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
 #include "common/report/notes.h"
@@ -156,7 +157,9 @@ static void write_functions(struct report *report, const struct total *total)
 			   NAME_ROOM_MIN);
 	vec_each_ptr(cost, &costs)
 		names = MAX(names, MIN(text_width(report_function(
-					       ((const struct byfunc *)cost)->function, room)),
+					       shown_name(((const struct byfunc *)cost)->func,
+							  ((const struct byfunc *)cost)->function),
+					       room)),
 				       room));
 	put_heading(report, "Hottest functions", share_remark(report, total));
 	put(screen, DIM, "    self inlined   total");
@@ -168,7 +171,8 @@ static void write_functions(struct report *report, const struct total *total)
 		put_share(screen, cost->inlined.period, report_whole(report, total));
 		put_share(screen, cost->total.period, report_whole(report, total));
 		move_to(screen, start);
-		put_within(screen, PLAIN, str_of(report_function(row->function, room)),
+		put_within(screen, PLAIN,
+			   str_of(report_function(shown_name(row->func, row->function), room)),
 			   screen->width ? room : SIZE_MAX);
 		move_to(screen, MAX(start + names, screen->column) + 2);
 		put(screen, DIM, function_place(report, row));

@@ -4,6 +4,7 @@
 #include "calls.h"
 #include "common/cost/facts.h"
 #include "common/cost/funcname.h"
+#include "common/cost/identity.h"
 #include "common/cost/naming.h"
 #include "common/io/path.h"
 
@@ -32,14 +33,17 @@ static void write_callers(struct report *report, const struct func *func)
 		if (row->callee->definition != func->definition || shown == CALLERS_SHOWN)
 			continue;
 		if (!shown++)
-			put_heading(report,
-				    intern_printf("Callers of %s",
-						  report_function(funcname_plain(func->name),
-								  CALL_NAME_ROOM)),
-				    report_shares(report));
+			put_heading(
+				report,
+				intern_printf("Callers of %s",
+					      report_function(
+						      shown_name(func, funcname_plain(func->name)),
+						      CALL_NAME_ROOM)),
+				report_shares(report));
 		put_totals(report, call);
-		put_format(screen, PLAIN, "  %s  ",
-			   report_function(row->caller_name, CALL_NAME_ROOM));
+		put_format(
+			screen, PLAIN, "  %s  ",
+			report_function(shown_name(row->caller, row->caller_name), CALL_NAME_ROOM));
 		put_format(screen, DIM, "%s%s",
 			   row->file ? report_place(report, row->file, row->line)
 				     : path_base(row->caller->dso->path),
@@ -81,7 +85,7 @@ static void write_hint(struct report *report, const struct func *func)
 		const char *name, *quote;
 
 		if (row->caller->definition != func->definition ||
-		    text_is(row->callee_name, UNKNOWN_NAME))
+		    text_is(shown_name(row->callee, row->callee_name), UNKNOWN_NAME))
 			continue;
 		name = shortest_words(report->profile, row->callee);
 		quote = strpbrk(name, " ()[]<>*&|!~{}$;") ? "'" : "";

@@ -93,7 +93,7 @@ forge_event() {
 }
 
 @test "other text is no sample, and a heap profile is named" {
-	printf 'cmd: ./a\nevents: Ir\nfl=a.c\nfn=main\n3 1200\nsummary: 123456\n' >cachegrind.out
+	printf 'desc: LL cache:         50331648 B, 64 B\ncmd: ./a\nevents: Ir\nfl=a.c\nfn=main\n3 1200\nsummary: 123456\n' >cachegrind.out
 	run -1 perf-dump2tsv cachegrind.out
 	[[ $output == *'not a recording that we know'* ]]
 	echo '{"head":{"callFrame":{},"selfSize":0,"children":[]},"samples":[]}' >a.heapprofile

@@ -124,6 +124,9 @@ static bool is_from_perf(const struct script *script)
 {
 	const struct script_header *header = &script->header;
 
+	/* A table of "label: text:   number" can be padded just as an address is. */
+	if (header->time == NONE && header->tid == NONE && str_has(header->comm, ": "))
+		return false;
 	vec_each(frame, &script->frames)
 		if (is_unmistakable(frame))
 			return true;

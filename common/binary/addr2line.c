@@ -1,13 +1,13 @@
 /*
  * A fault of addr2line's (binutils 2.40 has it). A DWARF 5 line sequence starts in file 1, but it
  * names file 0, so a header's lines land in the file that included it. libdw knows which file it
- * is. Declared in symbolizer.h.
+ * is.
  */
-#include <dwarf.h>
+#include "common/binary/addr2line.h"
+
 #include <elfutils/libdw.h>
 
-#include "common/binary/symbolizer.h"
-#include "common/io/path.h"
+#include "common/binary/reread.h"
 
 struct question {
 	uint64_t vaddr;
@@ -34,8 +34,7 @@ static void correct(Dwarf_Die *unit, const struct question *question)
 {
 	Dwarf_Line *line = dwarf_getsrc_die(unit, question->vaddr);
 	struct place *place = question->innermost;
-	const char *file, *folder;
-	Dwarf_Attribute attribute;
+	const char *file;
 	Dwarf_Files *files;
 	size_t index;
 	int number;
@@ -46,10 +45,7 @@ static void correct(Dwarf_Die *unit, const struct question *question)
 	file = dwarf_filesrc(files, index, NULL, NULL);
 	if (!file || text_is(dwarf_filesrc(files, 0, NULL, NULL), file))
 		return;
-	folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-	place->file = path_normalize(str_of(file[0] == '/' || !folder || path_is_under(file, folder)
-						    ? file
-						    : path_join(folder, file)));
+	place->file = reread_path(unit, file);
 }
 
 static void correct_unit(Dwarf_Die *unit, const struct questions *questions)
@@ -62,7 +58,7 @@ static void correct_unit(Dwarf_Die *unit, const struct questions *questions)
 			correct(unit, &questions->at[i]);
 }
 
-void symbolizer_correct(struct symbolizer *symbolizer, const struct binary *debug)
+void addr2line_correct(struct symbolizer *symbolizer, const struct binary *debug)
 {
 	bool affected = symbolizer->gnu && symbolizer->task.satisfied && debug->type != ET_REL;
 	Dwarf *dwarf = affected ? dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL) : NULL;

@@ -68,7 +68,7 @@ static void note_section(struct binary *binary, Elf_Scn *section, const GElf_Shd
 	binary->has_lines |= text_is(name, ".debug_line") || text_is(name, ".zdebug_line");
 	binary->needs_binutils |= text_is(name, ".gnu_debugaltlink");
 	if ((header->sh_flags & SHF_COMPRESSED) && gelf_getchdr(section, &compression))
-		binary->needs_binutils |= compression.ch_type == COMPRESS_ZSTD;
+		binary->has_zstd |= compression.ch_type == COMPRESS_ZSTD;
 }
 
 static void read_layout(struct binary *binary)

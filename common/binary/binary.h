@@ -21,7 +21,8 @@ struct binary {
 	unsigned machine, type;
 	bool has_code; /* a file of debug information has none */
 	bool has_lines, has_symtab;
-	bool needs_binutils; /* LLVM misreads dwz and zstd debug information, and kernel modules */
+	bool needs_binutils; /* LLVM misreads dwz debug information, and kernel modules */
+	bool has_zstd;       /* compressed sections that older symbolizers cannot read */
 	const char *debug_link;
 	uint32_t debug_link_crc;
 	VEC(struct segment) code; /* the executable segments */

@@ -1,10 +1,43 @@
 #include "common/binary/symbolizer.h"
 
 #include "common/base/msg.h"
+#include "common/binary/addr2line.h"
+#include "common/binary/reread.h"
 #include "common/binary/symbolizer_output.h"
 #include "common/io/path.h"
 #include "common/io/regular_file.h"
 #include "common/proc/program.h"
+
+enum { FIRST_LLVM_WITH_ZSTD = 16, VERSION_TIMEOUT_MS = 10000 };
+
+static bool reads_zstd(const char *program)
+{
+	const char *arguments[] = { program, "--version" }, *label = "LLVM version ";
+	struct buf reply = { 0 };
+	uint64_t version = 0;
+
+	if (program &&
+	    !helper_run(&(struct strings){ arguments, 2 }, str_of(""), VERSION_TIMEOUT_MS,
+			&reply) &&
+	    str_has(buf_view(&reply), label)) {
+		struct str rest = str_from(buf_view(&reply),
+					   str_find(buf_view(&reply), label) + strlen(label));
+
+		str_to_dec(str_cut(&rest, '.'), &version);
+	}
+	buf_release(&reply);
+	return version >= FIRST_LLVM_WITH_ZSTD;
+}
+
+static const char *program_for_zstd(void)
+{
+	static const char *program;
+
+	if (!program && !reads_zstd(program = program_find("llvm-symbolizer")) &&
+	    !reads_zstd(program = program_find_newest("llvm-symbolizer")))
+		program = program_find("addr2line");
+	return program;
+}
 
 const char *symbolizer_program(const char *chosen, const struct binary *debug)
 {
@@ -19,6 +52,8 @@ const char *symbolizer_program(const char *chosen, const struct binary *debug)
 	}
 	if (debug && debug->needs_binutils)
 		program = program_find("addr2line");
+	else if (debug && debug->has_zstd)
+		program = program_for_zstd();
 	if (!program)
 		program = program_find_versioned("llvm-symbolizer");
 	if (!program && !(program = program_find("addr2line")))
@@ -101,6 +136,44 @@ const char *symbolizer_failure(const struct symbolizer *symbolizer)
 		return NULL;
 	return intern_printf("%s %s", path_base(task->argv.at[0]),
 			     text_or(task->failure, "ended without answering"));
+}
+
+void symbolizer_correct(struct symbolizer *symbolizer, const struct binary *debug)
+{
+	addr2line_correct(symbolizer, debug);
+	reread_discarded(symbolizer, debug);
+}
+
+/* Whether an LLVM that is new enough was built with zstd shows only in its answers. */
+static bool has_answered(const struct symbolizer *symbolizer, const struct binary *debug)
+{
+	vec_each(place, &symbolizer->places)
+		if (place->line)
+			return symbolizer->task.satisfied;
+	return symbolizer->task.satisfied && !debug->has_zstd;
+}
+
+bool symbolizer_try_other(struct symbolizer *symbolizer, const struct binary *debug,
+			  const struct binary *code)
+{
+	struct symbolizer first = *symbolizer;
+	const char *other;
+
+	if (!first.questions.len || has_answered(&first, debug) ||
+	    (first.gnu && debug->needs_binutils))
+		return false;
+	other = first.gnu ? program_find_versioned("llvm-symbolizer") : program_find("addr2line");
+	if (!other)
+		return false;
+	if (symbolizer_failure(&first))
+		msg_warn("%s: %s; trying %s", debug->path, symbolizer_failure(&first),
+			 path_base(other));
+	symbolizer_init(symbolizer, other, debug, code, true);
+	vec_each(vaddr, &first.questions)
+		symbolizer_ask(symbolizer, *vaddr);
+	symbolizer_close(symbolizer);
+	symbolizer_release(&first);
+	return true;
 }
 
 struct chain symbolizer_answer(const struct symbolizer *symbolizer, uint64_t vaddr)

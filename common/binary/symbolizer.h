@@ -17,8 +17,14 @@ void symbolizer_ask(struct symbolizer *symbolizer, uint64_t vaddr);
 void symbolizer_close(struct symbolizer *symbolizer);
 /* Once the pool has finished: NULL, or what went wrong, with the program's name. */
 const char *symbolizer_failure(const struct symbolizer *symbolizer);
-/* Once the pool has finished: mends the answers that addr2line gives with the wrong file. */
+/* Once the pool has finished: mends answers that name the wrong file, or discarded code. */
 void symbolizer_correct(struct symbolizer *symbolizer, const struct binary *debug);
+/*
+ * Once the pool is done with it: if it could not answer, puts its questions to the other program,
+ * verbosely. True if so; the caller then adds it to a pool again.
+ */
+bool symbolizer_try_other(struct symbolizer *symbolizer, const struct binary *debug,
+			  const struct binary *code);
 /* Empty if the address was not asked about, or if the helper failed at any point. */
 struct chain symbolizer_answer(const struct symbolizer *symbolizer, uint64_t vaddr);
 void symbolizer_release(struct symbolizer *symbolizer);

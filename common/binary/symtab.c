@@ -40,13 +40,16 @@ static uint64_t end_of(const struct symbol *symbol)
 static void drop_aliases_and_labels(struct symtab *symtab)
 {
 	struct symbol *symbols = symtab->symbols.at;
-	size_t kept = 0;
+	size_t kept = 0, had_aliases = symtab->aliases.len;
 
 	vec_each(symbol, &symtab->symbols) {
 		struct symbol *last = kept ? &symbols[kept - 1] : NULL;
 
 		if (last && last->start == symbol->start) {
-			if (is_better_alias(symbol, last))
+			bool better = is_better_alias(symbol, last);
+
+			vec_add(&symtab->aliases, better ? *last : *symbol);
+			if (better)
 				*last = *symbol;
 		} else if (!last || last->open_ended || !symbol->open_ended ||
 			   symbol->start >= end_of(last)) {
@@ -54,6 +57,8 @@ static void drop_aliases_and_labels(struct symtab *symtab)
 		}
 	}
 	symtab->symbols.len = kept;
+	if (had_aliases && symtab->aliases.len > had_aliases)
+		vec_sort(&symtab->aliases, by_start);
 }
 
 void symtab_finish(struct symtab *symtab)
@@ -92,6 +97,7 @@ struct symbol *symtab_find(const struct symtab *symtab, uint64_t address)
 void symtab_release(struct symtab *symtab)
 {
 	vec_release(&symtab->symbols);
+	vec_release(&symtab->aliases);
 	free(symtab->reach);
 	symtab->reach = NULL;
 }

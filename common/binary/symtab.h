@@ -16,7 +16,8 @@ struct symbol {
 /* Zeroed, it is empty. */
 struct symtab {
 	VEC(struct symbol) symbols;
-	uint64_t *reach; /* for each symbol, the furthest end among those up to it */
+	VEC(struct symbol) aliases; /* those that lost to another with their start; sorted */
+	uint64_t *reach;            /* for each symbol, the furthest end among those up to it */
 };
 
 /* A size of 0 means up to the next symbol. */

@@ -105,7 +105,8 @@ int loc_quality(const struct loc *innermost)
 {
 	if (!innermost)
 		return 0;
-	if (!innermost->reason || innermost->reason == REASON_NO_LINE)
+	if (!innermost->reason || innermost->reason == REASON_NO_LINE ||
+	    innermost->reason == REASON_FOLDED)
 		return LOC_FINAL;
 	return text_is(innermost->function, UNKNOWN_NAME) ? 1 : 2;
 }

@@ -118,6 +118,30 @@ const char *funcname_plain(const char *function)
 	return name;
 }
 
+const char *funcname_label(const char *function)
+{
+	const char *plain = funcname_plain(function);
+	struct str name = str_of(function), group;
+	struct buf type = { 0 };
+
+	if (function[0] != '<')
+		return plain;
+	group = str_first(name, group_length(name));
+	add_self_type(&type, group);
+	for (size_t i = 1; i < group.len && str_starts(str_of(plain), intern(buf_view(&type)));) {
+		struct str rest = str_from(group, i);
+
+		if (str_skip(&rest, " as ")) {
+			plain = intern_printf("<%.*s as %.*s%s", (int)type.len, plain,
+					      (int)rest.len, rest.at, plain + type.len);
+			break;
+		}
+		i += opens(rest.at[0]) ? group_length(rest) : 1;
+	}
+	buf_release(&type);
+	return plain;
+}
+
 const char *funcname_last(const char *function)
 {
 	struct str plain = interned_bytes(funcname_plain(function));

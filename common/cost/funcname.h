@@ -5,6 +5,8 @@
 
 /* Without return type, template arguments and parameters: "std::vector::push_back". */
 const char *funcname_plain(const char *function);
+/* The same, but Rust's "<Type as Trait>::f" keeps its trait, which may be all that differs. */
+const char *funcname_label(const char *function);
 /* The last part of that: "push_back". */
 const char *funcname_last(const char *function);
 /* The whole name up to its parameter list. */

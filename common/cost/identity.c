@@ -17,7 +17,7 @@ static struct definition_key key_of(const struct func *func)
 {
 	bool templated = strchr(func->name, '<');
 	const char *name = func->line != NONE ? funcname_last(func->name)
-			   : templated        ? funcname_plain(func->name)
+			   : templated        ? funcname_label(func->name)
 					      : func->name;
 
 	if (func->file)
@@ -66,7 +66,7 @@ void identity_decide(struct profile *profile)
 
 const char *definition_column(const struct func *definition)
 {
-	return definition->has_other_names ? funcname_plain(definition->name) : definition->name;
+	return definition->has_other_names ? funcname_label(definition->name) : definition->name;
 }
 
 bool is_known_by_offset(const struct func *func)

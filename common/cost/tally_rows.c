@@ -26,6 +26,13 @@ static const char *gap_advice(const struct dso *dso, enum reason reason)
 	case REASON_OTHER_BUILD:
 		return "the binary at hand is not the recorded build; give that one's folder with "
 		       "--sym-dir, or record again";
+	case REASON_FOLDED:
+		return "identical functions share this code, and one is shown for all; to part "
+		       "them, link with --icf=none (gcc: -fno-ipa-icf; rustc: -Z "
+		       "merge-functions=disabled)";
+	case REASON_NO_DWO:
+		return "inlined functions count as their callers here; put the .dwo files back "
+		       "where they were built, or their package beside the binary as BINARY.dwp";
 	case REASON_MINIFIED:
 		return "line ticks have no column, so minified code has cost by function only; "
 		       "profile a build that is not minified";

@@ -49,14 +49,19 @@ static void find_newer(const char *folder, const char *program, uint64_t *newest
 		closedir(listing);
 }
 
-const char *program_find_versioned(const char *program)
+const char *program_find_newest(const char *program)
 {
-	const char *path = program_find(program);
+	const char *path = NULL;
 	uint64_t newest = 0;
 
-	if (path)
-		return path;
 	for (struct str folders = search_path(); folders.len;)
 		find_newer(intern(str_cut(&folders, ':')), program, &newest, &path);
 	return path;
+}
+
+const char *program_find_versioned(const char *program)
+{
+	const char *path = program_find(program);
+
+	return path ? path : program_find_newest(program);
 }

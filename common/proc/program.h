@@ -5,3 +5,5 @@
 const char *program_find(const char *program);
 /* The same, also accepting the highest "PROGRAM-N", as Debian names LLVM's tools. */
 const char *program_find_versioned(const char *program);
+/* The highest PROGRAM-N, or NULL. */
+const char *program_find_newest(const char *program);

@@ -6,7 +6,7 @@
 /* True if the gap is cost that reached no line of text, and not merely no disassembly. */
 static inline bool gap_hides_source(const struct gap *gap)
 {
-	return gap->stage != STAGE_ASMANNOT;
+	return gap->stage != STAGE_ASMANNOT && !reason_has_line(gap->reason);
 }
 /* The event's period that reached a source line: one with text, if srcannot has run. */
 uint64_t gaps_reached(const struct profile *profile, const struct total *total);

@@ -48,6 +48,8 @@ const char *reason_phrase(enum reason reason)
 		[REASON_AMBIGUOUS_SOURCE] = "ambiguous source",
 		[REASON_PAST_END] = "source too short",
 		[REASON_NO_CODE] = "no disassembly",
+		[REASON_FOLDED] = "folded functions",
+		[REASON_NO_DWO] = "no .dwo file",
 	};
 
 	return word_is_foreign(reason) ? word_text(reason_words, reason) : phrases[reason];

@@ -168,7 +168,15 @@ enum reason {
 	REASON_AMBIGUOUS_SOURCE,
 	REASON_PAST_END,
 	REASON_NO_CODE,
+	REASON_FOLDED,
+	REASON_NO_DWO,
 };
+
+/* These doubt the function, and leave the line. */
+static inline bool reason_has_line(enum reason reason)
+{
+	return reason == REASON_FOLDED || reason == REASON_NO_DWO;
+}
 
 struct bin {
 	const struct dso *dso;

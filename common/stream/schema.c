@@ -17,6 +17,8 @@ const char *const reason_words[] = { "-",
 				     "ambiguous-source",
 				     "past-end",
 				     "no-code",
+				     "folded",
+				     "no-dwo",
 				     NULL };
 const char *const file_state_words[] = { "ok",      "verified", "newer",   "short",  "differs",
 					 "missing", "rebuilt",  "shifted", "edited", NULL };

@@ -2,8 +2,10 @@
 
 #include "calls.h"
 #include "common/binary/demangle.h"
+#include "doubts.h"
 #include "lambdas.h"
 #include "named.h"
+#include "shortnames.h"
 
 void answers_prepare(const struct batch *batch)
 {
@@ -11,7 +13,9 @@ void answers_prepare(const struct batch *batch)
 		if (!*job || !(*job)->symbolizer)
 			continue;
 		symbolizer_correct((*job)->symbolizer, (*job)->image.files.debug);
+		doubts_find(*job);
 		lambdas_place((*job)->symbolizer, (*job)->image.files.debug);
+		shortnames_part((*job)->symbolizer, (*job)->image.files.debug);
 	}
 }
 
@@ -69,6 +73,8 @@ static void describe_holder(struct func *func, const struct place *place,
 static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 		      const struct symbol *symbol, struct chain entry)
 {
+	enum reason doubt = doubts_at(batch->jobs.at[loc.addr->dso->key.index], loc.vaddr);
+
 	for (; loc.depth < chain.len; loc.depth++) {
 		const struct place *place = &chain.at[loc.depth];
 		struct func func = { .dso = loc.addr->dso,
@@ -85,7 +91,7 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 		loc.file = place->file;
 		loc.line = place->file ? place_number(place->line) : NONE;
 		loc.column = loc.line == NONE ? NONE : place_number(place->column);
-		loc.reason = loc.line == NONE ? REASON_NO_LINE : REASON_NONE;
+		loc.reason = loc.line == NONE ? REASON_NO_LINE : doubt;
 		add_loc(batch, loc, &func);
 	}
 }

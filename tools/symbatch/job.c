@@ -36,6 +36,8 @@ void job_free(struct job *job)
 		vec_release(&keyed->syms);
 	vec_release(&job->keyed);
 	numbering_release(&job->keys);
+	numbering_release(&job->folded);
+	numbering_release(&job->without_dwo);
 	kallsyms_release(&job->kallsyms);
 	cfi_release(&job->cfi);
 	image_release(&job->image);

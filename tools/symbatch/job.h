@@ -25,6 +25,7 @@ struct job {
 	struct numbering keys;
 	VEC(struct keyed) keyed;
 	bool other_build;
+	struct numbering folded, without_dwo; /* addresses in the file: see doubts.h */
 };
 
 void keyed_add(struct job *job, const struct sym *sym);

@@ -1,21 +1,11 @@
 #include "lambdas.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
+
+#include "common/binary/scopes.h"
 
 #define ASYNC_BODY "{async_fn#"
-enum { NESTING_MAX = 256, LINKS_MAX = 8 };
-
-struct lambda {
-	uint64_t vaddr;
-	size_t level; /* 0 for the function that holds the address, 1 for what it inlines */
-	struct place *place;
-};
-
-struct lambdas {
-	struct lambda *at;
-	size_t len, cap;
-};
+enum { LINKS_MAX = 8 };
 
 static bool is_unplaced_lambda(const struct place *place)
 {
@@ -51,9 +41,7 @@ static uint32_t closure_line(Dwarf_Die die)
 {
 	int line = 0;
 
-	for (int links = 0; links < LINKS_MAX && (follow(&die, DW_AT_abstract_origin) ||
-						  follow(&die, DW_AT_specification));)
-		links++;
+	die = scopes_origin(die);
 	if (dwarf_child(&die, &die) != 0)
 		return 0;
 	while (dwarf_tag(&die) != DW_TAG_formal_parameter)
@@ -76,49 +64,6 @@ static void describe(struct place *place, Dwarf_Die *die)
 		place->start_line = closure_line(*die);
 }
 
-/* Places the lambdas at that level of the code. Returns true if it holds any, at any level. */
-static bool visit_code(Dwarf_Die *die, size_t level, const struct lambdas *lambdas)
-{
-	Dwarf_Addr base, start, end;
-	bool any = false;
-
-	for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
-		for (size_t i = vec_count_leading(lambda, lambdas, lambda->vaddr < start);
-		     start && i < lambdas->len && lambdas->at[i].vaddr < end; i++) {
-			if (lambdas->at[i].level == level)
-				describe(lambdas->at[i].place, die);
-			any = true;
-		}
-	}
-	return any;
-}
-
-/* A lambda's own code is described inside the function that defines it, so none can be skipped. */
-static void visit_children(Dwarf_Die *parent, size_t level, size_t nesting,
-			   const struct lambdas *lambdas)
-{
-	Dwarf_Die die;
-
-	for (int rc = nesting < NESTING_MAX ? dwarf_child(parent, &die) : -1; rc == 0;
-	     rc = dwarf_siblingof(&die, &die)) {
-		int tag = dwarf_tag(&die);
-
-		if (tag == DW_TAG_subprogram) {
-			visit_code(&die, 0, lambdas);
-			visit_children(&die, 0, nesting + 1, lambdas);
-		} else if (tag != DW_TAG_inlined_subroutine) {
-			visit_children(&die, level, nesting + 1, lambdas);
-		} else if (visit_code(&die, level + 1, lambdas)) {
-			visit_children(&die, level + 1, nesting + 1, lambdas);
-		}
-	}
-}
-
-static int by_address(const void *left, const void *right)
-{
-	return ORDER(((const struct lambda *)left)->vaddr, ((const struct lambda *)right)->vaddr);
-}
-
 /* Spares Rust programs without an async fn the walk. Compressed names would have to be unpacked. */
 static bool may_have_async(const struct binary *debug)
 {
@@ -131,41 +76,44 @@ static bool may_have_async(const struct binary *debug)
 		str_has((struct str){ names->d_buf, names->d_size }, ASYNC_BODY));
 }
 
-static bool is_worth_walking(const struct lambdas *lambdas, const struct binary *debug)
+static bool needs_describing(const struct place *place)
 {
-	vec_each(lambda, lambdas)
-		if (!is_closure(lambda->place))
-			return true;
-	return lambdas->len && may_have_async(debug);
+	return is_unplaced_lambda(place) || is_closure(place);
 }
 
-static struct lambdas gather(const struct symbolizer *symbolizer)
+static struct scopes gather(const struct symbolizer *symbolizer, const struct binary *debug)
 {
-	struct lambdas lambdas = { 0 };
+	struct scopes scopes = { 0 };
+	bool any_lambda = false;
 
-	for (size_t i = 0, at = 0; i < symbolizer->ends.len && symbolizer->task.satisfied; i++)
-		for (; at < symbolizer->ends.at[i]; at++)
-			if (is_unplaced_lambda(&symbolizer->places.at[at]) ||
-			    is_closure(&symbolizer->places.at[at]))
-				vec_add(&lambdas, (struct lambda){ symbolizer->questions.at[i],
-								   symbolizer->ends.at[i] - 1 - at,
-								   &symbolizer->places.at[at] });
-	vec_sort(&lambdas, by_address);
-	return lambdas;
+	for (size_t i = 0, at = 0; i < symbolizer->ends.len && symbolizer->task.satisfied; i++) {
+		bool any = false;
+
+		for (; at < symbolizer->ends.at[i]; at++) {
+			any |= needs_describing(&symbolizer->places.at[at]);
+			any_lambda |= is_unplaced_lambda(&symbolizer->places.at[at]);
+		}
+		if (any)
+			vec_add(&scopes, (struct scope){ symbolizer->questions.at[i], i });
+	}
+	if (scopes.len && !any_lambda && !may_have_async(debug))
+		scopes.len = 0;
+	return scopes;
 }
 
 void lambdas_place(struct symbolizer *symbolizer, const struct binary *debug)
 {
-	struct lambdas lambdas = gather(symbolizer);
-	Dwarf *dwarf = is_worth_walking(&lambdas, debug) && !debug->needs_binutils
-			       ? dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL)
-			       : NULL;
-	Dwarf_Die unit;
+	struct scopes scopes = gather(symbolizer, debug);
 
-	for (Dwarf_CU *at = NULL;
-	     dwarf && dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
-		if (visit_code(&unit, SIZE_MAX, &lambdas))
-			visit_children(&unit, 0, 0, &lambdas);
-	dwarf_end(dwarf);
-	vec_release(&lambdas);
+	scopes_find(&scopes, debug);
+	vec_each(scope, &scopes) {
+		size_t count = symbolizer_answer(symbolizer, scope->vaddr).len;
+		struct place *outermost =
+			&symbolizer->places.at[symbolizer->ends.at[scope->question] - 1];
+
+		for (size_t level = 0; level < MIN(count, scope->levels.len); level++)
+			if (needs_describing(outermost - level))
+				describe(outermost - level, &scope->levels.at[level]);
+	}
+	scopes_release(&scopes);
 }

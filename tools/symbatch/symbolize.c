@@ -221,6 +221,20 @@ static void start_remaining_helpers(struct batch *batch)
 	vec_release(&waiting);
 }
 
+static void try_other_helpers(struct batch *batch)
+{
+	if (batch->symbolizer)
+		return;
+	/* A helper that has answered may still be running, and its task is about to be replaced. */
+	pool_release(&batch->pool);
+	vec_each(job, &batch->jobs)
+		if (*job && (*job)->symbolizer &&
+		    symbolizer_try_other((*job)->symbolizer, (*job)->image.files.debug,
+					 (*job)->image.files.code))
+			pool_add(&batch->pool, &(*job)->symbolizer->task);
+	pool_finish(&batch->pool);
+}
+
 static void take_recorded_symbols(struct batch *batch)
 {
 	vec_each_ptr(sym, &batch->profile.syms) {
@@ -283,6 +297,7 @@ int symbolize_finish(struct batch *batch)
 		if (*job && (*job)->opened)
 			kernel_name(batch, *job);
 	pool_finish(&batch->pool);
+	try_other_helpers(batch);
 	answers_prepare(batch);
 	vec_each_ptr(addr, &batch->profile.addrs)
 		answer(batch, addr);

@@ -104,7 +104,7 @@ static void write_sites(struct data *data)
 	data_open_table(data, "sites", "outer plain file line");
 	vec_each_ptr(site, &data->profile->sites) {
 		data_index(data, site->outer ? site->outer->key.index : NO_INDEX);
-		data_name(data, funcname_plain(text_or(site->function, intern_text(UNKNOWN_NAME))));
+		data_name(data, funcname_label(text_or(site->function, intern_text(UNKNOWN_NAME))));
 		data_name(data, site->file);
 		data_number(data, site->line);
 	}

@@ -62,7 +62,7 @@ static void put_how(struct report *report, const struct bycall *row)
 	/* Frame pointers also skip the caller of a function that has not set one up. */
 	put_wrapped(&report->screen, DIM,
 		    intern_printf(" through %s (tail call%s)",
-				  report_function(funcname_plain(missing), CALL_NAME_ROOM),
+				  report_function(funcname_label(missing), CALL_NAME_ROOM),
 				  text_is(profile_meta(report->profile, "stacks"), "fp")
 					  ? " or lost frame"
 					  : ""));
@@ -78,7 +78,7 @@ void write_callee(struct report *report, const struct call *call, size_t indent)
 	put(screen, DIM, screen->unicode ? "\u21b3 " : "-> ");
 	put(screen, CALLEE,
 	    report_function(
-		    shown_name(call->row->callee, funcname_plain(call->row->callee_name)),
+		    shown_name(call->row->callee, funcname_label(call->row->callee_name)),
 		    MIN(room_left(screen) - MIN(room_left(screen) / 2, figures), CALL_NAME_ROOM)));
 	for (size_t i = 0; i < report->columns; i++)
 		put_format(screen, PLAIN, " %.2f%%",

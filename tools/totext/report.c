@@ -144,7 +144,7 @@ const char *report_function(const char *function, size_t room)
 	if (strlen(name) > room)
 		name = funcname_without_parameters(function);
 	if (strlen(name) > room)
-		name = funcname_plain(function);
+		name = funcname_label(function);
 	/* The last parts of a name say the most. */
 	for (const char *rest = name; strlen(name) > room && (scope = strstr(rest, "::"));
 	     rest = scope + 2)

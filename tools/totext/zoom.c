@@ -37,7 +37,7 @@ static void write_callers(struct report *report, const struct func *func)
 				report,
 				intern_printf("Callers of %s",
 					      report_function(
-						      shown_name(func, funcname_plain(func->name)),
+						      shown_name(func, funcname_label(func->name)),
 						      CALL_NAME_ROOM)),
 				report_shares(report));
 		put_totals(report, call);

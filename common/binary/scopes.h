@@ -1,0 +1,29 @@
+/* The function, and the calls inlined in it, that the debug information puts at an address. */
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "common/binary/binary.h"
+
+struct scope {
+	uint64_t vaddr;
+	size_t question; /* for the caller */
+	Dwarf_Die unit;  /* has no `addr` if no unit holds the address; a skeleton in split DWARF */
+	VEC(Dwarf_Die) levels; /* outermost first */
+};
+
+struct scopes {
+	struct scope *at;
+	size_t len, cap;
+	Dwarf *dwarf;
+};
+
+/* Sorts the scopes and fills them in. Code that the linker discarded is passed over. */
+void scopes_find(struct scopes *scopes, const struct binary *debug);
+void scopes_release(struct scopes *scopes);
+/* Where code begins. Linkers leave the debug information of discarded code below this. */
+uint64_t scopes_first_code(const struct binary *debug);
+/* The entry that describes the function itself, rather than one copy of it. */
+Dwarf_Die scopes_origin(Dwarf_Die die);
+/* The function's name as the linker spells it, if that is given; interned, or NULL. */
+const char *scopes_symbol(Dwarf_Die *die);

@@ -1,0 +1,179 @@
+#include "doubts.h"
+
+#include <dwarf.h>
+
+#include "common/base/msg.h"
+#include "common/binary/demangle.h"
+#include "common/binary/reread.h"
+#include "common/cost/funcname.h"
+
+static bool is_mangled(const char *name)
+{
+	return name[0] == '_' && (name[1] == 'Z' || name[1] == 'R');
+}
+
+/* Libraries give one function many names, such as malloc and __libc_malloc. */
+static bool may_be_twins(const char *a, const char *b)
+{
+	if (is_mangled(a) && is_mangled(b))
+		return funcname_label(demangle(a)) != funcname_label(demangle(b));
+	return (is_mangled(a) || a[0] != '_') && (is_mangled(b) || b[0] != '_') &&
+	       !strchr(a, '@') && !strchr(b, '@') && demangle(a) != demangle(b);
+}
+
+static void gather_defined(Dwarf *dwarf, struct numbering *defined)
+{
+	Dwarf_Die unit, split, die;
+
+	for (Dwarf_CU *at = NULL; dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, &split) == 0;)
+		for (int rc = dwarf_child(split.addr ? &split : &unit, &die); rc == 0;
+		     rc = dwarf_siblingof(&die, &die))
+			if (dwarf_tag(&die) == DW_TAG_subprogram &&
+			    !dwarf_hasattr(&die, DW_AT_declaration) && scopes_symbol(&die))
+				numbering_intern(defined,
+						 pointer_key(demangle(scopes_symbol(&die))));
+}
+
+/* A second name in C may be a mere alias, which has no definition of its own. */
+static bool is_function(const char *name, Dwarf *dwarf, struct numbering *defined)
+{
+	if (is_mangled(name) || !dwarf)
+		return is_mangled(name);
+	if (numbering_find(defined, 0) == NO_INDEX) {
+		numbering_intern(defined, 0);
+		gather_defined(dwarf, defined);
+	}
+	return numbering_find(defined, pointer_key(demangle(name))) != NO_INDEX;
+}
+
+static size_t first_alias(const struct symtab *symtab, const struct symbol *symbol)
+{
+	return vec_count_leading(alias, &symtab->aliases, alias->start < symbol->start);
+}
+
+/* Another function with the symbol's code, or NULL. Without `defined`, one that may be so. */
+static const char *twin_of(const struct symtab *symtab, const struct symbol *symbol, Dwarf *dwarf,
+			   struct numbering *defined)
+{
+	for (size_t i = first_alias(symtab, symbol);
+	     i < symtab->aliases.len && symtab->aliases.at[i].start == symbol->start; i++) {
+		const struct symbol *alias = &symtab->aliases.at[i];
+
+		if (alias->size == symbol->size && may_be_twins(symbol->name, alias->name) &&
+		    (!defined || (is_function(symbol->name, dwarf, defined) &&
+				  is_function(alias->name, dwarf, defined))))
+			return alias->name;
+	}
+	return NULL;
+}
+
+static void take_described_name(struct symtab *symtab, struct symbol *symbol, Dwarf_Die *die)
+{
+	const char *described = demangle(scopes_symbol(die));
+
+	for (size_t i = first_alias(symtab, symbol);
+	     i < symtab->aliases.len && symtab->aliases.at[i].start == symbol->start; i++) {
+		const char *name = symtab->aliases.at[i].name;
+
+		/* A static C++ function is described by its bare name. */
+		if (demangle(name) == described ||
+		    (funcname_last(demangle(name)) == described &&
+		     funcname_last(demangle(symbol->name)) != described)) {
+			symtab->aliases.at[i].name = symbol->name;
+			symbol->name = name;
+		}
+	}
+}
+
+static void find_folded(struct job *job)
+{
+	struct symtab *symtab = &job->image.symbols;
+	struct numbering defined = { 0 };
+	struct scopes scopes = { 0 };
+	bool warned = false;
+
+	for (size_t i = 0; i < job->symbolizer->ends.len && symtab->aliases.len; i++) {
+		uint64_t vaddr = job->symbolizer->questions.at[i];
+		const struct symbol *symbol = symtab_find(symtab, vaddr);
+
+		if (symbol && twin_of(symtab, symbol, NULL, NULL))
+			vec_add(&scopes, (struct scope){ vaddr, i });
+	}
+	scopes_find(&scopes, job->image.files.debug);
+	reread(job->symbolizer, &scopes, job->image.files.debug);
+	vec_each(scope, &scopes) {
+		struct symbol *symbol = symtab_find(symtab, scope->vaddr);
+		const char *twin;
+
+		if (scope->levels.len)
+			take_described_name(symtab, symbol, scope->levels.at);
+		if (!(twin = twin_of(symtab, symbol, scopes.dwarf, &defined)))
+			continue;
+		numbering_intern(&job->folded, scope->vaddr);
+		if (!warned)
+			msg_warn("%s: identical functions were folded into one, such as %s, whose "
+				 "cost includes that of %s",
+				 job->image.dso->path, demangle(symbol->name), demangle(twin));
+		warned = true;
+	}
+	numbering_release(&defined);
+	scopes_release(&scopes);
+}
+
+static const char *split_file(Dwarf_Die *unit)
+{
+	Dwarf_Attribute name;
+
+	return unit->addr && (dwarf_attr(unit, DW_AT_dwo_name, &name) ||
+			      dwarf_attr(unit, DW_AT_GNU_dwo_name, &name))
+		       ? reread_path(unit, dwarf_formstring(&name))
+		       : NULL;
+}
+
+/* Without its .dwo, a unit gives lines, but no functions: neither first lines nor inlined calls. */
+static void find_missing_dwo(struct job *job)
+{
+	const struct symbolizer *symbolizer = job->symbolizer;
+	struct scopes scopes = { 0 };
+	bool warned = false;
+
+	if (symbolizer->gnu ||
+	    !binary_section(job->image.files.debug, ".debug_addr", &(GElf_Shdr){ 0 }))
+		return;
+	for (size_t i = 0; i < symbolizer->ends.len; i++) {
+		struct chain chain = symbolizer_answer(symbolizer, symbolizer->questions.at[i]);
+
+		if (chain.len == 1 && chain.at->line && !chain.at->start_line)
+			vec_add(&scopes, (struct scope){ symbolizer->questions.at[i], i });
+	}
+	scopes_find(&scopes, job->image.files.debug);
+	vec_each(scope, &scopes) {
+		const char *file = scope->levels.len ? NULL : split_file(&scope->unit);
+
+		if (!file)
+			continue;
+		numbering_intern(&job->without_dwo, scope->vaddr);
+		if (!warned)
+			msg_warn("%s: %s is missing or of another build, so inlined functions are "
+				 "not shown; restore it, or put the package at %s.dwp",
+				 job->image.dso->path, file,
+				 text_or(job->bin.binary, job->bin.debug));
+		warned = true;
+	}
+	scopes_release(&scopes);
+}
+
+void doubts_find(struct job *job)
+{
+	if (!job->symbolizer->task.satisfied)
+		return;
+	find_folded(job);
+	find_missing_dwo(job);
+}
+
+enum reason doubts_at(const struct job *job, uint64_t vaddr)
+{
+	if (numbering_find(&job->folded, vaddr) != NO_INDEX)
+		return REASON_FOLDED;
+	return numbering_find(&job->without_dwo, vaddr) != NO_INDEX ? REASON_NO_DWO : REASON_NONE;
+}

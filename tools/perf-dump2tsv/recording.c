@@ -174,10 +174,12 @@ struct str recording_event(struct recording *recording, const char *name, uint64
 
 void recording_sample(struct recording *recording, const struct sample *sample)
 {
-	struct str frames = sample->frames;
-	uint64_t id;
+	size_t id = 0;
 
-	if (str_take_dec(&frames, &id))
+	/* The first frame's DSO. We wrote the digits, and checking them would cost every sample. */
+	for (size_t i = 0; i < sample->frames.len && sample->frames.at[i] != ':'; i++)
+		id = id * 10 + (size_t)(sample->frames.at[i] - '0');
+	if (id)
 		recording->written.at[id - 1]->samples += sample->amount.count;
 	sample_write(recording->out, sample);
 	progress_set(progress_count + sample->amount.count);

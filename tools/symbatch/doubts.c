@@ -51,6 +51,16 @@ static size_t first_alias(const struct symtab *symtab, const struct symbol *symb
 	return vec_count_leading(alias, &symtab->aliases, alias->start < symbol->start);
 }
 
+/* The C library's way, as in pread, pread64 and __pread64. Its large debug file stays unread. */
+static bool has_reserved_alias(const struct symtab *symtab, const struct symbol *symbol)
+{
+	for (size_t i = first_alias(symtab, symbol);
+	     i < symtab->aliases.len && symtab->aliases.at[i].start == symbol->start; i++)
+		if (str_starts(str_of(symtab->aliases.at[i].name), "__"))
+			return !is_mangled(symbol->name);
+	return false;
+}
+
 /* Another function with the symbol's code, or NULL. Without `defined`, one that may be so. */
 static const char *twin_of(const struct symtab *symtab, const struct symbol *symbol, Dwarf *dwarf,
 			   struct numbering *defined)
@@ -96,7 +106,8 @@ static void find_folded(struct job *job)
 		uint64_t vaddr = job->symbolizer->questions.at[i];
 		const struct symbol *symbol = symtab_find(symtab, vaddr);
 
-		if (symbol && twin_of(symtab, symbol, NULL, NULL))
+		if (symbol && !has_reserved_alias(symtab, symbol) &&
+		    twin_of(symtab, symbol, NULL, NULL))
 			vec_add(&scopes, (struct scope){ vaddr, i });
 	}
 	scopes_find(&scopes, job->image.files.debug);

@@ -114,7 +114,7 @@ static void add_places(struct symbolizer *symbolizer, struct reader *reader,
 
 void reread(struct symbolizer *symbolizer, const struct scopes *scopes, const struct binary *debug)
 {
-	struct reader reader = { debug, scopes_first_code(debug) };
+	struct reader reader = { debug };
 	struct symbolizer old = *symbolizer;
 	struct span {
 		size_t start, end;
@@ -122,6 +122,7 @@ void reread(struct symbolizer *symbolizer, const struct scopes *scopes, const st
 
 	if (!scopes->dwarf)
 		return;
+	reader.first_code = scopes_first_code(debug);
 	/* The new chains go after the old ones, and then each question's is copied into order. */
 	spans = xcalloc(symbolizer->ends.len, sizeof(*spans));
 	for (size_t i = 0; i < symbolizer->ends.len; i++)

@@ -6,6 +6,7 @@
  *   framing.c   bytes to records, which are then put in order of time
  *   tool.c      the recorder's own records
  *   records.c   each record's effect on the machine
+ *   common_fields.c  the event, time and thread that any record carries
  *   sample.c    a sample's fields
  *   deferred.c  samples that wait for their user callers
  *   stack.c     its frames (also unwind.c)
@@ -135,6 +136,20 @@ int perf_read_records(struct perf *perf, struct input *in, uint64_t len);
 int perf_tool_record(struct perf *perf, const struct record *record);
 /* Handles one of the kernel's records; a struct sorter's `deliver`. */
 int perf_deliver(void *perf, struct str bytes, uint64_t offset);
+
+static inline uint64_t word_from_end(struct str body, size_t words)
+{
+	return words * 8 <= body.len ? number_at(body, body.len - words * 8, 8) : 0;
+}
+
+static inline size_t words_of(uint64_t fields, uint64_t which)
+{
+	size_t count = 0;
+
+	for (fields &= which; fields; fields &= fields - 1)
+		count++;
+	return count;
+}
 
 /* The event that a kernel record belongs to; NULL if there are none yet or its id is unknown. */
 struct attr *perf_attr_of(const struct perf *perf, const struct record *record);

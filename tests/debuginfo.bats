@@ -144,3 +144,19 @@ is_live() {
 	has -e --obj <asked
 	pick byline 10 run.tsv | rows_are 2 3
 }
+
+@test "of several copies of a build, the one that can answer is used" {
+	local damage
+
+	write_live
+	mkdir good
+	gcc -O1 -g -Wl,--build-id -o good/app live.c
+	for damage in --remove-section=.debug_info --compress-debug-sections=zstd; do
+		objcopy "$damage" good/app app
+		sampled hot
+		sed -n "/^dso/s/\t-\t/\t$(readelf -n app | awk '/Build ID/ { print $3 }')\t/; /^\(hotlines\|dso\|addr\|stack\|sample\|end\)/p" run.tsv |
+			symbatch --sym-dir good | periodagg >both.tsv
+		pick bin 4 both.tsv | rows_are good/app
+		pick byfunc 9 both.tsv | rows_are hot inner
+	done
+}

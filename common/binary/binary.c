@@ -66,6 +66,7 @@ static void note_section(struct binary *binary, Elf_Scn *section, const GElf_Shd
 		text_is(name, ".debug_info") && header->sh_size == BARE_UNIT_BYTES;
 	binary->has_symtab |= header->sh_type == SHT_SYMTAB;
 	binary->has_lines |= text_is(name, ".debug_line") || text_is(name, ".zdebug_line");
+	binary->has_units |= text_is(name, ".debug_info") || text_is(name, ".zdebug_info");
 	binary->needs_binutils |= text_is(name, ".gnu_debugaltlink");
 	if ((header->sh_flags & SHF_COMPRESSED) && gelf_getchdr(section, &compression))
 		binary->has_zstd |= compression.ch_type == COMPRESS_ZSTD;

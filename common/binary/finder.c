@@ -20,12 +20,22 @@ struct search {
 	struct found found;
 };
 
+/* How well a copy can answer, from worst to best. */
+enum debug_value { NO_SYMBOLS, ONLY_SYMBOLS, LINES_WITHOUT_UNITS, LINES_IN_ZSTD, ALL_LINES };
+
+static enum debug_value debug_value(const struct binary *binary)
+{
+	if (!binary || !binary->has_lines)
+		return binary && binary->has_symtab ? ONLY_SYMBOLS : NO_SYMBOLS;
+	return !binary->has_units ? LINES_WITHOUT_UNITS : binary->has_zstd ? LINES_IN_ZSTD : ALL_LINES;
+}
+
 static bool is_complete(const struct search *search)
 {
 	const struct found *found = &search->found;
 
 	/* Without a build id, only a debug link can tie a second file to the first. */
-	return found->code && ((found->debug && found->debug->has_lines) || !search->build_id);
+	return found->code && (debug_value(found->debug) == ALL_LINES || !search->build_id);
 }
 
 /* A 64-bit kernel runs the 32-bit programs of its family too. */
@@ -38,11 +48,6 @@ static bool fits_arch(const char *arch, unsigned machine)
 	if (str_starts(name, "arm") || str_starts(name, "aarch64"))
 		return machine == EM_AARCH64 || machine == EM_ARM;
 	return true;
-}
-
-static int debug_value(const struct binary *binary)
-{
-	return !binary ? 0 : binary->has_lines ? 2 : binary->has_symtab;
 }
 
 /* Takes over the binary, and keeps it if it offers something new. */
@@ -211,7 +216,7 @@ static bool has_crc(const struct binary *binary, uint32_t crc)
 
 static bool wants_lines(const struct search *search)
 {
-	return search->found.code && debug_value(search->found.debug) < 2;
+	return search->found.code && debug_value(search->found.debug) < ALL_LINES;
 }
 
 static void consider_linked(struct search *search, const char *path)
@@ -286,7 +291,7 @@ static void search_by_id(struct search *search)
 							  search->build_id));
 	if (finder->debuginfod && !search->found.code)
 		try_download(search, "executable");
-	if (finder->debuginfod && !is_complete(search))
+	if (finder->debuginfod && debug_value(search->found.debug) < LINES_IN_ZSTD)
 		try_download(search, "debuginfo");
 }
 

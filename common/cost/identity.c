@@ -74,17 +74,19 @@ bool is_known_by_offset(const struct func *func)
 	return func && func->entry != NONE && text_is(func->name, UNKNOWN_NAME);
 }
 
-const char *definition_name(const struct func *definition)
+const char *shown_name(const struct func *func)
 {
+	const struct func *definition = func->definition;
+
 	return is_known_by_offset(definition)
 		       ? intern_printf("%s+0x%" PRIx64, path_file_name(definition->dso->path),
 				       definition->entry)
-		       : definition_column(definition);
+		       : funcname_label(definition->name);
 }
 
-const char *shown_name(const struct func *func, const char *column)
+const char *shown_row_name(const struct func *func, const char *column)
 {
-	return is_known_by_offset(func) ? definition_name(func) : column;
+	return func ? shown_name(func) : funcname_label(column);
 }
 
 void extent_join(struct extent *whole, const struct extent *member)

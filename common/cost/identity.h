@@ -14,7 +14,7 @@ void extent_join(struct extent *whole, const struct extent *member);
 const char *definition_column(const struct func *definition);
 /* True for a function of a stripped file that has bounds but no name. `func` may be NULL. */
 bool is_known_by_offset(const struct func *func);
-/* The same for people, who see such a function as "libz.so.1+0x3c40". */
-const char *definition_name(const struct func *definition);
-/* What people see for a row's name column. `func` is the row's, and may be NULL. */
-const char *shown_name(const struct func *func, const char *column);
+/* The short name that reports show, and that options take back: "std::map::find". */
+const char *shown_name(const struct func *func);
+/* The same for a row's name column. `func` is the row's, or NULL where it has only a name. */
+const char *shown_row_name(const struct func *func, const char *column);

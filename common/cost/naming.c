@@ -71,7 +71,7 @@ static bool is_named(const struct func *func, const char *value)
 	const char *at = strrchr(value, '@');
 
 	if (function_is_called(func->name, value) ||
-	    (is_known_by_offset(func) && text_is(definition_name(func), value)))
+	    (is_known_by_offset(func) && text_is(shown_name(func), value)))
 		return true;
 	return at && at != value && lies_at(func, at + 1) &&
 	       function_is_called(func->name, intern((struct str){ value, (size_t)(at - value) }));
@@ -82,7 +82,7 @@ const char *exact_words(const struct func *func)
 	const char *name = funcname_plain(func->name);
 
 	if (is_known_by_offset(func))
-		return definition_name(func);
+		return shown_name(func);
 	if (func->column != NONE)
 		return intern_printf("%s@0x%" PRIx64, name, func->entry);
 	if (func->file && func->line != NONE)

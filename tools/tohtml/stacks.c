@@ -8,8 +8,8 @@ static void write_funcs(struct data *data)
 {
 	data_open_table(data, "funcs", "name plain dso file line definition system");
 	vec_each_ptr(func, &data->profile->funcs) {
-		data_name(data, shown_name(func, func->name));
-		data_name(data, shown_name(func, funcname_label(func->name)));
+		data_name(data, is_known_by_offset(func) ? shown_name(func) : func->name);
+		data_name(data, shown_name(func));
 		data_name(data, func->dso->path);
 		data_name(data, func->file);
 		data_number(data, func->line);

@@ -78,7 +78,7 @@ void write_callee(struct report *report, const struct call *call, size_t indent)
 	put(screen, DIM, screen->unicode ? "\u21b3 " : "-> ");
 	put(screen, CALLEE,
 	    report_function(
-		    shown_name(call->row->callee, funcname_label(call->row->callee_name)),
+		    shown_row_name(call->row->callee, call->row->callee_name),
 		    MIN(room_left(screen) - MIN(room_left(screen) / 2, figures), CALL_NAME_ROOM)));
 	for (size_t i = 0; i < report->columns; i++)
 		put_format(screen, PLAIN, " %.2f%%",

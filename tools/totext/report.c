@@ -246,7 +246,7 @@ void put_function_heading(struct report *report, const struct func *func, const 
 			  HEADING_NAME_MAX);
 
 	end_line(screen);
-	put(screen, NAME, report_function(definition_name(func->definition), room));
+	put(screen, NAME, report_function(shown_name(func), room));
 	put(screen, PLAIN, where);
 	end_line(screen);
 	if (remark) {

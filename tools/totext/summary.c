@@ -156,11 +156,12 @@ static void write_functions(struct report *report, const struct total *total)
 		room = MAX(MIN(screen->width - MIN(screen->width, start + places + 2), room),
 			   NAME_ROOM_MIN);
 	vec_each_ptr(cost, &costs)
-		names = MAX(names, MIN(text_width(report_function(
-					       shown_name(((const struct byfunc *)cost)->func,
-							  ((const struct byfunc *)cost)->function),
-					       room)),
-				       room));
+		names = MAX(names,
+			    MIN(text_width(report_function(
+					shown_row_name(((const struct byfunc *)cost)->func,
+						       ((const struct byfunc *)cost)->function),
+					room)),
+				room));
 	put_heading(report, "Hottest functions", share_remark(report, total));
 	put(screen, DIM, "    self inlined   total");
 	end_line(screen);
@@ -172,7 +173,7 @@ static void write_functions(struct report *report, const struct total *total)
 		put_share(screen, cost->total.period, report_whole(report, total));
 		move_to(screen, start);
 		put_within(screen, PLAIN,
-			   str_of(report_function(shown_name(row->func, row->function), room)),
+			   str_of(report_function(shown_row_name(row->func, row->function), room)),
 			   screen->width ? room : SIZE_MAX);
 		move_to(screen, MAX(start + names, screen->column) + 2);
 		put(screen, DIM, function_place(report, row));

@@ -33,17 +33,14 @@ static void write_callers(struct report *report, const struct func *func)
 		if (row->callee->definition != func->definition || shown == CALLERS_SHOWN)
 			continue;
 		if (!shown++)
-			put_heading(
-				report,
-				intern_printf("Callers of %s",
-					      report_function(
-						      shown_name(func, funcname_label(func->name)),
-						      CALL_NAME_ROOM)),
-				report_shares(report));
+			put_heading(report,
+				    intern_printf("Callers of %s", report_function(shown_name(func),
+										   CALL_NAME_ROOM)),
+				    report_shares(report));
 		put_totals(report, call);
-		put_format(
-			screen, PLAIN, "  %s  ",
-			report_function(shown_name(row->caller, row->caller_name), CALL_NAME_ROOM));
+		put_format(screen, PLAIN, "  %s  ",
+			   report_function(shown_row_name(row->caller, row->caller_name),
+					   CALL_NAME_ROOM));
 		put_format(screen, DIM, "%s%s",
 			   row->file ? report_place(report, row->file, row->line)
 				     : path_base(row->caller->dso->path),
@@ -85,7 +82,7 @@ static void write_hint(struct report *report, const struct func *func)
 		const char *name, *quote;
 
 		if (row->caller->definition != func->definition ||
-		    text_is(shown_name(row->callee, row->callee_name), UNKNOWN_NAME))
+		    text_is(shown_row_name(row->callee, row->callee_name), UNKNOWN_NAME))
 			continue;
 		name = shortest_words(report->profile, row->callee);
 		quote = strpbrk(name, " ()[]<>*&|!~{}$;") ? "'" : "";

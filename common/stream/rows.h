@@ -186,7 +186,7 @@ struct bin {
 };
 
 /* Whose code a function is. */
-enum owner { OWNER_LIBRARY, OWNER_USER, OWNER_KERNEL };
+enum owner { OWNER_LIBRARY, OWNER_USER, OWNER_KERNEL, OWNER_IDLE };
 
 struct func {
 	struct key key;

@@ -3,6 +3,7 @@
  *
  *   report.c    the indexes and the names that its parts share
  *   summary.c   the first screen
+ *   gap_table.c what it says of gaps
  *   listing.c   functions' source
  *   zoom.c      the same under --focus
  *   assembly.c  their instructions (also body.c and arrows.c)
@@ -83,6 +84,7 @@ void write_notes(struct report *report);
 void write_overview(struct report *report);
 /* The hottest functions and lines, and the gaps. */
 void write_rankings(struct report *report);
+void write_gaps(struct report *report, const struct total *total);
 void write_zoom(struct report *report);
 void write_changes(struct report *report);
 /* `whole` shows every line, even of a long function. */

@@ -10,7 +10,7 @@
 /* The cost rows that come by the thousand. */
 #define BREAKDOWNS                                                                                 \
 	(KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) | KIND(ROW_BYSPOT) |               \
-	 KIND(ROW_BYDEF) | KIND(ROW_BYOWN) | KIND(ROW_INSIDE) | KIND(ROW_EDGE) |                   \
+	 KIND(ROW_BYDEF) | KIND(ROW_BYOWN) | KIND(ROW_BYVIA) | KIND(ROW_INSIDE) | KIND(ROW_EDGE) | \
 	 KIND(ROW_BYCALL) | KIND(ROW_BYADDR))
 
 struct load {

@@ -43,6 +43,7 @@ struct profile {
 			VEC(struct byline *) byline;
 			VEC(struct byspot *) byspot;
 			VEC(struct byline *) byown;
+			VEC(struct byvia *) byvia;
 			VEC(struct bycall *) bycall;
 			VEC(struct byaddr *) byaddr;
 			VEC(struct focus *) foci;

@@ -58,6 +58,7 @@ enum row_kind {
 	ROW_BYLINE,
 	ROW_BYSPOT,
 	ROW_BYOWN,
+	ROW_BYVIA,
 	ROW_BYCALL,
 	ROW_BYADDR,
 	ROW_FOCUS,
@@ -296,6 +297,15 @@ struct byspot {
 	uint64_t line;
 	const char *function, *dso_path;
 	const struct func *func;
+};
+
+/* A part of an own line's cost: the function that the line calls, and where that ends up. */
+struct byvia {
+	struct cost cost;
+	const char *file;
+	uint64_t line, column;
+	const char *callee_name, *end_name;
+	const struct func *callee, *end;
 };
 
 enum call_kind { CALL_CALLED, CALL_INLINED };

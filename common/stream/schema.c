@@ -214,6 +214,17 @@ static const struct column byspot_columns[] = {
 	REF_OPT(byspot, func, "func_id", ROW_FUNC),
 };
 
+static const struct column byvia_columns[] = {
+	COST,
+	NAME_OPT(byvia, file, "file"),
+	NUMBER_OPT(byvia, line, "line"),
+	NUMBER_OPT(byvia, column, "column"),
+	NAME_OPT(byvia, callee_name, "callee"),
+	NAME_OPT(byvia, end_name, "end"),
+	REF_OPT(byvia, callee, "callee_id", ROW_FUNC),
+	REF_OPT(byvia, end, "end_id", ROW_FUNC),
+};
+
 #define CALL \
 	COST, \
 	NAME_OPT(bycall, file, "file"), \
@@ -381,6 +392,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_BYLINE] = PLAIN(byline, PERIODAGG, COST_COLUMNS + 2),
 	[ROW_BYSPOT] = PLAIN(byspot, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_BYOWN] = { "byown", SHAPE(byline, PERIODAGG, COST_COLUMNS + 2), 0 },
+	[ROW_BYVIA] = PLAIN(byvia, PERIODAGG, COST_COLUMNS + 7),
 	[ROW_BYCALL] = PLAIN(bycall, PERIODAGG, COST_COLUMNS + 7),
 	[ROW_BYADDR] = PLAIN(byaddr, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_FOCUS] = PLAIN(focus, PERIODAGG, COST_COLUMNS + 5),

@@ -3,6 +3,7 @@
 #include "common/cost/load.h"
 #include "common/cost/tally_rows.h"
 #include "common/cost/target.h"
+#include "common/cost/via.h"
 #include "common/cost/zoom_rows.h"
 #include "common/io/progress.h"
 #include "common/io/spool.h"
@@ -153,6 +154,7 @@ static void write_costs(struct aggregate *aggregate)
 			  &(struct total){ event, selected, aggregate->all.at[event->key.index] });
 		tally_sum(&tally, &aggregate->zoom, event);
 		tally_rows_put(&tally, sink);
+		via_rows_put(&aggregate->zoom, event, sink);
 		zoom_rows_put(&aggregate->zoom, event, sink);
 		unframed_write(&aggregate->zoom, event, &aggregate->out);
 	}

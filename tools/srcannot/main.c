@@ -9,8 +9,8 @@ static int run(struct strings paths, struct sources *sources, bool whole, struct
 {
 	const struct load load = { STAGE_SRCANNOT, out,
 				   .unused = STACKS | KIND(ROW_BYCALL) | KIND(ROW_BYOWN) |
-					     KIND(ROW_BYFUNC) | KIND(ROW_BYDEF) | KIND(ROW_INSIDE) |
-					     KIND(ROW_EDGE),
+					     KIND(ROW_BYFUNC) | KIND(ROW_BYDEF) | KIND(ROW_BYVIA) |
+					     KIND(ROW_INSIDE) | KIND(ROW_EDGE),
 				   .activity = "finding sources" };
 	struct profile profile = { 0 }, saved = { 0 };
 	int rc = profile_load(&profile, paths, &load);

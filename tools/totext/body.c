@@ -207,8 +207,8 @@ static void put_instruction(struct layout *layout, const struct shown *row,
 		   SIZE_MAX);
 	if (name_at != NOT_FOUND)
 		put_format(screen, CALLEE, " <%s>",
-			   report_function(insn->callee,
-					   MIN(room_left(screen) - MIN(room_left(screen), 3), 60)));
+			   shorten_name(insn->callee,
+					MIN(room_left(screen) - MIN(room_left(screen), 3), 60)));
 	if (!insn->site || room_left(screen) < 8)
 		return;
 	move_to(screen, MAX(MIN(start + ORIGIN_COLUMN,
@@ -218,7 +218,7 @@ static void put_instruction(struct layout *layout, const struct shown *row,
 		put(screen, DIM, "; \"");
 	else
 		put_format(screen, DIM, "; %s %s",
-			   report_function(funcname_last(insn->site->function), ORIGIN_ROOM),
+			   shorten_name(funcname_last(insn->site->function), ORIGIN_ROOM),
 			   report_place(report, insn->file, insn->line));
 }
 

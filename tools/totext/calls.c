@@ -62,7 +62,7 @@ static void put_how(struct report *report, const struct bycall *row)
 	/* Frame pointers also skip the caller of a function that has not set one up. */
 	put_wrapped(&report->screen, DIM,
 		    intern_printf(" through %s (tail call%s)",
-				  report_function(funcname_label(missing), CALL_NAME_ROOM),
+				  shorten_name(funcname_label(missing), CALL_NAME_ROOM),
 				  text_is(profile_meta(report->profile, "stacks"), "fp")
 					  ? " or lost frame"
 					  : ""));
@@ -77,7 +77,7 @@ void write_callee(struct report *report, const struct call *call, size_t indent)
 	move_to(screen, indent);
 	put(screen, DIM, screen->unicode ? "\u21b3 " : "-> ");
 	put(screen, CALLEE,
-	    report_function(
+	    shorten_name(
 		    shown_row_name(call->row->callee, call->row->callee_name),
 		    MIN(room_left(screen) - MIN(room_left(screen) / 2, figures), CALL_NAME_ROOM)));
 	for (size_t i = 0; i < report->columns; i++)

@@ -3,14 +3,14 @@
 
 #include "common/io/path.h"
 #include "common/report/phrases.h"
-#include "report.h"
+#include "summary.h"
 
 enum { AMOUNT_WIDTH = 15, NAME_ROOM = 50 };
 
 static const char *signed_amount(const struct event *event, int64_t change)
 {
 	return intern_printf("%s%s", change < 0 ? "-" : "+",
-			     report_amount(event, (uint64_t)llabs(change)));
+			     units_amount(event, (uint64_t)llabs(change)));
 }
 
 static double share_of(int64_t change, const struct diffall *all)
@@ -22,8 +22,8 @@ static void write_total(struct report *report, const struct diffall *all)
 {
 	const struct change *change = &all->change;
 	const char *text = intern_printf("%s before, %s after",
-					 report_amount(change->event, change->old.period),
-					 report_amount(change->event, change->new.period));
+					 units_amount(change->event, change->old.period),
+					 units_amount(change->event, change->new.period));
 
 	if (all->by == BASIS_PERIOD)
 		text = intern_printf("%s: %s (%+.2f%%%s)", text,
@@ -79,7 +79,7 @@ static void write_deltas(struct report *report, const struct diffall *all, enum 
 		const struct delta *delta = *record;
 
 		if (delta->change.event != all->change.event ||
-		    (!delta->change.change && !delta->total_change) || shown == report->top)
+		    (!delta->change.change && !delta->total_change) || shown == report_top(report))
 			continue;
 		if (!shown++) {
 			put_heading(report,
@@ -93,8 +93,7 @@ static void write_deltas(struct report *report, const struct diffall *all, enum 
 		if (kind == ROW_DIFFLINE) {
 			put_line(report, delta);
 		} else {
-			put_format(screen, PLAIN, "%s  ",
-				   report_function(delta->function, NAME_ROOM));
+			put_format(screen, PLAIN, "%s  ", shorten_name(delta->function, NAME_ROOM));
 			put(screen, DIM,
 			    delta->file ? report_file(report, delta->file)
 					: path_base(delta->dso_path));

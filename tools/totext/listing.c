@@ -3,6 +3,7 @@
 
 #include "calls.h"
 #include "common/cost/facts.h"
+#include "common/report/findings.h"
 
 /* In a function longer than this, only the lines that matter are shown, with some context. */
 enum { SHORT_FUNCTION = 60, CONTEXT_LINES = 2, SKIPPED_MIN = 4 };
@@ -24,7 +25,7 @@ struct definitions {
 /* The largest share of an event that the function's own and inlined code takes. */
 static void add_code_heats(const struct report *report, struct definitions *by_func)
 {
-	vec_each(record, &report->profile->rows[report_function_rows(report)]) {
+	vec_each(record, &report->profile->rows[findings_function_rows(report->profile)]) {
 		const struct byfunc *row = *record;
 		const struct total *total = profile_total(report->profile, row->cost.event);
 		double *heat =
@@ -229,6 +230,21 @@ void write_extent(struct report *report, const struct extent *extent, bool whole
 		write_outside(report, extent, digits);
 }
 
+void write_stretch(struct report *report, const struct extent *lines, uint64_t next)
+{
+	size_t skipped = report_lines_before(report, lines->file, next),
+	       first = report_lines_before(report, lines->file, MAX(lines->first, next)),
+	       end = report_lines_before(report, lines->file, lines->last + 1);
+	int digits = (int)strlen(intern_printf("%" PRIu64, lines->last));
+
+	if (first - skipped >= SKIPPED_MIN)
+		write_skipped(report, report->lines.at + skipped, first - skipped, digits);
+	else
+		first = skipped;
+	for (size_t at = first; at < end; at++)
+		write_line(report, &report->lines.at[at], digits);
+}
+
 /* Makes percentages those of the function's own total, unless other functions share its lines. */
 static bool use_local_shares(struct report *report, const struct definition *definition)
 {
@@ -236,7 +252,7 @@ static bool use_local_shares(struct report *report, const struct definition *def
 	uint64_t wholes[EVENT_COLUMNS_MAX + 1] = { 0 };
 	size_t end = report_lines_before(report, extent->file, extent->last + 1);
 
-	vec_each(record, &report->profile->rows[report_function_rows(report)]) {
+	vec_each(record, &report->profile->rows[findings_function_rows(report->profile)]) {
 		const struct byfunc *row = *record;
 
 		if (row->func == extent->func)
@@ -269,7 +285,7 @@ void write_listings(struct report *report)
 {
 	struct definitions definitions = gather_definitions(report);
 
-	for (size_t i = 0; i < MIN(definitions.len, report->top) &&
+	for (size_t i = 0; i < MIN(definitions.len, report_top(report)) &&
 			   (!i || definitions.at[i].heat >= FUNCTION_SHOWN_MIN);
 	     i++) {
 		if (!i)

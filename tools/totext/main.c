@@ -1,9 +1,8 @@
 /* totext: the report for a terminal or a pager. */
 #include "common/cost/load.h"
 #include "common/io/cli.h"
-#include "report.h"
-
-enum { DEFAULT_TOP = 10 };
+#include "excerpts.h"
+#include "summary.h"
 
 /* Under a focus the source comes first: the user has already chosen where to look. */
 static void write_profile(struct report *report)
@@ -11,13 +10,18 @@ static void write_profile(struct report *report)
 	const struct profile *profile = report->profile;
 
 	write_overview(report);
-	(profile->foci.len ? write_zoom : write_rankings)(report);
+	if (profile->foci.len) {
+		write_notes(report);
+		write_zoom(report);
+	} else {
+		write_rankings(report, true);
+	}
 	if (profile->insns.len)
 		write_assembly(report);
 	if (profile->foci.len)
-		write_rankings(report);
+		write_rankings(report, false);
 	else if (!profile->insns.len)
-		write_listings(report);
+		write_excerpts(report);
 }
 
 static int run(struct report *report, struct strings paths)
@@ -38,12 +42,12 @@ static int run(struct report *report, struct strings paths)
 
 int main(int argc, char **argv)
 {
-	struct report report = { .top = DEFAULT_TOP, .percent = PERCENT_BY_FOCUS };
+	struct report report = { .percent = PERCENT_BY_FOCUS };
 	unsigned color = COLOR_AUTO;
 	const struct option_spec options[] = {
-		{ "top", "N", "list N functions and lines (default 10)", OPTION_COUNT,
-		  &report.top },
-		{ "whole", NULL, "show every line and instruction of a long function", OPTION_FLAG,
+		{ "top", "N", "list N lines and functions, not just those that matter",
+		  OPTION_COUNT, &report.top },
+		{ "whole", NULL, "show the hottest functions whole, however long", OPTION_FLAG,
 		  &report.whole },
 		{ "percent", "local|global",
 		  "shares of the function or of the whole; local under --focus", OPTION_CHOICE,

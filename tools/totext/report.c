@@ -137,19 +137,17 @@ const char *report_place(const struct report *report, const char *file, uint64_t
 			    : intern_printf("%s:%" PRIu64, report_file(report, file), line);
 }
 
-const char *report_function(const char *function, size_t room)
+const char *report_quoted(const char *words)
 {
-	const char *name = function, *scope;
+	struct buf text = { 0 };
 
-	if (strlen(name) > room)
-		name = funcname_without_parameters(function);
-	if (strlen(name) > room)
-		name = funcname_label(function);
-	/* The last parts of a name say the most. */
-	for (const char *rest = name; strlen(name) > room && (scope = strstr(rest, "::"));
-	     rest = scope + 2)
-		name = intern_printf("..%s", scope);
-	return name;
+	if (!strpbrk(words, " ()[]<>*&|!~{}$;'\"\\`?#"))
+		return words;
+	buf_char(&text, '\'');
+	for (const char *c = words; *c; c++)
+		buf_add(&text, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
+	buf_char(&text, '\'');
+	return intern_buf(&text);
 }
 
 const char *report_doubt(const struct report *report, const char *file)
@@ -158,11 +156,6 @@ const char *report_doubt(const struct report *report, const char *file)
 		if (row->file == file)
 			return file_doubt(row->state);
 	return NULL;
-}
-
-enum row_kind report_function_rows(const struct report *report)
-{
-	return report->profile->bydef.len ? ROW_BYDEF : ROW_BYFUNC;
 }
 
 static bool shows_whole_under_focus(const struct report *report)
@@ -246,7 +239,7 @@ void put_function_heading(struct report *report, const struct func *func, const 
 			  HEADING_NAME_MAX);
 
 	end_line(screen);
-	put(screen, NAME, report_function(shown_name(func), room));
+	put(screen, NAME, shorten_name(shown_name(func), room));
 	put(screen, PLAIN, where);
 	end_line(screen);
 	if (remark) {

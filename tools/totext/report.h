@@ -13,6 +13,8 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/identity.h"
+#include "common/report/shorten.h"
+#include "common/report/units.h"
 #include "screen.h"
 
 enum { EVENT_COLUMNS_MAX = 6 };
@@ -29,7 +31,7 @@ enum percent_choice { PERCENT_LOCAL, PERCENT_GLOBAL, PERCENT_BY_FOCUS };
 struct report {
 	struct screen screen;
 	const struct profile *profile;
-	uint64_t top;
+	uint64_t top; /* 0 unless the user gave it */
 	bool whole, interleave, inward;
 	enum percent_choice percent;
 	const struct calls *calls; /* if set, each line is followed by what it calls */
@@ -40,6 +42,12 @@ struct report {
 	struct table suffixes;              /* of the files' paths */
 	VEC(const char *) suffix_owners;    /* the one file that ends so, or NULL */
 };
+
+/* How many rows a list may have. */
+static inline uint64_t report_top(const struct report *report)
+{
+	return report->top ? report->top : 10;
+}
 
 void report_index(struct report *report);
 /* From here on, lines cost what they do inside the focus; or a recursive call would read 100%. */
@@ -54,12 +62,10 @@ const struct text_line *report_line(const struct report *report, const char *fil
 const char *report_file(const struct report *report, const char *file);
 /* "file:line", or less if less is known. */
 const char *report_place(const struct report *report, const char *file, uint64_t line);
-/* The function's name, shortened until it fits in `room` columns if it can. */
-const char *report_function(const char *function, size_t room);
+/* The words as a shell must be given them. */
+const char *report_quoted(const char *words);
 /* Why the file may not be the one compiled, or NULL. */
 const char *report_doubt(const struct report *report, const char *file);
-/* The rows that rank functions: by definition, unless the stream is too old to have those. */
-enum row_kind report_function_rows(const struct report *report);
 /* The column of an event, or EVENT_COLUMNS_MAX if it has none. */
 size_t report_column(const struct report *report, const struct event *event);
 
@@ -77,17 +83,13 @@ void put_costs(struct report *report, const struct cost *const *costs);
 /* The heading of a function's listing. */
 void put_function_heading(struct report *report, const struct func *func, const char *remark);
 
-/* A period in the event's unit, such as "1.25 s". */
-const char *report_amount(const struct event *event, uint64_t period);
-void write_notes(struct report *report);
-/* The command, the selection, the totals and the notes. */
-void write_overview(struct report *report);
-/* The hottest functions and lines, and the gaps. */
-void write_rankings(struct report *report);
 void write_gaps(struct report *report, const struct total *total);
 void write_zoom(struct report *report);
 void write_changes(struct report *report);
 /* `whole` shows every line, even of a long function. */
 void write_extent(struct report *report, const struct extent *extent, bool whole);
+/* The lines of a function that have not been written: those from `next` on. It marks any skipped.
+ */
+void write_stretch(struct report *report, const struct extent *lines, uint64_t next);
 void write_listings(struct report *report);
 void write_assembly(struct report *report);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "common/stream/rows.h"
+#include "common/report/units.h"
 
 enum { TAB_WIDTH = 4, NARROWEST = 20, WIDEST = 2000 };
 
@@ -185,6 +185,11 @@ void end_line(struct screen *screen)
 	out_step(&screen->out);
 }
 
+static const char *heat_style(double share)
+{
+	return share >= 10 ? "1;31" : share >= 2 ? "33" : share >= 0.5 ? PLAIN : DIM;
+}
+
 void put_share(struct screen *screen, uint64_t part, uint64_t whole)
 {
 	double share = percent(part, whole);
@@ -194,10 +199,11 @@ void put_share(struct screen *screen, uint64_t part, uint64_t whole)
 	else if (share < 0.005)
 		put(screen, DIM, "  <0.01%");
 	else
-		put_format(screen,
-			   share >= 10    ? "1;31"
-			   : share >= 2   ? "33"
-			   : share >= 0.5 ? PLAIN
-					  : DIM,
-			   "%7.2f%%", share);
+		put_format(screen, heat_style(share), "%7.2f%%", share);
+}
+
+void put_rough_share(struct screen *screen, uint64_t part, uint64_t whole)
+{
+	put_format(screen, part ? heat_style(percent(part, whole)) : PLAIN, "%*s", SHARE_WIDTH,
+		   part ? units_share(part, whole) : "");
 }

@@ -43,3 +43,5 @@ size_t room_left(const struct screen *screen);
 enum { SHARE_WIDTH = 8 };
 /* A percentage in SHARE_WIDTH columns, coloured by its size; blank for nothing. */
 void put_share(struct screen *screen, uint64_t part, uint64_t whole);
+/* The same with one decimal, for a summary. */
+void put_rough_share(struct screen *screen, uint64_t part, uint64_t whole);

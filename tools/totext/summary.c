@@ -1,69 +1,36 @@
-/* The first screen: where did the time go? Declared in report.h. */
-#include <inttypes.h>
+#include "summary.h"
 
-#include "common/cost/identity.h"
 #include "common/io/path.h"
-#include "common/report/gaps.h"
 #include "common/report/notes.h"
-#include "report.h"
 
 enum { NAME_ROOM_MAX = 60, NAME_ROOM_MIN = 16, PLACE_ROOM_MAX = 32 };
 
-struct costs {
-	const struct cost **at;
-	size_t len, cap;
+/* One event's tables. */
+struct tables {
+	struct report *report;
+	struct screen *screen;
+	struct findings findings;
+	uint64_t whole;
+	const char *remark; /* what the shares are of, where that is not plain */
 };
-
-static const char *with_commas(uint64_t number)
-{
-	const char *text = "";
-
-	for (; number >= 1000; number /= 1000)
-		text = intern_printf(",%03u%s", (unsigned)(number % 1000), text);
-	return intern_printf("%u%s", (unsigned)number, text);
-}
-
-const char *report_amount(const struct event *event, uint64_t period)
-{
-	if (!text_is(event->unit, "ns"))
-		return with_commas(period);
-	return period >= 1000000000 ? intern_printf("%.2f s", (double)period / 1e9)
-				    : intern_printf("%.2f ms", (double)period / 1e6);
-}
-
-static void write_total(struct report *report, const struct total *total)
-{
-	struct screen *screen = &report->screen;
-	struct amount selected = total->selected;
-	struct buf text = { 0 };
-
-	buf_printf(&text, "%s in %s sample%s", report_amount(total->event, selected.period),
-		   with_commas(selected.count), selected.count == 1 ? "" : "s");
-	if (total_is_partial(total) || report->profile->foci.len)
-		buf_printf(&text, ", %.2f%% of the whole",
-			   percent(selected.period, total->all.period));
-	buf_printf(&text, "; %.2f%% reached a source line",
-		   percent(gaps_reached(report->profile, total), selected.period));
-	put(screen, BOLD, total->event->name);
-	put(screen, PLAIN, ": ");
-	put_wrapped(screen, PLAIN, buf_cstr(&text));
-	end_line(screen);
-	buf_release(&text);
-}
 
 static void write_selection(struct report *report)
 {
 	const char *path = NULL;
+	size_t foci = 0;
 
-	vec_each_ptr(select, &report->profile->selects)
-		if (text_is(select->option, "focus"))
-			path = intern_printf("%s %s", path ? intern_printf("%s >", path) : "Focus:",
-					     select->value);
+	vec_each_ptr(select, &report->profile->selects) {
+		if (!text_is(select->option, "focus") && !text_is(select->option, "callee"))
+			continue;
+		path = intern_printf("%s %s",
+				     path ? intern_printf("%s >", path) : "Focus:", select->value);
+		foci++;
+	}
 	if (path) {
 		put_wrapped(&report->screen, BOLD, path);
 		end_line(&report->screen);
 	}
-	if (report->profile->selects.len) {
+	if (report->profile->selects.len > foci) {
 		put_wrapped(&report->screen, DIM,
 			    intern_printf("Selected with%s", notes_selection(report->profile)));
 		end_line(&report->screen);
@@ -74,6 +41,8 @@ void write_notes(struct report *report)
 {
 	struct strings notes = notes_gather(report->profile);
 
+	if (notes.len)
+		end_line(&report->screen);
 	vec_each(note, &notes) {
 		put(&report->screen, WARNING, "! ");
 		put_wrapped(&report->screen, WARNING, *note);
@@ -82,184 +51,203 @@ void write_notes(struct report *report)
 	vec_release(&notes);
 }
 
-static int by_cost(const struct cost *a, const struct cost *b)
-{
-	return a->self.period != b->self.period ? ORDER(b->self.period, a->self.period)
-						: ORDER(b->total.period, a->total.period);
-}
-
-static int by_function_cost(const void *left, const void *right)
-{
-	const struct byfunc *a = *(const struct byfunc *const *)left,
-			    *b = *(const struct byfunc *const *)right;
-	int order = by_cost(&a->cost, &b->cost);
-
-	order = order ? order : text_order(a->function, b->function);
-	order = order ? order : text_order(a->file, b->file);
-	return order ? order : text_order(a->dso_path, b->dso_path);
-}
-
-static int by_line_cost(const void *left, const void *right)
-{
-	const struct byline *a = *(const struct byline *const *)left,
-			    *b = *(const struct byline *const *)right;
-	int order = by_cost(&a->cost, &b->cost);
-
-	order = order ? order : text_order(a->file, b->file);
-	return order ? order : ORDER(a->line, b->line);
-}
-
-/* The event's rows of a kind that have self cost, the costliest first. */
-static struct costs ranked(const struct report *report, enum row_kind kind,
-			   const struct event *event, int (*compare)(const void *, const void *))
-{
-	struct costs costs = { 0 };
-
-	vec_each(record, &report->profile->rows[kind]) {
-		const struct cost *cost = *record;
-		bool unplaced =
-			compare == by_line_cost && ((const struct byline *)cost)->line == NONE;
-
-		if (cost->event == event && amount_any(cost->self) && !unplaced)
-			vec_add(&costs, cost);
-	}
-	vec_sort(&costs, compare);
-	return costs;
-}
-
-static const char *share_remark(const struct report *report, const struct total *total)
-{
-	return report_whole_name(report, total->event->name);
-}
-
-static const char *function_place(const struct report *report, const struct byfunc *row)
-{
-	return row->file ? report_place(report, row->file, row->line) : path_base(row->dso_path);
-}
-
-static void write_functions(struct report *report, const struct total *total)
-{
-	struct costs costs =
-		ranked(report, report_function_rows(report), total->event, by_function_cost);
-	struct screen *screen = &report->screen;
-	size_t start = 3 * SHARE_WIDTH + 2, places = 0, names = 0, room = NAME_ROOM_MAX;
-
-	costs.len = MIN(costs.len, report->top);
-	vec_each_ptr(cost, &costs)
-		places = MAX(places,
-			     MIN(text_width(function_place(report, (const struct byfunc *)cost)),
-				 PLACE_ROOM_MAX));
-	if (screen->width)
-		room = MAX(MIN(screen->width - MIN(screen->width, start + places + 2), room),
-			   NAME_ROOM_MIN);
-	vec_each_ptr(cost, &costs)
-		names = MAX(names,
-			    MIN(text_width(report_function(
-					shown_row_name(((const struct byfunc *)cost)->func,
-						       ((const struct byfunc *)cost)->function),
-					room)),
-				room));
-	put_heading(report, "Hottest functions", share_remark(report, total));
-	put(screen, DIM, "    self inlined   total");
-	end_line(screen);
-	vec_each_ptr(cost, &costs) {
-		const struct byfunc *row = (const struct byfunc *)cost;
-
-		put_share(screen, cost->self.period, report_whole(report, total));
-		put_share(screen, cost->inlined.period, report_whole(report, total));
-		put_share(screen, cost->total.period, report_whole(report, total));
-		move_to(screen, start);
-		put_within(screen, PLAIN,
-			   str_of(report_function(shown_row_name(row->func, row->function), room)),
-			   screen->width ? room : SIZE_MAX);
-		move_to(screen, MAX(start + names, screen->column) + 2);
-		put(screen, DIM, function_place(report, row));
-		end_line(screen);
-	}
-	vec_release(&costs);
-}
-
-static const char *line_place(const struct report *report, const struct byline *row)
-{
-	return intern_printf("%s%s", report_place(report, row->file, row->line),
-			     report_doubt(report, row->file) ? " (changed?)" : "");
-}
-
-static void write_lines(struct report *report, const struct total *total, const struct costs *costs)
-{
-	struct screen *screen = &report->screen;
-	size_t start = 2 * SHARE_WIDTH + 2, places = 0;
-
-	vec_each_ptr(cost, costs)
-		places =
-			MAX(places, MIN(text_width(line_place(report, (const struct byline *)cost)),
-					PLACE_ROOM_MAX));
-	put(screen, DIM, "    self   total");
-	end_line(screen);
-	vec_each_ptr(cost, costs) {
-		const struct byline *row = (const struct byline *)cost;
-		const struct text_line *line = report_line(report, row->file, row->line);
-
-		put_share(screen, cost->self.period, report_whole(report, total));
-		put_share(screen, cost->total.period, report_whole(report, total));
-		move_to(screen, start);
-		put(screen, DIM, line_place(report, row));
-		move_to(screen, MAX(start + places, screen->column) + 2);
-		put_within(screen, PLAIN, str_trim(interned_bytes(line ? line->text : NULL)),
-			   SIZE_MAX);
-		end_line(screen);
-	}
-}
-
-static bool rank_alike(const struct costs *own, const struct costs *lines)
-{
-	for (size_t i = 0; i < own->len; i++)
-		if (i == lines->len || by_line_cost(&own->at[i], &lines->at[i]))
-			return false;
-	return true;
-}
-
-static void write_hot_lines(struct report *report, const struct total *total)
-{
-	struct costs lines = ranked(report, ROW_BYLINE, total->event, by_line_cost);
-	struct costs own = ranked(report, ROW_BYOWN, total->event, by_line_cost);
-
-	lines.len = MIN(lines.len, report->top);
-	own.len = MIN(own.len, report->top);
-	if (lines.len) {
-		put_heading(report, "Hottest lines", share_remark(report, total));
-		write_lines(report, total, &lines);
-	}
-	if (!rank_alike(&own, &lines)) {
-		put_heading(report, "Your lines",
-			    intern_printf("%s; self includes the libraries that they call",
-					  share_remark(report, total)));
-		write_lines(report, total, &own);
-	}
-	vec_release(&lines);
-	vec_release(&own);
-}
-
 void write_overview(struct report *report)
 {
 	const struct profile *profile = report->profile;
-	const char *command = profile_meta(profile, "command");
 
-	if (command) {
-		put(&report->screen, DIM, command);
+	write_selection(report);
+	vec_each_ptr(total, &profile->totals) {
+		put(&report->screen, BOLD, findings_title(profile, total));
+		put(&report->screen, PLAIN, ": ");
+		put_wrapped(&report->screen, PLAIN, findings_headline(profile, total));
 		end_line(&report->screen);
 	}
-	write_selection(report);
-	vec_each_ptr(total, &profile->totals)
-		write_total(report, total);
-	write_notes(report);
 }
 
-void write_rankings(struct report *report)
+static void put_titles(const struct tables *tables, const char *heading, const char *columns)
 {
-	vec_each_ptr(total, &report->profile->totals) {
-		write_functions(report, total);
-		write_hot_lines(report, total);
-		write_gaps(report, total);
+	put_heading(tables->report, heading, tables->remark);
+	if (!columns)
+		return;
+	put(tables->screen, DIM, columns);
+	end_line(tables->screen);
+}
+
+static void put_period(const struct tables *tables, uint64_t period)
+{
+	put_rough_share(tables->screen, period, tables->whole);
+}
+
+static void put_gap(struct screen *screen, size_t column)
+{
+	move_to(screen, MAX(column, screen->column) + 2);
+}
+
+static size_t widened(size_t width, const char *place)
+{
+	return MAX(width, MIN(text_width(place), PLACE_ROOM_MAX));
+}
+
+static const char *line_place(const struct report *report, const char *file, uint64_t line)
+{
+	return intern_printf("%s%s", report_place(report, file, line),
+			     report_doubt(report, file) ? " (changed?)" : "");
+}
+
+/* Ends the row. Returns the column of the text. */
+static size_t write_place_and_text(const struct tables *tables, const char *file, uint64_t number,
+				   size_t places)
+{
+	const struct text_line *line = report_line(tables->report, file, number);
+	struct screen *screen = tables->screen;
+	size_t start = screen->column + 2;
+
+	move_to(screen, start);
+	put(screen, DIM, line_place(tables->report, file, number));
+	put_gap(screen, start + places);
+	put_within(screen, PLAIN, str_trim(interned_bytes(line ? line->text : NULL)), SIZE_MAX);
+	end_line(screen);
+	return start + places + 2;
+}
+
+static void write_library_calls(const struct tables *tables, const struct own_line *line,
+				size_t column)
+{
+	struct screen *screen = tables->screen;
+
+	if (!line->calls[0].callee)
+		return;
+	move_to(screen, column);
+	put_wrapped(screen, CALLEE, own_line_calls(line, tables->whole, room_left(screen)));
+	end_line(screen);
+}
+
+static void write_own_lines(const struct tables *tables)
+{
+	const struct findings *findings = &tables->findings;
+	size_t places = 0, column = 0;
+	bool any_call = false;
+
+	vec_each(line, &findings->own) {
+		places = widened(places, line_place(tables->report, line->file, line->line));
+		any_call |= line->calls[0].callee != NULL;
 	}
+	put_titles(tables,
+		   any_call ? "Your lines, with the library code that they call" : "Your lines",
+		   NULL);
+	vec_each(line, &findings->own) {
+		put_period(tables, line->period);
+		column = write_place_and_text(tables, line->file, line->line, places);
+		write_library_calls(tables, line, column);
+	}
+	if (!findings->unowned.period)
+		return;
+	put_period(tables, findings->unowned.period);
+	put(tables->screen, DIM, "  under none of your lines");
+	end_line(tables->screen);
+	write_library_calls(tables, &findings->unowned, column);
+}
+
+static const char *function_place(const struct report *report, const struct cost *cost)
+{
+	const struct byfunc *row = (const struct byfunc *)cost;
+
+	return row->file ? report_place(report, row->file, row->line) : path_base(row->dso_path);
+}
+
+static const char *function_name(const struct cost *cost, size_t room)
+{
+	const struct byfunc *row = (const struct byfunc *)cost;
+
+	return shorten_name(shown_row_name(row->func, row->function), room);
+}
+
+static void write_functions(const struct tables *tables)
+{
+	const struct cost_rows *rows = &tables->findings.functions;
+	struct screen *screen = tables->screen;
+	size_t start = 3 * SHARE_WIDTH + 2, places = 0, names = 0, room = NAME_ROOM_MAX;
+
+	vec_each_ptr(cost, rows)
+		places = widened(places, function_place(tables->report, cost));
+	if (screen->width)
+		room = MAX(MIN(screen->width - MIN(screen->width, start + places + 2), room),
+			   NAME_ROOM_MIN);
+	vec_each_ptr(cost, rows)
+		names = MAX(names, MIN(text_width(function_name(cost, room)), room));
+	put_titles(tables, "Hottest functions", "    self inlined   total");
+	vec_each_ptr(cost, rows) {
+		put_period(tables, cost->self.period);
+		put_period(tables, cost->inlined.period);
+		put_period(tables, cost->total.period);
+		move_to(screen, start);
+		put_within(screen, PLAIN, str_of(function_name(cost, room)),
+			   screen->width ? room : SIZE_MAX);
+		put_gap(screen, start + names);
+		put(screen, DIM, function_place(tables->report, cost));
+		end_line(screen);
+	}
+}
+
+static void write_lines(const struct tables *tables)
+{
+	size_t places = 0;
+
+	vec_each_ptr(cost, &tables->findings.lines) {
+		const struct byline *row = (const struct byline *)cost;
+
+		places = widened(places, line_place(tables->report, row->file, row->line));
+	}
+	put_titles(tables, "Hottest lines", "    self   total");
+	vec_each_ptr(cost, &tables->findings.lines) {
+		const struct byline *row = (const struct byline *)cost;
+
+		put_period(tables, cost->self.period);
+		put_period(tables, cost->total.period);
+		write_place_and_text(tables, row->file, row->line, places);
+	}
+}
+
+static void write_libraries(const struct tables *tables)
+{
+	put_titles(tables, "By library", "    self   total");
+	vec_each_ptr(cost, &tables->findings.libraries) {
+		put_period(tables, cost->self.period);
+		put_period(tables, cost->total.period);
+		put_gap(tables->screen, 0);
+		put(tables->screen, PLAIN, path_base(((const struct bydso *)cost)->path));
+		end_line(tables->screen);
+	}
+}
+
+static void write_event(struct report *report, const struct total *total, bool with_notes)
+{
+	const struct profile *profile = report->profile;
+	bool is_plain = profile->totals.len == 1 && !total_is_partial(total) && !profile->foci.len;
+	struct tables tables = { report, &report->screen,
+				 findings_gather(profile, total, report->top),
+				 report_whole(report, total),
+				 is_plain ? NULL : report_whole_name(report, total->event->name) };
+	const struct findings *findings = &tables.findings;
+
+	if (findings->own.len)
+		write_own_lines(&tables);
+	else if (findings->functions.len)
+		write_functions(&tables);
+	if (with_notes)
+		write_notes(report);
+	if (findings->own.len && findings->functions.len)
+		write_functions(&tables);
+	if (findings->lines.len)
+		write_lines(&tables);
+	if (findings->libraries.len)
+		write_libraries(&tables);
+	write_gaps(report, total);
+	findings_release(&tables.findings);
+}
+
+void write_rankings(struct report *report, bool with_notes)
+{
+	vec_each_ptr(total, &report->profile->totals)
+		write_event(report, total, with_notes && total == report->profile->totals.at[0]);
 }

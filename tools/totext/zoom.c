@@ -34,13 +34,13 @@ static void write_callers(struct report *report, const struct func *func)
 			continue;
 		if (!shown++)
 			put_heading(report,
-				    intern_printf("Callers of %s", report_function(shown_name(func),
-										   CALL_NAME_ROOM)),
+				    intern_printf("Callers of %s",
+						  shorten_name(shown_name(func), CALL_NAME_ROOM)),
 				    report_shares(report));
 		put_totals(report, call);
 		put_format(screen, PLAIN, "  %s  ",
-			   report_function(shown_row_name(row->caller, row->caller_name),
-					   CALL_NAME_ROOM));
+			   shorten_name(shown_row_name(row->caller, row->caller_name),
+					CALL_NAME_ROOM));
 		put_format(screen, DIM, "%s%s",
 			   row->file ? report_place(report, row->file, row->line)
 				     : path_base(row->caller->dso->path),
@@ -71,7 +71,7 @@ static void write_bare_calls(struct report *report, const struct func *func)
 	end_line(&report->screen);
 	vec_each(call, report->calls)
 		if (call->row->caller->definition == func->definition &&
-		    call->heat >= CALL_SHOWN_MIN && shown++ < report->top)
+		    call->heat >= CALL_SHOWN_MIN && shown++ < report_top(report))
 			write_callee(report, call, 2);
 }
 

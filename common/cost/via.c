@@ -1,0 +1,123 @@
+#include "common/cost/via.h"
+
+#include "common/cost/identity.h"
+
+/* Pointers and numbers only, so there is no padding to hash. */
+struct via {
+	const char *file;
+	uint64_t line, column;
+	const struct func *callee, *end;
+};
+
+/* What a walk from the leaf towards the root has seen so far. */
+struct descent {
+	const struct loc *below;  /* the last frame */
+	const struct loc *leaf;   /* the innermost frame outside the kernel */
+	const struct loc *entry;  /* the outermost frame so far of the leaf's DSO */
+	const struct loc *kernel; /* the outermost frame of the kernel */
+	bool left_dso;            /* the walk has gone past the leaf's DSO */
+};
+
+static void pass(struct descent *seen, const struct loc *frame)
+{
+	seen->below = frame;
+	if (!seen->leaf && frame->func->owner == OWNER_KERNEL) {
+		seen->kernel = frame;
+		return;
+	}
+	seen->leaf = seen->leaf ? seen->leaf : frame;
+	seen->left_dso |= frame->addr->dso != seen->leaf->addr->dso;
+	if (!seen->left_dso)
+		seen->entry = frame;
+}
+
+/*
+ * People know another library by its entry (malloc, not _int_malloc). In the line's own binary,
+ * where templates and static libraries lie, the compiled function says most.
+ */
+static const struct loc *end_of(const struct descent *seen, const struct loc *own)
+{
+	if (!seen->leaf)
+		return seen->kernel;
+	if (own && own->addr->dso != seen->leaf->addr->dso)
+		return seen->entry == seen->below && seen->kernel ? seen->kernel : seen->entry;
+	return own && own->addr == seen->leaf->addr ? seen->leaf : loc_outermost(seen->leaf);
+}
+
+static const struct func *definition_at(const struct loc *frame)
+{
+	return frame ? frame->func->definition : NULL;
+}
+
+static struct via via_of(const struct profile *profile, const struct stack *stack)
+{
+	struct descent seen = { 0 };
+
+	stack_each(node, &profile->tree, stack->leaf) {
+		const struct addr *addr = profile->addrs.at[node->addr];
+
+		for (const struct loc *frame = profile_innermost(profile, addr); frame;
+		     frame = frame->outer) {
+			if (frame->own && !addr->dso->left_out)
+				return (struct via){ frame->file, frame->line, frame->column,
+						     definition_at(seen.below),
+						     definition_at(end_of(&seen, frame)) };
+			pass(&seen, frame);
+		}
+	}
+	return (struct via){ NULL, NONE, NONE, NULL, definition_at(end_of(&seen, NULL)) };
+}
+
+static uint64_t rank_of(const struct func *func)
+{
+	return func ? func->key.index : NONE;
+}
+
+static int by_cost(const void *left, const void *right)
+{
+	const struct byvia *a = left, *b = right;
+	int order = ORDER(b->cost.self.period, a->cost.self.period);
+
+	order = order ? order : text_order(a->file, b->file);
+	order = order ? order : ORDER(a->line, b->line);
+	order = order ? order : ORDER(a->column, b->column);
+	order = order ? order : ORDER(rank_of(a->callee), rank_of(b->callee));
+	return order ? order : ORDER(rank_of(a->end), rank_of(b->end));
+}
+
+static const char *name_of(const struct func *definition)
+{
+	return definition ? definition_column(definition) : NULL;
+}
+
+void via_rows_put(const struct zoom *zoom, const struct event *event, struct row_sink sink)
+{
+	VEC(struct byvia) rows = { 0 };
+	struct table keys = { 0 };
+
+	vec_each(weight, &zoom->profile->weights) {
+		struct via via;
+		uint32_t index;
+
+		if (!zoom_counts(zoom, weight, event))
+			continue;
+		via = via_of(zoom->profile, weight->stack);
+		index = table_intern(&keys, &via, sizeof(via));
+		if (index == rows.len)
+			vec_add(&rows, (struct byvia){ { event },
+						       via.file,
+						       via.line,
+						       via.column,
+						       name_of(via.callee),
+						       name_of(via.end),
+						       via.callee,
+						       via.end });
+		amount_add(&rows.at[index].cost.self, weight->amount);
+		amount_add(&rows.at[index].cost.total, weight->amount);
+	}
+	vec_sort(&rows, by_cost);
+	vec_each(row, &rows)
+		sink_put(sink, ROW_BYVIA, row);
+	table_release(&keys);
+	vec_release(&rows);
+}

@@ -1,0 +1,35 @@
+#include "common/report/units.h"
+
+const char *units_number(uint64_t number)
+{
+	const char *text = "";
+
+	for (; number >= 1000; number /= 1000)
+		text = intern_printf(",%03u%s", (unsigned)(number % 1000), text);
+	return intern_printf("%u%s", (unsigned)number, text);
+}
+
+const char *units_count(uint64_t count, const char *noun)
+{
+	return intern_printf("%s %s%s", units_number(count), noun, count == 1 ? "" : "s");
+}
+
+const char *units_amount(const struct event *event, uint64_t period)
+{
+	if (!text_is(event->unit, "ns"))
+		return units_number(period);
+	if (period >= 999500000)
+		return intern_printf("%.2f s", (double)period / 1e9);
+	return intern_printf("%.*f ms",
+			     period >= 100000000  ? 0
+			     : period >= 10000000 ? 1
+						  : 2,
+			     (double)period / 1e6);
+}
+
+const char *units_share(uint64_t part, uint64_t whole)
+{
+	double share = percent(part, whole);
+
+	return part && share < 0.05 ? intern_text("<0.1%") : intern_printf("%.1f%%", share);
+}

@@ -1,0 +1,13 @@
+/* Figures as people read them. Each function returns an interned string. */
+#pragma once
+
+#include "common/stream/rows.h"
+
+/* "1,234,567" */
+const char *units_number(uint64_t number);
+/* "1 sample", "2,000 samples" */
+const char *units_count(uint64_t count, const char *noun);
+/* A period in the event's unit, such as "1.25 s". */
+const char *units_amount(const struct event *event, uint64_t period);
+/* "62.6%", or "<0.1%" for what would read as nothing. */
+const char *units_share(uint64_t part, uint64_t whole);

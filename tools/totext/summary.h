@@ -1,0 +1,12 @@
+/* The first screen: where did the time go? */
+#pragma once
+
+#include "common/report/findings.h"
+#include "report.h"
+
+/* The selection, and a headline for each event. */
+void write_overview(struct report *report);
+void write_notes(struct report *report);
+/* For each event: the user's lines, functions, libraries and gaps. The notes follow the first
+ * table. */
+void write_rankings(struct report *report, bool with_notes);

@@ -62,7 +62,7 @@ an_app() {
 	cp "$TESTS/programs/hot.c" app.cc
 	grep -E '^(g\+\+ |hotlines --|perf-dump2tsv )' "$TOP/README.md" >commands
 	bash -eo pipefail commands >printed
-	[ "$(grep -c '^Hottest lines' printed)" -eq 3 ]
+	[ "$(grep -c '^Your lines' printed)" -eq 3 ]
 	grep 'app\.cc:[0-9].*HOT' printed
 	[ -s report.html ]
 }

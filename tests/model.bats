@@ -135,3 +135,8 @@ report() {
 	tohtml out.tsv | has sealed
 	addrcollect later.tsv | symbatch | has ^end
 }
+
+@test "an own line's cost splits by what it calls, and by where that ends up" {
+	sed -i 's/^stack\t5\t4;7;6/stack\t5\t7;7;6/' in.tsv
+	periodagg in.tsv | pick byvia 3,10,12,13 | rows_are '60 3 - -' '40 7 qsort qsort'
+}

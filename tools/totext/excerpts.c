@@ -114,7 +114,7 @@ static void write_next_steps(struct report *report, const struct findings *findi
 	put_wrapped(
 		&report->screen, DIM,
 		intern_printf(
-			"Next: --focus %s opens it; --callers FUNCTION, --tree and --asm show more",
+			"Next: --focus %s, --callers FUNCTION, --tree or --asm",
 			report_quoted(place)));
 	end_line(&report->screen);
 }

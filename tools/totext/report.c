@@ -170,6 +170,9 @@ uint64_t report_whole(const struct report *report, const struct total *total)
 
 const char *report_whole_name(const struct report *report, const char *event)
 {
+	/* Modifiers such as :pppH matter only where they tell events apart. */
+	if (report->profile->totals.len == 1 && strstr(event, "-clock:"))
+		event = intern((struct str){ event, strcspn(event, ":") });
 	if (report->profile->foci.len)
 		return intern_printf(shows_whole_under_focus(report) ? "%% of all %s"
 								     : "%% of %s in this focus",

@@ -3,7 +3,7 @@
 #include "common/io/path.h"
 #include "common/report/notes.h"
 
-enum { NAME_ROOM_MAX = 60, NAME_ROOM_MIN = 16, PLACE_ROOM_MAX = 32 };
+enum { NAME_ROOM_MAX = 60, NAME_ROOM_MIN = 16, PLACE_ROOM_MAX = 32, CALLS_COLUMN_MIN = 12 };
 
 /* One event's tables. */
 struct tables {
@@ -114,11 +114,14 @@ static void write_library_calls(const struct tables *tables, const struct own_li
 				size_t column)
 {
 	struct screen *screen = tables->screen;
+	size_t room = room_left(screen);
+	const char *calls = own_line_calls(line, tables->whole, room - MIN(room, CALLS_COLUMN_MIN));
 
-	if (!line->calls[0].callee)
+	if (!*calls)
 		return;
-	move_to(screen, column);
-	put_wrapped(screen, CALLEE, own_line_calls(line, tables->whole, room_left(screen)));
+	/* On a narrow screen, moving left reads better than wrapping. */
+	move_to(screen, MAX(MIN(column, room - MIN(room, text_width(calls))), CALLS_COLUMN_MIN));
+	put_wrapped(screen, CALLEE, calls);
 	end_line(screen);
 }
 

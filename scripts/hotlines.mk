@@ -2,12 +2,14 @@
 #
 #     include path/to/hotlines.mk
 #
-#     make perf.txt     the report for reading
-#     make perf.json    the same as JSON
-#     make perf.tsv     the stream, for awk or for slicing again
-#     make perf.html    one page
-#     make perf.gate    the diff against a saved perf.baseline.tsv; fails if anything grew by more
-#                       than HOTLINES_FAIL_OVER percent, and then prints the diff instead
+#     make perf.txt         the report for reading
+#     make perf.json        the same as JSON
+#     make perf.tsv         the stream, for awk or for slicing again
+#     make perf.html        one page
+#     make perf.quickfix    your lines, for an editor
+#     make perf.markdown    the first screen, for a pull request
+#     make perf.gate        the diff against a saved perf.baseline.tsv; fails if anything grew by more
+#                           than HOTLINES_FAIL_OVER percent, and then prints the diff instead
 #
 # HOTLINES is the command and HOTLINESFLAGS its options, such as --asm or --source-dir src.
 # This file sets no SHELL, no default goal and no special target, so the rest of the including
@@ -32,6 +34,12 @@ hotlines_recipe = trap 'rm -f "$@.tmp"' EXIT; trap 'exit 1' HUP INT TERM; rm -f 
 
 %.html: %.data
 	$(call hotlines_recipe,--format html)
+
+%.markdown: %.data
+	$(call hotlines_recipe,--format markdown)
+
+%.quickfix: %.data
+	$(call hotlines_recipe,--format quickfix)
 
 %.gate: %.data %.baseline.tsv
 	$(call hotlines_recipe,--diff "$*.baseline.tsv" --fail-over $(HOTLINES_FAIL_OVER)) || { cat "$@.tmp"; exit 1; }

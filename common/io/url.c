@@ -13,6 +13,12 @@ void buf_percent_decoded(struct buf *to, struct str text)
 	}
 }
 
+void buf_percent_encoded(struct buf *to, const char *text, const char *reserved)
+{
+	for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+		buf_printf(to, *c <= ' ' || *c > '~' || strchr(reserved, *c) ? "%%%02X" : "%c", *c);
+}
+
 const char *path_of_url(const char *url)
 {
 	struct str rest = str_of(url);
@@ -35,7 +41,6 @@ const char *path_to_url(const char *path)
 	if (path[0] != '/')
 		return path;
 	buf_text(&url, "file://");
-	for (const unsigned char *c = (const unsigned char *)path; *c; c++)
-		buf_printf(&url, *c <= ' ' || *c > '~' || strchr("%?#", *c) ? "%%%02X" : "%c", *c);
+	buf_percent_encoded(&url, path, "%?#");
 	return intern_buf(&url);
 }

@@ -4,6 +4,10 @@
 #include "common/cost/profile.h"
 #include "common/report/own_lines.h"
 
+/* What to say where there are no own lines. */
+#define NO_OWN_LINES                                                                               \
+	"No line of yours was sampled. Build your code with -g, or name its folder with --own."
+
 struct cost_rows {
 	const struct cost **at; /* each is the start of its row */
 	size_t len, cap;

@@ -114,6 +114,8 @@ const struct option_row option_rows[] = {
 	{ { "color", "auto|always|never", "when to use colour; alone it means always", OPTION_CHOICE },
 	  .programs = TO(TOTEXT), .alone = "always", .last_counts = true },
 	{ { "percent", "local|global", "shares of the function or of the whole", OPTION_CHOICE }, .programs = TO(TOTEXT) },
+	{ { "link-prefix", "URL", "in Markdown, link places to the repository at URL", OPTION_TEXT },
+	  .programs = TO(TOTEXT), .last_counts = true },
 	{ { "fold", NULL, "sum repeated samples, dropping their times" }, .traits = FOLDS },
 	{ { 0 } },
 };

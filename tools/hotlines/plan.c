@@ -17,7 +17,7 @@ static const struct filter {
 	{ SYMBATCH },
 	{ PERIODAGG },
 	{ SRCANNOT, NEEDS_SOURCE },
-	{ ASMANNOT, NEEDS_ASSEMBLY, DIFFS, "asm" },
+	{ ASMANNOT, NEEDS_ASSEMBLY, DIFFS | SUMMARIZES, "asm" },
 };
 
 static bool has_source_rows(struct input *in)

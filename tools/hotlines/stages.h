@@ -38,6 +38,7 @@ enum trait {
 	DIFFS = 1 << 10,
 	GATES = 1 << 11,
 	FOR_TERMINAL = 1 << 12,
+	SUMMARIZES = 1 << 13, /* the first screen alone, without listings */
 };
 
 struct format {

@@ -1,7 +1,10 @@
-/* totext: the report for a terminal or a pager. */
+/* totext: the report for a terminal, an editor or a pull request. */
+#include "common/base/msg.h"
 #include "common/cost/load.h"
 #include "common/io/cli.h"
 #include "excerpts.h"
+#include "markdown.h"
+#include "quickfix.h"
 #include "summary.h"
 
 /* Under a focus the source comes first: the user has already chosen where to look. */
@@ -24,16 +27,30 @@ static void write_profile(struct report *report)
 		write_excerpts(report);
 }
 
-static int run(struct report *report, struct strings paths)
+/* In the order of --format's choices. */
+static const struct format {
+	const char *name;
+	void (*write_profile)(struct report *report);
+	void (*write_diff)(struct report *report); /* NULL if it cannot show one */
+} formats[] = {
+	{ "text", write_profile, write_changes },
+	{ "quickfix", write_quickfix },
+	{ "markdown", write_markdown },
+};
+
+static int run(struct report *report, const struct format *format, struct strings paths)
 {
 	const struct load load = { STAGE_WRITER, .unused = STACKS, .takes_diff = true };
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
+	if (rc == 0 && profile.diffall.len && !format->write_diff)
+		rc = msg_error("%s: a diff cannot be written as %s; use --format text",
+			       profile.name, format->name);
 	if (rc == 0) {
 		report->profile = &profile;
 		report_index(report);
-		(profile.diffall.len ? write_changes : write_profile)(report);
+		(profile.diffall.len ? format->write_diff : format->write_profile)(report);
 		rc = out_finish(&report->screen.out);
 	}
 	profile_release(&profile);
@@ -43,8 +60,13 @@ static int run(struct report *report, struct strings paths)
 int main(int argc, char **argv)
 {
 	struct report report = { .percent = PERCENT_BY_FOCUS };
-	unsigned color = COLOR_AUTO;
+	unsigned color = COLOR_AUTO, format = 0;
 	const struct option_spec options[] = {
+		{ "format", "text|quickfix|markdown",
+		  "for a terminal (the default), an editor or a pull request", OPTION_CHOICE,
+		  &format },
+		{ "link-prefix", "URL", "in Markdown, link places to the repository at URL",
+		  OPTION_TEXT, &report.link_prefix },
 		{ "top", "N", "list N lines and functions, not just those that matter",
 		  OPTION_COUNT, &report.top },
 		{ "whole", NULL, "show the hottest functions whole, however long", OPTION_FLAG,
@@ -60,7 +82,7 @@ int main(int argc, char **argv)
 	};
 	const struct tool tool = { "totext",
 				   "[STREAM]",
-				   "Write an annotated stream as a report for a terminal.",
+				   "Write an annotated stream as a report for people to read.",
 				   "periodagg run.tsv | srcannot | totext --color=always | less -R",
 				   NULL,
 				   options };
@@ -74,8 +96,15 @@ int main(int argc, char **argv)
 		     !strstr("|auto|always|never|", intern_printf("|%s|", argv[i + 1]))))
 			argv[i] = "--color=always";
 	paths = cli_parse(&tool, argc, argv);
+	if (report.link_prefix && formats[format].write_profile != write_markdown)
+		msg_warn("--link-prefix is ignored: it needs --format markdown; leave it out");
 	report.screen = screen_open(color);
-	rc = run(&report, paths);
+	/* What a program reads is neither cut nor coloured. */
+	if (format) {
+		report.screen.width = 0;
+		report.screen.color = false;
+	}
+	rc = run(&report, &formats[format], paths);
 	report_release(&report);
 	return cli_status(rc);
 }

@@ -8,6 +8,8 @@
  *   zoom.c      the same under --focus
  *   assembly.c  their instructions (also body.c and arrows.c)
  *   changes.c   a diff
+ *
+ * quickfix.c and markdown.c write the first screen for an editor and for a pull request.
  */
 #pragma once
 
@@ -34,6 +36,7 @@ struct report {
 	uint64_t top; /* 0 unless the user gave it */
 	bool whole, interleave, inward;
 	enum percent_choice percent;
+	const char *link_prefix;
 	const struct calls *calls; /* if set, each line is followed by what it calls */
 
 	size_t columns; /* the first events each have a pair beside the source */

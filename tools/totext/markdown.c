@@ -1,0 +1,176 @@
+#include "markdown.h"
+
+#include "common/cost/identity.h"
+#include "common/io/path.h"
+#include "common/report/findings.h"
+#include "common/report/gaps.h"
+#include "common/report/notes.h"
+#include "common/report/phrases.h"
+#include "common/report/units.h"
+#include "gfm.h"
+#include "places.h"
+
+enum { NAME_ROOM = 60, CALLS_ROOM = 120, GAPS_SHOWN = 3 };
+/* In percent. */
+#define GAP_SHOWN_MIN 1.0
+
+struct page {
+	const struct report *report;
+	struct buf *to;
+	struct links links;
+	uint64_t whole; /* of the event being written */
+};
+
+static const char *share_cell(const struct page *page, uint64_t period)
+{
+	return period ? units_share(period, page->whole) : "";
+}
+
+static const char *place_cell(struct page *page, const char *file, uint64_t line)
+{
+	const char *link = gfm_link(gfm_code(str_of(report_place(page->report, file, line))),
+				    links_url(&page->links, file, line));
+
+	return report_doubt(page->report, file) ? intern_printf("%s (changed?)", link) : link;
+}
+
+static const char *source_cell(const struct page *page, const char *file, uint64_t number)
+{
+	const struct text_line *line = report_line(page->report, file, number);
+
+	return gfm_code(interned_bytes(line ? line->text : NULL));
+}
+
+static const char *calls_cell(const struct page *page, const struct own_line *line)
+{
+	return gfm_code(str_of(own_line_calls(line, page->whole, CALLS_ROOM)));
+}
+
+static void write_own_lines(struct page *page, const struct findings *findings)
+{
+	struct gfm_table table = { "Your lines, with the library code that they call",
+				   1,
+				   { "Share", "Line", "Source", "Calls" } };
+
+	vec_each(line, &findings->own)
+		gfm_add_row(&table, share_cell(page, line->period),
+			    place_cell(page, line->file, line->line),
+			    source_cell(page, line->file, line->line), calls_cell(page, line));
+	if (findings->unowned.period)
+		gfm_add_row(&table, share_cell(page, findings->unowned.period),
+			    "under none of your lines", NULL, calls_cell(page, &findings->unowned));
+	gfm_finish_table(page->to, &table);
+	if (!findings->own.len)
+		buf_printf(page->to, "\nNote: %s\n", gfm_prose(NO_OWN_LINES));
+}
+
+static void write_functions(struct page *page, const struct cost_rows *functions)
+{
+	struct gfm_table table = { "Hottest functions",
+				   2,
+				   { "Self", "Total", "Function", "Where" } };
+
+	vec_each_ptr(cost, functions) {
+		const struct byfunc *row = (const struct byfunc *)cost;
+		const char *name =
+			shorten_name(shown_row_name(row->func, row->function), NAME_ROOM);
+
+		gfm_add_row(&table, share_cell(page, cost->self.period),
+			    share_cell(page, cost->total.period), gfm_code(str_of(name)),
+			    row->file ? place_cell(page, row->file, row->line)
+				      : gfm_code(str_of(path_base(row->dso_path))));
+	}
+	gfm_finish_table(page->to, &table);
+}
+
+static void write_lines(struct page *page, const struct cost_rows *lines)
+{
+	struct gfm_table table = { "Hottest lines", 2, { "Self", "Total", "Line", "Source" } };
+
+	vec_each_ptr(cost, lines) {
+		const struct byline *row = (const struct byline *)cost;
+
+		gfm_add_row(&table, share_cell(page, cost->self.period),
+			    share_cell(page, cost->total.period),
+			    place_cell(page, row->file, row->line),
+			    source_cell(page, row->file, row->line));
+	}
+	gfm_finish_table(page->to, &table);
+}
+
+static void write_libraries(struct page *page, const struct cost_rows *libraries)
+{
+	struct gfm_table table = { "By library", 1, { "Self", "Library" } };
+
+	vec_each_ptr(cost, libraries)
+		gfm_add_row(&table, share_cell(page, cost->self.period),
+			    gfm_code(str_of(path_base(((const struct bydso *)cost)->path))));
+	gfm_finish_table(page->to, &table);
+}
+
+static void write_gap_table(struct page *page, const struct total *total)
+{
+	struct gfm_table table = { "Largest gaps", 1, { "Share", "Gap", "Cure" } };
+	struct gap_groups groups = gaps_group(page->report->profile, total->event);
+
+	vec_each(group, &groups) {
+		const struct gap *gap = group->largest;
+
+		if (table.rows.len < GAPS_SHOWN &&
+		    percent(group->period, total->selected.period) >= GAP_SHOWN_MIN)
+			gfm_add_row(&table, share_cell(page, group->period),
+				    intern_printf("%s: %s%s", gfm_prose(reason_phrase(gap->reason)),
+						  gfm_code(str_of(gap->subject)),
+						  group->count > 1 ? intern_printf(" and %zu more",
+										   group->count - 1)
+								   : ""),
+				    gfm_prose(text_or(gap->advice, "")));
+	}
+	gfm_finish_table(page->to, &table);
+	vec_release(&groups);
+}
+
+/* What the figures rest on stands above them. */
+static void write_preamble(struct page *page, const struct total *total)
+{
+	const struct profile *profile = page->report->profile;
+	struct strings notes = notes_gather(profile);
+
+	if (profile->selects.len)
+		buf_printf(page->to, "\nSelected with %s. Shares are in %s.\n",
+			   gfm_prose(notes_selection(profile)),
+			   gfm_prose(report_whole_name(page->report, total->event->name)));
+	vec_each(note, &notes)
+		buf_printf(page->to, "\n> Note: %s\n", gfm_prose(*note));
+	vec_release(&notes);
+}
+
+static void write_event(struct page *page, const struct total *total, bool is_first)
+{
+	const struct profile *profile = page->report->profile;
+	struct findings findings = findings_gather(profile, total, page->report->top);
+
+	page->whole = report_whole(page->report, total);
+	buf_printf(page->to, "%s### %s: %s\n", is_first ? "" : "\n",
+		   gfm_code(str_of(findings_title(profile, total))),
+		   gfm_prose(findings_headline(profile, total)));
+	if (is_first)
+		write_preamble(page, total);
+	if (amount_any(total->selected))
+		write_own_lines(page, &findings);
+	write_functions(page, &findings.functions);
+	write_lines(page, &findings.lines);
+	write_libraries(page, &findings.libraries);
+	write_gap_table(page, total);
+	findings_release(&findings);
+}
+
+void write_markdown(struct report *report)
+{
+	const struct profile *profile = report->profile;
+	struct page page = { report, &report->screen.out.buf,
+			     links_open(profile, report->link_prefix) };
+
+	vec_each_ptr(total, &profile->totals)
+		write_event(&page, total, total == profile->totals.at[0]);
+}

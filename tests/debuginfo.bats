@@ -122,8 +122,8 @@ is_live() {
 		nm app | awk '/3run/ { sub(/^0+/, ""); printf "sample\tcycles\t1\t1\t-\t-\t-\t-\t1:%s\t-\n", $1 }'
 		echo end
 	} | addrcollect | symbatch | periodagg | totext >report
-	has -E '50.00% +<P as A>::run' <report
-	has -E '50.00% +<P as B>::run' <report
+	has -E '50.0% +<P as A>::run' <report
+	has -E '50.0% +<P as B>::run' <report
 }
 
 @test "when one symbolizer cannot answer, the other does" {

@@ -51,7 +51,7 @@ write_stream() {
 			 std::vector::vector, mostly in malloc (30.0%)
 			 2.0% app.cc:11 n++; }
 			 8.0% under none of your lines
-			 malloc
+			 _int_malloc
 		END
 	)
 }
@@ -64,7 +64,7 @@ write_stream() {
 }
 
 @test "where no code is the user's, functions lead" {
-	write_stream --own /elsewhere | totext | sed -n 3p | has '^Hottest functions'
+	write_stream --own /elsewhere | totext | sed -n 4p | has '^Hottest functions'
 }
 
 @test "a table that would repeat another is left out" {

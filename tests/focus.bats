@@ -34,7 +34,7 @@ kept() {
 @test "a function reads as written: each line once, in order, with what it calls" {
 	hotlines --focus fun "$RUN" >report
 	first=$(line_of 'void fun()')
-	sed -n '/^fun()/,/^$/s/^.\{16\}  \([0-9][0-9]\)  .*/\1/p' report | diff - <(seq "$first" $((first + 6)))
+	sed -n '/^fun /,/^$/s/^.\{16\}  \([0-9][0-9]\)  .*/\1/p' report | diff - <(seq "$first" $((first + 6)))
 	grep -A 1 'gVec.push_back(value)' report | has -- '-> std::vector::push_back [0-9.]*% inlined'
 	grep -q '^Callers of fun' report
 	grep -q 'add --focus ' report

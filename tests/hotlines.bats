@@ -40,16 +40,16 @@ break_stage() {
 }
 
 @test "- is standard input" {
-	hotlines - <perf.data | grep -F 'descend(depth - 1)'
+	hotlines - <perf.data | grep -F 'shapes.h:'
 }
 
 @test "on a terminal, the report goes through the pager" {
 	need_terminal
-	PAGER='sed s/^/paged:/' on_terminal hotlines | grep '^paged:.*descend'
+	PAGER='sed s/^/paged:/' on_terminal hotlines | grep '^paged:.*shapes.h:'
 }
 
 @test "in a pipe, there is no pager" {
-	PAGER=false hotlines | grep descend
+	PAGER=false hotlines | grep shapes.h:
 }
 
 @test "hotlines -- COMMAND records to ./perf.data, then reports" {

@@ -105,7 +105,7 @@ an_app() {
 	blocks hotlines.7 RECIPES
 	run_block 4 | rows_are '/src/small.c:4: 70.0%' '/src/small.c:9: 20.0%'
 	sed -i '/^sample.cycles.400/s/\t0\t@/\t1\t@/' run.tsv
-	run_block 5 | has '^cycles: 600 in 3 samples'
+	run_block 5 | has '600 cycles, 3 samples'
 }
 
 @test "the recipes for jq" {
@@ -135,7 +135,7 @@ an_app() {
 @test "the other commands of hotlines(7)" {
 	an_app
 	blocks hotlines.7 'WHY ARE THERE NO LINES?'
-	run_block 1 | has 'shapes\.cc:[0-9]'
+	run_block 1 | has 'shapes\.h:[0-9]'
 	cp "$SHARED/perf.data" .
 	blocks hotlines.7 DESCRIPTION
 	run_block 1 | has '"disassembly"'
@@ -157,9 +157,9 @@ an_app() {
 	small_run
 	blocks hotlines-tsv.5 EXAMPLES
 	run_block 1 >printed
-	grep -E '^ +75.00% +75.00% +parse' printed
-	grep -E '^ +25.00% +100.00% +main' printed
-	run_block 2 | has -E '^ +50.00% +50.00% +square'
+	grep -E '^ +75.0% +75.0% +parse' printed
+	grep -E '^ +25.0% +100.0% +main' printed
+	run_block 2 | has -E '^ +50.0% +50.0% +square'
 }
 
 # example PAGE: each of its examples succeeds, and prints something or makes a file.

@@ -140,7 +140,7 @@ build_chain() {
 	sampled app "$leaf;$call" "$(printf %x $((0x$leaf + 7)));$call" "$via;$call" >run.tsv
 	periodagg run.tsv >old.tsv
 	pick bydef 6,9 old.tsv | rows_are '2 [unknown]' '1 [unknown]' '0 [unknown]'
-	totext old.tsv | has "66.67%.*app+0x$leaf"
+	totext old.tsv | has "66.7%.*app+0x$leaf"
 	tohtml old.tsv | has "app+0x$leaf"
 	periodagg --focus "app+0x$leaf" run.tsv | pick total 4 | rows_are 2
 	asmannot --function "app+0x$leaf" old.tsv | pick insn 11 | sed -n 1p | rows_are "$leaf"

@@ -39,7 +39,7 @@ static const struct loc *end_of(const struct descent *seen, const struct loc *ow
 {
 	if (!seen->leaf)
 		return seen->kernel;
-	if (own && own->addr->dso != seen->leaf->addr->dso)
+	if (own ? own->addr->dso != seen->leaf->addr->dso : seen->left_dso)
 		return seen->entry == seen->below && seen->kernel ? seen->kernel : seen->entry;
 	return own && own->addr == seen->leaf->addr ? seen->leaf : loc_outermost(seen->leaf);
 }

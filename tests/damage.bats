@@ -58,7 +58,8 @@ survives() {
 @test "an altered stream, in every filter and writer" {
 	small_report >stream
 	for command in addrcollect symbatch periodagg srcannot asmannot totext tohtml tojson toprof \
-		'perioddiff stream' 'tojson --format trace' 'toprof --format pprof'; do
+		'perioddiff stream' 'tojson --format trace' 'toprof --format pprof' \
+		'totext --format quickfix' 'totext --format markdown --link-prefix x'; do
 		# shellcheck disable=SC2086 # some have options
 		"$TESTS/damage" alter stream $command
 	done
@@ -66,7 +67,8 @@ survives() {
 
 @test "a full device fails every format of every writer" {
 	small_report --event cycles --tid 10 >stream
-	for command in totext tohtml 'perioddiff stream' 'tojson --format '{annotate,report,wperf,trace,cpuprofile} \
+	for command in 'totext --format '{text,quickfix,markdown} tohtml 'perioddiff stream' \
+		'tojson --format '{annotate,report,wperf,trace,cpuprofile} \
 		'toprof --format '{folded,callgrind,pprof,systrace}; do
 		fails_with 'No space left' "$command stream >/dev/full"
 	done

@@ -3,6 +3,7 @@
 load helpers
 
 READERS=(addrcollect 'addrcollect --fold' symbatch periodagg 'srcannot --source-dir .' asmannot totext tohtml
+	'totext --format '{quickfix,markdown}
 	tojson 'tojson --format '{report,wperf,trace,cpuprofile} 'toprof --format '{folded,callgrind,pprof,systrace}
 	'perioddiff full.tsv' 'hotlines --source-dir .')
 EDITS=(crlf bom blank_lines no_final_newline titled all_edits)

@@ -55,7 +55,7 @@ links() {
 	local path text=$'\treturn name == "a" ? 1: f(2):3:4: x;'
 
 	need nvim
-	for path in 'mes sources/été.c' '~/a.c' ' b/(1) 50%#.c' -c.c; do
+	for path in 'mes sources/été.c' \~/a.c ' b/(1) 50%#.c' -c.c; do
 		source_at "$PWD/$path" "$text"
 		stream_of "$PWD/$path" | srcannot | totext --format quickfix >list
 		diff <(in_neovim list cfirst) <(printf '%s\n' "$(pwd -P)/$path" 4:2 "$text")
@@ -94,7 +94,7 @@ links() {
 
 	for format in quickfix markdown; do
 		stream_of /usr/include/small.h --own /nowhere 2>/dev/null | totext --format $format >printed
-		grep 'No line of yours.*--own' printed
+		grep 'a line of yours.*--own' printed
 		grep '70.0%.*square' printed
 	done
 }

@@ -38,7 +38,8 @@ every_writer_reads() {
 	local writer
 
 	periodagg "$1" | srcannot --source-dir . >full.tsv
-	for writer in totext tohtml 'tojson --format '{report,trace,cpuprofile,cpuprofile-legacy} \
+	for writer in 'totext --format '{text,quickfix,markdown} tohtml \
+		'tojson --format '{report,trace,cpuprofile,cpuprofile-legacy} \
 		'toprof --format '{folded,callgrind,pprof,systrace}; do
 		$writer full.tsv >out
 		[ -s out ]

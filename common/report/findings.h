@@ -6,7 +6,8 @@
 
 /* What to say where there are no own lines. */
 #define NO_OWN_LINES                                                                               \
-	"No line of yours was sampled. Build your code with -g, or name its folder with --own."
+	"No sample reached a line of yours. Build your code with -g, or name its folder with "     \
+	"--own."
 
 struct cost_rows {
 	const struct cost **at; /* each is the start of its row */

@@ -190,7 +190,7 @@ static int resolve(const struct survey *survey, const struct select *option, str
 	free(marks);
 	if (matches.len)
 		return fail(option, "several functions match", "name one of ", &matches);
-	if (!text_is(option->option, "callee") &&
+	if (!text_is(option->option, "callee") && !text_is(option->option, "callers") &&
 	    path_split_line(option->value, &file, &target->line))
 		return resolve_line(survey, option, path_normalize(file), target);
 	return excuse(survey, option) ? 0 : no_such_function(survey, option);
@@ -274,4 +274,54 @@ int target_follow_given(struct zoom *zoom, bool if_sampled)
 	if (follow_path(zoom) < 0)
 		return -1;
 	return profile_selects(zoom->profile, "exclude") ? follow_exclusions(zoom, if_sampled) : 0;
+}
+
+static bool has_calls(const struct profile *profile)
+{
+	vec_each(node, &profile->tree.nodes)
+		if (node->parent != NO_INDEX)
+			return true;
+	return false;
+}
+
+int target_reopen(struct zoom *zoom, const struct profile *profile, const char *option)
+{
+	zoom_open(zoom, profile);
+	if (profile->diffall.len)
+		return msg_error("--%s: a diff holds no call stacks; ask for each side apart",
+				 option);
+	if (!profile->any_sample)
+		return msg_error("--%s: %s holds costs but no samples; give it the recording, or a "
+				 "stream that has its sample rows",
+				 option, profile->name);
+	if (!has_calls(profile))
+		return msg_error("--%s: the samples have no call stacks; record with --call-graph "
+				 "dwarf",
+				 option);
+	/* What was excluded has left the stream already. */
+	return follow_path(zoom);
+}
+
+static bool any_is_seen(const struct profile *profile, const bool *funcs)
+{
+	vec_each_ptr(func, &profile->funcs)
+		if (funcs[func->key.index] && !func->dso->left_out)
+			return true;
+	return false;
+}
+
+int target_of_callers(struct zoom *zoom, const char *words, struct target *target)
+{
+	struct survey survey = survey_choices(zoom, STEP_EXCLUDE, false);
+	int rc;
+
+	survey.has_path = false;
+	rc = resolve(&survey, &(struct select){ "callers", words }, target);
+	survey_release(&survey);
+	if (rc == 0 && !any_is_seen(zoom->profile, target->funcs))
+		return msg_error(
+			"--callers %s: --dso leaves that function out; add a --dso for its "
+			"binary, or give none",
+			words);
+	return rc;
 }

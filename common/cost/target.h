@@ -10,3 +10,10 @@ bool target_is_given(const struct profile *profile);
  * -1 after listing the near or the matching names.
  */
 int target_follow_given(struct zoom *zoom, bool if_sampled);
+/*
+ * Opens a zoom on a stream that has been through periodagg, at the end of its path, for an
+ * `option` that needs the stacks. Returns 0, or -1 after a message; release the zoom either way.
+ */
+int target_reopen(struct zoom *zoom, const struct profile *profile, const char *option);
+/* The function that the value of --callers names. Returns 0, or -1 after a message. */
+int target_of_callers(struct zoom *zoom, const char *words, struct target *target);

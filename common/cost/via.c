@@ -68,6 +68,11 @@ static struct via via_of(const struct profile *profile, const struct stack *stac
 	return (struct via){ NULL, NONE, NONE, NULL, definition_at(end_of(&seen, NULL)) };
 }
 
+const struct func *via_end(const struct profile *profile, const struct stack *stack)
+{
+	return via_of(profile, stack).end;
+}
+
 static uint64_t rank_of(const struct func *func)
 {
 	return func ? func->key.index : NONE;

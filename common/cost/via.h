@@ -7,5 +7,7 @@
 #include "common/cost/sum.h"
 #include "common/cost/zoom.h"
 
+/* The definition in which the library call of the stack's innermost own line ends up, or NULL. */
+const struct func *via_end(const struct profile *profile, const struct stack *stack);
 /* Gives the byvia rows of the event's samples that the zoom keeps, the costliest first. */
 void via_rows_put(const struct zoom *zoom, const struct event *event, struct row_sink sink);

@@ -68,3 +68,11 @@ static inline size_t zoom_matched(const struct zoom *zoom, const struct stack *s
 {
 	return zoom->stacks.len ? zoom->stacks.at[stack->key.index].matched : 0;
 }
+
+/* A frame of the stack last expanded, or "[other]" if --dso leaves it out. */
+static inline const struct loc *zoom_frame(const struct zoom *zoom, size_t at)
+{
+	const struct loc *frame = zoom->path.frames.at[at];
+
+	return frame->addr->dso->left_out ? &zoom->path.other.loc : frame;
+}

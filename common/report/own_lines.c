@@ -34,7 +34,7 @@ static uint32_t line_index(struct gatherer *gatherer, const char *file, uint64_t
 	return index;
 }
 
-static const char *end_name(const struct func *end)
+const char *library_end_name(const struct func *end)
 {
 	return end->owner == OWNER_KERNEL ? intern_text("the kernel") : shown_name(end);
 }
@@ -73,7 +73,7 @@ static void add_via(struct gatherer *gatherer, const struct byvia *via)
 		vec_add(&gatherer->callees, (struct part){ line, { shown_name(callee) } });
 	gatherer->callees.at[index].call.period += via->cost.self.period;
 	if (via->end)
-		add_end(gatherer, index, end_name(via->end), via->cost.self.period);
+		add_end(gatherer, index, library_end_name(via->end), via->cost.self.period);
 }
 
 static int by_call_cost(const void *left, const void *right)
@@ -138,20 +138,26 @@ struct own_lines own_lines_gather(const struct profile *profile, const struct ev
 	return gatherer.lines;
 }
 
+const char *library_call_ending(const struct library_call *call, uint64_t whole, size_t name_room)
+{
+	double share = percent(call->end_period, call->period);
+
+	if (!call->end || share < END_SHOWN_MIN)
+		return "";
+	return intern_printf(", %s in %s (%s)", share >= END_IS_MOST_MIN ? "mostly" : "partly",
+			     shorten_name(call->end, name_room),
+			     units_share(call->end_period, whole));
+}
+
 static const char *call_phrase(const struct own_line *line, const struct library_call *call,
 			       uint64_t whole, size_t name_room)
 {
-	double end_share = percent(call->end_period, call->period);
 	struct buf text = { 0 };
 
 	buf_text(&text, shorten_name(call->callee, name_room));
 	if (percent(call->period, line->period) < CALL_IS_LINE_MIN)
 		buf_printf(&text, " (%s)", units_share(call->period, whole));
-	if (call->end && end_share >= END_SHOWN_MIN)
-		buf_printf(&text, ", %s in %s (%s)",
-			   end_share >= END_IS_MOST_MIN ? "mostly" : "partly",
-			   shorten_name(call->end, name_room),
-			   units_share(call->end_period, whole));
+	buf_text(&text, library_call_ending(call, whole, name_room));
 	return intern_buf(&text);
 }
 

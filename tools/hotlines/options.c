@@ -116,6 +116,9 @@ const struct option_row option_rows[] = {
 	{ { "percent", "local|global", "shares of the function or of the whole", OPTION_CHOICE }, .programs = TO(TOTEXT) },
 	{ { "link-prefix", "URL", "in Markdown, link places to the repository at URL", OPTION_TEXT },
 	  .programs = TO(TOTEXT), .last_counts = true },
+	{ { "callers", "FUNCTION", "list your lines from which this function is reached", OPTION_TEXT },
+	  .programs = TO(TOTEXT), .last_counts = true },
+	{ { "tree", NULL, "show the call tree, from the root or the focus" }, .programs = TO(TOTEXT) },
 	{ { "fold", NULL, "sum repeated samples, dropping their times" }, .traits = FOLDS },
 	{ { 0 } },
 };

@@ -4,6 +4,7 @@
 #include "common/io/cli.h"
 #include "excerpts.h"
 #include "markdown.h"
+#include "paths.h"
 #include "quickfix.h"
 #include "summary.h"
 
@@ -38,9 +39,12 @@ static const struct format {
 	{ "markdown", write_markdown },
 };
 
-static int run(struct report *report, const struct format *format, struct strings paths)
+static int run(struct report *report, const struct format *format, struct strings paths,
+	       const struct paths_wanted *wanted)
 {
-	const struct load load = { STAGE_WRITER, .unused = STACKS, .takes_diff = true };
+	bool needs_stacks = wanted->callers || wanted->tree;
+	const struct load load = { STAGE_WRITER, .unused = needs_stacks ? KIND(ROW_BYADDR) : STACKS,
+				   .takes_diff = true };
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
@@ -50,9 +54,13 @@ static int run(struct report *report, const struct format *format, struct string
 	if (rc == 0) {
 		report->profile = &profile;
 		report_index(report);
-		(profile.diffall.len ? format->write_diff : format->write_profile)(report);
-		rc = out_finish(&report->screen.out);
+		if (needs_stacks)
+			rc = write_paths(report, wanted);
+		else
+			(profile.diffall.len ? format->write_diff : format->write_profile)(report);
 	}
+	if (rc == 0)
+		rc = out_finish(&report->screen.out);
 	profile_release(&profile);
 	return rc;
 }
@@ -61,12 +69,17 @@ int main(int argc, char **argv)
 {
 	struct report report = { .percent = PERCENT_BY_FOCUS };
 	unsigned color = COLOR_AUTO, format = 0;
+	struct paths_wanted wanted = { 0 };
 	const struct option_spec options[] = {
 		{ "format", "text|quickfix|markdown",
 		  "for a terminal (the default), an editor or a pull request", OPTION_CHOICE,
 		  &format },
 		{ "link-prefix", "URL", "in Markdown, link places to the repository at URL",
 		  OPTION_TEXT, &report.link_prefix },
+		{ "callers", "FUNCTION", "list your lines from which this function is reached",
+		  OPTION_TEXT, &wanted.callers },
+		{ "tree", NULL, "show the call tree, from the root or the focus", OPTION_FLAG,
+		  &wanted.tree },
 		{ "top", "N", "list N lines and functions, not just those that matter",
 		  OPTION_COUNT, &report.top },
 		{ "whole", NULL, "show the hottest functions whole, however long", OPTION_FLAG,
@@ -98,13 +111,16 @@ int main(int argc, char **argv)
 	paths = cli_parse(&tool, argc, argv);
 	if (report.link_prefix && formats[format].write_profile != write_markdown)
 		msg_warn("--link-prefix is ignored: it needs --format markdown; leave it out");
+	if (format && (wanted.callers || wanted.tree))
+		cli_usage_error("--%s cannot be written as %s", wanted.tree ? "tree" : "callers",
+				formats[format].name);
 	report.screen = screen_open(color);
 	/* What a program reads is neither cut nor coloured. */
 	if (format) {
 		report.screen.width = 0;
 		report.screen.color = false;
 	}
-	rc = run(&report, &formats[format], paths);
+	rc = run(&report, &formats[format], paths, &wanted);
 	report_release(&report);
 	return cli_status(rc);
 }

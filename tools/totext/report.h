@@ -6,6 +6,7 @@
  *   gap_table.c what it says of gaps
  *   listing.c   functions' source
  *   zoom.c      the same under --focus
+ *   paths.c     --callers and --tree (also callers.c and tree.c)
  *   assembly.c  their instructions (also body.c and arrows.c)
  *   changes.c   a diff
  *

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "calls.h"
+#include "common/cost/descent.h"
 #include "common/cost/facts.h"
 #include "common/cost/funcname.h"
 #include "common/cost/identity.h"
@@ -75,24 +76,35 @@ static void write_bare_calls(struct report *report, const struct func *func)
 			write_callee(report, call, 2);
 }
 
+static const char *hint_for(const struct report *report, const struct bycall *row)
+{
+	struct descent descent = descend(report->profile, row);
+	const char *name = report_quoted(shortest_words(report->profile, descent.func)),
+		   *line = report_place(report, row->file, row->line), *other = "";
+
+	if (row->line != NONE)
+		other = intern_printf(", or %s--focus %s", descent.calls > 1 ? "for one step " : "",
+				      line);
+	return intern_printf(
+		"%s: add --focus %s%s",
+		descent.calls > 1
+			? intern_printf("%zu steps deeper, where the cost divides or ends",
+					descent.calls)
+			: "One step deeper",
+		name, other);
+}
+
 static void write_hint(struct report *report, const struct func *func)
 {
 	vec_each(call, report->calls) {
 		const struct bycall *row = call->row;
-		const char *name, *quote;
 
 		if (row->caller->definition != func->definition ||
-		    text_is(shown_row_name(row->callee, row->callee_name), UNKNOWN_NAME))
+		    row->callee->definition == func->definition ||
+		    text_is(shown_name(row->callee), UNKNOWN_NAME))
 			continue;
-		name = shortest_words(report->profile, row->callee);
-		quote = strpbrk(name, " ()[]<>*&|!~{}$;") ? "'" : "";
 		end_line(&report->screen);
-		put_wrapped(&report->screen, DIM,
-			    intern_printf("One step deeper: add --focus %s%s%s%s%s", quote, name,
-					  quote, row->line == NONE ? "" : ", or --focus ",
-					  row->line == NONE
-						  ? ""
-						  : report_place(report, row->file, row->line)));
+		put_wrapped(&report->screen, DIM, hint_for(report, row));
 		end_line(&report->screen);
 		return;
 	}

@@ -1,0 +1,28 @@
+/*
+ * The call tree, made short enough to read: a run of library frames is one step, and a recursive
+ * call goes back to the step that it repeats. It starts at the zoom's focus, if there is one.
+ */
+#pragma once
+
+#include "common/cost/shares.h"
+#include "common/cost/zoom.h"
+
+/* The calls of one function from one line. Step 0 is the root, which stands for no call. */
+struct outline_step {
+	const struct func *func; /* a definition; of a run, the first */
+	const struct loc *site;  /* the calling line; NULL at the top, below a run, or if unknown */
+	bool is_run, is_own;
+	struct amount total;
+	struct amount recursive; /* the part that came through the function again */
+	struct amount rest;      /* what no child has: self, unless this is a run */
+	struct shares ends;      /* of a run: where in the libraries its rest is spent */
+	VEC(uint32_t) children;  /* the costliest first */
+};
+
+struct outline {
+	VEC(struct outline_step) steps;
+};
+
+/* Library frames are not folded if the focus is on one, or if no code is the user's own. */
+struct outline outline_make(struct zoom *zoom, const struct event *event);
+void outline_release(struct outline *outline);

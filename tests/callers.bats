@@ -1,0 +1,191 @@
+#!/usr/bin/env bats
+# totext --callers and --tree, and the hint under a focus.
+load helpers
+
+setup_file() {
+	cd "$SHARED" || return
+	can_record || return 0
+	cp "$TESTS"/programs/calls.[ch] .
+	# Without PIE, a file offset plus the load address is what the symbolizer wants.
+	gcc -O1 -g -fno-omit-frame-pointer -no-pie -o calls calls.c
+	record perf.data -e cpu-clock:u -c 250000 -g ./calls
+	perf script --no-inline -F period,ip,dso >script
+	inline_chains >chains
+}
+
+# For each address of the program in perf's stacks: "OFFSET-STEP", then its frames, innermost first.
+inline_chains() {
+	local base offset step
+
+	base=$(readelf -lW calls | awk '$1 == "LOAD" { print $3; exit }')
+	awk 'NF == 1 { step = 0 } NF > 1 { if ($2 ~ /\/calls\)$/) print $1, step; step = 1 }' script | sort -u >places
+	while read -r offset step; do
+		printf '0x%x\n' $((base + 0x$offset - step))
+	done <places | llvm-symbolizer --obj=calls --output-style=JSON |
+		jq -r '.Symbol | map("\(.FunctionName) \(.FileName | sub(".*/"; "")):\(.Line)") | join("\t")' |
+		paste <(tr ' ' - <places) -
+}
+
+# reckoned INLINE AWK-ASSIGNMENT: the figures from perf script and llvm-symbolizer alone.
+reckoned() {
+	awk -v inline="$1" '
+		NR == FNR {
+			count = split($0, frames, "\t")
+			for (i = inline ? 2 : count; i <= count; i++)
+				chain[$1] = "\t" frames[i] chain[$1]
+			next
+		}
+		NF == 1 { period = $1; stack = ""; step = 0 }
+		NF > 1 { stack = ($2 ~ /\/calls\)$/ ? chain[$1 "-" step] : "\telsewhere -") stack; step = 1 }
+		NF == 0 { print period stack }
+	' "$SHARED/chains" "$SHARED/script" | awk -v "$2" -f "$TESTS/reckon-calls.awk"
+}
+
+report() {
+	hotlines --own "$SHARED/calls.c" --whole "$@" "$SHARED/perf.data"
+}
+
+caller_rows() {
+	sed -En 's/^ *([0-9.]+)%  (calls\.c:[0-9]+).*/\1 \2/p; s/^ *([0-9.]+)%  \(no line of yours\)/\1 none/p'
+}
+
+# Each row of a tree as "SELF TOTAL PATH".
+tree_rows() {
+	sed -n '/^ *self *total$/,/^$/p' | awk '/%/ {
+		step = substr($0, 19)
+		match(step, /^[ |+`]*/)
+		depth = RLENGTH / 2
+		step = substr(step, RLENGTH + 1)
+		sub(/,.*/, "", step)
+		sub(/ /, "=", step)
+		path[depth] = path[depth - 1] "/" step
+		printf "%.2f %.2f %s\n", substr($0, 1, 7), substr($0, 9, 7), path[depth]
+	}'
+}
+
+@test "the callers' shares equal a reckoning from perf script" {
+	need_perf
+	for function in grind reserve append store down even main; do
+		report --callers $function | caller_rows | same_rows <(reckoned 1 callers=$function) -
+	done
+	[ "$(reckoned 1 callers=grind | wc -l)" -ge 2 ]
+	report --callers grind --no-inline | caller_rows | same_rows <(reckoned 0 callers=grind) -
+}
+
+@test "every step of the tree equals a reckoning from perf script" {
+	need_perf
+	for function in main visit store down odd; do
+		report --tree --focus $function | tree_rows | same_rows <(reckoned 1 top=$function) -
+	done
+	report --tree --focus main --no-inline | tree_rows | same_rows <(reckoned 0 top=main) -
+	report --tree >tree
+	grep -q ' down, recursive$' tree
+	grep -q ' even, recursive$' tree
+}
+
+# stream "PERIOD FRAME..."...: a symbolized stream. Frames are outermost first, each FUNCTION:LINE;
+# a function whose name starts with "lib" lies in a system library.
+stream() {
+	printf '%s\n' "$@" | awk -v OFS='\t' '
+		BEGIN {
+			print "hotlines", 1
+			print "dso", 1, "/app", "-", "vaddr"
+			print "dso", 2, "/usr/lib/libx.so", "-", "vaddr"
+		}
+		{
+			stack = ""
+			for (i = 2; i <= NF; i++) {
+				split($i, part, ":")
+				dso = 1 + ($i ~ /^lib/)
+				file = dso == 1 ? "/app.c" : "/usr/include/x.h"
+				if (!(part[1] in funcs))
+					print "func", funcs[part[1]] = ++func_count, dso, part[1], file, 1000 + func_count, "-"
+				if (!($i in addrs)) {
+					print "addr", addrs[$i] = ++addr_count, dso, addr_count
+					print "loc", addr_count, 0, part[1], file, part[2], "-", funcs[part[1]]
+				}
+				stack = addrs[$i] (stack ? ";" : "") stack
+			}
+			print "stack", NR, stack
+			print "sample", "cycles", $1, 1, "-", "-", "-", "-", "@" NR, "-"
+		}
+		END { print "end" }'
+}
+
+example() {
+	stream '400 libstart:1 main:1 libpush:1 libgrow:1 liballoc:1' \
+		'200 libstart:1 main:2 work:10 liballoc:1' \
+		'100 libstart:1 main:2 work:10 libcopy:1 liballoc:1' \
+		'50 libstart:1 libexit:1 liballoc:1' \
+		'238 libstart:1 main:2 work:11' \
+		'6 libstart:1 main:3 libone:1' '6 libstart:1 main:4 libtwo:1' | periodagg "$@"
+}
+
+# The lines below the heading, without their padding.
+body() {
+	sed -E "1,/^$1/d; /^\$/,\$d; s/ +/ /g; s/^ //"
+}
+
+@test "callers name the library calls between, and sum to the function's total" {
+	example | totext --callers liballoc | body 'Your lines' | diff - <(printf '%s\n' \
+		'40.00% app.c:1 in main' 'through libpush' \
+		'30.00% app.c:10 in work' 'directly (20.00%)' 'through libcopy (10.00%)' \
+		'5.00% (no line of yours)' 'called by libexit' '75.00% in all')
+	example | totext --callers liballoc --top 1 | has '30.00%  1 more line'
+	example | totext --callers liballoc --percent local | has '53.33%  app.c:1 '
+	example --focus work | totext --callers liballoc | has '55.76%  app.c:10 '
+	example --exclude libpush | totext --callers liballoc | has '58.33%  in all'
+}
+
+@test "the tree folds library frames and sums small branches" {
+	example | totext --tree | body 'Call tree' | diff - <(printf '%s\n' 'self total' \
+		'100.00% libstart' '95.00% ` main' '23.80% 53.80% + app.c:2 work' \
+		'20.00% | + app.c:10 liballoc' '10.00% | ` app.c:10 libcopy' \
+		'40.00% + app.c:1 libpush' '1.20% ` 2 smaller calls')
+}
+
+@test "a focus starts the tree, and one on library code unfolds it" {
+	example --focus app.c:1 | totext --tree | body 'Call tree' | diff - <(printf '%s\n' '100.00% main' '100.00% ` app.c:1 libpush')
+	example --focus libpush | totext --tree | body 'Call tree' | diff - <(printf '%s\n' 'self total' \
+		'100.00% libpush' '100.00% ` x.h:1 libgrow' '100.00% 100.00% ` x.h:1 liballoc')
+}
+
+@test "what --dso leaves out has no name and no callers" {
+	example --dso app | totext --tree | has '42.11% .* app.c:1 \[other\]'
+	example --dso libx.so | totext --callers liballoc | has 'called by \[other\] (20.00%)'
+	example --dso app >app.tsv
+	fails_with 'dso leaves that function out' 'totext --callers liballoc app.tsv'
+}
+
+@test "a deep tree stays within the screen, and gives its depth" {
+	stream "1 $(printf 'f%d:1 ' {1..200})" | periodagg | COLUMNS=80 totext --tree >tree
+	grep -q ' 199  *` app.c:1 f200$' tree
+}
+
+@test "a stream that was folded and saved gives the same answers" {
+	need_perf
+	hotlines --fold --format tsv "$SHARED/perf.data" >saved.tsv
+	hotlines --own "$SHARED/calls.c" --whole --callers grind --tree saved.tsv | diff - <(report --callers grind --tree)
+}
+
+@test "both refuse what has no samples or no stacks, and write nothing" {
+	example >run.tsv
+	grep -v ^sample run.tsv >costs.tsv
+	stream '1 main:1' | periodagg >flat.tsv
+	perioddiff run.tsv run.tsv >diff.tsv
+	for option in --tree '--callers main'; do
+		fails_with 'no samples' "totext $option costs.tsv"
+		fails_with 'no call stacks; record with' "totext $option flat.tsv"
+		fails_with 'a diff holds no call stacks' "totext $option diff.tsv"
+		[ -z "$output" ]
+	done
+	fails_with 'the nearest are liballoc' 'totext --callers liballok run.tsv'
+	[ -z "$output" ]
+}
+
+@test "the hint goes to where the cost divides, and ends in a cycle" {
+	stream '50 main:1 liba:1 libb:1 libc:1 libd:1' '45 main:1 liba:1 libb:1 libc:2 libe:1' '5 main:1 liba:2' >chain.tsv
+	periodagg --focus main chain.tsv | totext | has '^3 steps deeper.*add --focus libc, or for one step --focus app.c:1$'
+	periodagg --focus libc chain.tsv | totext | has '^One step deeper: add --focus libd,'
+	stream '1 main:1 a:2 b:3 a:2 b:3' | periodagg --focus main | totext | has 'deeper.*add --focus [ab],'
+}

@@ -10,6 +10,7 @@ struct place {
 	const char *file, *start_file;
 	uint32_t line, column, start_line;
 	bool is_async_body; /* of a Rust async fn, whose symbol is that of a closure */
+	const char *scope;  /* the namespace of a symbol that is not mangled */
 };
 
 /* One of a place's numbers, as a row has it. */

@@ -26,6 +26,8 @@ const struct func *func_table_intern(struct func_table *functions, const struct 
 	}
 	func = functions->all.at[index];
 	func->entry = MIN(func->entry, wanted->entry);
+	if (wanted->scope != func->scope && text_order(wanted->scope, func->scope) < 0)
+		func->scope = wanted->scope;
 	return func;
 }
 

@@ -1,9 +1,6 @@
 #include "common/cost/identity.h"
 
-#include <inttypes.h>
-
 #include "common/cost/funcname.h"
-#include "common/io/path.h"
 
 /* Pointers and numbers only, so there is no padding to hash. */
 struct definition_key {
@@ -67,26 +64,6 @@ void identity_decide(struct profile *profile)
 const char *definition_column(const struct func *definition)
 {
 	return definition->has_other_names ? funcname_label(definition->name) : definition->name;
-}
-
-bool is_known_by_offset(const struct func *func)
-{
-	return func && func->entry != NONE && text_is(func->name, UNKNOWN_NAME);
-}
-
-const char *shown_name(const struct func *func)
-{
-	const struct func *definition = func->definition;
-
-	return is_known_by_offset(definition)
-		       ? intern_printf("%s+0x%" PRIx64, path_file_name(definition->dso->path),
-				       definition->entry)
-		       : funcname_label(definition->name);
-}
-
-const char *shown_row_name(const struct func *func, const char *column)
-{
-	return func ? shown_name(func) : funcname_label(column);
 }
 
 void extent_join(struct extent *whole, const struct extent *member)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/cost/profile.h"
+#include "common/cost/shown.h"
 
 /* Sets each func's `definition`: from the stream's member rows, or else by name and place. */
 void identity_decide(struct profile *profile);
@@ -12,9 +13,3 @@ void identity_decide(struct profile *profile);
 void extent_join(struct extent *whole, const struct extent *member);
 /* What to call a definition: one with several members goes without their template arguments. */
 const char *definition_column(const struct func *definition);
-/* True for a function of a stripped file that has bounds but no name. `func` may be NULL. */
-bool is_known_by_offset(const struct func *func);
-/* The short name that reports show, and that options take back: "std::map::find". */
-const char *shown_name(const struct func *func);
-/* The same for a row's name column. `func` is the row's, or NULL where it has only a name. */
-const char *shown_row_name(const struct func *func, const char *column);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "common/cost/funcname.h"
+#include "common/cost/libcname.h"
 #include "common/io/path.h"
 
 bool dso_is_named(const struct dso *dso, const char *words)
@@ -53,12 +54,28 @@ bool file_is_named(const char *file, const char *end)
 	return *end && str_chop(&rest, end) && (!rest.len || str_ends(rest, "/"));
 }
 
+/* `source` ends in a line and a column, which `where` may lack. */
+static bool jit_lies_at(const char *source, const char *where)
+{
+	struct str shorter;
+	uint64_t number;
+
+	for (int dropped = 0; !file_is_named(source, where); dropped++) {
+		if (dropped == 2 || !path_split_line(source, &shorter, &number))
+			return false;
+		source = intern(shorter);
+	}
+	return true;
+}
+
 /* `where` is a file, a file and first line, or a DSO. */
 static bool lies_at(const struct func *func, const char *where)
 {
 	struct str file;
 	uint64_t line, entry;
 
+	if (jit_source(func->name) && jit_lies_at(jit_source(func->name), where))
+		return true;
 	if (path_split_line(where, &file, &line))
 		return func->line == line && file_is_named(func->file, path_normalize(file));
 	if (str_starts(str_of(where), "0x") && str_to_hex(str_of(where), &entry))
@@ -66,15 +83,64 @@ static bool lies_at(const struct func *func, const char *where)
 	return file_is_named(func->file, where) || dso_is_named(func->dso, where);
 }
 
-static bool is_named(const struct func *func, const char *value)
-{
-	const char *at = strrchr(value, '@');
+/* How well some words fit a function. Only those that fit best are named. */
+enum fit { FIT_NONE, FIT_PARTLY, FIT_EXACTLY };
 
-	if (function_is_called(func->name, value) ||
-	    (is_known_by_offset(func) && text_is(shown_name(func), value)))
-		return true;
-	return at && at != value && lies_at(func, at + 1) &&
-	       function_is_called(func->name, intern((struct str){ value, (size_t)(at - value) }));
+static bool is_stub(const struct func *func)
+{
+	return str_ends(str_of(func->name), "@plt");
+}
+
+/* The shown name; for a stub, that of the function that it leads to. */
+static struct str short_name(const struct func *func)
+{
+	struct str name = str_of(shown_name(func));
+
+	str_chop(&name, "@plt");
+	return name;
+}
+
+/* glibc's memcpy and memmove are one piece of code, under either name. */
+static bool stands_in_for(const struct func *func, const char *name)
+{
+	return text_is(name, "memcpy") && text_is(libc_variant_of(func->name), "memmove");
+}
+
+/* True for "f::{lambda}", when a report shows "f::{lambda:12}". */
+static bool is_lambda_without_line(struct str shown, const char *name)
+{
+	return str_ends(shown, "}") && str_ends(str_of(name), "}") &&
+	       ends_with_part(intern_printf("%.*s}", (int)MIN(str_find_last(shown, ":"), shown.len),
+					    shown.at),
+			      name);
+}
+
+static enum fit name_fit(const struct func *func, const char *name)
+{
+	struct str shown = short_name(func);
+
+	if (str_is(shown, name) || text_is(shown_name(func), name) || stands_in_for(func, name) ||
+	    (!func->scope && text_is(func->name, name)))
+		return FIT_EXACTLY;
+	/* A diff shows the names of rows, without what only the func row knows. */
+	return function_is_called(func->name, name) || ends_with_part(intern(shown), name) ||
+			       is_lambda_without_line(shown, name) ||
+			       text_is(shown_row_name(NULL, func->name), name) ||
+			       (func->scope &&
+				function_is_called(intern_printf("%s::%s", func->scope, func->name),
+						   name))
+		       ? FIT_PARTLY
+		       : FIT_NONE;
+}
+
+static enum fit fit_of(const struct func *func, const char *words)
+{
+	const char *at = strrchr(words, '@');
+	enum fit fit = name_fit(func, words);
+
+	return !fit && at && at != words && lies_at(func, at + 1)
+		       ? name_fit(func, intern((struct str){ words, (size_t)(at - words) }))
+		       : fit;
 }
 
 const char *exact_words(const struct func *func)
@@ -86,7 +152,9 @@ const char *exact_words(const struct func *func)
 	if (func->column != NONE)
 		return intern_printf("%s@0x%" PRIx64, name, func->entry);
 	if (func->file && func->line != NONE)
-		return intern_printf("%s@%s:%" PRIu64, name, func->file, func->line);
+		return intern_printf("%s@%s:%" PRIu64, shown_name(func), func->file, func->line);
+	if (jit_source(func->name))
+		return intern_printf("%s@%s", shown_name(func), jit_source(func->name));
 	if (func->file)
 		return intern_printf("%s@%s", func->name, func->file);
 	return func->entry == NONE || text_is(func->name, UNKNOWN_NAME)
@@ -99,43 +167,140 @@ static bool picks_instantiations(const char *words)
 	return strchr(words, '<') && !strstr(words, "operator<");
 }
 
-struct funcs funcs_named(const struct profile *profile, const char *words, const bool *among,
-			 bool *marks)
+/* The C library's code, wherever it was linked or inlined, and the kernel's copy of its routines.
+ */
+static bool is_of_c_library(const struct func *func)
 {
-	struct numbering definitions = { 0 };
-	struct funcs named = { 0 };
+	struct str dso = str_of(path_file_name(func->dso->path)), name = str_of(func->name);
+
+	if (func->owner == OWNER_KERNEL)
+		return str_starts(name, "mem") || str_starts(name, "str");
+	return libc_public_name(func->name) || str_starts(dso, "libc.") ||
+	       str_starts(dso, "libc-") || str_starts(dso, "libm.") || str_starts(dso, "ld-") ||
+	       str_is(dso, "[vdso]") ||
+	       (func->owner != OWNER_USER && func->entry == NONE &&
+		str_has(interned_bytes(func->file), "/include/"));
+}
+
+/*
+ * Functions that show one name and have one key are one choice: the tiers of a JIT, a library's
+ * variants, wrappers and overloads, and the overloads of one file. Mere namesakes are not.
+ */
+static const void *choice_key(const struct func *func)
+{
+	static const char library;
+	const char *source = jit_source(func->name);
+
+	if (source)
+		return source;
+	if (is_of_c_library(func) ||
+	    (func->owner != OWNER_USER &&
+	     (strstr(shown_name(func), "::") || str_starts(str_of(func->name), "operator"))))
+		return &library;
+	return func->file && strchr(func->name, '(') && func->dso->addresses != ADDRESS_SCRIPT
+		       ? (const void *)func->file
+		       : func->definition;
+}
+
+/* Marks the funcs that fit best, and returns how well they do. */
+static enum fit mark_best(const struct profile *profile, const char *words, const bool *among,
+			  bool *marks)
+{
+	enum fit best = FIT_PARTLY;
 
 	vec_each_ptr(func, &profile->funcs) {
 		uint32_t index = func->key.index;
+		enum fit fit = !among || among[index] ? fit_of(func, words) : FIT_NONE;
 
-		marks[index] = (!among || among[index]) && is_named(func, words);
-		if (marks[index] &&
-		    numbering_intern(&definitions, pointer_key(func->definition)) == named.len)
-			vec_add(&named, func);
+		if (fit > best) {
+			memset(marks, 0, index * sizeof(*marks));
+			best = fit;
+		}
+		marks[index] = fit == best;
 	}
+	return best;
+}
+
+static bool leads_to_any(const struct func *stub, const struct funcs *choices, enum fit fit)
+{
+	vec_each_ptr(choice, choices)
+		if (fit == FIT_EXACTLY || str_equal(short_name(stub), short_name(choice)))
+			return true;
+	return false;
+}
+
+/* A stub goes with the function that it leads to. It is a choice only where there is no other. */
+static void settle_stubs(const struct profile *profile, bool *marks, enum fit fit,
+			 struct funcs *choices)
+{
+	bool any_function = choices->len;
+
+	vec_each_ptr(func, &profile->funcs) {
+		if (!marks[func->key.index] || !is_stub(func) || leads_to_any(func, choices, fit))
+			continue;
+		if (any_function)
+			marks[func->key.index] = false;
+		else
+			vec_add(choices, func);
+	}
+}
+
+static struct funcs list_choices(const struct profile *profile, const bool *marks, enum fit fit)
+{
+	struct numbering keys = { 0 };
+	struct funcs choices = { 0 };
+
+	vec_each_ptr(func, &profile->funcs) {
+		const struct func *definition = func->definition;
+
+		if (marks[func->key.index] && !is_stub(func) &&
+		    numbering_intern(&keys, pointer_key(fit == FIT_EXACTLY ? choice_key(definition)
+									   : definition)) ==
+			    choices.len)
+			vec_add(&choices, func);
+	}
+	numbering_release(&keys);
+	return choices;
+}
+
+static void mark_whole_definitions(const struct profile *profile, bool *marks)
+{
+	vec_each_ptr(func, &profile->funcs)
+		marks[func->definition->key.index] |= marks[func->key.index];
+	vec_each_ptr(func, &profile->funcs)
+		marks[func->key.index] = marks[func->definition->key.index];
+}
+
+struct funcs funcs_named(const struct profile *profile, const char *words, const bool *among,
+			 bool *marks)
+{
+	enum fit fit = mark_best(profile, words, among, marks);
+	struct funcs choices = list_choices(profile, marks, fit);
+
+	settle_stubs(profile, marks, fit, &choices);
 	if (!picks_instantiations(words))
-		vec_each_ptr(func, &profile->funcs)
-			marks[func->key.index] =
-				numbering_find(&definitions, pointer_key(func->definition)) !=
-				NO_INDEX;
-	numbering_release(&definitions);
-	return named;
+		mark_whole_definitions(profile, marks);
+	return choices;
 }
 
 static bool names_no_other(const struct profile *profile, const char *words,
 			   const struct func *func)
 {
+	enum fit fit = fit_of(func, words);
+
 	vec_each_ptr(other, &profile->funcs)
-		if (other->definition != func->definition && is_named(other, words))
+		if (!fit || (other->definition != func->definition && fit_of(other, words) >= fit &&
+			     !(is_stub(other) && str_equal(short_name(other), short_name(func)))))
 			return false;
-	return is_named(func, words);
+	return true;
 }
 
 const char *shortest_words(const struct profile *profile, const struct func *func)
 {
-	const char *last = funcname_last(func->name),
+	const char *shown = shown_name(func),
+		   *last = is_lambda(func) ? shown : funcname_last(shown),
 		   *home = path_base(text_or(func->file, func->dso->path));
-	const char *const choices[] = { last, funcname_plain(func->name),
+	const char *const choices[] = { last, is_lambda(func) ? shown : funcname_plain(shown),
 					intern_printf("%s@%s", last, home),
 					intern_printf("%s@%s:%" PRIu64, last, home, func->line) };
 

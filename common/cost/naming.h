@@ -4,10 +4,12 @@
 #include "common/cost/profile.h"
 
 /*
- * Marks, by index, the funcs that `words` names: NAME or NAME@PLACE, where the name may lack its
- * namespace, template arguments or parameters. A whole definition is marked, unless template
- * arguments pick among its members. `among`, if set, marks the only funcs to consider. Returns
- * one member of each definition named; the caller releases the list.
+ * Marks, by index, the funcs that `words` names: NAME or NAME@PLACE, where the name is a shown one
+ * or the compiler's, and may lack its namespace, template arguments or parameters. An exact name
+ * wins over partial ones. A whole definition is marked, unless template arguments pick among its
+ * members. `among`, if set, marks the only funcs to consider. Returns one func for each choice, so
+ * more than one if the words are ambiguous; the caller releases the list. A function's variants,
+ * overloads, inline wrappers and stubs are one choice.
  */
 struct funcs funcs_named(const struct profile *profile, const char *words, const bool *among,
 			 bool *marks);

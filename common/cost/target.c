@@ -5,6 +5,7 @@
 #include "common/cost/facts.h"
 #include "common/cost/funcname.h"
 #include "common/cost/naming.h"
+#include "common/cost/shown.h"
 #include "common/io/path.h"
 
 enum { LISTED_MAX = 8, COMPARED_MAX = 64 };
@@ -109,11 +110,11 @@ static int no_such_function(const struct survey *survey, const struct select *op
 
 	vec_each_ptr(func, &survey->profile->funcs) {
 		const char *last =
-			survey->funcs[func->key.index] ? funcname_last(func->name) : NULL;
+			survey->funcs[func->key.index] ? funcname_last(shown_name(func)) : NULL;
 
 		if (last)
-			vec_add(&near, (struct choice){ name_distance(last, wanted),
-							funcname_plain(func->name) });
+			vec_add(&near,
+				(struct choice){ name_distance(last, wanted), shown_name(func) });
 	}
 	return fail(option,
 		    no_sample(survey, survey->has_path

@@ -120,3 +120,24 @@ bool path_is_under(const char *path, const char *folder)
 	return len && strncmp(path, folder, len) == 0 &&
 	       (!path[len] || path[len] == '/' || folder[len - 1] == '/');
 }
+
+/* `extensions` are separated by spaces. */
+static bool has_extension(const char *path, const char *extensions)
+{
+	const char *dot = path ? strrchr(path, '.') : NULL;
+
+	for (struct str rest = str_of(extensions); dot && rest.len;)
+		if (str_is(str_cut(&rest, ' '), dot + 1))
+			return true;
+	return false;
+}
+
+bool path_is_cxx(const char *path)
+{
+	return has_extension(path, "cc cpp cxx c++ C hh hpp hxx tcc");
+}
+
+bool path_is_fortran(const char *path)
+{
+	return has_extension(path, "f f90 f95 f03 f08 for F F90 F95 F03 F08");
+}

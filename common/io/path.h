@@ -25,3 +25,6 @@ const char *path_real(const char *path);
 const char *path_as_argument(const char *path);
 /* True if `path` is `folder` or lies below it. */
 bool path_is_under(const char *path, const char *folder);
+/* By the extension of a source file, which may be NULL. */
+bool path_is_cxx(const char *path);
+bool path_is_fortran(const char *path);

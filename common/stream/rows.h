@@ -194,12 +194,14 @@ struct func {
 	const struct dso *dso;
 	const char *name, *file;
 	uint64_t line, entry;
-	uint64_t column; /* only where functions share a line: in minified code */
+	uint64_t column;   /* only where functions share a line: in minified code */
+	const char *scope; /* the namespace that `name` lacks, if the debug information has one */
 	const char *extra;
 	/* Not columns. */
 	const struct func *definition; /* the member that stands for all: see identity.h */
 	bool has_other_names;          /* it does so for members that are named otherwise */
 	enum owner owner;
+	const char *shown; /* kept by shown_name */
 };
 
 struct funcs {

@@ -134,6 +134,7 @@ static const struct column func_columns[] = {
 	NUMBER_OPT(func, line, "first_line"),
 	HEX_OPT(func, entry, "entry"),
 	NUMBER_OPT(func, column, "first_column"),
+	NAME_OPT(func, scope, "scope"),
 };
 
 static const struct column loc_columns[] = {

@@ -3,6 +3,7 @@
 #include "calls.h"
 #include "common/binary/demangle.h"
 #include "doubts.h"
+#include "enclosing.h"
 #include "lambdas.h"
 #include "named.h"
 #include "shortnames.h"
@@ -15,6 +16,7 @@ void answers_prepare(const struct batch *batch)
 		symbolizer_correct((*job)->symbolizer, (*job)->image.files.debug);
 		doubts_find(*job);
 		lambdas_place((*job)->symbolizer, (*job)->image.files.debug);
+		enclosing_find((*job)->symbolizer, (*job)->image.files.debug);
 		shortnames_part((*job)->symbolizer, (*job)->image.files.debug);
 	}
 }
@@ -82,7 +84,8 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 				     .file = text_or(place->start_file, place->file),
 				     .line = place_number(place->start_line),
 				     .entry = NONE,
-				     .column = NONE };
+				     .column = NONE,
+				     .scope = place->scope };
 
 		if (loc.depth == chain.len - 1)
 			describe_holder(&func, place, symbol, entry);

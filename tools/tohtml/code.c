@@ -1,5 +1,5 @@
 /* The instructions, and which of them each address lies in. Declared in parts.h. */
-#include "common/cost/funcname.h"
+#include "common/cost/shown.h"
 #include "parts.h"
 
 struct code {
@@ -104,7 +104,8 @@ static void write_sites(struct data *data)
 	data_open_table(data, "sites", "outer plain file line");
 	vec_each_ptr(site, &data->profile->sites) {
 		data_index(data, site->outer ? site->outer->key.index : NO_INDEX);
-		data_name(data, funcname_label(text_or(site->function, intern_text(UNKNOWN_NAME))));
+		data_name(data,
+			  shown_row_name(NULL, text_or(site->function, intern_text(UNKNOWN_NAME))));
 		data_name(data, site->file);
 		data_number(data, site->line);
 	}

@@ -1,6 +1,7 @@
 /* The rows of a diff. Declared in parts.h. */
 #include <inttypes.h>
 
+#include "common/cost/shown.h"
 #include "parts.h"
 
 static void write_change(struct json *json, const struct change *change)
@@ -24,7 +25,7 @@ static void write_delta(struct json *json, const struct delta *delta)
 	json_open(json, NULL, '{');
 	write_change(json, &delta->change);
 	json_raw(json, "totalChange", "%" PRId64, delta->total_change);
-	json_text(json, "name", text_or(delta->function, ""));
+	json_text(json, "name", delta->function ? shown_row_name(NULL, delta->function) : "");
 	json_text(json, "file", text_or(delta->file, text_or(delta->dso_path, "")));
 	json_optional(json, "oldLine", delta->old_line);
 	json_optional(json, "newLine", delta->new_line);

@@ -1,6 +1,5 @@
 /* The stacks and what they are made of, from which the page adds up costs. Declared in parts.h. */
 #include "common/cost/callpath.h"
-#include "common/cost/funcname.h"
 #include "common/cost/identity.h"
 #include "parts.h"
 

@@ -1,6 +1,5 @@
 #include "calls.h"
 
-#include "common/cost/funcname.h"
 #include "common/cost/identity.h"
 
 enum { CALLEES_SHOWN = 5 };
@@ -62,7 +61,7 @@ static void put_how(struct report *report, const struct bycall *row)
 	/* Frame pointers also skip the caller of a function that has not set one up. */
 	put_wrapped(&report->screen, DIM,
 		    intern_printf(" through %s (tail call%s)",
-				  shorten_name(funcname_label(missing), CALL_NAME_ROOM),
+				  shorten_name(shown_row_name(NULL, missing), CALL_NAME_ROOM),
 				  text_is(profile_meta(report->profile, "stacks"), "fp")
 					  ? " or lost frame"
 					  : ""));

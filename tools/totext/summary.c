@@ -155,7 +155,8 @@ static const char *function_place(const struct report *report, const struct cost
 {
 	const struct byfunc *row = (const struct byfunc *)cost;
 
-	return row->file ? report_place(report, row->file, row->line) : path_base(row->dso_path);
+	return row->file ? report_place(report, row->file, row->line)
+			 : text_or(shown_jit_place(row->function), path_base(row->dso_path));
 }
 
 static const char *function_name(const struct cost *cost, size_t room)

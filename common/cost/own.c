@@ -3,65 +3,14 @@
 #include "common/binary/kallsyms.h"
 #include "common/io/path.h"
 
-static bool starts_with_any(const char *path, const char *const *prefixes)
-{
-	for (; *prefixes; prefixes++)
-		if (str_starts(str_of(path), *prefixes))
-			return true;
-	return false;
-}
-
-bool dso_is_executable(const struct dso *dso)
-{
-	struct str base = str_of(path_file_name(dso->path));
-
-	return dso->addresses != ADDRESS_MODULE && !str_starts(base, "[") &&
-	       !str_ends(base, ".so") && !str_has(base, ".so.");
-}
-
-bool dso_is_system(const struct dso *dso)
-{
-	static const char *const prefixes[] = {
-		"/lib/",       "/lib32/",     "/lib64/", "/usr/lib/", "/usr/lib32/",
-		"/usr/lib64/", "/system/lib", "/apex/",  "[kernel",   "[vdso",
-		"[builtin]",   "node:",       NULL
-	};
-
-	return dso->addresses == ADDRESS_MODULE || starts_with_any(dso->path, prefixes);
-}
-
-bool file_is_system(const char *file)
-{
-	static const char *const prefixes[] = { "/usr/lib/",
-						"/usr/lib64/",
-						"/usr/local/include/",
-						"/usr/local/go/",
-						"/usr/share/",
-						"/rustc/",
-						"/rust/deps/",
-						"/cargo/registry/",
-						"library/core/",
-						"library/alloc/",
-						"library/std/",
-						"node:",
-						NULL };
-	static const char *const parts[] = { "/usr/include/",
-					     "/include/c++/",
-					     "/lib/gcc/",
-					     "/lib/clang/",
-					     "/lib/rustlib/",
-					     "/.cargo/registry/",
-					     "/libstdc++-v3/",
-					     "/libgcc/",
-					     "/pkg/mod/",
-					     "node_modules/",
-					     NULL };
-
-	for (const char *const *part = parts; *part; part++)
-		if (strstr(file, *part))
-			return true;
-	return starts_with_any(file, prefixes);
-}
+/* What the profile's functions, taken together, show of one DSO. */
+struct traits {
+	bool is_foreign;  /* none of it is the user's */
+	bool is_packaged; /* only its source files could show that it is */
+	bool is_go;
+	bool has_libc;       /* linked statically */
+	const char *go_root; /* or NULL */
+};
 
 const struct dso *main_executable(const struct profile *profile)
 {
@@ -93,33 +42,66 @@ bool path_looks_own(const struct profile *profile, const char *path)
 	return !profile->own_prefixes.len && !file_is_system(path);
 }
 
-static bool may_hold_own_code(const struct profile *profile, const struct dso *dso)
+/* A distribution ships its programs' debug information apart from them. */
+static bool has_debug_package(const struct dso *dso)
 {
-	return profile->own_prefixes.len || !dso_is_system(dso);
+	const char *debug = dso->bin ? dso->bin->debug : NULL;
+
+	return debug && (strstr(debug, "/usr/lib/debug/") || strstr(debug, "/debuginfod_client/"));
+}
+
+/* By DSO index. The caller frees the array. */
+static struct traits *find_traits(const struct profile *profile)
+{
+	struct traits *all = xcalloc(profile->dsos.len + 1, sizeof(*all));
+
+	vec_each_ptr(dso, &profile->dsos) {
+		struct traits *traits = &all[dso->key.index];
+
+		traits->is_packaged = dso_is_packaged(dso) || dso_is_runtime(dso);
+		traits->is_foreign =
+			dso_is_system(dso) || (traits->is_packaged && has_debug_package(dso));
+	}
+	vec_each_ptr(func, &profile->funcs) {
+		struct traits *traits = &all[func->dso->key.index];
+
+		traits->is_go |= str_starts(str_of(func->name), "runtime.");
+		traits->has_libc |= !func->file && name_is_inside_libc(func->name);
+		if (!traits->go_root)
+			traits->go_root = go_root_of(func);
+	}
+	return all;
+}
+
+static bool may_be_own(const struct profile *profile, const struct traits *traits, const char *file)
+{
+	return profile->own_prefixes.len ||
+	       !(traits->is_foreign ||
+		 (traits->go_root && str_starts(str_of(file), traits->go_root)));
 }
 
 /* Adds an own row for a file in a DSO, the first time that it is asked about. */
-static void judge(struct profile *profile, struct table *judged, const struct dso *dso,
-		  const char *file)
+static void judge(struct profile *profile, const struct traits *traits, struct table *judged,
+		  struct own place)
 {
-	const struct own place = { file, dso };
-
-	if (file && table_add(judged, &place, sizeof(place)) && may_hold_own_code(profile, dso) &&
-	    path_looks_own(profile, file))
+	if (place.file && table_add(judged, &place, sizeof(place)) &&
+	    may_be_own(profile, &traits[place.dso->key.index], place.file) &&
+	    path_looks_own(profile, place.file))
 		profile_put(profile, ROW_OWN, &place);
 }
 
-static void find_own_files(struct profile *profile)
+static void find_own_files(struct profile *profile, const struct traits *traits)
 {
 	struct table judged = { 0 };
 
 	vec_each_ptr(func, &profile->funcs)
-		judge(profile, &judged, func->dso, func->file);
+		judge(profile, traits, &judged, (struct own){ func->file, func->dso });
 	vec_each_ptr(loc, &profile->locs)
-		judge(profile, &judged, loc->addr->dso, loc->file);
+		judge(profile, traits, &judged, (struct own){ loc->file, loc->addr->dso });
 	vec_each_ptr(spot, &profile->byspot)
 		if (spot->func)
-			judge(profile, &judged, spot->func->dso, spot->file);
+			judge(profile, traits, &judged,
+			      (struct own){ spot->file, spot->func->dso });
 	table_release(&judged);
 }
 
@@ -128,24 +110,45 @@ static bool is_listed(const struct table *places, const struct dso *dso, const c
 	return table_find(places, &(struct own){ file, dso }, sizeof(struct own)) != NO_INDEX;
 }
 
-static enum owner owner_of(const struct profile *profile, const struct table *places,
-			   const struct func *func)
+static bool is_own_without_file(const struct traits *traits, const struct func *func)
 {
+	const struct dso *dso = func->dso;
+
+	if (traits->is_foreign || dso->addresses == ADDRESS_NONE || dso->path[0] == '[')
+		return false;
+	if (dso->addresses == ADDRESS_SCRIPT)
+		return !file_is_system(dso->path);
+	if (dso->addresses == ADDRESS_JIT)
+		return !name_is_jit_library(func->name);
+	/* Beside sources of the user's, these are libc's many helpers, or the main that rustc adds.
+	 */
+	if (dso->own && (traits->has_libc || text_is(func->name, "main")))
+		return false;
+	return (dso->own || !traits->is_packaged) && !name_is_toolchains(func->name) &&
+	       !(traits->is_go && name_is_go_standard(func->name));
+}
+
+static enum owner owner_of(const struct profile *profile, const struct table *places,
+			   const struct traits *traits, const struct func *func)
+{
+	if (func->dso->addresses == ADDRESS_SCRIPT && text_is(func->name, IDLE_NAME))
+		return OWNER_IDLE;
 	if (func->file ? is_listed(places, func->dso, func->file)
-		       : !profile->own_prefixes.len && !dso_is_system(func->dso))
+		       : !profile->own_prefixes.len && is_own_without_file(traits, func))
 		return OWNER_USER;
 	return dso_is_kernel(func->dso) ? OWNER_KERNEL : OWNER_LIBRARY;
 }
 
 void own_decide(struct profile *profile)
 {
+	struct traits *traits = find_traits(profile);
 	struct table places = { 0 };
 
 	vec_each_ptr(select, &profile->selects)
 		if (text_is(select->option, "own") && select->value)
 			add_prefix(&profile->own_prefixes, select->value);
 	if (!profile->members.len)
-		find_own_files(profile);
+		find_own_files(profile, traits);
 	vec_each_ptr(own, &profile->owns) {
 		table_add(&places, own, sizeof(*own));
 		numbering_intern(&profile->own_files, pointer_key(own->file));
@@ -154,10 +157,11 @@ void own_decide(struct profile *profile)
 	vec_each_ptr(loc, &profile->locs)
 		loc->own = loc->line != NONE && is_listed(&places, loc->addr->dso, loc->file);
 	vec_each_ptr(func, &profile->funcs)
-		func->owner = owner_of(profile, &places, func);
+		func->owner = owner_of(profile, &places, &traits[func->dso->key.index], func);
 	vec_each_ptr(member, &profile->members)
 		profile->funcs.at[member->func->key.index]->owner = member->owner;
 	table_release(&places);
+	free(traits);
 }
 
 bool file_is_own(const struct profile *profile, const char *file)

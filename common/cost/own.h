@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "common/cost/origin.h"
 #include "common/cost/profile.h"
 
 /* Sets `own` in each dso and loc, and `owner` in each func: from the stream's rows, if it has them.
@@ -12,10 +13,5 @@ bool file_is_own(const struct profile *profile, const char *file);
 /* What would be decided for any path. */
 bool path_looks_own(const struct profile *profile, const char *path);
 
-/* These go by the path alone. */
-bool dso_is_system(const struct dso *dso);
-bool file_is_system(const char *file);
-/* False for the kernel, the vdso and shared libraries. */
-bool dso_is_executable(const struct dso *dso);
 /* The executable on the most stacks, or NULL. */
 const struct dso *main_executable(const struct profile *profile);

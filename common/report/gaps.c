@@ -1,52 +1,203 @@
 #include "common/report/gaps.h"
 
+#include "common/cost/own.h"
+#include "common/report/packages.h"
+
+/* In percent. Below it, nobody would install a package. */
+#define PACKAGE_ASKED_MIN 1.0
+
 uint64_t gaps_reached(const struct profile *profile, const struct total *total)
 {
 	uint64_t reached = total->selected.period;
 
+	/* This takes in what has no line and yet is no gap: idle time, and what --dso left out. */
+	vec_each_ptr(row, &profile->byline)
+		if (row->cost.event == total->event && row->line == NONE)
+			reached -= MIN(reached, row->cost.self.period);
 	vec_each_ptr(gap, &profile->gaps)
-		if (gap->cost.event == total->event && gap_hides_source(gap))
+		if (gap->cost.event == total->event && gap->stage == STAGE_SRCANNOT)
 			reached -= MIN(reached, gap->cost.self.period);
-	vec_each_ptr(cost, &profile->bydso)
-		if (cost->cost.event == total->event && !cost->dso)
-			reached -= MIN(reached, cost->cost.self.period);
 	return reached;
 }
 
-static bool is_larger(const struct gap *a, const struct gap *b)
+/* The user's share of the code that has one reason in one DSO, or of one source file. */
+struct own_part {
+	uint64_t period;
+	bool exists;
+};
+
+struct own_parts {
+	struct numbering keys;
+	VEC(struct own_part) all;
+};
+
+static uint64_t binary_key(const struct dso *dso, enum reason reason)
 {
-	return a->cost.self.period != b->cost.self.period
-		       ? a->cost.self.period > b->cost.self.period
-		       : strcmp(a->subject, b->subject) < 0;
+	/* The top bit keeps it apart from the address of a file's name. */
+	return pair_key(dso->key.index | 1U << 31, reason);
 }
 
-static int by_costliest_group(const void *left, const void *right)
+static struct own_part *own_part_at(struct own_parts *parts, uint64_t key)
+{
+	uint32_t index = numbering_intern(&parts->keys, key);
+
+	if (index == parts->all.len)
+		vec_add(&parts->all, (struct own_part){ 0 });
+	return &parts->all.at[index];
+}
+
+static void add_own_part(struct own_parts *parts, uint64_t key, uint64_t period)
+{
+	struct own_part *part = own_part_at(parts, key);
+
+	*part = (struct own_part){ part->period + period, true };
+}
+
+static struct own_parts find_own_parts(const struct profile *profile, const struct event *event)
+{
+	struct own_parts parts = { 0 };
+
+	vec_each_ptr(row, &profile->byaddr) {
+		const struct loc *loc = row->addr ? row->addr->loc : NULL;
+
+		if (row->cost.event == event && loc && loc->func &&
+		    loc->func->owner == OWNER_USER &&
+		    (loc->line == NONE || reason_has_line(loc->reason)))
+			add_own_part(&parts,
+				     binary_key(row->addr->dso,
+						loc->reason ? loc->reason : REASON_NO_LINE),
+				     row->cost.self.period + row->cost.inlined.period);
+	}
+	vec_each_ptr(row, &profile->byown)
+		if (row->cost.event == event && row->file)
+			add_own_part(&parts, pointer_key(row->file), row->cost.self.period);
+	return parts;
+}
+
+/* What a gap hides of the user's code, as a group of one. Its cost is 0 if it hides none. */
+static struct gap_group own_share(const struct profile *profile, struct own_parts *parts,
+				  const struct gap *gap)
+{
+	struct gap_group share = { gap, .count = 1, .hides_own = true };
+	uint64_t self = gap->cost.self.period;
+
+	if (gap->stage == STAGE_SRCANNOT && file_is_own(profile, gap->subject)) {
+		share.period = share.affected = self;
+		if (gap->reason != REASON_PAST_END)
+			share.affected =
+				MAX(self, own_part_at(parts, pointer_key(gap->subject))->period);
+	} else if (gap->stage == STAGE_ASMANNOT) {
+		share.period = share.affected = gap->dso && gap->dso->own ? self : 0;
+	} else if (gap->dso) {
+		const struct own_part *part = own_part_at(parts, binary_key(gap->dso, gap->reason));
+
+		share.period = share.affected = MIN(self, part->period);
+		/* A program without any lines also hides which of them call the libraries. */
+		if (part->exists && !gap->dso->own) {
+			share.period = self;
+			share.affected = gap->cost.total.period;
+		}
+	}
+	return share;
+}
+
+static int by_owner_and_cost(const void *left, const void *right)
 {
 	const struct gap_group *a = left, *b = right;
 
-	return a->period != b->period ? ORDER(b->period, a->period)
-				      : strcmp(a->largest->subject, b->largest->subject);
+	if (a->hides_own != b->hides_own)
+		return a->hides_own ? -1 : 1;
+	return a->affected != b->affected ? ORDER(b->affected, a->affected)
+					  : strcmp(a->largest->subject, b->largest->subject);
+}
+
+/* Each gap as a group of one, or as two where only a part of it is the user's. */
+static struct gap_groups split_by_owner(const struct profile *profile, const struct event *event)
+{
+	struct own_parts parts = find_own_parts(profile, event);
+	struct gap_groups shares = { 0 };
+
+	vec_each_ptr(gap, &profile->gaps) {
+		struct gap_group own;
+		uint64_t rest;
+
+		if (gap->cost.event != event)
+			continue;
+		own = own_share(profile, &parts, gap);
+		rest = gap->cost.self.period - own.period;
+		if (own.affected)
+			vec_add(&shares, own);
+		if (rest)
+			vec_add(&shares, (struct gap_group){ gap, rest, rest, 1 });
+	}
+	numbering_release(&parts.keys);
+	vec_release(&parts.all);
+	vec_sort(&shares, by_owner_and_cost);
+	return shares;
+}
+
+/* One sample can pass through several binaries, so there the sum is only a lower bound. */
+static void merge(struct gap_group *group, const struct gap_group *more)
+{
+	group->period += more->period;
+	group->count += more->count;
+	if (group->largest->stage == STAGE_SRCANNOT && more->largest->stage == STAGE_SRCANNOT)
+		group->affected += more->affected;
+	group->affected = MAX(MAX(group->affected, more->affected), group->period);
 }
 
 struct gap_groups gaps_group(const struct profile *profile, const struct event *event)
 {
-	struct gap_groups groups = { 0 };
-	struct numbering cures = { 0 };
+	struct gap_groups shares = split_by_owner(profile, event), groups = { 0 };
+	struct table cures = { 0 };
 
-	vec_each_ptr(gap, &profile->gaps) {
-		struct gap_group *group;
-		uint32_t index;
+	vec_each(share, &shares) {
+		const uint64_t key[] = { pointer_key(share->largest->advice), share->hides_own };
+		uint32_t index = table_intern(&cures, key, sizeof(key));
 
-		if (gap->cost.event != event || !amount_any(gap->cost.self))
-			continue;
-		index = numbering_intern(&cures, (uintptr_t)gap->advice);
-		vec_extend(&groups, index + 1);
-		group = &groups.at[index];
-		if (!group->count++ || is_larger(gap, group->largest))
-			group->largest = gap;
-		group->period += gap->cost.self.period;
+		if (index == groups.len)
+			vec_add(&groups, *share);
+		else
+			merge(&groups.at[index], share);
 	}
-	numbering_release(&cures);
-	vec_sort(&groups, by_costliest_group);
+	table_release(&cures);
+	vec_release(&shares);
+	vec_sort(&groups, by_owner_and_cost);
 	return groups;
+}
+
+const char *gaps_cure(const struct gap_group *group, const struct total *total)
+{
+	const struct gap *gap = group->largest;
+	const struct bin *bin = gap->dso ? gap->dso->bin : NULL;
+	const char *package = NULL;
+
+	if (bin && bin->reason == REASON_NO_LINE_TABLE && gap->reason == REASON_NO_LINE_TABLE &&
+	    percent(group->affected, total->selected.period) >= PACKAGE_ASKED_MIN)
+		package = debug_package_of(bin);
+	return package ? intern_printf("apt install %s, or use --debuginfod", package)
+		       : text_or(gap->advice, "");
+}
+
+const char *gaps_coverage(const struct profile *profile, const struct total *total)
+{
+	struct gap_groups groups = gaps_group(profile, total->event);
+	struct gap_group sum = { 0 };
+	size_t causes = 0;
+	double share;
+
+	vec_each(group, &groups) {
+		if (!group->hides_own || !gap_hides_source(group->largest))
+			continue;
+		if (causes++)
+			merge(&sum, group);
+		else
+			sum = *group;
+	}
+	vec_release(&groups);
+	share = percent(sum.affected, total->selected.period);
+	if (share < GAP_NOTED_MIN)
+		return "";
+	return intern_printf("your source cannot be shown for %s%.1f%%",
+			     causes > 1 && share < 100 ? "at least " : "", share);
 }

@@ -11,11 +11,17 @@ static inline bool gap_hides_source(const struct gap *gap)
 /* The event's period that reached a source line: one with text, if srcannot has run. */
 uint64_t gaps_reached(const struct profile *profile, const struct total *total);
 
+/* Gaps smaller than this, in percent, are not worth a reader's time. */
+#define GAP_NOTED_MIN 0.1
+
 /* Gaps with one cure are reported as one: the sources of libc are a hundred files. */
 struct gap_group {
 	const struct gap *largest;
-	uint64_t period; /* their self cost */
+	uint64_t period;   /* their self cost */
+	uint64_t affected; /* the same; for the user's code, with what it calls. Reports show this.
+			    */
 	size_t count;
+	bool hides_own; /* the code is the user's */
 };
 
 struct gap_groups {
@@ -23,5 +29,10 @@ struct gap_groups {
 	size_t len, cap;
 };
 
-/* The event's gaps that have self cost, the costliest first. The caller releases the list. */
+/* The event's gaps: those in the user's code, then the rest, each the costliest first. The caller
+ * releases the list. */
 struct gap_groups gaps_group(const struct profile *profile, const struct event *event);
+/* The group's advice, made exact by this machine's package manager if the gap is worth asking. */
+const char *gaps_cure(const struct gap_group *group, const struct total *total);
+/* How much of the user's code cannot be shown, as a clause without a full stop; "" if none. */
+const char *gaps_coverage(const struct profile *profile, const struct total *total);

@@ -1,7 +1,10 @@
 #include "advice.h"
 
 #include <inttypes.h>
+#include <sys/utsname.h>
 
+#include "common/cost/facts.h"
+#include "common/cost/origin.h"
 #include "common/io/path.h"
 
 /* A system-wide recording from another machine lacks hundreds of binaries. */
@@ -49,6 +52,20 @@ static void judge_missing(struct job *job)
 				  path_file_name(dso->path), id));
 }
 
+/* Every binary is at hand where the recording was made, and a stream needs none of them. */
+static void advise_if_moved(const struct batch *batch, struct job *job)
+{
+	const char *host = profile_meta(&batch->profile, "host");
+	struct utsname here;
+
+	if (host && *host && uname(&here) == 0 && strcmp(host, here.nodename) != 0)
+		set(&job->bin, job->bin.reason,
+		    intern_printf(
+			    "recorded on %s: run hotlines --format tsv -o saved.tsv there, and "
+			    "report on saved.tsv; otherwise, %s",
+			    host, job->bin.advice));
+}
+
 static void judge_without_lines(struct job *job)
 {
 	const struct binary *code = job->image.files.code;
@@ -64,6 +81,11 @@ static void judge_without_lines(struct job *job)
 			    "names PACKAGE), give that file's folder with --sym-dir, or use "
 			    "--debuginfod",
 			    path_file_name(path)));
+	else if (dso_is_system(job->image.dso) || dso_is_runtime(job->image.dso))
+		set(&job->bin, REASON_NO_LINE_TABLE,
+		    intern_printf("%s came without debug information; for its lines, use a build "
+				  "with -g, or --debuginfod",
+				  path_file_name(path)));
 	else
 		set(&job->bin, REASON_NO_LINE_TABLE,
 		    "compile it with -g (Cargo.toml: debug = true under [profile.release]) and do "
@@ -93,6 +115,9 @@ void advice_judge(const struct batch *batch, struct job *job)
 		    intern_printf("%s has %" PRIu64
 				  " bytes, more than --max-size allows; raise that limit",
 				  lines->path, (uint64_t)lines->info.st_size));
+	if ((job->bin.reason == REASON_NO_BINARY && !dso_is_kernel(dso)) ||
+	    job->bin.reason == REASON_OTHER_BUILD)
+		advise_if_moved(batch, job);
 }
 
 /* Without offsets, the binary would add nothing to perf script's text. */

@@ -35,7 +35,7 @@ void put_gaps(const struct files *files, const struct total *total, const char *
 		put_line(to,
 			 intern_printf(
 				 "%s%s of %s: %s: %s%s; %s", lead,
-				 figure(files, total, group->period), total->event->name,
+				 figure(files, total, group->affected), total->event->name,
 				 reason_phrase(group->largest->reason), group->largest->subject,
 				 group->count > 1 ? intern_printf(" and %zu more", group->count - 1)
 						  : "",

@@ -4,18 +4,19 @@
 #include "common/report/phrases.h"
 #include "parts.h"
 
-static void write_gaps(struct json *json, const struct profile *profile, const struct event *event)
+static void write_gaps(struct json *json, const struct profile *profile, const struct total *total)
 {
-	struct gap_groups groups = gaps_group(profile, event);
+	struct gap_groups groups = gaps_group(profile, total->event);
 
 	json_open(json, "gaps", '[');
 	vec_each(group, &groups) {
 		json_open(json, NULL, '{');
-		json_number(json, "period", group->period);
+		json_number(json, "period", group->affected);
+		json_number(json, "own", group->hides_own);
 		json_number(json, "count", group->count);
 		json_text(json, "reason", reason_phrase(group->largest->reason));
 		json_name(json, "subject", group->largest->subject);
-		json_text(json, "advice", text_or(group->largest->advice, ""));
+		json_text(json, "advice", gaps_cure(group, total));
 		json_close(json, '}');
 	}
 	json_close(json, ']');
@@ -31,8 +32,8 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_number(json, "period", total->selected.period);
 	json_number(json, "count", total->selected.count);
 	json_number(json, "all", total->all.period);
-	json_number(json, "reached", gaps_reached(profile, total));
-	write_gaps(json, profile, total->event);
+	json_text(json, "coverage", gaps_coverage(profile, total));
+	write_gaps(json, profile, total);
 	json_close(json, '}');
 }
 

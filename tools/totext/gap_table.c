@@ -1,39 +1,97 @@
 /* What could not be resolved, and its cure. Declared in report.h. */
+#include "common/binary/kallsyms.h"
+#include "common/io/path.h"
 #include "common/report/gaps.h"
 #include "common/report/phrases.h"
 #include "report.h"
 
 enum { GAPS_SHOWN = 4 };
-/* Gaps smaller than this, in percent, are not worth a reader's time. */
-#define GAP_SHOWN_MIN 0.1
+/* In percent. */
+#define LIBRARY_GAP_SHOWN_MIN 1.0
 
-static void write_gap(struct report *report, const struct total *total, const struct gap *gap,
-		      uint64_t period, size_t count)
+static const char *and_more(const struct gap_group *group)
+{
+	return group->count > 1 ? intern_printf(" and %zu more", group->count - 1) : "";
+}
+
+static void write_gap(struct report *report, const struct total *total,
+		      const struct gap_group *group)
 {
 	struct screen *screen = &report->screen;
-	const char *more = count > 1 ? intern_printf(" and %zu more", count - 1) : "";
 
-	put_share(screen, period, report_whole(report, total));
+	put_share(screen, group->affected, report_whole(report, total));
 	move_to(screen, SHARE_WIDTH + 2);
 	put_wrapped(screen, PLAIN,
-		    intern_printf("%s: %s%s", reason_phrase(gap->reason), gap->subject, more));
+		    intern_printf("%s: %s%s", reason_phrase(group->largest->reason),
+				  group->largest->subject, and_more(group)));
 	end_line(screen);
 	move_to(screen, SHARE_WIDTH + 2);
-	put_wrapped(screen, DIM, gap->advice);
+	put_wrapped(screen, DIM, gaps_cure(group, total));
 	end_line(screen);
+}
+
+static void write_library_gap(struct report *report, const struct total *total,
+			      const struct gap_group *group)
+{
+	end_line(&report->screen);
+	put_wrapped(&report->screen, DIM,
+		    intern_printf("No lines for %.1f%% in %s%s: %s",
+				  percent(group->affected, report_whole(report, total)),
+				  path_base(group->largest->subject), and_more(group),
+				  gaps_cure(group, total)));
+	end_line(&report->screen);
+}
+
+/* Few miss the kernel's lines, or the text of a library that has them. */
+static bool is_library_without_lines(const struct gap *gap)
+{
+	return gap->dso && gap_hides_source(gap) && gap->reason != REASON_NO_LINE &&
+	       !dso_is_kernel(gap->dso) && gap->dso->bin && gap->dso->bin->reason;
+}
+
+/* Where the user's code is not what is being looked at, any gap stands in the way. */
+static bool are_libraries_wanted(const struct profile *profile)
+{
+	vec_each_ptr(focus, &profile->foci)
+		if (focus->func && focus->func->owner != OWNER_USER)
+			return true;
+	vec_each_ptr(func, &profile->funcs)
+		if (func->owner == OWNER_USER)
+			return false;
+	return true;
+}
+
+static bool is_in_the_way(const struct gap_group *group, bool libraries_wanted)
+{
+	const struct gap *gap = group->largest;
+
+	/* Without a mapping there is no telling whose code it is, and disassembly was asked for. */
+	return group->hides_own || libraries_wanted || gap->reason == REASON_NO_MAPPING ||
+	       gap->reason == REASON_HELPER_FAILED || gap->stage == STAGE_ASMANNOT;
 }
 
 void write_gaps(struct report *report, const struct total *total)
 {
 	struct gap_groups groups = gaps_group(report->profile, total->event);
+	bool libraries_wanted = are_libraries_wanted(report->profile);
+	const struct gap_group *library = NULL;
+	size_t shown = 0;
 
-	for (size_t i = 0; i < MIN(groups.len, GAPS_SHOWN) &&
-			   percent(groups.at[i].period, total->selected.period) >= GAP_SHOWN_MIN;
-	     i++) {
-		if (!i)
-			put_heading(report, "Largest gaps", report_whole_name(report, total->event->name));
-		write_gap(report, total, groups.at[i].largest, groups.at[i].period,
-			  groups.at[i].count);
+	vec_each(group, &groups) {
+		double share = percent(group->affected, total->selected.period);
+
+		if (!is_in_the_way(group, libraries_wanted)) {
+			if (!library && share >= LIBRARY_GAP_SHOWN_MIN &&
+			    is_library_without_lines(group->largest))
+				library = group;
+		} else if (share >= GAP_NOTED_MIN && shown < GAPS_SHOWN) {
+			if (!shown++)
+				put_heading(report, "Largest gaps",
+					    report_whole_name(report, total->event->name));
+			write_gap(report, total, group);
+		}
 	}
+	if (library)
+		write_library_gap(report, total, library);
 	vec_release(&groups);
 }

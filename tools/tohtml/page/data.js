@@ -5,9 +5,9 @@
  *   difference from the one above.
  * @typedef {Record<string, Float64Array>} Columns  Text is an index into `strings`; an unknown
  *   text or line is 0, and a missing index -1.
- * @typedef {{period: number, count: number, reason: string, subject: string, advice: string}} Gap
+ * @typedef {{period: number, own: number, count: number, reason: string, subject: string, advice: string}} Gap
  * @typedef {{index: number, name: string, unit: string, period: number, count: number,
- *   all: number, reached: number, gaps: Gap[]}} EventSummary
+ *   all: number, coverage: string, gaps: Gap[]}} EventSummary
  * @typedef {'own' | 'funcs' | 'locs' | 'nodes' | 'stacks' | 'weights' | 'files' | 'extents' |
  *   'lines' | 'pieces' | 'insns' | 'sites' | 'addrs'} TableName
  * @typedef {Record<TableName, Packed> &

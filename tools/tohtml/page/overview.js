@@ -72,18 +72,22 @@ function ownLines({ model, event }) {
 
 /** @param {Scene} scene */
 function gapSection({ event }) {
-	return event.gaps.length > 0 && el('details', '',
-		el('summary', '', `Gaps: what could not be shown, and the cures (${event.gaps.length})`),
-		...event.gaps.map(gap => el('p', 'gap',
+	/** @param {string} title @param {typeof event.gaps} gaps @param {boolean} open */
+	const list = (title, gaps, open) => gaps.length > 0 && Object.assign(el('details', '',
+		el('summary', '', `${title} (${gaps.length})`),
+		...gaps.map(gap => el('p', 'gap',
 			el('strong', '', `${percent(gap.period, event.period)} ${gap.reason}: `), el('span', 'code', gap.subject),
-			gap.count > 1 && ` and ${gap.count - 1} more`, el('br'), el('span', 'faint', gap.advice))));
+			gap.count > 1 && ` and ${gap.count - 1} more`, el('br'), el('span', 'faint', gap.advice)))), { open });
+	return el('div', '',
+		list('Gaps in your code, and their cures', event.gaps.filter(gap => gap.own), event.coverage !== ''),
+		list('Other code without lines or text', event.gaps.filter(gap => !gap.own), false));
 }
 
 /** @param {Scene} scene */
 function totalsLine({ model, event }) {
 	const selection = model.data.selection.trim();
 	return el('p', '', el('strong', '', `${event.name}: ${amount(event.period, event.unit)}`),
-		` in ${amount(event.count)} samples; ${percent(event.reached, event.period)} reached a source line.`,
+		` in ${amount(event.count)} samples${event.coverage && `; ${event.coverage}`}.`,
 		selection && ` Selected by ${selection}: ${percent(event.period, event.all)} of the recording.`);
 }
 

@@ -1,13 +1,17 @@
 #include "common/report/packages.h"
 
+#include <glob.h>
+
 #include "common/base/table.h"
 #include "common/binary/binary.h"
 #include "common/cost/origin.h"
 #include "common/io/path.h"
+#include "common/io/regular_file.h"
 #include "common/proc/pool.h"
 #include "common/proc/program.h"
 
-enum { TIMEOUT_MS = 2000, STEM_MAX = 6 };
+#define DPKG_LISTS "/var/lib/dpkg/info/"
+enum { TIMEOUT_MS = 2000, LIST_MAX_BYTES = 64 << 20, STEM_LENGTH = 4 };
 
 /* A saved stream may come from another machine, or from before an upgrade. */
 static bool is_installed_here(const struct bin *bin)
@@ -20,59 +24,70 @@ static bool is_installed_here(const struct bin *bin)
 }
 
 /* /lib and /usr/lib are one folder, and packages list either. */
-static struct str without_usr(struct str path)
+static bool lists_file(const char *list, const char *path)
 {
-	str_skip(&path, "/usr");
-	return path;
+	struct str below = str_of(path);
+	struct buf text = { 0 };
+	bool listed;
+
+	str_skip(&below, "/usr");
+	listed = read_regular(list, LIST_MAX_BYTES, &text) == 0 &&
+		 (strstr(buf_cstr(&text), intern_printf("\n%s\n", below.at)) ||
+		  strstr(buf_cstr(&text), intern_printf("\n/usr%s\n", below.at)));
+	buf_release(&text);
+	return listed;
 }
 
-/* The listing has a line "NAME VERSION" for each package, and then its files, indented. */
-static const char *find_holder(struct str listing, const char *path)
+/* Among the packages whose names match, the one that holds the file; or NULL. */
+static const char *find_holder(const char *names, const char *path)
 {
-	struct str version = { 0 }, name = { 0 };
+	const char *holder = NULL;
+	glob_t lists = { 0 };
 
-	while (listing.len) {
-		struct str line = str_cut(&listing, '\n');
+	glob(intern_printf(DPKG_LISTS "%s.list", names), 0, NULL, &lists);
+	for (size_t i = 0; i < lists.gl_pathc && !holder; i++) {
+		struct str name = str_of(path_base(lists.gl_pathv[i]));
 
-		if (!str_skip(&line, " ")) {
-			version = line;
-			name = str_cut(&version, ' ');
-		} else if (name.len && str_equal(without_usr(line), without_usr(str_of(path)))) {
-			return intern_printf("%.*s-%s=%.*s", STR_SHOWN(name),
-					     str_is(name, "libc6") ? "dbg" : "dbgsym",
-					     STR_SHOWN(version));
-		}
+		if (lists_file(lists.gl_pathv[i], path) && str_chop(&name, ".list"))
+			holder = intern_printf("%.*s", STR_SHOWN(name));
 	}
-	return NULL;
+	globfree(&lists);
+	return holder;
 }
 
-/* dpkg -S reads every package's list of files; those named like the file take a fraction of that.
+/* dpkg -S would index every installed file first. A package is most often named like its library.
  */
+static const char *package_of(const char *path)
+{
+	struct str stem = str_first(str_of(path_base(path)), STEM_LENGTH);
+	const char *holder = find_holder(intern_printf("%.*s*", STR_SHOWN(stem)), path);
+
+	return holder ? holder : find_holder("*", path);
+}
+
 static const char *ask_dpkg(const char *path)
 {
-	const char *program = program_find("dpkg-query"), *package = NULL;
-	struct str stem = str_of(path_base(path));
+	const char *program = program_find("dpkg-query"), *answer = NULL;
+	const char *package = program ? package_of(path) : NULL;
 	struct strings argv = { 0 };
-	struct buf listing = { 0 };
+	struct buf output = { 0 };
 
-	str_skip(&stem, "lib");
-	stem = str_first(stem, MIN(strspn(stem.at, "abcdefghijklmnopqrstuvwxyz"), STEM_MAX));
-	if (!program || !stem.len)
+	if (!package)
 		return NULL;
 	vec_add(&argv, program);
 	vec_add(&argv, "--show");
-	vec_add(&argv, "--showformat=${Package} ${Version}\\n${db-fsys:Files}");
-	vec_add(&argv, intern_printf("%s%.*s*", stem.len > 2 ? "*" : "lib", STR_SHOWN(stem)));
-	if (stem.len <= 2) {
-		vec_add(&argv, "libc6");
-		vec_add(&argv, "zlib1g");
+	vec_add(&argv, str_starts(str_of(package), "libc6:")
+			       ? "--showformat=${Package}-dbg=${Version}\n"
+			       : "--showformat=${Package}-dbgsym=${Version}\n");
+	vec_add(&argv, package);
+	if (!helper_run(&argv, str_of(""), TIMEOUT_MS, &output)) {
+		struct str lines = str_of(buf_cstr(&output)), first = str_cut(&lines, '\n');
+
+		answer = first.len ? intern_printf("%.*s", STR_SHOWN(first)) : NULL;
 	}
-	/* It fails if any one pattern matches nothing, and still lists the rest. */
-	helper_run(&argv, str_of(""), TIMEOUT_MS, &listing);
-	package = find_holder(str_of(buf_cstr(&listing)), path);
 	vec_release(&argv);
-	buf_release(&listing);
-	return package;
+	buf_release(&output);
+	return answer;
 }
 
 const char *debug_package_of(const struct bin *bin)

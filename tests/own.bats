@@ -21,7 +21,7 @@ stream_of() {
 		printf 'func\t%s\t%s\t%s\t%s\t%s\n' $n "${ids[$1]}" "$2" "$3" $line
 		printf 'loc\t%s\t0\t%s\t%s\t%s\t-\t%s\t%s0\n' $n "$2" "$3" $line $n $n
 		printf 'stack\t%s\t%s\n' $n $n
-		printf 'sample\tcycles\t1\t-\t-\t-\t%s\t0\t@%s\t1\n' $n $n
+		printf 'sample\tcycles\t1\t1\t1\t1\t%s\t0\t@%s\t-\n' $n $n
 		shift 3
 	done
 	echo end
@@ -118,7 +118,7 @@ files_are() {
 
 @test "a recording from another host is cured by saving a stream there" {
 	advice_from() {
-		printf 'hotlines\t1\nmeta\thost\t%s\ndso\t1\t/gone/app\t-\toffset\naddr\t1\t1\t10\nend\n' "$1" |
+		printf 'hotlines\t1\nmeta\thost\t%s\ndso\t1\t/gone/app\t-\toffset\naddr\t1\t1\t10\nstack\t1\t1\nsample\tcycles\t1\t1\t1\t1\t1\t0\t@1\t-\nend\n' "$1" |
 			symbatch | pick bin 6
 	}
 	advice_from far-away | has '^recorded on far-away: .*--format tsv'

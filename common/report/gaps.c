@@ -20,7 +20,7 @@ uint64_t gaps_reached(const struct profile *profile, const struct total *total)
 	return reached;
 }
 
-/* The user's share of the code that has one reason in one DSO, or of one source file. */
+/* The user's share of the code without lines in one DSO, or of one source file. */
 struct own_part {
 	uint64_t period;
 	bool exists;
@@ -31,10 +31,11 @@ struct own_parts {
 	VEC(struct own_part) all;
 };
 
-static uint64_t binary_key(const struct dso *dso, enum reason reason)
+/* In a binary, code that lacks only its line is another gap than code without a file. */
+static uint64_t binary_key(const struct dso *dso, bool has_file)
 {
 	/* The top bit keeps it apart from the address of a file's name. */
-	return pair_key(dso->key.index | 1U << 31, reason);
+	return pair_key(dso->key.index | 1U << 31, has_file || dso->addresses == ADDRESS_SCRIPT);
 }
 
 static struct own_part *own_part_at(struct own_parts *parts, uint64_t key)
@@ -57,17 +58,11 @@ static struct own_parts find_own_parts(const struct profile *profile, const stru
 {
 	struct own_parts parts = { 0 };
 
-	vec_each_ptr(row, &profile->byaddr) {
-		const struct loc *loc = row->addr ? row->addr->loc : NULL;
-
-		if (row->cost.event == event && loc && loc->func &&
-		    loc->func->owner == OWNER_USER &&
-		    (loc->line == NONE || reason_has_line(loc->reason)))
-			add_own_part(&parts,
-				     binary_key(row->addr->dso,
-						loc->reason ? loc->reason : REASON_NO_LINE),
-				     row->cost.self.period + row->cost.inlined.period);
-	}
+	vec_each_ptr(row, &profile->byspot)
+		if (row->cost.event == event && row->line == NONE && row->func &&
+		    row->func->owner == OWNER_USER)
+			add_own_part(&parts, binary_key(row->func->dso, row->func->file),
+				     row->cost.self.period);
 	vec_each_ptr(row, &profile->byown)
 		if (row->cost.event == event && row->file)
 			add_own_part(&parts, pointer_key(row->file), row->cost.self.period);
@@ -86,10 +81,11 @@ static struct gap_group own_share(const struct profile *profile, struct own_part
 		if (gap->reason != REASON_PAST_END)
 			share.affected =
 				MAX(self, own_part_at(parts, pointer_key(gap->subject))->period);
-	} else if (gap->stage == STAGE_ASMANNOT) {
+	} else if (!gap_hides_source(gap)) {
 		share.period = share.affected = gap->dso && gap->dso->own ? self : 0;
 	} else if (gap->dso) {
-		const struct own_part *part = own_part_at(parts, binary_key(gap->dso, gap->reason));
+		const struct own_part *part =
+			own_part_at(parts, binary_key(gap->dso, gap->reason == REASON_NO_LINE));
 
 		share.period = share.affected = MIN(self, part->period);
 		/* A program without any lines also hides which of them call the libraries. */

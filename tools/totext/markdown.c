@@ -116,15 +116,15 @@ static void write_gap_table(struct page *page, const struct total *total)
 	vec_each(group, &groups) {
 		const struct gap *gap = group->largest;
 
-		if (table.rows.len < GAPS_SHOWN &&
-		    percent(group->period, total->selected.period) >= GAP_SHOWN_MIN)
-			gfm_add_row(&table, share_cell(page, group->period),
+		if (table.rows.len < GAPS_SHOWN && group->hides_own &&
+		    percent(group->affected, total->selected.period) >= GAP_SHOWN_MIN)
+			gfm_add_row(&table, share_cell(page, group->affected),
 				    intern_printf("%s: %s%s", gfm_prose(reason_phrase(gap->reason)),
 						  gfm_code(str_of(gap->subject)),
 						  group->count > 1 ? intern_printf(" and %zu more",
 										   group->count - 1)
 								   : ""),
-				    gfm_prose(text_or(gap->advice, "")));
+				    gfm_prose(gaps_cure(group, total)));
 	}
 	gfm_finish_table(page->to, &table);
 	vec_release(&groups);

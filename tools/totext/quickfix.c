@@ -93,7 +93,7 @@ static void write_no_own_code(struct report *report, const struct findings *find
 	}
 	if (gaps.len)
 		write_remark(report, intern_printf("%s has a gap in %s; %s",
-						   units_share(gaps.at[0].period, whole),
+						   units_share(gaps.at[0].affected, whole),
 						   gaps.at[0].largest->subject,
 						   gaps.at[0].largest->advice));
 	vec_release(&gaps);

@@ -72,6 +72,11 @@ bool dso_is_packaged(const struct dso *dso)
 						     "/usr/libexec/", "/snap/", "/system/bin/"));
 }
 
+bool dso_is_builtin(const struct dso *dso)
+{
+	return dso->addresses == ADDRESS_SCRIPT && text_is(dso->path, "[builtin]");
+}
+
 bool dso_is_runtime(const struct dso *dso)
 {
 	return dso->addresses != ADDRESS_SCRIPT &&

@@ -9,6 +9,8 @@ bool dso_is_system(const struct dso *dso);
 bool dso_is_executable(const struct dso *dso);
 /* It lies where package managers put programs. A user's own package may be among those. */
 bool dso_is_packaged(const struct dso *dso);
+/* What a JavaScript profile has outside any script: the engine's routines, and idle time. */
+bool dso_is_builtin(const struct dso *dso);
 /* An interpreter or virtual machine, wherever it is installed. */
 bool dso_is_runtime(const struct dso *dso);
 

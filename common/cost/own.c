@@ -131,7 +131,7 @@ static bool is_own_without_file(const struct traits *traits, const struct func *
 static enum owner owner_of(const struct profile *profile, const struct table *places,
 			   const struct traits *traits, const struct func *func)
 {
-	if (func->dso->addresses == ADDRESS_SCRIPT && text_is(func->name, IDLE_NAME))
+	if (dso_is_builtin(func->dso) && text_is(func->name, IDLE_NAME))
 		return OWNER_IDLE;
 	if (func->file ? is_listed(places, func->dso, func->file)
 		       : !profile->own_prefixes.len && is_own_without_file(traits, func))

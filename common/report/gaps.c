@@ -10,13 +10,14 @@ uint64_t gaps_reached(const struct profile *profile, const struct total *total)
 {
 	uint64_t reached = total->selected.period;
 
-	/* This takes in what has no line and yet is no gap: idle time, and what --dso left out. */
-	vec_each_ptr(row, &profile->byline)
-		if (row->cost.event == total->event && row->line == NONE)
-			reached -= MIN(reached, row->cost.self.period);
 	vec_each_ptr(gap, &profile->gaps)
-		if (gap->cost.event == total->event && gap->stage == STAGE_SRCANNOT)
+		if (gap->cost.event == total->event && gap_hides_source(gap) &&
+		    !(gap->dso && dso_is_builtin(gap->dso)))
 			reached -= MIN(reached, gap->cost.self.period);
+	/* No builtin has a line, but idle time is among them and is in no gap. */
+	vec_each_ptr(cost, &profile->bydso)
+		if (cost->cost.event == total->event && (!cost->dso || dso_is_builtin(cost->dso)))
+			reached -= MIN(reached, cost->cost.self.period);
 	return reached;
 }
 

@@ -30,7 +30,7 @@ struct gap_groups {
 };
 
 /* The event's gaps: those in the user's code, then the rest, each the costliest first. The caller
- * releases the list. */
+ * releases the list. It needs the byspot and byown rows. */
 struct gap_groups gaps_group(const struct profile *profile, const struct event *event);
 /* The group's advice, made exact by this machine's package manager if the gap is worth asking. */
 const char *gaps_cure(const struct gap_group *group, const struct total *total);

@@ -8,8 +8,8 @@ enum { DEFAULT_WIDTH = 30 };
 static int run(struct files *files, struct strings paths)
 {
 	const struct load load = { STAGE_WRITER, .unused = KIND(ROW_STACK) | KIND(ROW_BYADDR) |
-							   KIND(ROW_BYCALL) | KIND(ROW_BYOWN) |
-							   KIND(ROW_SRC) | KIND(ROW_EXTENT) };
+							   KIND(ROW_BYCALL) | KIND(ROW_SRC) |
+							   KIND(ROW_EXTENT) };
 
 	if (profile_load(&files->profile, paths, &load) < 0)
 		return -1;

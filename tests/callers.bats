@@ -68,7 +68,7 @@ tree_rows() {
 	for function in grind reserve append store down even main; do
 		report --callers $function | caller_rows | same_rows <(reckoned 1 callers=$function) -
 	done
-	[ "$(reckoned 1 callers=grind | wc -l)" -ge 2 ]
+	[ "$(reckoned 1 callers=grind | wc -l)" -ge 5 ]
 	report --callers grind --no-inline | caller_rows | same_rows <(reckoned 0 callers=grind) -
 }
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # a backtick draws the tree
 # totext --callers and --tree, and the hint under a focus.
 load helpers
 
@@ -144,10 +145,13 @@ body() {
 		'40.00% + app.c:1 libpush' '1.20% ` 2 smaller calls')
 }
 
-@test "a focus starts the tree, and one on library code unfolds it" {
+@test "a focus starts the tree, and in a library a run ends where the cost divides" {
 	example --focus app.c:1 | totext --tree | body 'Call tree' | diff - <(printf '%s\n' '100.00% main' '100.00% ` app.c:1 libpush')
-	example --focus libpush | totext --tree | body 'Call tree' | diff - <(printf '%s\n' 'self total' \
-		'100.00% libpush' '100.00% ` x.h:1 libgrow' '100.00% 100.00% ` x.h:1 liballoc')
+	stream '50 main:1 liba:1 libb:2 libc:3 libd:1' '40 main:1 liba:1 libb:2 libc:4 libe:1 libf:1' \
+		'6 main:1 liba:1 libb:5 libg:1' '4 main:1 liba:1 libb:6' | periodagg --focus liba >library.tsv
+	totext --tree library.tsv | body 'Call tree' | diff - <(printf '%s\n' 'self total' '100.00% liba' \
+		'100.00% ` x.h:1 libb, down to libc' '50.00% 50.00% + x.h:3 libd' '40.00% + x.h:4 libe, mostly in libf (40.0%)' \
+		'6.00% 6.00% ` x.h:5 libg')
 }
 
 @test "what --dso leaves out has no name and no callers" {
@@ -159,7 +163,7 @@ body() {
 
 @test "a deep tree stays within the screen, and gives its depth" {
 	stream "1 $(printf 'f%d:1 ' {1..200})" | periodagg | COLUMNS=80 totext --tree >tree
-	grep -q ' 199  *` app.c:1 f200$' tree
+	grep -q ' \[199\] app.c:1 f200$' tree
 }
 
 @test "a stream that was folded and saved gives the same answers" {
@@ -181,6 +185,16 @@ body() {
 	done
 	fails_with 'the nearest are liballoc' 'totext --callers liballok run.tsv'
 	[ -z "$output" ]
+}
+
+@test "each event has its own callers and tree" {
+	{
+		stream '3 main:1 liballoc:1' '1 main:2' | sed '$d'
+		printf 'sample\tfaults\t5\t1\t-\t-\t-\t-\t@2\t-\nend\n'
+	} | periodagg | totext --callers liballoc --tree >report
+	body 'Your lines.*cycles' <report | has '^75.00% app.c:1 '
+	body 'Your lines.*faults' <report | rows_are 'no sample of this event passes through it'
+	body 'Call tree.*faults' <report | rows_are 'self total' '100.00% 100.00% main'
 }
 
 @test "the hint goes to where the cost divides, and ends in a cycle" {

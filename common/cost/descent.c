@@ -2,9 +2,6 @@
 
 #include "common/cost/identity.h"
 
-/* In percent of a function's cost: a call that takes this much leaves nothing to choose. */
-#define UNDIVIDED_MIN 80.0
-
 /* The function that takes nearly all of this one's cost from one line, or NULL. */
 static const struct func *sole_callee(const struct profile *profile, const struct event *event,
 				      const struct func *func)
@@ -24,9 +21,8 @@ static const struct func *sole_callee(const struct profile *profile, const struc
 			 (!largest || call->cost.total.period > largest->cost.total.period))
 			largest = call;
 	}
-	return largest && percent(largest->cost.total.period, received) >= UNDIVIDED_MIN
-		       ? largest->callee
-		       : NULL;
+	return largest && is_undivided(largest->cost.total.period, received) ? largest->callee
+									     : NULL;
 }
 
 static bool is_new(struct numbering *seen, const struct func *func)

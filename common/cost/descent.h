@@ -3,6 +3,12 @@
 
 #include "common/cost/profile.h"
 
+/* True if one call takes so much of a function's cost that there is nothing to choose. */
+static inline bool is_undivided(uint64_t call, uint64_t function)
+{
+	return percent(call, function) >= 80.0;
+}
+
 struct descent {
 	const struct func *func;
 	size_t calls; /* how many lead to it, the first included */

@@ -1,6 +1,7 @@
 #include "common/cost/outline.h"
 
 #include "common/cost/call_tree.h"
+#include "common/cost/descent.h"
 #include "common/cost/through.h"
 #include "common/cost/via.h"
 
@@ -12,7 +13,7 @@ struct link {
 
 struct maker {
 	struct zoom *zoom;
-	bool folds;
+	bool folds_whole; /* a run takes all library frames up to the next own one */
 	struct outline outline;
 	struct call_tree tree; /* its nodes and the steps have the same indexes */
 	struct table sites;
@@ -80,12 +81,22 @@ static bool go_back_to(struct maker *maker, size_t at)
 	return true;
 }
 
+/* Below a focus in a library, the kernel is to that library what a library is to the user's code.
+ */
+static bool is_folded(const struct maker *maker, const struct loc *frame, size_t top)
+{
+	if (maker->folds_whole)
+		return !is_own(frame);
+	return frame->func->owner == OWNER_KERNEL && zoom_has_path(maker->zoom) &&
+	       zoom_frame(maker->zoom, top)->func->owner != OWNER_KERNEL;
+}
+
 static void fill_chain(struct maker *maker, size_t top)
 {
 	maker->chain.len = 0;
 	for (size_t at = top; at < maker->zoom->path.frames.len; at++) {
 		const struct loc *frame = zoom_frame(maker->zoom, at), *site = NULL;
-		bool is_run = maker->folds && !is_own(frame),
+		bool is_run = is_folded(maker, frame, top),
 		     after_run = maker->chain.len && vec_last(&maker->chain)->is_run;
 
 		if (is_run ? after_run : go_back_to(maker, at))
@@ -132,7 +143,7 @@ static void count_stack(struct maker *maker, const struct weight *weight)
 		amount_add(&step->total, weight->amount);
 	}
 	amount_add(&step->rest, weight->amount);
-	if (step->is_run)
+	if (step->is_run && maker->folds_whole)
 		shares_add(&step->ends, &maker->ends, index,
 			   via_end(maker->zoom->profile, weight->stack), weight->amount);
 }
@@ -164,6 +175,55 @@ static void sort_steps(struct outline *outline)
 	vec_release(&sorted);
 }
 
+/* The library step of the same binary that takes nearly all of this one's cost, or NULL. */
+static struct outline_step *sole_child(struct outline *outline, const struct outline_step *step)
+{
+	vec_each(index, &step->children) {
+		struct outline_step *child = &outline->steps.at[*index];
+
+		if (!child->is_own && !child->is_run && child->func->dso == step->func->dso &&
+		    is_undivided(child->total.period, step->total.period))
+			return child;
+	}
+	return NULL;
+}
+
+/* Makes a run of the step and of those below it, down to where the cost divides. */
+static void fold_undivided(struct maker *maker, uint32_t index)
+{
+	struct outline *outline = &maker->outline;
+	struct outline_step *run = &outline->steps.at[index], *next = sole_child(outline, run);
+	struct outline_step part = *run;
+
+	if (!next)
+		return;
+	*run = (struct outline_step){
+		part.func, part.site, true, false, part.total, part.recursive
+	};
+	for (;; next = sole_child(outline, &part)) {
+		run->last = part.func;
+		amount_add(&run->rest, part.rest);
+		shares_add(&run->ends, &maker->ends, index, part.func, part.rest);
+		vec_each(child, &part.children)
+			if (&outline->steps.at[*child] != next)
+				vec_add(&run->children, *child);
+		vec_release(&part.children);
+		if (!next)
+			return;
+		part = *next;
+		*next = (struct outline_step){ 0 };
+	}
+}
+
+/* A step that was folded into a run is zeroed. The focus stays a step of its own. */
+static void fold_libraries(struct maker *maker)
+{
+	for (uint32_t index = 1; index < maker->outline.steps.len; index++)
+		if (!maker->outline.steps.at[index].is_own &&
+		    (maker->tree.nodes.at[index].parent || !zoom_has_path(maker->zoom)))
+			fold_undivided(maker, index);
+}
+
 struct outline outline_make(struct zoom *zoom, const struct event *event)
 {
 	struct maker maker = { zoom, has_own_top(zoom, event) };
@@ -174,6 +234,8 @@ struct outline outline_make(struct zoom *zoom, const struct event *event)
 	vec_each(weight, &zoom->profile->weights)
 		if (zoom_counts(zoom, weight, event))
 			count_stack(&maker, weight);
+	if (!maker.folds_whole)
+		fold_libraries(&maker);
 	sort_steps(&maker.outline);
 	call_tree_release(&maker.tree);
 	table_release(&maker.sites);

@@ -53,8 +53,9 @@ static void write_way(const struct table_of_callers *table, const struct caller 
 static void write_ways(const struct table_of_callers *table, const struct caller *row)
 {
 	struct screen *screen = &table->report->screen;
-	size_t shown = table->report->whole || row->ways.len <= WAYS_SHOWN + 1 ? row->ways.len
-									       : WAYS_SHOWN;
+	/* Where no code is the user's, the direct callers are the whole answer. */
+	size_t most = row->line ? WAYS_SHOWN : report_top(table->report),
+	       shown = table->report->whole || row->ways.len - 1 <= most ? row->ways.len : most;
 	uint64_t rest = row->amount.period;
 
 	for (size_t i = 0; i < shown; i++) {

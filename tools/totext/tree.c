@@ -9,7 +9,7 @@
 #define SUM_SHOWN_MIN 0.5
 /* In percent of a step. */
 #define RECURSION_NOTED_MIN 1.0
-enum { INDENT = 2, TEXT_ROOM_MIN = 36, DEPTH_DRAWN_MAX = 64, NAME_ROOM_MIN = 20 };
+enum { INDENT = 2, TEXT_ROOM_MIN = 42, DEPTH_DRAWN_MAX = 64, NAME_ROOM_MIN = 20 };
 
 /* A step whose children are being written. */
 struct level {
@@ -76,18 +76,14 @@ static bool has_more(const struct level *level)
 	return level->next < level->rows;
 }
 
-/* Where the screen has no room for all the levels, their number stands for the outer ones. */
+/* Where the screen has no room for all the levels, the depth stands for the inner ones. */
 static void put_branches(struct drawing *drawing, bool is_new_row)
 {
 	struct screen *screen = &drawing->report->screen;
-	size_t depth = drawing->levels.len - 1, first = 1, room = room_left(screen),
-	       fitting = MIN((room - MIN(room, TEXT_ROOM_MIN)) / INDENT, DEPTH_DRAWN_MAX);
+	size_t depth = drawing->levels.len - 1, room = room_left(screen),
+	       drawn = MIN((room - MIN(room, TEXT_ROOM_MIN)) / INDENT, DEPTH_DRAWN_MAX);
 
-	if (depth > MAX(fitting, 3)) {
-		first = depth + 3 - MAX(fitting, 3);
-		put(screen, DIM, is_new_row ? intern_printf("%-4zu", depth) : "    ");
-	}
-	for (size_t i = first; i <= depth; i++) {
+	for (size_t i = 1; i <= MIN(depth, drawn); i++) {
 		bool more = has_more(&drawing->levels.at[i]);
 
 		if (i < depth || !is_new_row)
@@ -97,6 +93,8 @@ static void put_branches(struct drawing *drawing, bool is_new_row)
 		else
 			put(screen, DIM, more ? "+ " : "` ");
 	}
+	if (depth > drawn && is_new_row)
+		put_format(screen, DIM, "[%zu] ", depth);
 }
 
 /* Ends that read alike count as one, as they do on the first screen. */
@@ -107,7 +105,9 @@ static const char *ending(const struct drawing *drawing, const struct outline_st
 	VEC(uint64_t) sums = { 0 };
 
 	vec_each(end, &step->ends) {
-		const char *name = end->func ? library_end_name(end->func) : call.callee;
+		const char *name = !end->func   ? call.callee
+				   : step->last ? shown_name(end->func)
+						: library_end_name(end->func);
 		uint32_t index = numbering_intern(&names, pointer_key(name));
 
 		vec_extend(&sums, index + 1);
@@ -120,6 +120,20 @@ static const char *ending(const struct drawing *drawing, const struct outline_st
 	numbering_release(&names);
 	vec_release(&sums);
 	return library_call_ending(&call, drawing->whole, TEXT_ROOM_MIN);
+}
+
+static const char *remark_on(const struct drawing *drawing, const struct outline_step *step)
+{
+	const char *end = ending(drawing, step);
+
+	if (percent(step->recursive.period, step->total.period) >= RECURSION_NOTED_MIN)
+		return intern_printf(", recursive%s", end);
+	if (*end)
+		return end;
+	if (step->last && shown_name(step->last) != shown_name(step->func))
+		return intern_printf(", down to %s",
+				     shorten_name(shown_name(step->last), NAME_ROOM_MIN));
+	return step->is_run && step->func->owner == OWNER_KERNEL ? ", in the kernel" : "";
 }
 
 static void start_row(struct drawing *drawing, uint64_t self, uint64_t total)
@@ -151,7 +165,6 @@ static void write_step(struct drawing *drawing, const struct outline_step *step)
 {
 	struct report *report = drawing->report;
 	struct screen *screen = &report->screen;
-	bool recurs = percent(step->recursive.period, step->total.period) >= RECURSION_NOTED_MIN;
 
 	start_row(drawing, self_of(step), step->total.period);
 	if (step->site)
@@ -159,7 +172,7 @@ static void write_step(struct drawing *drawing, const struct outline_step *step)
 			   report_place(report, step->site->file, step->site->line));
 	put(screen, step->is_own ? NAME : CALLEE,
 	    shorten_name(shown_name(step->func), MAX(room_left(screen), NAME_ROOM_MIN)));
-	put_remark(drawing, recurs ? ", recursive" : ending(drawing, step));
+	put_remark(drawing, remark_on(drawing, step));
 	end_line(screen);
 }
 

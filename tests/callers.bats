@@ -10,7 +10,7 @@ setup_file() {
 	# Without PIE, a file offset plus the load address is what the symbolizer wants.
 	gcc -O1 -g -fno-omit-frame-pointer -no-pie -o calls calls.c
 	record perf.data -e cpu-clock:u -c 250000 -g ./calls
-	perf script --no-inline -F period,ip,dso >script
+	perf script --no-inline -F period,ip,dso >printed
 	inline_chains >chains
 }
 
@@ -19,7 +19,7 @@ inline_chains() {
 	local base offset step
 
 	base=$(readelf -lW calls | awk '$1 == "LOAD" { print $3; exit }')
-	awk 'NF == 1 { step = 0 } NF > 1 { if ($2 ~ /\/calls\)$/) print $1, step; step = 1 }' script | sort -u >places
+	awk 'NF == 1 { step = 0 } NF > 1 { if ($2 ~ /\/calls\)$/) print $1, step; step = 1 }' printed | sort -u >places
 	while read -r offset step; do
 		printf '0x%x\n' $((base + 0x$offset - step))
 	done <places | llvm-symbolizer --obj=calls --output-style=JSON |
@@ -39,7 +39,7 @@ reckoned() {
 		NF == 1 { period = $1; stack = ""; step = 0 }
 		NF > 1 { stack = ($2 ~ /\/calls\)$/ ? chain[$1 "-" step] : "\telsewhere -") stack; step = 1 }
 		NF == 0 { print period stack }
-	' "$SHARED/chains" "$SHARED/script" | awk -v "$2" -f "$TESTS/reckon-calls.awk"
+	' "$SHARED/chains" "$SHARED/printed" | awk -v "$2" -f "$TESTS/reckon-calls.awk"
 }
 
 report() {

@@ -1,6 +1,6 @@
-/* --callers: the own lines that reach a function. Declared in paths.h. */
+#include "callers.h"
+
 #include "common/cost/callers.h"
-#include "paths.h"
 
 enum { WAYS_SHOWN = 3, PLACE_ROOM_MAX = 32 };
 #define NO_OWN_LINE "(no line of yours)"
@@ -17,7 +17,7 @@ static const char *place_of(const struct report *report, const struct caller *ro
 	return row->line ? report_place(report, row->line->file, row->line->line) : NO_OWN_LINE;
 }
 
-/* Stacks mark functions one by one, and a way holds only their definition. */
+/* The marks are on compiled functions, and a way holds only their definition. */
 static bool is_target(const struct table_of_callers *table, const struct func *definition)
 {
 	vec_each_ptr(func, &table->report->profile->funcs)

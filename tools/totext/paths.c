@@ -1,7 +1,9 @@
 #include "paths.h"
 
+#include "callers.h"
 #include "common/cost/target.h"
 #include "summary.h"
+#include "tree.h"
 
 int write_paths(struct report *report, const struct paths_wanted *wanted)
 {

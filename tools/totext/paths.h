@@ -1,7 +1,6 @@
 /* --callers and --tree: the reports that need the stacks, and not only the cost rows. */
 #pragma once
 
-#include "common/cost/zoom.h"
 #include "report.h"
 
 struct paths_wanted {
@@ -11,8 +10,3 @@ struct paths_wanted {
 
 /* Returns 0, or -1 after a message and before any output. */
 int write_paths(struct report *report, const struct paths_wanted *wanted);
-
-/* Its parts, for one event. `funcs` marks the function that `words` names. */
-void write_own_callers(struct report *report, struct zoom *zoom, const struct total *total,
-		       const char *words, const bool *funcs);
-void write_tree(struct report *report, struct zoom *zoom, const struct total *total);

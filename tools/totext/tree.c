@@ -1,7 +1,7 @@
-/* --tree: the outline of the calls. Declared in paths.h. */
+#include "tree.h"
+
 #include "common/cost/outline.h"
 #include "common/report/own_lines.h"
-#include "paths.h"
 
 /* In percent of the tree: smaller branches are summed. */
 #define BRANCH_SHOWN_MIN 1.0

@@ -48,6 +48,8 @@ const char *advice_for_missing(const struct source_file *file)
 	if (!file->own)
 		return "get the library's sources (Debian: apt source PACKAGE) and give their "
 		       "folder with --source-dir";
+	if (file->name[0] != '/' && str_ends(rest, ".go"))
+		return "it was built with -trimpath: give the module's folder with --source-dir";
 	if (file->name[0] != '/')
 		return "its path is relative: give --source-dir the very folder that the path "
 		       "starts from, such as src (for a Debian package, get it with apt source "

@@ -6,8 +6,8 @@
 #include "report.h"
 
 enum { GAPS_SHOWN = 4 };
-/* In percent. */
-#define LIBRARY_GAP_SHOWN_MIN 1.0
+/* In percent: for a gap in a library, or one that leaves the lines in sight. */
+#define MINOR_GAP_SHOWN_MIN 1.0
 
 static const char *and_more(const struct gap_group *group)
 {
@@ -65,9 +65,10 @@ static bool is_in_the_way(const struct gap_group *group, bool libraries_wanted)
 {
 	const struct gap *gap = group->largest;
 
-	/* Without a mapping there is no telling whose code it is, and disassembly was asked for. */
+	/* Of the rest, these may be anyone's code, or are a failure of what was asked for. */
 	return group->hides_own || libraries_wanted || gap->reason == REASON_NO_MAPPING ||
-	       gap->reason == REASON_HELPER_FAILED || gap->stage == STAGE_ASMANNOT;
+	       gap->reason == REASON_HELPER_FAILED || word_is_foreign(gap->reason) ||
+	       gap->stage == STAGE_ASMANNOT;
 }
 
 void write_gaps(struct report *report, const struct total *total)
@@ -79,12 +80,14 @@ void write_gaps(struct report *report, const struct total *total)
 
 	vec_each(group, &groups) {
 		double share = percent(group->affected, total->selected.period);
+		double least = reason_has_line(group->largest->reason) ? MINOR_GAP_SHOWN_MIN
+								       : GAP_NOTED_MIN;
 
 		if (!is_in_the_way(group, libraries_wanted)) {
-			if (!library && share >= LIBRARY_GAP_SHOWN_MIN &&
+			if (!library && share >= MINOR_GAP_SHOWN_MIN &&
 			    is_library_without_lines(group->largest))
 				library = group;
-		} else if (share >= GAP_NOTED_MIN && shown < GAPS_SHOWN) {
+		} else if (share >= least && shown < GAPS_SHOWN) {
 			if (!shown++)
 				put_heading(report, "Largest gaps",
 					    report_whole_name(report, total->event->name));

@@ -95,7 +95,9 @@ files_are() {
 		int main(void) { for (int i = 0; i < 300; i++) memset(text, i, sizeof(text)); }' >fill.c
 	gcc -fno-builtin -o fill fill.c
 	record perf.data -e cpu-clock:u -c 1000000 --call-graph dwarf,4096 ./fill
-	hotlines perf.data | grep -A 2 '^Largest gaps' >gaps
+	hotlines perf.data >text
+	head -n 1 text | has "your source cannot be shown for"
+	grep -A 2 "^Largest gaps" text >gaps
 	grep -E ' ([5-9].|100)\..*no line table: .*/fill$' gaps
 	grep 'compile it with -g' gaps
 }

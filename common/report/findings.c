@@ -2,6 +2,7 @@
 
 #include "common/cost/own.h"
 #include "common/io/path.h"
+#include "common/report/gaps.h"
 #include "common/report/units.h"
 
 /* Without --top, a list has rows down to a share of the event, within these bounds. */
@@ -204,6 +205,7 @@ static void add_owners(struct buf *text, const struct profile *profile, const st
 
 const char *findings_headline(const struct profile *profile, const struct total *total)
 {
+	const char *coverage = gaps_coverage(profile, total);
 	struct buf text = { 0 };
 
 	buf_printf(&text, "%s, %s", amount_phrase(profile, total),
@@ -212,5 +214,7 @@ const char *findings_headline(const struct profile *profile, const struct total 
 		buf_printf(&text, ", %s of the whole",
 			   units_share(total->selected.period, total->all.period));
 	add_owners(&text, profile, total);
+	if (*coverage)
+		buf_printf(&text, "; %s", coverage);
 	return intern_buf(&text);
 }

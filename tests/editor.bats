@@ -33,6 +33,11 @@ render() {
 	cmark-gfm --unsafe -e table -e autolink -e strikethrough -e tasklist -e footnotes
 }
 
+# The rendered tables' rows, with a bar after each cell.
+rows_of() {
+	render | tr -d '\n' | sed 's/<tr>/\n/g' | sed 's/<\/td>/|/g; s/<[^>]*>//g'
+}
+
 as_html() {
 	sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g; s/"/\&quot;/g' <<<"$1"
 }
@@ -99,6 +104,16 @@ links() {
 	done
 }
 
+@test "a program without -g: both formats give the cure" {
+	can_record || need_perf
+	gcc -O1 -o app "$TESTS/programs/hot.c"
+	record perf.data -e cpu-clock:u -c 250000 -g ./app
+	hotlines --format quickfix >list 2>warned
+	grep '% in spin$' list
+	grep '^totext: .*/app: no line table, which hides .*-g' warned
+	hotlines --format markdown | has '| no line table: `.*/app` | compile it with `-g`'
+}
+
 @test "a diff is refused by the format's name" {
 	local format
 
@@ -112,10 +127,45 @@ links() {
 @test "markdown: a row for each own line, with its share, place, text and call" {
 	need cmark-gfm
 	source_at small.c
-	stream_of "$PWD/small.c" | srcannot | totext --format markdown | render | tr -d '\n' |
-		sed 's/<tr>/\n/g' | sed 's/<\/td>/|/g; s/<[^>]*>//g' >rows
+	stream_of "$PWD/small.c" | srcannot | totext --format markdown | rows_of >rows
 	grep -Fx '70.0%|small.c:4|return x * x;||' rows
 	grep -F '10.0%|small.c:21|return walk(2) + touch();|touch|' rows
+}
+
+@test "--callers in both formats; --tree is refused by name" {
+	need nvim cmark-gfm
+	source_at small.c
+	stream_of "$PWD/small.c" | srcannot >run.tsv
+	hotlines --format quickfix --callers square run.tsv >list
+	diff - list <<<'small.c:11:2: 70.0% square, directly'
+	in_neovim list cfirst | has -F 'return below + square(depth);'
+	hotlines --format markdown --callers touch --percent local --link-prefix "$PREFIX" run.tsv >page
+	rows_of <page | has -F '100.0%|small.c:21|return walk(2) + touch();|directly|'
+	links <page | rows_are "$PREFIX/small.c#L21"
+	run -2 totext --format markdown --tree run.tsv
+	[[ $output == *'--tree cannot be written as markdown'* ]]
+}
+
+@test "--callers: the library call in between, and what no own line leads to" {
+	need cmark-gfm
+	source_at small.c
+	# touch now calls inner: once under main, and once, for 1000 more cycles, under nothing.
+	stream_of "$PWD/small.c" | awk -F '\t' -v OFS='\t' '
+		$1 == "addr" && $2 == 5 { print; print "addr", 6, 2, 2020; next }
+		$1 == "func" && $2 == 4 { print; print "func", 5, 2, "inner", "-", "-"; next }
+		$1 == "loc" && $2 == 5 { print; print "loc", 6, 0, "inner", "-", "-", "-", 5, 2020; next }
+		$1 == "stack" && $2 == 3 { print "stack", 3, "6;5;4"; print "stack", 5, "6;5"; next }
+		$1 == "sample" && $3 == 100 { print; $3 = 1000; $9 = "@5" }
+		$1 != "member"' | periodagg | srcannot >run.tsv
+	totext --format quickfix --callers inner run.tsv >list
+	diff - list <<-'END'
+		50.0% (no line of yours) called by touch
+		small.c:21:2: 5.0% inner, through touch
+	END
+	totext --format markdown --callers inner run.tsv | rows_of >rows
+	grep -Fx '50.0%|(no line of yours)||called by touch|' rows
+	grep -Fx '5.0%|small.c:21|return walk(2) + touch();|through touch|' rows
+	grep -Fx '55.0%|in all|||' rows
 }
 
 @test "markdown: source text stays text" {

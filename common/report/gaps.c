@@ -143,9 +143,32 @@ static void merge(struct gap_group *group, const struct gap_group *more)
 	group->affected = MAX(MAX(group->affected, more->affected), group->period);
 }
 
+/* Where the user's code is not what is being looked at, any gap stands in the way. */
+static bool are_libraries_wanted(const struct profile *profile)
+{
+	vec_each_ptr(focus, &profile->foci)
+		if (focus->func && focus->func->owner != OWNER_USER)
+			return true;
+	vec_each_ptr(func, &profile->funcs)
+		if (func->owner == OWNER_USER)
+			return false;
+	return true;
+}
+
+static bool is_in_the_way(const struct gap_group *group, bool libraries_wanted)
+{
+	const struct gap *gap = group->largest;
+
+	/* Of the rest, these may be anyone's code, or are a failure of what was asked for. */
+	return group->hides_own || libraries_wanted || gap->reason == REASON_NO_MAPPING ||
+	       gap->reason == REASON_HELPER_FAILED || word_is_foreign(gap->reason) ||
+	       gap->stage == STAGE_ASMANNOT;
+}
+
 struct gap_groups gaps_group(const struct profile *profile, const struct event *event)
 {
 	struct gap_groups shares = split_by_owner(profile, event), groups = { 0 };
+	bool libraries_wanted = are_libraries_wanted(profile);
 	struct table cures = { 0 };
 
 	vec_each(share, &shares) {
@@ -157,6 +180,8 @@ struct gap_groups gaps_group(const struct profile *profile, const struct event *
 		else
 			merge(&groups.at[index], share);
 	}
+	vec_each(group, &groups)
+		group->is_in_the_way = is_in_the_way(group, libraries_wanted);
 	table_release(&cures);
 	vec_release(&shares);
 	vec_sort(&groups, by_owner_and_cost);

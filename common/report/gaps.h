@@ -21,7 +21,8 @@ struct gap_group {
 	uint64_t affected; /* the same; for the user's code, with what it calls. Reports show this.
 			    */
 	size_t count;
-	bool hides_own; /* the code is the user's */
+	bool hides_own;     /* the code is the user's */
+	bool is_in_the_way; /* of what the user is looking at, so that a first screen lists it */
 };
 
 struct gap_groups {

@@ -1,9 +1,8 @@
-/* --callers: the own lines that reach a function. */
+/* --callers on a terminal. */
 #pragma once
 
-#include "common/cost/zoom.h"
-#include "report.h"
+#include "caller_list.h"
 
-/* For one event. `funcs` marks the function that `words` names. */
-void write_own_callers(struct report *report, struct zoom *zoom, const struct total *total,
-		       const char *words, const bool *funcs);
+/* For one event. */
+void write_own_callers(struct report *report, const struct callers_query *query,
+		       const struct total *total);

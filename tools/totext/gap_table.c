@@ -49,32 +49,9 @@ static bool is_library_without_lines(const struct gap *gap)
 	       !dso_is_kernel(gap->dso) && gap->dso->bin && gap->dso->bin->reason;
 }
 
-/* Where the user's code is not what is being looked at, any gap stands in the way. */
-static bool are_libraries_wanted(const struct profile *profile)
-{
-	vec_each_ptr(focus, &profile->foci)
-		if (focus->func && focus->func->owner != OWNER_USER)
-			return true;
-	vec_each_ptr(func, &profile->funcs)
-		if (func->owner == OWNER_USER)
-			return false;
-	return true;
-}
-
-static bool is_in_the_way(const struct gap_group *group, bool libraries_wanted)
-{
-	const struct gap *gap = group->largest;
-
-	/* Of the rest, these may be anyone's code, or are a failure of what was asked for. */
-	return group->hides_own || libraries_wanted || gap->reason == REASON_NO_MAPPING ||
-	       gap->reason == REASON_HELPER_FAILED || word_is_foreign(gap->reason) ||
-	       gap->stage == STAGE_ASMANNOT;
-}
-
 void write_gaps(struct report *report, const struct total *total)
 {
 	struct gap_groups groups = gaps_group(report->profile, total->event);
-	bool libraries_wanted = are_libraries_wanted(report->profile);
 	const struct gap_group *library = NULL;
 	size_t shown = 0;
 
@@ -83,7 +60,7 @@ void write_gaps(struct report *report, const struct total *total)
 		double least = reason_has_line(group->largest->reason) ? MINOR_GAP_SHOWN_MIN
 								       : GAP_NOTED_MIN;
 
-		if (!is_in_the_way(group, libraries_wanted)) {
+		if (!group->is_in_the_way) {
 			if (!library && share >= MINOR_GAP_SHOWN_MIN &&
 			    is_library_without_lines(group->largest))
 				library = group;

@@ -33,10 +33,11 @@ static const struct format {
 	const char *name;
 	void (*write_profile)(struct report *report);
 	void (*write_diff)(struct report *report); /* NULL if it cannot show one */
+	void (*write_callers)(struct report *report, const struct callers_query *query);
 } formats[] = {
 	{ "text", write_profile, write_changes },
-	{ "quickfix", write_quickfix },
-	{ "markdown", write_markdown },
+	{ "quickfix", write_quickfix, NULL, write_quickfix_callers },
+	{ "markdown", write_markdown, NULL, write_markdown_callers },
 };
 
 static int run(struct report *report, const struct format *format, struct strings paths,
@@ -111,9 +112,9 @@ int main(int argc, char **argv)
 	paths = cli_parse(&tool, argc, argv);
 	if (report.link_prefix && formats[format].write_profile != write_markdown)
 		msg_warn("--link-prefix is ignored: it needs --format markdown; leave it out");
-	if (format && (wanted.callers || wanted.tree))
-		cli_usage_error("--%s cannot be written as %s", wanted.tree ? "tree" : "callers",
-				formats[format].name);
+	if (format && wanted.tree)
+		cli_usage_error("--tree cannot be written as %s", formats[format].name);
+	wanted.write_callers = formats[format].write_callers;
 	report.screen = screen_open(color);
 	/* What a program reads is neither cut nor coloured. */
 	if (format) {

@@ -116,7 +116,7 @@ static void write_gap_table(struct page *page, const struct total *total)
 	vec_each(group, &groups) {
 		const struct gap *gap = group->largest;
 
-		if (table.rows.len < GAPS_SHOWN && group->hides_own &&
+		if (table.rows.len < GAPS_SHOWN && group->is_in_the_way &&
 		    percent(group->affected, total->selected.period) >= GAP_SHOWN_MIN)
 			gfm_add_row(&table, share_cell(page, group->affected),
 				    intern_printf("%s: %s%s", gfm_prose(reason_phrase(gap->reason)),
@@ -131,31 +131,39 @@ static void write_gap_table(struct page *page, const struct total *total)
 }
 
 /* What the figures rest on stands above them. */
-static void write_preamble(struct page *page, const struct total *total)
+static void write_preamble(struct page *page)
 {
 	const struct profile *profile = page->report->profile;
 	struct strings notes = notes_gather(profile);
 
 	if (profile->selects.len)
-		buf_printf(page->to, "\nSelected with %s. Shares are in %s.\n",
-			   gfm_prose(notes_selection(profile)),
-			   gfm_prose(report_whole_name(page->report, total->event->name)));
+		buf_printf(page->to, "\nSelected with %s\n", gfm_prose(notes_selection(profile)));
 	vec_each(note, &notes)
 		buf_printf(page->to, "\n> Note: %s\n", gfm_prose(*note));
 	vec_release(&notes);
 }
 
-static void write_event(struct page *page, const struct total *total, bool is_first)
+static void write_headline(struct page *page, const struct total *total)
 {
 	const struct profile *profile = page->report->profile;
-	struct findings findings = findings_gather(profile, total, page->report->top);
+	bool is_first = total == profile->totals.at[0];
 
-	page->whole = report_whole(page->report, total);
 	buf_printf(page->to, "%s### %s: %s\n", is_first ? "" : "\n",
 		   gfm_code(str_of(findings_title(profile, total))),
 		   gfm_prose(findings_headline(profile, total)));
 	if (is_first)
-		write_preamble(page, total);
+		write_preamble(page);
+}
+
+static void write_findings(struct page *page, const struct total *total)
+{
+	struct findings findings = findings_gather(page->report->profile, total, page->report->top);
+	bool is_part = total_is_partial(total) || page->report->profile->foci.len;
+
+	page->whole = report_whole(page->report, total);
+	if (is_part)
+		buf_printf(page->to, "\nShares are in %s.\n",
+			   gfm_prose(report_whole_name(page->report, total->event->name)));
 	if (amount_any(total->selected))
 		write_own_lines(page, &findings);
 	write_functions(page, &findings.functions);
@@ -165,12 +173,55 @@ static void write_event(struct page *page, const struct total *total, bool is_fi
 	findings_release(&findings);
 }
 
+static void write_callers(struct page *page, const struct callers_query *query,
+			  const struct total *total)
+{
+	struct caller_list list = caller_list_make(page->report, query, total);
+	struct gfm_table table = { intern_printf("Your lines that reach %s (%s)",
+						 gfm_code(str_of(query->words)),
+						 gfm_prose(list.whole_name)),
+				   1,
+				   { "Share", "Line", "Source", "Reached" } };
+
+	page->whole = list.whole;
+	vec_each(row, &list.rows) {
+		const struct loc *at = row->line;
+
+		gfm_add_row(&table, share_cell(page, row->period),
+			    at ? place_cell(page, at->file, at->line) : NO_OWN_LINE,
+			    at ? source_cell(page, at->file, at->line) : NULL,
+			    caller_list_ways(&list, row, gfm_code));
+	}
+	if (list.more)
+		gfm_add_row(&table, share_cell(page, list.more_period), gfm_prose(list.more));
+	if (list.sum)
+		gfm_add_row(&table, share_cell(page, list.total), list.sum);
+	gfm_finish_table(page->to, &table);
+	caller_list_release(&list);
+}
+
+static struct page open_page(struct report *report)
+{
+	return (struct page){ report, &report->screen.out.buf,
+			      links_open(report->profile, report->link_prefix) };
+}
+
 void write_markdown(struct report *report)
 {
-	const struct profile *profile = report->profile;
-	struct page page = { report, &report->screen.out.buf,
-			     links_open(profile, report->link_prefix) };
+	struct page page = open_page(report);
 
-	vec_each_ptr(total, &profile->totals)
-		write_event(&page, total, total == profile->totals.at[0]);
+	vec_each_ptr(total, &report->profile->totals) {
+		write_headline(&page, total);
+		write_findings(&page, total);
+	}
+}
+
+void write_markdown_callers(struct report *report, const struct callers_query *query)
+{
+	struct page page = open_page(report);
+
+	vec_each_ptr(total, &report->profile->totals) {
+		write_headline(&page, total);
+		write_callers(&page, query, total);
+	}
 }

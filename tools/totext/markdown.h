@@ -1,6 +1,7 @@
 /* The first screen as tables, for a comment on a pull request. */
 #pragma once
 
-#include "report.h"
+#include "caller_list.h"
 
 void write_markdown(struct report *report);
+void write_markdown_callers(struct report *report, const struct callers_query *query);

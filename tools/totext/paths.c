@@ -5,6 +5,19 @@
 #include "summary.h"
 #include "tree.h"
 
+static void write_text(struct report *report, const struct paths_wanted *wanted,
+		       const struct callers_query *query)
+{
+	write_overview(report);
+	vec_each_ptr(total, &report->profile->totals) {
+		if (wanted->callers)
+			write_own_callers(report, query, total);
+		if (wanted->tree)
+			write_tree(report, query->zoom, total);
+	}
+	write_notes(report);
+}
+
 int write_paths(struct report *report, const struct paths_wanted *wanted)
 {
 	struct target target = { 0 };
@@ -14,15 +27,12 @@ int write_paths(struct report *report, const struct paths_wanted *wanted)
 	if (rc == 0 && wanted->callers)
 		rc = target_of_callers(&zoom, wanted->callers, &target);
 	if (rc == 0) {
-		write_overview(report);
-		vec_each_ptr(total, &report->profile->totals) {
-			if (wanted->callers)
-				write_own_callers(report, &zoom, total, wanted->callers,
-						  target.funcs);
-			if (wanted->tree)
-				write_tree(report, &zoom, total);
-		}
-		write_notes(report);
+		const struct callers_query query = { &zoom, wanted->callers, target.funcs };
+
+		if (wanted->write_callers)
+			wanted->write_callers(report, &query);
+		else
+			write_text(report, wanted, &query);
 	}
 	free(target.funcs);
 	zoom_release(&zoom);

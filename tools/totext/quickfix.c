@@ -8,10 +8,13 @@
 #include "common/report/findings.h"
 #include "common/report/gaps.h"
 #include "common/report/notes.h"
+#include "common/report/phrases.h"
 #include "common/report/units.h"
 #include "places.h"
 
 enum { MESSAGE_ROOM = 160 };
+/* In percent. */
+#define GAP_WARNED_MIN 1.0
 
 /* Vim first tries for a place of the form "file" 12: and would find one in x == "a" ? 1: 2. */
 static void put_message(struct screen *screen, struct str message)
@@ -29,20 +32,30 @@ static void put_message(struct screen *screen, struct str message)
 	buf_release(&safe);
 }
 
-static struct str text_of(const struct report *report, const char *file, uint64_t number)
-{
-	const struct text_line *line = report_line(report, file, number);
+struct list {
+	struct report *report;
+	const struct total *total;
+	uint64_t whole;
+	const char *absent; /* the first path that does not open */
+};
 
-	return interned_bytes(line ? line->text : NULL);
+/* A list holds one event, since its order is that of cost. */
+static struct list open_list(struct report *report)
+{
+	const struct total *total =
+		profile_total(report->profile, export_event(report->profile, "quickfix"));
+
+	return (struct list){ report, total, report_whole(report, total) };
 }
 
-/* Without a column, the place is where the line's text starts. `remark` may be empty. */
-static void write_entry(struct report *report, const struct own_line *line, uint64_t whole,
-			const char *remark)
+/* Without a column, the place is where the line's text starts; without a remark, that is shown. */
+static void write_entry(struct list *list, const struct own_line *line, const char *remark)
 {
+	struct report *report = list->report;
 	struct screen *screen = &report->screen;
 	const char *path = place_path(report->profile, line->file);
-	struct str text = text_of(report, line->file, line->line);
+	const struct text_line *source = report_line(report, line->file, line->line);
+	struct str text = interned_bytes(source ? source->text : NULL);
 	uint64_t column = line->column && line->column != NONE
 				  ? line->column
 				  : text.len - str_trim_start(text).len + 1;
@@ -50,77 +63,109 @@ static void write_entry(struct report *report, const struct own_line *line, uint
 	/* An editor would take the first for a home folder, and skip the second. */
 	put_format(screen, PLAIN, "%s%s:%" PRIu64 ":%" PRIu64 ": %s ",
 		   *path == '~' || *path == ' ' ? "./" : "", path, line->line, column,
-		   units_share(line->period, whole));
+		   units_share(line->period, list->whole));
 	put_message(screen, *remark ? str_of(remark) : str_trim(text));
 	if (report_doubt(report, line->file))
 		put(screen, PLAIN, " (changed?)");
 	end_line(screen);
+	if (!list->absent && access(path, R_OK) < 0)
+		list->absent = path;
 }
 
-static void warn_of_absent_file(const struct report *report, const struct own_lines *lines)
+/* A missing source file takes no line from the list, as missing debug information does. */
+static void warn_of_gaps(const struct list *list)
 {
-	vec_each(line, lines) {
-		const char *path = place_path(report->profile, line->file);
+	struct gap_groups groups = gaps_group(list->report->profile, list->total->event);
 
-		if (access(path, R_OK) < 0) {
-			msg_warn("%s does not open from here; give srcannot its tree with "
-				 "--source-dir",
-				 path);
-			return;
-		}
+	vec_each(group, &groups) {
+		const struct gap *gap = group->largest;
+
+		if (group->is_in_the_way && gap->stage != STAGE_SRCANNOT && gap_hides_source(gap) &&
+		    percent(group->affected, list->total->selected.period) >= GAP_WARNED_MIN)
+			msg_warn("%s: %s, which hides %s; %s", gap->subject,
+				 reason_phrase(gap->reason),
+				 units_share(group->affected, list->whole),
+				 gaps_cure(group, list->total));
 	}
+	vec_release(&groups);
+}
+
+/* The warnings follow the list, for an editor that reads both and goes to the first line. */
+static void close_list(struct list *list)
+{
+	struct strings notes = notes_gather(list->report->profile);
+
+	out_flush(&list->report->screen.out);
+	if (list->absent)
+		msg_warn("%s does not open from here; give srcannot its tree with --source-dir",
+			 list->absent);
+	warn_of_gaps(list);
+	vec_each(note, &notes)
+		msg_warn("%s", *note);
+	vec_release(&notes);
 }
 
 /* Editors show a line that names no place as a remark in the list. */
-static void write_remark(struct report *report, const char *text)
+static void write_remark(struct list *list, uint64_t period, const char *text)
 {
-	put(&report->screen, PLAIN, text);
-	end_line(&report->screen);
+	struct screen *screen = &list->report->screen;
+
+	if (period)
+		put_format(screen, PLAIN, "%s ", units_share(period, list->whole));
+	put(screen, PLAIN, text);
+	end_line(screen);
 }
 
-static void write_no_own_code(struct report *report, const struct findings *findings)
+static void write_no_own_code(struct list *list, const struct findings *findings)
 {
-	uint64_t whole = report_whole(report, findings->total);
-	struct gap_groups gaps = gaps_group(report->profile, findings->total->event);
-
-	write_remark(report, NO_OWN_LINES);
+	write_remark(list, 0, NO_OWN_LINES);
 	vec_each_ptr(cost, &findings->functions) {
 		const struct byfunc *row = (const struct byfunc *)cost;
 
-		write_remark(report,
-			     intern_printf("%s in %s", units_share(cost->self.period, whole),
-					   shown_row_name(row->func, row->function)));
+		write_remark(list, cost->self.period,
+			     intern_printf("in %s", shown_row_name(row->func, row->function)));
 	}
-	if (gaps.len)
-		write_remark(report, intern_printf("%s has a gap in %s; %s",
-						   units_share(gaps.at[0].affected, whole),
-						   gaps.at[0].largest->subject,
-						   gaps.at[0].largest->advice));
-	vec_release(&gaps);
 }
 
 void write_quickfix(struct report *report)
 {
-	const struct profile *profile = report->profile;
-	const struct total *total = profile_total(profile, export_event(profile, "quickfix"));
-	struct findings findings = findings_gather(profile, total, report->top);
-	struct strings notes = notes_gather(profile);
-	uint64_t whole = report_whole(report, total);
+	struct list list = open_list(report);
+	struct findings findings = findings_gather(report->profile, list.total, report->top);
 
 	vec_each(line, &findings.own)
-		write_entry(report, line, whole, own_line_calls(line, whole, MESSAGE_ROOM));
+		write_entry(&list, line, own_line_calls(line, list.whole, MESSAGE_ROOM));
 	if (!findings.own.len)
-		write_no_own_code(report, &findings);
-	/* The warnings follow the list, for an editor that reads both and goes to the first line.
-	 */
-	out_flush(&report->screen.out);
+		write_no_own_code(&list, &findings);
+	close_list(&list);
 	if (findings.unowned.period)
 		msg_warn("%s is not in the list: no line of yours leads to it; --format text says "
 			 "more",
-			 units_share(findings.unowned.period, whole));
-	warn_of_absent_file(report, &findings.own);
-	vec_each(note, &notes)
-		msg_warn("%s", *note);
-	vec_release(&notes);
+			 units_share(findings.unowned.period, list.whole));
 	findings_release(&findings);
+}
+
+void write_quickfix_callers(struct report *report, const struct callers_query *query)
+{
+	struct list list = open_list(report);
+	struct caller_list callers = caller_list_make(report, query, list.total);
+
+	list.whole = callers.whole;
+	vec_each(row, &callers.rows) {
+		const struct loc *at = row->line;
+		const char *ways = caller_list_ways(&callers, row, intern);
+
+		if (at)
+			write_entry(
+				&list,
+				&(struct own_line){ at->file, at->line, at->column, row->period },
+				intern_printf("%s, %s", query->words, ways));
+		else
+			write_remark(&list, row->period, intern_printf(NO_OWN_LINE " %s", ways));
+	}
+	if (callers.more)
+		write_remark(&list, callers.more_period, intern_printf("in %s", callers.more));
+	if (!callers.rows.len)
+		write_remark(&list, 0, intern_printf("%s: %s", query->words, callers.sum));
+	close_list(&list);
+	caller_list_release(&callers);
 }

@@ -1,6 +1,7 @@
 /* The user's lines as an editor's list of places, spelled as a compiler's. */
 #pragma once
 
-#include "report.h"
+#include "caller_list.h"
 
 void write_quickfix(struct report *report);
+void write_quickfix_callers(struct report *report, const struct callers_query *query);

@@ -6,7 +6,7 @@
  *   gap_table.c what it says of gaps
  *   listing.c   functions' source
  *   zoom.c      the same under --focus
- *   paths.c     --callers and --tree (also callers.c and tree.c)
+ *   paths.c     --callers and --tree (also callers.c, caller_list.c and tree.c)
  *   assembly.c  their instructions (also body.c and arrows.c)
  *   changes.c   a diff
  *

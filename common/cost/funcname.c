@@ -76,7 +76,7 @@ static void take_group(struct buf *plain, struct str *rest)
 			   str_ends(before, " ");
 
 	*rest = str_from(*rest, group.len);
-	if (str_starts(group, "{lambda"))
+	if (str_starts(group, "{lambda") && !str_starts(group, "{lambda:"))
 		buf_printf(plain, "{lambda%s",
 			   intern(str_from(group, MIN(str_find_last(group, "#"), group.len - 1))));
 	else if (group.at[0] == '<' && !before.len)

@@ -99,14 +99,17 @@ static struct str last_part(struct str path)
 /* Rust's "<a::Map as b::Iterator>::fold" comes to "<Map as Iterator>::fold". */
 static const char *without_trait_paths(const char *label)
 {
-	struct str rest = str_of(label), type, trait;
+	struct str rest = str_of(label), path, type, trait;
 	size_t as = str_find(rest, " as "), end = str_find_last(rest, ">::");
 
 	if (label[0] != '<' || as == NOT_FOUND || end == NOT_FOUND || end < as)
 		return label;
-	type = last_part(str_from(str_first(rest, as), 1));
+	path = str_from(str_first(rest, as), 1);
+	type = last_part(path);
 	trait = str_from(str_first(rest, end), as + strlen(" as "));
 	trait = last_part(str_cut(&trait, '<'));
+	if (str_equal(type, trait))
+		type = path;
 	return intern_printf("<%.*s as %.*s%s", (int)type.len, type.at, (int)trait.len, trait.at,
 			     label + end);
 }

@@ -173,6 +173,14 @@ const cases = {
 		assert.equal(await page.locator('img').count(), 0);
 	},
 
+	async lambda(page) {
+		await page.getByLabel('Search').fill('geo::order::{lambda');
+		await page.locator('tbody a', { hasText: /^geo::order::\{lambda:\d+\}$/ }).click();
+		await page.locator('.panel').waitFor();
+		const [own] = saved('byspot').filter(row => row[10] === 'operator()' && row[8].endsWith('names.cc'));
+		assert.deepEqual(await figures(page.locator('.line')), [`${own[9]} ${own[2]} ${own[4]}`]);
+	},
+
 	async long(page) {
 		await openFunction(page, 'walk');
 		const before = await page.locator('.line').count();

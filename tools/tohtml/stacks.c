@@ -5,7 +5,7 @@
 
 static void write_funcs(struct data *data)
 {
-	data_open_table(data, "funcs", "name plain dso file line definition system");
+	data_open_table(data, "funcs", "name plain dso file line definition system lambda");
 	vec_each_ptr(func, &data->profile->funcs) {
 		data_name(data, is_known_by_offset(func) ? shown_name(func) : func->name);
 		data_name(data, shown_name(func));
@@ -14,6 +14,7 @@ static void write_funcs(struct data *data)
 		data_number(data, func->line);
 		data_index(data, func->definition->key.index);
 		data_number(data, func->owner != OWNER_USER);
+		data_number(data, is_lambda(func));
 	}
 	data_close_table(data);
 }

@@ -207,7 +207,7 @@ static void put_instruction(struct layout *layout, const struct shown *row,
 		   SIZE_MAX);
 	if (name_at != NOT_FOUND)
 		put_format(screen, CALLEE, " <%s>",
-			   shorten_name(insn->callee,
+			   shorten_name(shown_row_name(NULL, insn->callee),
 					MIN(room_left(screen) - MIN(room_left(screen), 3), 60)));
 	if (!insn->site || room_left(screen) < 8)
 		return;

@@ -93,10 +93,12 @@ static void write_deltas(struct report *report, const struct diffall *all, enum 
 		if (kind == ROW_DIFFLINE) {
 			put_line(report, delta);
 		} else {
-			put_format(screen, PLAIN, "%s  ", shorten_name(delta->function, NAME_ROOM));
+			put_format(screen, PLAIN, "%s  ",
+				   shorten_name(shown_row_name(NULL, delta->function), NAME_ROOM));
 			put(screen, DIM,
 			    delta->file ? report_file(report, delta->file)
-					: path_base(delta->dso_path));
+					: text_or(shown_jit_place(delta->function),
+						  path_base(delta->dso_path)));
 		}
 		end_line(screen);
 	}

@@ -26,7 +26,8 @@ static const struct extent *extent_around(const struct profile *profile, const c
 
 	vec_each_ptr(extent, &profile->extents)
 		if (extent->file == file && extent->first <= line && line <= extent->last &&
-		    (!widest || extent->last - extent->first > widest->last - widest->first))
+		    (!widest || extent->last - extent->first > widest->last - widest->first ||
+		     (is_lambda(widest->func) && !is_lambda(extent->func))))
 			widest = extent;
 	return widest;
 }
@@ -111,11 +112,9 @@ static void write_next_steps(struct report *report, const struct findings *findi
 	if (!place)
 		return;
 	end_line(&report->screen);
-	put_wrapped(
-		&report->screen, DIM,
-		intern_printf(
-			"Next: --focus %s, --callers FUNCTION, --tree or --asm",
-			report_quoted(place)));
+	put_wrapped(&report->screen, DIM,
+		    intern_printf("Next: --focus %s, --callers FUNCTION, --tree or --asm",
+				  report_quoted(place)));
 	end_line(&report->screen);
 }
 

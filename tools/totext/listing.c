@@ -41,11 +41,12 @@ static void add_code_heats(const struct report *report, struct definitions *by_f
 static double own_heat(const struct profile *profile, const struct extent *extent)
 {
 	const struct total *total = profile->totals.at[0];
-	uint64_t period = 0;
+	/* A lambda's first and last lines count for the function around it. */
+	uint64_t period = 0, shared = is_lambda(extent->func);
 
 	vec_each_ptr(row, &profile->byown) {
 		if (row->cost.event == total->event && row->file == extent->file &&
-		    row->line >= extent->first && row->line <= extent->last)
+		    row->line >= extent->first + shared && row->line + shared <= extent->last)
 			period += row->cost.self.period;
 	}
 	return percent(period, total->selected.period);
@@ -267,17 +268,66 @@ static bool use_local_shares(struct report *report, const struct definition *def
 	return true;
 }
 
+/* A line's costs while it is listed as part of a lambda. */
+struct borrowed_line {
+	struct text_line *line, before;
+	struct cost costs[EVENT_COLUMNS_MAX];
+};
+
+/* Leaves on the line only what the definition itself costs there, until give_back. */
+static void borrow(struct report *report, const struct extent *extent, uint64_t number,
+		   struct borrowed_line *borrowed)
+{
+	const struct text_line *line = report_line(report, extent->file, number);
+
+	if (!line)
+		return;
+	*borrowed = (struct borrowed_line){ &report->lines.at[line - report->lines.at], *line };
+	memset(borrowed->line->costs, 0, sizeof(line->costs));
+	vec_each_ptr(spot, &report->profile->byspot) {
+		size_t column = report_column(report, spot->cost.event);
+		struct cost *sum;
+
+		if (!spot->func || spot->func->definition != extent->func ||
+		    spot->file != line->file || spot->line != number ||
+		    column == EVENT_COLUMNS_MAX || !borrowed->before.costs[column])
+			continue;
+		sum = &borrowed->costs[column];
+		amount_add(&sum->self, spot->cost.self);
+		amount_add(&sum->total, spot->cost.total);
+		/* Instantiations that call each other have samples in common. */
+		sum->total.period =
+			MIN(sum->total.period, borrowed->before.costs[column]->total.period);
+		borrowed->line->costs[column] = sum;
+	}
+}
+
+static void give_back(const struct borrowed_line *borrowed)
+{
+	if (borrowed->line)
+		*borrowed->line = borrowed->before;
+}
+
 static void write_definition(struct report *report, const struct definition *definition)
 {
 	const char *remark = NULL;
+	const struct extent *extent = &definition->extent;
+	struct borrowed_line first = { 0 }, last = { 0 };
 	uint64_t wholes[EVENT_COLUMNS_MAX];
 
+	/* The function around a lambda has cost on its first and last lines too. */
+	if (is_lambda(extent->func)) {
+		borrow(report, extent, extent->first, &first);
+		borrow(report, extent, extent->last, &last);
+	}
 	memcpy(wholes, report->wholes, sizeof(wholes));
 	if (report->percent == PERCENT_LOCAL && !use_local_shares(report, definition))
 		remark = intern_printf("other functions share these lines, so this is in %s",
 				       report_shares(report));
-	put_function_heading(report, definition->extent.func, remark);
-	write_extent(report, &definition->extent, report->whole);
+	put_function_heading(report, extent->func, remark);
+	write_extent(report, extent, report->whole);
+	give_back(&last);
+	give_back(&first);
 	memcpy(report->wholes, wholes, sizeof(wholes));
 }
 

@@ -78,7 +78,8 @@ static void write_functions(struct page *page, const struct cost_rows *functions
 		gfm_add_row(&table, share_cell(page, cost->self.period),
 			    share_cell(page, cost->total.period), gfm_code(str_of(name)),
 			    row->file ? place_cell(page, row->file, row->line)
-				      : gfm_code(str_of(path_base(row->dso_path))));
+				      : gfm_code(str_of(text_or(shown_jit_place(row->function),
+								path_base(row->dso_path)))));
 	}
 	gfm_finish_table(page->to, &table);
 }

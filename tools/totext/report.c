@@ -234,7 +234,8 @@ void put_costs(struct report *report, const struct cost *const *costs)
 void put_function_heading(struct report *report, const struct func *func, const char *remark)
 {
 	struct screen *screen = &report->screen;
-	const char *place = report_place(report, func->file, func->line),
+	const char *place = text_or(shown_jit_place(func->name),
+				    report_place(report, func->file, func->line)),
 		   *doubt = report_doubt(report, func->file);
 	const char *where =
 		intern_printf("  %s%s%s", place, *place ? " in " : "", path_base(func->dso->path));

@@ -6,7 +6,7 @@ import { entry, unpack } from './data.js';
  *   lines: Map<number, Line>}} SourceFile
  * @typedef {{id: number, file: SourceFile, number: number, func: Func}} Line
  * @typedef {{id: number, name: string, plain: string, dso: string, file: SourceFile, line: number,
- *   system: boolean, first: number, last: number}} Func  One definition, with all its
+ *   system: boolean, lambda: boolean, first: number, last: number}} Func  One definition, with all its
  *   instantiations. Its text is first..last; both are 0 if that is not known.
  * @typedef {{func: Func, line: Line, inlined: boolean, insn: number}} Frame
  * @typedef {{frames: Frame[], period: number, count: number}} Stack  Outermost frame first.
@@ -41,21 +41,25 @@ export class Model {
 
 	/** @param {SourceFile} file @param {number} number @param {Func} func @returns {Line} */
 	line(file, number, func) {
-		return entry(file.lines, number, () => {
-			const line = { id: this.lines.length, file, number, func };
-			this.lines.push(line);
-			return line;
+		const line = entry(file.lines, number, () => {
+			const fresh = { id: this.lines.length, file, number, func };
+			this.lines.push(fresh);
+			return fresh;
 		});
+		// A line's cost is that of the function in which a lambda stands, not the lambda's.
+		if (line.func.lambda && !func.lambda)
+			line.func = func;
+		return line;
 	}
 
 	readFuncs() {
-		const { name, plain, dso, file, line, definition, system } = unpack(this.data.funcs);
+		const { name, plain, dso, file, line, definition, system, lambda } = unpack(this.data.funcs);
 		/** @type {Func[]} */
 		const funcs = [];
 		definition.forEach((first, id) => funcs.push(funcs[first] ?? {
 			id, name: this.strings[name[id]], plain: this.strings[plain[id]] || this.strings[name[id]],
 			dso: this.strings[dso[id]], file: this.file(file[id]), line: line[id],
-			system: system[id] > 0, first: 0, last: 0,
+			system: system[id] > 0, lambda: lambda[id] > 0, first: 0, last: 0,
 		}));
 		return funcs;
 	}
@@ -64,7 +68,7 @@ export class Model {
 	makeOther() {
 		const file = this.file(this.strings.length);
 		const func = { id: this.funcs.length, name: file.path, plain: file.path, dso: '', file,
-			line: 0, system: true, first: 0, last: 0 };
+			line: 0, system: true, lambda: false, first: 0, last: 0 };
 		this.funcs.push(func);
 		return { func, line: this.line(file, 0, func), inlined: false, insn: -1 };
 	}

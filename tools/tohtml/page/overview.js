@@ -32,7 +32,7 @@ function rankedTable(scene, rows, columns) {
 /** @param {Scene} scene @param {Ranked<Func>[]} rows */
 function functionTable(scene, rows) {
 	return rankedTable(scene, rows, [
-		{ title: 'Function', value: ({ subject }) => subject.name,
+		{ title: 'Function', value: ({ subject }) => `${subject.plain} ${subject.name}`,
 			cell: ({ subject }) => el('td', '', link(pathHref([{ line: null, func: subject }]), subject.plain, subject.name)) },
 		textColumn('Where', ({ subject }) => `${subject.file.path} ${subject.dso}`,
 			({ subject }) => subject.file.path ? placeName(subject.file.path, subject.line) : baseName(subject.dso)),

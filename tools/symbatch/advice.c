@@ -60,10 +60,9 @@ static void advise_if_moved(const struct batch *batch, struct job *job)
 
 	if (host && *host && uname(&here) == 0 && strcmp(host, here.nodename) != 0)
 		set(&job->bin, job->bin.reason,
-		    intern_printf(
-			    "recorded on %s: run hotlines --format tsv >saved.tsv there, and "
-			    "report on saved.tsv; otherwise, %s",
-			    host, job->bin.advice));
+		    intern_printf("recorded on %s: run hotlines --format tsv >saved.tsv there, and "
+				  "report on saved.tsv; otherwise, %s",
+				  host, job->bin.advice));
 }
 
 static void judge_without_lines(struct job *job)

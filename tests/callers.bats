@@ -187,6 +187,13 @@ body() {
 	[ -z "$output" ]
 }
 
+@test "an own function whose line is not known is still the caller" {
+	stream '3 main:1 one:- liballoc:1' '1 main:1 two:- liballoc:1' | periodagg >run.tsv
+	totext --format quickfix --callers liballoc run.tsv | has '^75.0% one in app.c'
+	totext --callers liballoc run.tsv |
+		body 'Your lines' | diff - <(printf '%s\n' '75.00% one in app.c' directly '25.00% two in app.c' directly '100.00% in all')
+}
+
 @test "each event has its own callers and tree" {
 	{
 		stream '3 main:1 liballoc:1' '1 main:2' | sed '$d'

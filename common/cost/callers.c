@@ -1,5 +1,7 @@
 #include "common/cost/callers.h"
 
+#include "common/cost/own.h"
+
 struct search {
 	struct callers callers;
 	struct table lines;
@@ -21,7 +23,9 @@ static size_t find_call(const struct zoom *zoom, const bool *funcs, size_t first
 static void count(struct search *search, const struct loc *line, const struct func *way,
 		  struct amount amount)
 {
-	const uint64_t key[] = { line ? pointer_key(line->file) : 0, line ? line->line : 0 };
+	const uint64_t key[] = { line ? pointer_key(line->file) : 0, line ? line->line : 0,
+				 line && line->line == NONE ? pointer_key(line->func->definition)
+							    : 0 };
 	uint32_t index = table_intern(&search->lines, key, sizeof(key));
 	struct caller *row;
 
@@ -38,7 +42,7 @@ static void count_call(struct search *search, const struct zoom *zoom, size_t ca
 {
 	size_t way = call;
 
-	while (way && !zoom_frame(zoom, way - 1)->own)
+	while (way && !frame_is_own(zoom_frame(zoom, way - 1)))
 		way--;
 	if (way)
 		count(search, zoom_frame(zoom, way - 1), zoom_frame(zoom, way)->func, amount);
@@ -54,7 +58,8 @@ static int by_amount(const void *left, const void *right)
 	if (order || !a->line || !b->line)
 		return order ? order : ORDER(!a->line, !b->line);
 	order = text_order(a->line->file, b->line->file);
-	return order ? order : ORDER(a->line->line, b->line->line);
+	order = order ? order : ORDER(a->line->line, b->line->line);
+	return order ? order : text_order(a->line->func->name, b->line->func->name);
 }
 
 struct callers callers_find(struct zoom *zoom, const struct event *event, const bool *funcs)

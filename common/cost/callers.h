@@ -5,7 +5,11 @@
 #include "common/cost/zoom.h"
 
 struct caller {
-	const struct loc *line; /* NULL for what comes from no own line */
+	/*
+	 * NULL for what comes from no own code. Where its line is NONE, as for every call in a
+	 * JavaScript profile, the row stands for its function; its file may then be NULL.
+	 */
+	const struct loc *line;
 	struct amount amount;
 	/*
 	 * What the line called: a library function, or the function itself. Without a line, the

@@ -2,6 +2,7 @@
 
 #include "common/cost/call_tree.h"
 #include "common/cost/descent.h"
+#include "common/cost/own.h"
 #include "common/cost/through.h"
 #include "common/cost/via.h"
 
@@ -22,14 +23,6 @@ struct maker {
 	uint32_t *places; /* by definition: where in the chain it was put last */
 };
 
-/* Code without a file counts only in a binary that has no lines; elsewhere it is a stub. */
-static bool is_own(const struct loc *frame)
-{
-	const struct func *func = frame->func;
-
-	return frame->own || (func->owner == OWNER_USER && (func->file || !func->dso->own));
-}
-
 static bool has_own_top(struct zoom *zoom, const struct event *event)
 {
 	vec_each(weight, &zoom->profile->weights) {
@@ -40,7 +33,7 @@ static bool has_own_top(struct zoom *zoom, const struct event *event)
 		callpath_expand(&zoom->path, weight->stack);
 		end = zoom_has_path(zoom) ? top + 1 : zoom->path.frames.len;
 		for (size_t at = top; at < end; at++)
-			if (is_own(zoom_frame(zoom, at)))
+			if (frame_is_own(zoom_frame(zoom, at)))
 				return true;
 	}
 	return false;
@@ -86,7 +79,7 @@ static bool go_back_to(struct maker *maker, size_t at)
 static bool is_folded(const struct maker *maker, const struct loc *frame, size_t top)
 {
 	if (maker->folds_whole)
-		return !is_own(frame);
+		return !frame_is_own(frame);
 	return frame->func->owner == OWNER_KERNEL && zoom_has_path(maker->zoom) &&
 	       zoom_frame(maker->zoom, top)->func->owner != OWNER_KERNEL;
 }
@@ -120,8 +113,8 @@ static uint32_t step_for(struct maker *maker, uint32_t parent, const struct link
 	uint32_t index = call_tree_child(&maker->tree, parent, key, link->frame);
 
 	if (index == maker->outline.steps.len) {
-		vec_add(&maker->outline.steps,
-			(struct outline_step){ key.what, site, link->is_run, is_own(link->frame) });
+		vec_add(&maker->outline.steps, (struct outline_step){ key.what, site, link->is_run,
+								      frame_is_own(link->frame) });
 		vec_add(&maker->outline.steps.at[parent].children, index);
 	}
 	return index;

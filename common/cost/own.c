@@ -168,3 +168,11 @@ bool file_is_own(const struct profile *profile, const char *file)
 {
 	return numbering_find(&profile->own_files, pointer_key(file)) != NO_INDEX;
 }
+
+/* Code without a file counts only in a binary that has no lines; elsewhere it is a stub. */
+bool frame_is_own(const struct loc *frame)
+{
+	const struct func *func = frame->func;
+
+	return frame->own || (func->owner == OWNER_USER && (func->file || !func->dso->own));
+}

@@ -8,6 +8,8 @@
 /* Sets `own` in each dso and loc, and `owner` in each func: from the stream's rows, if it has them.
  */
 void own_decide(struct profile *profile);
+/* Like loc->own, but also true for a frame of the user's function that has no line. */
+bool frame_is_own(const struct loc *frame);
 /* What was decided for a file that the profile's code came from. */
 bool file_is_own(const struct profile *profile, const char *file);
 /* What would be decided for any path. */

@@ -1,5 +1,7 @@
 #include "caller_list.h"
 
+#include "common/io/path.h"
+
 enum { WAYS_SHOWN = 3, NAME_ROOM = 60 };
 
 /* The marks are on compiled functions, and a way holds only their definition. */
@@ -24,10 +26,25 @@ static struct way way_of(const struct report *report, const bool *funcs, const s
 			     period };
 }
 
+static struct listed_caller placed(const struct caller *row)
+{
+	const struct func *func = row->line ? row->line->func : NULL;
+
+	if (!func)
+		return (struct listed_caller){ NULL, row->amount.period, "(no line of yours)" };
+	if (row->line->file && row->line->line != NONE)
+		return (struct listed_caller){ row->line, row->amount.period };
+	return (struct listed_caller){
+		NULL, row->amount.period,
+		intern_printf("%s in %s", shorten_name(shown_name(func), NAME_ROOM),
+			      path_base(text_or(func->file, func->dso->path)))
+	};
+}
+
 static struct listed_caller list_row(const struct report *report, const bool *funcs,
 				     const struct caller *row)
 {
-	struct listed_caller listed = { row->line, row->amount.period };
+	struct listed_caller listed = placed(row);
 	/* Where no code is the user's, the direct callers are the whole answer. */
 	size_t most = row->line ? WAYS_SHOWN : report_top(report),
 	       shown = report->whole || row->ways.len - 1 <= most ? row->ways.len : most;

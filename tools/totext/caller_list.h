@@ -4,8 +4,6 @@
 #include "common/cost/callers.h"
 #include "report.h"
 
-#define NO_OWN_LINE "(no line of yours)"
-
 /* `funcs` marks the function that `words` names. */
 struct callers_query {
 	struct zoom *zoom;
@@ -21,8 +19,9 @@ struct way {
 };
 
 struct listed_caller {
-	const struct loc *line; /* NULL for what comes from no own line */
+	const struct loc *line; /* NULL if there is none to show */
 	uint64_t period;
+	const char *instead; /* what then stands in its place */
 	VEC(struct way) ways;
 };
 

@@ -4,7 +4,7 @@ enum { PLACE_ROOM_MAX = 32 };
 
 static const char *place_of(const struct report *report, const struct listed_caller *row)
 {
-	return row->line ? report_place(report, row->line->file, row->line->line) : NO_OWN_LINE;
+	return row->line ? report_place(report, row->line->file, row->line->line) : row->instead;
 }
 
 static void write_way(struct screen *screen, const struct way *way, uint64_t whole)

@@ -189,7 +189,7 @@ static void write_callers(struct page *page, const struct callers_query *query,
 		const struct loc *at = row->line;
 
 		gfm_add_row(&table, share_cell(page, row->period),
-			    at ? place_cell(page, at->file, at->line) : NO_OWN_LINE,
+			    at ? place_cell(page, at->file, at->line) : gfm_prose(row->instead),
 			    at ? source_cell(page, at->file, at->line) : NULL,
 			    caller_list_ways(&list, row, gfm_code));
 	}

@@ -160,7 +160,8 @@ void write_quickfix_callers(struct report *report, const struct callers_query *q
 				&(struct own_line){ at->file, at->line, at->column, row->period },
 				intern_printf("%s, %s", query->words, ways));
 		else
-			write_remark(&list, row->period, intern_printf(NO_OWN_LINE " %s", ways));
+			write_remark(&list, row->period,
+				     intern_printf("%s %s", row->instead, ways));
 	}
 	if (callers.more)
 		write_remark(&list, callers.more_period, intern_printf("in %s", callers.more));

@@ -56,7 +56,7 @@ with_functions() {
 		{
 			frame(NR + 1, $1, NF > 1 ? $2 : "-")
 			print "stack", NR, (NR + 1) ";1"
-			print "sample", "cycles", 2 ^ (NR - 1), 1, "-", "-", "-", "-", "@" NR
+			print "sample", "cycles", 2 ^ (NR - 1), 1, "-", "-", "-", "-", "@" NR, "-"
 		}
 		END { print "end" }'
 }
@@ -69,7 +69,7 @@ has_written_names() {
 	report "$1" | function_names >shown
 	has -x 'geo::mix' <shown
 	has -x 'geo::Knot::twist' <shown
-	run ! grep -E '__cxx11|anonymous|^operator\(\)$|^__unguarded|\$_' shown
+	run ! grep -E '__cxx11|anonymous|^operator\(\)$|^__unguarded|[$]_' shown
 	report "$1" --focus std::sort | has '^std::sort  '
 	report "$1" --focus "geo::order::{lambda:$(line_of std::sort)}" | has "^geo::order::{lambda:$(line_of std::sort)}  "
 }

@@ -52,7 +52,7 @@ report() {
 
 @test "a template's instantiations rank as one function, in the text and in JSON" {
 	report | totext >text
-	[[ $(grep -m 1 -E '% +[fg] ' text) =~ 60\.0%.*\ f\  ]]
+	[[ $(sed -n '/^Hottest functions/,$p' text | grep -m 1 -E '% +[fg] ') =~ 60\.0%.*\ f\  ]]
 	report | tojson --format report | jq -r '.bydef[] | "\(.function) \(.self) \(.total)"' |
 		rows_are 'f 60 60' 'g 40 40' 'main 0 100' 'qsort 0 40'
 }

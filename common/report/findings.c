@@ -189,16 +189,17 @@ static void add_owners(struct buf *text, const struct profile *profile, const st
 	for (size_t i = 0; i < COUNT_OF(parts); i++) {
 		uint64_t period = 0;
 		double share;
+		bool is_tiny;
 
 		vec_each_ptr(row, &profile->byfunc)
 			if (row->cost.event == total->event && row->func &&
 			    row->func->owner == parts[i].owner)
 				period += row->cost.self.period;
 		share = percent(period, total->selected.period);
-		if (!period)
+		is_tiny = period && share < 0.5;
+		if (!period && !(parts[i].owner == OWNER_USER && profile->owns.len))
 			continue;
-		buf_printf(text, "%s%s %s%.0f%%", separator, parts[i].words, share < 0.5 ? "<" : "",
-			   share < 0.5 ? 1 : share);
+		buf_printf(text, "%s%s %s%.0f%%", separator, parts[i].words, is_tiny ? "<" : "", is_tiny ? 1 : share);
 		separator = ", ";
 	}
 }

@@ -97,6 +97,8 @@ samples_in() {
 	need go
 	GOCACHE=$PWD/cache go build -o garbage "$TESTS/programs/garbage.go"
 	hotlines --format folded -- ./garbage | has 'runtime.goexit.*;runtime.systemstack.*;runtime.gcDrain'
+	hotlines --format tsv >run.tsv
+	run ! grep '^unframed.*garbage' run.tsv
 	hotlines --call-graph dwarf --format folded -- ./garbage >stacks
 	cut=$(awk '/(^|;)runtime\.(systemstack|morestack|asmcgocall|nanotime1|walltime)(\.abi0)?[; ]/ { n++ } END { print n }' stacks)
 	((cut > 0))

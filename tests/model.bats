@@ -51,7 +51,7 @@ report() {
 }
 
 @test "a template's instantiations rank as one function, in the text and in JSON" {
-	report | totext >text
+	report --own /none | totext >text
 	[[ $(sed -n '/^Hottest functions/,$p' text | grep -m 1 -E '% +[fg] ') =~ 60\.0%.*\ f\  ]]
 	report | tojson --format report | jq -r '.bydef[] | "\(.function) \(.self) \(.total)"' |
 		rows_are 'f 60 60' 'g 40 40' 'main 0 100' 'qsort 0 40'
@@ -121,7 +121,7 @@ report() {
 @test "under --dso, frames that are left out do not join their neighbours into a call" {
 	periodagg --dso app in.tsv >app.tsv
 	toprof --format folded app.tsv | has -Fx 'main;[other];g 40'
-	pick bycall 11,12 app.tsv | run ! has 'main g'
+	run ! grep -P '^bycall.*\tmain\tg\t' app.tsv
 }
 
 @test "a word that a later version adds to a column is kept, and is no error" {

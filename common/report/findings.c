@@ -199,7 +199,8 @@ static void add_owners(struct buf *text, const struct profile *profile, const st
 		is_tiny = period && share < 0.5;
 		if (!period && !(parts[i].owner == OWNER_USER && profile->owns.len))
 			continue;
-		buf_printf(text, "%s%s %s%.0f%%", separator, parts[i].words, is_tiny ? "<" : "", is_tiny ? 1 : share);
+		buf_printf(text, "%s%s %s%.0f%%", separator, parts[i].words, is_tiny ? "<" : "",
+			   is_tiny ? 1 : share);
 		separator = ", ";
 	}
 }

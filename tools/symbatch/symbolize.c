@@ -83,8 +83,9 @@ static int open_job(struct batch *batch, struct job *job)
 	}
 	image_open(&job->image, job->image.dso, job->image.files);
 	vec_each_ptr(meta, &batch->profile.metas)
+		/* Go keeps frame pointers, though its frame information does not use them. */
 		if (text_is(meta->key, "stacks") && text_is(meta->value, "fp") &&
-		    !dso_is_kernel(job->image.dso))
+		    !dso_is_kernel(job->image.dso) && !binary_is_go(job->image.files.code))
 			job->cfi.files = job->image.files;
 	kernel_align(job);
 	named_resolve(job);

@@ -79,6 +79,8 @@ static int parse_signed(const struct row *row, const struct column *column, stru
 	bool negative = str_skip(&digits, "-");
 	uint64_t size;
 
+	if (column->optional && negative && !digits.len)
+		return 0;
 	if (!str_to_dec(digits, &size) || size > INT64_MAX)
 		return value_not_a_number(row, column->name, text);
 	*number = negative ? -(int64_t)size : (int64_t)size;

@@ -26,6 +26,7 @@ struct profile {
 			VEC(struct dso *) dsos;
 			VEC(struct sym *) syms;
 			struct row_list no_samples;
+			VEC(struct repeat *) runs;
 			VEC(struct addr *) addrs;
 			VEC(struct stack *) stacks;
 			VEC(struct bin *) bins;
@@ -59,6 +60,8 @@ struct profile {
 			VEC(struct diffall *) diffall;
 			VEC(struct delta *) difffunc;
 			VEC(struct delta *) diffline;
+			VEC(struct delta *) diffown;
+			VEC(struct diffcall *) diffcall;
 		};
 		struct row_list rows[ROW_KINDS];
 	};

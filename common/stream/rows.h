@@ -41,6 +41,7 @@ enum row_kind {
 	ROW_DSO,
 	ROW_SYM,
 	ROW_SAMPLE,
+	ROW_RUN,
 	ROW_ADDR,
 	ROW_STACK,
 	ROW_BIN,
@@ -74,6 +75,8 @@ enum row_kind {
 	ROW_DIFFALL,
 	ROW_DIFFFUNC,
 	ROW_DIFFLINE,
+	ROW_DIFFOWN,
+	ROW_DIFFCALL,
 	ROW_KINDS,
 	ROW_HEADER = ROW_KINDS,
 	ROW_END,
@@ -97,10 +100,18 @@ struct event {
 	const char *extra;
 };
 
+/* One of several repeats of an experiment. */
+struct repeat {
+	struct key key;
+	const char *name, *extra;
+};
+
 struct thread {
 	struct key key;
 	uint64_t pid, tid;
-	const char *name, *host, *extra;
+	const char *name, *host;
+	const struct repeat *run; /* or NULL; a sample belongs to a run through its thread */
+	const char *extra;
 };
 
 /* What the addresses of a DSO are. */
@@ -434,15 +445,28 @@ struct change {
 	const struct event *event;
 	int64_t change;
 	enum verdict verdict;
-	struct amount old, new;
+	struct amount old, new; /* with repeated runs, these and the change are per run */
+	/* The change without what the machine's load explains, and the half-width of its interval.
+	 */
+	int64_t adjusted;
+	uint64_t margin; /* NONE in a stream that is too old to have these two */
 };
+
+/* What became of the program as a whole. It is unknown by share, and if the sides cannot be
+ * compared. */
+enum diff_outcome { OUTCOME_UNKNOWN, OUTCOME_UNCHANGED, OUTCOME_SLOWER, OUTCOME_FASTER };
 
 struct diffall {
 	struct change change;
 	enum basis by;
+	enum diff_outcome outcome; /* by `adjusted` and `margin` */
+	uint64_t old_runs, new_runs;
+	/* The least growth that would have shown: of one line, and of all lines alike. */
+	uint64_t unseen_in_line, unseen_everywhere;
+	uint64_t assumed_spread; /* between runs, in percent; NONE if it was measured */
 };
 
-/* Both difffunc and diffline. The change is that of self. */
+/* difffunc, diffline and diffown. The change is that of self. */
 struct delta {
 	struct change change;
 	int64_t total_change;
@@ -451,6 +475,14 @@ struct delta {
 	uint64_t old_line, new_line;
 	enum pairing pairing;
 	const char *text, *old_text;
+};
+
+/* The cost of one callee of an own line. */
+struct diffcall {
+	struct change change;
+	const char *file;
+	uint64_t old_line, new_line;
+	const char *callee;
 };
 
 /* A sample can weigh nothing, and the later pieces of a JavaScript sample count as none. */

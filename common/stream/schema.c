@@ -29,6 +29,7 @@ static const char *const role_words[] = { "function", "holder", "callee", NULL }
 static const char *const owner_words[] = { "library", "user", "kernel", "idle", NULL };
 static const char *const edge_words[] = { "into", "from", "inside", NULL };
 static const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
+static const char *const outcome_words[] = { "-", "unchanged", "slower", "faster", NULL };
 static const char *const basis_words[] = { "period", "share", NULL };
 static const char *const pairing_words[] = { "-", "same", "edited", "added", "removed", NULL };
 static const char *const call_words[] = { "called", "inlined", NULL };
@@ -40,6 +41,7 @@ static const char *const call_words[] = { "called", "inlined", NULL };
 #define NUMBER(row, member, title) { title, COLUMN_NUMBER, AT(row, member) }
 #define NUMBER_OPT(row, member, title) { title, COLUMN_NUMBER, true, AT(row, member) }
 #define SIGNED(row, member, title) { title, COLUMN_SIGNED, AT(row, member) }
+#define SIGNED_OPT(row, member, title) { title, COLUMN_SIGNED, true, AT(row, member) }
 #define HEX(row, member, title) { title, COLUMN_HEX, AT(row, member) }
 #define HEX_OPT(row, member, title) { title, COLUMN_HEX, true, AT(row, member) }
 #define WORD(row, member, title, list) { title, COLUMN_WORD, true, AT(row, member), .words = (list) }
@@ -73,6 +75,7 @@ static const struct column thread_columns[] = {
 	NUMBER_OPT(thread, tid, "tid"),
 	NAME_OPT(thread, name, "name"),
 	NAME_OPT(thread, host, "host"),
+	REF_OPT(thread, run, "run_id", ROW_RUN),
 };
 
 static const struct column dso_columns[] = {
@@ -104,6 +107,11 @@ static const struct column sample_columns[] = {
 	{ .name = "event" }, { .name = "period" }, { .name = "count" }, { .name = "pid" },
 	{ .name = "tid" }, { .name = "time" }, { .name = "cpu" }, { .name = "stack" },
 	{ .name = "thread_id" },
+};
+
+static const struct column repeat_columns[] = {
+	ID,
+	NAME_OPT(repeat, name, "name"),
 };
 
 static const struct column addr_columns[] = {
@@ -341,25 +349,53 @@ static const struct column insn_columns[] = {
 	NUMBER(change, old.count, "old_samples"), \
 	NUMBER(change, new.count, "new_samples")
 
+#define INTERVAL \
+	SIGNED_OPT(change, adjusted, "adjusted"), \
+	NUMBER_OPT(change, margin, "margin")
+
 static const struct column diffall_columns[] = {
 	CHANGE,
 	WORD(diffall, by, "by", basis_words),
+	INTERVAL,
+	WORD(diffall, outcome, "outcome", outcome_words),
+	NUMBER_OPT(diffall, old_runs, "old_runs"),
+	NUMBER_OPT(diffall, new_runs, "new_runs"),
+	NUMBER_OPT(diffall, unseen_in_line, "unseen_in_line"),
+	NUMBER_OPT(diffall, unseen_everywhere, "unseen_everywhere"),
+	NUMBER_OPT(diffall, assumed_spread, "assumed_spread"),
 };
 
-/* A difffunc row has all but the last three. */
+#define DELTA \
+	CHANGE, \
+	SIGNED(delta, total_change, "total_change"), \
+	NUMBER(delta, old_total, "old_total"), \
+	NUMBER(delta, new_total, "new_total"), \
+	NAME(delta, function, "function"), \
+	NAME(delta, dso_path, "dso"), \
+	NAME_OPT(delta, file, "file"), \
+	NUMBER_OPT(delta, old_line, "old_line"), \
+	NUMBER_OPT(delta, new_line, "new_line")
+
+static const struct column difffunc_columns[] = {
+	DELTA,
+	INTERVAL,
+};
+
 static const struct column delta_columns[] = {
-	CHANGE,
-	SIGNED(delta, total_change, "total_change"),
-	NUMBER(delta, old_total, "old_total"),
-	NUMBER(delta, new_total, "new_total"),
-	NAME(delta, function, "function"),
-	NAME(delta, dso_path, "dso"),
-	NAME_OPT(delta, file, "file"),
-	NUMBER_OPT(delta, old_line, "old_line"),
-	NUMBER_OPT(delta, new_line, "new_line"),
+	DELTA,
 	WORD(delta, pairing, "pairing", pairing_words),
 	NAME_OPT(delta, text, "text"),
 	NAME_OPT(delta, old_text, "old_text"),
+	INTERVAL,
+};
+
+static const struct column diffcall_columns[] = {
+	CHANGE,
+	NAME_OPT(diffcall, file, "file"),
+	NUMBER_OPT(diffcall, old_line, "old_line"),
+	NUMBER_OPT(diffcall, new_line, "new_line"),
+	NAME(diffcall, callee, "callee"),
+	INTERVAL,
 };
 
 #define SHAPE(row, by, least) \
@@ -376,6 +412,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_DSO] = REWRITTEN(dso, READER, 3, NULL),
 	[ROW_SYM] = REWRITTEN(sym, READER, 4, "dso_id start depth name"),
 	[ROW_SAMPLE] = { "sample", STAGE_READER, sample_columns, COUNT_OF(sample_columns), 9, 0, 0 },
+	[ROW_RUN] = { "run", SHAPE(repeat, ADDRCOLLECT, 2), offsetof(struct repeat, extra) },
 	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3, "dso_id address"),
 	[ROW_STACK] = REWRITTEN(stack, ADDRCOLLECT, 2, NULL),
 	[ROW_BIN] = REWRITTEN(bin, SYMBATCH, 4, NULL),
@@ -407,9 +444,11 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_SITE] = PLAIN(site, ASMANNOT, 5),
 	[ROW_INSN] = PLAIN(insn, ASMANNOT, COST_COLUMNS + 10),
 	[ROW_DIFFALL] = PLAIN(diffall, PERIODDIFF, 8),
-	[ROW_DIFFFUNC] = { "difffunc", STAGE_PERIODDIFF, delta_columns, COUNT_OF(delta_columns) - 3, 15,
+	[ROW_DIFFFUNC] = { "difffunc", STAGE_PERIODDIFF, difffunc_columns, COUNT_OF(difffunc_columns), 15,
 			   sizeof(struct delta), 0 },
 	[ROW_DIFFLINE] = { "diffline", SHAPE(delta, PERIODDIFF, 18), 0 },
+	[ROW_DIFFOWN] = { "diffown", SHAPE(delta, PERIODDIFF, 18), 0 },
+	[ROW_DIFFCALL] = PLAIN(diffcall, PERIODDIFF, 11),
 };
 /* clang-format on */
 

@@ -1,0 +1,9 @@
+/* What a diff comes to, in the same words for every writer and for the gate. */
+#pragma once
+
+#include "common/cost/profile.h"
+
+/* "Slower by 12.0% (1.00 s to 1.12 s a run, 5 runs a side)." */
+const char *verdict_sentence(const struct profile *profile, const struct diffall *all);
+/* What would not have shown, and what had to be assumed; NULL if there is nothing to add. */
+const char *verdict_caveat(const struct profile *profile, const struct diffall *all);

@@ -62,6 +62,7 @@ struct profile {
 			VEC(struct delta *) diffline;
 			VEC(struct delta *) diffown;
 			VEC(struct diffcall *) diffcall;
+			VEC(struct diffsrc *) diffsrc;
 		};
 		struct row_list rows[ROW_KINDS];
 	};

@@ -77,6 +77,7 @@ enum row_kind {
 	ROW_DIFFLINE,
 	ROW_DIFFOWN,
 	ROW_DIFFCALL,
+	ROW_DIFFSRC,
 	ROW_KINDS,
 	ROW_HEADER = ROW_KINDS,
 	ROW_END,
@@ -475,6 +476,7 @@ struct delta {
 	uint64_t old_line, new_line;
 	enum pairing pairing;
 	const char *text, *old_text;
+	const char *shown; /* the function as reports name it; NULL in an older stream */
 };
 
 /* The cost of one callee of an own line. */
@@ -483,6 +485,19 @@ struct diffcall {
 	const char *file;
 	uint64_t old_line, new_line;
 	const char *callee;
+};
+
+/*
+ * A line of the focused function, sampled or not. These come in source order, a removed line where
+ * it stood. The change is that of the line with its calls.
+ */
+struct diffsrc {
+	struct change change;
+	uint64_t old_self, new_self;
+	const char *function, *file; /* the function as shown */
+	uint64_t old_line, new_line;
+	enum pairing pairing;
+	const char *text, *old_text; /* with their indentation; old_text only if it was edited */
 };
 
 /* A sample can weigh nothing, and the later pieces of a JavaScript sample count as none. */

@@ -379,6 +379,7 @@ static const struct column diffall_columns[] = {
 static const struct column difffunc_columns[] = {
 	DELTA,
 	INTERVAL,
+	NAME_OPT(delta, shown, "shown"),
 };
 
 static const struct column delta_columns[] = {
@@ -386,6 +387,21 @@ static const struct column delta_columns[] = {
 	WORD(delta, pairing, "pairing", pairing_words),
 	NAME_OPT(delta, text, "text"),
 	NAME_OPT(delta, old_text, "old_text"),
+	INTERVAL,
+	NAME_OPT(delta, shown, "shown"),
+};
+
+static const struct column diffsrc_columns[] = {
+	CHANGE,
+	NUMBER(diffsrc, old_self, "old_self"),
+	NUMBER(diffsrc, new_self, "new_self"),
+	NAME(diffsrc, function, "function"),
+	NAME(diffsrc, file, "file"),
+	NUMBER_OPT(diffsrc, old_line, "old_line"),
+	NUMBER_OPT(diffsrc, new_line, "new_line"),
+	WORD(diffsrc, pairing, "pairing", pairing_words),
+	NAME_OPT(diffsrc, text, "text"),
+	NAME_OPT(diffsrc, old_text, "old_text"),
 	INTERVAL,
 };
 
@@ -449,6 +465,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_DIFFLINE] = { "diffline", SHAPE(delta, PERIODDIFF, 18), 0 },
 	[ROW_DIFFOWN] = { "diffown", SHAPE(delta, PERIODDIFF, 18), 0 },
 	[ROW_DIFFCALL] = PLAIN(diffcall, PERIODDIFF, 11),
+	[ROW_DIFFSRC] = PLAIN(diffsrc, PERIODDIFF, 16),
 };
 /* clang-format on */
 

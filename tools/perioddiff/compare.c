@@ -1,7 +1,8 @@
 /* The changes, whether each is more than noise, and the rows. Declared in diff.h. */
 #include <math.h>
 
-#include "diff.h"
+#include "common/cost/shown.h"
+#include "own_pairs.h"
 
 /* Counts vary by about their square root from run to run; this many deviations is no chance. */
 #define NOISE_DEVIATIONS 3.0
@@ -72,7 +73,8 @@ static struct delta delta_of(const struct diff *diff, const struct byfunc *funct
 			       function->dso_path,
 			       function->file,
 			       NONE,
-			       NONE };
+			       NONE,
+			       .shown = shown_row_name(function->func, function->function) };
 }
 
 static void add_line(const struct diff *diff, const struct byfunc *function, const struct line *old,
@@ -163,12 +165,72 @@ static void write_sorted(struct out *out, enum row_kind kind, struct deltas *del
 	vec_release(deltas);
 }
 
+struct own_delta {
+	struct delta delta; /* first, to sort as one */
+	const struct own_pair *pair;
+};
+
+static struct delta own_delta_of(const struct diff *diff, const struct own_pair *pair)
+{
+	const char *other = intern_text(pair->file ? UNKNOWN_NAME : OTHER_NAME);
+	const struct byfunc nobody = { .function = other, .dso_path = other };
+	struct delta delta =
+		delta_of(diff, pair->holder ? pair->holder : &nobody,
+			 pair->old ? &pair->old->cost : NULL, pair->new ? &pair->new->cost : NULL);
+
+	delta.file = pair->file;
+	delta.old_line = pair->old_line;
+	delta.new_line = pair->new_line;
+	delta.pairing = pair->pairing;
+	delta.text = pair->text;
+	delta.old_text = pair->old_text;
+	return delta;
+}
+
+static int by_largest_call(const void *left, const void *right)
+{
+	const struct diffcall *a = left, *b = right;
+	int order = by_size(a->change.change, b->change.change);
+
+	return order ? order : strcmp(a->callee, b->callee);
+}
+
+static void write_calls(struct diff *diff, const struct own_pair *pair)
+{
+	VEC(struct diffcall) calls = { 0 };
+
+	vec_each(call, &pair->calls)
+		vec_add(&calls,
+			(struct diffcall){
+				change_of(diff, via_rows_sum(&call->old), via_rows_sum(&call->new)),
+				pair->file, pair->old_line, pair->new_line, call->callee });
+	vec_sort(&calls, by_largest_call);
+	vec_each(call, &calls)
+		row_write(&diff->out, ROW_DIFFCALL, call);
+	vec_release(&calls);
+}
+
+static void write_own_lines(struct diff *diff, const struct own_pairs *pairs)
+{
+	VEC(struct own_delta) lines = { 0 };
+
+	vec_each(pair, pairs)
+		vec_add(&lines, (struct own_delta){ own_delta_of(diff, pair), pair });
+	vec_sort(&lines, by_largest_change);
+	vec_each(line, &lines) {
+		row_write(&diff->out, ROW_DIFFOWN, &line->delta);
+		write_calls(diff, line->pair);
+	}
+	vec_release(&lines);
+}
+
 void compare_event(struct diff *diff)
 {
 	struct diffall all = {
 		change_of(diff, diff->old.total->selected, diff->new.total->selected), diff->by
 	};
 	struct deltas functions = { 0 }, lines = { 0 };
+	struct own_pairs pairs;
 
 	row_write(&diff->out, ROW_EVENT, all.change.event);
 	row_write(&diff->out, ROW_DIFFALL, &all);
@@ -181,4 +243,7 @@ void compare_event(struct diff *diff)
 	check_limit(diff, all.change, "the total");
 	write_sorted(&diff->out, ROW_DIFFFUNC, &functions);
 	write_sorted(&diff->out, ROW_DIFFLINE, &lines);
+	pairs = own_pairs_gather(diff);
+	write_own_lines(diff, &pairs);
+	own_pairs_release(&pairs);
 }

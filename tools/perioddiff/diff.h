@@ -4,6 +4,7 @@
  *   side.c     one stream's functions and their lines, for one event
  *   match.c    which function is which
  *   align.c    which line is which
+ *   own_pairs.c  which own line is which, and which of its calls
  *   compare.c  the changes, their noise, and the rows
  */
 #pragma once
@@ -36,6 +37,7 @@ struct side {
 	struct profile profile;
 	const struct total *total;
 	VEC(struct function) functions;
+	VEC(struct function *) by_func; /* by func index; NULL for one without cost */
 };
 
 struct diff {
@@ -50,6 +52,8 @@ struct diff {
 
 /* Replaces the side's functions with those of the event. */
 void side_gather(struct side *side, const struct total *total, bool with_lines);
+/* The gathered function that a func is part of, or NULL. `func` may be NULL. */
+struct function *side_function(const struct side *side, const struct func *func);
 void side_release(struct side *side);
 void match_functions(struct side *old, struct side *new);
 void align_lines(struct lines *old, struct lines *new);

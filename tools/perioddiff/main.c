@@ -104,8 +104,8 @@ static void review_lines_named(struct diff *diff)
 
 static int run(struct diff *diff)
 {
-	const struct load load = { STAGE_ASMANNOT, .unused = STACKS | KIND(ROW_BYCALL) |
-							     KIND(ROW_BYOWN) | KIND(ROW_BYLINE) };
+	const struct load load = { STAGE_ASMANNOT,
+				   .unused = STACKS | KIND(ROW_BYCALL) | KIND(ROW_BYLINE) };
 	struct side *old = &diff->old, *new = &diff->new;
 	bool shared = false;
 

@@ -85,6 +85,7 @@ static void forget_functions(struct side *side)
 		vec_release(&function->lines);
 	vec_release(&side->functions);
 	vec_release(&side->nameless);
+	vec_release(&side->by_func);
 }
 
 static void add_amount(struct amount *sum, struct amount more, struct amount most)
@@ -116,9 +117,8 @@ static void add_nameless(struct side *side, const struct byfunc *row)
 
 void side_gather(struct side *side, const struct total *total, bool with_lines)
 {
-	struct function **by_func = xcalloc(side->profile.funcs.len, sizeof(*by_func));
-
 	forget_functions(side);
+	vec_extend(&side->by_func, side->profile.funcs.len);
 	side->total = total;
 	vec_extend(&side->nameless, side->profile.dsos.len);
 	vec_each_ptr(row, &side->profile.byfunc) {
@@ -131,10 +131,14 @@ void side_gather(struct side *side, const struct total *total, bool with_lines)
 	}
 	vec_each(function, &side->functions)
 		if (function->row->func)
-			by_func[function->row->func->key.index] = function;
+			side->by_func.at[function->row->func->key.index] = function;
 	if (with_lines)
-		gather_lines(side, by_func);
-	free(by_func);
+		gather_lines(side, side->by_func.at);
+}
+
+struct function *side_function(const struct side *side, const struct func *func)
+{
+	return func ? side->by_func.at[func->key.index] : NULL;
 }
 
 void side_release(struct side *side)

@@ -173,8 +173,9 @@ static int parse_columns(struct profile *profile, const struct row *row, char *r
 	const char *end = row->line.at + row->line.len;
 	const char *tab = row->line.at + strlen(schema->name);
 	bool costly = row->kind == ROW_SRC || row->kind == ROW_INSN;
+	size_t count = schema_column_count(row->kind, profile->runs.len > 0);
 
-	for (size_t i = 0; i < schema->count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		struct str text = str_of("-");
 
 		if (i == 1 && costly &&

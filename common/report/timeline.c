@@ -8,7 +8,8 @@ static struct track *track_of(struct timeline *timeline, const struct sample *sa
 {
 	bool has_tid = sample->tid != NONE;
 	const uint64_t key[] = { thread ? (uintptr_t)thread->host : 0, sample->pid, sample->tid,
-				 has_tid ? 0 : (uintptr_t)thread };
+				 has_tid ? 0 : (uintptr_t)thread,
+				 thread ? (uintptr_t)thread->run : 0 };
 	uint32_t index = table_intern(&timeline->track_keys, key, sizeof(key));
 
 	if (index == timeline->tracks.len) {
@@ -17,7 +18,8 @@ static struct track *track_of(struct timeline *timeline, const struct sample *sa
 
 		*track = (struct track){ index, pid, has_tid ? sample->tid : index,
 					 sample->pid != NONE, has_tid };
-		/* Two hosts can have a thread of the same ids, whose slices must not mix. */
+		/* Two hosts or runs can have a thread of the same ids, whose slices must not mix.
+		 */
 		for (uint32_t ids = timeline->used_ids.count;
 		     numbering_intern(&timeline->used_ids, track->pid << 32 ^ track->tid) < ids;)
 			track->tid += UINT64_C(1) << 24;

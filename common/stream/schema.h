@@ -64,3 +64,9 @@ bool schema_has_cost(const struct schema *schema);
 bool meta_is_count(const char *key);
 /* A line for each kind of row that the stage adds, with its columns. */
 const char *schema_describe(enum stage stage);
+
+/* Without runs a thread has no run_id: a user's own columns may have stood there since format 1. */
+static inline size_t schema_column_count(enum row_kind kind, bool has_runs)
+{
+	return schemas[kind].count - (kind == ROW_THREAD && !has_runs);
+}

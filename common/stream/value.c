@@ -129,9 +129,11 @@ void row_write(struct out *out, enum row_kind kind, const void *record)
 {
 	const struct schema *schema = &schemas[kind];
 	const char *base = record;
+	size_t count = schema_column_count(kind, kind == ROW_THREAD &&
+							 ((const struct thread *)record)->run);
 
 	buf_text(&out->buf, schema->name);
-	for (size_t i = 0; i < schema->count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		if (i == 1 && (kind == ROW_SRC || kind == ROW_INSN) &&
 		    !amount_any(((const struct cost *)record)->total)) {
 			buf_text(&out->buf, NO_COST);

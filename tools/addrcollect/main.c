@@ -22,6 +22,8 @@ int main(int argc, char **argv)
 		{ "fold", NULL,
 		  "sum the samples of one event, thread and stack; drops time and cpu", OPTION_FLAG,
 		  &samples.fold },
+		{ "runs", NULL, "each stream is a repeat of one experiment; keep them apart",
+		  OPTION_FLAG, &merge.runs.wanted },
 		{ 0 },
 	};
 	const struct tool tool = {

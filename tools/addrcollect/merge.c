@@ -7,7 +7,7 @@
 
 /* Pointers or numbers that identify a row. */
 struct identity {
-	uint64_t part[5];
+	uint64_t part[6];
 };
 
 /* The output row with this key. If there is none yet, `record` becomes it and is written. */
@@ -107,14 +107,17 @@ static struct dso *merge_dso(struct merge *merge, const struct dso *dso)
 	return keep_once(merge, ROW_DSO, dso, identity);
 }
 
-static struct thread *merge_thread(struct merge *merge, const struct thread *thread)
+struct thread *merge_thread(struct merge *merge, const struct row *row, struct thread thread)
 {
 	/* Threads of two streams are the same only if their host is known to be. */
-	struct identity identity = { { thread->pid, thread->tid, pointer_key(thread->name),
-				       pointer_key(thread->host),
-				       thread->host ? 0 : merge->streams } };
+	struct identity identity = { { thread.pid, thread.tid, pointer_key(thread.name),
+				       pointer_key(thread.host),
+				       thread.host ? 0 : merge->streams } };
 
-	return keep_once(merge, ROW_THREAD, thread, identity);
+	if (runs_place(merge, row, &thread) < 0)
+		return NULL;
+	identity.part[5] = pointer_key(thread.run);
+	return keep_once(merge, ROW_THREAD, &thread, identity);
 }
 
 static int merge_meta(struct merge *merge, const struct row *row, const struct meta *meta)
@@ -158,11 +161,15 @@ static void merge_stack_row(struct merge *merge, const struct stack *stack)
 	vec_add(&merge->incoming.stack_ids, merge_stack(merge, stack->extra));
 }
 
-/* What a row becomes in the output. */
-static void *merge_record(struct merge *merge, enum row_kind kind, const void *record)
+/* What a row becomes in the output, or NULL after a message. */
+static void *merge_record(struct merge *merge, const struct row *row, const void *record)
 {
+	enum row_kind kind = row->kind;
+
+	if (kind == ROW_RUN)
+		return runs_add(merge, record);
 	if (kind == ROW_THREAD)
-		return merge_thread(merge, record);
+		return merge_thread(merge, row, *(const struct thread *)record);
 	if (kind == ROW_DSO)
 		return merge_dso(merge, record);
 	if (kind == ROW_FUNC)
@@ -208,7 +215,9 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 		merge_bin(merge, with_output_ids(merge, ROW_BIN, record));
 		break;
 	default:
-		record = merge_record(merge, row->kind, with_output_ids(merge, row->kind, record));
+		record = merge_record(merge, row, with_output_ids(merge, row->kind, record));
+		if (!record)
+			return -1;
 		if (schemas[row->kind].columns[0].type == COLUMN_ID)
 			vec_add(&merge->incoming.merged[row->kind], record);
 	}
@@ -238,6 +247,7 @@ static void release_incoming(struct incoming *incoming)
 	vec_release(&incoming->stack_ids);
 	table_release(&incoming->spelled);
 	vec_release(&incoming->spelled_stacks);
+	incoming->any_sample = false;
 }
 
 /* Samples that periodagg dropped are gone for good, and the next report should say so. */
@@ -263,6 +273,8 @@ int merge_row(struct merge *merge, const struct row *row)
 		}
 		return 0;
 	case ROW_END:
+		if (runs_end_stream(merge, row) < 0)
+			return -1;
 		vec_each_ptr(addr, &merge->incoming.rows.addrs)
 			keep_answer(merge, addr);
 		release_incoming(&merge->incoming);
@@ -315,5 +327,6 @@ void merge_release(struct merge *merge)
 	func_table_release(&merge->functions);
 	table_release(&merge->count_keys);
 	vec_release(&merge->counts);
+	vec_release(&merge->runs.dso_runs);
 	out_release(&merge->out);
 }

@@ -3,6 +3,7 @@
 
 #include "common/cost/func_table.h"
 #include "common/cost/profile.h"
+#include "runs.h"
 
 /* The rows of one kind in the output, and what makes two of them the same. */
 struct distinct {
@@ -18,12 +19,14 @@ struct incoming {
 	VEC(uint32_t) stack_ids;      /* in the output, by index; they have no struct there */
 	struct table spelled;         /* stacks as the reader spelled them */
 	VEC(uint32_t) spelled_stacks; /* the id of each */
+	bool any_sample;
 };
 
 struct merge {
 	struct out out;
 	struct incoming incoming;
 	uint64_t streams;
+	struct runs runs;
 
 	struct profile rows; /* as written */
 	struct distinct distinct[ROW_KINDS];
@@ -44,6 +47,8 @@ void merge_release(struct merge *merge);
 
 /* For the samples. */
 struct addr *merge_addr(struct merge *merge, const struct dso *dso, uint64_t address);
+/* The thread, with its run, as it is in the output; or NULL after a message about `row`. */
+struct thread *merge_thread(struct merge *merge, const struct row *row, struct thread thread);
 /* The id of the stack in merge->frames. */
 uint32_t merge_stack(struct merge *merge, const char *extra);
 const struct event *merge_event(struct merge *merge, struct str spelling);

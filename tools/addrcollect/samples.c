@@ -74,7 +74,14 @@ int samples_take(struct samples *samples, struct merge *merge, const struct row 
 					      sample.thread)))
 			return -1;
 		thread = merged(merge, ROW_THREAD, &thread->key);
+	} else if (merge->runs.wanted || merge->incoming.rows.runs.len) {
+		/* Only a thread can tie the sample to its run. */
+		thread = merge_thread(merge, row,
+				      (struct thread){ .pid = sample.pid, .tid = sample.tid });
+		if (!thread)
+			return -1;
 	}
+	merge->incoming.any_sample = true;
 	if (samples->fold)
 		fold(samples, &(struct folded){ event, thread, stack, sample.pid, sample.tid },
 		     sample.amount);

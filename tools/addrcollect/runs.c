@@ -1,0 +1,128 @@
+#include "runs.h"
+
+#include <inttypes.h>
+
+#include "common/io/path.h"
+#include "merge.h"
+
+struct repeat *runs_add(struct merge *merge, const struct repeat *run)
+{
+	struct repeat *kept = profile_put(&merge->rows, ROW_RUN, run);
+
+	row_write(&merge->out, ROW_RUN, kept);
+	return kept;
+}
+
+int runs_place(struct merge *merge, const struct row *row, struct thread *thread)
+{
+	struct runs *runs = &merge->runs;
+	const char *name = row->from->name;
+
+	if (merge->incoming.rows.runs.len && !thread->run)
+		return row_error(row, "this %s is of none of the stream's runs; keep its %s",
+				 schemas[row->kind].name,
+				 row->kind == ROW_THREAD ? "run_id" : "thread_id");
+	if (thread->run || !runs->wanted)
+		return 0;
+	if (!runs->made)
+		runs->made =
+			runs_add(merge, &(struct repeat){ .name = text_is(name, "<stdin>")
+									  ? NULL
+									  : intern_text(name) });
+	thread->run = runs->made;
+	return 0;
+}
+
+static const char *label(const struct repeat *run)
+{
+	return run->name ? intern_printf("run %" PRIu64 " (%s)", run->key.id, run->name)
+			 : intern_printf("run %" PRIu64, run->key.id);
+}
+
+/* Whether the stream being read has this row of the output. */
+static bool has(const struct merge *merge, enum row_kind kind, const void *record)
+{
+	vec_each(item, &merge->incoming.merged[kind])
+		if (*item == record)
+			return true;
+	return false;
+}
+
+static int check_events(const struct merge *merge, const struct repeat *run)
+{
+	const struct repeat *first = merge->rows.runs.at[0];
+
+	vec_each_ptr(event, &merge->rows.events) {
+		bool is_new = event->key.index >= merge->runs.earlier_events;
+
+		if (is_new || !has(merge, ROW_EVENT, event))
+			return msg_error("%s has the event %s and %s does not; record every run "
+					 "with the same events",
+					 label(is_new ? run : first), event->name,
+					 label(is_new ? first : run));
+	}
+	return 0;
+}
+
+/* A file of the same name in another folder counts if it took the earlier one's place. */
+static bool is_other_build(const struct merge *merge, const struct dso *dso,
+			   const struct dso *earlier)
+{
+	if (!dso->build_id || !earlier->build_id || dso->addresses != earlier->addresses ||
+	    dso->anchor != earlier->anchor)
+		return false;
+	return dso->path == earlier->path ||
+	       (text_is(path_base(dso->path), path_base(earlier->path)) &&
+		!has(merge, ROW_DSO, earlier));
+}
+
+/* DSOs of one build have joined, so only those that this stream added can differ. */
+static int check_builds(const struct merge *merge, const struct repeat *run)
+{
+	const struct runs *runs = &merge->runs;
+
+	for (size_t i = runs->dso_runs.len; i < merge->rows.dsos.len; i++) {
+		const struct dso *dso = merge->rows.dsos.at[i];
+
+		for (size_t j = 0; dso->build_id && j < runs->dso_runs.len; j++)
+			if (is_other_build(merge, dso, merge->rows.dsos.at[j]))
+				return msg_error("%s has another build of %s than %s; repeat one "
+						 "build, and compare two with hotlines --diff",
+						 label(run), dso->path,
+						 label(runs->dso_runs.at[j]));
+	}
+	return 0;
+}
+
+static int check_repeats(struct merge *merge)
+{
+	struct runs *runs = &merge->runs;
+	const struct repeat *run = merge->rows.runs.at[runs->earlier_runs];
+
+	if (runs->earlier_runs && (check_events(merge, run) < 0 || check_builds(merge, run) < 0))
+		return -1;
+	while (runs->dso_runs.len < merge->rows.dsos.len)
+		vec_add(&runs->dso_runs, run);
+	runs->earlier_runs = merge->rows.runs.len;
+	runs->earlier_events = merge->rows.events.len;
+	runs->made = NULL;
+	return 0;
+}
+
+int runs_end_stream(struct merge *merge, const struct row *row)
+{
+	struct runs *runs = &merge->runs;
+	bool has_runs = merge->rows.runs.len > runs->earlier_runs;
+
+	if (runs->wanted && !merge->incoming.any_sample)
+		return row_error(row, "run %zu has no samples; record for longer, or leave it out",
+				 runs->earlier_runs + 1);
+	if (!has_runs)
+		runs->plain_name = intern_text(row->from->name);
+	if (runs->plain_name && merge->rows.runs.len)
+		return msg_error(
+			"%s: has no runs, but another input has; add --runs to count it as "
+			"one more",
+			runs->plain_name);
+	return has_runs ? check_repeats(merge) : 0;
+}

@@ -154,7 +154,7 @@ static size_t unpaired(struct range range, bool costly, struct line **last)
 	size_t count = 0;
 
 	for (struct line *line = range.at; line < range.at + range.len; line++) {
-		if (!line->partner && (!costly || amount_any(line->cost.total))) {
+		if (!line->partner && (!costly || line->spot)) {
 			*last = line;
 			count++;
 		}

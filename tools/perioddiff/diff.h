@@ -5,17 +5,22 @@
  *   match.c    which function is which
  *   align.c    which line is which
  *   own_pairs.c  which own line is which, and which of its calls
- *   compare.c  the changes, their noise, and the rows
+ *   runs.c     the costs of each repeated run
+ *   measure.c  the changes and their noise (also noise.c and steady.c)
+ *   compare.c  the rows
+ *   gate.c     the limits
  */
 #pragma once
 
-#include "common/cost/profile.h"
+#include "gate.h"
+#include "runs.h"
+#include "steady.h"
 
 struct line {
 	const char *text; /* trimmed; NULL past the end of the file */
 	const char *file;
 	uint64_t number;
-	struct cost cost;
+	const struct byspot *spot; /* NULL if it has no cost */
 	struct line *partner;
 	bool edited;
 };
@@ -35,6 +40,7 @@ struct side {
 	VEC(struct byfunc) nameless; /* by DSO: the sum of its [unknown] functions */
 	const char *path;
 	struct profile profile;
+	struct runs runs;
 	const struct total *total;
 	VEC(struct function) functions;
 	VEC(struct function *) by_func; /* by func index; NULL for one without cost */
@@ -44,9 +50,9 @@ struct diff {
 	struct side old, new;
 	enum basis by;
 	bool by_line;
-	double limit;     /* of --fail-over, in percent; below 0 for none */
-	const char *over; /* the worst growth past the limit, as a message */
-	double worst;
+	struct steady steady; /* of the gathered event */
+	struct diffall all;   /* likewise */
+	struct gate gate;
 	struct out out;
 };
 

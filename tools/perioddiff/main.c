@@ -102,15 +102,23 @@ static void review_lines_named(struct diff *diff)
 	}
 }
 
-static int run(struct diff *diff)
+static int load_side(struct side *side)
 {
 	const struct load load = { STAGE_ASMANNOT,
-				   .unused = STACKS | KIND(ROW_BYCALL) | KIND(ROW_BYLINE) };
+				   .unused = KIND(ROW_BYADDR) | KIND(ROW_BYCALL) | KIND(ROW_BYLINE),
+				   .on_sample = runs_take, .context = &side->runs };
+
+	if (profile_load(&side->profile, (struct strings){ &side->path, 1 }, &load) < 0)
+		return -1;
+	return runs_check(&side->runs, &side->profile);
+}
+
+static int run(struct diff *diff)
+{
 	struct side *old = &diff->old, *new = &diff->new;
 	bool shared = false;
 
-	if (profile_load(&old->profile, (struct strings){ &old->path, 1 }, &load) < 0 ||
-	    profile_load(&new->profile, (struct strings){ &new->path, 1 }, &load) < 0)
+	if (load_side(old) < 0 || load_side(new) < 0)
 		return -1;
 	vec_each_ptr(total, &old->profile.totals)
 		shared |= total_named(new, total->event->name) != NULL;
@@ -129,42 +137,29 @@ static int run(struct diff *diff)
 		side_gather(new, total_named(new, total->event->name), diff->by_line);
 		compare_event(diff);
 	}
-	if (stream_finish(&diff->out) < 0)
-		return -1;
-	return diff->over ? msg_error("%s, past --fail-over %g; the diff shows where", diff->over,
-				      diff->limit)
-			  : 0;
-}
-
-static double parse_limit(const char *text)
-{
-	struct str rest = str_of(text);
-	uint64_t billionths;
-
-	str_chop(&rest, "%");
-	if (!str_take_billionths(&rest, &billionths) || rest.len)
-		cli_usage_error("--fail-over: '%s' is not a percentage such as 2.5", text);
-	return (double)billionths / 1e9;
+	return stream_finish(&diff->out);
 }
 
 int main(int argc, char **argv)
 {
 	struct diff diff = { 0 };
-	const char *limit = NULL;
+	const char *over = NULL, *slower = NULL;
 	const struct option_spec options[] = {
 		{ "by", "period|share",
 		  "compare periods (equal work; the default) or shares (equal time)", OPTION_CHOICE,
 		  &diff.by },
 		{ "fail-over", "PERCENT",
 		  "exit 1 if the total or a function grew by more of the old total", OPTION_TEXT,
-		  &limit },
+		  &over },
+		{ "fail-slower", "PERCENT", "exit 3 if the whole got slower by more, beyond noise",
+		  OPTION_TEXT, &slower },
 		{ 0 },
 	};
 	const struct tool tool = {
 		"perioddiff",
 		"OLD NEW",
 		"Give the change between two saved streams, by function and by line.",
-		"perioddiff --fail-over 5 before.tsv after.tsv | totext",
+		"perioddiff --fail-slower 5 before.tsv after.tsv | totext",
 		schema_describe(STAGE_PERIODDIFF),
 		options
 	};
@@ -175,14 +170,19 @@ int main(int argc, char **argv)
 		cli_usage_error("give two streams, the old and the new");
 	diff.old.path = paths.at[0];
 	diff.new.path = paths.at[1];
-	diff.limit = limit ? parse_limit(limit) : -1;
+	diff.gate = (struct gate){ gate_parse_limit("fail-over", over),
+				   gate_parse_limit("fail-slower", slower) };
+	if (slower && diff.by == BASIS_SHARE)
+		cli_usage_error("--fail-slower needs --by period, since shares cannot show the "
+				"whole to grow");
 	/* A gate gives its verdict even if nobody reads the diff to its end. */
-	if (limit)
+	if (over || slower)
 		signal(SIGPIPE, SIG_IGN);
 	diff.out = out_to_stdout();
 	rc = run(&diff);
 	side_release(&diff.old);
 	side_release(&diff.new);
 	out_release(&diff.out);
-	return cli_status(rc);
+	steady_release(&diff.steady);
+	return rc < 0 ? cli_status(rc) : gate_finish(&diff.gate);
 }

@@ -213,12 +213,3 @@ void own_pairs_release(struct own_pairs *pairs)
 	}
 	vec_release(pairs);
 }
-
-struct amount via_rows_sum(const struct via_rows *rows)
-{
-	struct amount sum = { 0 };
-
-	vec_each_ptr(via, rows)
-		amount_add(&sum, via->cost.self);
-	return sum;
-}

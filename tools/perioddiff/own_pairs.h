@@ -35,5 +35,3 @@ struct own_pairs {
  */
 struct own_pairs own_pairs_gather(const struct diff *diff);
 void own_pairs_release(struct own_pairs *pairs);
-/* A side's self cost of a call. */
-struct amount via_rows_sum(const struct via_rows *rows);

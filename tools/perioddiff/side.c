@@ -42,8 +42,7 @@ static bool add_line(const struct gatherer *gatherer, struct function *function,
 		return false;
 	vec_add(&function->lines,
 		(struct line){ gatherer->texts.at[text], file, number,
-			       spot == NO_INDEX ? (struct cost){ 0 }
-						: gatherer->spots.at[spot]->cost });
+			       spot == NO_INDEX ? NULL : gatherer->spots.at[spot] });
 	return true;
 }
 
@@ -144,5 +143,6 @@ struct function *side_function(const struct side *side, const struct func *func)
 void side_release(struct side *side)
 {
 	forget_functions(side);
+	runs_release(&side->runs);
 	profile_release(&side->profile);
 }

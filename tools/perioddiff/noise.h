@@ -1,0 +1,58 @@
+/*
+ * Whether a change is more than noise. Sampling noise is known from the counts; what runs vary by
+ * beyond that is measured from the repeats, or assumed where there are none.
+ */
+#pragma once
+
+#include "common/stream/rows.h"
+
+/* In percent: between whole runs, and between one line and the others. */
+enum { ASSUMED_RUN_SPREAD = 10, ASSUMED_LINE_SPREAD = 5 };
+
+/* A series is an array of one cost in each run: the old side's, and then the new side's. */
+struct design {
+	size_t old_runs, new_runs;
+};
+
+/* A way to compare series. */
+struct yardstick {
+	struct design design;
+	const double
+		*loads; /* by run: how slow the machine was; NULL to take the runs as they are */
+	double load_variance; /* the sampling noise of the two sides' ratio of loads, squared */
+	double assumed;       /* the spread with one run a side, as a fraction */
+	double known_errors, measured_errors; /* how many of each kind a change must pass */
+};
+
+/* In periods a run. */
+struct estimate {
+	double change, margin;
+};
+
+/* `chance` is how often noise may pass for a change. */
+struct yardstick yardstick_of(struct design design, double chance, double assumed_percent);
+struct estimate noise_estimate(const struct yardstick *yardstick, const struct amount *series);
+/* The same for the logarithm of the ratio of the two sides. No run may be 0. */
+struct estimate noise_estimate_ratio(const struct yardstick *yardstick,
+				     const struct amount *series);
+/* The sampling noise of a sum of periods, squared. */
+double noise_of_sampling(struct amount amount);
+/* The same for the ratio of the two sides, as a fraction of it. */
+double noise_of_ratio(struct design design, const struct amount *series);
+/* The sum of a side's runs. */
+struct amount series_sum(struct design design, const struct amount *series, bool new);
+
+static inline size_t design_runs(struct design design)
+{
+	return design.old_runs + design.new_runs;
+}
+
+static inline enum verdict estimate_verdict(struct estimate estimate)
+{
+	/* A period is a whole number; less is an error of rounding. */
+	double least = estimate.margin + 0.5;
+
+	return estimate.change > least    ? VERDICT_GREW
+	       : -estimate.change > least ? VERDICT_SHRANK
+					  : VERDICT_NOISE;
+}

@@ -1,0 +1,215 @@
+#include "steady.h"
+
+#include <math.h>
+
+/* How often noise may pass for a change: in the whole, and in any of the lines. */
+#define CHANCE 0.05
+#define CHANCE_OF_LINES 0.03
+/* The totals overrule the lines only when they leave less doubt than this. */
+#define CHANCE_OF_TOTALS 0.01
+/* A line with fewer samples, or a smaller part of all, says little; such lines count as one. */
+enum { LINE_SAMPLES_MIN = 25, LINE_PARTS_MAX = 200 };
+
+/* The search for the lines that moved together. */
+struct search {
+	size_t runs, count, dropped;
+	struct amount *lines; /* `count` series */
+	struct amount *sum;   /* of those */
+	double *loads;        /* scratch */
+	struct yardstick yardstick;
+	double widest; /* of the margins in the last round */
+};
+
+void steady_offer(struct steady *steady, const struct amount *series)
+{
+	for (size_t run = 0; run < design_runs(steady->design); run++)
+		vec_add(&steady->lines, series[run]);
+}
+
+static uint64_t samples_of(struct design design, const struct amount *series)
+{
+	return series_sum(design, series, false).count + series_sum(design, series, true).count;
+}
+
+static void add_series(struct amount *sum, const struct amount *series, size_t runs)
+{
+	for (size_t run = 0; run < runs; run++)
+		amount_add(&sum[run], series[run]);
+}
+
+static void subtract_series(struct amount *rest, const struct amount *series, size_t runs)
+{
+	for (size_t run = 0; run < runs; run++)
+		rest[run] = (struct amount){ rest[run].period - series[run].period,
+					     rest[run].count - series[run].count };
+}
+
+static struct search start_search(const struct steady *steady, const struct amount *totals)
+{
+	size_t runs = design_runs(steady->design);
+	uint64_t least = MAX(LINE_SAMPLES_MIN, samples_of(steady->design, totals) / LINE_PARTS_MAX);
+	struct search search = { runs, .lines = xcalloc(steady->lines.len + runs, sizeof(*totals)),
+				 .sum = xcalloc(runs, sizeof(*totals)),
+				 .loads = xcalloc(runs, sizeof(double)) };
+	struct amount *small = xcalloc(runs, sizeof(*small));
+
+	for (size_t at = 0; at < steady->lines.len; at += runs) {
+		const struct amount *line = steady->lines.at + at;
+
+		add_series(samples_of(steady->design, line) < least
+				   ? small
+				   : search.lines + runs * search.count++,
+			   line, runs);
+		add_series(search.sum, line, runs);
+	}
+	if (samples_of(steady->design, small))
+		add_series(search.lines + runs * search.count++, small, runs);
+	free(small);
+	search.yardstick =
+		yardstick_of(steady->design, CHANCE_OF_LINES / (double)MAX(search.count, 1),
+			     ASSUMED_LINE_SPREAD);
+	return search;
+}
+
+/* Takes each run's load from a series, so that the old side's is 1. False if a run has nothing. */
+static bool measure_by(struct yardstick *yardstick, const struct amount *series, double *loads)
+{
+	const struct design design = yardstick->design;
+	double old = (double)series_sum(design, series, false).period / (double)design.old_runs;
+
+	for (size_t run = 0; run < design_runs(design); run++) {
+		if (!series[run].period)
+			return false;
+		loads[run] = (double)series[run].period / old;
+	}
+	yardstick->loads = loads;
+	yardstick->load_variance = noise_of_ratio(design, series);
+	return true;
+}
+
+/* How a line moved against all the others. */
+struct straying {
+	bool beyond_noise;
+	double distance; /* by sampling noise alone, which ranks lines more surely than few runs do
+			  */
+};
+
+static struct straying straying_of(struct search *search, const struct amount *line)
+{
+	struct yardstick yardstick = search->yardstick;
+	struct straying straying = { 0 };
+
+	subtract_series(search->sum, line, search->runs);
+	if (measure_by(&yardstick, search->sum, search->loads)) {
+		struct estimate estimate = noise_estimate(&yardstick, line);
+
+		search->widest = fmax(search->widest, estimate.margin);
+		yardstick.measured_errors = 0;
+		straying = (struct straying){ estimate_verdict(estimate) != VERDICT_NOISE,
+					      fabs(estimate.change) /
+						      noise_estimate(&yardstick, line).margin };
+	}
+	add_series(search->sum, line, search->runs);
+	return straying;
+}
+
+/* One line's change makes all the others seem to move, so only the farthest goes. False if none. */
+static bool drop_stray(struct search *search)
+{
+	struct amount *stray = search->lines;
+	bool any = false;
+	double most = 0;
+
+	search->widest = 0;
+	for (size_t i = 0; i < search->count; i++) {
+		struct straying straying = straying_of(search, search->lines + i * search->runs);
+
+		any |= straying.beyond_noise;
+		if (straying.distance > most) {
+			most = straying.distance;
+			stray = search->lines + i * search->runs;
+		}
+	}
+	if (!any)
+		return false;
+	subtract_series(search->sum, stray, search->runs);
+	memmove(stray, search->lines + --search->count * search->runs,
+		search->runs * sizeof(*stray));
+	search->dropped++;
+	return true;
+}
+
+static double mean_of_old(struct design design, const struct amount *series)
+{
+	return (double)series_sum(design, series, false).period / (double)design.old_runs;
+}
+
+/*
+ * Judges the whole by the steady lines, whose sum is `sum`. What they moved by beyond the spread
+ * between runs is not the machine's doing, and stays in every figure.
+ */
+static void correct(struct steady *steady, const struct amount *totals, const struct amount *sum)
+{
+	const struct design design = steady->design;
+	struct yardstick whole = yardstick_of(design, CHANCE, ASSUMED_RUN_SPREAD);
+	struct estimate moved = noise_estimate_ratio(&whole, sum);
+	double excess = moved.change - fmax(-moved.margin, fmin(moved.change, moved.margin));
+	struct amount *others = xcalloc(design_runs(design), sizeof(*others));
+
+	for (size_t run = design.old_runs; run < design_runs(design); run++)
+		steady->loads[run] /= exp(excess);
+	whole.loads = steady->loads;
+	whole.load_variance = steady->for_lines.load_variance;
+	whole.assumed = steady->for_lines.assumed;
+	add_series(others, totals, design_runs(design));
+	subtract_series(others, sum, design_runs(design));
+	steady->whole = (struct estimate){ noise_estimate(&whole, totals).change,
+					   noise_estimate(&whole, others).margin };
+	steady->unseen_everywhere = expm1(moved.margin) * mean_of_old(design, totals);
+	free(others);
+}
+
+static void judge_periods(struct steady *steady, const struct amount *totals, struct search *search)
+{
+	const struct yardstick plain = yardstick_of(steady->design, CHANCE, ASSUMED_RUN_SPREAD),
+			       strict = yardstick_of(steady->design, CHANCE_OF_TOTALS,
+						     ASSUMED_RUN_SPREAD);
+	const struct estimate measured = noise_estimate(&plain, totals);
+
+	while (drop_stray(search))
+		continue;
+	steady->whole = measured;
+	steady->unseen_in_line = steady->unseen_everywhere = measured.margin;
+	/* Where lines disagree, only a majority can say which of them changed. */
+	if (search->count < 2 || search->count <= search->dropped ||
+	    !measure_by(&steady->for_lines, search->sum, steady->loads)) {
+		steady->for_lines.assumed = plain.assumed;
+		return;
+	}
+	correct(steady, totals, search->sum);
+	steady->unseen_in_line = fmin(search->widest, steady->unseen_everywhere);
+	if (estimate_verdict(noise_estimate(&strict, totals)) != VERDICT_NOISE)
+		steady->whole = measured;
+}
+
+void steady_judge(struct steady *steady, const struct amount *totals, enum basis by)
+{
+	struct search search = start_search(steady, totals);
+
+	steady->loads = xcalloc(search.runs, sizeof(*steady->loads));
+	steady->for_lines = search.yardstick;
+	if (by == BASIS_SHARE)
+		measure_by(&steady->for_lines, totals, steady->loads);
+	else
+		judge_periods(steady, totals, &search);
+	free(search.lines);
+	free(search.sum);
+	free(search.loads);
+}
+
+void steady_release(struct steady *steady)
+{
+	vec_release(&steady->lines);
+	free(steady->loads);
+	*steady = (struct steady){ 0 };
+}

@@ -1,6 +1,7 @@
 /* --format report: an array of objects for each kind of row. */
 #include <inttypes.h>
 
+#include "common/report/verdict.h"
 #include "formats.h"
 
 enum { REPORT_VERSION = 1 };
@@ -54,10 +55,25 @@ static void write_column(struct json *json, const struct profile *profile,
 	}
 }
 
+static void write_verdicts(struct json *json, const struct profile *profile)
+{
+	json_open(json, "verdict", '[');
+	vec_each_ptr(all, &profile->diffall) {
+		json_open(json, NULL, '{');
+		json_name(json, "event", all->change.event->name);
+		json_text(json, "sentence", verdict_sentence(profile, all));
+		json_text(json, "caveat", verdict_caveat(profile, all));
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
 void write_report(struct json *json, const struct profile *profile)
 {
 	json_open(json, NULL, '{');
 	json_number(json, "version", REPORT_VERSION);
+	if (profile->diffall.len)
+		write_verdicts(json, profile);
 	write_coverage(json, profile);
 	for (enum row_kind kind = 0; kind < ROW_KINDS; kind++) {
 		const struct schema *schema = &schemas[kind];

@@ -1,120 +1,190 @@
-/* The report on a diff. Declared in report.h. */
-#include <inttypes.h>
+/* The report on a diff, for a terminal. Declared in report.h. */
+#include "common/report/changes.h"
 
-#include "common/io/path.h"
 #include "common/report/phrases.h"
+#include "common/report/verdict.h"
 #include "summary.h"
 
-enum { AMOUNT_WIDTH = 15, NAME_ROOM = 50 };
+/* A screen narrower than ROOMY_WIDTH keeps its room for the source. */
+enum { WORD_WIDTH = 6, ROOMY_WIDTH = 120, PLACE_WIDTH_MAX = 32 };
 
-static const char *signed_amount(const struct event *event, int64_t change)
+/* The figures left of a row, in order. */
+enum figure { SHARE, MARGIN, AMOUNT, BEFORE, AFTER, WITH_CALLS, FIGURES };
+
+struct figures {
+	const char *at[FIGURES];
+};
+
+static const struct figures titles = { { "change", "", "", "before", "after", "total" } };
+
+/* Widths in columns; 0 for a figure that is left out. */
+struct layout {
+	struct report *report;
+	size_t figures[FIGURES], place;
+};
+
+static struct figures figures_of(const struct screen *screen, const struct change_words *change,
+				 const char *with_calls)
 {
-	return intern_printf("%s%s", change < 0 ? "-" : "+",
-			     units_amount(event, (uint64_t)llabs(change)));
+	const char *margin =
+		*change->margin ? intern_printf("%s%s", screen->unicode ? "±" : "+-", change->margin)
+				: "";
+
+	return (struct figures){ { change->share, margin, change->amount, change->before,
+				   change->after, with_calls } };
 }
 
-static double share_of(int64_t change, const struct diffall *all)
+static void widen(struct layout *layout, struct figures figures)
 {
-	return all->change.old.period ? 100 * (double)change / (double)all->change.old.period : 0;
+	for (size_t i = 0; i < FIGURES; i++)
+		if (*figures.at[i])
+			layout->figures[i] = MAX(layout->figures[i],
+						 MAX(text_width(figures.at[i]), strlen(titles.at[i])));
 }
 
-static void write_total(struct report *report, const struct diffall *all)
+static const char *place_of(const struct report *report, const struct changed_row *row)
 {
-	const struct change *change = &all->change;
-	const char *text = intern_printf("%s before, %s after",
-					 units_amount(change->event, change->old.period),
-					 units_amount(change->event, change->new.period));
-
-	if (all->by == BASIS_PERIOD)
-		text = intern_printf("%s: %s (%+.2f%%%s)", text,
-				     signed_amount(change->event, change->change),
-				     share_of(change->change, all),
-				     change->verdict == VERDICT_NOISE ? ", within noise" : "");
-	put(&report->screen, BOLD, change->event->name);
-	put(&report->screen, PLAIN, ": ");
-	put_wrapped(&report->screen, PLAIN, text);
-	end_line(&report->screen);
+	return intern_printf("%s%s%s",
+			     row->file ? report_place(report, row->file, row->line) : row->binary,
+			     *row->remark ? " " : "", row->remark);
 }
 
-static void put_figures(struct screen *screen, const struct diffall *all, const struct delta *delta)
+static struct layout lay_out(struct report *report, const struct change_table *table)
 {
-	const struct change *change = &delta->change;
-	const char *style = change->verdict == VERDICT_NOISE ? DIM
-			    : change->change > 0             ? "1;31"
-							     : "1;32";
+	const struct screen *screen = &report->screen;
+	struct layout layout = { report };
 
-	put_format(screen, style, "%+8.2f%%%s%*s", share_of(change->change, all),
-		   change->verdict == VERDICT_NOISE ? "~" : " ", AMOUNT_WIDTH - 1,
-		   signed_amount(change->event, change->change));
-	put_format(screen, PLAIN, "%+9.2f%%  ", share_of(delta->total_change, all));
+	vec_each(row, &table->rows) {
+		widen(&layout, figures_of(screen, &row->change, row->with_calls));
+		vec_each(call, &row->calls)
+			widen(&layout, figures_of(screen, &call->change, ""));
+		if (!row->label && text_width(place_of(report, row)) <= PLACE_WIDTH_MAX)
+			layout.place = MAX(layout.place, text_width(place_of(report, row)));
+	}
+	if (screen->width && screen->width < ROOMY_WIDTH)
+		layout.figures[BEFORE] = layout.figures[AFTER] = 0;
+	return layout;
 }
 
-static void put_line(struct report *report, const struct delta *delta)
+static void put_figures(const struct layout *layout, const char *style, const char *word,
+			struct figures figures)
 {
-	static const char *const remarks[] = { [PAIRING_EDITED] = " edited",
-					       [PAIRING_ADDED] = " added",
-					       [PAIRING_REMOVED] = " removed" };
-	struct screen *screen = &report->screen;
-	size_t start = screen->column;
+	struct screen *screen = &layout->report->screen;
+	size_t end = WORD_WIDTH;
 
-	put_format(screen, DIM, "%s%s  ",
-		   report_place(report, delta->file,
-				delta->new_line != NONE ? delta->new_line : delta->old_line),
-		   word_is_foreign(delta->pairing) ? "" : text_or(remarks[delta->pairing], ""));
-	put_within(screen, PLAIN, interned_bytes(delta->text), SIZE_MAX);
-	if (!delta->old_text)
-		return;
-	end_line(screen);
-	move_to(screen, start);
-	put(screen, DIM, "was  ");
-	put_within(screen, DIM, interned_bytes(delta->old_text), SIZE_MAX);
-}
-
-static void write_deltas(struct report *report, const struct diffall *all, enum row_kind kind)
-{
-	struct screen *screen = &report->screen;
-	size_t shown = 0;
-
-	vec_each(record, &report->profile->rows[kind]) {
-		const struct delta *delta = *record;
-
-		if (delta->change.event != all->change.event ||
-		    (!delta->change.change && !delta->total_change) || shown == report_top(report))
+	put_within(screen, style, str_of(word), WORD_WIDTH);
+	for (size_t i = 0; i < FIGURES; i++) {
+		if (!layout->figures[i])
 			continue;
-		if (!shown++) {
-			put_heading(report,
-				    kind == ROW_DIFFFUNC ? "Change by function" : "Change by line",
-				    intern_printf("%% of the old %s; ~ is within noise",
-						  all->change.event->name));
-			put_format(screen, DIM, "%9s%*s%10s", "self", AMOUNT_WIDTH, "", "total");
-			end_line(screen);
-		}
-		put_figures(screen, all, delta);
-		if (kind == ROW_DIFFLINE) {
-			put_line(report, delta);
-		} else {
-			put_format(screen, PLAIN, "%s  ",
-				   shorten_name(shown_row_name(NULL, delta->function), NAME_ROOM));
-			put(screen, DIM,
-			    delta->file ? report_file(report, delta->file)
-					: text_or(shown_jit_place(delta->function),
-						  path_base(delta->dso_path)));
-		}
+		end += layout->figures[i] + (i == MARGIN ? 1 : 2);
+		move_to(screen, end - text_width(figures.at[i]));
+		put(screen, i == SHARE || i == AMOUNT ? style : DIM, figures.at[i]);
+	}
+	move_to(screen, end + 2);
+}
+
+static const char *verdict_style(enum verdict verdict, bool bold)
+{
+	if (verdict == VERDICT_NOISE)
+		return DIM;
+	return verdict == VERDICT_GREW ? (bold ? "1;31" : "31") : (bold ? "1;32" : "32");
+}
+
+static void write_calls(const struct layout *layout, const struct changed_row *row)
+{
+	struct screen *screen = &layout->report->screen;
+
+	vec_each(call, &row->calls) {
+		struct figures figures = figures_of(screen, &call->change, "");
+
+		/* Only the rows above add up. */
+		figures.at[SHARE] = figures.at[MARGIN] = "";
+		put_figures(layout, verdict_style(call->change.verdict, false), "", figures);
+		move_to(screen, screen->column + 2);
+		put(screen, CALLEE, call->name);
+		if (*call->remark)
+			put_format(screen, DIM, " (%s)", call->remark);
 		end_line(screen);
 	}
+}
+
+static void write_aside(struct screen *screen, size_t column, const char *before, struct str text)
+{
+	move_to(screen, column);
+	put(screen, DIM, before);
+	put_within(screen, DIM, text, SIZE_MAX);
+	end_line(screen);
+}
+
+static void write_row(const struct layout *layout, const struct changed_row *row, bool is_line)
+{
+	struct report *report = layout->report;
+	struct screen *screen = &report->screen;
+	size_t start;
+
+	put_figures(layout, verdict_style(row->change.verdict, true), row->change.word,
+		    figures_of(screen, &row->change, row->with_calls));
+	start = screen->column;
+	if (row->label) {
+		put(screen, DIM, row->label);
+	} else if (is_line) {
+		put(screen, DIM, place_of(report, row));
+		move_to(screen, MAX(screen->column, start + layout->place) + 2);
+		put_within(screen, PLAIN,
+			   row->text ? str_trim(interned_bytes(row->text))
+				     : str_of(intern_printf("in %s", row->function)),
+			   SIZE_MAX);
+	} else {
+		put_format(screen, PLAIN, "%s  ", row->function);
+		put(screen, DIM, row->file ? report_file(report, row->file) : row->binary);
+	}
+	end_line(screen);
+	if (row->old_text)
+		write_aside(screen, start + MAX(layout->place, 3) - 3, "was  ",
+			    str_trim(interned_bytes(row->old_text)));
+	if (*row->change.adjusted)
+		write_aside(screen, WORD_WIDTH + 2, "", str_of(row->change.adjusted));
+	write_calls(layout, row);
+}
+
+static void write_table(struct report *report, const struct diffall *all,
+			const struct change_table *table, bool of_lines)
+{
+	struct layout layout = lay_out(report, table);
+
+	if (!table->rows.len)
+		return;
+	put_heading(report, table->title, changes_whole_name(report->profile, all));
+	put_figures(&layout, DIM, "", titles);
+	end_line(&report->screen);
+	vec_each(row, &table->rows)
+		write_row(&layout, row, of_lines);
+}
+
+static void write_prose(struct screen *screen, const char *style, const char *text)
+{
+	if (!text)
+		return;
+	put_wrapped(screen, style, text);
+	end_line(screen);
 }
 
 void write_changes(struct report *report)
 {
 	const struct profile *profile = report->profile;
 
-	vec_each_ptr(all, &profile->diffall)
-		write_total(report, all);
-	put_wrapped(&report->screen, DIM, basis_phrase(profile->diffall.at[0]->by));
-	end_line(&report->screen);
+	vec_each_ptr(all, &profile->diffall) {
+		write_prose(&report->screen, BOLD, verdict_sentence(profile, all));
+		write_prose(&report->screen, PLAIN, verdict_caveat(profile, all));
+	}
 	write_notes(report);
 	vec_each_ptr(all, &profile->diffall) {
-		write_deltas(report, all, ROW_DIFFFUNC);
-		write_deltas(report, all, ROW_DIFFLINE);
+		struct changes changes = changes_gather(profile, all, report->top);
+
+		write_table(report, all, &changes.lines, true);
+		write_table(report, all, &changes.functions, false);
+		changes_release(&changes);
 	}
+	end_line(&report->screen);
+	write_prose(&report->screen, DIM, basis_phrase(profile->diffall.at[0]->by));
 }

@@ -32,12 +32,12 @@ static void write_profile(struct report *report)
 static const struct format {
 	const char *name;
 	void (*write_profile)(struct report *report);
-	void (*write_diff)(struct report *report); /* NULL if it cannot show one */
+	void (*write_diff)(struct report *report);
 	void (*write_callers)(struct report *report, const struct callers_query *query);
 } formats[] = {
 	{ "text", write_profile, write_changes },
-	{ "quickfix", write_quickfix, NULL, write_quickfix_callers },
-	{ "markdown", write_markdown, NULL, write_markdown_callers },
+	{ "quickfix", write_quickfix, write_quickfix_changes, write_quickfix_callers },
+	{ "markdown", write_markdown, write_markdown_changes, write_markdown_callers },
 };
 
 static int run(struct report *report, const struct format *format, struct strings paths,
@@ -49,9 +49,6 @@ static int run(struct report *report, const struct format *format, struct string
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
-	if (rc == 0 && profile.diffall.len && !format->write_diff)
-		rc = msg_error("%s: a diff cannot be written as %s; use --format text",
-			       profile.name, format->name);
 	if (rc == 0) {
 		report->profile = &profile;
 		report_index(report);

@@ -2,11 +2,13 @@
 
 #include "common/cost/identity.h"
 #include "common/io/path.h"
+#include "common/report/changes.h"
 #include "common/report/findings.h"
 #include "common/report/gaps.h"
 #include "common/report/notes.h"
 #include "common/report/phrases.h"
 #include "common/report/units.h"
+#include "common/report/verdict.h"
 #include "gfm.h"
 #include "places.h"
 
@@ -225,4 +227,85 @@ void write_markdown_callers(struct report *report, const struct callers_query *q
 		write_headline(&page, total);
 		write_callers(&page, query, total);
 	}
+}
+
+static const char *change_cell(const struct change_words *change)
+{
+	const char *cell = change->verdict == VERDICT_NOISE || !*change->share
+				   ? change->share
+				   : intern_printf("**%s**", change->share);
+
+	if (*change->margin)
+		cell = intern_printf("%s ±%s", cell, change->margin);
+	return *change->adjusted ? intern_printf("%s (%s)", cell, change->adjusted) : cell;
+}
+
+static const char *changed_place_cell(struct page *page, const struct changed_row *row)
+{
+	if (!row->file)
+		return gfm_code(str_of(row->binary));
+	/* A link leads into the new source. */
+	return intern_printf("%s%s%s",
+			     row->is_old_line
+				     ? gfm_code(str_of(report_place(page->report, row->file, row->line)))
+				     : place_cell(page, row->file, row->line),
+			     *row->remark ? " " : "", row->remark);
+}
+
+static const char *changed_source_cell(const struct changed_row *row)
+{
+	const char *cell = row->text ? gfm_code(interned_bytes(row->text))
+				     : intern_printf("in %s", gfm_code(str_of(row->function)));
+
+	return row->old_text ? intern_printf("%s, was %s", cell,
+					     gfm_code(interned_bytes(row->old_text)))
+			     : cell;
+}
+
+static void write_change_table(struct page *page, const struct diffall *all,
+			       const struct change_table *changes, bool of_lines)
+{
+	struct gfm_table table = {
+		intern_printf("%s (%s)", changes->title, gfm_prose(changes_whole_name(page->report->profile, all))),
+		3,
+		{ "Change", "Amount", "Total", "Verdict", of_lines ? "Line" : "Function",
+		  of_lines ? "Source" : "Where" }
+	};
+
+	vec_each(row, &changes->rows) {
+		const char *first = row->label, *second = NULL;
+
+		if (!row->label) {
+			first = of_lines ? changed_place_cell(page, row) : gfm_code(str_of(row->function));
+			second = of_lines ? changed_source_cell(row) : changed_place_cell(page, row);
+		}
+		gfm_add_row(&table, change_cell(&row->change), row->change.amount, row->with_calls,
+			    gfm_prose(row->change.word), first, second);
+		vec_each(call, &row->calls)
+			gfm_add_row(&table, NULL, call->change.amount, NULL, call->remark, NULL,
+				    intern_printf("↳ %s", gfm_code(str_of(call->name))));
+	}
+	gfm_finish_table(page->to, &table);
+}
+
+void write_markdown_changes(struct report *report)
+{
+	const struct profile *profile = report->profile;
+	struct page page = open_page(report);
+
+	vec_each_ptr(all, &profile->diffall) {
+		struct changes changes = changes_gather(profile, all, report->top);
+		const char *caveat = verdict_caveat(profile, all);
+
+		buf_printf(page.to, "### %s\n", gfm_prose(verdict_sentence(profile, all)));
+		if (caveat)
+			buf_printf(page.to, "\n%s\n", gfm_prose(caveat));
+		if (all == profile->diffall.at[0])
+			write_preamble(&page);
+		write_change_table(&page, all, &changes.lines, true);
+		write_change_table(&page, all, &changes.functions, false);
+		buf_char(page.to, '\n');
+		changes_release(&changes);
+	}
+	buf_printf(page.to, "%s\n", gfm_prose(basis_phrase(profile->diffall.at[0]->by)));
 }

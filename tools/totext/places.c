@@ -67,6 +67,14 @@ static const char *choose_repository(const struct profile *profile)
 			most = row->cost.total.count;
 		}
 	}
+	/* A diff has no byfile rows. */
+	vec_each_ptr(delta, &profile->diffown) {
+		const char *repository = delta->file ? repository_of(path_real(delta->file)) : NULL;
+
+		if (here && repository == here)
+			return here;
+		best = text_or(best, repository);
+	}
 	return best;
 }
 
@@ -88,12 +96,21 @@ static const char *path_from_root(const struct links *links, const char *file)
 	return row && row->relative ? row->relative : below(real, path_real("."));
 }
 
+/* A diff has no own rows, but its diffown rows name the same files. */
+static bool is_own(const struct profile *profile, const char *file)
+{
+	vec_each_ptr(delta, &profile->diffown)
+		if (delta->file == file)
+			return true;
+	return file_is_own(profile, file);
+}
+
 const char *links_url(struct links *links, const char *file, uint64_t line)
 {
 	struct buf url = { 0 };
 	const char *path;
 
-	if (!links->prefix || !file || !file_is_own(links->profile, file))
+	if (!links->prefix || !file || !is_own(links->profile, file))
 		return NULL;
 	path = path_from_root(links, file);
 	if (!path) {

@@ -5,11 +5,13 @@
 
 #include "common/base/msg.h"
 #include "common/cost/identity.h"
+#include "common/report/changes.h"
 #include "common/report/findings.h"
 #include "common/report/gaps.h"
 #include "common/report/notes.h"
 #include "common/report/phrases.h"
 #include "common/report/units.h"
+#include "common/report/verdict.h"
 #include "places.h"
 
 enum { MESSAGE_ROOM = 160 };
@@ -34,7 +36,7 @@ static void put_message(struct screen *screen, struct str message)
 
 struct list {
 	struct report *report;
-	const struct total *total;
+	const struct total *total; /* NULL for a diff */
 	uint64_t whole;
 	const char *absent; /* the first path that does not open */
 };
@@ -48,28 +50,34 @@ static struct list open_list(struct report *report)
 	return (struct list){ report, total, report_whole(report, total) };
 }
 
+static void put_place(struct list *list, const char *file, uint64_t line, uint64_t column)
+{
+	const char *path = place_path(list->report->profile, file);
+
+	/* An editor would take the first for a home folder, and skip the second. */
+	put_format(&list->report->screen, PLAIN, "%s%s:%" PRIu64 ":%" PRIu64 ": ",
+		   *path == '~' || *path == ' ' ? "./" : "", path, line, column);
+	if (!list->absent && access(path, R_OK) < 0)
+		list->absent = path;
+}
+
 /* Without a column, the place is where the line's text starts; without a remark, that is shown. */
 static void write_entry(struct list *list, const struct own_line *line, const char *remark)
 {
 	struct report *report = list->report;
 	struct screen *screen = &report->screen;
-	const char *path = place_path(report->profile, line->file);
 	const struct text_line *source = report_line(report, line->file, line->line);
 	struct str text = interned_bytes(source ? source->text : NULL);
 	uint64_t column = line->column && line->column != NONE
 				  ? line->column
 				  : text.len - str_trim_start(text).len + 1;
 
-	/* An editor would take the first for a home folder, and skip the second. */
-	put_format(screen, PLAIN, "%s%s:%" PRIu64 ":%" PRIu64 ": %s ",
-		   *path == '~' || *path == ' ' ? "./" : "", path, line->line, column,
-		   units_share(line->period, list->whole));
+	put_place(list, line->file, line->line, column);
+	put_format(screen, PLAIN, "%s ", units_share(line->period, list->whole));
 	put_message(screen, *remark ? str_of(remark) : str_trim(text));
 	if (report_doubt(report, line->file))
 		put(screen, PLAIN, " (changed?)");
 	end_line(screen);
-	if (!list->absent && access(path, R_OK) < 0)
-		list->absent = path;
 }
 
 /* A missing source file takes no line from the list, as missing debug information does. */
@@ -99,7 +107,8 @@ static void close_list(struct list *list)
 	if (list->absent)
 		msg_warn("%s does not open from here; give srcannot its tree with --source-dir",
 			 list->absent);
-	warn_of_gaps(list);
+	if (list->total)
+		warn_of_gaps(list);
 	vec_each(note, &notes)
 		msg_warn("%s", *note);
 	vec_release(&notes);
@@ -169,4 +178,59 @@ void write_quickfix_callers(struct report *report, const struct callers_query *q
 		write_remark(&list, 0, intern_printf("%s: %s", query->words, callers.sum));
 	close_list(&list);
 	caller_list_release(&callers);
+}
+
+static const char *change_message(const struct changed_row *row)
+{
+	const struct change_words *change = &row->change;
+	struct buf message = { 0 };
+
+	buf_printf(&message, "%s %s", change->word, change->share);
+	if (*change->margin)
+		buf_printf(&message, " +-%s", change->margin);
+	buf_printf(&message, " (%s%s%s) ", change->amount, *change->adjusted ? "; " : "",
+		   change->adjusted);
+	if (row->label)
+		buf_printf(&message, "%s ", row->label);
+	if (row->calls.len)
+		buf_text(&message, changed_calls_phrase(row, intern));
+	else if (row->text)
+		buf_str(&message, str_trim(interned_bytes(row->text)));
+	else if (row->function)
+		buf_printf(&message, "in %s", row->function);
+	return intern_buf(&message);
+}
+
+/* A line that only the old side has is a remark: its number would lead to another line. */
+static void write_changed_row(struct list *list, const struct changed_row *row, bool is_line)
+{
+	struct screen *screen = &list->report->screen;
+
+	if (row->file && row->is_old_line)
+		put_format(screen, PLAIN, "old line %" PRIu64 " of %s ", row->line,
+			   report_file(list->report, row->file));
+	else if (is_line && row->file && row->line && row->line != NONE)
+		put_place(list, row->file, row->line, 1);
+	put_message(screen, str_trim(interned_bytes(change_message(row))));
+	end_line(screen);
+}
+
+void write_quickfix_changes(struct report *report)
+{
+	const struct profile *profile = report->profile;
+	struct list list = { report };
+
+	vec_each_ptr(all, &profile->diffall) {
+		struct changes changes = changes_gather(profile, all, report->top);
+		const char *caveat = verdict_caveat(profile, all);
+		bool has_lines = changes.lines.rows.len;
+
+		write_remark(&list, 0, verdict_sentence(profile, all));
+		if (caveat)
+			write_remark(&list, 0, caveat);
+		vec_each(row, has_lines ? &changes.lines.rows : &changes.functions.rows)
+			write_changed_row(&list, row, has_lines);
+		changes_release(&changes);
+	}
+	close_list(&list);
 }

@@ -92,6 +92,8 @@ void report_index(struct report *report)
 		index_file(report, cost->file);
 	vec_each_ptr(delta, &profile->difffunc)
 		index_file(report, delta->file);
+	vec_each_ptr(delta, &profile->diffown)
+		index_file(report, delta->file);
 }
 
 void report_release(struct report *report)

@@ -13,11 +13,17 @@
  * @typedef {Record<TableName, Packed> &
  *   {selection: string, notes: string[], events: EventSummary[], strings: string[]}} ProfileData
  *
- * @typedef {{event: string, change: number, noise: boolean, old: number, new: number}} Change
- * @typedef {Change & {totalChange: number, name: string, file: string, oldLine: ?number,
- *   newLine: ?number, pairing: string, text: ?string, oldText: ?string}} Delta
- * @typedef {{totals: (Change & {unit: string, by: string})[], notes: string[],
- *   functions: Delta[], lines: Delta[]}} DiffData
+ * @typedef {{word: string, share: string, margin: string, amount: string, before: string, after: string,
+ *   adjusted: string}} Change
+ * @typedef {Change & {label: ?string, name: string, file: string, line: ?number, remark: string, text: ?string,
+ *   oldText: ?string, withCalls: string, calls: (Change & {name: string, remark: string})[]}} ChangedRow
+ * @typedef {ChangedRow & {change: number, old: number, new: number, totalChange: number}} Delta
+ * @typedef {{title: string, rows: ChangedRow[]}} ChangeTable
+ * @typedef {Change & {mark: string, oldLine: ?number, newLine: ?number, text: string}} SourceRow
+ * @typedef {{name: string, file: string, rows: SourceRow[]}} SourceDiff
+ * @typedef {{event: string, verdict: string, caveat: ?string, basis: string, whole: string, sources: SourceDiff[],
+ *   lines: ChangeTable, functions: ChangeTable, ownLines: Delta[], allLines: Delta[], allFunctions: Delta[]}} EventDiff
+ * @typedef {{totals: EventDiff[], notes: string[]}} DiffData
  */
 
 /** @param {Packed} table @returns {Columns} */

@@ -1,60 +1,111 @@
-// What changed between two profiles.
-import { amount, el, noteList, percent, placeName } from './dom.js';
+// What changed between two profiles. The rows come chosen and worded, as for the other reports.
+import { el, noteList, placeName } from './dom.js';
 import { sortableTable, tableTabs, textColumn } from './table.js';
 
-/** @import { Delta, DiffData } from './data.js' */
+/** @import { Change, ChangedRow, ChangeTable, Delta, DiffData, EventDiff, SourceDiff, SourceRow } from './data.js' */
+/** @import { Child } from './dom.js' */
 /** @import { Column } from './table.js' */
-/** @typedef {DiffData['totals'][number]} DiffTotal */
 
-/** @param {number} change @param {number} whole */
-function signedPercent(change, whole) {
-	return (change > 0 ? '+' : change < 0 ? '−' : '') + percent(Math.abs(change), whole);
+/** @param {Change} change */
+function colour({ word }) {
+	return word === 'grew' || word === 'shrank' ? word : 'faint';
 }
 
-/** @param {number} change @param {boolean} noise */
-function changeClass(change, noise) {
-	return noise ? '' : change > 0 ? 'grew' : 'shrank';
+/** @param {string} text */
+function figure(text, className = '') {
+	return el('td', `number ${className}`, text);
 }
 
-/** @param {DiffTotal} all @returns {Column<Delta>[]} */
-function changeColumns(all) {
-	/** @param {string} title @param {(row: Delta) => number} value @param {(row: Delta) => string} text */
-	const figure = (title, value, text) =>
-		({ title, value, numeric: true, cell: (/** @type {Delta} */ row) => el('td', 'number', text(row)) });
-	return [
-		{ title: 'Change', numeric: true, value: row => Math.abs(row.change),
-			cell: row => el('td', `number ${changeClass(row.change, row.noise)}`, signedPercent(row.change, all.old)) },
-		figure('Verdict', row => row.noise ? 0 : 2 + Math.sign(row.change),
-			row => changeClass(row.change, row.noise) || 'noise'),
-		figure('Old self', row => row.old, row => amount(row.old, all.unit)),
-		figure('New self', row => row.new, row => amount(row.new, all.unit)),
-		figure('With calls', row => Math.abs(row.totalChange), row => signedPercent(row.totalChange, all.old)),
-		textColumn('Function', row => row.name),
-	];
+/** @param {ChangedRow} row */
+function changedPlace({ file, line, remark }) {
+	return `${placeName(file, line)} ${remark}`.trim();
 }
 
-/** @param {Delta} row */
-function changedPlace({ file, oldLine, newLine, pairing }) {
-	const moved = oldLine && newLine && oldLine !== newLine ? ` (was ${oldLine})` : '';
-	return `${placeName(file, newLine ?? oldLine)}${moved} ${pairing}`;
+/** @param {string} title @param {string} remark */
+function heading(title, remark) {
+	return el('h2', '', title, ' ', el('span', 'faint', `(${remark})`));
 }
 
-/** @param {Delta} row */
-function changedText({ text, oldText, pairing }) {
-	return pairing === 'edited' ? `${text?.trim()}  ← ${oldText?.trim()}` : (text ?? oldText ?? '').trim();
+/** @param {string[]} figures @param {string} last */
+function titles(figures, last) {
+	return el('thead', '', el('tr', '', ...figures.map(title => el('th', 'number', title)), el('th', '', last)));
 }
 
-/** @param {DiffData} diff @param {DiffTotal} all */
-export function diffView(diff, all) {
+/** @param {ChangedRow} row @param {boolean} isLine @returns {Child[]} */
+function describe(row, isLine) {
+	if (row.label)
+		return [el('span', 'faint', row.label)];
+	const place = Object.assign(el('span', 'faint', changedPlace(row)), { title: row.file });
+	const was = row.oldText && el('div', 'faint', `was ${row.oldText.trim()}`);
+	return isLine ? [place, ' ', row.text?.trim() ?? `in ${row.name}`, was] : [row.name, ' ', place];
+}
+
+/** A row, with its calls beneath it. @param {ChangedRow} row @param {boolean} isLine */
+function changeGroup(row, isLine) {
+	/** @param {Change} change */
+	const amounts = change => [figure(change.amount), figure(change.before, 'faint'), figure(change.after, 'faint')];
+	return el('tbody', '',
+		el('tr', '', figure(row.word, colour(row)), figure(row.share, colour(row)),
+			figure(row.margin && `±${row.margin}`, 'faint'), ...amounts(row),
+			el('td', 'what', ...describe(row, isLine), row.adjusted && el('div', 'faint', row.adjusted))),
+		...row.calls.map(call => el('tr', 'callee', figure(''), figure(''), figure(''), ...amounts(call),
+			el('td', 'what', call.name, call.remark && el('span', 'faint', ` (${call.remark})`)))));
+}
+
+/** @param {ChangeTable} table @param {string} whole @param {boolean} ofLines */
+function changeTable({ title, rows }, whole, ofLines) {
+	return rows.length > 0 && el('section', 'changes', heading(title, whole),
+		el('table', '', titles(['', 'Change', '', '', 'Before', 'After'], ofLines ? 'Line' : 'Function'),
+			...rows.map(row => changeGroup(row, ofLines))));
+}
+
+/** @param {SourceRow} row */
+function sourceRow(row) {
+	return el('tr', row.mark === '+' ? 'added' : row.mark === '-' ? 'removed' : '',
+		figure(row.before), figure(row.after), figure(row.share, colour(row)),
+		figure(String(row.oldLine ?? ''), 'faint'), figure(String(row.newLine ?? ''), 'faint'),
+		el('td', 'what', `${row.mark} ${row.text}`));
+}
+
+/** @param {SourceDiff} source @param {string} whole */
+function sourceDiff({ name, file, rows }, whole) {
+	return el('section', 'changes source-diff', heading(`${name} in ${placeName(file, null)}`, `lines with their calls; ${whole}`),
+		el('table', '', titles(['Before', 'After', 'Change', 'Old', 'New'], 'Source'), el('tbody', '', ...rows.map(sourceRow))));
+}
+
+/** @param {string} title @param {(row: Delta) => number} value @param {(row: Delta) => string} text @returns {Column<Delta>} */
+function figureColumn(title, value, text) {
+	return { title, value, numeric: true, cell: row => figure(text(row)) };
+}
+
+/** Every row, to sort and search. @param {EventDiff} all */
+function allChanges({ ownLines, allLines, allFunctions }) {
 	/** @param {Delta[]} rows @param {Column<Delta>[]} more */
-	const table = (rows, ...more) => sortableTable([...changeColumns(all), textColumn('Where', changedPlace), ...more],
-		rows.filter(row => row.event === all.event), row => row.noise ? 'noise' : '');
+	const table = (rows, ...more) => sortableTable([
+		{ title: 'Change', numeric: true, value: row => Math.abs(row.change), cell: row => figure(row.share, colour(row)) },
+		figureColumn('Verdict', row => ['shrank', 'grew'].indexOf(row.word), row => row.word),
+		figureColumn('Before', row => row.old, row => row.before),
+		figureColumn('After', row => row.new, row => row.after),
+		figureColumn('Total', row => Math.abs(row.totalChange), row => row.withCalls),
+		textColumn('Function', row => row.name), textColumn('Where', changedPlace), ...more,
+	], rows, row => row.word === 'noise' ? 'noise' : '');
+	const text = textColumn('Text', (/** @type {Delta} */ row) => row.text?.trim() ?? '');
+	return el('div', 'all-changes', el('h2', '', 'Every change'), tableTabs({
+		...ownLines.length ? { Yours: () => table(ownLines, text) } : {},
+		Functions: () => table(allFunctions),
+		Lines: () => table(allLines, text),
+	}));
+}
+
+/** @param {DiffData} diff @param {EventDiff} all */
+export function diffView(diff, all) {
 	return el('div', '',
-		el('p', '', el('strong', '', `${all.event}: ${amount(all.old, all.unit)} → ${amount(all.new, all.unit)}, `),
-			el('strong', changeClass(all.change, all.noise), signedPercent(all.change, all.old)),
-			all.noise && ' (within sampling noise)'),
-		el('p', 'faint', all.by === 'share' ? 'Changes are in each side’s share of its own total.'
-			: 'Changes are shares of the old total. Comparing periods assumes that both runs did equal work.'),
+		el('h1', 'verdict', all.verdict),
+		all.caveat && el('p', '', all.caveat),
 		noteList(diff.notes),
-		tableTabs({ Functions: () => table(diff.functions), Lines: () => table(diff.lines, textColumn('Text', changedText)) }));
+		...all.sources.map(source => sourceDiff(source, all.whole)),
+		changeTable(all.lines, all.whole, true),
+		changeTable(all.functions, all.whole, false),
+		el('p', 'faint', all.basis),
+		allChanges(all));
 }

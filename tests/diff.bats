@@ -35,8 +35,8 @@ profile() {
 		'0 noise 2 4 same a();' '0 noise 6 8 same c();')
 	pick difffunc 3,12 diff.tsv | rows_are '2670 work'
 	totext diff.tsv >report
-	grep -Eq '\+66.67% +\+3,000 .*w.c:6 edited +slow\(2\)' report
-	grep -Eq '\+2.22%~' report
+	grep -Eq '^grew +\+66.7% .*\+3,000 .*w.c:6 edited +slow\(2\)' report
+	grep -Eq '^noise +\+2.2% ' report
 	grep -q 'equal work' report
 	tojson --format report diff.tsv | jq -e '.diffline[0].old_text == "slow(1);"'
 }

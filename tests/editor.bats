@@ -114,16 +114,6 @@ links() {
 	hotlines --format markdown | has '| no line table: `.*/app` | compile it with `-g`'
 }
 
-@test "a diff is refused by the format's name" {
-	local format
-
-	stream_of /build/small.c >run.tsv
-	for format in quickfix markdown; do
-		fails_with "diff.*$format" "perioddiff run.tsv run.tsv 2>/dev/null | totext --format $format"
-		[ -z "$output" ]
-	done
-}
-
 @test "markdown: a row for each own line, with its share, place, text and call" {
 	need cmark-gfm
 	source_at small.c

@@ -7,7 +7,7 @@
 #include "common/stream/schema.h"
 
 enum { LINES_SHOWN = 10, FUNCTIONS_SHOWN = 8, NOISE_SHOWN = 3, CALLS_SHOWN = 4, NAME_ROOM = 50 };
-/* In percent of the old total: less is not worth a row, or a remark, unless it is beyond noise. */
+/* In percent of the old total: less is not worth a row, unless it is beyond noise. */
 #define NOTABLE_MIN 1.0
 
 static uint64_t size_of(int64_t change)
@@ -39,16 +39,21 @@ static const char *signed_share(const struct diffall *all, int64_t change)
 		     : "";
 }
 
-/* The verdict goes by the adjusted change, so the reader needs it where the two part ways. */
-static bool load_matters(const struct diffall *all, const struct change *change)
+/* The adjusted change is needed where it lies outside the interval, or alone explains the verdict.
+ */
+static bool load_matters(const struct change *change)
 {
 	uint64_t load = size_of((int64_t)((uint64_t)change->change - (uint64_t)change->adjusted));
+	enum verdict as_measured = size_of(change->change) <= change->margin ? VERDICT_NOISE
+				   : change->change > 0                      ? VERDICT_GREW
+									     : VERDICT_SHRANK;
 
-	if (!all->change.old.period)
-		return false;
-	if (is_beyond_noise(change) && (change->change < 0) != (change->adjusted < 0))
-		return true;
-	return is_notable(all, load) && load > size_of(change->change) / 4;
+	return load > change->margin || (load && as_measured != change->verdict);
+}
+
+static const char *amount_of(const struct event *event, uint64_t period)
+{
+	return period ? units_amount(event, period) : "0";
 }
 
 struct change_words change_in_words(const struct diffall *all, const struct change *change)
@@ -59,13 +64,14 @@ struct change_words change_in_words(const struct diffall *all, const struct chan
 		is_beyond_noise(change) ? change->verdict : VERDICT_NOISE,
 		word_text(verdict_words, change->verdict),
 		signed_share(all, change->change),
-		has_margin ? intern_printf("%.1f%%", percent(change->margin, all->change.old.period))
-			   : "",
+		has_margin
+			? intern_printf("%.1f%%", percent(change->margin, all->change.old.period))
+			: "",
 		intern_printf("%s%s", sign_of(change->change),
-			      units_amount(change->event, size_of(change->change))),
-		units_amount(change->event, change->old.period),
-		units_amount(change->event, change->new.period),
-		has_margin && load_matters(all, change)
+			      amount_of(change->event, size_of(change->change))),
+		amount_of(change->event, change->old.period),
+		amount_of(change->event, change->new.period),
+		has_margin && load_matters(change)
 			? intern_printf("%s beyond the machine's load",
 					signed_share(all, change->adjusted))
 			: ""
@@ -84,7 +90,9 @@ struct changed_row changed_row_of(const struct diffall *all, const struct delta 
 {
 	return (struct changed_row){
 		.change = change_in_words(all, &delta->change),
-		.function = shorten_name(shown_row_name(NULL, delta->function), NAME_ROOM),
+		.function = shorten_name(delta->shown ? delta->shown
+						      : shown_row_name(NULL, delta->function),
+					 NAME_ROOM),
 		.file = delta->file,
 		.binary = text_or(shown_jit_place(delta->function), path_base(delta->dso_path)),
 		.line = delta->new_line != NONE ? delta->new_line : delta->old_line,
@@ -160,6 +168,14 @@ static bool explains(const struct diffall *all, const struct change *call,
 	       (is_beyond_noise(call) && is_notable(all, size));
 }
 
+/* A call with a sample or two on one side may well be there on the other. */
+static const char *call_remark(const struct change *call)
+{
+	if (!is_beyond_noise(call))
+		return "";
+	return !amount_any(call->old) ? "new" : !amount_any(call->new) ? "gone" : "";
+}
+
 static void add_calls(struct changed_row *row, const struct diffall *all, const struct delta *line,
 		      const struct calls_by_line *calls)
 {
@@ -177,9 +193,7 @@ static void add_calls(struct changed_row *row, const struct diffall *all, const 
 				(struct changed_call){
 					change_in_words(all, &call->change),
 					shorten_name(shown_row_name(NULL, call->callee), NAME_ROOM),
-					!amount_any(call->change.old)   ? "new"
-					: !amount_any(call->change.new) ? "gone"
-									: "" });
+					call_remark(&call->change) });
 	}
 }
 
@@ -189,8 +203,8 @@ struct choice {
 	enum row_kind kind;
 	uint64_t top;
 	struct change_table table;
-	struct change rest; /* the whole, less the rows that are listed */
-	size_t noisy, cut;  /* rows: listed though within noise, and not listed */
+	struct change rest;  /* the whole, less the rows that are listed */
+	size_t noisy, cut;   /* rows: listed though within noise, and not listed */
 	uint64_t cut_change; /* modulo 2^64 */
 };
 

@@ -25,11 +25,11 @@ struct changed_row {
 	struct change_words change;
 	const char *label; /* the words; if set, the row has no place, function or text */
 	const char *function;
-	const char *file;   /* or NULL, and then `binary` says where it is */
-	const char *binary; /* fit to show */
-	uint64_t line;      /* the new number if there is one, or else the old, or NONE */
-	bool is_old_line;   /* so that the number leads nowhere in today's file */
-	const char *remark; /* "edited", "added", "removed" or "" */
+	const char *file;            /* or NULL, and then `binary` says where it is */
+	const char *binary;          /* fit to show */
+	uint64_t line;               /* the new number if there is one, or else the old, or NONE */
+	bool is_old_line;            /* so that the number leads nowhere in today's file */
+	const char *remark;          /* "edited", "added", "removed" or "" */
 	const char *text, *old_text; /* interned, or NULL */
 	const char *with_calls;      /* the change of its total; "" for an own line, which is one */
 	VEC(struct changed_call) calls;
@@ -43,7 +43,8 @@ struct change_table {
 };
 
 struct changes {
-	struct change_table lines; /* the user's own; by self cost, if the stream has none of those */
+	struct change_table
+		lines; /* the user's own; by self cost, if the stream has none of those */
 	struct change_table functions;
 };
 

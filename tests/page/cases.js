@@ -192,9 +192,19 @@ const cases = {
 	async diff(page) {
 		const [all] = saved('diffall'), lines = saved('diffline').filter(row => row[1] === all[1]);
 		await page.getByRole('link', { name: 'Lines' }).click();
-		await page.getByRole('button', { name: 'Text' }).waitFor();
-		assert.deepEqual((await tableRows(page)).map(row => row.slice(0, 2)).sort(), lines.map(([, , change, verdict]) =>
-			[`${['−', '', '+'][Math.sign(change) + 1]}${(100 * Math.abs(change) / all[4]).toFixed(1)}%`, verdict]).sort());
+		await page.locator('a[aria-current]', { hasText: 'Lines' }).waitFor();
+		assert.deepEqual((await tableRows(page.locator('.all-changes'))).map(row => row.slice(0, 2)).sort(), lines.map(([, , change, verdict]) =>
+			[`${['-', '', '+'][Math.sign(change) + 1]}${(100 * Math.abs(change) / all[4]).toFixed(1)}%`, verdict]).sort());
+	},
+
+	/** Prints the verdict and the rows above "Every change", at a width where none may be cut. */
+	async changes(page) {
+		await page.setViewportSize({ width: 800, height: 900 });
+		console.log(await page.locator('h1').textContent());
+		for (const row of await tableRows(page.locator('.changes')))
+			console.log(row.join('|'));
+		assert.deepEqual(await page.locator('html, .changes td').evaluateAll(all =>
+			all.filter(element => element.scrollWidth > element.clientWidth).map(element => element.textContent)), []);
 	},
 };
 

@@ -1,7 +1,7 @@
 /* The rows of a diff. Declared in parts.h. */
 #include <inttypes.h>
 
-#include "common/report/changes.h"
+#include "common/report/changed_source.h"
 #include "common/report/notes.h"
 #include "common/report/phrases.h"
 #include "common/report/verdict.h"
@@ -81,6 +81,38 @@ static void write_deltas(struct data *data, const char *key, const struct diffal
 	json_close(json, ']');
 }
 
+static void write_source_row(struct json *json, const struct source_row *row)
+{
+	json_break(json);
+	json_open(json, NULL, '{');
+	write_words(json, &row->change);
+	json_text(json, "mark", row->mark);
+	json_optional(json, "oldLine", row->old_line);
+	json_optional(json, "newLine", row->new_line);
+	json_bytes(json, "text", interned_bytes(row->text));
+	json_close(json, '}');
+}
+
+static void write_sources(struct json *json, const struct profile *profile,
+			  const struct diffall *all)
+{
+	struct changed_sources sources = changed_sources_gather(profile, all, true);
+
+	json_open(json, "sources", '[');
+	vec_each(source, &sources) {
+		json_open(json, NULL, '{');
+		json_name(json, "name", source->function);
+		json_name(json, "file", source->file);
+		json_open(json, "rows", '[');
+		vec_each(row, &source->rows)
+			write_source_row(json, row);
+		json_close(json, ']');
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+	changed_sources_release(&sources);
+}
+
 static void write_event(struct data *data, const struct diffall *all)
 {
 	const struct profile *profile = data->profile;
@@ -93,7 +125,7 @@ static void write_event(struct data *data, const struct diffall *all)
 	json_text(json, "caveat", verdict_caveat(profile, all));
 	json_text(json, "basis", basis_phrase(all->by));
 	json_text(json, "whole", changes_whole_name(profile, all));
-	json_raw(json, "sources", "[]");
+	write_sources(json, profile, all);
 	write_table(json, "lines", &changes.lines);
 	write_table(json, "functions", &changes.functions);
 	write_deltas(data, "ownLines", all, ROW_DIFFOWN);

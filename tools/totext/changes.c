@@ -1,6 +1,9 @@
 /* The report on a diff, for a terminal. Declared in report.h. */
 #include "common/report/changes.h"
 
+#include <inttypes.h>
+
+#include "common/report/changed_source.h"
 #include "common/report/phrases.h"
 #include "common/report/verdict.h"
 #include "summary.h"
@@ -26,9 +29,9 @@ struct layout {
 static struct figures figures_of(const struct screen *screen, const struct change_words *change,
 				 const char *with_calls)
 {
-	const char *margin =
-		*change->margin ? intern_printf("%s%s", screen->unicode ? "±" : "+-", change->margin)
-				: "";
+	const char *margin = *change->margin ? intern_printf("%s%s", screen->unicode ? "±" : "+-",
+							     change->margin)
+					     : "";
 
 	return (struct figures){ { change->share, margin, change->amount, change->before,
 				   change->after, with_calls } };
@@ -38,8 +41,8 @@ static void widen(struct layout *layout, struct figures figures)
 {
 	for (size_t i = 0; i < FIGURES; i++)
 		if (*figures.at[i])
-			layout->figures[i] = MAX(layout->figures[i],
-						 MAX(text_width(figures.at[i]), strlen(titles.at[i])));
+			layout->figures[i] = MAX(layout->figures[i], MAX(text_width(figures.at[i]),
+									 strlen(titles.at[i])));
 }
 
 static const char *place_of(const struct report *report, const struct changed_row *row)
@@ -135,8 +138,11 @@ static void write_row(const struct layout *layout, const struct changed_row *row
 				     : str_of(intern_printf("in %s", row->function)),
 			   SIZE_MAX);
 	} else {
-		put_format(screen, PLAIN, "%s  ", row->function);
-		put(screen, DIM, row->file ? report_file(report, row->file) : row->binary);
+		const char *where = row->file ? report_file(report, row->file) : row->binary;
+
+		put(screen, PLAIN, shorten_name(row->function, room_left(screen)));
+		if (text_width(where) + 2 <= room_left(screen))
+			put_format(screen, DIM, "  %s", where);
 	}
 	end_line(screen);
 	if (row->old_text)
@@ -161,6 +167,63 @@ static void write_table(struct report *report, const struct diffall *all,
 		write_row(&layout, row, of_lines);
 }
 
+static void put_line_number(struct screen *screen, uint64_t line, int width)
+{
+	put_format(screen, DIM, " %*s", width, line == NONE ? "" : intern_printf("%" PRIu64, line));
+}
+
+static void write_source(struct report *report, const struct changed_source *source)
+{
+	struct screen *screen = &report->screen;
+	int costs = (int)strlen("before"), numbers = (int)strlen("old");
+
+	vec_each(row, &source->rows) {
+		uint64_t line = MAX(row->old_line == NONE ? 0 : row->old_line,
+				    row->new_line == NONE ? 0 : row->new_line);
+
+		costs = MAX(costs, (int)MAX(strlen(row->change.before), strlen(row->change.after)));
+		numbers = MAX(numbers, (int)strlen(intern_printf("%" PRIu64, line)));
+	}
+	put_heading(report,
+		    intern_printf("%s in %s", source->function, report_file(report, source->file)),
+		    "lines with their calls; ~ is noise");
+	put_format(screen, DIM, "%*s %*s %8s  %*s %*s", costs, "before", costs, "after", "change",
+		   numbers, "old", numbers, "new");
+	end_line(screen);
+	vec_each(row, &source->rows) {
+		const struct change_words *change = &row->change;
+		const char *style = *row->mark == '+' ? "32" : *row->mark == '-' ? "31" : PLAIN;
+
+		put_format(screen, PLAIN, "%*s %*s ", costs, change->before, costs, change->after);
+		put_format(screen, verdict_style(change->verdict, true), "%8s%s", change->share,
+			   *change->share && change->verdict == VERDICT_NOISE ? "~" : " ");
+		put_line_number(screen, row->old_line, numbers);
+		put_line_number(screen, row->new_line, numbers);
+		put_format(screen, style, " %s ", row->mark);
+		if (row->label)
+			put_format(screen, DIM, "... %s", row->label);
+		else
+			put_within(screen, style, interned_bytes(row->text), SIZE_MAX);
+		end_line(screen);
+	}
+}
+
+static void write_event(struct report *report, const struct diffall *all, bool with_notes)
+{
+	struct changed_sources sources =
+		changed_sources_gather(report->profile, all, report->whole);
+	struct changes changes = changes_gather(report->profile, all, report->top);
+
+	vec_each(source, &sources)
+		write_source(report, source);
+	write_table(report, all, &changes.lines, true);
+	if (with_notes)
+		write_notes(report);
+	write_table(report, all, &changes.functions, false);
+	changes_release(&changes);
+	changed_sources_release(&sources);
+}
+
 static void write_prose(struct screen *screen, const char *style, const char *text)
 {
 	if (!text)
@@ -172,19 +235,19 @@ static void write_prose(struct screen *screen, const char *style, const char *te
 void write_changes(struct report *report)
 {
 	const struct profile *profile = report->profile;
+	const struct diffall *first = profile->diffall.at[0];
+	/* Where there is no verdict, a note says why. */
+	bool notes_lead = first->by == BASIS_PERIOD && first->outcome == OUTCOME_UNKNOWN &&
+			  first->change.margin != NONE;
 
 	vec_each_ptr(all, &profile->diffall) {
 		write_prose(&report->screen, BOLD, verdict_sentence(profile, all));
 		write_prose(&report->screen, PLAIN, verdict_caveat(profile, all));
 	}
-	write_notes(report);
-	vec_each_ptr(all, &profile->diffall) {
-		struct changes changes = changes_gather(profile, all, report->top);
-
-		write_table(report, all, &changes.lines, true);
-		write_table(report, all, &changes.functions, false);
-		changes_release(&changes);
-	}
+	if (notes_lead)
+		write_notes(report);
+	vec_each_ptr(all, &profile->diffall)
+		write_event(report, all, !notes_lead && all == first);
 	end_line(&report->screen);
-	write_prose(&report->screen, DIM, basis_phrase(profile->diffall.at[0]->by));
+	write_prose(&report->screen, DIM, basis_phrase(first->by));
 }

@@ -246,9 +246,9 @@ static const char *changed_place_cell(struct page *page, const struct changed_ro
 		return gfm_code(str_of(row->binary));
 	/* A link leads into the new source. */
 	return intern_printf("%s%s%s",
-			     row->is_old_line
-				     ? gfm_code(str_of(report_place(page->report, row->file, row->line)))
-				     : place_cell(page, row->file, row->line),
+			     row->is_old_line ? gfm_code(str_of(report_place(page->report,
+									     row->file, row->line)))
+					      : place_cell(page, row->file, row->line),
 			     *row->remark ? " " : "", row->remark);
 }
 
@@ -257,16 +257,17 @@ static const char *changed_source_cell(const struct changed_row *row)
 	const char *cell = row->text ? gfm_code(interned_bytes(row->text))
 				     : intern_printf("in %s", gfm_code(str_of(row->function)));
 
-	return row->old_text ? intern_printf("%s, was %s", cell,
-					     gfm_code(interned_bytes(row->old_text)))
-			     : cell;
+	return row->old_text
+		       ? intern_printf("%s, was %s", cell, gfm_code(interned_bytes(row->old_text)))
+		       : cell;
 }
 
 static void write_change_table(struct page *page, const struct diffall *all,
 			       const struct change_table *changes, bool of_lines)
 {
 	struct gfm_table table = {
-		intern_printf("%s (%s)", changes->title, gfm_prose(changes_whole_name(page->report->profile, all))),
+		intern_printf("%s (%s)", changes->title,
+			      gfm_prose(changes_whole_name(page->report->profile, all))),
 		3,
 		{ "Change", "Amount", "Total", "Verdict", of_lines ? "Line" : "Function",
 		  of_lines ? "Source" : "Where" }
@@ -276,8 +277,10 @@ static void write_change_table(struct page *page, const struct diffall *all,
 		const char *first = row->label, *second = NULL;
 
 		if (!row->label) {
-			first = of_lines ? changed_place_cell(page, row) : gfm_code(str_of(row->function));
-			second = of_lines ? changed_source_cell(row) : changed_place_cell(page, row);
+			first = of_lines ? changed_place_cell(page, row)
+					 : gfm_code(str_of(row->function));
+			second =
+				of_lines ? changed_source_cell(row) : changed_place_cell(page, row);
 		}
 		gfm_add_row(&table, change_cell(&row->change), row->change.amount, row->with_calls,
 			    gfm_prose(row->change.word), first, second);

@@ -135,7 +135,7 @@ const char *notes_selection(const struct profile *profile)
 	return text;
 }
 
-struct strings notes_gather(const struct profile *profile)
+struct strings notes_on_recording(const struct profile *profile)
 {
 	struct strings notes = { 0 };
 
@@ -157,6 +157,16 @@ struct strings notes_gather(const struct profile *profile)
 	note_cut_stacks(profile, &notes);
 	vec_each_ptr(total, &profile->totals)
 		note_unframed(profile, total, &notes);
+	return notes;
+}
+
+struct strings notes_gather(const struct profile *profile)
+{
+	struct strings notes = notes_on_recording(profile);
+
+	if (profile->runs.len > 1 && !profile->diffall.len)
+		vec_add(&notes,
+			intern_printf("the figures are sums over %zu runs", profile->runs.len));
 	return notes;
 }
 

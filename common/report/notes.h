@@ -4,6 +4,8 @@
 #include "common/cost/facts.h"
 
 /* Interned sentences on lost samples, cut stacks and the like. The caller releases the list. */
+struct strings notes_on_recording(const struct profile *profile);
+/* Those, and that the figures are sums over runs, which a diff's are not. */
 struct strings notes_gather(const struct profile *profile);
 /* periodagg's options, each after a space. */
 const char *notes_selection(const struct profile *profile);

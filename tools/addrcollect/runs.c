@@ -13,10 +13,16 @@ struct repeat *runs_add(struct merge *merge, const struct repeat *run)
 	return kept;
 }
 
+/* A pipe's name would tell the user nothing. */
+static const char *file_name(const char *name)
+{
+	return text_is(name, "<stdin>") || path_is_under(name, "/dev/fd") ? NULL
+									  : intern_text(name);
+}
+
 int runs_place(struct merge *merge, const struct row *row, struct thread *thread)
 {
 	struct runs *runs = &merge->runs;
-	const char *name = row->from->name;
 
 	if (merge->incoming.rows.runs.len && !thread->run)
 		return row_error(row, "this %s is of none of the stream's runs; keep its %s",
@@ -26,9 +32,7 @@ int runs_place(struct merge *merge, const struct row *row, struct thread *thread
 		return 0;
 	if (!runs->made)
 		runs->made =
-			runs_add(merge, &(struct repeat){ .name = text_is(name, "<stdin>")
-									  ? NULL
-									  : intern_text(name) });
+			runs_add(merge, &(struct repeat){ .name = file_name(row->from->name) });
 	thread->run = runs->made;
 	return 0;
 }

@@ -6,6 +6,7 @@
 #include "process.h"
 #include "record.h"
 #include "run.h"
+#include "series.h"
 #include "shell.h"
 
 /* Returns an exit status, as do the next two. */
@@ -15,7 +16,10 @@ static int record(const struct plan *plan, struct request *request)
 
 	if (status)
 		return status;
-	return cli_status(record_check(request) < 0 ? -1 : record_run(&plan->recorder, request));
+	if (record_check(request) < 0)
+		return EXIT_FAILURE;
+	return cli_status(plan->series.count ? series_run(&plan->series, request)
+					     : record_run(&plan->recorder, request, NULL));
 }
 
 static int report(struct plan *plan, struct request *request, const struct page *page)
@@ -23,7 +27,7 @@ static int report(struct plan *plan, struct request *request, const struct page 
 	struct outcome outcome;
 
 	/* For symbatch to suggest after a slow run. */
-	if (request->format->writer)
+	if (request->format->writer && !request->runs)
 		setenv("HOTLINES_SAVE_HINT", shell_saving_command(request), 1);
 	if ((request->traits & FOR_TERMINAL) && request->may_page && pager_is_possible())
 		return pager_run(plan, request);
@@ -39,8 +43,10 @@ static int carry_out(struct plan *plan, struct request *request)
 	struct page page = { STDOUT_FILENO };
 	int status;
 
-	if (request->records)
-		record_plan(&plan->recorder, request);
+	if (request_records_series(request) && series_plan(&plan->series, request) < 0)
+		return cli_status(-1);
+	if (request->records && !plan->series.count)
+		record_plan(&plan->recorder, request, &request->command);
 	if (plan_make(plan, request) < 0)
 		return cli_status(-1);
 	request_review(request);

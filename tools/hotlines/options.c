@@ -41,6 +41,9 @@ const struct option_row option_rows[] = {
 	{ { "html", "FILE", "write one page that needs no server", OPTION_TEXT }, .last_counts = true },
 	{ { "diff", "OLD", "show the change from OLD to the input", OPTION_TEXT },
 	  .traits = DIFFS, .last_counts = true },
+	{ { "compare", "OLD NEW", "record two shell commands in turn, and show the change", OPTION_TEXT }, .traits = DIFFS },
+	{ { "runs", "N", "record N times (alone, " DEFAULT_RUNS "); or each input is one run", OPTION_COUNT },
+	  .alone = DEFAULT_RUNS, .last_counts = true },
 	{ { "dry-run", NULL, "print the pipeline instead of running it" } },
 	{ { "no-pager", NULL, "do not page the report" } },
 	{ { "help", NULL, "print this text", .letter = 'h' } },
@@ -106,6 +109,8 @@ const struct option_row option_rows[] = {
 
 	{ { "by", "period|share", "compare equal work (the default) or equal time", OPTION_CHOICE },
 	  .heading = "Diff", .programs = TO(PERIODDIFF), .needs = "diff" },
+	{ { "fail-slower", "PERCENT", "exit 3 if the whole got slower by more, beyond noise", OPTION_TEXT },
+	  .programs = TO(PERIODDIFF), .traits = GATES, .needs = "diff" },
 	{ { "fail-over", "PERCENT", "exit 1 if the total or a function grew by more", OPTION_TEXT },
 	  .programs = TO(PERIODDIFF), .traits = GATES, .needs = "diff" },
 
@@ -151,6 +156,7 @@ void options_print_help(void)
 	buf_text(&out.buf,
 		 "usage: hotlines [OPTION]... [RECORDING|STREAM]...\n"
 		 "       hotlines [OPTION]... -- COMMAND [ARGUMENT]...\n"
+		 "       hotlines [OPTION]... --compare 'OLD COMMAND' 'NEW COMMAND'\n"
 		 "Report where the time went, by source line. The default input is perf.data;\n"
 		 "- is standard input. Several inputs are merged. A COMMAND is recorded first.\n");
 	for (const struct option_row *row = option_rows; row->spec.name; row++) {

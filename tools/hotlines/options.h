@@ -4,6 +4,8 @@
 #include "common/io/cli.h"
 #include "stages.h"
 
+#define DEFAULT_RUNS "5"
+
 struct option_row {
 	struct option_spec spec; /* its target is not used */
 	const char *heading;     /* in --help, of the group that starts here */
@@ -11,7 +13,7 @@ struct option_row {
 	unsigned traits;
 	const char *spelling; /* what the programs call it, if that differs */
 	const char *preset;   /* the value that they get when it is not given */
-	const char *alone;    /* the value of a choice that is given without one */
+	const char *alone;    /* the value when it is given without one */
 	const char *needs;    /* another option, without which it is wrong usage */
 	bool last_counts;     /* a repeat replaces it, and an empty value withdraws it */
 	/* For a value of no common type. Returns NULL, or what the value should have been. */

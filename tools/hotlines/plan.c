@@ -55,13 +55,20 @@ static bool is_made_by_recording(const struct request *request, const char *path
 					  stat(request->data, &info) == 0));
 }
 
+/* Whether the path will hold the streams of runs that are yet to be recorded. */
+static bool is_series(const struct request *request, const char *path)
+{
+	return request_records_series(request) &&
+	       (request->compared[OLD] || path == request->inputs.at[0]);
+}
+
 static int identify(const struct request *request, const char *path, enum input_kind *kind)
 {
 	struct stat info = { 0 };
 	bool exists = stat(path, &info) == 0;
 
-	*kind = NATIVE;
-	if (is_made_by_recording(request, path))
+	*kind = is_series(request, path) ? STREAM : NATIVE;
+	if (*kind == STREAM || is_made_by_recording(request, path))
 		return 0;
 	/* Looking into a pipe would use it up: there the reader decides. */
 	if (text_is(path, "-") || S_ISFIFO(info.st_mode))
@@ -124,8 +131,11 @@ static void add_stages(struct pipeline *pipeline, struct request *request,
 		       const struct strings *inputs, const enum input_kind *kinds)
 {
 	struct strings *collected = add_stage(&pipeline->filters, ADDRCOLLECT, request);
+	bool are_runs = request->runs && (inputs == &request->inputs || request->compared[OLD]);
 	bool all_streams = true;
 
+	if (are_runs)
+		vec_add(collected, "--runs");
 	for (size_t i = 0; i < inputs->len; i++)
 		all_streams &= kinds[i] == STREAM || kinds[i] == ANNOTATED_STREAM;
 	for (size_t i = 0; i < inputs->len; i++) {
@@ -134,7 +144,8 @@ static void add_stages(struct pipeline *pipeline, struct request *request,
 		else
 			add_reader(pipeline, request, inputs->at[i], kinds[i]);
 	}
-	add_filters(pipeline, request, all_streams && inputs->len == 1 ? inputs->at[0] : NULL);
+	add_filters(pipeline, request,
+		    all_streams && inputs->len == 1 && !are_runs ? inputs->at[0] : NULL);
 }
 
 /* Plans the way from the inputs to an annotated stream. */
@@ -204,6 +215,9 @@ static void release_pipeline(struct pipeline *pipeline)
 void plan_release(struct plan *plan)
 {
 	vec_release(&plan->recorder.args);
+	vec_release(&plan->series.reader.args);
+	for (int i = 0; i < SIDES; i++)
+		vec_release(&plan->series.subjects[i].recorder.args);
 	release_pipeline(&plan->sides[OLD]);
 	release_pipeline(&plan->sides[NEW]);
 	release_pipeline(&plan->main);

@@ -19,10 +19,25 @@ struct pipeline {
 	const char *stream; /* or, for a side of a diff, a saved stream that needs no stage */
 };
 
-enum { OLD, NEW, SIDES };
+/* A command that is recorded several times. */
+struct subject {
+	struct stage recorder;
+	const char *label; /* what follows "run 1 of 5" */
+	int streams;       /* the file that its runs' streams are added to */
+};
+
+/* See series.h. */
+struct series {
+	struct subject subjects[SIDES];
+	size_t count; /* 0 if nothing is repeated */
+	uint64_t runs;
+	int recording; /* the file that every run is recorded to */
+	struct stage reader;
+};
 
 struct plan {
-	struct stage recorder;
+	struct stage recorder; /* of a single run */
+	struct series series;
 	/* In a diff, these are the last two operands of the main pipeline's first filter. */
 	struct pipeline sides[SIDES];
 	struct pipeline main;

@@ -75,6 +75,11 @@ pid_t process_start(const struct stage *stage, struct standard_fds fds)
 	return child;
 }
 
+const char *process_fd_path(int fd)
+{
+	return intern_printf("/dev/fd/%d", fd);
+}
+
 int process_status(int wait_status)
 {
 	return WIFSIGNALED(wait_status) ? SIGNALLED + WTERMSIG(wait_status)

@@ -19,6 +19,8 @@ pid_t process_fork(void);
 /* Both ends close on exec. Exits if it cannot. */
 void process_pipe(int ends[2]);
 pid_t process_start(const struct stage *stage, struct standard_fds fds);
+/* The path by which a child opens a descriptor that it inherited. */
+const char *process_fd_path(int fd);
 /* Turns a status of wait(2) into a shell's. */
 int process_status(int wait_status);
 int process_wait(pid_t pid);

@@ -35,19 +35,24 @@ static bool is_forbidden(bool user_space_only)
 }
 
 /* NULL if the program is not known. */
-static const char *program_to_record(struct request *request)
+static const char *program_to_record(struct request *request, const struct strings *command)
 {
 	const char *pids = request_take(request, "attach");
 
 	if (pids)
 		return intern_printf("/proc/%.*s/exe", (int)strcspn(pids, ","), pids);
-	return request->command.len ? program_find(request->command.at[0]) : NULL;
+	if (request->compared[OLD]) {
+		struct str words = str_trim(str_of(*vec_last(command)));
+
+		return program_find(intern(str_cut(&words, ' ')));
+	}
+	return command->len ? program_find(command->at[0]) : NULL;
 }
 
 /* Go moves between stacks, and only one is copied. Its frame pointers lead across them. */
-static void prefer_frame_pointers_for_go(struct request *request, struct strings *args)
+static void prefer_frame_pointers_for_go(struct request *request, const char *path,
+					 struct strings *args)
 {
-	const char *path = program_to_record(request);
 	struct binary *program = path ? binary_open(path) : NULL;
 
 	if (binary_is_go(program) && !request_take(request, "call-graph"))
@@ -57,7 +62,7 @@ static void prefer_frame_pointers_for_go(struct request *request, struct strings
 	binary_close(program);
 }
 
-void record_plan(struct stage *recorder, struct request *request)
+void record_plan(struct stage *recorder, struct request *request, const struct strings *command)
 {
 	const char *seconds = request_take(request, "for");
 	struct strings *args = &recorder->args;
@@ -65,21 +70,23 @@ void record_plan(struct stage *recorder, struct request *request)
 	recorder->program = PERF;
 	vec_add(args, "record");
 	request_pass_on(request, PERF, args);
-	prefer_frame_pointers_for_go(request, args);
+	prefer_frame_pointers_for_go(request, program_to_record(request, command), args);
 	/* perf drops the kernel's samples by itself, but still asks for the kernel's frames. */
 	if (is_forbidden(false))
 		vec_add(args, "--user-callchains");
 	/* Otherwise a binary that only has callers, or whose code moved, gets no build id. */
 	vec_add(args, "--buildid-all");
+	if (request->runs)
+		vec_add(args, "--quiet");
 	vec_add(args, "-o");
 	vec_add(args, request->data);
-	if (seconds || request->command.len)
+	if (seconds || command->len)
 		vec_add(args, "--");
 	if (seconds) {
 		vec_add(args, "sleep");
 		vec_add(args, seconds);
 	}
-	vec_each(word, &request->command)
+	vec_each(word, command)
 		vec_add(args, *word);
 }
 
@@ -139,10 +146,11 @@ static bool is_written_since(const char *path, const struct stat *before)
 		now.st_mtim.tv_nsec != before->st_mtim.tv_nsec);
 }
 
-int record_run(const struct stage *recorder, struct request *request)
+int record_run(const struct stage *recorder, struct request *request, const char *name)
 {
 	struct running running = { 0 };
 	struct stat before = { 0 };
+	const char *ending;
 	bool interrupted;
 	int status;
 
@@ -151,15 +159,17 @@ int record_run(const struct stage *recorder, struct request *request)
 	status = keeper_run(recorder, &interrupted);
 	running_keep(&running);
 	interrupted |= status == SIGNALLED + SIGINT;
-	if (!is_written_since(request->data, &before))
-		return msg_error("perf record wrote nothing to %s; %s", request->data,
-				 advice_on_refusal());
+	ending = interrupted ? "was interrupted" : intern_printf("ended with status %d", status);
+	if (!is_written_since(request->data, &before) && !(name && interrupted))
+		return msg_error("perf record wrote nothing %s %s; %s", name ? "for" : "to",
+				 text_or(name, request->data), advice_on_refusal());
 	/* A command that stops early does less work, and would pass for a faster one. */
+	if (name && (interrupted || status))
+		return msg_error("%s %s; make every run succeed and reach its end", name, ending);
 	if ((request->traits & GATES) && (interrupted ? request->command.len > 0 : status != 0))
 		return msg_error("the recorded run %s, so the gate cannot judge it; make the "
 				 "command run to its end",
-				 interrupted ? "was interrupted"
-					     : intern_printf("ended with status %d", status));
+				 ending);
 	if (status && !interrupted)
 		msg_warn("the recorded run ended with status %d", status);
 	return 0;

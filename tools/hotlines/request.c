@@ -1,5 +1,8 @@
 #include "request.h"
 
+#include <inttypes.h>
+#include <unistd.h>
+
 #include "common/base/msg.h"
 #include "common/io/path.h"
 
@@ -51,6 +54,23 @@ static void add_option(struct request *request, const struct option_row *row, co
 		vec_add(&request->options, (struct given){ row, value });
 }
 
+/* Whether an option whose value may be left out has none. A mistyped number is still a value. */
+static bool stands_alone(const struct option_row *row, const char *next)
+{
+	return !next ||
+	       (cli_check_value(&row->spec, next) &&
+		(row->spec.type == OPTION_CHOICE || next[0] == '-' || access(next, F_OK) == 0));
+}
+
+static void set_compared(struct request *request, const char *old, const char *new)
+{
+	if (request->compared[OLD] || !*old || !new || !*new || new[0] == '-')
+		cli_usage_error(
+			"--compare needs two commands, each in quotes: the old and the new");
+	request->compared[OLD] = old;
+	request->compared[NEW] = new;
+}
+
 /* Returns how many words the option takes up. */
 static int parse_option(struct request *request, char **words)
 {
@@ -63,7 +83,7 @@ static int parse_option(struct request *request, char **words)
 		options_print_help();
 	if (text_is(row->spec.name, "version"))
 		cli_print_version();
-	if (takes_next && row->alone && (!words[1] || cli_check_value(&row->spec, words[1]))) {
+	if (takes_next && row->alone && stands_alone(row, words[1])) {
 		value = row->alone;
 		takes_next = false;
 	}
@@ -74,7 +94,10 @@ static int parse_option(struct request *request, char **words)
 	    (text_is(value, "") && (row->alone || text_is(row->spec.name, "format"))))
 		cli_usage_error("--%s needs a value", row->spec.name);
 	add_option(request, row, value);
-	return 1 + takes_next;
+	if (!text_is(row->spec.name, "compare"))
+		return 1 + takes_next;
+	set_compared(request, value, words[1 + takes_next]);
+	return 2 + takes_next;
 }
 
 static void parse_words(struct request *request, int argc, char **argv)
@@ -112,7 +135,7 @@ static void choose_format(struct request *request)
 	if (format)
 		format->is_used = text_is(name, format->value);
 	request->format = format_named(name);
-	if (request->old && request->format->of_diff)
+	if (request->is_diff && request->format->of_diff)
 		request->format = format_named(request->format->of_diff);
 }
 
@@ -122,11 +145,40 @@ static void choose_inputs(struct request *request)
 
 	if ((request->inputs.len > 0) + (request->command.len > 0) + attaches > 1)
 		cli_usage_error("give only one of a recording, --attach and a command to record");
-	request->records = request->command.len || attaches;
+	if (request->compared[OLD] &&
+	    (request->inputs.len || request->command.len || attaches || request->old))
+		cli_usage_error("--compare records both sides, so it takes no other input; put "
+				"each command in quotes");
+	request->records = request->command.len || attaches || request->compared[OLD];
 	if (request->inputs.len)
 		return;
 	request->data = as_operand(text_or(request_take(request, "data"), "perf.data"));
 	vec_add(&request->inputs, request->data);
+}
+
+static void choose_runs(struct request *request)
+{
+	const struct given *given = find(request, "runs");
+	const char *count = text_or(request_take(request, "runs"), DEFAULT_RUNS);
+
+	if (!given && !request->compared[OLD])
+		return;
+	if (!str_to_dec(str_of(count), &request->runs) || !request->runs)
+		cli_usage_error("--runs: '%s' is not a whole number from 1 up", count);
+	if (request->records && find(request, "data"))
+		cli_usage_error(
+			"--data: repeated runs keep no recording; save them with --format tsv");
+	if (find(request, "attach") && !find(request, "for"))
+		cli_usage_error("--runs with --attach needs --for");
+	if (given && !request->records && count != given->row->alone &&
+	    request->runs != request->inputs.len)
+		cli_usage_error("--runs %" PRIu64 " needs a command to record, or that many inputs",
+				request->runs);
+}
+
+static bool is_given(const struct request *request, const char *name)
+{
+	return text_is(name, "diff") ? request->is_diff : find(request, name) != NULL;
 }
 
 static void gather_traits(struct request *request)
@@ -137,7 +189,7 @@ static void gather_traits(struct request *request)
 
 		if (given->is_replaced)
 			continue;
-		if (row->needs && !find(request, row->needs))
+		if (row->needs && !is_given(request, row->needs))
 			cli_usage_error("--%s needs --%s", row->spec.name, row->needs);
 		request->traits |= row->traits;
 	}
@@ -152,8 +204,10 @@ void request_parse(struct request *request, int argc, char **argv)
 	request->is_dry = request_take(request, "dry-run");
 	request->may_page = !request_take(request, "no-pager");
 	request->old = as_operand(request_take(request, "diff"));
+	request->is_diff = request_take(request, "compare") || request->old;
 	choose_format(request);
 	choose_inputs(request);
+	choose_runs(request);
 	gather_traits(request);
 }
 
@@ -213,7 +267,7 @@ static void warn_unused(const struct request *request, const struct given *given
 		msg_warn("--%s is ignored: nothing is being recorded; leave it out", words);
 	else
 		msg_warn("--%s is ignored: it has no effect on %s as %s; leave it out", words,
-			 request->old ? "this diff" : "this report", request->format->name);
+			 request->is_diff ? "this diff" : "this report", request->format->name);
 }
 
 void request_review(const struct request *request)

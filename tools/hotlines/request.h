@@ -3,6 +3,8 @@
 
 #include "options.h"
 
+enum { OLD, NEW, SIDES };
+
 struct given {
 	const struct option_row *row;
 	const char *value; /* NULL for a flag */
@@ -12,12 +14,14 @@ struct given {
 
 struct request {
 	VEC(struct given) options;
-	struct strings inputs;  /* never empty: the recording to be made counts */
-	struct strings command; /* to record */
+	struct strings inputs;       /* never empty: the recording to be made counts */
+	struct strings command;      /* to record */
+	const char *compared[SIDES]; /* the shell commands of --compare, or NULL */
+	uint64_t runs;               /* to record, or among the inputs; 0 if they are no repeats */
 	const struct format *format;
 	unsigned traits;
 	const char *page, *old, *data; /* of --html, --diff and --data; the first two may be NULL */
-	bool records, is_dry, may_page;
+	bool records, is_diff, is_dry, may_page;
 };
 
 /* Exits for --help, --version and wrong usage. The request borrows from argv. */
@@ -29,3 +33,8 @@ void request_pass_on(struct request *request, enum program program, struct strin
 /* Once the run is planned: exits for a wrong value, and warns of each option without effect. */
 void request_review(const struct request *request);
 void request_release(struct request *request);
+
+static inline bool request_records_series(const struct request *request)
+{
+	return request->records && request->runs;
+}

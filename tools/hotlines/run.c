@@ -8,6 +8,8 @@
 #include "common/base/msg.h"
 #include "process.h"
 
+enum { EXIT_SLOWER = 3 }; /* of perioddiff --fail-slower */
+
 struct job {
 	const struct stage *stage;
 	pid_t pid; /* 0 once it has ended */
@@ -89,7 +91,7 @@ static void start_diff(struct run *run, struct plan *plan, int output)
 		if (sides[i] >= 0)
 			fcntl(sides[i], F_SETFD, 0);
 		vec_add(&filters->at[0].args,
-			text_or(plan->sides[i].stream, intern_printf("/dev/fd/%d", sides[i])));
+			text_or(plan->sides[i].stream, process_fd_path(sides[i])));
 	}
 	changes = start_filter(run, filters->at, STDIN_FILENO, filters->len == 1 ? output : -1);
 	for (int i = 0; i < SIDES; i++)
@@ -119,13 +121,21 @@ static int judge(const struct run *run, const struct job *job, int status)
 	return EXIT_FAILURE;
 }
 
+/* A gate's verdict must not hide an error. */
+static int graver(int status, int other)
+{
+	if (status && other && (status == EXIT_SLOWER || other == EXIT_SLOWER))
+		return status == EXIT_SLOWER ? other : status;
+	return MAX(status, other);
+}
+
 static void finish_job(struct run *run, struct job *job, int status)
 {
 	int verdict = judge(run, job, status);
 	bool is_last = job == vec_last(&run->jobs);
 
 	job->pid = 0;
-	run->outcome.status = MAX(run->outcome.status, verdict);
+	run->outcome.status = graver(run->outcome.status, verdict);
 	if (is_last)
 		run->outcome.is_whole = status == 0;
 	/* The readers before a failed one wrote whole streams, which would pass for all the input.

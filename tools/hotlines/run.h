@@ -4,7 +4,7 @@
 #include "plan.h"
 
 struct outcome {
-	int status;    /* the highest of any stage, to exit with */
+	int status;    /* the gravest of any stage, to exit with */
 	bool is_whole; /* the output is complete, as it is even after a gate has failed */
 };
 

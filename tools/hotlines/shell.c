@@ -1,5 +1,7 @@
 #include "shell.h"
 
+#include <inttypes.h>
+
 #include "common/io/out.h"
 #include "common/io/path.h"
 #include "common/proc/program.h"
@@ -82,10 +84,41 @@ static void write_diff(struct buf *text, const struct plan *plan)
 	}
 }
 
+static void write_nameless(struct buf *text, int fd)
+{
+	buf_printf(text, "file=$(mktemp) && exec %d>\"$file\" && rm \"$file\" || exit 1\n", fd);
+}
+
+static void write_series(struct buf *text, const struct series *series)
+{
+	write_nameless(text, series->recording);
+	for (size_t i = 0; i < series->count; i++)
+		write_nameless(text, series->subjects[i].streams);
+	buf_printf(text, "for run in $(seq %" PRIu64 "); do\n", series->runs);
+	for (size_t i = 0; i < series->count; i++) {
+		const struct subject *subject = &series->subjects[i];
+
+		buf_text(text, "  ");
+		write_stage(text, &subject->recorder);
+		buf_text(text, " </dev/null >&2 &&\n    ");
+		write_stage(text, &series->reader);
+		buf_printf(text, " >&%d && : >/dev/fd/%d ||\n", subject->streams,
+			   series->recording);
+		buf_printf(text, "    { echo \"run $run%s failed\" >&2; exit 1; }\n",
+			   subject->label);
+	}
+	buf_text(text, "done\n");
+}
+
 int shell_print_plan(const struct plan *plan, const char *page)
 {
 	struct out out = out_to_stdout();
 
+	/* In a subshell, so that pasting it neither ends the user's shell nor leaves files open. */
+	if (plan->series.count) {
+		buf_text(&out.buf, "(\n");
+		write_series(&out.buf, &plan->series);
+	}
 	if (plan->recorder.program) {
 		write_stage(&out.buf, &plan->recorder);
 		buf_text(&out.buf, " >&2\n");
@@ -98,7 +131,7 @@ int shell_print_plan(const struct plan *plan, const char *page)
 		buf_text(&out.buf, " >");
 		write_word(&out.buf, page);
 	}
-	buf_char(&out.buf, '\n');
+	buf_text(&out.buf, plan->series.count ? "\n)\n" : "\n");
 	return out_finish(&out);
 }
 

@@ -37,7 +37,7 @@ static void warn(struct diff *diff, const char *text)
 static bool review(struct diff *diff, const struct side *side, const char *label,
 		   const struct side *other)
 {
-	struct strings notes = notes_gather(&side->profile);
+	struct strings notes = notes_on_recording(&side->profile);
 
 	vec_each(note, &notes)
 		meta_write(&diff->out, "warning", intern_printf("%s: %s", label, *note));

@@ -69,3 +69,7 @@ as_user() {
 	run ! grep new.c out
 	grep 'server (deleted), .*replaced or removed' log
 }
+
+@test "an ordinary user compares two commands" {
+	as_user hotlines --runs 2 --format tsv --compare 'timeout 0.1 ./primes; :' 'timeout 0.1 ./primes; :' | has '^difffunc.*is_prime'
+}

@@ -3,7 +3,7 @@
 
 #include "common/base/intern.h"
 
-enum { EXIT_USAGE = 2, CLI_HELP_COLUMN = 26 };
+enum { EXIT_USAGE = 2, EXIT_SLOWER = 3, CLI_HELP_COLUMN = 26 };
 
 enum option_type {
 	OPTION_FLAG,    /* bool */

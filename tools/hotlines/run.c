@@ -8,8 +8,6 @@
 #include "common/base/msg.h"
 #include "process.h"
 
-enum { EXIT_SLOWER = 3 }; /* of perioddiff --fail-slower */
-
 struct job {
 	const struct stage *stage;
 	pid_t pid; /* 0 once it has ended */

@@ -3,8 +3,6 @@
 
 #include "common/cost/profile.h"
 
-enum { EXIT_SLOWER = 3 };
-
 struct gate {
 	double over_limit, slower_limit; /* in percent; below 0 for none */
 	const char *over;                /* the worst growth past its limit, as a message */

@@ -1,4 +1,5 @@
 /* Pairs the lines of two versions of a function by their text. Declared in diff.h. */
+#include "common/io/path.h"
 #include "diff.h"
 
 /* The exact method needs a table of this many cells at most; larger ranges are split first. */
@@ -13,7 +14,9 @@ static void pair(struct line *old, struct line *new)
 {
 	old->partner = new;
 	new->partner = old;
-	old->edited = new->edited = old->text != new->text;
+	old->pairing = new->pairing = !old->text || !new->text ? PAIRING_NONE
+				      : old->text == new->text ? PAIRING_SAME
+							       : PAIRING_EDITED;
 }
 
 /* The longest common subsequence. */
@@ -126,16 +129,21 @@ static double likeness(struct str a, struct str b)
 	return shorter ? (double)(head + tail) / (double)shorter : 0;
 }
 
+static bool is_open(const struct line *line)
+{
+	return !line->partner && line->editable;
+}
+
 static bool pair_most_alike(struct range old, struct range new)
 {
 	struct line *best[2] = { NULL, NULL };
 	double most = 0.5;
 
 	for (struct line *a = old.at; a < old.at + old.len; a++) {
-		for (struct line *b = new.at; b < new.at + new.len && !a->partner; b++) {
-			double alike = b->partner ? 0
-						  : likeness(interned_bytes(a->text),
-							     interned_bytes(b->text));
+		for (struct line *b = new.at; b < new.at + new.len &&is_open(a); b++) {
+			double alike = !is_open(b) ? 0
+						   : likeness(interned_bytes(a->text),
+							      interned_bytes(b->text));
 
 			if (alike > most) {
 				most = alike;
@@ -154,7 +162,7 @@ static size_t unpaired(struct range range, bool costly, struct line **last)
 	size_t count = 0;
 
 	for (struct line *line = range.at; line < range.at + range.len; line++) {
-		if (!line->partner && (!costly || line->spot)) {
+		if (is_open(line) && (!costly || line->spot)) {
 			*last = line;
 			count++;
 		}
@@ -177,7 +185,7 @@ static void pair_edited(struct range old, struct range new)
 		pair(a, b);
 }
 
-void align_lines(struct lines *old, struct lines *new)
+static void pair_by_text(struct lines *old, struct lines *new)
 {
 	const struct range all_old = { old->at, old->len }, all_new = { new->at, new->len };
 	VEC(struct sightings) neighbours = { 0 };
@@ -201,4 +209,76 @@ void align_lines(struct lines *old, struct lines *new)
 	}
 	vec_release(&moved);
 	vec_release(&neighbours);
+}
+
+/* Pointers and numbers only, so there is no padding to hash. */
+struct place_key {
+	const char *file; /* NULL for the function's own, where the number counts from its start */
+	uint64_t number;
+};
+
+static struct place_key place_of(const struct function *function, const struct line *line)
+{
+	const struct byfunc *row = function->row;
+
+	if (line->number != NONE && line->file == row->file && row->line != NONE)
+		return (struct place_key){ NULL, line->number - row->line };
+	return (struct place_key){ path_file_name(text_or(line->file, "")), line->number };
+}
+
+/* Where a side has no text to go by, lines pair that are as far into the function. */
+static void pair_by_place(const struct function *old, const struct lines *old_lines,
+			  const struct function *new, const struct lines *new_lines)
+{
+	VEC(struct line *) open = { 0 };
+	struct table keys = { 0 };
+
+	if (!old_lines->len || !new_lines->len)
+		return;
+	vec_each(line, old_lines) {
+		const struct place_key key = place_of(old, line);
+
+		if (!line->partner && table_add(&keys, &key, sizeof(key)))
+			vec_add(&open, line);
+	}
+	vec_each(line, new_lines) {
+		const struct place_key key = place_of(new, line);
+		uint32_t index = table_find(&keys, &key, sizeof(key));
+
+		if (!line->partner && index < open.len && !open.at[index]->partner)
+			pair(open.at[index], line);
+	}
+	table_release(&keys);
+	vec_release(&open);
+}
+
+/*
+ * A line is only known to be gone, or new, where the other side's text reaches. How far that is can
+ * depend on what was sampled.
+ */
+static void mark_unpaired(const struct lines *lines, const struct lines *others, enum pairing as)
+{
+	const struct line *first = NULL, *last = NULL;
+
+	vec_each(other, others) {
+		first = first || !other->editable ? first : other;
+		last = other->editable ? other : last;
+	}
+	if (!first || !last)
+		return;
+	vec_each(line, lines)
+		if (is_open(line) && !(first->pairing == PAIRING_SAME && line < first->partner) &&
+		    !(last->pairing == PAIRING_SAME && line > last->partner))
+			line->pairing = as;
+}
+
+void align_lines(struct function *old, struct function *new)
+{
+	if (old->lines.len && new->lines.len)
+		pair_by_text(&old->lines, &new->lines);
+	pair_by_place(old, &old->bare, new, &new->bare);
+	pair_by_place(old, &old->bare, new, &new->lines);
+	pair_by_place(old, &old->lines, new, &new->bare);
+	mark_unpaired(&old->lines, &new->lines, PAIRING_REMOVED);
+	mark_unpaired(&new->lines, &old->lines, PAIRING_ADDED);
 }

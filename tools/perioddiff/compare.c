@@ -1,5 +1,6 @@
 /* The rows of a diff. Declared in diff.h. */
 #include "common/cost/shown.h"
+#include "listing.h"
 #include "measure.h"
 
 struct deltas {
@@ -47,29 +48,28 @@ static void add_line(const struct diff *diff, const struct byfunc *function, con
 	vec_add(deltas, delta);
 }
 
-static void compare_lines(const struct diff *diff, struct function *old, struct function *new,
-			  struct deltas *deltas)
+static void add_lines(const struct diff *diff, const struct byfunc *function,
+		      const struct lines *lines, bool is_new, struct deltas *deltas)
+{
+	vec_each(line, lines)
+		if (is_new || !line->partner)
+			add_line(diff, function, is_new ? line->partner : line,
+				 is_new ? line : NULL, line->pairing, deltas);
+}
+
+static void compare_lines(const struct diff *diff, const struct function *old,
+			  const struct function *new, struct deltas *deltas)
 {
 	const struct byfunc *function = new ? new->row : old->row;
-	bool both = old && new;
 
-	/* Where only one side has text, every line would seem added or removed. */
-	if (both && (!old->lines.len || !new->lines.len))
-		return;
-	for (size_t i = 0; i < (new ? new->lines.len : 0); i++) {
-		const struct line *line = &new->lines.at[i];
-
-		add_line(diff, function, line->partner, line,
-			 !both            ? PAIRING_NONE
-			 : !line->partner ? PAIRING_ADDED
-			 : line->edited   ? PAIRING_EDITED
-					  : PAIRING_SAME,
-			 deltas);
+	if (new) {
+		add_lines(diff, function, &new->lines, true, deltas);
+		add_lines(diff, function, &new->bare, true, deltas);
 	}
-	for (size_t i = 0; i < (old ? old->lines.len : 0); i++)
-		if (!old->lines.at[i].partner)
-			add_line(diff, function, &old->lines.at[i], NULL,
-				 both ? PAIRING_REMOVED : PAIRING_NONE, deltas);
+	if (old) {
+		add_lines(diff, function, &old->lines, false, deltas);
+		add_lines(diff, function, &old->bare, false, deltas);
+	}
 }
 
 static void compare_function(struct diff *diff, struct function *old, struct function *new,
@@ -83,12 +83,14 @@ static void compare_function(struct diff *diff, struct function *old, struct fun
 	delta.old_line = old ? old->row->line : NONE;
 	delta.new_line = new ? new->row->line : NONE;
 	vec_add(functions, delta);
-	gate_see_change(&diff->gate, &diff->all, delta.change, function->function);
+	compare_lines(diff, old, new, lines);
+	if (!sides_are_comparable(diff))
+		return;
+	gate_see_change(&diff->gate, &diff->all, delta.change, delta.shown);
 	/* A new wrapper's total is all growth, though nothing got slower. */
 	if (old && new)
 		gate_see_change(&diff->gate, &diff->all, measure_total(diff, rows),
-				intern_printf("%s, with its calls,", function->function));
-	compare_lines(diff, old, new, lines);
+				intern_printf("%s, with its calls,", delta.shown));
 }
 
 static int by_size(int64_t a, int64_t b)
@@ -178,6 +180,22 @@ static void write_own_lines(struct diff *diff, const struct own_pairs *pairs)
 	vec_release(&lines);
 }
 
+static void write_listing(struct diff *diff)
+{
+	struct listing listing = listing_gather(diff);
+
+	vec_each(line, &listing) {
+		const struct compared rows = { ROW_BYSPOT, &line->old.cost, &line->new.cost };
+		struct change self = measure_self(diff, rows);
+
+		line->row.change = measure_total(diff, rows);
+		line->row.old_self = self.old.period;
+		line->row.new_self = self.new.period;
+		row_write(&diff->out, ROW_DIFFSRC, &line->row);
+	}
+	vec_release(&listing);
+}
+
 void compare_event(struct diff *diff)
 {
 	struct deltas functions = { 0 }, lines = { 0 };
@@ -185,19 +203,21 @@ void compare_event(struct diff *diff)
 
 	match_functions(&diff->old, &diff->new);
 	vec_each(function, &diff->new.functions)
-		if (function->partner && function->lines.len && function->partner->lines.len)
-			align_lines(&function->partner->lines, &function->lines);
+		if (function->partner)
+			align_lines(function->partner, function);
 	pairs = own_pairs_gather(diff);
 	diff->all = measure_whole(diff, &pairs);
 	row_write(&diff->out, ROW_EVENT, diff->all.change.event);
 	row_write(&diff->out, ROW_DIFFALL, &diff->all);
 	vec_each(function, &diff->new.functions)
-		compare_function(diff, function->partner, function, &functions, &lines);
+		if (!function->part_of)
+			compare_function(diff, function->partner, function, &functions, &lines);
 	vec_each(function, &diff->old.functions)
-		if (!function->partner)
+		if (!function->partner && !function->part_of)
 			compare_function(diff, function, NULL, &functions, &lines);
 	write_sorted(&diff->out, ROW_DIFFFUNC, &functions);
 	write_sorted(&diff->out, ROW_DIFFLINE, &lines);
 	write_own_lines(diff, &pairs);
 	own_pairs_release(&pairs);
+	write_listing(diff);
 }

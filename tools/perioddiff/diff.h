@@ -1,14 +1,17 @@
 /*
  * The change between two annotated streams.
  *
- *   side.c     one stream's functions and their lines, for one event
- *   match.c    which function is which
- *   align.c    which line is which
- *   own_pairs.c  which own line is which, and which of its calls
- *   runs.c     the costs of each repeated run
- *   measure.c  the changes and their noise (also noise.c and steady.c)
- *   compare.c  the rows
- *   gate.c     the limits
+ *   side.c        one stream's functions and their lines, for one event
+ *   comparable.c  whether both were symbolized alike
+ *   match.c       which function is which, by name
+ *   renamed.c     the same by text
+ *   align.c       which line is which
+ *   own_pairs.c   which own line is which, and which of its calls
+ *   listing.c     a focused function's source, as a diff
+ *   runs.c        the costs of each repeated run
+ *   measure.c     the changes and their noise (also noise.c and steady.c)
+ *   compare.c     the rows
+ *   gate.c        the limits
  */
 #pragma once
 
@@ -17,12 +20,14 @@
 #include "steady.h"
 
 struct line {
-	const char *text; /* trimmed; NULL past the end of the file */
+	const char *text; /* trimmed; NULL if the stream has none to trust */
 	const char *file;
 	uint64_t number;
 	const struct byspot *spot; /* NULL if it has no cost */
+	const char *source;        /* the text with its indentation */
+	bool editable; /* it is the user's, and the stream has it whether sampled or not */
 	struct line *partner;
-	bool edited;
+	enum pairing pairing;
 };
 
 struct lines {
@@ -33,11 +38,16 @@ struct lines {
 struct function {
 	const struct byfunc *row;
 	struct function *partner;
-	struct lines lines; /* in source order; empty without text to trust */
+	struct function *next_instance; /* of its definition, in a ring */
+	struct lines lines;             /* those with text, in source order */
+	struct lines bare;              /* the rest of its cost */
+	struct function *part_of;       /* another instantiation, which has taken over its cost */
 };
 
 struct side {
-	VEC(struct byfunc) nameless; /* by DSO: the sum of its [unknown] functions */
+	VEC(struct byfunc) nameless;            /* by DSO: the sum of its [unknown] functions */
+	struct arena joined;                    /* rows that sum several of the stream */
+	VEC(const struct byfunc *) definitions; /* bydef rows, by func index */
 	const char *path;
 	struct profile profile;
 	struct runs runs;
@@ -49,7 +59,7 @@ struct side {
 struct diff {
 	struct side old, new;
 	enum basis by;
-	bool by_line;
+	const char *unequal;  /* how the sides were symbolized unequally, or NULL */
 	struct steady steady; /* of the gathered event */
 	struct diffall all;   /* likewise */
 	struct gate gate;
@@ -57,11 +67,21 @@ struct diff {
 };
 
 /* Replaces the side's functions with those of the event. */
-void side_gather(struct side *side, const struct total *total, bool with_lines);
+void side_gather(struct side *side, const struct total *total);
 /* The gathered function that a func is part of, or NULL. `func` may be NULL. */
 struct function *side_function(const struct side *side, const struct func *func);
+/* Adds to a function the unpaired instantiations of its definition. */
+void side_join_instances(struct side *side, struct function *function);
 void side_release(struct side *side);
 void match_functions(struct side *old, struct side *new);
-void align_lines(struct lines *old, struct lines *new);
+void match_renamed(struct side *old, struct side *new);
+/* Sets the partner and the pairing of each line. */
+void align_lines(struct function *old, struct function *new);
+/* Says it on standard error and in the diff. */
+void diff_warn(struct diff *diff, const char *text);
+/* Warns if one side lacks names or lines that the other has, for the gathered event. */
+void review_symbols(struct diff *diff);
+/* False if it did. Cost may then only seem to move between functions and lines. */
+bool sides_are_comparable(const struct diff *diff);
 /* Writes the rows for the event that both sides have gathered. */
 void compare_event(struct diff *diff);

@@ -27,14 +27,13 @@ static const char *events_of(const struct side *side)
 	return list;
 }
 
-static void warn(struct diff *diff, const char *text)
+void diff_warn(struct diff *diff, const char *text)
 {
 	msg_warn("%s", text);
 	meta_write(&diff->out, "warning", text);
 }
 
-/* Returns true if the side's lines can be trusted. */
-static bool review(struct diff *diff, const struct side *side, const char *label,
+static void review(struct diff *diff, const struct side *side, const char *label,
 		   const struct side *other)
 {
 	struct strings notes = notes_on_recording(&side->profile);
@@ -48,23 +47,24 @@ static bool review(struct diff *diff, const struct side *side, const char *label
 					 notes_selection(&side->profile)));
 	vec_each_ptr(total, &side->profile.totals)
 		if (!total_named(other, total->event->name))
-			warn(diff,
-			     intern_printf("only the %s side has %s, so that event is left out",
-					   label, total->event->name));
-	vec_each_ptr(file, &side->profile.files) {
-		if (file_doubt(file->state) && file_is_own(&side->profile, file->file)) {
-			warn(diff, intern_printf("%s: %s may have changed since that recording, so "
-						 "the diff goes by function only; save a stream "
-						 "before editing (hotlines --format tsv)",
-						 label, file->found));
-			return false;
-		}
-	}
+			diff_warn(
+				diff,
+				intern_printf("only the %s side has %s, so that event is left out",
+					      label, total->event->name));
+	vec_each_ptr(file, &side->profile.files)
+		if (file_doubt(file->state) && file_is_own(&side->profile, file->file))
+			diff_warn(diff,
+				  intern_printf("%s: %s may have changed since that recording, so "
+						"its lines pair by their place in their function, "
+						"which an edit "
+						"there upsets; save a stream before editing "
+						"(hotlines --format tsv)",
+						label, file->found));
 	if (!side->profile.srcs.len)
-		warn(diff, intern_printf("%s: the stream has no source text, so the diff goes by "
-					 "function only; save it after srcannot",
-					 label));
-	return side->profile.srcs.len;
+		diff_warn(diff,
+			  intern_printf("%s: the stream has no source text, so lines pair by "
+					"their place in their function; save it after srcannot",
+					label));
 }
 
 /* The text of the line that a value such as "a.c:5" names, or NULL. */
@@ -94,10 +94,11 @@ static void review_lines_named(struct diff *diff)
 				   *after = before ? text_named(&diff->new, old->value) : NULL;
 
 			if (after && before != after)
-				warn(diff, intern_printf("--%s %s was '%s' and is now '%s'; if the "
-							 "line has moved, this compares different "
-							 "code, so name a function instead",
-							 old->option, old->value, before, after));
+				diff_warn(diff,
+					  intern_printf("--%s %s was '%s' and is now '%s'; if the "
+							"line has moved, this compares different "
+							"code, so name a function instead",
+							old->option, old->value, before, after));
 		}
 	}
 }
@@ -127,14 +128,15 @@ static int run(struct diff *diff)
 				 "record both with the same -e",
 				 events_of(old), events_of(new));
 	stream_begin(&diff->out);
-	diff->by_line = review(diff, old, "old", new);
-	diff->by_line &= review(diff, new, "new", old);
+	review(diff, old, "old", new);
+	review(diff, new, "new", old);
 	review_lines_named(diff);
 	vec_each_ptr(total, &old->profile.totals) {
 		if (!total_named(new, total->event->name))
 			continue;
-		side_gather(old, total, diff->by_line);
-		side_gather(new, total_named(new, total->event->name), diff->by_line);
+		side_gather(old, total);
+		side_gather(new, total_named(new, total->event->name));
+		review_symbols(diff);
 		compare_event(diff);
 	}
 	return stream_finish(&diff->out);

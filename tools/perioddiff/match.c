@@ -14,6 +14,7 @@ static const struct likeness {
 	enum { ANY_TEXT, SAME_FIRST_TEXT, SAME_TEXT } text;
 	bool short_name; /* the name's last part will do */
 	bool in_order;   /* several pair too, in order of their lines, if each side has as many */
+	bool as_one;     /* the instantiations of one template count as one function */
 } likenesses[] = {
 	/* From strict to loose. A function pairs by the first where it is alone on both sides. */
 	{ SAME_BUILD, WHOLE_PATH, .first_line = true },
@@ -37,6 +38,9 @@ static const struct likeness {
 	{ SAME_DSO_NAME, 0 },
 	{ SAME_DSO_KIND, 0 },
 	{ SAME_DSO_KIND, 1, .short_name = true },
+	/* Instantiated for other types. */
+	{ SAME_DSO_KIND, 1, .first_line = true, .as_one = true },
+	{ SAME_DSO_KIND, 1, .as_one = true },
 };
 
 /* Those that a likeness cannot tell apart. Pointers and numbers only: there is no padding to hash.
@@ -68,7 +72,9 @@ static const char *build_of(const struct byfunc *row)
 
 static bool can_pair(const struct likeness *likeness, const struct function *function)
 {
-	return !function->partner && (likeness->text == ANY_TEXT || function->lines.len) &&
+	return !function->partner && !function->part_of &&
+	       (!likeness->as_one || (function->row->func && function->row->file)) &&
+	       (likeness->text == ANY_TEXT || function->lines.len) &&
 	       (likeness->dso != SAME_BUILD || build_of(function->row));
 }
 
@@ -106,6 +112,7 @@ static struct group_key key_of(const struct likeness *likeness, const struct fun
 	const struct byfunc *row = function->row;
 	struct group_key key = { dso_key(likeness, row),
 				 likeness->short_name ? funcname_last(row->function)
+				 : likeness->as_one   ? funcname_label(row->function)
 						      : row->function,
 				 last_parts(row->file, likeness->file_parts),
 				 is_in_executable(row) };
@@ -127,12 +134,33 @@ static int by_first_line(const void *left, const void *right)
 							  : ORDER(a->func->entry, b->func->entry);
 }
 
+/* Leaves one function on each side, if each side's are of one definition. */
+static void join_group(struct candidates *group, struct side *const sides[2])
+{
+	for (size_t side = 0; side < 2; side++) {
+		if (!group->of_side[side].len)
+			return;
+		vec_each_ptr(function, &group->of_side[side])
+			if (function->partner || function->part_of ||
+			    function->row->func->definition !=
+				    group->of_side[side].at[0]->row->func->definition)
+				return;
+	}
+	for (size_t side = 0; side < 2; side++) {
+		side_join_instances(sides[side], group->of_side[side].at[0]);
+		group->of_side[side].len = 1;
+	}
+}
+
 /* Closures and callbacks have one name, so only their order tells them apart. */
 static void pair_group(const struct likeness *likeness, struct candidates *group)
 {
 	size_t count = group->of_side[0].len;
 	bool pairs = count == group->of_side[1].len && (count == 1 || likeness->in_order);
 
+	/* Joining an earlier group may have taken it. */
+	for (size_t side = 0; side < 2 && pairs && count; side++)
+		pairs = !group->of_side[side].at[0]->part_of;
 	for (size_t side = 0; side < 2 && pairs; side++)
 		vec_sort(&group->of_side[side], by_first_line);
 	for (size_t i = 0; i < count && pairs; i++) {
@@ -161,8 +189,11 @@ static void match_by(const struct likeness *likeness, struct side *const sides[2
 			vec_add(&groups.at[index].of_side[side], function);
 		}
 	}
-	vec_each(group, &groups)
+	vec_each(group, &groups) {
+		if (likeness->as_one)
+			join_group(group, sides);
 		pair_group(likeness, group);
+	}
 	table_release(&keys);
 	vec_release(&groups);
 }
@@ -171,4 +202,5 @@ void match_functions(struct side *old, struct side *new)
 {
 	for (size_t i = 0; i < COUNT_OF(likenesses); i++)
 		match_by(&likenesses[i], (struct side *const[]){ old, new });
+	match_renamed(old, new);
 }

@@ -9,7 +9,8 @@ struct place {
 	const struct byline *row;
 	const struct function *holder;
 	uint64_t held;           /* the holder's cost on the line */
-	const struct line *line; /* its text, in the holder if that has any */
+	const struct line *line; /* in one of the functions that have it */
+	struct place *moved;     /* the same text in another function of the other side */
 	uint32_t pair;           /* index + 1 */
 };
 
@@ -51,16 +52,24 @@ static void find_holders(struct places *places, const struct side *side)
 }
 
 /* A lambda's lines are also those of the function around it, which may be the one that paired. */
-static void find_texts(struct places *places, const struct side *side)
+static int trust_in(const struct line *line)
 {
-	vec_each(function, &side->functions) {
-		vec_each(line, &function->lines) {
-			struct place *place = place_find(places, line->file, line->number);
+	return !line                           ? 0
+	       : line->pairing == PAIRING_SAME ? 4
+	       : line->partner                 ? 3
+	       : line->pairing                 ? 2
+					       : 1;
+}
 
-			if (place && (!place->line || (line->partner && !place->line->partner) ||
-				      (line->partner && function == place->holder)))
-				place->line = line;
-		}
+static void find_lines(struct places *places, const struct function *function,
+		       const struct lines *lines)
+{
+	vec_each(line, lines) {
+		struct place *place =
+			line->file ? place_find(places, line->file, line->number) : NULL;
+
+		if (place && trust_in(line) + (function == place->holder) > trust_in(place->line))
+			place->line = line;
 	}
 }
 
@@ -72,74 +81,103 @@ static struct places places_of(const struct side *side)
 		if (row->cost.event == side->total->event)
 			place_add(&places, row->file, row->line)->row = row;
 	find_holders(&places, side);
-	find_texts(&places, side);
+	vec_each(function, &side->functions) {
+		find_lines(&places, function, &function->lines);
+		find_lines(&places, function, &function->bare);
+	}
 	return places;
 }
 
-/* Where the other side has this line: by its text, or else as far into the same function. */
-static bool counterpart(const struct place *place, const char **file, uint64_t *number)
-{
-	const struct function *other = place->holder ? place->holder->partner : NULL;
+struct sightings {
+	struct place *place[2];
+	size_t count[2];
+};
 
-	*file = place->file;
-	*number = place->number;
-	if (place->line && place->line->partner) {
-		*file = place->line->partner->file;
-		*number = place->line->partner->number;
-		return true;
+/* A text that one function lost and another gained. One of the two must be known to have changed.
+ */
+static void find_moved(struct places *const sides[2])
+{
+	VEC(struct sightings) texts = { 0 };
+	struct numbering numbers = { 0 };
+
+	for (size_t side = 0; side < 2; side++) {
+		vec_each(place, &sides[side]->all) {
+			uint32_t index;
+
+			if (!place->line || !place->line->editable ||
+			    place->line->pairing == PAIRING_SAME)
+				continue;
+			index = numbering_intern(&numbers, pointer_key(place->line->text));
+			vec_extend(&texts, index + 1);
+			texts.at[index].place[side] = place;
+			texts.at[index].count[side]++;
+		}
 	}
-	if (!other)
-		return !place->file;
-	if (place->line && other->lines.len)
-		return false;
-	if (place->file == place->holder->row->file && other->row->file) {
-		*file = other->row->file;
-		if (place->number != NONE && place->number >= place->holder->row->line &&
-		    other->row->line != NONE)
-			*number = place->number - place->holder->row->line + other->row->line;
+	vec_each(text, &texts) {
+		if (text->count[0] != 1 || text->count[1] != 1 ||
+		    (!text->place[0]->line->pairing && !text->place[1]->line->pairing))
+			continue;
+		text->place[0]->moved = text->place[1];
+		text->place[1]->moved = text->place[0];
 	}
-	return true;
+	numbering_release(&numbers);
+	vec_release(&texts);
 }
 
-static enum pairing pairing_of(const struct place *place, bool is_new)
-{
-	const struct function *other = place->holder ? place->holder->partner : NULL;
+/* What a line is on the other side. */
+struct counterpart {
+	const struct line *line;
+	struct place *place; /* NULL if it has no cost there */
+	enum pairing pairing;
+};
 
-	if (place->line && place->line->partner)
-		return place->line->edited ? PAIRING_EDITED : PAIRING_SAME;
-	if (!place->line || !other || !other->lines.len)
-		return PAIRING_NONE;
-	return is_new ? PAIRING_ADDED : PAIRING_REMOVED;
+static struct counterpart counterpart_of(const struct place *place, bool is_new,
+					 const struct places *others)
+{
+	const struct line *partner = place->line ? place->line->partner : NULL;
+	struct place *other = partner ? place_find(others, partner->file, partner->number) : NULL;
+	enum pairing pairing = place->line ? place->line->pairing : PAIRING_NONE;
+
+	if (!place->file)
+		return (struct counterpart){ NULL, place_find(others, NULL, NONE) };
+	if (place->moved)
+		return (struct counterpart){ place->moved->line, place->moved, PAIRING_SAME };
+	if (!other || (!other->pair && !other->moved))
+		return (struct counterpart){ partner, other, pairing };
+	/* Its partner in the function belongs to another line. */
+	return (struct counterpart){ .pairing = pairing != PAIRING_EDITED ? PAIRING_NONE
+						: is_new                  ? PAIRING_ADDED
+									  : PAIRING_REMOVED };
 }
 
 static void add_pair(struct own_pairs *pairs, struct place *place, bool is_new,
 		     const struct places *others)
 {
-	const struct line *line = place->line, *partner = line ? line->partner : NULL;
-	struct own_pair pair = { .pairing = pairing_of(place, is_new) };
-	const char *file;
-	uint64_t number;
-	bool has_other = counterpart(place, &file, &number);
-	struct place *other = has_other ? place_find(others, file, number) : NULL;
+	const struct counterpart other = counterpart_of(place, is_new, others);
+	const struct line *old = is_new ? other.line : place->line,
+			  *new = is_new ? place->line : other.line;
+	const struct byline *other_row = other.place ? other.place->row : NULL;
+	uint64_t other_number = other.line ? other.line->number : NONE;
 
-	/* Lines that pair by text go first, and a guess must not take what is theirs. */
-	if (other && (other->pair || (!partner && other->line && other->line->partner))) {
-		other = NULL;
-		has_other = false;
-	}
-	pair.old = is_new ? (other ? other->row : NULL) : place->row;
-	pair.new = is_new ? place->row : NULL;
-	pair.old_line = !is_new ? place->number : has_other ? number : NONE;
-	pair.new_line = is_new ? place->number : has_other ? number : NONE;
-	pair.file = is_new || !has_other ? place->file : file;
-	pair.text = !is_new && partner ? partner->text : line ? line->text : NULL;
-	if (pair.pairing == PAIRING_EDITED)
-		pair.old_text = is_new ? partner->text : line->text;
-	pair.holder = place->holder ? place->holder->row : NULL;
-	vec_add(pairs, pair);
+	vec_add(pairs, (struct own_pair){
+			       .old = is_new ? other_row : place->row,
+			       .new = is_new ? place->row : other_row,
+			       .pairing = other.pairing,
+			       .file = new ? new->file : place->file,
+			       .text = new   ? new->text
+				       : old ? old->text
+					     : NULL,
+			       .old_text = old &&other.pairing == PAIRING_EDITED ? old->text : NULL,
+			       .old_line = is_new ? other_number : place->number,
+			       .new_line = is_new ? place->number : other_number,
+			       .holder = !place->holder ? NULL
+					 : !is_new &&new && place->holder->partner
+						 ? place->holder->partner->row
+						 : place->holder->row,
+		       });
 	place->pair = (uint32_t)pairs->len;
-	if (other)
-		other->pair = place->pair;
+	if (other.place)
+		other.place->pair = place->pair;
 }
 
 struct call_index {
@@ -188,6 +226,7 @@ struct own_pairs own_pairs_gather(const struct diff *diff)
 	struct call_index index = { 0 };
 	struct own_pairs pairs = { 0 };
 
+	find_moved((struct places *const[]){ &old, &new });
 	vec_each(place, &new.all)
 		add_pair(&pairs, place, true, &old);
 	vec_each(place, &old.all)

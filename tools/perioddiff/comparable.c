@@ -1,0 +1,128 @@
+/* Whether both sides were symbolized alike. If not, cost seems to move. Declared in diff.h. */
+#include "common/cost/own.h"
+#include "common/io/path.h"
+#include "diff.h"
+
+/* In percent: of a side's cost, below which a loss changes nothing; and of a DSO's self. */
+#define LOSS_MIN 1.0
+#define NAMELESS_MIN 50.0
+
+/* How well one side knows a DSO. */
+struct knowledge {
+	const struct bydso *row;
+	bool matters;
+	enum reason lost; /* why it lacks lines that another run of symbatch might have found */
+	uint64_t nameless;
+};
+
+struct knowledge_list {
+	struct knowledge *at; /* by DSO index */
+	size_t len, cap;
+};
+
+/* Other gaps belong to a part of the code, so they come and go with a true change of cost. */
+static bool is_failure(const struct gap *gap)
+{
+	return gap->reason == REASON_HELPER_FAILED || gap->reason == REASON_NO_DWO ||
+	       (gap->dso->bin && gap->dso->bin->reason == gap->reason);
+}
+
+static struct knowledge_list knowledge_of(const struct side *side)
+{
+	const struct event *event = side->total->event;
+	uint64_t whole = side->total->selected.period;
+	struct knowledge_list list = { 0 };
+
+	vec_extend(&list, side->profile.dsos.len);
+	vec_each_ptr(row, &side->profile.bydso)
+		if (row->dso && row->cost.event == event)
+			list.at[row->dso->key.index] =
+				(struct knowledge){ row,
+						    row->dso->own || percent(row->cost.self.period,
+									     whole) >= LOSS_MIN };
+	vec_each_ptr(gap, &side->profile.gaps)
+		if (gap->dso && gap->cost.event == event && gap->stage == STAGE_PERIODAGG &&
+		    is_failure(gap) && percent(gap->cost.total.period, whole) >= LOSS_MIN)
+			list.at[gap->dso->key.index].lost = gap->reason;
+	for (size_t i = 0; i < list.len; i++) {
+		const struct dso *dso = side->profile.dsos.at[i];
+
+		list.at[i].nameless = side->nameless.at[i].cost.self.period;
+		if (!list.at[i].lost && dso->bin)
+			list.at[i].lost = dso->bin->reason;
+	}
+	return list;
+}
+
+/* The DSO on the other side: at the same path, of the same name, or else its main program. */
+static const struct knowledge *counterpart(const struct knowledge_list *others,
+					   const struct dso *dso, const struct dso *other_main)
+{
+	const struct knowledge *found = other_main ? &others->at[other_main->key.index] : NULL;
+
+	vec_each(other, others) {
+		if (other->row && other->row->path == dso->path)
+			return other;
+		if (other->row && path_file_name(other->row->path) == path_file_name(dso->path))
+			found = other;
+	}
+	return found && found->row ? found : NULL;
+}
+
+/* What `mine` lacks that `other` has, or NULL. */
+static const char *lack_of(const struct knowledge *mine, const struct knowledge *other)
+{
+	bool same_input =
+		mine->lost == other->lost && mine->row->dso->build_id == other->row->dso->build_id;
+
+	if (!mine->lost || (!mine->matters && !other->matters))
+		return NULL;
+	if (!other->lost)
+		return "lines";
+	return !same_input && !other->nameless && other->row->cost.self.period &&
+			       percent(mine->nameless, mine->row->cost.self.period) >= NAMELESS_MIN
+		       ? "names"
+		       : NULL;
+}
+
+static const char *first_lack(const struct side *side, const char *label, const struct side *other)
+{
+	struct knowledge_list mine = knowledge_of(side), others = knowledge_of(other);
+	const struct dso *program = main_executable(&side->profile),
+			 *other_program = main_executable(&other->profile);
+	const char *found = NULL;
+
+	vec_each(known, &mine) {
+		const struct dso *dso = known->row && known->lost ? known->row->dso : NULL;
+		const struct knowledge *twin =
+			dso ? counterpart(&others, dso, dso == program ? other_program : NULL)
+			    : NULL;
+		const char *lack = twin ? lack_of(known, twin) : NULL;
+
+		if (lack && !found)
+			found = intern_printf(
+				"the sides were symbolized unequally: the %s one lacks "
+				"%s in %s (%s), so cost may only seem to move; "
+				"symbolize both alike and compare again",
+				label, lack, dso->path, word_text(reason_words, known->lost));
+	}
+	vec_release(&mine);
+	vec_release(&others);
+	return found;
+}
+
+void review_symbols(struct diff *diff)
+{
+	const char *lack = first_lack(&diff->old, "old", &diff->new), *said = diff->unequal;
+
+	diff->unequal = lack ? lack : first_lack(&diff->new, "new", &diff->old);
+	if (!diff->unequal || diff->unequal == said)
+		return;
+	diff_warn(diff, diff->unequal);
+	meta_write(&diff->out, "unequal", diff->unequal);
+}
+
+bool sides_are_comparable(const struct diff *diff)
+{
+	return !diff->unequal;
+}

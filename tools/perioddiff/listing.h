@@ -1,0 +1,17 @@
+/* The focused functions' source as a diff: every line in order, with its cost on each side. */
+#pragma once
+
+#include "diff.h"
+
+struct listed_line {
+	struct diffsrc row;     /* all but its figures */
+	struct byspot old, new; /* with the cost from the focus inward */
+};
+
+struct listing {
+	struct listed_line *at;
+	size_t len, cap;
+};
+
+/* Empty without a focus. Lines must have been aligned. The caller releases the list. */
+struct listing listing_gather(const struct diff *diff);

@@ -97,6 +97,15 @@ table() {
 	done
 }
 
+@test "a note that both sides have is given once" {
+	COLUMNS=200 totext "$TESTS/released/diff.tsv" | grep '^! .*samples were lost' | cut -d : -f 1 | rows_are '! old and new'
+}
+
+@test "by share, the costs before and after are shares of each side" {
+	# Line 22 has 710 of 1000, and then 210 of 580.
+	by_hand | sed 's/\tperiod\t/\tshare\t/' | COLUMNS=200 totext | has ' 71.0%  *36.2%  *t.cc:22'
+}
+
 @test "under a focus the source is a diff, with each line's old and new cost" {
 	by_hand "${SOURCE[@]}" | totext | table 'f in t.cc' | diff - <(
 		cat <<-'EOF'

@@ -56,6 +56,13 @@ static const char *amount_of(const struct event *event, uint64_t period)
 	return period ? units_amount(event, period) : "0";
 }
 
+/* By share, the two sides' periods are not on one scale. */
+static const char *cost_of(const struct diffall *all, struct amount part, struct amount whole)
+{
+	return all->by == BASIS_SHARE ? units_share(part.period, whole.period)
+				      : amount_of(all->change.event, part.period);
+}
+
 struct change_words change_in_words(const struct diffall *all, const struct change *change)
 {
 	bool has_margin = change->margin && change->margin != NONE && all->change.old.period;
@@ -69,8 +76,8 @@ struct change_words change_in_words(const struct diffall *all, const struct chan
 			: "",
 		intern_printf("%s%s", sign_of(change->change),
 			      amount_of(change->event, size_of(change->change))),
-		amount_of(change->event, change->old.period),
-		amount_of(change->event, change->new.period),
+		cost_of(all, change->old, all->change.old),
+		cost_of(all, change->new, all->change.new),
 		has_margin && load_matters(change)
 			? intern_printf("%s beyond the machine's load",
 					signed_share(all, change->adjusted))
@@ -212,6 +219,8 @@ static bool is_wanted(const struct choice *choice, const struct change *change)
 {
 	size_t listed = choice->table.rows.len;
 
+	if (!change->change && !is_beyond_noise(change))
+		return false;
 	if (choice->top)
 		return listed < choice->top;
 	if (listed >= (choice->kind == ROW_DIFFFUNC ? FUNCTIONS_SHOWN : LINES_SHOWN))
@@ -281,7 +290,7 @@ static struct change_table choose(const struct profile *profile, const struct di
 			vec_add(&deltas, *record);
 	vec_sort(&deltas, by_delta_importance);
 	vec_each_ptr(delta, &deltas) {
-		if (!delta->change.change && !is_beyond_noise(&delta->change))
+		if (!delta->change.old.period && !delta->change.new.period)
 			continue;
 		if (is_wanted(&choice, &delta->change)) {
 			list_row(&choice, delta, &calls);

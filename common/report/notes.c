@@ -135,13 +135,27 @@ const char *notes_selection(const struct profile *profile)
 	return text;
 }
 
+/* In a diff, a warning that both sides carry is said once. */
+static void note_warning(struct strings *notes, const char *warning)
+{
+	struct str rest = interned_bytes(warning);
+
+	if (str_skip(&rest, "new: "))
+		vec_each(note, notes)
+			if (*note == intern_printf("old: %s", rest.at)) {
+				*note = intern_printf("old and new: %s", rest.at);
+				return;
+			}
+	vec_add(notes, warning);
+}
+
 struct strings notes_on_recording(const struct profile *profile)
 {
 	struct strings notes = { 0 };
 
 	vec_each_ptr(meta, &profile->metas) {
 		if (text_is(meta->key, "warning") && meta->value)
-			vec_add(&notes, meta->value);
+			note_warning(&notes, meta->value);
 		else if (text_is(meta->key, "sliced_by") && meta->value)
 			vec_add(&notes, intern_printf("this stream was saved after %s, and holds "
 						      "only those samples",

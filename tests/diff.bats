@@ -199,7 +199,7 @@ program() {
 	perioddiff old.tsv new.tsv >diff.tsv
 	pick diffown 3,4,12,15,16,17 diff.tsv | diff - <(printf '%s\n' '-700 shrank f 2 3 same' '0 noise f 3 4 same')
 	pick diffcall 3,10,11,12 diff.tsv | diff - <(printf '%s\n' '-900 2 3 tree' '200 2 3 hash')
-	[ "$(pick diffline 3 diff.tsv | paste -sd+ | xargs -I{} bash -c 'echo $(({}))')" = -700 ]
+	pick diffline 3 diff.tsv | awk '{ sum += $1 } END { print sum }' | rows_are -700
 }
 
 @test "a function that was renamed, moved and edited pairs by its text; another does not" {
@@ -319,4 +319,19 @@ counted() {
 	perioddiff tree.tsv renamed.tsv >diff.tsv
 	pick diffown 15,16,17,22 diff.tsv | has -x '10 10 same count_words'
 	pick difffunc 19 diff.tsv | { ! grep -x tally; }
+}
+
+@test "the report shows what --fail-over names, though its own code did not change" {
+	printf '%s\n' 'void f() {' '100>tree:a();' '100>hash:b();' '}' 'void g() {' '900:c();' '}' | program old
+	printf '%s\n' 'void f() {' '400>tree:a();' '400>hash:b();' '}' 'void g() {' '300:c();' '}' | program new
+	run -1 --separate-stderr perioddiff --fail-over 40 old.tsv new.tsv
+	[[ $stderr == *'f, with its calls, grew by 54.55%'* ]]
+	totext <<<"$output" | has 'f, with its calls, grew by 54.55%'
+}
+
+@test "the stored diff by own line still opens with its figures" {
+	tojson --format report "$TESTS/released/own-diff.tsv" >diff.json
+	# The line went from 900 in tree to 200 in hash.
+	jq -e '.diffown[0].change == 200 - 900 and [.diffcall[].change] == [-900, 200]' diff.json
+	jq -e '[.diffsrc[].pairing] == ["same", "edited", "same", "same", "same"]' diff.json
 }

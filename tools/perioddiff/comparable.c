@@ -111,15 +111,11 @@ static const char *first_lack(const struct side *side, const char *label, const 
 	return found;
 }
 
-void review_symbols(struct diff *diff)
+const char *unequal_symbols(const struct side *old, const struct side *new)
 {
-	const char *lack = first_lack(&diff->old, "old", &diff->new), *said = diff->unequal;
+	const char *lack = first_lack(old, "old", new);
 
-	diff->unequal = lack ? lack : first_lack(&diff->new, "new", &diff->old);
-	if (!diff->unequal || diff->unequal == said)
-		return;
-	diff_warn(diff, diff->unequal);
-	meta_write(&diff->out, "unequal", diff->unequal);
+	return lack ? lack : first_lack(new, "new", old);
 }
 
 bool sides_are_comparable(const struct diff *diff)

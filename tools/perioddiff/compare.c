@@ -175,7 +175,10 @@ static void write_own_lines(struct diff *diff, const struct own_pairs *pairs)
 		write_calls(diff, line->pair);
 		vec_add(&written, &line->delta);
 	}
-	gate_see_whole(&diff->gate, &diff->all, written.at, written.len);
+	/* Even the total depends on names, if they selected its samples. */
+	if (sides_are_comparable(diff) ||
+	    (!total_is_partial(diff->old.total) && !total_is_partial(diff->new.total)))
+		gate_see_whole(&diff->gate, &diff->all, written.at, written.len);
 	vec_release(&written);
 	vec_release(&lines);
 }

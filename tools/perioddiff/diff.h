@@ -77,11 +77,9 @@ void match_functions(struct side *old, struct side *new);
 void match_renamed(struct side *old, struct side *new);
 /* Sets the partner and the pairing of each line. */
 void align_lines(struct function *old, struct function *new);
-/* Says it on standard error and in the diff. */
-void diff_warn(struct diff *diff, const char *text);
-/* Warns if one side lacks names or lines that the other has, for the gathered event. */
-void review_symbols(struct diff *diff);
-/* False if it did. Cost may then only seem to move between functions and lines. */
+/* A sentence on the names or lines that only one side has, for the gathered event; or NULL. */
+const char *unequal_symbols(const struct side *old, const struct side *new);
+/* False if there is one. Cost may then only seem to move between functions and lines. */
 bool sides_are_comparable(const struct diff *diff);
 /* Writes the rows for the event that both sides have gathered. */
 void compare_event(struct diff *diff);

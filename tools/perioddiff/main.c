@@ -27,7 +27,7 @@ static const char *events_of(const struct side *side)
 	return list;
 }
 
-void diff_warn(struct diff *diff, const char *text)
+static void warn(struct diff *diff, const char *text)
 {
 	msg_warn("%s", text);
 	meta_write(&diff->out, "warning", text);
@@ -47,24 +47,21 @@ static void review(struct diff *diff, const struct side *side, const char *label
 					 notes_selection(&side->profile)));
 	vec_each_ptr(total, &side->profile.totals)
 		if (!total_named(other, total->event->name))
-			diff_warn(
-				diff,
-				intern_printf("only the %s side has %s, so that event is left out",
-					      label, total->event->name));
+			warn(diff,
+			     intern_printf("only the %s side has %s, so that event is left out",
+					   label, total->event->name));
 	vec_each_ptr(file, &side->profile.files)
 		if (file_doubt(file->state) && file_is_own(&side->profile, file->file))
-			diff_warn(diff,
-				  intern_printf("%s: %s may have changed since that recording, so "
-						"its lines pair by their place in their function, "
-						"which an edit "
-						"there upsets; save a stream before editing "
-						"(hotlines --format tsv)",
-						label, file->found));
+			warn(diff, intern_printf("%s: %s may have changed since that recording, so "
+						 "its lines pair by their place in their function, "
+						 "which an edit "
+						 "there upsets; save a stream before editing "
+						 "(hotlines --format tsv)",
+						 label, file->found));
 	if (!side->profile.srcs.len)
-		diff_warn(diff,
-			  intern_printf("%s: the stream has no source text, so lines pair by "
-					"their place in their function; save it after srcannot",
-					label));
+		warn(diff, intern_printf("%s: the stream has no source text, so lines pair by "
+					 "their place in their function; save it after srcannot",
+					 label));
 }
 
 /* The text of the line that a value such as "a.c:5" names, or NULL. */
@@ -94,11 +91,10 @@ static void review_lines_named(struct diff *diff)
 				   *after = before ? text_named(&diff->new, old->value) : NULL;
 
 			if (after && before != after)
-				diff_warn(diff,
-					  intern_printf("--%s %s was '%s' and is now '%s'; if the "
-							"line has moved, this compares different "
-							"code, so name a function instead",
-							old->option, old->value, before, after));
+				warn(diff, intern_printf("--%s %s was '%s' and is now '%s'; if the "
+							 "line has moved, this compares different "
+							 "code, so name a function instead",
+							 old->option, old->value, before, after));
 		}
 	}
 }
@@ -112,6 +108,17 @@ static int load_side(struct side *side)
 	if (profile_load(&side->profile, (struct strings){ &side->path, 1 }, &load) < 0)
 		return -1;
 	return runs_check(&side->runs, &side->profile);
+}
+
+static void review_symbols(struct diff *diff)
+{
+	const char *said = diff->unequal;
+
+	diff->unequal = unequal_symbols(&diff->old, &diff->new);
+	if (!diff->unequal || diff->unequal == said)
+		return;
+	warn(diff, diff->unequal);
+	meta_write(&diff->out, "unequal", diff->unequal);
 }
 
 static int run(struct diff *diff)
@@ -139,6 +146,10 @@ static int run(struct diff *diff)
 		review_symbols(diff);
 		compare_event(diff);
 	}
+	/* Reports list the largest changes of self, which need not include this one. */
+	if (diff->gate.over)
+		meta_write(&diff->out, "warning",
+			   intern_printf("past --fail-over: %s", diff->gate.over));
 	return stream_finish(&diff->out);
 }
 

@@ -187,7 +187,7 @@ example() {
 	cp "$SHARED"/*.{cc,h} given/src
 	cp "$SHARED/perf.data" given
 	hotlines --format tsv given/perf.data | sed 's/\tcpu-clock:u\t/\tcycles\t/' >run.tsv
-	for name in host1 host2 before after old new; do
+	for name in host1 host2 first second before after old new; do
 		cp run.tsv given/$name.tsv
 	done
 	for page in "$MAN"/*.1; do

@@ -37,7 +37,7 @@ int main(int argc, char **argv)
 	struct stream in = stream_over(cli_parse(&tool, argc, argv));
 	int rc;
 
-	merge.out = out_to_stdout();
+	merge_open(&merge);
 	in.merging = true;
 	stream_flush_before_reading(&in, &merge.out);
 	rc = collect(&in, &merge, &samples);

@@ -114,7 +114,7 @@ struct thread *merge_thread(struct merge *merge, const struct row *row, struct t
 				       pointer_key(thread.host),
 				       thread.host ? 0 : merge->streams } };
 
-	if (runs_place(merge, row, &thread) < 0)
+	if (runs_place(&merge->runs, row, &thread) < 0)
 		return NULL;
 	identity.part[5] = pointer_key(thread.run);
 	return keep_once(merge, ROW_THREAD, &thread, identity);
@@ -167,7 +167,7 @@ static void *merge_record(struct merge *merge, const struct row *row, const void
 	enum row_kind kind = row->kind;
 
 	if (kind == ROW_RUN)
-		return runs_add(merge, record);
+		return runs_add(&merge->runs, record);
 	if (kind == ROW_THREAD)
 		return merge_thread(merge, row, *(const struct thread *)record);
 	if (kind == ROW_DSO)
@@ -261,6 +261,14 @@ static int note_selection(struct merge *merge, const struct row *row)
 	return select_as_meta(select, &meta) ? merge_meta(merge, row, &meta) : 0;
 }
 
+void merge_open(struct merge *merge)
+{
+	merge->out = out_to_stdout();
+	merge->runs.incoming = &merge->incoming;
+	merge->runs.written = &merge->rows;
+	merge->runs.out = &merge->out;
+}
+
 int merge_row(struct merge *merge, const struct row *row)
 {
 	void *record;
@@ -273,7 +281,7 @@ int merge_row(struct merge *merge, const struct row *row)
 		}
 		return 0;
 	case ROW_END:
-		if (runs_end_stream(merge, row) < 0)
+		if (runs_end_stream(&merge->runs, row) < 0)
 			return -1;
 		vec_each_ptr(addr, &merge->incoming.rows.addrs)
 			keep_answer(merge, addr);

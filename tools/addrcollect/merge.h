@@ -12,16 +12,6 @@ struct distinct {
 	uint64_t columns; /* as schema_identity gives them; 0 until needed */
 };
 
-/* The stream being read, and what each of its rows became, by index. */
-struct incoming {
-	struct profile rows;
-	struct row_list merged[ROW_KINDS];
-	VEC(uint32_t) stack_ids;      /* in the output, by index; they have no struct there */
-	struct table spelled;         /* stacks as the reader spelled them */
-	VEC(uint32_t) spelled_stacks; /* the id of each */
-	bool any_sample;
-};
-
 struct merge {
 	struct out out;
 	struct incoming incoming;
@@ -40,6 +30,8 @@ struct merge {
 	const char *first_name;
 };
 
+/* Directs a zeroed merge to standard output. */
+void merge_open(struct merge *merge);
 /* These return 0, or -1 after a message. The row is no sample. */
 int merge_row(struct merge *merge, const struct row *row);
 int merge_finish(struct merge *merge);

@@ -3,13 +3,12 @@
 #include <inttypes.h>
 
 #include "common/io/path.h"
-#include "merge.h"
 
-struct repeat *runs_add(struct merge *merge, const struct repeat *run)
+struct repeat *runs_add(struct runs *runs, const struct repeat *run)
 {
-	struct repeat *kept = profile_put(&merge->rows, ROW_RUN, run);
+	struct repeat *kept = profile_put(runs->written, ROW_RUN, run);
 
-	row_write(&merge->out, ROW_RUN, kept);
+	row_write(runs->out, ROW_RUN, kept);
 	return kept;
 }
 
@@ -20,19 +19,16 @@ static const char *file_name(const char *name)
 									  : intern_text(name);
 }
 
-int runs_place(struct merge *merge, const struct row *row, struct thread *thread)
+int runs_place(struct runs *runs, const struct row *row, struct thread *thread)
 {
-	struct runs *runs = &merge->runs;
-
-	if (merge->incoming.rows.runs.len && !thread->run)
+	if (runs->incoming->rows.runs.len && !thread->run)
 		return row_error(row, "this %s is of none of the stream's runs; keep its %s",
 				 schemas[row->kind].name,
 				 row->kind == ROW_THREAD ? "run_id" : "thread_id");
 	if (thread->run || !runs->wanted)
 		return 0;
 	if (!runs->made)
-		runs->made =
-			runs_add(merge, &(struct repeat){ .name = file_name(row->from->name) });
+		runs->made = runs_add(runs, &(struct repeat){ .name = file_name(row->from->name) });
 	thread->run = runs->made;
 	return 0;
 }
@@ -44,22 +40,22 @@ static const char *label(const struct repeat *run)
 }
 
 /* Whether the stream being read has this row of the output. */
-static bool has(const struct merge *merge, enum row_kind kind, const void *record)
+static bool has(const struct runs *runs, enum row_kind kind, const void *record)
 {
-	vec_each(item, &merge->incoming.merged[kind])
+	vec_each(item, &runs->incoming->merged[kind])
 		if (*item == record)
 			return true;
 	return false;
 }
 
-static int check_events(const struct merge *merge, const struct repeat *run)
+static int check_events(const struct runs *runs, const struct repeat *run)
 {
-	const struct repeat *first = merge->rows.runs.at[0];
+	const struct repeat *first = runs->written->runs.at[0];
 
-	vec_each_ptr(event, &merge->rows.events) {
-		bool is_new = event->key.index >= merge->runs.earlier_events;
+	vec_each_ptr(event, &runs->written->events) {
+		bool is_new = event->key.index >= runs->earlier_events;
 
-		if (is_new || !has(merge, ROW_EVENT, event))
+		if (is_new || !has(runs, ROW_EVENT, event))
 			return msg_error("%s has the event %s and %s does not; record every run "
 					 "with the same events",
 					 label(is_new ? run : first), event->name,
@@ -69,7 +65,7 @@ static int check_events(const struct merge *merge, const struct repeat *run)
 }
 
 /* A file of the same name in another folder counts if it took the earlier one's place. */
-static bool is_other_build(const struct merge *merge, const struct dso *dso,
+static bool is_other_build(const struct runs *runs, const struct dso *dso,
 			   const struct dso *earlier)
 {
 	if (!dso->build_id || !earlier->build_id || dso->addresses != earlier->addresses ||
@@ -77,19 +73,17 @@ static bool is_other_build(const struct merge *merge, const struct dso *dso,
 		return false;
 	return dso->path == earlier->path ||
 	       (text_is(path_base(dso->path), path_base(earlier->path)) &&
-		!has(merge, ROW_DSO, earlier));
+		!has(runs, ROW_DSO, earlier));
 }
 
 /* DSOs of one build have joined, so only those that this stream added can differ. */
-static int check_builds(const struct merge *merge, const struct repeat *run)
+static int check_builds(const struct runs *runs, const struct repeat *run)
 {
-	const struct runs *runs = &merge->runs;
-
-	for (size_t i = runs->dso_runs.len; i < merge->rows.dsos.len; i++) {
-		const struct dso *dso = merge->rows.dsos.at[i];
+	for (size_t i = runs->dso_runs.len; i < runs->written->dsos.len; i++) {
+		const struct dso *dso = runs->written->dsos.at[i];
 
 		for (size_t j = 0; dso->build_id && j < runs->dso_runs.len; j++)
-			if (is_other_build(merge, dso, merge->rows.dsos.at[j]))
+			if (is_other_build(runs, dso, runs->written->dsos.at[j]))
 				return msg_error("%s has another build of %s than %s; repeat one "
 						 "build, and compare two with hotlines --diff",
 						 label(run), dso->path,
@@ -98,35 +92,33 @@ static int check_builds(const struct merge *merge, const struct repeat *run)
 	return 0;
 }
 
-static int check_repeats(struct merge *merge)
+static int check_repeats(struct runs *runs)
 {
-	struct runs *runs = &merge->runs;
-	const struct repeat *run = merge->rows.runs.at[runs->earlier_runs];
+	const struct repeat *run = runs->written->runs.at[runs->earlier_runs];
 
-	if (runs->earlier_runs && (check_events(merge, run) < 0 || check_builds(merge, run) < 0))
+	if (runs->earlier_runs && (check_events(runs, run) < 0 || check_builds(runs, run) < 0))
 		return -1;
-	while (runs->dso_runs.len < merge->rows.dsos.len)
+	while (runs->dso_runs.len < runs->written->dsos.len)
 		vec_add(&runs->dso_runs, run);
-	runs->earlier_runs = merge->rows.runs.len;
-	runs->earlier_events = merge->rows.events.len;
+	runs->earlier_runs = runs->written->runs.len;
+	runs->earlier_events = runs->written->events.len;
 	runs->made = NULL;
 	return 0;
 }
 
-int runs_end_stream(struct merge *merge, const struct row *row)
+int runs_end_stream(struct runs *runs, const struct row *row)
 {
-	struct runs *runs = &merge->runs;
-	bool has_runs = merge->rows.runs.len > runs->earlier_runs;
+	bool has_runs = runs->written->runs.len > runs->earlier_runs;
 
-	if (runs->wanted && !merge->incoming.any_sample)
+	if (runs->wanted && !runs->incoming->any_sample)
 		return row_error(row, "run %zu has no samples; record for longer, or leave it out",
 				 runs->earlier_runs + 1);
 	if (!has_runs)
 		runs->plain_name = intern_text(row->from->name);
-	if (runs->plain_name && merge->rows.runs.len)
+	if (runs->plain_name && runs->written->runs.len)
 		return msg_error(
 			"%s: has no runs, but another input has; add --runs to count it as "
 			"one more",
 			runs->plain_name);
-	return has_runs ? check_repeats(merge) : 0;
+	return has_runs ? check_repeats(runs) : 0;
 }

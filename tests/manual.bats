@@ -123,13 +123,41 @@ an_app() {
 	an_app
 	blocks hotlines.7 RECIPES
 	mv block.8 Makefile
-	[ ! -e block.9 ] # a new recipe needs a case
 	make -I "$TOP/scripts" perf.html baseline
 	make -I "$TOP/scripts" perf.gate
 	grep -q shapes.cc perf.html
 	awk '$1 != "sample" || !(++seen % 10)' perf.tsv | periodagg | srcannot >perf.baseline.tsv
 	run -2 make -I "$TOP/scripts" perf.gate
 	[[ $output == *grew* ]]
+}
+
+@test "the recipe for make with repeated runs" {
+	an_app
+	blocks hotlines.7 RECIPES
+	mv block.9 Makefile
+	[ ! -e block.10 ] # a new recipe needs a case
+	make -I "$TOP/scripts" app-baseline HOTLINES_RUNS=2
+	pick run 2 app.baseline.tsv | rows_are 1 2
+	make -I "$TOP/scripts" app.verdict HOTLINES_RUNS=2 HOTLINES_FAIL_SLOWER=1000
+	grep -q shapes app.verdict
+}
+
+@test "the CI job posts a verdict and no error, and keeps the status" {
+	local ending
+
+	blocks hotlines.7 'A GATE IN CI'
+	sed '1,/run: |/d' block.1 >step
+	mkdir bin
+	# shellcheck disable=SC2016 # for the stand-ins
+	printf '#!/bin/sh\necho "$*" >asked; echo report; exit $ENDING\n' >bin/hotlines
+	# shellcheck disable=SC2016
+	printf '#!/bin/sh\ncat "$5" >posted.$ENDING\n' >bin/gh
+	chmod +x bin/*
+	for ending in 0 1 3; do
+		run -$ending env PATH="$PWD/bin:$PATH" ENDING=$ending PR=1 bash -e step
+	done
+	grep report posted.* | rows_are posted.{0,3}:report
+	xargs hotlines --dry-run <asked | has 'perioddiff --fail-slower 5'
 }
 
 @test "the other commands of hotlines(7)" {

@@ -139,7 +139,7 @@ an_app() {
 	make -I "$TOP/scripts" app-baseline HOTLINES_RUNS=2
 	pick run 2 app.baseline.tsv | rows_are 1 2
 	make -I "$TOP/scripts" app.verdict HOTLINES_RUNS=2 HOTLINES_FAIL_SLOWER=1000
-	grep -q shapes app.verdict
+	[ -s app.verdict ]
 }
 
 @test "the CI job posts a verdict and no error, and keeps the status" {

@@ -158,11 +158,15 @@ table() {
 		EOF
 		g++ -O2 -g -o count count.cc
 		record perf.data -e cpu-clock:u -c 500000 --call-graph dwarf,512 ./count
-		symbolized perf.data | periodagg | srcannot >$map.tsv
+		symbolized perf.data | tee $map.symbolized | periodagg | srcannot >$map.tsv
+		periodagg --focus main $map.symbolized | srcannot >$map.focused
 	done
 	perioddiff map.tsv unordered_map.tsv >diff.tsv
 	totext diff.tsv | table 'Your lines' >rows
 	sed -n 1p rows | has '^shrank .*count.cc:6 counts'
 	has -F 'std::map::operator[] (gone)' <rows
+	perioddiff map.focused unordered_map.focused | COLUMNS=200 totext | table 'main in count.cc' >rows
+	has -x '.*4 - std::map<unsigned, int> counts;' <rows
+	has -E '^[0-9.]+ m?s [0-9.]+ m?s -[0-9.]+% 6 6 counts' <rows
 	in_browser changes diff.tsv | sed -n 2p | has '^shrank|.*count.cc:6 counts'
 }

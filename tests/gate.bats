@@ -105,3 +105,12 @@ in_20() {
 	side 1 "$FIVE" | grep -v ^sample >bare.tsv
 	fails_with 'several runs but not their samples' 'perioddiff bare.tsv bare.tsv'
 }
+
+@test "lines that a failed symbolizer lost on one side are no regression" {
+	side 1 "$FIVE" >old.tsv
+	sed -E 's|^(loc\t[0-9]+\t0\tmain)\t.*|\1\t-\t-\t-\t1\t-\thelper-failed|' old.tsv | periodagg >new.tsv
+	perioddiff --fail-slower 1 --fail-over 1 old.tsv new.tsv >diff.tsv
+	pick meta 2 diff.tsv | has unequal
+	run ! grep -P '\t(grew|shrank)\t' diff.tsv
+	pick diffall 12 diff.tsv | rows_are unchanged
+}

@@ -84,8 +84,6 @@ static void compare_function(struct diff *diff, struct function *old, struct fun
 	delta.new_line = new ? new->row->line : NONE;
 	vec_add(functions, delta);
 	compare_lines(diff, old, new, lines);
-	if (!sides_are_comparable(diff))
-		return;
 	gate_see_change(&diff->gate, &diff->all, delta.change, delta.shown);
 	/* A new wrapper's total is all growth, though nothing got slower. */
 	if (old && new)
@@ -175,10 +173,7 @@ static void write_own_lines(struct diff *diff, const struct own_pairs *pairs)
 		write_calls(diff, line->pair);
 		vec_add(&written, &line->delta);
 	}
-	/* Even the total depends on names, if they selected its samples. */
-	if (sides_are_comparable(diff) ||
-	    (!total_is_partial(diff->old.total) && !total_is_partial(diff->new.total)))
-		gate_see_whole(&diff->gate, &diff->all, written.at, written.len);
+	gate_see_whole(&diff->gate, &diff->all, written.at, written.len);
 	vec_release(&written);
 	vec_release(&lines);
 }

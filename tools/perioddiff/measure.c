@@ -84,6 +84,9 @@ static struct change change_in(const struct diff *diff, struct amount *series, b
 
 	judge(&change, is_own || has_repeats(diff) ? noise_estimate(&diff->steady.for_lines, series)
 						   : by_sampling_alone(diff, &change));
+	/* Cost that lost its name on one side only seems to have moved. */
+	if (!sides_are_comparable(diff))
+		judge(&change, (struct estimate){ 0, fabs((double)change.change) });
 	free(series);
 	return change;
 }
@@ -160,6 +163,13 @@ static void state_outcome(struct diffall *all, const struct diff *diff)
 	all->change.verdict = estimate_verdict(by_sampling_alone(diff, &all->change));
 }
 
+/* Even the totals depend on names, if those selected their samples. */
+static bool totals_are_comparable(const struct diff *diff)
+{
+	return sides_are_comparable(diff) ||
+	       (!total_is_partial(diff->old.total) && !total_is_partial(diff->new.total));
+}
+
 struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 {
 	struct runs *old = &diff->old.runs, *new = &diff->new.runs;
@@ -173,7 +183,8 @@ struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 	totals = new_series(diff);
 	memcpy(totals, old->totals.at, old->count * sizeof(*totals));
 	memcpy(totals + old->count, new->totals.at, new->count * sizeof(*totals));
-	offer_unedited(diff, pairs);
+	if (sides_are_comparable(diff))
+		offer_unedited(diff, pairs);
 	steady_judge(&diff->steady, totals, diff->by);
 	all = (struct diffall){ measured(diff, totals),
 				diff->by,
@@ -183,7 +194,7 @@ struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 				NONE,
 				NONE,
 				NONE };
-	if (diff->by == BASIS_PERIOD)
+	if (diff->by == BASIS_PERIOD && totals_are_comparable(diff))
 		state_outcome(&all, diff);
 	free(totals);
 	return all;

@@ -115,10 +115,28 @@ static const struct run_costs *costs_of(const struct runs *runs, enum row_kind k
 	return period == row->total.period ? &runs->costs.at[index * runs->count] : NULL;
 }
 
-static struct amount even_part(struct amount sum, size_t part, size_t parts)
+static uint64_t fraction_of(uint64_t sum, uint64_t part, uint64_t whole)
 {
-	return (struct amount){ sum.period / parts + (part < sum.period % parts),
-				sum.count / parts + (part < sum.count % parts) };
+	return whole ? (uint64_t)((long double)sum * ((long double)part / (long double)whole)) : 0;
+}
+
+/* Deals a sum out to the runs in proportion to their totals, and loses none of it. */
+static void add_in_proportion(const struct runs *runs, struct amount sum, struct amount *by_run)
+{
+	uint64_t left = 0;
+
+	vec_each(total, &runs->totals)
+		left += total->period;
+	for (size_t run = 0; run + 1 < runs->count; run++) {
+		uint64_t period = runs->totals.at[run].period;
+		struct amount part = { fraction_of(sum.period, period, left),
+				       fraction_of(sum.count, period, left) };
+
+		amount_add(&by_run[run], part);
+		sum = (struct amount){ sum.period - part.period, sum.count - part.count };
+		left -= period;
+	}
+	amount_add(&by_run[runs->count - 1], sum);
 }
 
 void runs_add(const struct runs *runs, enum row_kind kind, const struct cost *row, bool total,
@@ -126,10 +144,10 @@ void runs_add(const struct runs *runs, enum row_kind kind, const struct cost *ro
 {
 	const struct run_costs *costs = row ? costs_of(runs, kind, row) : NULL;
 
-	for (size_t run = 0; row && run < runs->count; run++)
-		amount_add(&by_run[run],
-			   costs ? part_of(&costs[run], total)
-				 : even_part(total ? row->total : row->self, run, runs->count));
+	if (row && !costs)
+		add_in_proportion(runs, total ? row->total : row->self, by_run);
+	for (size_t run = 0; costs && run < runs->count; run++)
+		amount_add(&by_run[run], part_of(&costs[run], total));
 }
 
 void runs_release(struct runs *runs)

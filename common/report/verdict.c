@@ -58,6 +58,10 @@ static const char *changed_by(const char *word, const struct diffall *all, const
 	if (fabs(adjusted - measured) < CORRECTION_SHOWN_MIN)
 		return intern_printf("%s by %.1f%%%s: %s.", word, fabs(measured), interval,
 				     amounts);
+	if (adjusted * measured > 0)
+		return intern_printf(
+			"%s by %.1f%%: %s; by %.1f%%%s after allowing for the machine's load.",
+			word, fabs(measured), amounts, fabs(adjusted), interval);
 	return intern_printf("%s by %.1f%%%s beyond what the machine's load can explain; as "
 			     "measured, %+.1f%%: %s.",
 			     word, fabs(adjusted), interval, measured, amounts);

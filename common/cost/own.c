@@ -133,6 +133,10 @@ static enum owner owner_of(const struct profile *profile, const struct table *pl
 {
 	if (dso_is_builtin(func->dso) && text_is(func->name, IDLE_NAME))
 		return OWNER_IDLE;
+	if (text_is(func->dso->path, WAITING_NAME))
+		return OWNER_WAITING;
+	if (text_is(func->dso->path, UNRECORDED_NAME))
+		return OWNER_LIBRARY;
 	if (func->file ? is_listed(places, func->dso, func->file)
 		       : !profile->own_prefixes.len && is_own_without_file(traits, func))
 		return OWNER_USER;

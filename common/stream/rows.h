@@ -12,6 +12,14 @@
 #define UNKNOWN_NAME "[unknown]"
 #define OTHER_NAME "[other]"
 #define IDLE_NAME "(idle)"
+/* The event of --wall; the DSO and the leaves of its waits; and the same for what no sample shows. */
+#define WALL_NAME "wall"
+#define WAITING_NAME "[waiting]"
+#define BLOCKED_NAME "[blocked]"
+#define RUNNABLE_NAME "[runnable]"
+#define UNRECORDED_NAME "[unrecorded]"
+#define NO_STACK_NAME "[no stack]"
+#define UNSAMPLED_NAME "[unsampled]"
 #define ANONYMOUS_NAME "(anonymous)"
 
 enum {
@@ -199,7 +207,7 @@ struct bin {
 };
 
 /* Whose code a function is. */
-enum owner { OWNER_LIBRARY, OWNER_USER, OWNER_KERNEL, OWNER_IDLE };
+enum owner { OWNER_LIBRARY, OWNER_USER, OWNER_KERNEL, OWNER_IDLE, OWNER_WAITING };
 
 struct func {
 	struct key key;

@@ -26,7 +26,7 @@ static const char *const address_words[] = { "offset", "vaddr",  "kernel", "modu
 					     "named",  "script", "none",   NULL };
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
 static const char *const role_words[] = { "function", "holder", "callee", NULL };
-static const char *const owner_words[] = { "library", "user", "kernel", "idle", NULL };
+static const char *const owner_words[] = { "library", "user", "kernel", "idle", "waiting", NULL };
 static const char *const edge_words[] = { "into", "from", "inside", NULL };
 const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
 static const char *const outcome_words[] = { "-", "unchanged", "slower", "faster", NULL };

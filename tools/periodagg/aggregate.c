@@ -36,13 +36,37 @@ static void pass_sample(struct aggregate *aggregate, const struct row *row,
 		row_copy(out, row);
 }
 
+/* Passes on, and counts, what --time leaves of a sample that the other options keep. */
+static int keep_pieces(struct aggregate *aggregate, const struct row *row,
+		       const struct sample *sample, const struct sample_refs *refs, bool renamed)
+{
+	struct profile *profile = &aggregate->profile;
+	struct sample piece;
+	size_t next = 0;
+
+	while (time_selection_cut(&aggregate->selection.times, profile, sample, refs->stack, &next,
+				  &piece)) {
+		bool clipped = piece.amount.period != sample->amount.period;
+
+		pass_sample(aggregate, row, renamed || clipped ? &piece : NULL);
+		if (profile_weigh(profile, row, refs, piece.amount) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int keep_undecided(void *aggregate, const struct row *row, const struct sample *sample,
+			  const struct sample_refs *refs)
+{
+	return keep_pieces(aggregate, row, sample, refs, false);
+}
+
 static int take_sample(struct aggregate *aggregate, const struct row *row)
 {
 	struct profile *profile = &aggregate->profile;
 	struct sample_refs refs;
 	struct sample sample;
 	bool summed;
-	int kept;
 
 	if (profile_sample(profile, row, &sample, &refs) < 0)
 		return -1;
@@ -56,11 +80,15 @@ static int take_sample(struct aggregate *aggregate, const struct row *row)
 		vec_extend(&aggregate->all, profile->events.len);
 	if (amount_add_checked(&aggregate->all.at[refs.event->key.index], sample.amount, row) < 0)
 		return -1;
-	kept = selection_judge(&aggregate->selection, profile, row, &sample, &refs);
-	if (kept <= 0 || (aggregate->by_dso && !passes_through_dso(aggregate, refs.stack)))
-		return MIN(kept, 0);
-	pass_sample(aggregate, row, summed ? &sample : NULL);
-	return profile_weigh(profile, row, &refs, sample.amount);
+	if (time_selection_see(&aggregate->selection.times, profile, row, &sample, refs.stack) < 0)
+		return -1;
+	if (!selection_keeps(&aggregate->selection, profile, &sample, &refs) ||
+	    (aggregate->by_dso && !passes_through_dso(aggregate, refs.stack)))
+		return 0;
+	if (!aggregate->undecided.name)
+		return keep_pieces(aggregate, row, &sample, &refs, summed);
+	sample_write(&aggregate->undecided, &sample);
+	return 0;
 }
 
 /* Samples that an earlier run dropped are gone for good, and the report should say so. */
@@ -189,6 +217,10 @@ static int finish(struct aggregate *aggregate)
 		return profile_require_samples(profile);
 	if (profile_require_locs(profile, "symbatch") < 0)
 		return -1;
+	if (aggregate->undecided.name &&
+	    (time_selection_resolve(&aggregate->selection.times, profile) < 0 ||
+	     profile_replay(profile, &aggregate->undecided, keep_undecided, aggregate) < 0))
+		return -1;
 	profile_decide(profile);
 	zoom_open(&aggregate->zoom, profile);
 	if (aggregate->spool.name && any_kept(&aggregate->zoom) &&
@@ -197,6 +229,7 @@ static int finish(struct aggregate *aggregate)
 		return -1;
 	if (!any_kept(&aggregate->zoom))
 		return selection_report_empty(&aggregate->selection, profile);
+	time_selection_finish(&aggregate->selection.times, profile, &aggregate->out);
 	write_costs(aggregate);
 	return stream_finish(&aggregate->out);
 }
@@ -212,6 +245,10 @@ int aggregate_run(struct aggregate *aggregate, struct stream *in)
 	aggregate->by_dso = profile_selects(&aggregate->profile, "dso");
 	if (target_is_given(&aggregate->profile) && spool_open(&aggregate->spool) < 0)
 		return -1;
+	if (aggregate->selection.times.needs_origin
+		    ? spool_open(&aggregate->undecided) < 0
+		    : time_selection_resolve(&aggregate->selection.times, &aggregate->profile) < 0)
+		return -1;
 	stream_begin(&aggregate->out);
 	stream_flush_before_reading(in, &aggregate->out);
 	while ((rc = stream_next(in, &row)) > 0)
@@ -225,6 +262,7 @@ void aggregate_release(struct aggregate *aggregate)
 	selection_release(&aggregate->selection);
 	zoom_release(&aggregate->zoom);
 	spool_release(&aggregate->spool);
+	spool_release(&aggregate->undecided);
 	profile_release(&aggregate->profile);
 	out_release(&aggregate->out);
 	vec_release(&aggregate->all);

@@ -17,7 +17,8 @@ struct aggregate {
 	struct profile profile;
 	VEC(struct amount) all; /* by event index: before selection */
 	struct zoom zoom;
-	struct out spool; /* a focus needs the loc rows, which come after the samples */
+	struct out spool;     /* a focus needs the loc rows, which come after the samples */
+	struct out undecided; /* the samples that wait for the origin of --time */
 	bool by_dso, if_sampled;
 	VEC(bool) through_dso; /* by stack node: it or a caller is in a DSO that --dso names */
 };

@@ -7,28 +7,6 @@
 
 enum { LISTED_MAX = 12 };
 
-/* Nanoseconds, as in the stream; or seconds, as perf prints them, if it has a point or an "s". */
-static bool parse_time(struct str text, uint64_t *time)
-{
-	if (!text.len || str_to_dec(text, time))
-		return true;
-	str_chop(&text, "s");
-	return str_take_billionths(&text, time) && !text.len;
-}
-
-static struct span parse_span(const char *value)
-{
-	struct str to = str_of(value), from = str_cut(&to, ',');
-	struct span span = { 0, UINT64_MAX };
-
-	if (!strchr(value, ',') || !parse_time(from, &span.from) || !parse_time(to, &span.to) ||
-	    span.from > span.to)
-		cli_usage_error("--time: '%s' is not FROM,TO in nanoseconds, or in seconds such as "
-				"12.5,14.0",
-				value);
-	return span;
-}
-
 static uint64_t take_id(const struct given_option *option, struct str *list)
 {
 	uint64_t id;
@@ -43,7 +21,6 @@ void selection_parse(struct selection *selection)
 {
 	bool has_focus = false;
 
-	selection->seen.from = UINT64_MAX;
 	vec_each(given, &selection->given) {
 		struct str list = interned_bytes(given->value);
 
@@ -55,7 +32,7 @@ void selection_parse(struct selection *selection)
 		else if (text_is(given->option, "comm"))
 			vec_add(&selection->comms, given->value);
 		else if (text_is(given->option, "time"))
-			vec_add(&selection->times, parse_span(given->value));
+			time_selection_add(&selection->times, given->value);
 		while (text_is(given->option, "pid") && list.len)
 			vec_add(&selection->pids, take_id(given, &list));
 		while (text_is(given->option, "tid") && list.len)
@@ -118,27 +95,11 @@ static bool keeps_comm(const struct selection *selection, const struct thread *t
 	return !selection->comms.len;
 }
 
-static bool keeps_time(struct selection *selection, uint64_t time)
+bool selection_keeps(struct selection *selection, const struct profile *profile,
+		     const struct sample *sample, const struct sample_refs *refs)
 {
-	selection->seen =
-		(struct span){ MIN(selection->seen.from, time), MAX(selection->seen.to, time) };
-	vec_each(span, &selection->times)
-		if (time >= span->from && time <= span->to)
-			return true;
-	return false;
-}
-
-int selection_judge(struct selection *selection, const struct profile *profile,
-		    const struct row *row, const struct sample *sample,
-		    const struct sample_refs *refs)
-{
-	if (selection->times.len && sample->time == NONE)
-		return row_error(row, "--time needs times, and this sample has none; leave out "
-				      "addrcollect --fold, or record with times");
-	if (selection->times.len && !keeps_time(selection, sample->time))
-		return 0;
 	if (selection->events.len && !keeps_event(selection, profile, refs->event))
-		return 0;
+		return false;
 	return allows(selection->pids.at, selection->pids.len, sample->pid) &&
 	       allows(selection->tids.at, selection->tids.len, sample->tid) &&
 	       keeps_comm(selection, refs->thread);
@@ -170,9 +131,8 @@ int selection_report_empty(const struct selection *selection, const struct profi
 			list_item(&text, event->key.index, "; the events are ", event->name);
 	if (selection->pids.len || selection->tids.len || selection->comms.len)
 		list_threads(&text, profile);
-	if (selection->times.len)
-		buf_printf(&text, "; the times run from %" PRIu64 " to %" PRIu64 " ns",
-			   selection->seen.from, selection->seen.to);
+	if (selection->times.options.len)
+		buf_printf(&text, "; %s", time_selection_describe(&selection->times, profile));
 	if (profile_selects(profile, "dso"))
 		vec_each_ptr(dso, &profile->dsos)
 			list_item(&text, dso->key.index, "; the DSOs are ", path_base(dso->path));
@@ -189,6 +149,6 @@ void selection_release(struct selection *selection)
 	vec_release(&selection->comms);
 	vec_release(&selection->pids);
 	vec_release(&selection->tids);
-	vec_release(&selection->times);
+	time_selection_release(&selection->times);
 	vec_release(&selection->event_verdicts);
 }

@@ -81,3 +81,49 @@ stream() {
 	done
 	hotlines --format pprof run.tsv 2>/dev/null | gzip -dc | has -a mix
 }
+
+# Thread 8 computes in main, sleeps twice in nap, is preempted, and computes; thread 9 sleeps twice, far apart.
+waits() {
+	printf '%s\n' 'hotlines 1' 'event cpu-clock ns 1000000' 'event wall ns -' 'thread 1 7 8 worker' 'thread 2 7 9 other' \
+		'dso 1 /bin/app ab12 vaddr' 'dso 2 [waiting] - named' 'func 1 1 main /m.c 3' 'func 2 1 nap /m.c 9' \
+		'func 3 2 [blocked] - -' 'func 4 2 [runnable] - -' 'addr 1 1 10' 'addr 2 1 20' 'addr 3 2 1' 'addr 4 2 2' \
+		'stack 1 1' 'stack 2 3;2;1' 'stack 3 4;1' \
+		'loc 1 0 main /m.c 4 - 1' 'loc 2 0 nap /m.c 10 - 2' 'loc 3 0 [blocked] - - - 3' 'loc 4 0 [runnable] - - - 4' \
+		sample\ {cpu-clock,wall}\ 1000000\ 1\ 7\ 8\ {1,156}000000\ 0\ @1\ 1 \
+		'sample wall 100000000 1 7 8 2000000 0 @2 1' 'sample wall 50000000 1 7 8 102100000 0 @2 1' \
+		'sample wall 3000000 1 7 8 152200000 0 @3 1' sample\ wall\ 20000000\ 1\ 7\ 9\ {1,50}000000\ 0\ @2\ 2 end |
+		tr ' ' '\t' | periodagg "$@"
+}
+
+slices_of() {
+	jq -r --argjson tid "$1" '.traceEvents[] | select(.ph == "X" and .tid == $tid) | "\(.name) \(.cat) \(.ts) \(.dur)"' trace.json
+}
+
+@test "a trace shows each wait for as long as it lasted, below its callers, and not as a CPU sample" {
+	waits | tojson --format trace >trace.json
+	slices_of 8 | rows_are 'main cpu 1000 156000' 'nap cpu 2000 150100' '[blocked] wait 2000 100000' \
+		'[blocked] wait 102100 50000' '[runnable] wait 152200 3000'
+	slices_of 9 | rows_are {'main cpu','nap cpu','[blocked] wait'}\ {1000,50000}\ 20000
+	jq -e '[.traceEvents[] | select(.ph == "I") | .ts] == [1000, 156000]' trace.json
+}
+
+@test "an export of one event takes wall without a warning, unless another is picked" {
+	waits | toprof 2>log | rows_are 'main 2000000' 'main;nap;[blocked] 190000000' 'main;[runnable] 3000000'
+	[ ! -s log ]
+	waits | awk -F '\t' -v OFS='\t' '$1 == "sample" && $2 == "cpu-clock" { $4 = 99 } 1' | periodagg | toprof | has blocked
+	waits --event cpu-clock | toprof | rows_are 'main 2000000'
+}
+
+@test "pprof's samples carry their thread, folded or not, and wall is its default" {
+	need go
+	pprof() {
+		go tool pprof -symbolize=none "$@" out.pb.gz
+	}
+	for fold in '' --fold; do
+		waits | addrcollect $fold | periodagg | toprof --format pprof >out.pb.gz
+		pprof -tags | awk '/Total/ { key = $1 } /%/ { print key, $NF, $1 + 0 }' |
+			rows_are 'pid: 7 195' 'tid: 8 155' 'tid: 9 40' 'thread: worker 155' 'thread: other 40'
+	done
+	pprof -top -tagfocus tid=9 | has 'accounting for 40ms, .* of 195ms total'
+	pprof -top -sample_index cpu-clock | has 'of 2ms total'
+}

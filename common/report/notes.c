@@ -184,10 +184,20 @@ struct strings notes_gather(const struct profile *profile)
 	return notes;
 }
 
+const struct event *export_wall(const struct profile *profile)
+{
+	vec_each_ptr(total, &profile->totals)
+		if (text_is(total->event->name, WALL_NAME) && amount_any(total->selected))
+			return total->event;
+	return NULL;
+}
+
 const struct event *export_event(const struct profile *profile, const char *format)
 {
 	const struct total *largest = profile->totals.at[0];
 
+	if (export_wall(profile))
+		return export_wall(profile);
 	/* Periods of different events cannot be compared; counts can. */
 	vec_each_ptr(total, &profile->totals)
 		if (total->selected.count > largest->selected.count)

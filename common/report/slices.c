@@ -12,7 +12,7 @@ int slices_step(struct slices *slices, const struct moment *moment)
 {
 	struct callpath *path = slices->path;
 	struct open_slices *open;
-	size_t common = 0;
+	size_t common = 0, lasting = 0;
 	uint64_t end;
 
 	vec_extend(&slices->tracks, moment->track->index + 1);
@@ -22,7 +22,10 @@ int slices_step(struct slices *slices, const struct moment *moment)
 		path->frames.len = 0;
 	end = open->stack.len ? timeline_end(slices->timeline, &open->last, moment->time)
 			      : moment->time;
-	while (end == moment->time && common < MIN(open->stack.len, path->frames.len) &&
+	/* Each wait has a slice of its own. */
+	if (open->stack.len && timeline_joins(slices->timeline, &open->last, moment))
+		lasting = open->stack.len - open->last.is_wait;
+	while (common < MIN(lasting, path->frames.len) &&
 	       open->stack.at[common].func == path->frames.at[common]->func)
 		common++;
 	if (close_beyond(slices, open, common, end) < 0)

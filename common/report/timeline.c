@@ -82,14 +82,25 @@ static uint64_t typical_interval(const struct intervals *intervals)
 	return LONE_SAMPLE_NS;
 }
 
+static bool is_wait(struct timeline *timeline, const struct moment *moment)
+{
+	if (!text_is(moment->event->name, WALL_NAME))
+		return false;
+	callpath_follow(&timeline->path, moment->stack);
+	return text_is(timeline->path.addrs.at[0]->dso->path, WAITING_NAME);
+}
+
 static int deliver(void *context, struct str record, uint64_t tag)
 {
-	const struct timeline *timeline = context;
+	struct timeline *timeline = context;
 	struct moment moment;
 
 	(void)tag;
 	memcpy(&moment, record.at, sizeof(moment));
-	return moment.event == timeline->event ? timeline->visit(timeline->context, &moment) : 0;
+	if (moment.event != timeline->event)
+		return 0;
+	moment.is_wait = is_wait(timeline, &moment);
+	return timeline->visit(timeline->context, &moment);
 }
 
 int timeline_play(struct timeline *timeline, const struct profile *profile,
@@ -98,6 +109,8 @@ int timeline_play(struct timeline *timeline, const struct profile *profile,
 {
 	vec_extend(&timeline->intervals, event->key.index + 1);
 	timeline->event = event;
+	callpath_open(&timeline->path, profile);
+	timeline->path.every_dso = true;
 	timeline->typical_interval = typical_interval(&timeline->intervals.at[event->key.index]);
 	timeline->exact = text_is(profile_meta(profile, "timing"), "exact");
 	timeline->visit = visit;
@@ -113,9 +126,20 @@ uint64_t timeline_end(const struct timeline *timeline, const struct moment *mome
 							     : timeline->typical_interval;
 	uint64_t room = next - moment->time;
 
-	if (next != NONE && !timeline->exact && room / SLEPT_AFTER < length)
+	/* A wait was measured, not sampled, so it is never stretched. */
+	if (next != NONE && !timeline->exact && !moment->is_wait && room / SLEPT_AFTER < length)
 		return next;
 	return moment->time + MIN(length, room);
+}
+
+bool timeline_joins(const struct timeline *timeline, const struct moment *moment,
+		    const struct moment *next)
+{
+	uint64_t gap = next->time - timeline_end(timeline, moment, next->time);
+
+	/* A thread that wakes runs for a while before it is sampled, or waits again. */
+	return !gap || (moment->is_wait &&
+			gap / SLEPT_AFTER < (next->is_wait ? LONE_SAMPLE_NS : next->amount.period));
 }
 
 uint64_t timeline_count(const struct timeline *timeline, const struct event *event,
@@ -130,6 +154,7 @@ uint64_t timeline_count(const struct timeline *timeline, const struct event *eve
 void timeline_release(struct timeline *timeline)
 {
 	sorter_release(&timeline->sorter);
+	callpath_release(&timeline->path);
 	vec_each_ptr(track, &timeline->tracks)
 		free(track);
 	vec_release(&timeline->tracks);

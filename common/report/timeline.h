@@ -19,6 +19,7 @@ struct moment {
 	const struct track *track;
 	struct amount amount;
 	uint64_t time, cpu;
+	bool is_wait; /* set when it is played */
 };
 
 /* What is known of an event on one track. */
@@ -46,6 +47,7 @@ struct timeline {
 
 	/* Set by timeline_play. */
 	const struct event *event;
+	struct callpath path;
 	uint64_t typical_interval;
 	bool exact;
 	int (*visit)(void *context, const struct moment *moment);
@@ -60,6 +62,9 @@ int timeline_play(struct timeline *timeline, const struct profile *profile,
 		  int (*visit)(void *context, const struct moment *moment), void *context);
 /* When a sample stops standing for its thread, whose next sample is at `next` (NONE for never). */
 uint64_t timeline_end(const struct timeline *timeline, const struct moment *moment, uint64_t next);
+/* Whether a thread's next sample is so near that the callers which both have did not return. */
+bool timeline_joins(const struct timeline *timeline, const struct moment *moment,
+		    const struct moment *next);
 /* The event's samples on a track. */
 uint64_t timeline_count(const struct timeline *timeline, const struct event *event,
 			const struct track *track);

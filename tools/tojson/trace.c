@@ -102,7 +102,7 @@ static int write_sample(void *context, const struct moment *moment)
 	struct trace *trace = context;
 	struct json *json = trace->json;
 
-	if (moment->amount.count) {
+	if (moment->amount.count && !moment->is_wait) {
 		open_event(json, "I", "StackCpuSampling", "disabled_by_default-cpu_profiler",
 			   moment->track);
 		json_text(json, "scope", "t");
@@ -139,7 +139,9 @@ static int write_slice(void *context, struct str record, uint64_t tag)
 
 	(void)tag;
 	memcpy(&ended, record.at, sizeof(ended));
-	open_event(json, "X", ended.slice.func->name, "cpu", ended.slice.track);
+	open_event(json, "X", ended.slice.func->name,
+		   text_is(ended.slice.func->dso->path, WAITING_NAME) ? "wait" : "cpu",
+		   ended.slice.track);
 	json_number(json, "ts", microseconds(ended.slice.start));
 	/* Both ends are rounded first, or a child could outlast its parent. */
 	json_number(json, "dur", microseconds(ended.end) - microseconds(ended.slice.start));

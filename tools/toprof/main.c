@@ -6,14 +6,14 @@
 enum format { FOLDED, CALLGRIND, PPROF, SYSTRACE };
 
 static int write_format(enum format format, struct out *out, const struct profile *profile,
-			struct timeline *timeline)
+			struct timeline *timeline, const struct by_thread *by_thread)
 {
 	if (format == FOLDED)
 		write_folded(out, profile);
 	else if (format == CALLGRIND)
 		write_callgrind(out, profile);
 	else
-		return format == PPROF ? write_pprof(out, profile)
+		return format == PPROF ? write_pprof(out, profile, by_thread)
 				       : write_systrace(out, profile, timeline);
 	return 0;
 }
@@ -34,19 +34,25 @@ int main(int argc, char **argv)
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct timeline timeline = { "systrace" };
-	const struct load load = {
-		STAGE_SRCANNOT,
-		.unused = format == CALLGRIND ? BREAKDOWNS & ~(KIND(ROW_BYSPOT) | KIND(ROW_BYCALL))
-					      : BREAKDOWNS,
-		.needs_samples = format != CALLGRIND,
-		.on_sample = format == SYSTRACE ? timeline_take : NULL, .context = &timeline
-	};
+	struct by_thread by_thread = { 0 };
+	const struct load load = { STAGE_SRCANNOT,
+				   .unused = format == CALLGRIND ? BREAKDOWNS & ~(KIND(ROW_BYSPOT) |
+										  KIND(ROW_BYCALL))
+								 : BREAKDOWNS,
+				   .needs_samples = format != CALLGRIND,
+				   .on_sample = format == SYSTRACE ? timeline_take
+						: format == PPROF  ? by_thread_take
+								   : NULL,
+				   .context = format == SYSTRACE ? (void *)&timeline : &by_thread };
 	struct out out = out_to_stdout();
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
 	if (rc == 0)
-		rc = write_format(format, &out, &profile, &timeline) < 0 ? -1 : out_finish(&out);
+		rc = write_format(format, &out, &profile, &timeline, &by_thread) < 0
+			     ? -1
+			     : out_finish(&out);
+	by_thread_release(&by_thread);
 	timeline_release(&timeline);
 	profile_release(&profile);
 	out_release(&out);

@@ -1,12 +1,14 @@
-/* --format pprof: a gzipped profile.proto, with every event, inlined frames and lines. */
+/* --format pprof: a gzipped profile.proto, with every event, inlined frames, lines and threads. */
 #include <unistd.h>
 #include <zlib.h>
 
 #include "common/cost/own.h"
+#include "common/report/notes.h"
 #include "formats.h"
 
 /* The fields of a Profile. Those of its parts are numbered in the order written. */
 enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, DEFAULT_SAMPLE_TYPE = 14 };
+enum label_type { LABEL_TEXT = 2, LABEL_NUMBER };
 enum { GZIP_WINDOW = 15 + 16, GZIP_MEMORY = 8 };
 
 struct writer {
@@ -94,8 +96,19 @@ static void put_location(struct writer *writer, const struct addr *addr)
 	put_message(&writer->whole, LOCATION, &writer->part);
 }
 
-static void put_sample(struct writer *writer, const struct weight *weight, bool *located)
+static void put_label(struct writer *writer, const char *key, enum label_type type, uint64_t value)
 {
+	if (value == NONE)
+		return;
+	put_number(&writer->inner, 1, string_index(writer, key));
+	put_number(&writer->inner, type, value);
+	put_message(&writer->part, 3, &writer->inner);
+}
+
+static void put_sample(struct writer *writer, const struct thread_weight *sum, bool *located)
+{
+	const struct weight *weight = &sum->weight;
+
 	callpath_follow(&writer->path, weight->stack);
 	vec_each_ptr(addr, &writer->path.addrs) {
 		if (!located[addr->key.index])
@@ -109,6 +122,9 @@ static void put_sample(struct writer *writer, const struct weight *weight, bool 
 		put_varint(&writer->inner,
 			   total->event == weight->event ? weight->amount.period : 0);
 	put_message(&writer->part, 2, &writer->inner);
+	put_label(writer, "thread", LABEL_TEXT, sum->name ? string_index(writer, sum->name) : NONE);
+	put_label(writer, "pid", LABEL_NUMBER, sum->pid);
+	put_label(writer, "tid", LABEL_NUMBER, sum->tid);
 	put_message(&writer->whole, SAMPLE, &writer->part);
 }
 
@@ -126,10 +142,11 @@ static void put_functions(struct writer *writer)
 	}
 }
 
-static void put_profile(struct writer *writer)
+static void put_profile(struct writer *writer, const struct by_thread *by_thread)
 {
 	const struct profile *profile = writer->profile;
 	const struct dso *program = main_executable(profile);
+	const struct event *wall = export_wall(profile);
 	bool *located = xcalloc(profile->addrs.len + 1, sizeof(*located));
 
 	string_index(writer, "");
@@ -141,11 +158,11 @@ static void put_profile(struct writer *writer)
 		put_message(&writer->whole, SAMPLE_TYPE, &writer->part);
 	}
 	put_number(&writer->whole, DEFAULT_SAMPLE_TYPE,
-		   string_index(writer, profile->totals.at[0]->event->name));
+		   string_index(writer, (wall ? wall : profile->totals.at[0]->event)->name));
 	if (program)
 		mapping_id(writer, program);
-	vec_each(weight, &profile->weights)
-		put_sample(writer, weight, located);
+	vec_each(sum, &by_thread->sums)
+		put_sample(writer, sum, located);
 	put_functions(writer);
 	for (uint32_t i = 0; i < table_count(&writer->strings); i++)
 		put_bytes(&writer->whole, STRING, table_key(&writer->strings, i));
@@ -171,7 +188,7 @@ static int put_gzipped(struct out *out, struct str bytes)
 				  : msg_error("zlib cannot pack the profile; select fewer samples");
 }
 
-int write_pprof(struct out *out, const struct profile *profile)
+int write_pprof(struct out *out, const struct profile *profile, const struct by_thread *by_thread)
 {
 	struct writer writer = { profile };
 	int rc;
@@ -180,7 +197,7 @@ int write_pprof(struct out *out, const struct profile *profile)
 		return msg_error("pprof is a binary format, and the output is a terminal; send it "
 				 "to a file");
 	callpath_open(&writer.path, profile);
-	put_profile(&writer);
+	put_profile(&writer, by_thread);
 	rc = put_gzipped(out, buf_view(&writer.whole));
 	callpath_release(&writer.path);
 	buf_release(&writer.whole);

@@ -10,8 +10,8 @@
 /* The cost rows that come by the thousand. */
 #define BREAKDOWNS                                                                                 \
 	(KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) | KIND(ROW_BYSPOT) |               \
-	 KIND(ROW_BYDEF) | KIND(ROW_BYOWN) | KIND(ROW_BYVIA) | KIND(ROW_INSIDE) | KIND(ROW_EDGE) | \
-	 KIND(ROW_BYCALL) | KIND(ROW_BYADDR))
+	 KIND(ROW_BYDEF) | KIND(ROW_BYOWN) | KIND(ROW_BYVIA) | KIND(ROW_BYPOOL) |                  \
+	 KIND(ROW_INSIDE) | KIND(ROW_EDGE) | KIND(ROW_BYCALL) | KIND(ROW_BYADDR))
 
 struct load {
 	enum stage stage;     /* rows of this stage and of later ones are dropped */

@@ -36,6 +36,7 @@ struct profile {
 			VEC(struct select *) selects;
 			VEC(struct member *) members;
 			VEC(struct own *) owns;
+			VEC(struct thread_pool *) pools;
 			VEC(struct total *) totals;
 			VEC(struct bydso *) bydso;
 			VEC(struct byfile *) byfile;
@@ -47,6 +48,8 @@ struct profile {
 			VEC(struct byvia *) byvia;
 			VEC(struct bycall *) bycall;
 			VEC(struct byaddr *) byaddr;
+			VEC(struct bythread *) bythread;
+			VEC(struct bypool *) bypool;
 			VEC(struct focus *) foci;
 			VEC(struct inside *) insides;
 			VEC(struct edge *) edges;

@@ -15,14 +15,40 @@ struct descent {
 	const struct loc *leaf;   /* the innermost frame outside the kernel */
 	const struct loc *entry;  /* the outermost frame so far of the leaf's DSO */
 	const struct loc *kernel; /* the outermost frame of the kernel */
-	bool left_dso;            /* the walk has gone past the leaf's DSO */
+	const struct loc *wait;   /* the leaf of a wait */
+	const struct loc *system_call;
+	bool left_dso; /* the walk has gone past the leaf's DSO */
 };
+
+const char *system_call_name(const struct func *func)
+{
+	const char *mark =
+		str_starts(str_of(func->name), "__") ? strstr(func->name, "_sys_") : NULL;
+
+	return mark && func->owner == OWNER_KERNEL ? intern_text(mark + strlen("_sys_")) : NULL;
+}
+
+enum activity stack_state(const struct profile *profile, const struct stack *stack)
+{
+	const struct func *leaf =
+		profile->addrs.at[profile->tree.nodes.at[stack->leaf].addr]->loc->func;
+
+	if (leaf->owner != OWNER_WAITING)
+		return STATE_RUNNING;
+	return text_is(leaf->name, RUNNABLE_NAME) ? STATE_RUNNABLE : STATE_BLOCKED;
+}
 
 static void pass(struct descent *seen, const struct loc *frame)
 {
 	seen->below = frame;
+	if (frame->func->owner == OWNER_WAITING) {
+		seen->wait = frame;
+		return;
+	}
 	if (!seen->leaf && frame->func->owner == OWNER_KERNEL) {
 		seen->kernel = frame;
+		if (seen->wait && system_call_name(frame->func))
+			seen->system_call = frame;
 		return;
 	}
 	seen->leaf = seen->leaf ? seen->leaf : frame;
@@ -31,12 +57,22 @@ static void pass(struct descent *seen, const struct loc *frame)
 		seen->entry = frame;
 }
 
+/* A wait is known by its system call, or else by the last function before the kernel. */
+static const struct loc *end_of_wait(const struct descent *seen)
+{
+	if (text_is(seen->wait->function, RUNNABLE_NAME))
+		return seen->wait;
+	return seen->system_call ? seen->system_call : seen->leaf ? seen->leaf : seen->wait;
+}
+
 /*
  * People know another library by its entry (malloc, not _int_malloc). In the line's own binary,
  * where templates and static libraries lie, the compiled function says most.
  */
 static const struct loc *end_of(const struct descent *seen, const struct loc *own)
 {
+	if (seen->wait)
+		return end_of_wait(seen);
 	if (!seen->leaf)
 		return seen->kernel;
 	if (own ? own->addr->dso != seen->leaf->addr->dso : seen->left_dso)
@@ -95,6 +131,14 @@ static const char *name_of(const struct func *definition)
 	return definition ? definition_column(definition) : NULL;
 }
 
+struct byvia via_row(const struct profile *profile, const struct weight *weight)
+{
+	const struct via via = via_of(profile, weight->stack);
+
+	return (struct byvia){ { weight->event },   via.file,         via.line,   via.column,
+			       name_of(via.callee), name_of(via.end), via.callee, via.end };
+}
+
 void via_rows_put(const struct zoom *zoom, const struct event *event, struct row_sink sink)
 {
 	VEC(struct byvia) rows = { 0 };
@@ -109,14 +153,7 @@ void via_rows_put(const struct zoom *zoom, const struct event *event, struct row
 		via = via_of(zoom->profile, weight->stack);
 		index = table_intern(&keys, &via, sizeof(via));
 		if (index == rows.len)
-			vec_add(&rows, (struct byvia){ { event },
-						       via.file,
-						       via.line,
-						       via.column,
-						       name_of(via.callee),
-						       name_of(via.end),
-						       via.callee,
-						       via.end });
+			vec_add(&rows, via_row(zoom->profile, weight));
 		amount_add(&rows.at[index].cost.self, weight->amount);
 		amount_add(&rows.at[index].cost.total, weight->amount);
 	}

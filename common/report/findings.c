@@ -3,6 +3,7 @@
 #include "common/cost/own.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
+#include "common/report/pool_lines.h"
 #include "common/report/units.h"
 
 /* Without --top, a list has rows down to a share of the event, within these bounds. */
@@ -183,7 +184,8 @@ static void add_owners(struct buf *text, const struct profile *profile, const st
 	} parts[] = { { OWNER_USER, "your code" },
 		      { OWNER_LIBRARY, "libraries" },
 		      { OWNER_KERNEL, "kernel" },
-		      { OWNER_IDLE, "idle" } };
+		      { OWNER_IDLE, "idle" },
+		      { OWNER_WAITING, "waiting" } };
 	const char *separator = "; ";
 
 	for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -210,6 +212,9 @@ const char *findings_headline(const struct profile *profile, const struct total 
 	const char *coverage = gaps_coverage(profile, total);
 	struct buf text = { 0 };
 
+	if (total == wall_total(profile) && pool_headline(profile, total))
+		return intern_printf("%s%s%s", pool_headline(profile, total), *coverage ? "; " : "",
+				     coverage);
 	buf_printf(&text, "%s, %s", amount_phrase(profile, total),
 		   units_count(total->selected.count, "sample"));
 	if (total_is_partial(total) || profile->foci.len)

@@ -1,6 +1,7 @@
 #include "common/report/own_lines.h"
 
 #include "common/cost/identity.h"
+#include "common/cost/via.h"
 #include "common/report/shorten.h"
 #include "common/report/units.h"
 
@@ -36,7 +37,16 @@ static uint32_t line_index(struct gatherer *gatherer, const char *file, uint64_t
 
 const char *library_end_name(const struct func *end)
 {
-	return end->owner == OWNER_KERNEL ? intern_text("the kernel") : shown_name(end);
+	if (end->owner != OWNER_KERNEL)
+		return shown_name(end);
+	return text_or(system_call_name(end), intern_text("the kernel"));
+}
+
+const char *wait_name(const struct bypool *row)
+{
+	if (row->state == STATE_RUNNABLE)
+		return intern_text("for a CPU");
+	return row->end ? library_end_name(row->end) : intern_text("");
 }
 
 static void add_end(struct gatherer *gatherer, uint32_t callee, const char *end, uint64_t period)
@@ -53,11 +63,22 @@ static void add_end(struct gatherer *gatherer, uint32_t callee, const char *end,
 	}
 }
 
+static uint32_t add_call(struct gatherer *gatherer, uint32_t line, const char *callee,
+			 uint64_t period)
+{
+	const uint64_t key[] = { line, pointer_key(callee) };
+	uint32_t index = table_intern(&gatherer->callee_keys, key, sizeof(key));
+
+	if (index == gatherer->callees.len)
+		vec_add(&gatherer->callees, (struct part){ line, { callee } });
+	gatherer->callees.at[index].call.period += period;
+	return index;
+}
+
 static void add_via(struct gatherer *gatherer, const struct byvia *via)
 {
 	uint32_t line = line_index(gatherer, via->file, via->line), index;
 	const struct func *callee = via->file ? via->callee : via->end;
-	const uint64_t key[] = { line, callee ? pointer_key(shown_name(callee)) : 0 };
 
 	if (gatherer->lines.at[line].column == NONE)
 		gatherer->lines.at[line].column = via->column;
@@ -68,10 +89,7 @@ static void add_via(struct gatherer *gatherer, const struct byvia *via)
 			MIN(gatherer->lines.at[line].period, via->cost.self.period);
 		return;
 	}
-	index = table_intern(&gatherer->callee_keys, key, sizeof(key));
-	if (index == gatherer->callees.len)
-		vec_add(&gatherer->callees, (struct part){ line, { shown_name(callee) } });
-	gatherer->callees.at[index].call.period += via->cost.self.period;
+	index = add_call(gatherer, line, shown_name(callee), via->cost.self.period);
 	if (via->end)
 		add_end(gatherer, index, library_end_name(via->end), via->cost.self.period);
 }
@@ -108,6 +126,42 @@ static int by_line_cost(const void *left, const void *right)
 	return order ? order : ORDER(a->line, b->line);
 }
 
+static void add_all(struct gatherer *gatherer, const struct profile *profile,
+		    const struct event *event)
+{
+	vec_each_ptr(row, &profile->byown) {
+		uint32_t index = row->cost.event == event && row->cost.self.period
+					 ? line_index(gatherer, row->file, row->line)
+					 : NO_INDEX;
+
+		if (index != NO_INDEX)
+			gatherer->lines.at[index].period += row->cost.self.period;
+	}
+	vec_each_ptr(via, &profile->byvia)
+		if (via->cost.event == event && via->cost.self.period)
+			add_via(gatherer, via);
+}
+
+/* Threads that only wait are left out, or their sum would bury the rest. Waits stand for calls. */
+static void add_busy_pools(struct gatherer *gatherer, const struct profile *profile,
+			   const struct event *event)
+{
+	vec_each_ptr(row, &profile->bypool) {
+		uint32_t line;
+
+		if (row->cost.event != event || row->pool->role == POOL_WAITING)
+			continue;
+		line = line_index(gatherer, row->file, row->line);
+		gatherer->lines.at[line].period += row->cost.self.period;
+		if (row->state != STATE_RUNNING)
+			add_call(gatherer, line,
+				 intern_printf("waiting %s%s",
+					       row->state == STATE_BLOCKED ? "in " : "",
+					       wait_name(row)),
+				 row->cost.self.period);
+	}
+}
+
 struct own_lines own_lines_gather(const struct profile *profile, const struct event *event,
 				  struct own_line *unowned)
 {
@@ -115,17 +169,8 @@ struct own_lines own_lines_gather(const struct profile *profile, const struct ev
 	struct own_lines *lines = &gatherer.lines;
 
 	line_index(&gatherer, NULL, NONE);
-	vec_each_ptr(row, &profile->byown) {
-		uint32_t index = row->cost.event == event && row->cost.self.period
-					 ? line_index(&gatherer, row->file, row->line)
-					 : NO_INDEX;
-
-		if (index != NO_INDEX)
-			lines->at[index].period += row->cost.self.period;
-	}
-	vec_each_ptr(via, &profile->byvia)
-		if (via->cost.event == event && via->cost.self.period)
-			add_via(&gatherer, via);
+	(text_is(event->name, WALL_NAME) && profile->bypool.len ? add_busy_pools : add_all)(
+		&gatherer, profile, event);
 	keep_largest_calls(&gatherer);
 	*unowned = lines->at[0];
 	lines->at[0] = lines->at[--lines->len];

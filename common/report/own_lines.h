@@ -39,5 +39,7 @@ struct own_lines own_lines_gather(const struct profile *profile, const struct ev
 const char *own_line_calls(const struct own_line *line, uint64_t whole, size_t room);
 /* What to call the function in which a call ends up. */
 const char *library_end_name(const struct func *end);
+/* The call in which the row waits, or "for a CPU". */
+const char *wait_name(const struct bypool *row);
 /* ", mostly in memcmp (43.2%)", or "" if no end stands out. */
 const char *library_call_ending(const struct library_call *call, uint64_t whole, size_t name_room);

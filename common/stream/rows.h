@@ -12,7 +12,8 @@
 #define UNKNOWN_NAME "[unknown]"
 #define OTHER_NAME "[other]"
 #define IDLE_NAME "(idle)"
-/* The event of --wall; the DSO and the leaves of its waits; and the same for what no sample shows. */
+/* The event of --wall; the DSO and the leaves of its waits; and the same for what no sample shows.
+ */
 #define WALL_NAME "wall"
 #define WAITING_NAME "[waiting]"
 #define BLOCKED_NAME "[blocked]"
@@ -59,6 +60,7 @@ enum row_kind {
 	ROW_SELECT,
 	ROW_MEMBER,
 	ROW_OWN,
+	ROW_POOL,
 	ROW_TOTAL,
 	ROW_BYDSO,
 	ROW_BYFILE,
@@ -70,6 +72,8 @@ enum row_kind {
 	ROW_BYVIA,
 	ROW_BYCALL,
 	ROW_BYADDR,
+	ROW_BYTHREAD,
+	ROW_BYPOOL,
 	ROW_FOCUS,
 	ROW_INSIDE,
 	ROW_EDGE,
@@ -349,6 +353,37 @@ struct byaddr {
 	const char *function;
 	const struct addr *addr;
 	const struct func *func;
+};
+
+enum pool_role { POOL_MAIN, POOL_WORKING, POOL_WAITING };
+
+struct thread_pool {
+	struct key key;
+	const char *name;
+	uint64_t threads;
+	enum pool_role role;
+};
+
+struct bythread {
+	struct cost cost;
+	const char *name;
+	uint64_t pid, tid;
+	const struct thread *thread;
+	const struct thread_pool *pool;
+	uint64_t waiting; /* of its period */
+};
+
+enum activity { STATE_RUNNING, STATE_BLOCKED, STATE_RUNNABLE };
+
+/* A pool's cost on one own line, in one state. */
+struct bypool {
+	struct cost cost;
+	const char *file;
+	uint64_t line;
+	enum activity state;
+	const char *end_name;
+	const struct thread_pool *pool;
+	const struct func *end;
 };
 
 struct gap {

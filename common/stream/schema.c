@@ -27,6 +27,8 @@ static const char *const address_words[] = { "offset", "vaddr",  "kernel", "modu
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
 static const char *const role_words[] = { "function", "holder", "callee", NULL };
 static const char *const owner_words[] = { "library", "user", "kernel", "idle", "waiting", NULL };
+static const char *const pool_words[] = { "main", "working", "waiting", NULL };
+static const char *const state_words[] = { "running", "blocked", "runnable", NULL };
 static const char *const edge_words[] = { "into", "from", "inside", NULL };
 const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
 static const char *const outcome_words[] = { "-", "unchanged", "slower", "faster", NULL };
@@ -258,6 +260,33 @@ static const struct column byaddr_columns[] = {
 	REF(byaddr, func, "func_id", ROW_FUNC),
 };
 
+static const struct column thread_pool_columns[] = {
+	ID,
+	NAME(thread_pool, name, "name"),
+	NUMBER(thread_pool, threads, "threads"),
+	WORD(thread_pool, role, "role", pool_words),
+};
+
+static const struct column bythread_columns[] = {
+	COST,
+	NAME_OPT(bythread, name, "name"),
+	NUMBER_OPT(bythread, pid, "pid"),
+	NUMBER_OPT(bythread, tid, "tid"),
+	REF_OPT(bythread, thread, "thread_id", ROW_THREAD),
+	REF_OPT(bythread, pool, "pool_id", ROW_POOL),
+	NUMBER_OPT(bythread, waiting, "waiting"),
+};
+
+static const struct column bypool_columns[] = {
+	COST,
+	NAME_OPT(bypool, file, "file"),
+	NUMBER_OPT(bypool, line, "line"),
+	WORD(bypool, state, "state", state_words),
+	NAME_OPT(bypool, end_name, "end"),
+	REF(bypool, pool, "pool_id", ROW_POOL),
+	REF_OPT(bypool, end, "end_id", ROW_FUNC),
+};
+
 static const struct column focus_columns[] = {
 	COST,
 	WORD(focus, role, "role", role_words),
@@ -438,6 +467,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_SELECT] = PLAIN(select, PERIODAGG, 2),
 	[ROW_MEMBER] = PLAIN(member, PERIODAGG, 3),
 	[ROW_OWN] = PLAIN(own, PERIODAGG, 2),
+	[ROW_POOL] = { "pool", SHAPE(thread_pool, PERIODAGG, 4), 0 },
 	[ROW_TOTAL] = PLAIN(total, PERIODAGG, 5),
 	[ROW_BYDSO] = PLAIN(bydso, PERIODAGG, COST_COLUMNS + 2),
 	[ROW_BYFILE] = PLAIN(byfile, PERIODAGG, COST_COLUMNS + 1),
@@ -449,6 +479,8 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_BYVIA] = PLAIN(byvia, PERIODAGG, COST_COLUMNS + 7),
 	[ROW_BYCALL] = PLAIN(bycall, PERIODAGG, COST_COLUMNS + 7),
 	[ROW_BYADDR] = PLAIN(byaddr, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_BYTHREAD] = PLAIN(bythread, PERIODAGG, COST_COLUMNS + 4),
+	[ROW_BYPOOL] = PLAIN(bypool, PERIODAGG, COST_COLUMNS + 6),
 	[ROW_FOCUS] = PLAIN(focus, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_INSIDE] = PLAIN(inside, PERIODAGG, COST_COLUMNS + 3),
 	[ROW_EDGE] = PLAIN(edge, PERIODAGG, COST_COLUMNS + 8),

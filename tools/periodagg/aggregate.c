@@ -3,6 +3,7 @@
 #include "common/cost/load.h"
 #include "common/cost/tally_rows.h"
 #include "common/cost/target.h"
+#include "common/cost/thread_rows.h"
 #include "common/cost/via.h"
 #include "common/cost/zoom_rows.h"
 #include "common/io/progress.h"
@@ -49,6 +50,7 @@ static int keep_pieces(struct aggregate *aggregate, const struct row *row,
 		bool clipped = piece.amount.period != sample->amount.period;
 
 		pass_sample(aggregate, row, renamed || clipped ? &piece : NULL);
+		threads_weigh(&aggregate->threads, &piece, refs);
 		if (profile_weigh(profile, row, refs, piece.amount) < 0)
 			return -1;
 	}
@@ -165,11 +167,13 @@ static void write_costs(struct aggregate *aggregate)
 {
 	const struct profile *profile = &aggregate->profile;
 	const struct row_sink sink = { write_row, &aggregate->out };
+	struct pools pools;
 	struct tally tally;
 
 	vec_each_ptr(select, &profile->selects)
 		row_write(&aggregate->out, ROW_SELECT, select);
 	decisions_put(profile, sink);
+	pools_put(&pools, &aggregate->threads, &aggregate->zoom, sink);
 	/* The next stage can read the locs while we add up. */
 	out_flush(&aggregate->out);
 	tally_open(&tally, profile);
@@ -183,10 +187,12 @@ static void write_costs(struct aggregate *aggregate)
 		tally_sum(&tally, &aggregate->zoom, event);
 		tally_rows_put(&tally, sink);
 		via_rows_put(&aggregate->zoom, event, sink);
+		thread_rows_put(&pools, &aggregate->threads, &aggregate->zoom, event, sink);
 		zoom_rows_put(&aggregate->zoom, event, sink);
 		unframed_write(&aggregate->zoom, event, &aggregate->out);
 	}
 	tally_release(&tally);
+	pools_release(&pools);
 }
 
 static int pass_if_kept(void *context, const struct row *row, const struct sample *sample,
@@ -260,6 +266,7 @@ int aggregate_run(struct aggregate *aggregate, struct stream *in)
 void aggregate_release(struct aggregate *aggregate)
 {
 	selection_release(&aggregate->selection);
+	threads_release(&aggregate->threads);
 	zoom_release(&aggregate->zoom);
 	spool_release(&aggregate->spool);
 	spool_release(&aggregate->undecided);

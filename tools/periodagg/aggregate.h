@@ -1,6 +1,7 @@
 /* periodagg's pass over the stream: which rows go on, and which samples count. */
 #pragma once
 
+#include "common/cost/threads.h"
 #include "common/cost/zoom.h"
 #include "selection.h"
 
@@ -16,6 +17,7 @@ struct aggregate {
 	struct out out;
 	struct profile profile;
 	VEC(struct amount) all; /* by event index: before selection */
+	struct threads threads;
 	struct zoom zoom;
 	struct out spool;     /* a focus needs the loc rows, which come after the samples */
 	struct out undecided; /* the samples that wait for the origin of --time */

@@ -2,6 +2,7 @@
 
 #include "common/cost/naming.h"
 #include "common/report/findings.h"
+#include "common/report/pool_lines.h"
 
 enum { CONTEXT_LINES = 2, LINES_OPENED = 3 };
 /* In percent of the event. */
@@ -49,11 +50,12 @@ static void add_excerpt(const struct report *report, struct excerpts *excerpts, 
 	vec_add(excerpts, excerpt);
 }
 
-static bool is_opened(const struct report *report, size_t index, uint64_t period)
+static bool is_opened(const struct report *report, const struct findings *findings, size_t index,
+		      uint64_t period)
 {
 	return report->top || !index ||
 	       (index < LINES_OPENED &&
-		percent(period, report->profile->totals.at[0]->selected.period) >= OPENED_MIN);
+		percent(period, findings->total->selected.period) >= OPENED_MIN);
 }
 
 static int by_function_and_line(const void *left, const void *right)
@@ -68,12 +70,13 @@ static struct excerpts gather_excerpts(const struct report *report, const struct
 	struct excerpts excerpts = { 0 };
 
 	for (size_t i = 0;
-	     i < findings->own.len && is_opened(report, i, findings->own.at[i].period); i++)
+	     i < findings->own.len && is_opened(report, findings, i, findings->own.at[i].period);
+	     i++)
 		add_excerpt(report, &excerpts, findings->own.at[i].file, findings->own.at[i].line);
 	for (size_t i = 0; i < findings->lines.len; i++) {
 		const struct byline *row = (const struct byline *)findings->lines.at[i];
 
-		if (is_opened(report, i, row->cost.self.period))
+		if (is_opened(report, findings, i, row->cost.self.period))
 			add_excerpt(report, &excerpts, row->file, row->line);
 	}
 	vec_sort(&excerpts, by_function_and_line);
@@ -120,8 +123,9 @@ static void write_next_steps(struct report *report, const struct findings *findi
 
 void write_excerpts(struct report *report)
 {
-	struct findings findings =
-		findings_gather(report->profile, report->profile->totals.at[0], report->top);
+	const struct total *wall = wall_total(report->profile);
+	struct findings findings = findings_gather(
+		report->profile, wall ? wall : report->profile->totals.at[0], report->top);
 	struct excerpts excerpts = gather_excerpts(report, &findings);
 
 	/* Where cost has no lines, as in minified code, the functions are all there is to show. */

@@ -2,6 +2,8 @@
 
 #include "common/io/path.h"
 #include "common/report/notes.h"
+#include "common/report/pool_lines.h"
+#include "thread_tables.h"
 
 enum { NAME_ROOM_MAX = 60, NAME_ROOM_MIN = 16, PLACE_ROOM_MAX = 32, CALLS_COLUMN_MIN = 12 };
 
@@ -51,17 +53,31 @@ void write_notes(struct report *report)
 	vec_release(&notes);
 }
 
+static void write_headline(struct report *report, const struct total *total)
+{
+	put(&report->screen, BOLD, findings_title(report->profile, total));
+	put(&report->screen, PLAIN, ": ");
+	put_wrapped(&report->screen, PLAIN, findings_headline(report->profile, total));
+	end_line(&report->screen);
+}
+
+/* Wall time includes the CPU event's samples, and its tables show both. */
+static bool is_within_wall(const struct profile *profile, const struct total *total)
+{
+	return wall_total(profile) && total != wall_total(profile) &&
+	       text_is(total->event->unit, "ns");
+}
+
 void write_overview(struct report *report)
 {
 	const struct profile *profile = report->profile;
 
 	write_selection(report);
-	vec_each_ptr(total, &profile->totals) {
-		put(&report->screen, BOLD, findings_title(profile, total));
-		put(&report->screen, PLAIN, ": ");
-		put_wrapped(&report->screen, PLAIN, findings_headline(profile, total));
-		end_line(&report->screen);
-	}
+	if (wall_total(profile))
+		write_headline(report, wall_total(profile));
+	vec_each_ptr(total, &profile->totals)
+		if (total != wall_total(profile) && !is_within_wall(profile, total))
+			write_headline(report, total);
 }
 
 static void put_titles(const struct tables *tables, const char *heading, const char *columns)
@@ -233,25 +249,39 @@ static void write_event(struct report *report, const struct total *total, bool w
 				 report_whole(report, total),
 				 is_plain ? NULL : report_whole_name(report, total->event->name) };
 	const struct findings *findings = &tables.findings;
+	bool has_own_table = findings->own.len && !is_within_wall(profile, total);
 
-	if (findings->own.len)
+	if (has_own_table)
 		write_own_lines(&tables);
 	else if (findings->functions.len)
 		write_functions(&tables);
 	if (with_notes)
 		write_notes(report);
-	if (findings->own.len && findings->functions.len)
+	if (!is_within_wall(profile, total))
+		write_threads(report, total);
+	if (has_own_table && findings->functions.len)
 		write_functions(&tables);
 	if (findings->lines.len)
 		write_lines(&tables);
 	if (findings->libraries.len)
 		write_libraries(&tables);
-	write_gaps(report, total);
+	if (!is_within_wall(profile, total))
+		write_gaps(report, total);
 	findings_release(&tables.findings);
 }
 
 void write_rankings(struct report *report, bool with_notes)
 {
+	const struct total *wall = wall_total(report->profile);
+
+	if (wall) {
+		write_wall(report, wall);
+		if (with_notes)
+			write_notes(report);
+		write_gaps(report, wall);
+	}
 	vec_each_ptr(total, &report->profile->totals)
-		write_event(report, total, with_notes && total == report->profile->totals.at[0]);
+		if (total != wall)
+			write_event(report, total,
+				    with_notes && !wall && total == report->profile->totals.at[0]);
 }

@@ -1,0 +1,170 @@
+#include "common/cost/census.h"
+
+#include "common/cost/pools.h"
+#include "common/cost/via.h"
+
+/* A thread only waits if it runs for less of its own time than this, and of the busiest one's. */
+enum { OWN_TIME_PARTS = 100, BUSIEST_PARTS = 50 };
+/* A thread with less of all the work does not matter. */
+enum { MATTERS_PARTS = 100 };
+
+/* A thread through all its names, or a process. */
+struct task {
+	const struct sampled_thread *last;
+	uint64_t running, waiting;
+	uint32_t process; /* an index */
+};
+
+struct census {
+	VEC(struct task) tasks, processes;
+	struct table task_keys, process_keys;
+	VEC(uint32_t) task_of; /* by sampled thread */
+	uint64_t busiest, all_running;
+};
+
+static const struct repeat *run_of(const struct sampled_thread *thread)
+{
+	return thread->row ? thread->row->run : NULL;
+}
+
+static void enrol(struct census *census, const struct sampled_thread *thread)
+{
+	const uint64_t key[] = { pointer_key(thread->row ? thread->row->host : NULL),
+				 pointer_key(run_of(thread)), thread->pid, thread->tid,
+				 thread->tid == NONE ? pointer_key(thread->row) : 0 };
+	uint32_t process = table_intern(&census->process_keys, key, 3 * sizeof(*key)),
+		 index = table_intern(&census->task_keys, key, sizeof(key));
+	struct task *task;
+
+	vec_extend(&census->processes, process + 1);
+	vec_extend(&census->tasks, index + 1);
+	task = &census->tasks.at[index];
+	if (!task->last || !task->last->row ||
+	    (thread->row && thread->row->key.index > task->last->row->key.index))
+		task->last = thread;
+	task->process = process;
+	census->processes.at[process].last = thread;
+	vec_add(&census->task_of, index);
+}
+
+/* Wall time if there is any; otherwise samples, which can be added across events. */
+static void count_time(struct census *census, const struct threads *threads,
+		       const struct zoom *zoom, const struct event *wall)
+{
+	vec_each(entry, &threads->weights) {
+		const struct weight *weight = &entry->weight;
+		struct task *task = &census->tasks.at[census->task_of.at[entry->thread]];
+		uint64_t time = wall ? weight->amount.period : weight->amount.count;
+
+		if (!zoom_counts(zoom, weight, wall ? wall : weight->event))
+			continue;
+		if (stack_state(zoom->profile, weight->stack) != STATE_RUNNING) {
+			task->waiting += time;
+			continue;
+		}
+		task->running += time;
+		census->processes.at[task->process].running += time;
+		census->all_running += time;
+		census->busiest = MAX(census->busiest, task->running);
+	}
+}
+
+/* By run, with 0 for none: the process that worked most, rather than a shell that started it. */
+static uint32_t *main_processes(const struct census *census, size_t runs)
+{
+	uint32_t *mains = xcalloc(runs + 1, sizeof(*mains));
+
+	memset(mains, 0xff, (runs + 1) * sizeof(*mains));
+	vec_each(process, &census->processes) {
+		uint32_t *main =
+			&mains[run_of(process->last) ? run_of(process->last)->key.index + 1 : 0];
+
+		if (*main == NO_INDEX || process->running > census->processes.at[*main].running)
+			*main = (uint32_t)(process - census->processes.at);
+	}
+	return mains;
+}
+
+static enum pool_role role_of(const struct census *census, const struct task *task,
+			      const uint32_t *mains)
+{
+	const struct repeat *run = run_of(task->last);
+
+	if (task->last->tid != NONE && task->last->tid == task->last->pid &&
+	    task->process == mains[run ? run->key.index + 1 : 0])
+		return POOL_MAIN;
+	return task->running < task->waiting / OWN_TIME_PARTS &&
+			       task->running < census->busiest / BUSIEST_PARTS
+		       ? POOL_WAITING
+		       : POOL_WORKING;
+}
+
+static uint32_t join_pool(struct pools *pools, struct table *keys, const struct task *task,
+			  enum pool_role role)
+{
+	const char *name = task->last->row ? task->last->row->name : NULL;
+	const uint64_t key[] = { pointer_key(pool_name(name)), role };
+	uint32_t index = table_intern(keys, key, sizeof(key));
+
+	if (index == pools->all.len)
+		vec_add(&pools->all,
+			(struct thread_pool){
+				{ index + 1, index }, text_or(name, pool_name(name)), 0, role });
+	/* A pool goes by its threads' own name as long as they have but one. */
+	if (name && pools->all.at[index].name != name)
+		pools->all.at[index].name = pool_name(name);
+	pools->all.at[index].threads++;
+	return index;
+}
+
+static void group(struct pools *pools, const struct census *census, size_t runs)
+{
+	uint32_t *mains = main_processes(census, runs),
+		 *of_task = xcalloc(census->tasks.len, sizeof(*of_task));
+	struct table keys = { 0 };
+	size_t mattering = 0;
+
+	vec_each(task, &census->tasks) {
+		of_task[task - census->tasks.at] =
+			task->running || task->waiting
+				? join_pool(pools, &keys, task, role_of(census, task, mains))
+				: NO_INDEX;
+		mattering += task->running > census->all_running / MATTERS_PARTS;
+	}
+	pools->by_line |= mattering > MAX(runs, 1);
+	pools->of_thread = xcalloc(census->task_of.len, sizeof(*pools->of_thread));
+	for (size_t i = 0; i < census->task_of.len; i++)
+		pools->of_thread[i] = of_task[census->task_of.at[i]];
+	table_release(&keys);
+	free(of_task);
+	free(mains);
+}
+
+void pools_put(struct pools *pools, const struct threads *threads, const struct zoom *zoom,
+	       struct row_sink sink)
+{
+	const struct event *wall = NULL;
+	struct census census = { 0 };
+
+	vec_each_ptr(event, &zoom->profile->events)
+		if (text_is(event->name, WALL_NAME) && amount_any(zoom_amount(zoom, event)))
+			wall = event;
+	*pools = (struct pools){ .by_line = wall != NULL };
+	vec_each(thread, &threads->all)
+		enrol(&census, thread);
+	count_time(&census, threads, zoom, wall);
+	group(pools, &census, zoom->profile->runs.len);
+	vec_each(pool, &pools->all)
+		sink_put(sink, ROW_POOL, pool);
+	vec_release(&census.tasks);
+	vec_release(&census.processes);
+	vec_release(&census.task_of);
+	table_release(&census.task_keys);
+	table_release(&census.process_keys);
+}
+
+void pools_release(struct pools *pools)
+{
+	vec_release(&pools->all);
+	free(pools->of_thread);
+}

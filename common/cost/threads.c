@@ -1,0 +1,62 @@
+#include "common/cost/threads.h"
+
+static uint32_t thread_index(struct threads *threads, const struct sampled_thread *thread)
+{
+	uint32_t index = table_intern(&threads->thread_keys, thread, sizeof(*thread));
+
+	if (index == threads->all.len)
+		vec_add(&threads->all, *thread);
+	return index;
+}
+
+static bool is_for(const struct threads *threads, const struct thread_weight *weight,
+		   const struct event *event, const struct sampled_thread *thread)
+{
+	return weight->weight.event == event &&
+	       memcmp(&threads->all.at[weight->thread], thread, sizeof(*thread)) == 0;
+}
+
+static uint32_t add_weight(struct threads *threads, const struct sample_refs *refs, uint32_t thread)
+{
+	vec_add(&threads->weights, (struct thread_weight){ { refs->event, refs->stack }, thread });
+	return (uint32_t)threads->weights.len;
+}
+
+static uint32_t find_weight(struct threads *threads, const struct sample_refs *refs,
+			    uint32_t thread)
+{
+	const uint32_t key[] = { refs->event->key.index, refs->stack->key.index, thread };
+	uint32_t index = table_intern(&threads->weight_keys, key, sizeof(key));
+
+	if (index == threads->keyed.len)
+		vec_add(&threads->keyed, add_weight(threads, refs, thread));
+	return threads->keyed.at[index];
+}
+
+/* Most stacks have one event and thread, so a stack's first weight goes without hashing. */
+void threads_weigh(struct threads *threads, const struct sample *sample,
+		   const struct sample_refs *refs)
+{
+	const struct sampled_thread thread = { refs->thread, sample->pid, sample->tid };
+	uint32_t stack = refs->stack->key.index, weight;
+
+	if (stack >= threads->first_weights.len)
+		vec_extend(&threads->first_weights, stack + 1);
+	weight = threads->first_weights.at[stack];
+	if (!weight)
+		weight = threads->first_weights.at[stack] =
+			add_weight(threads, refs, thread_index(threads, &thread));
+	else if (!is_for(threads, &threads->weights.at[weight - 1], refs->event, &thread))
+		weight = find_weight(threads, refs, thread_index(threads, &thread));
+	amount_add(&threads->weights.at[weight - 1].weight.amount, sample->amount);
+}
+
+void threads_release(struct threads *threads)
+{
+	vec_release(&threads->all);
+	vec_release(&threads->weights);
+	vec_release(&threads->keyed);
+	vec_release(&threads->first_weights);
+	table_release(&threads->thread_keys);
+	table_release(&threads->weight_keys);
+}

@@ -522,8 +522,9 @@ const char *word_text(const char *const *words, unsigned word)
 
 bool meta_is_count(const char *key)
 {
-	static const char *const counts[] = { "lost_samples", "lost_records", "throttled",
-					      "unwound_stacks", "cut_stacks" };
+	static const char *const counts[] = { "lost_samples",     "lost_records", "throttled",
+					      "unwound_stacks",   "cut_stacks",   "elapsed",
+					      "unpaired_switches" };
 
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		if (strcmp(key, counts[i]) == 0)

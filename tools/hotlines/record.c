@@ -62,6 +62,15 @@ static void prefer_frame_pointers_for_go(struct request *request, const char *pa
 	binary_close(program);
 }
 
+static void add_wall_events(struct strings *args)
+{
+	static const char *const words[] = { "-e", "cpu-clock", "-e", "context-switches/period=1/",
+					     "--switch-events" };
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		vec_add(args, words[i]);
+}
+
 void record_plan(struct stage *recorder, struct request *request, const struct strings *command)
 {
 	const char *seconds = request_take(request, "for");
@@ -70,6 +79,8 @@ void record_plan(struct stage *recorder, struct request *request, const struct s
 	recorder->program = PERF;
 	vec_add(args, "record");
 	request_pass_on(request, PERF, args);
+	if (request_take(request, "wall"))
+		add_wall_events(args);
 	prefer_frame_pointers_for_go(request, program_to_record(request, command), args);
 	/* perf drops the kernel's samples by itself, but still asks for the kernel's frames. */
 	if (is_forbidden(false))

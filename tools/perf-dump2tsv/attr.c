@@ -5,13 +5,19 @@
 #include "common/base/cursor.h"
 #include "common/stream/eventname.h"
 
-enum { SOFTWARE_TASK_CLOCK = 1, SOFTWARE_DUMMY = 9, SOFTWARE_BPF_OUTPUT = 10 };
+enum {
+	SOFTWARE_TASK_CLOCK = 1,
+	SOFTWARE_SWITCHES = 3,
+	SOFTWARE_DUMMY = 9,
+	SOFTWARE_BPF_OUTPUT = 10
+};
 enum {
 	FLAG_INHERIT = 1 << 1,
 	FLAG_NO_KERNEL = 1 << 5,
 	FLAG_FREQUENCY = 1 << 10,
 	FLAG_PRECISE = 3 << 15,
-	FLAG_ID_ALL = 1 << 18
+	FLAG_ID_ALL = 1 << 18,
+	FLAG_SWITCH_RECORDS = 1 << 26
 };
 
 struct attr attr_decode(struct str bytes)
@@ -30,6 +36,7 @@ struct attr attr_decode(struct str bytes)
 		.inherits = flags & FLAG_INHERIT,
 		.precise = flags & FLAG_PRECISE,
 		.user_only = flags & FLAG_NO_KERNEL,
+		.has_switch_records = flags & FLAG_SWITCH_RECORDS,
 		.decoded = true,
 	};
 }
@@ -118,17 +125,28 @@ bool attr_is_off_cpu(const struct attr *attr)
 	       text_is(attr->name, OFF_CPU_EVENT);
 }
 
-static struct event_traits traits_of(const struct attr *attr)
+bool attr_is_clock(const struct attr *attr)
 {
-	bool is_clock = attr->type == TYPE_SOFTWARE && attr->config <= SOFTWARE_TASK_CLOCK;
 	bool has_periods = (attr->fields & (HAS_PERIOD | HAS_READ)) || attr->interval != NONE;
 
+	return attr->type == TYPE_SOFTWARE && attr->config <= SOFTWARE_TASK_CLOCK && has_periods;
+}
+
+bool attr_is_switch(const struct attr *attr)
+{
+	if (attr->type == TYPE_TRACEPOINT)
+		return str_starts(interned_bytes(attr->name), "sched:sched_switch");
+	return attr->type == TYPE_SOFTWARE && attr->config == SOFTWARE_SWITCHES;
+}
+
+static struct event_traits traits_of(const struct attr *attr)
+{
 	if (!attr->decoded)
 		return (struct event_traits){ eventname_counts_nanoseconds(attr->name),
 					      eventname_is_user_only(attr->name) };
 	if (attr_is_off_cpu(attr))
 		return (struct event_traits){ .nanoseconds = true };
-	return (struct event_traits){ is_clock && has_periods,
+	return (struct event_traits){ attr_is_clock(attr),
 				      attr->user_only && attr->type != TYPE_TRACEPOINT };
 }
 
@@ -145,7 +163,8 @@ struct str attr_spelling(struct attrs *attrs, struct attr *attr, struct recordin
 	while (attrs->announced < attrs->all.len) {
 		struct attr *next = attrs->all.at[attrs->announced++];
 
-		if (next->type != TYPE_SOFTWARE || next->config != SOFTWARE_DUMMY)
+		if (!next->hidden &&
+		    (next->type != TYPE_SOFTWARE || next->config != SOFTWARE_DUMMY))
 			announce(next, recording);
 	}
 	if (!attr->spelling.at)

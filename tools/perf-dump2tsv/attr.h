@@ -33,6 +33,8 @@ struct attr {
 	uint64_t interval; /* NONE when sampling by frequency */
 	uint64_t fields, read_format, branch_type, user_regs;
 	bool ids_everywhere, inherits, precise, user_only;
+	bool has_switch_records;
+	bool hidden;         /* it gets no event row */
 	bool decoded;        /* from a perf_event_attr; otherwise only the name can be relied on */
 	const char *name;    /* or NULL */
 	struct str spelling; /* once its event row is written */
@@ -50,6 +52,10 @@ struct attr *attrs_add(struct attrs *attrs, struct attr attr);
 struct attr attr_decode(struct str bytes);
 /* True for the event of perf record --off-cpu. */
 bool attr_is_off_cpu(const struct attr *attr);
+/* True if its periods are nanoseconds on a CPU. */
+bool attr_is_clock(const struct attr *attr);
+/* True if it is sampled as a thread leaves its CPU. */
+bool attr_is_switch(const struct attr *attr);
 void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id);
 /* NULL for an id that no event has. */
 struct attr *attrs_find(const struct attrs *attrs, uint64_t id);

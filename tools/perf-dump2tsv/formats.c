@@ -37,6 +37,11 @@ static int read_recording(struct recording *recording, struct profile_file *file
 {
 	int rc;
 
+	if (recording->options->wall &&
+	    (file->format == FORMAT_DUMP || file->format == FORMAT_TEXT))
+		return msg_error("%s: --wall does not read a recording's text; give the perf.data "
+				 "that it was printed from",
+				 recording->name);
 	progress_begin("reading", "samples");
 	if (file->format == FORMAT_PERF)
 		rc = perf_read(recording, file);

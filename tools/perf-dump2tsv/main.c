@@ -17,6 +17,8 @@ int main(int argc, char **argv)
 		  OPTION_LIST, &reader.perf_maps },
 		{ "fold", NULL, "sum repeated samples early, for addrcollect --fold to finish",
 		  OPTION_FLAG, &reader.fold },
+		{ "wall", NULL, "add the event wall: each thread's time on a CPU and waiting",
+		  OPTION_FLAG, &reader.wall },
 		{ "identify", NULL, "only print what each input is, such as native or stream",
 		  OPTION_FLAG, &identify },
 		{ "any", NULL, "take one input of any kind: a JavaScript profile or a stream too",

@@ -54,7 +54,7 @@ struct reader_options {
 	struct finder finder;
 	struct kallsyms kallsyms; /* from --kallsyms */
 	struct strings perf_maps;
-	bool fold;
+	bool fold, wall;
 };
 
 struct recording {

@@ -203,7 +203,9 @@ static int conclude(struct perf *perf)
 
 	vec_each(stack, &perf->stacks.known)
 		perf_write_repeats(perf, stack);
+	wall_finish(perf);
 	deferred_finish(perf);
+	recording_count(recording, "elapsed", perf->last_time - perf->first_time);
 	if (perf->unknown_records && report_unknown_records(perf) < 0)
 		return -1;
 	if (!recording->samples && perf->has_hardware_trace)
@@ -237,6 +239,7 @@ int perf_read(struct recording *recording, struct profile_file *file)
 	buf_release(&perf.expanded);
 	buf_release(&perf.joined);
 	deferred_release(&perf.deferred);
+	wall_release(&perf.wall);
 	sorter_release(&perf.sorter);
 	stack_cache_release(&perf.stacks);
 	machine_release(&perf.machine);

@@ -85,6 +85,10 @@ static int take_record(struct perf *perf, struct str bytes, uint64_t offset)
 		return perf_tool_record(perf, &record);
 	if (!perf_time_of(perf, &record, &time))
 		return perf_deliver(perf, bytes, offset);
+	if (is_real_time(time)) {
+		perf->first_time = perf->first_time ? MIN(perf->first_time, time) : time;
+		perf->last_time = MAX(perf->last_time, time);
+	}
 	return sorter_add(&perf->sorter, time, bytes, offset);
 }
 

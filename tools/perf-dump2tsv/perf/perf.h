@@ -10,6 +10,7 @@
  *   sample.c    a sample's fields
  *   deferred.c  samples that wait for their user callers
  *   stack.c     its frames (also unwind.c)
+ *   wall.c      under --wall, the time between samples (see wall.h)
  */
 #pragma once
 
@@ -18,16 +19,20 @@
 #include "common/stream/profile_file.h"
 #include "tools/perf-dump2tsv/attr.h"
 #include "unwind.h"
+#include "wall.h"
 
 enum record_type {
 	RECORD_MMAP = 1,
 	RECORD_LOST = 2,
 	RECORD_COMM = 3,
+	RECORD_EXIT = 4,
 	RECORD_THROTTLE = 5,
 	RECORD_FORK = 7,
 	RECORD_SAMPLE = 9,
 	RECORD_MMAP2 = 10,
 	RECORD_LOST_SAMPLES = 13,
+	RECORD_SWITCH = 14,
+	RECORD_SWITCH_CPU_WIDE = 15,
 	RECORD_KSYMBOL = 17,
 	RECORD_DEFERRED_CHAIN = 22,
 	RECORD_LAST_OF_KERNEL = 22,
@@ -38,6 +43,7 @@ enum record_type {
 	RECORD_BUILD_ID = 67,
 	RECORD_FINISHED_ROUND = 68,
 	RECORD_AUXTRACE = 71,
+	RECORD_THREAD_MAP = 73,
 	RECORD_EVENT_UPDATE = 78,
 	RECORD_FEATURE = 80,
 	RECORD_COMPRESSED = 81,
@@ -49,6 +55,7 @@ enum record_type {
 };
 
 enum { RECORD_HEADER_BYTES = 8, BRANCH_BYTES = 24 };
+enum { MISC_EXEC = 1 << 13 };
 /* No ordinary record has room for more; this leaves room for unwound frames after them. */
 enum { CHAIN_MAX_ENTRIES = 8192 };
 
@@ -103,6 +110,8 @@ struct perf {
 	struct sorter sorter;
 	struct stack_cache stacks;
 	struct deferred deferred;
+	struct wall wall;
+	uint64_t first_time, last_time; /* of the records so far; 0 before any */
 	uint64_t unknown_records;
 	uint32_t unknown_type; /* of the last of them */
 	bool piped, unfinished, directory, has_hardware_trace;
@@ -155,9 +164,19 @@ static inline size_t words_of(uint64_t fields, uint64_t which)
 struct attr *perf_attr_of(const struct perf *perf, const struct record *record);
 /* False if the record tells no time. */
 bool perf_time_of(const struct perf *perf, const struct record *record, uint64_t *time);
+/* The recorder gives time 0 to what existed before it began, and --off-cpu this to its sums. */
+#define OFF_CPU_SUM_TIME (UINT64_MAX << 32)
+
+static inline bool is_real_time(uint64_t time)
+{
+	return time && time < OFF_CPU_SUM_TIME;
+}
+
 /* The trailer of a record that is no sample, which starts with the pid and tid if it has them. */
 struct str perf_trailer(const struct attr *attr, const struct record *record);
 int perf_sample(struct perf *perf, const struct record *record);
+/* How the event's callers were found, for the meta row. */
+const char *perf_stack_method(const struct attr *attr);
 /* The sample's spelled-out stack, valid until the next call. */
 struct known_stack *perf_stack(struct perf *perf, const struct perf_sample *sample);
 /* Writes the samples that a stack has been holding back. */
@@ -170,6 +189,15 @@ void deferred_read_chain(struct perf *perf, const struct record *record, struct 
 /* Writes the samples whose callers never came, with a warning. */
 void deferred_finish(struct perf *perf);
 void deferred_release(struct deferred *deferred);
+
+/* Sees each of the kernel's records before the machine does. */
+int wall_read_record(struct perf *perf, const struct record *record);
+void wall_read_thread_map(struct perf *perf, struct cursor *cursor);
+/* `attr` and `period` differ from the sample's own where it carries a group's counters. */
+void wall_read_sample(struct perf *perf, const struct perf_sample *sample, const struct attr *attr,
+		      uint64_t period, struct str frames);
+void wall_finish(struct perf *perf);
+void wall_release(struct wall *wall);
 
 void hiperf_read_files(struct perf *perf, struct cursor *cursor);
 void hiperf_read_stacks(struct perf *perf, struct cursor *cursor);

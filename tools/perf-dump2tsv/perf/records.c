@@ -4,7 +4,6 @@
 #include "perf.h"
 
 enum { MISC_DATA_MAP = 1 << 13, MISC_MADE_UP_FORK = 1 << 13, MISC_MAP_BUILD_ID = 1 << 14 };
-enum { MISC_EXEC = 1 << 13 };
 enum { PROT_EXECUTE = 4, PROT_SIMPLEPERF_JIT = 0x4000 };
 
 static struct file_id file_id_of(struct str identity)
@@ -88,6 +87,8 @@ int perf_deliver(void *context, struct str bytes, uint64_t offset)
 	struct cursor cursor = cursor_over(record.body);
 	struct perf *perf = context;
 
+	if (perf->recording->options->wall && wall_read_record(perf, &record) < 0)
+		return -1;
 	switch (record.type) {
 	case RECORD_SAMPLE:
 		return perf_sample(perf, &record);

@@ -139,11 +139,14 @@ static void write_counter_samples(struct perf *perf, const struct perf_sample *s
 						     ? sample->tid
 						     : 0 };
 		uint32_t index = table_intern(&perf->counter_keys, key, sizeof(key));
+		uint64_t rise;
 
 		vec_extend(&perf->counter_values, index + 1);
-		if (attr && value > perf->counter_values.at[index])
-			write_sample(perf, sample, attr, value - perf->counter_values.at[index],
-				     frames);
+		rise = value - MIN(value, perf->counter_values.at[index]);
+		if (attr && rise && perf->wall.begun)
+			wall_read_sample(perf, sample, attr, rise, frames);
+		if (attr && rise && !attr->hidden)
+			write_sample(perf, sample, attr, rise, frames);
 		perf->counter_values.at[index] = value;
 	}
 }
@@ -169,7 +172,7 @@ static bool hold_back(struct perf *perf, const struct perf_sample *sample,
 	return false;
 }
 
-static const char *stack_method(const struct attr *attr)
+const char *perf_stack_method(const struct attr *attr)
 {
 	if (attr->fields & HAS_USER_STACK)
 		return "dwarf";
@@ -197,13 +200,18 @@ int perf_sample(struct perf *perf, const struct record *record)
 	    cursor.left.len == sizeof(sample.stack_id))
 		sample.stack_id = cursor_u64(&cursor);
 	if (!perf->recording->stacks)
-		perf->recording->stacks = stack_method(sample.attr);
+		perf->recording->stacks = perf_stack_method(sample.attr);
 	take_cookie(&sample);
 	stack = perf_stack(perf, &sample);
-	if (sample.counters.len)
+	if (sample.counters.len) {
 		write_counter_samples(perf, &sample, stack->spelling);
-	else if (!perf->recording->options->fold || sample.deferred ||
-		 !hold_back(perf, &sample, stack))
+		return 0;
+	}
+	if (perf->wall.begun)
+		wall_read_sample(perf, &sample, sample.attr, sample.period, stack->spelling);
+	if (sample.attr->hidden)
+		return 0;
+	if (!perf->recording->options->fold || sample.deferred || !hold_back(perf, &sample, stack))
 		write_sample(perf, &sample, sample.attr, sample.period, stack->spelling);
 	return 0;
 }

@@ -46,6 +46,8 @@ int perf_tool_record(struct perf *perf, const struct record *record)
 		read_event_type(perf, &cursor);
 	else if (record->type == RECORD_EVENT_UPDATE)
 		read_event_update(perf, &cursor);
+	else if (record->type == RECORD_THREAD_MAP && perf->recording->options->wall)
+		wall_read_thread_map(perf, &cursor);
 	else if (record->type == RECORD_BUILD_ID)
 		perf_build_id(perf, record->misc, record->body);
 	perf->has_hardware_trace |= record->type == RECORD_AUXTRACE;

@@ -301,7 +301,7 @@ page_options() {
 	done | tr -s ' ' | sort -u >helped
 	change=$(sed -n '/^CHANGE is$/{n;s/^.Ar \(.*\) \.$/\1/p}' "$MAN/hotlines-tsv.5")
 	sed -n '/^\.Sh ROWS/,/^\.Sh EXAMPLES/s/^\.It Li\( .* Ar \)/\1/p' "$MAN/hotlines-tsv.5" |
-		sed "s/ No / /; s/ Ar / /; s/CHANGE/$change/" | same_rows helped -
+		sed "s/ No / /g; s/ Ar / /g; s/CHANGE/$change/; s/INTERVAL/adjusted margin/" | same_rows helped -
 }
 
 @test "hotlines(7) explains every reason for a gap" {

@@ -73,7 +73,7 @@ stream() {
 			Time of 2 threads worker-* (summed)
 			 CPU waiting
 			 200 ms 50.0 ms app.c:7 crunch(); for a CPU
-			Threads that only wait (summed, each with its longest line)
+			Threads that only wait (summed)
 			 CPU waiting
 			 - 56.00 s 40 threads worker-* app.c:8 cond_wait(&c); futex
 		END
@@ -89,4 +89,9 @@ stream() {
 @test "a number within a thread's name is no counter" {
 	stream cpu-clock | sed 's/worker-2\t/C1 Compiler0\t/; s/worker-3\t/C2 Compiler0\t/' | periodagg |
 		pick pool 3,4,5 | rows_are 'app 1 main' 'C1 Compiler0 1 working' 'C2 Compiler0 1 working'
+}
+
+@test "a line where one of the idle threads waits is shown too" {
+	stream wall | sed '/^sample.*\t43$/s/@5/@2/' | periodagg | srcannot 2>/dev/null | totext |
+		sed -n '/^Threads that only/,/^$/p' | has -E '1.40 s +app.c:3 +usleep'
 }

@@ -9,7 +9,13 @@ enum {
 	TEXT_ROOM_MAX = 60,
 	WAIT_ROOM = 20
 };
-enum { POOLS_OPENED = 3, POOLS_LISTED = 6, LINES_SHOWN = 6 };
+enum {
+	POOLS_OPENED = 3,
+	POOLS_LISTED = 6,
+	LINES_SHOWN = 6,
+	WAITS_SHOWN = 3,
+	THREAD_PARTS_SHOWN = 4
+};
 /* In percent of a pool's time, and of all the work. */
 #define LINE_SHOWN_MIN 2.0
 #define POOL_MATTERS_MIN 5.0
@@ -150,7 +156,10 @@ static void write_list(struct report *report, const struct total *total,
 		else
 			put_rough_share(&report->screen, pools[i].running + pools[i].waiting,
 					report_whole(report, total));
-		put_cell(&report->screen, PLAIN, pool_title(report->profile, pools[i].pool),
+		put_cell(&report->screen, PLAIN,
+			 i && pools[i].pool == pools[i - 1].pool
+				 ? ""
+				 : pool_title(report->profile, pools[i].pool),
 			 columns.title);
 		write_place(report, pools[i].lines.at, columns);
 	}
@@ -158,6 +167,29 @@ static void write_list(struct report *report, const struct total *total,
 		return;
 	put_format(&report->screen, DIM, "  and %zu more; see --top", count - listed);
 	end_line(&report->screen);
+}
+
+/* One thread that sleeps while it holds a lock must not vanish among forty idle namesakes. */
+static void write_waiting(struct report *report, const struct total *total,
+			  const struct pool_lines *pools, size_t count)
+{
+	struct pool_list rows = { 0 };
+
+	for (const struct pool_lines *pool = pools; pool < pools + count; pool++) {
+		uint64_t least = pool->waiting / MAX(pool->pool->threads, 1) / THREAD_PARTS_SHOWN;
+
+		for (size_t i = 0; i < MIN(pool->lines.len, WAITS_SHOWN); i++) {
+			struct pool_line *line = &pool->lines.at[i];
+
+			if (!i || line->waiting >= least)
+				vec_add(&rows, (struct pool_lines){ pool->pool,
+								    line->running,
+								    line->waiting,
+								    { line, 1 } });
+		}
+	}
+	write_list(report, total, rows.at, rows.len, true);
+	vec_release(&rows);
 }
 
 void write_wall(struct report *report, const struct total *total)
@@ -174,9 +206,8 @@ void write_wall(struct report *report, const struct total *total)
 		write_list(report, total, list.at + opened, working - opened, true);
 	}
 	if (list.len > working) {
-		write_time_titles(report, "Threads that only wait",
-				  "summed, each with its longest line");
-		write_list(report, total, list.at + working, list.len - working, true);
+		write_time_titles(report, "Threads that only wait", "summed");
+		write_waiting(report, total, list.at + working, list.len - working);
 	}
 	pool_list_release(&list);
 }

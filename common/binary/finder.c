@@ -27,7 +27,9 @@ static enum debug_value debug_value(const struct binary *binary)
 {
 	if (!binary || !binary->has_lines)
 		return binary && binary->has_symtab ? ONLY_SYMBOLS : NO_SYMBOLS;
-	return !binary->has_units ? LINES_WITHOUT_UNITS : binary->has_zstd ? LINES_IN_ZSTD : ALL_LINES;
+	return !binary->has_units ? LINES_WITHOUT_UNITS
+	       : binary->has_zstd ? LINES_IN_ZSTD
+				  : ALL_LINES;
 }
 
 static bool is_complete(const struct search *search)
@@ -329,7 +331,7 @@ bool dso_has_file(const struct dso *dso)
 {
 	return dso->addresses != ADDRESS_JIT && dso->addresses != ADDRESS_SCRIPT &&
 	       dso->addresses != ADDRESS_NONE && !word_is_foreign(dso->addresses) &&
-	       !text_is(dso->path, UNKNOWN_NAME);
+	       !text_is(dso->path, UNKNOWN_NAME) && !dso_names_time(dso);
 }
 
 struct found finder_find(struct finder *finder, const struct dso *dso, const char *build_id)

@@ -81,7 +81,8 @@ static struct address_subjects list_address(struct subjects *subjects, const str
 
 	list(subjects, ROW_BYDSO, inner, inner->addr->dso, 0);
 	list(subjects, ROW_BYADDR, of.outer, inner->addr, 0);
-	if ((inner->line == NONE && inner->func->owner != OWNER_IDLE) ||
+	if ((inner->line == NONE && inner->func->owner != OWNER_IDLE &&
+	     inner->func->owner != OWNER_WAITING) ||
 	    reason_has_line(inner->reason))
 		list(subjects, ROW_GAP, inner, inner->addr->dso, inner->reason);
 	for (const struct loc *loc = inner; loc; loc = loc->outer) {

@@ -36,6 +36,16 @@ static const char *gap_advice(const struct dso *dso, enum reason reason)
 	case REASON_MINIFIED:
 		return "line ticks have no column, so minified code has cost by function only; "
 		       "profile a build that is not minified";
+	case REASON_NO_STACK:
+		return "nothing tells where these waits were; if that is so for all, record as "
+		       "root "
+		       "or with kernel.perf_event_paranoid at 1; otherwise they began before the "
+		       "recording or the thread did, or their records were lost";
+	case REASON_UNSAMPLED:
+		return "the threads ran, but no sample covers this time; for the kernel's, record "
+		       "as "
+		       "root or with kernel.perf_event_paranoid at 1; for short threads, raise "
+		       "--freq";
 	default:
 		return "run symbatch again where the binary is, or give its folder with --sym-dir";
 	}
@@ -103,6 +113,9 @@ static void put_subject(struct row_sink sink, const struct subject *subject, str
 					   func->name, loc->addr, func });
 		break;
 	case ROW_GAP:
+		/* This frame is never the leaf: it stands above waits, which are no gap. */
+		if (reason == REASON_NO_STACK)
+			cost.self = cost.inlined = cost.total;
 		sink_put(sink, ROW_GAP,
 			 &(struct gap){ cost, reason, dso->path,
 					intern_text(gap_advice(dso, reason)), STAGE_PERIODAGG,

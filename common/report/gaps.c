@@ -12,11 +12,12 @@ uint64_t gaps_reached(const struct profile *profile, const struct total *total)
 
 	vec_each_ptr(gap, &profile->gaps)
 		if (gap->cost.event == total->event && gap_hides_source(gap) &&
-		    !(gap->dso && dso_is_builtin(gap->dso)))
+		    gap->reason != REASON_NO_STACK && !(gap->dso && dso_is_builtin(gap->dso)))
 			reached -= MIN(reached, gap->cost.self.period);
-	/* No builtin has a line, but idle time is among them and is in no gap. */
+	/* Builtins and waits have no line, though idle time and waits are in no gap. */
 	vec_each_ptr(cost, &profile->bydso)
-		if (cost->cost.event == total->event && (!cost->dso || dso_is_builtin(cost->dso)))
+		if (cost->cost.event == total->event && (!cost->dso || dso_is_builtin(cost->dso) ||
+							 text_is(cost->dso->path, WAITING_NAME)))
 			reached -= MIN(reached, cost->cost.self.period);
 	return reached;
 }
@@ -161,6 +162,7 @@ static bool is_in_the_way(const struct gap_group *group, bool libraries_wanted)
 
 	/* Of the rest, these may be anyone's code, or are a failure of what was asked for. */
 	return group->hides_own || libraries_wanted || gap->reason == REASON_NO_MAPPING ||
+	       gap->reason == REASON_NO_STACK || gap->reason == REASON_UNSAMPLED ||
 	       gap->reason == REASON_HELPER_FAILED || word_is_foreign(gap->reason) ||
 	       gap->stage == STAGE_ASMANNOT;
 }

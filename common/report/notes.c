@@ -29,6 +29,32 @@ static void note_losses(const struct profile *profile, struct strings *notes)
 					     throttled));
 }
 
+/* From this many a second, taking a stack at each is a noticeable part of the run. */
+#define SWITCH_RATE_NOTED 20000
+
+static void note_switches(const struct profile *profile, struct strings *notes)
+{
+	uint64_t unpaired = profile_meta_count(profile, "unpaired_switches"),
+		 samples = profile_meta_count(profile, "switch_samples"),
+		 elapsed = profile_meta_count(profile, "elapsed");
+	double rate = elapsed ? (double)samples * 1e9 / (double)elapsed : 0;
+
+	if (unpaired)
+		vec_add(notes,
+			intern_printf(
+				"%" PRIu64 " context switches lack their other half, so the time "
+				"around them is under " NO_STACK_NAME " and may hold some "
+				"running; record with --call-graph fp, or a larger buffer (-m)",
+				unpaired));
+	if (rate >= SWITCH_RATE_NOTED && samples >= SWITCH_RATE_NOTED / 10)
+		vec_add(notes,
+			intern_printf(
+				"a stack was taken at each of %.0f context switches a second, "
+				"which slows the program; compare its elapsed time with a run "
+				"without --wall",
+				rate));
+}
+
 static void note_cut_stacks(const struct profile *profile, struct strings *notes)
 {
 	static const char *const causes[][2] = {
@@ -168,6 +194,7 @@ struct strings notes_on_recording(const struct profile *profile)
 	note_hybrid(profile, &notes);
 	note_user_only(profile, &notes);
 	note_losses(profile, &notes);
+	note_switches(profile, &notes);
 	note_cut_stacks(profile, &notes);
 	vec_each_ptr(total, &profile->totals)
 		note_unframed(profile, total, &notes);

@@ -50,6 +50,8 @@ const char *reason_phrase(enum reason reason)
 		[REASON_NO_CODE] = "no disassembly",
 		[REASON_FOLDED] = "folded functions",
 		[REASON_NO_DWO] = "no .dwo file",
+		[REASON_NO_STACK] = "waits with no stack",
+		[REASON_UNSAMPLED] = "running, not sampled",
 	};
 
 	return word_is_foreign(reason) ? word_text(reason_words, reason) : phrases[reason];

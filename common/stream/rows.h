@@ -152,6 +152,12 @@ struct dso {
 	bool left_out;         /* by --dso */
 };
 
+/* Its functions are no code, but names for parts of wall-clock time. */
+static inline bool dso_names_time(const struct dso *dso)
+{
+	return text_is(dso->path, WAITING_NAME) || text_is(dso->path, UNRECORDED_NAME);
+}
+
 struct sym {
 	const struct dso *dso;
 	uint64_t start, size;
@@ -195,6 +201,8 @@ enum reason {
 	REASON_NO_CODE,
 	REASON_FOLDED,
 	REASON_NO_DWO,
+	REASON_NO_STACK,
+	REASON_UNSAMPLED,
 };
 
 /* These doubt the function, and leave the line. */

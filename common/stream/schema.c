@@ -19,6 +19,8 @@ const char *const reason_words[] = { "-",
 				     "no-code",
 				     "folded",
 				     "no-dwo",
+				     "no-stack",
+				     "unsampled",
 				     NULL };
 const char *const file_state_words[] = { "ok",      "verified", "newer",   "short",  "differs",
 					 "missing", "rebuilt",  "shifted", "edited", NULL };
@@ -522,9 +524,9 @@ const char *word_text(const char *const *words, unsigned word)
 
 bool meta_is_count(const char *key)
 {
-	static const char *const counts[] = { "lost_samples",     "lost_records", "throttled",
-					      "unwound_stacks",   "cut_stacks",   "elapsed",
-					      "unpaired_switches" };
+	static const char *const counts[] = { "lost_samples",      "lost_records",  "throttled",
+					      "unwound_stacks",    "cut_stacks",    "elapsed",
+					      "unpaired_switches", "switch_samples" };
 
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		if (strcmp(key, counts[i]) == 0)

@@ -97,6 +97,8 @@ void advice_judge(const struct batch *batch, struct job *job)
 	const struct found *files = &job->image.files;
 	const struct binary *lines = image_lines(&job->image);
 
+	if (dso_names_time(dso))
+		return;
 	if (dso->addresses == ADDRESS_JIT)
 		set(&job->bin, REASON_NO_LINE_TABLE,
 		    "JIT code has names only, from perf-PID.map (node --perf-basic-prof; "

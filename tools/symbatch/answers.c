@@ -43,6 +43,10 @@ static void add_loc(struct batch *batch, struct loc loc, const struct func *func
 
 static enum reason reason_for_no_chain(const struct job *job, const char *function)
 {
+	if (dso_names_time(job->image.dso))
+		return text_is(function, NO_STACK_NAME)    ? REASON_NO_STACK
+		       : text_is(function, UNSAMPLED_NAME) ? REASON_UNSAMPLED
+							   : REASON_NONE;
 	if (job->bin.reason)
 		return job->bin.reason;
 	if (job->questions && symbolizer_failure(job->symbolizer))

@@ -205,6 +205,7 @@ void wall_read_sample(struct perf *perf, const struct perf_sample *sample, const
 		wall_write_running(perf, row, &stack);
 	if (!attr->hidden || !is_timed)
 		return;
+	wall->switch_samples++;
 	if (life)
 		life_keep_stack(life, &stack);
 	if (!wall->has_switch_records)
@@ -221,6 +222,7 @@ void wall_finish(struct perf *perf)
 		vec_each_ptr(life, &wall->lives)
 			life_end(perf, life, perf->last_time);
 	wall_write_sums(perf);
+	recording_count(perf->recording, "switch_samples", wall->switch_samples);
 	if (wall->estimated)
 		recording_warn(perf->recording,
 			       "no record tells when %" PRIu64 " waits ended, so each is taken to "

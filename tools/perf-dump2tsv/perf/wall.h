@@ -43,7 +43,8 @@ struct wall {
 	const struct attr *clock;  /* or NULL */
 	uint64_t period;           /* of the clock's last sample */
 	uint64_t losses;           /* how often records were lost so far */
-	uint64_t estimated;        /* the waits whose end no record tells */
+	uint64_t switch_samples;
+	uint64_t estimated; /* the waits whose end no record tells */
 
 	struct numbering tids, kernel_tids;
 	VEC(struct life *) lives;

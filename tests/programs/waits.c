@@ -1,0 +1,85 @@
+/*
+ * Computes, sleeps, waits for a lock and reads a pipe. Prints how long each took by its own clock,
+ * so that a loaded machine changes both sides of a comparison.
+ */
+#include <pthread.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+/* libc has no frame pointers, so a stack that follows them skips libc's direct caller. */
+#define STEP static __attribute__((noinline)) void
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_barrier_t locked;
+static int ends[2];
+static volatile long sink;
+
+static long long now(clockid_t clock)
+{
+	struct timespec time;
+
+	clock_gettime(clock, &time);
+	return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+STEP compute(void)
+{
+	long long end = now(CLOCK_THREAD_CPUTIME_ID) + 200000000;
+
+	while (now(CLOCK_THREAD_CPUTIME_ID) < end)
+		for (int i = 0; i < 200000; i++)
+			sink += i;
+}
+
+STEP doze(void)
+{
+	sink += usleep(250000);
+}
+
+STEP take_lock(void)
+{
+	sink += pthread_mutex_lock(&lock);
+}
+
+STEP read_pipe(void)
+{
+	char byte;
+
+	sink += read(ends[0], &byte, 1);
+}
+
+static void *hold(void *unused)
+{
+	pthread_mutex_lock(&lock);
+	pthread_barrier_wait(&locked);
+	usleep(400000);
+	pthread_mutex_unlock(&lock);
+	usleep(200000);
+	sink += write(ends[1], "", 1);
+	return unused;
+}
+
+#define TIMED(step)                                                                                \
+	do {                                                                                       \
+		long long start = now(CLOCK_MONOTONIC);                                            \
+		step();                                                                            \
+		printf("line %d %lld\n", __LINE__, now(CLOCK_MONOTONIC) - start);                  \
+	} while (0)
+
+int main(void)
+{
+	pthread_t holder;
+
+	if (pipe(ends) || pthread_barrier_init(&locked, NULL, 2))
+		return 1;
+	TIMED(compute);
+	TIMED(doze);
+	if (pthread_create(&holder, NULL, hold, NULL))
+		return 1;
+	pthread_barrier_wait(&locked);
+	TIMED(take_lock);
+	TIMED(read_pipe);
+	pthread_join(holder, NULL);
+	return 0;
+}

@@ -186,6 +186,20 @@ traced() {
 	perf-dump2tsv run.data | addrcollect - run.tsv | pick meta 2,3 | has -x 'elapsed 1800'
 }
 
+@test "time that is both sampled and inside a wait counts once" {
+	{
+		start $WITH_RECORDS
+		switch $IN 7 1000
+		sample $CLOCK 7 1100 0xa 100
+		sample $CLOCK 7 1130 0xa 100
+		sample $CLOCK 7 1160 0xa 100
+		sleeps 7 1160 0xb
+		switch $IN 7 2160
+	} >run.data
+	# The samples are 140 ahead of the running time, and chance explains one period of that.
+	perf-dump2tsv --wall run.data | wall_rows | grep blocked | rows_are '7 960 1160 [blocked];b'
+}
+
 @test "waits that are open at either end stop at the recording's ends" {
 	{
 		start $WITH_RECORDS
@@ -278,8 +292,11 @@ traced() {
 		{ last[$1] = end = $2; asleep[$1] = $3 ~ /sched/ }
 		END { for (tid in first) printf "life %d %.0f\n", tid, (asleep[tid] ? end : last[tid]) - first[tid] }' |
 		sort -k3nr | sed -n 1p >told
-	perf-dump2tsv --wall "$file" 2>err | wall_rows | agrees life 1 2
-	grep -q 'record with --switch-events' err
+	perf-dump2tsv --wall "$file" | wall_rows >rows
+	agrees life 1 2 <rows
+	# Each switch sample but a last one begins a wait with a stack.
+	switches=$(perf-dump2tsv "$file" | grep -c $'^sample\tsched')
+	(($(grep -E '\[(blocked|runnable)\]' rows | grep -vc 'no stack') >= switches - 1))
 }
 
 @test "--wall refuses what has no switches, and says how to record" {

@@ -115,7 +115,7 @@ static void put_subject(struct row_sink sink, const struct subject *subject, str
 	case ROW_GAP:
 		/* This frame is never the leaf: it stands above waits, which are no gap. */
 		if (reason == REASON_NO_STACK)
-			cost.self = cost.inlined = cost.total;
+			cost.self = cost.total;
 		sink_put(sink, ROW_GAP,
 			 &(struct gap){ cost, reason, dso->path,
 					intern_text(gap_advice(dso, reason)), STAGE_PERIODAGG,

@@ -213,6 +213,11 @@ static int conclude(struct perf *perf)
 			"%s: this is a hardware trace with no ordinary samples, which we do not "
 			"decode; make samples of it with perf inject --itrace=i100usg --strip",
 			recording->name);
+	if (!recording->samples && recording->options->wall)
+		return msg_error(
+			"%s: no thread ran or woke during the recording, so nothing tells "
+			"where or how long they waited; record for longer, or from the start",
+			recording->name);
 	if (recording->samples && perf->unfinished)
 		recording_warn(recording, "the recording is unfinished (its recorder was killed, "
 					  "or it was cut short) and is read as far as it goes; the "

@@ -64,6 +64,18 @@ static bool is_known(uint32_t type)
 	       (type >= RECORD_FIRST_OF_TOOL && type <= RECORD_LAST_OF_TOOL);
 }
 
+static void extend_span(struct perf *perf, uint32_t type, uint64_t time)
+{
+	/* Other recorders make up records of maps and threads with times far outside the run. */
+	bool is_trusted = perf->recording->recorder == RECORDER_PERF || type == RECORD_SAMPLE ||
+			  type == RECORD_SWITCH || type == RECORD_SWITCH_CPU_WIDE;
+
+	if (!is_trusted || !is_real_time(time))
+		return;
+	perf->first_time = perf->first_time ? MIN(perf->first_time, time) : time;
+	perf->last_time = MAX(perf->last_time, time);
+}
+
 /* Takes one whole record that is not compressed. */
 static int take_record(struct perf *perf, struct str bytes, uint64_t offset)
 {
@@ -85,10 +97,7 @@ static int take_record(struct perf *perf, struct str bytes, uint64_t offset)
 		return perf_tool_record(perf, &record);
 	if (!perf_time_of(perf, &record, &time))
 		return perf_deliver(perf, bytes, offset);
-	if (is_real_time(time)) {
-		perf->first_time = perf->first_time ? MIN(perf->first_time, time) : time;
-		perf->last_time = MAX(perf->last_time, time);
-	}
+	extend_span(perf, record.type, time);
 	return sorter_add(&perf->sorter, time, bytes, offset);
 }
 

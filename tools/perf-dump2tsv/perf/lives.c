@@ -4,7 +4,7 @@
  */
 #include "perf.h"
 
-enum { DEFAULT_PERIOD = 1000000 };
+enum { DEFAULT_PERIOD = 1000000, LONGEST_SWITCH = 20000 }; /* in nanoseconds */
 /* A thread is known to switch often after this many waits; this many times their mean is rare. */
 enum { MANY_WAITS = 16, RARE_LENGTH = 10 };
 
@@ -84,10 +84,24 @@ static void forget_stack(struct perf *perf, struct life *life)
 	life->runnable = false;
 }
 
+/*
+ * The switch itself lies inside the wait that its records mark, yet the clock samples it too. So
+ * where a thread's samples outgrow its running time, its waits give that much back.
+ */
+static uint64_t sampled_part(const struct wall *wall, const struct life *life, uint64_t length)
+{
+	uint64_t surplus = life->covered - MIN(life->covered, life->ran + wall->period);
+
+	return MIN(surplus, MIN(length / 2, LONGEST_SWITCH));
+}
+
 static void end_wait(struct perf *perf, struct life *life, uint64_t time)
 {
 	uint64_t length = time - MIN(time, life->last);
+	uint64_t sampled = sampled_part(&perf->wall, life, length);
 
+	life->ran += sampled;
+	length -= sampled;
 	life->stack.frames = buf_view(&life->frames);
 	if (length)
 		wall_write_wait(perf, row_of(life, life->last, length), life->runnable,

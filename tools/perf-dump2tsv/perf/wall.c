@@ -57,7 +57,7 @@ static void read_switch(struct perf *perf, const struct record *record, uint64_t
 		life_switch_in(perf, life, time);
 }
 
-/* A fork, an exit or a name. One without a time describes a thread that was there before. */
+/* A fork, an exit or a name. One from outside the run describes a thread that was there before. */
 static void read_task(struct perf *perf, const struct record *record, uint64_t time)
 {
 	struct cursor cursor = cursor_over(record->body);
@@ -67,7 +67,8 @@ static void read_task(struct perf *perf, const struct record *record, uint64_t t
 	cursor_take(&cursor, record->type == RECORD_COMM ? 0 : 4); /* the parent */
 	tid = cursor_task_id(&cursor);
 	life = cursor.overrun ? NULL : life_of(&perf->wall, pid, tid);
-	if (!life || !perf->wall.begun || !is_real_time(time))
+	if (!life || !perf->wall.begun || !time || time < perf->first_time ||
+	    time > perf->last_time)
 		return;
 	if (record->type == RECORD_FORK) {
 		life_begin(perf, life, time);

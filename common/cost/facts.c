@@ -26,6 +26,14 @@ const struct total *profile_total(const struct profile *profile, const struct ev
 	return NULL;
 }
 
+const struct total *profile_wall(const struct profile *profile)
+{
+	vec_each_ptr(total, &profile->totals)
+		if (text_is(total->event->name, WALL_NAME))
+			return total;
+	return NULL;
+}
+
 const char *profile_embedded(const struct profile *profile, const char *file)
 {
 	vec_each_ptr(embed, &profile->embeds)

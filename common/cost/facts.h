@@ -13,3 +13,5 @@ const struct total *profile_total(const struct profile *profile, const struct ev
 const char *profile_embedded(const struct profile *profile, const char *file);
 /* True for a script whose file has changed since it ran. */
 bool dso_was_edited(const struct profile *profile, const struct dso *dso);
+/* The total of the event wall, or NULL. */
+const struct total *profile_wall(const struct profile *profile);

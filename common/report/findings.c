@@ -1,10 +1,12 @@
 #include "common/report/findings.h"
 
+#include "common/cost/facts.h"
 #include "common/cost/own.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
 #include "common/report/pool_lines.h"
 #include "common/report/units.h"
+#include "common/stream/eventname.h"
 
 /* Without --top, a list has rows down to a share of the event, within these bounds. */
 static const struct bounds {
@@ -165,12 +167,10 @@ static const char *amount_phrase(const struct profile *profile, const struct tot
 {
 	const char *amount = units_amount(total->event, total->selected.period),
 		   *event = total->event->name;
-	bool is_cpu =
-		str_starts(str_of(event), "cpu-clock") || str_starts(str_of(event), "task-clock");
 
 	if (findings_title(profile, total) == event)
 		return amount;
-	if (is_cpu && profile->totals.len == 1)
+	if (eventname_is_clock(event) && profile->totals.len == 1)
 		return intern_printf("%s of CPU", amount);
 	return intern_printf("%s %s%s", amount, is_digit(amount[strlen(amount) - 1]) ? "" : "of ",
 			     event);
@@ -210,6 +210,7 @@ static void add_owners(struct buf *text, const struct profile *profile, const st
 const char *findings_headline(const struct profile *profile, const struct total *total)
 {
 	const char *coverage = gaps_coverage(profile, total);
+	uint64_t elapsed = profile_meta_count(profile, "elapsed");
 	struct buf text = { 0 };
 
 	if (total == wall_total(profile) && pool_headline(profile, total))
@@ -220,6 +221,9 @@ const char *findings_headline(const struct profile *profile, const struct total 
 	if (total_is_partial(total) || profile->foci.len)
 		buf_printf(&text, ", %s of the whole",
 			   units_share(total->selected.period, total->all.period));
+	else if (elapsed && !profile_meta(profile, "sliced_by"))
+		buf_printf(&text, ", %s elapsed",
+			   units_amount(&(struct event){ .unit = "ns" }, elapsed));
 	add_owners(&text, profile, total);
 	if (*coverage)
 		buf_printf(&text, "; %s", coverage);

@@ -3,7 +3,13 @@
 #include <inttypes.h>
 
 #include "common/io/path.h"
+#include "common/report/units.h"
 #include "common/stream/eventname.h"
+
+/* A shorter run is mostly its own start and end. */
+enum { ELAPSED_MIN_NS = 250000000 };
+/* In a second. Each takes some microseconds to record. */
+enum { MANY_WAITS = 20000 };
 
 static void note_losses(const struct profile *profile, struct strings *notes)
 {
@@ -131,6 +137,43 @@ static void note_user_only(const struct profile *profile, struct strings *notes)
 	}
 }
 
+/* NONE if no event tells it. Cycles sampled at a frequency come as regularly as a clock. */
+static uint64_t cpu_time(const struct profile *profile)
+{
+	uint64_t frequency, time = NONE;
+
+	if (!str_to_dec(str_of(text_or(profile_meta(profile, "cycles_hz"), "")), &frequency))
+		frequency = 0;
+	vec_each_ptr(total, &profile->totals) {
+		if (eventname_is_clock(total->event->name))
+			return total->all.period;
+		if (frequency && strstr(total->event->name, "cycles"))
+			time = (time == NONE ? 0 : time) +
+			       total->all.count * (1000000000 / frequency);
+	}
+	return time;
+}
+
+static void note_waiting(const struct profile *profile, struct strings *notes)
+{
+	uint64_t elapsed = profile_meta_count(profile, "elapsed");
+	const struct total *wall = profile_wall(profile);
+
+	if (!wall && elapsed >= ELAPSED_MIN_NS * MAX(profile->runs.len, 1) &&
+	    !profile_meta(profile, "sliced_by") && cpu_time(profile) < elapsed / 2)
+		vec_add(notes,
+			intern_text("the samples cover less than half of the elapsed time, so "
+				    "the program mostly waited; to see where, record with "
+				    "hotlines --wall"));
+	if (wall && elapsed && wall->all.count > MANY_WAITS / 10 &&
+	    (double)wall->all.count * 1e9 / (double)elapsed > MANY_WAITS)
+		vec_add(notes,
+			intern_printf(
+				"about %s waits a second were recorded, which slows the "
+				"program and swells its kernel time; --call-graph fp costs less",
+				units_number(wall->all.count * 1000000 / elapsed * 1000)));
+}
+
 static void note_hybrid(const struct profile *profile, struct strings *notes)
 {
 	struct numbering sums = { 0 };
@@ -191,6 +234,7 @@ struct strings notes_on_recording(const struct profile *profile)
 				intern_text("the recording has no call stacks, so total leaves "
 					    "out calls; record with --call-graph dwarf"));
 	}
+	note_waiting(profile, &notes);
 	note_hybrid(profile, &notes);
 	note_user_only(profile, &notes);
 	note_losses(profile, &notes);
@@ -211,20 +255,12 @@ struct strings notes_gather(const struct profile *profile)
 	return notes;
 }
 
-const struct event *export_wall(const struct profile *profile)
-{
-	vec_each_ptr(total, &profile->totals)
-		if (text_is(total->event->name, WALL_NAME) && amount_any(total->selected))
-			return total->event;
-	return NULL;
-}
-
 const struct event *export_event(const struct profile *profile, const char *format)
 {
 	const struct total *largest = profile->totals.at[0];
 
-	if (export_wall(profile))
-		return export_wall(profile);
+	if (profile_wall(profile))
+		return profile_wall(profile)->event;
 	/* Periods of different events cannot be compared; counts can. */
 	vec_each_ptr(total, &profile->totals)
 		if (total->selected.count > largest->selected.count)

@@ -12,5 +12,3 @@ const char *notes_selection(const struct profile *profile);
 /* The event for a format that holds one: that with the most samples. If there are others, it warns.
  */
 const struct event *export_event(const struct profile *profile, const char *format);
-/* The event of --wall, which the exports put before any other; or NULL. */
-const struct event *export_wall(const struct profile *profile);

@@ -114,10 +114,7 @@ const char *pool_title(const struct profile *profile, const struct thread_pool *
 
 const struct total *wall_total(const struct profile *profile)
 {
-	vec_each_ptr(total, &profile->totals)
-		if (text_is(total->event->name, WALL_NAME) && profile->bypool.len)
-			return total;
-	return NULL;
+	return profile->bypool.len ? profile_wall(profile) : NULL;
 }
 
 const char *pool_headline(const struct profile *profile, const struct total *total)

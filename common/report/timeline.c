@@ -1,5 +1,7 @@
 #include "common/report/timeline.h"
 
+#include "common/cost/time_range.h"
+
 /* A thread whose next sample is this many periods away has slept. */
 enum { SLEPT_AFTER = 3, LONE_SAMPLE_NS = 1000000 };
 
@@ -82,24 +84,16 @@ static uint64_t typical_interval(const struct intervals *intervals)
 	return LONE_SAMPLE_NS;
 }
 
-static bool is_wait(struct timeline *timeline, const struct moment *moment)
-{
-	if (!text_is(moment->event->name, WALL_NAME))
-		return false;
-	callpath_follow(&timeline->path, moment->stack);
-	return text_is(timeline->path.addrs.at[0]->dso->path, WAITING_NAME);
-}
-
 static int deliver(void *context, struct str record, uint64_t tag)
 {
-	struct timeline *timeline = context;
+	const struct timeline *timeline = context;
 	struct moment moment;
 
 	(void)tag;
 	memcpy(&moment, record.at, sizeof(moment));
 	if (moment.event != timeline->event)
 		return 0;
-	moment.is_wait = is_wait(timeline, &moment);
+	moment.is_wait = stack_is_wait(timeline->profile, moment.stack);
 	return timeline->visit(timeline->context, &moment);
 }
 
@@ -109,8 +103,7 @@ int timeline_play(struct timeline *timeline, const struct profile *profile,
 {
 	vec_extend(&timeline->intervals, event->key.index + 1);
 	timeline->event = event;
-	callpath_open(&timeline->path, profile);
-	timeline->path.every_dso = true;
+	timeline->profile = profile;
 	timeline->typical_interval = typical_interval(&timeline->intervals.at[event->key.index]);
 	timeline->exact = text_is(profile_meta(profile, "timing"), "exact");
 	timeline->visit = visit;
@@ -154,7 +147,6 @@ uint64_t timeline_count(const struct timeline *timeline, const struct event *eve
 void timeline_release(struct timeline *timeline)
 {
 	sorter_release(&timeline->sorter);
-	callpath_release(&timeline->path);
 	vec_each_ptr(track, &timeline->tracks)
 		free(track);
 	vec_release(&timeline->tracks);

@@ -47,7 +47,7 @@ struct timeline {
 
 	/* Set by timeline_play. */
 	const struct event *event;
-	struct callpath path;
+	const struct profile *profile;
 	uint64_t typical_interval;
 	bool exact;
 	int (*visit)(void *context, const struct moment *moment);

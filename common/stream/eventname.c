@@ -35,3 +35,8 @@ const char *eventname_on_all_cores(const char *name)
 	str_skip(&rest, ":");
 	return rest.len ? intern_printf("%s:%s", intern(event), intern(rest)) : intern(event);
 }
+
+bool eventname_is_clock(const char *name)
+{
+	return eventname_counts_nanoseconds(name) && !strstr(name, OFF_CPU_EVENT);
+}

@@ -14,3 +14,5 @@ bool eventname_is_user_only(const char *name);
 const char *eventname_on_all_cores(const char *name);
 
 #define OFF_CPU_EVENT "offcpu-time"
+/* Whether its periods are nanoseconds on a CPU. */
+bool eventname_is_clock(const char *name);

@@ -28,6 +28,7 @@ struct attr attr_decode(struct str bytes)
 		.type = number_at(bytes, 0, 4),
 		.config = word_at(bytes, 1),
 		.interval = flags & FLAG_FREQUENCY ? NONE : word_at(bytes, 2),
+		.frequency = flags & FLAG_FREQUENCY ? word_at(bytes, 2) : 0,
 		.fields = word_at(bytes, 3),
 		.read_format = word_at(bytes, 4),
 		.branch_type = word_at(bytes, 9),
@@ -155,6 +156,8 @@ static void announce(struct attr *attr, struct recording *recording)
 	if (!attr->name || !*attr->name)
 		attr->name = made_up_name(attr, recording->recorder == RECORDER_HIPERF);
 	attr->spelling = recording_event(recording, attr->name, attr->interval, traits_of(attr));
+	if (attr->frequency && strstr(attr->name, "cycles"))
+		meta_write(recording->out, "cycles_hz", intern_printf("%" PRIu64, attr->frequency));
 }
 
 struct str attr_spelling(struct attrs *attrs, struct attr *attr, struct recording *recording)

@@ -30,7 +30,8 @@ enum { BRANCH_CALL_STACK = 1 << 11, BRANCH_HW_INDEX = 1 << 17, BRANCH_COUNTERS =
 
 struct attr {
 	uint64_t type, config;
-	uint64_t interval; /* NONE when sampling by frequency */
+	uint64_t interval;  /* NONE when sampling by frequency */
+	uint64_t frequency; /* or else 0 */
 	uint64_t fields, read_format, branch_type, user_regs;
 	bool ids_everywhere, inherits, precise, user_only;
 	bool has_switch_records;

@@ -5,15 +5,23 @@
 
 enum format { FOLDED, CALLGRIND, PPROF, SYSTRACE };
 
+static int weigh_by_thread(void *threads, const struct row *row, const struct sample *sample,
+			   const struct sample_refs *refs)
+{
+	(void)row;
+	threads_weigh(threads, sample, refs);
+	return 0;
+}
+
 static int write_format(enum format format, struct out *out, const struct profile *profile,
-			struct timeline *timeline, const struct by_thread *by_thread)
+			struct timeline *timeline, const struct threads *threads)
 {
 	if (format == FOLDED)
 		write_folded(out, profile);
 	else if (format == CALLGRIND)
 		write_callgrind(out, profile);
 	else
-		return format == PPROF ? write_pprof(out, profile, by_thread)
+		return format == PPROF ? write_pprof(out, profile, threads)
 				       : write_systrace(out, profile, timeline);
 	return 0;
 }
@@ -34,25 +42,25 @@ int main(int argc, char **argv)
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct timeline timeline = { "systrace" };
-	struct by_thread by_thread = { 0 };
+	struct threads threads = { 0 };
 	const struct load load = { STAGE_SRCANNOT,
 				   .unused = format == CALLGRIND ? BREAKDOWNS & ~(KIND(ROW_BYSPOT) |
 										  KIND(ROW_BYCALL))
 								 : BREAKDOWNS,
 				   .needs_samples = format != CALLGRIND,
 				   .on_sample = format == SYSTRACE ? timeline_take
-						: format == PPROF  ? by_thread_take
+						: format == PPROF  ? weigh_by_thread
 								   : NULL,
-				   .context = format == SYSTRACE ? (void *)&timeline : &by_thread };
+				   .context = format == SYSTRACE ? (void *)&timeline : &threads };
 	struct out out = out_to_stdout();
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
 	if (rc == 0)
-		rc = write_format(format, &out, &profile, &timeline, &by_thread) < 0
+		rc = write_format(format, &out, &profile, &timeline, &threads) < 0
 			     ? -1
 			     : out_finish(&out);
-	by_thread_release(&by_thread);
+	threads_release(&threads);
 	timeline_release(&timeline);
 	profile_release(&profile);
 	out_release(&out);

@@ -3,7 +3,6 @@
 #include <zlib.h>
 
 #include "common/cost/own.h"
-#include "common/report/notes.h"
 #include "formats.h"
 
 /* The fields of a Profile. Those of its parts are numbered in the order written. */
@@ -105,9 +104,10 @@ static void put_label(struct writer *writer, const char *key, enum label_type ty
 	put_message(&writer->part, 3, &writer->inner);
 }
 
-static void put_sample(struct writer *writer, const struct thread_weight *sum, bool *located)
+static void put_sample(struct writer *writer, const struct weight *weight,
+		       const struct sampled_thread *thread, bool *located)
 {
-	const struct weight *weight = &sum->weight;
+	const char *name = thread->row ? thread->row->name : NULL;
 
 	callpath_follow(&writer->path, weight->stack);
 	vec_each_ptr(addr, &writer->path.addrs) {
@@ -122,9 +122,9 @@ static void put_sample(struct writer *writer, const struct thread_weight *sum, b
 		put_varint(&writer->inner,
 			   total->event == weight->event ? weight->amount.period : 0);
 	put_message(&writer->part, 2, &writer->inner);
-	put_label(writer, "thread", LABEL_TEXT, sum->name ? string_index(writer, sum->name) : NONE);
-	put_label(writer, "pid", LABEL_NUMBER, sum->pid);
-	put_label(writer, "tid", LABEL_NUMBER, sum->tid);
+	put_label(writer, "thread", LABEL_TEXT, name ? string_index(writer, name) : NONE);
+	put_label(writer, "pid", LABEL_NUMBER, thread->pid);
+	put_label(writer, "tid", LABEL_NUMBER, thread->tid);
 	put_message(&writer->whole, SAMPLE, &writer->part);
 }
 
@@ -142,11 +142,11 @@ static void put_functions(struct writer *writer)
 	}
 }
 
-static void put_profile(struct writer *writer, const struct by_thread *by_thread)
+static void put_profile(struct writer *writer, const struct threads *threads)
 {
 	const struct profile *profile = writer->profile;
 	const struct dso *program = main_executable(profile);
-	const struct event *wall = export_wall(profile);
+	const struct total *wall = profile_wall(profile);
 	bool *located = xcalloc(profile->addrs.len + 1, sizeof(*located));
 
 	string_index(writer, "");
@@ -158,11 +158,11 @@ static void put_profile(struct writer *writer, const struct by_thread *by_thread
 		put_message(&writer->whole, SAMPLE_TYPE, &writer->part);
 	}
 	put_number(&writer->whole, DEFAULT_SAMPLE_TYPE,
-		   string_index(writer, (wall ? wall : profile->totals.at[0]->event)->name));
+		   string_index(writer, (wall ? wall : profile->totals.at[0])->event->name));
 	if (program)
 		mapping_id(writer, program);
-	vec_each(sum, &by_thread->sums)
-		put_sample(writer, sum, located);
+	vec_each(sum, &threads->weights)
+		put_sample(writer, &sum->weight, &threads->all.at[sum->thread], located);
 	put_functions(writer);
 	for (uint32_t i = 0; i < table_count(&writer->strings); i++)
 		put_bytes(&writer->whole, STRING, table_key(&writer->strings, i));
@@ -188,7 +188,7 @@ static int put_gzipped(struct out *out, struct str bytes)
 				  : msg_error("zlib cannot pack the profile; select fewer samples");
 }
 
-int write_pprof(struct out *out, const struct profile *profile, const struct by_thread *by_thread)
+int write_pprof(struct out *out, const struct profile *profile, const struct threads *threads)
 {
 	struct writer writer = { profile };
 	int rc;
@@ -197,7 +197,7 @@ int write_pprof(struct out *out, const struct profile *profile, const struct by_
 		return msg_error("pprof is a binary format, and the output is a terminal; send it "
 				 "to a file");
 	callpath_open(&writer.path, profile);
-	put_profile(&writer, by_thread);
+	put_profile(&writer, threads);
 	rc = put_gzipped(out, buf_view(&writer.whole));
 	callpath_release(&writer.path);
 	buf_release(&writer.whole);

@@ -9,6 +9,7 @@
  *   own_pairs.c   which own line is which, and which of its calls
  *   listing.c     a focused function's source, as a diff
  *   runs.c        the costs of each repeated run
+ *   wall.c        the threads of the event wall
  *   measure.c     the changes and their noise (also noise.c and steady.c)
  *   compare.c     the rows
  *   gate.c        the limits

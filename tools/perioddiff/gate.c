@@ -25,12 +25,18 @@ static double growth(const struct diffall *all, int64_t change)
 	return percent((uint64_t)MAX(change, 0), MAX(all->change.old.period, 1));
 }
 
+static bool is_judged(const struct gate *gate, const struct diffall *all)
+{
+	return !gate->event || text_is(all->change.event->name, gate->event);
+}
+
 void gate_see_change(struct gate *gate, const struct diffall *all, struct change change,
 		     const char *what)
 {
 	double share = change.verdict == VERDICT_GREW ? growth(all, change.change) : 0;
 
-	if (gate->over_limit < 0 || share <= gate->over_limit || share <= gate->worst)
+	if (!is_judged(gate, all) || gate->over_limit < 0 || share <= gate->over_limit ||
+	    share <= gate->worst)
 		return;
 	gate->worst = share;
 	gate->over = intern_printf("%s: %s grew by %.2f%% of the old total", change.event->name,
@@ -59,8 +65,8 @@ void gate_see_whole(struct gate *gate, const struct diffall *all, const struct d
 	double share = growth(all, all->change.adjusted);
 
 	gate_see_change(gate, all, all->change, "the total");
-	if (gate->slower_limit < 0 || gate->slower || all->outcome != OUTCOME_SLOWER ||
-	    share <= gate->slower_limit)
+	if (!is_judged(gate, all) || gate->slower_limit < 0 || gate->slower ||
+	    all->outcome != OUTCOME_SLOWER || share <= gate->slower_limit)
 		return;
 	gate->slower =
 		intern_printf("%s: the program got slower by %.1f%%, past --fail-slower %g; %s",

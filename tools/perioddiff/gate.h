@@ -8,6 +8,7 @@ struct gate {
 	const char *over;                /* the worst growth past its limit, as a message */
 	double worst;
 	const char *slower; /* likewise, for the first event that got slower */
+	const char *event;  /* the only one that is judged, or NULL for all */
 };
 
 /* Exits on a value that is no percentage. NULL is no limit. */

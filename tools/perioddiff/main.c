@@ -134,6 +134,8 @@ static int run(struct diff *diff)
 		return msg_error("no event in common: the old stream has %s, the new one %s; "
 				 "record both with the same -e",
 				 events_of(old), events_of(new));
+	if (profile_wall(&old->profile) && profile_wall(&new->profile))
+		diff->gate.event = WALL_NAME;
 	stream_begin(&diff->out);
 	review(diff, old, "old", new);
 	review(diff, new, "new", old);

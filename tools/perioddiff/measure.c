@@ -33,11 +33,32 @@ static struct amount per_run(const struct side *side, struct amount sum)
 				divided(sum.count, side->runs.count) };
 }
 
+static uint64_t mean_total(const struct side *side)
+{
+	struct amount sum = { 0 };
+
+	vec_each(total, &side->runs.totals)
+		amount_add(&sum, *total);
+	return per_run(side, sum).period;
+}
+
+static struct amount as_sampled(const struct side *side, struct amount amount)
+{
+	return wall_as_sampled(&side->profile, side->total->event, amount);
+}
+
+/* Call it once the figures are taken, before the series is judged. */
+static void count_as_sampled(const struct diff *diff, struct amount *series)
+{
+	for (size_t run = 0; run < design_runs(diff->steady.design); run++)
+		series[run] = as_sampled(run < diff->old.runs.count ? &diff->old : &diff->new,
+					 series[run]);
+}
+
 /* By share, the new side is scaled to the old total. */
 static double scale_of(const struct diff *diff)
 {
-	uint64_t old = per_run(&diff->old, diff->old.total->selected).period,
-		 new = per_run(&diff->new, diff->new.total->selected).period;
+	uint64_t old = mean_total(&diff->old), new = mean_total(&diff->new);
 
 	return diff->by == BASIS_SHARE && new ? (double)old / (double)new : 1;
 }
@@ -66,10 +87,12 @@ static struct estimate by_sampling_alone(const struct diff *diff, const struct c
 {
 	double scale = scale_of(diff);
 
-	return (struct estimate){ (double)change->change,
-				  SAMPLING_DEVIATIONS *
-					  sqrt(noise_of_sampling(change->old) +
-					       scale * scale * noise_of_sampling(change->new)) };
+	return (struct estimate){
+		(double)change->change,
+		SAMPLING_DEVIATIONS *
+			sqrt(noise_of_sampling(as_sampled(&diff->old, change->old)) +
+			     scale * scale * noise_of_sampling(as_sampled(&diff->new, change->new)))
+	};
 }
 
 static bool has_repeats(const struct diff *diff)
@@ -82,6 +105,7 @@ static struct change change_in(const struct diff *diff, struct amount *series, b
 {
 	struct change change = measured(diff, series);
 
+	count_as_sampled(diff, series);
 	judge(&change, is_own || has_repeats(diff) ? noise_estimate(&diff->steady.for_lines, series)
 						   : by_sampling_alone(diff, &change));
 	/* Cost that lost its name on one side only seems to have moved. */
@@ -125,6 +149,7 @@ static void offer(struct diff *diff, struct compared rows)
 	struct amount *series = new_series(diff);
 
 	add_rows(diff, series, rows, false);
+	count_as_sampled(diff, series);
 	steady_offer(&diff->steady, series);
 	free(series);
 }
@@ -170,10 +195,20 @@ static bool totals_are_comparable(const struct diff *diff)
 	       (!total_is_partial(diff->old.total) && !total_is_partial(diff->new.total));
 }
 
+/* A selection is judged by its sum, since it may be spread over any number of threads. */
+static bool is_judged_by_longest_thread(const struct diff *diff)
+{
+	return diff->by == BASIS_PERIOD && diff->old.runs.longest.len &&
+	       diff->new.runs.longest.len && !total_is_partial(diff->old.total) &&
+	       !total_is_partial(diff->new.total);
+}
+
 struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 {
 	struct runs *old = &diff->old.runs, *new = &diff->new.runs;
 	struct amount *totals;
+	struct change change;
+	bool by_longest;
 	struct diffall all;
 
 	runs_sum(old, &diff->old.profile, diff->old.total);
@@ -181,19 +216,19 @@ struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 	steady_release(&diff->steady);
 	diff->steady.design = (struct design){ old->count, new->count };
 	totals = new_series(diff);
-	memcpy(totals, old->totals.at, old->count * sizeof(*totals));
-	memcpy(totals + old->count, new->totals.at, new->count * sizeof(*totals));
-	if (sides_are_comparable(diff))
+	by_longest = is_judged_by_longest_thread(diff);
+	memcpy(totals, by_longest ? old->longest.at : old->totals.at, old->count * sizeof(*totals));
+	memcpy(totals + old->count, by_longest ? new->longest.at : new->totals.at,
+	       new->count * sizeof(*totals));
+	change = measured(diff, totals);
+	count_as_sampled(diff, totals);
+	/* The machine's load does not stretch waits and work alike, so no line can gauge it. */
+	if (sides_are_comparable(diff) &&
+	    !(diff->by == BASIS_PERIOD && text_is(change.event->name, WALL_NAME)))
 		offer_unedited(diff, pairs);
 	steady_judge(&diff->steady, totals, diff->by);
-	all = (struct diffall){ measured(diff, totals),
-				diff->by,
-				OUTCOME_UNKNOWN,
-				old->count,
-				new->count,
-				NONE,
-				NONE,
-				NONE };
+	all = (struct diffall){ change, diff->by, OUTCOME_UNKNOWN, old->count, new->count, NONE,
+				NONE,   NONE };
 	if (diff->by == BASIS_PERIOD && totals_are_comparable(diff))
 		state_outcome(&all, diff);
 	free(totals);

@@ -13,6 +13,10 @@ int runs_take(void *context, const struct row *row, const struct sample *sample,
 
 	(void)row;
 	runs->has_strays |= !run;
+	if (text_is(refs->event->name, WALL_NAME)) {
+		threads_weigh(&runs->wall, sample, refs);
+		return 0;
+	}
 	if (!run)
 		return 0;
 	vec_extend(&runs->weights, run->key.index + 1);
@@ -24,7 +28,7 @@ int runs_take(void *context, const struct row *row, const struct sample *sample,
 int runs_check(struct runs *runs, const struct profile *profile)
 {
 	runs->count = MAX(profile->runs.len, 1);
-	vec_extend(&runs->weights, runs->count);
+	vec_extend(&runs->weights, runs->count + 1);
 	if (runs->count > 1 && runs->has_strays)
 		return msg_error("%s: some samples are in none of the stream's runs; merge every "
 				 "stream with addrcollect --runs",
@@ -57,8 +61,8 @@ static void keep_row(void *context, enum row_kind kind, const void *record)
 
 	if (!(compared & KIND(kind)))
 		return;
-	first = runs->count * table_intern(&runs->keys, key, key_of(kind, row, key));
-	vec_extend(&runs->costs, first + runs->count);
+	first = (runs->count + 1) * table_intern(&runs->keys, key, key_of(kind, row, key));
+	vec_extend(&runs->costs, first + runs->count + 1);
 	runs->costs.at[first + runs->current] = (struct run_costs){ row->self, row->total };
 }
 
@@ -73,10 +77,11 @@ static void sum_each_run(struct runs *runs, const struct profile *profile,
 
 	tally_open(&tally, &one);
 	zoom_open(&all, &one);
-	for (runs->current = 0; runs->current < runs->count; runs->current++) {
+	for (runs->current = 0; runs->current <= runs->count; runs->current++) {
 		one.weights.at = runs->weights.at[runs->current].at;
 		one.weights.len = runs->weights.at[runs->current].len;
-		vec_add(&runs->totals, zoom_amount(&all, event));
+		if (runs->current < runs->count)
+			vec_add(&runs->totals, zoom_amount(&all, event));
 		tally_sum(&tally, &all, event);
 		tally_rows_put(&tally, sink);
 		via_rows_put(&all, event, sink);
@@ -88,8 +93,12 @@ static void sum_each_run(struct runs *runs, const struct profile *profile,
 void runs_sum(struct runs *runs, const struct profile *profile, const struct total *total)
 {
 	table_release(&runs->keys);
-	runs->costs.len = runs->totals.len = 0;
-	if (runs->count > 1)
+	runs->costs.len = runs->totals.len = runs->longest.len = 0;
+	if (text_is(total->event->name, WALL_NAME) && runs->wall.weights.len) {
+		vec_extend(&runs->longest, runs->count);
+		wall_deal(&runs->wall, profile, runs->count, runs->weights.at, runs->longest.at);
+	}
+	if (runs->count > 1 || runs->longest.len)
 		sum_each_run(runs, profile, total->event);
 	else
 		vec_add(&runs->totals, total->selected);
@@ -106,13 +115,13 @@ static const struct run_costs *costs_of(const struct runs *runs, enum row_kind k
 {
 	uint64_t key[KEY_WORDS], period = 0;
 	uint32_t index =
-		runs->count > 1 ? table_find(&runs->keys, key, key_of(kind, row, key)) : NO_INDEX;
+		runs->costs.len ? table_find(&runs->keys, key, key_of(kind, row, key)) : NO_INDEX;
 
 	if (index == NO_INDEX)
 		return NULL;
-	for (size_t run = 0; run < runs->count; run++)
-		period += runs->costs.at[index * runs->count + run].total.period;
-	return period == row->total.period ? &runs->costs.at[index * runs->count] : NULL;
+	for (size_t run = 0; run <= runs->count; run++)
+		period += runs->costs.at[index * (runs->count + 1) + run].total.period;
+	return period == row->total.period ? &runs->costs.at[index * (runs->count + 1)] : NULL;
 }
 
 static uint64_t fraction_of(uint64_t sum, uint64_t part, uint64_t whole)
@@ -158,4 +167,6 @@ void runs_release(struct runs *runs)
 	table_release(&runs->keys);
 	vec_release(&runs->costs);
 	vec_release(&runs->totals);
+	vec_release(&runs->longest);
+	threads_release(&runs->wall);
 }

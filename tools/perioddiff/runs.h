@@ -2,11 +2,7 @@
 #pragma once
 
 #include "common/cost/load.h"
-
-struct weights {
-	struct weight *at;
-	size_t len, cap;
-};
+#include "wall.h"
 
 struct run_costs {
 	struct amount self, total;
@@ -14,13 +10,15 @@ struct run_costs {
 
 /* Zeroed, it is ready: make runs_take the `on_sample` of a struct load. */
 struct runs {
-	VEC(struct weights) weights; /* by run index */
+	VEC(struct weights) weights; /* by run index, and then wall's threads that only wait */
+	struct threads wall;         /* its samples, until they are dealt out */
 	bool has_strays;             /* samples in no run */
 	size_t count;                /* at least 1 */
-	/* Of the event last summed, and only with several runs. */
+	/* Of the event last summed, and only with several runs or for wall. */
 	struct table keys;           /* of the cost rows */
-	VEC(struct run_costs) costs; /* `count` for each key */
+	VEC(struct run_costs) costs; /* `count` + 1 for each key */
 	VEC(struct amount) totals;
+	VEC(struct amount) longest; /* for wall: of each run, its longest-lived thread */
 	size_t current;
 };
 

@@ -73,3 +73,8 @@ as_user() {
 @test "an ordinary user compares two commands" {
 	as_user hotlines --runs 2 --format tsv --compare 'timeout 0.1 ./primes; :' 'timeout 0.1 ./primes; :' | has '^difffunc.*is_prime'
 }
+
+@test "an ordinary user gets a thread's waiting time under --wall" {
+	as_user hotlines --wall --format folded -- sh -c './primes; exec sleep 0.3' |
+		awk '/\[blocked\] / { blocked += $NF } /is_prime/ { ran += $NF } END { exit !(blocked >= 29e7 && ran > 0) }'
+}

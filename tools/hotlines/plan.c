@@ -20,27 +20,46 @@ static const struct filter {
 	{ ASMANNOT, NEEDS_ASSEMBLY, DIFFS | SUMMARIZES, "asm" },
 };
 
-static bool has_source_rows(struct input *in)
+static bool skip_to_row(struct input *in, const char *start)
 {
 	struct str line;
 
 	while (input_line(in, &line) > 0)
-		if (str_starts(line, "file\t"))
+		if (str_starts(line, start))
 			return true;
 	return false;
 }
 
-static int identify_file(const struct request *request, const char *path, enum input_kind *kind)
+/* Only the reader of a native recording can add the waits. */
+static int require_waits(struct request *request, struct profile_file *file, const char *path)
+{
+	if (file->format == FORMAT_JSON)
+		return msg_error("%s: a JavaScript profile records no waits; leave out --wall",
+				 path);
+	if (file->format != FORMAT_STREAM || file->inflater)
+		return 0;
+	request_take(request, "wall");
+	if (skip_to_row(&file->input, "event\twall\t"))
+		return 0;
+	return msg_error("%s: this stream was saved without --wall, and holds no waits; record "
+			 "again with: hotlines --wall --format tsv -- COMMAND",
+			 path);
+}
+
+static int identify_file(struct request *request, const char *path, enum input_kind *kind)
 {
 	struct profile_file file;
 	int rc = profile_file_open(&file, path);
 
+	if (rc == 0 && (request->traits & COUNTS_WAITS))
+		rc = require_waits(request, &file, path);
 	if (file.format == FORMAT_JSON)
 		*kind = JAVASCRIPT;
 	else if (file.format == FORMAT_STREAM && file.inflater)
 		*kind = ANY;
 	else if (file.format == FORMAT_STREAM)
-		*kind = request->old && has_source_rows(&file.input) ? ANNOTATED_STREAM : STREAM;
+		*kind = request->old && skip_to_row(&file.input, "file\t") ? ANNOTATED_STREAM
+									   : STREAM;
 	profile_file_close(&file);
 	return rc;
 }
@@ -62,7 +81,7 @@ static bool is_series(const struct request *request, const char *path)
 	       (request->compared[OLD] || path == request->inputs.at[0]);
 }
 
-static int identify(const struct request *request, const char *path, enum input_kind *kind)
+static int identify(struct request *request, const char *path, enum input_kind *kind)
 {
 	struct stat info = { 0 };
 	bool exists = stat(path, &info) == 0;

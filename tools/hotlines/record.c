@@ -14,6 +14,7 @@
 #include "process.h"
 #include "running.h"
 #include "same_file.h"
+#include "waits.h"
 
 /* The highest kernel.perf_event_paranoid at which users may record their own programs. */
 enum { PARANOIA_FOR_USERS = 2 };
@@ -62,15 +63,6 @@ static void prefer_frame_pointers_for_go(struct request *request, const char *pa
 	binary_close(program);
 }
 
-static void add_wall_events(struct strings *args)
-{
-	static const char *const words[] = { "-e", "cpu-clock", "-e", "context-switches/period=1/",
-					     "--switch-events" };
-
-	for (size_t i = 0; i < COUNT_OF(words); i++)
-		vec_add(args, words[i]);
-}
-
 void record_plan(struct stage *recorder, struct request *request, const struct strings *command)
 {
 	const char *seconds = request_take(request, "for");
@@ -79,8 +71,8 @@ void record_plan(struct stage *recorder, struct request *request, const struct s
 	recorder->program = PERF;
 	vec_add(args, "record");
 	request_pass_on(request, PERF, args);
-	if (request_take(request, "wall"))
-		add_wall_events(args);
+	if (request->traits & COUNTS_WAITS)
+		waits_plan(args, !is_forbidden(false));
 	prefer_frame_pointers_for_go(request, program_to_record(request, command), args);
 	/* perf drops the kernel's samples by itself, but still asks for the kernel's frames. */
 	if (is_forbidden(false))
@@ -174,6 +166,12 @@ int record_run(const struct stage *recorder, struct request *request, const char
 	if (!is_written_since(request->data, &before) && !(name && interrupted))
 		return msg_error("perf record wrote nothing %s %s; %s", name ? "for" : "to",
 				 text_or(name, request->data), advice_on_refusal());
+	if ((request->traits & COUNTS_WAITS) && waits_filled(request->data)) {
+		if (name || (request->traits & GATES))
+			return msg_error("%s", waits_advice());
+		msg_warn("%s", waits_advice());
+		return 0;
+	}
 	/* A command that stops early does less work, and would pass for a faster one. */
 	if (name && (interrupted || status))
 		return msg_error("%s %s; make every run succeed and reach its end", name, ending);

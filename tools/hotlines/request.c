@@ -193,6 +193,10 @@ static void gather_traits(struct request *request)
 			cli_usage_error("--%s needs --%s", row->spec.name, row->needs);
 		request->traits |= row->traits;
 	}
+	if ((request->traits & (COUNTS_WAITS | GATES | SELECTS)) == (COUNTS_WAITS | GATES) &&
+	    find(request, "for"))
+		cli_usage_error("a gate under --wall judges how long the program took, which --for "
+				"fixes; record a command, or pick the work with --focus");
 	/* Folding spares every stage from copying single samples. */
 	if (!(request->traits & NEEDS_SAMPLES))
 		request->traits |= FOLDS;

@@ -39,6 +39,7 @@ enum trait {
 	GATES = 1 << 11,
 	FOR_TERMINAL = 1 << 12,
 	SUMMARIZES = 1 << 13, /* the first screen alone, without listings */
+	COUNTS_WAITS = 1 << 14,
 };
 
 struct format {

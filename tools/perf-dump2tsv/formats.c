@@ -53,6 +53,11 @@ static int read_recording(struct recording *recording, struct profile_file *file
 		rc = refuse(file);
 	if (rc < 0)
 		return -1;
+	if (!recording->samples && recording->options->wall)
+		return msg_error("%s: no thread ran or woke during the recording, so it shows no "
+				 "wait; record while the program works, or see where it hangs with "
+				 "eu-stack -p PID",
+				 recording->name);
 	if (!recording->samples)
 		return msg_error("%s: the recording has no samples; record for longer, at a higher "
 				 "rate (-F), or with an event that occurs",
@@ -98,6 +103,11 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 
 	recording.name = file.input.name;
 	recording.file = &file;
+	if (rc == 0 && any && options->wall &&
+	    (file.format == FORMAT_JSON || file.format == FORMAT_STREAM))
+		msg_warn("%s: --wall adds no waits to what is not a native recording; if it has "
+			 "none, record again with hotlines --wall",
+			 recording.name);
 	if (rc == 0 && any && file.format == FORMAT_JSON)
 		rc = become_jsprof2tsv(&file, out);
 	else if (rc == 0)

@@ -11,6 +11,11 @@ setup_file() {
 	symbolized perf.data | periodagg | srcannot | asmannot >example.tsv
 }
 
+# service [PERIODAGG OPTION]...
+service() {
+	awk -f "$TESTS/page/threads.awk" "$TESTS/small/small.tsv" | periodagg "$@" | srcannot --source-dir "$TESTS/small"
+}
+
 @test "the page is the same every time, and allows no network" {
 	small_report >small.tsv
 	tohtml small.tsv >page.html
@@ -67,6 +72,44 @@ setup_file() {
 @test "page: keys, links, the back button, events and themes" {
 	small_report >small.tsv
 	in_browser navigation small.tsv
+}
+
+@test "page: a range and a thread have periodagg's figures, clipped waits included" {
+	service >service.tsv
+	in_browser range service.tsv
+}
+
+@test "page: pools are folded, and the keys pick a range and threads" {
+	service >service.tsv
+	in_browser rangeByKeys service.tsv
+}
+
+@test "page: a slice's times count from the start of its recording" {
+	service --time +1.003s,+1.5s >slice.tsv
+	in_browser slice slice.tsv
+}
+
+@test "page: a folded stream has threads and no time axis" {
+	service | awk -F '\t' -v OFS='\t' '$1 == "sample" { $7 = "-" } { print }' >folded.tsv
+	in_browser folded folded.tsv
+}
+
+@test "page: instructions follow the range" {
+	need_perf
+	in_browser assemblyInRange "$SHARED/example.tsv"
+}
+
+@test "the page's size follows buckets of time, not samples" {
+	service >once.tsv
+	awk '{ for (i = $1 == "sample" ? 10 : 1; i; i--) print }' once.tsv | periodagg | srcannot --source-dir "$TESTS/small" >tenfold.tsv
+	[ "$(tohtml tenfold.tsv | wc -c)" -lt $(($(tohtml once.tsv | wc -c) * 5 / 4)) ]
+}
+
+@test "hotlines keeps times for a page, unless told to fold" {
+	hotlines --format html "$TESTS/small/small.tsv" >timed.html
+	has '"axis":{' <timed.html
+	hotlines --format html --fold "$TESTS/small/small.tsv" >folded.html
+	has '"axis":null' <folded.html
 }
 
 @test "page: markup in names and source stays text" {

@@ -17,7 +17,12 @@ const CLICKS = [
 	['open a call', '.call'],
 	['unfold', '.fold'],
 	['assembly', '.title a:last-child'],
+	['range, in assembly', '#range-to'],
 	['overview', '#tabs a'],
+	['range, in the overview', '#range-to'],
+	['pick a thread', '.pick'],
+	['your lines', 'main nav a:nth-child(3)'],
+	['clear the selection', '#clear'],
 ];
 
 /** Runs in the page: milliseconds from a click until the next frame has been drawn. */
@@ -25,9 +30,12 @@ async function timeClick(selector) {
 	const target = document.querySelector(selector), start = performance.now();
 	if (!target)
 		return NaN;
-	const navigates = target.href && target.href !== location.href;
+	const navigates = target.closest('#timeline') || (target.href && target.href !== location.href);
 	const drawn = navigates && new Promise(done => addEventListener('hashchange', done, { once: true }));
-	target.click();
+	if (target.role === 'slider')
+		target.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowLeft' }));
+	else
+		target.click();
 	await drawn;
 	await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
 	return performance.now() - start;
@@ -66,7 +74,7 @@ if (!recording) {
 }
 const file = `${folder}/page.html`;
 mkdirSync(folder, { recursive: true });
-execFileSync('bash', ['-o', 'pipefail', '-c', 'hotlines --format tsv --fold --asm "$1" | tohtml >"$2"', 'bash', recording, file],
+execFileSync('bash', ['-c', 'hotlines --format html "$1" >"$2"', 'bash', recording, file],
 	{ stdio: 'inherit', env: { ...process.env, PATH: `${process.env.HOTLINES_BIN}:${process.env.PATH}` } });
 
 const browser = await launch(), rounds = [];

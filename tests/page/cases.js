@@ -50,14 +50,116 @@ async function tableRows(page) {
 	return page.locator('tbody tr').evaluateAll(rows => rows.map(row => [...row.cells].map(cell => cell.textContent)));
 }
 
-/** Presses a key that leads to another view, and waits for that. */
-async function press(page, key) {
+/** Does what redraws the page, and waits for that. */
+async function redrawn(page, act) {
 	const old = await page.locator('main > div').elementHandle();
-	await page.keyboard.press(key);
+	await act();
 	await page.waitForFunction(view => !view.isConnected, old);
 }
 
+/** Over the first thread's track, between those shares of its width. */
+async function drag(page, from, to) {
+	const { x, y, width } = await page.locator('.plot:not(.ruler)').first().boundingBox();
+	await page.mouse.move(x + from * width, y + 5);
+	await page.mouse.down();
+	await page.mouse.move(x + to * width, y + 5);
+	await redrawn(page, () => page.mouse.up());
+}
+
+const press = (page, key) => redrawn(page, () => page.keyboard.press(key));
+const pick = (page, name) => redrawn(page, () => page.getByRole('button', { name, exact: true }).click());
+const shownOptions = page => page.locator('.options .code').textContent();
+
+/** The overview has the figures that periodagg gives with the options that the page shows. */
+async function overviewAgrees(page) {
+	const options = (await shownOptions(page)).split(' ');
+	const selected = run('periodagg', '--event', await page.locator('#event').inputValue(), ...options);
+	const [total] = rowsOf(selected, 'total'), place = row => `small.c:${row[9]}`;
+	assert.equal(await page.locator('.totals strong').getAttribute('title'), total[2]);
+	assert.equal((await page.locator('.totals').textContent()).match(/in (\S+) samples/)[1].replaceAll(',', ''), total[3]);
+	for (const [table, rows, nameOf] of [
+		['Your lines', rowsOf(selected, 'byown').filter(row => row[2] !== '0'), place],
+		['Lines', rowsOf(selected, 'byline').filter(row => row[9] !== '-'), place],
+		['Functions', rowsOf(selected, 'bydef'), row => row[8]],
+	]) {
+		await redrawn(page, () => page.getByRole('link', { name: table, exact: true }).click());
+		const shown = await page.locator('tbody tr:has(a)').evaluateAll(all =>
+			all.map(row => `${row.querySelector('a').textContent} ${row.cells[0].title || 0} ${row.cells[1].title}`));
+		assert.deepEqual(shown.sort(), rows.map(row => `${nameOf(row)} ${row[2]} ${row[4]}`).sort(), table);
+	}
+	const walk = rowsOf(selected, 'bydef').find(row => row[8] === 'walk');
+	assert.equal(await page.locator('.flame a', { hasText: 'walk' }).first().getAttribute('title'),
+		`${(100 * walk[4] / total[2]).toFixed(1)}% walk`);
+	return { options, selected };
+}
+
 const cases = {
+	async range(page) {
+		assert.equal(await page.locator('#event').inputValue(), 'wall');
+		assert.equal(await page.locator('main [aria-current]').textContent(), 'Your lines');
+		await drag(page, 0.83, 0.31);
+		await overviewAgrees(page);
+		await pick(page, 'service 10');
+		await page.reload();
+		const { options, selected } = await overviewAgrees(page), [thread] = rowsOf(selected, 'bythread');
+		assert.match(options.join(' '), /^--time \+0\.\d+s,\+1\.\d+s --tid 10$/);
+		assert.ok(rowsOf(selected, 'sample').some(row => row[3] === '0'), 'the range clips a wait');
+		const sums = await page.locator('.lane', { hasText: 'service' }).locator('.number').evaluateAll(all => all.map(cell => Number(cell.title)));
+		assert.deepEqual(sums, [thread[2] - thread.at(-1), Number(thread.at(-1))]);
+		assert.equal(await page.locator('tbody tr', { hasText: 'main' }).locator('.cold').getAttribute('title'), thread.at(-1));
+		await openFunction(page, 'walk');
+		await agrees(page, ['walk'], ...options);
+		await pick(page, '12 × worker-*');
+		await agrees(page, ['walk'], ...(await shownOptions(page)).split(' '));
+		await page.goBack();
+		await page.getByText(exactly('--time .* --tid 10')).waitFor();
+	},
+
+	async rangeByKeys(page) {
+		assert.deepEqual(await page.locator('.pick').allTextContents(), ['service 10', '12 × worker-*', '20 only waiting']);
+		await page.keyboard.press('r');
+		for (const key of ['Shift+ArrowRight', 'Shift+ArrowRight', 'ArrowLeft'])
+			await press(page, key);
+		await page.keyboard.press('r');
+		await press(page, 'Home');
+		await page.keyboard.press('h');
+		await press(page, 'Enter');
+		assert.equal(await shownOptions(page), '--time +0.19s,+0.2s --tid 10');
+		await overviewAgrees(page);
+		await pick(page, 'service 10');
+		await pick(page, 'Unfold 12 × worker-*');
+		await pick(page, 'worker-11 11');
+		assert.equal(await page.locator('.totals strong').getAttribute('title'), '0');
+		await press(page, 'c');
+		assert.equal(await page.locator('.totals strong').getAttribute('title'), saved('total').find(row => row[1] === 'wall')[2]);
+		await pick(page, 'Leave out those only waiting');
+		assert.equal(await shownOptions(page), `--tid ${Array.from({ length: 13 }, (_, i) => 10 + i)}`);
+	},
+
+	async slice(page) {
+		await drag(page, 0.2, 0.7);
+		assert.match((await overviewAgrees(page)).options[1], /^\+1\.1\d*s,\+1\.3\d*s$/);
+	},
+
+	async folded(page) {
+		assert.equal(await page.locator('.plot').count(), 0);
+		await pick(page, '12 × worker-*');
+		await overviewAgrees(page);
+	},
+
+	async assemblyInRange(page) {
+		await page.setViewportSize({ width: 1280, height: 4000 });
+		await openFunction(page, 'computeValue');
+		await press(page, 'a');
+		const before = await figures(page.locator('.insn'));
+		await drag(page, 0.3, 0.7);
+		const selected = run('periodagg', ...(await shownOptions(page)).split(' '));
+		const expected = rowsOf(execFileSync('asmannot', { input: selected, encoding: 'utf8', maxBuffer: 1 << 28 }), 'insn')
+			.filter(row => row[9] === 'computeValue()' && row[4] !== '0').map(row => `${row[10]} ${row[2]} ${row[4]}`);
+		assert.notDeepEqual(expected, before);
+		assert.deepEqual(await figures(page.locator('.insn')), expected);
+	},
+
 	async example(page) {
 		await openFunction(page, 'fun');
 		const lines = (await page.locator('.line .place').allTextContents()).filter(Boolean).map(Number);

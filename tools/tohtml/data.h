@@ -4,7 +4,7 @@
 #include "common/cost/profile.h"
 #include "common/io/json.h"
 
-enum { DATA_MAX_COLUMNS = 8 };
+enum { DATA_MAX_COLUMNS = 9 };
 
 struct data {
 	struct json json;

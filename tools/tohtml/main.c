@@ -6,7 +6,8 @@
 
 #define DATA_MARK "@DATA@"
 
-static void write_data(struct out *out, const struct profile *profile)
+static void write_data(struct out *out, const struct profile *profile,
+		       const struct activity_grid *grid)
 {
 	struct data data = { { out, .for_html = true }, profile };
 
@@ -16,6 +17,7 @@ static void write_data(struct out *out, const struct profile *profile)
 	} else {
 		summary_write(&data);
 		stacks_write(&data);
+		tracks_write(&data, grid);
 		sources_write(&data);
 		code_write(&data);
 		data_write_strings(&data);
@@ -24,13 +26,14 @@ static void write_data(struct out *out, const struct profile *profile)
 	data_release(&data);
 }
 
-static void write_page(struct out *out, const struct profile *profile)
+static void write_page(struct out *out, const struct profile *profile,
+		       const struct activity_grid *grid)
 {
 	const char *template = (const char *)page_template;
 	const char *mark = strstr(template, DATA_MARK);
 
 	buf_add(&out->buf, template, (size_t)(mark - template));
-	write_data(out, profile);
+	write_data(out, profile, grid);
 	buf_text(&out->buf, mark + strlen(DATA_MARK));
 }
 
@@ -39,15 +42,21 @@ static int run(struct strings paths, struct out *out)
 	/* The page adds these up itself, for whichever call path is open. */
 	const uint64_t recomputed =
 		BREAKDOWNS & ~(KIND(ROW_BYOWN) | KIND(ROW_BYSPOT) | KIND(ROW_BYVIA));
-	const struct load load = { STAGE_WRITER, .unused = recomputed, .needs_samples = true,
-				   .takes_diff = true };
 	struct profile profile = { 0 };
+	struct activity_grid grid = { &profile };
+	const struct load load = {
+		STAGE_WRITER,       .unused = recomputed,       .needs_samples = true,
+		.takes_diff = true, .on_sample = activity_take, .context = &grid
+	};
 	int rc = profile_load(&profile, paths, &load);
 
+	if (rc == 0)
+		rc = activity_sum(&grid, &profile);
 	if (rc == 0) {
-		write_page(out, &profile);
+		write_page(out, &profile, &grid);
 		rc = out_finish(out);
 	}
+	activity_release(&grid);
 	profile_release(&profile);
 	return rc;
 }

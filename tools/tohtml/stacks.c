@@ -1,11 +1,12 @@
 /* The stacks and what they are made of, from which the page adds up costs. Declared in parts.h. */
 #include "common/cost/callpath.h"
 #include "common/cost/identity.h"
+#include "common/cost/via.h"
 #include "parts.h"
 
 static void write_funcs(struct data *data)
 {
-	data_open_table(data, "funcs", "name plain dso file line definition system lambda");
+	data_open_table(data, "funcs", "name plain dso file line definition system waits lambda");
 	vec_each_ptr(func, &data->profile->funcs) {
 		data_name(data, is_known_by_offset(func) ? shown_name(func) : func->name);
 		data_name(data, shown_name(func));
@@ -14,6 +15,7 @@ static void write_funcs(struct data *data)
 		data_number(data, func->line);
 		data_index(data, func->definition->key.index);
 		data_number(data, func->owner != OWNER_USER);
+		data_number(data, func->owner == OWNER_WAITING);
 		data_number(data, is_lambda(func));
 	}
 	data_close_table(data);
@@ -24,7 +26,7 @@ static void write_locs(struct data *data)
 {
 	const struct profile *profile = data->profile;
 
-	data_open_table(data, "locs", "addr func file line");
+	data_open_table(data, "locs", "addr func file line own");
 	vec_each_ptr(addr, &profile->addrs) {
 		if (!addr->loc || addr->dso->left_out)
 			continue;
@@ -34,19 +36,8 @@ static void write_locs(struct data *data)
 			data_index(data, loc->func->key.index);
 			data_name(data, loc->file);
 			data_number(data, loc->line);
+			data_number(data, loc->own);
 		}
-	}
-	data_close_table(data);
-}
-
-static void write_weights(struct data *data)
-{
-	data_open_table(data, "weights", "event stack period count");
-	vec_each(weight, &data->profile->weights) {
-		data_index(data, weight->event->key.index);
-		data_index(data, weight->stack->key.index);
-		data_number(data, weight->amount.period);
-		data_number(data, weight->amount.count);
 	}
 	data_close_table(data);
 }
@@ -59,13 +50,14 @@ static void write_tree(struct data *data)
 	struct callpath path;
 
 	callpath_open(&path, data->profile);
-	data_open_table(data, "stacks", "leaf");
+	data_open_table(data, "stacks", "leaf state");
 	vec_each_ptr(stack, &data->profile->stacks) {
 		callpath_follow(&path, stack);
 		addrs.len = 0;
 		vec_each_ptr(addr, &path.addrs)
 			vec_add(&addrs, addr->key.index);
 		data_index(data, stack_tree_add(&tree, addrs.at, addrs.len));
+		data_number(data, stack_state(data->profile, stack));
 	}
 	data_close_table(data);
 	data_open_table(data, "nodes", "parent addr");
@@ -84,5 +76,4 @@ void stacks_write(struct data *data)
 	write_funcs(data);
 	write_locs(data);
 	write_tree(data);
-	write_weights(data);
 }

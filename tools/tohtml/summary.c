@@ -29,27 +29,12 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_number(json, "index", total->event->key.index);
 	json_name(json, "name", total->event->name);
 	json_text(json, "unit", text_or(total->event->unit, ""));
+	json_raw(json, "wall", "%s", text_is(total->event->name, WALL_NAME) ? "true" : "false");
 	json_number(json, "period", total->selected.period);
-	json_number(json, "count", total->selected.count);
 	json_number(json, "all", total->all.period);
 	json_text(json, "coverage", gaps_coverage(profile, total));
 	write_gaps(json, profile, total);
 	json_close(json, '}');
-}
-
-static void write_own_lines(struct data *data)
-{
-	data_open_table(data, "own", "event file line self total");
-	vec_each_ptr(own, &data->profile->byown) {
-		if (!own->file || !own->cost.self.period)
-			continue;
-		data_index(data, own->cost.event->key.index);
-		data_name(data, own->file);
-		data_number(data, own->line);
-		data_number(data, own->cost.self.period);
-		data_number(data, own->cost.total.period);
-	}
-	data_close_table(data);
 }
 
 void summary_write(struct data *data)
@@ -67,6 +52,5 @@ void summary_write(struct data *data)
 	vec_each_ptr(total, &profile->totals)
 		write_event(json, profile, total);
 	json_close(json, ']');
-	write_own_lines(data);
 	vec_release(&notes);
 }

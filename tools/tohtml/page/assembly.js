@@ -10,7 +10,7 @@ import { encodePath, go, param, pathHref } from './route.js';
 /** @import { Code, Instruction } from './code.js' */
 /** @import { Step } from './costs.js' */
 /** @import { Listing } from './listing.js' */
-/** @import { Scene } from './main.js' */
+/** @import { Scene } from './scene.js' */
 
 /** Hues this far apart never repeat, and neighbours differ most. */
 const GOLDEN_ANGLE = 137.5;
@@ -46,7 +46,7 @@ function arrangeCode(scene, listing, host) {
 }
 
 export const arrangedCode =
-	remembering((scene, listing, host) => `${scene.event.index} ${encodePath(listing.path)} ${host}`, arrangeCode);
+	remembering((scene, listing, host) => `${scene.key} ${encodePath(listing.path)} ${host}`, arrangeCode);
 
 class SideBySide {
 	/** @param {Scene} scene @param {Listing} listing @param {number} host */

@@ -73,6 +73,22 @@ export function tally(model, stacks, keyOf, depths) {
 	return costs;
 }
 
+/** Cost by line of the user's, where self is charged to the innermost such line. @param {Model} model @param {Stack[]} stacks */
+export function tallyOwnLines(model, stacks) {
+	const costs = tally(model, stacks, frame => frame.own ? frame.line.id : -1);
+	for (const cost of costs.values())
+		cost.self = 0;
+	for (const { frames, period } of stacks) {
+		let depth = frames.length - 1;
+		while (depth >= 0 && !frames[depth].own)
+			depth--;
+		const cost = depth >= 0 && costs.get(frames[depth].line.id);
+		if (cost)
+			cost.self += period;
+	}
+	return costs;
+}
+
 /** @param {Map<number, Call>} calls @param {number} key @param {Call} seen  In one stack. */
 function countCall(calls, key, seen) {
 	const call = calls.get(key);

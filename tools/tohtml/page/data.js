@@ -6,12 +6,14 @@
  * @typedef {Record<string, Float64Array>} Columns  Text is an index into `strings`; an unknown
  *   text or line is 0, and a missing index -1.
  * @typedef {{period: number, own: number, count: number, reason: string, subject: string, advice: string}} Gap
- * @typedef {{index: number, name: string, unit: string, period: number, count: number,
+ * @typedef {{index: number, name: string, unit: string, wall: boolean, period: number,
  *   all: number, coverage: string, gaps: Gap[]}} EventSummary
- * @typedef {'own' | 'funcs' | 'locs' | 'nodes' | 'stacks' | 'weights' | 'files' | 'extents' |
- *   'lines' | 'pieces' | 'insns' | 'sites' | 'addrs'} TableName
+ * @typedef {{start: number, width: number, buckets: number}} Axis  Buckets of `width` ns. The first
+ *   begins `start` ns after the origin of --time.
+ * @typedef {'funcs' | 'locs' | 'nodes' | 'stacks' | 'tracks' | 'series' | 'cells' | 'crossings' |
+ *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs'} TableName
  * @typedef {Record<TableName, Packed> &
- *   {selection: string, notes: string[], events: EventSummary[], strings: string[]}} ProfileData
+ *   {selection: string, notes: string[], events: EventSummary[], axis: ?Axis, strings: string[]}} ProfileData
  *
  * @typedef {{word: string, share: string, margin: string, amount: string, before: string, after: string,
  *   adjusted: string}} Change

@@ -46,8 +46,8 @@ export function amount(period, unit = '') {
 }
 
 /** A share, as hot as it is large. @param {'td' | 'span'} tag @param {number} period @param {number} whole */
-export function costCell(tag, period, whole) {
-	const cell = el(tag, 'number cost', period > 0 && percent(period, whole));
+export function costCell(tag, period, whole, className = '') {
+	const cell = el(tag, `number cost ${className}`, period > 0 && percent(period, whole));
 	if (period) {
 		cell.title = String(period);
 		// The root keeps small shares visible.

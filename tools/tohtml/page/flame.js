@@ -2,9 +2,10 @@
 import { entry, remembering } from './data.js';
 import { el, link, percent } from './dom.js';
 import { param, pathHref, viewLink } from './route.js';
+import { periodOf } from './scene.js';
 
 /** @import { Func, Stack } from './model.js' */
-/** @import { Scene } from './main.js' */
+/** @import { Scene } from './scene.js' */
 /** @typedef {{func: Func, inlined: boolean, period: number, stacks: Stack[]}} Branch */
 
 const FLAME_NARROWEST = 0.004, FLAME_MOST_ROWS = 100, FLAME_MOST_BOXES = 1500;
@@ -28,8 +29,8 @@ function branchesAt(stacks, depth) {
 /** @param {Scene} scene @param {Branch} branch @param {number[]} ids */
 function flameBox(scene, { func, inlined, period }, ids) {
 	const box = viewLink({ zoom: ids.join('_') }, func.plain,
-		`${percent(period, scene.event.period)} ${func.name}${inlined ? ' (inlined)' : ''}`);
-	box.className = `${func.system ? 'system' : ''} ${inlined ? 'inlined' : ''}`;
+		`${percent(period, scene.period)} ${func.name}${inlined ? ' (inlined)' : ''}`);
+	box.className = `${func.waits ? 'blocked' : func.system ? 'system' : ''} ${inlined ? 'inlined' : ''}`;
 	// The tables lead to the same functions, without a thousand stops for the Tab key.
 	box.tabIndex = -1;
 	return box;
@@ -38,7 +39,7 @@ function flameBox(scene, { func, inlined, period }, ids) {
 /** Row by row, so that the limits cut the deepest. @param {Scene} scene @param {number[]} zoom */
 function layOutFlame(scene, zoom) {
 	const stacks = scene.stacks.filter(({ frames }) => zoom.every((id, depth) => frames[depth]?.func.id === id));
-	const whole = stacks.reduce((sum, stack) => sum + stack.period, 0), boxes = [];
+	const whole = periodOf(stacks), boxes = [];
 	let level = [{ stacks, ids: zoom.slice(0, -1), left: 0 }];
 	for (let row = 0; level.length && row < FLAME_MOST_ROWS && boxes.length < FLAME_MOST_BOXES; row++) {
 		const below = level.flatMap(parent => {
@@ -56,7 +57,7 @@ function layOutFlame(scene, zoom) {
 	return boxes;
 }
 
-const flameLayout = remembering((scene, zoom) => `${scene.event.index} ${zoom}`, layOutFlame);
+const flameLayout = remembering((scene, zoom) => `${scene.key} ${zoom}`, layOutFlame);
 
 /** @param {Scene} scene @param {number[]} zoom */
 function drawFlame(scene, zoom) {

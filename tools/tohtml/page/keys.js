@@ -1,6 +1,7 @@
 // The keyboard. The list in page.html tells the user.
 import { byId } from './dom.js';
 import { go, param } from './route.js';
+import { clearSelection } from './selection.js';
 
 /** @param {number} direction */
 function moveFocus(direction) {
@@ -22,6 +23,11 @@ function chooseNext(id) {
 	}
 }
 
+function focusNextThread() {
+	const stops = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('.pick:enabled'))];
+	stops[(stops.findIndex(stop => stop === document.activeElement) + 1) % stops.length]?.focus();
+}
+
 function focusSearch() {
 	if (document.getElementById('search')) {
 		byId('search').focus();
@@ -41,7 +47,10 @@ const KEY_ACTIONS = {
 	'u': () => go({ path: param('path').replace(/_[^_]*$/, ''), copy: '' }),
 	'e': () => chooseNext('event'),
 	'p': () => chooseNext('percent'),
+	'r': () => document.getElementById(document.activeElement?.id === 'range-from' ? 'range-to' : 'range-from')?.focus(),
+	'h': focusNextThread,
 	't': () => byId('theme').click(),
+	'c': clearSelection,
 	'?': () => byId('keys').click(),
 	'/': focusSearch,
 };

@@ -6,7 +6,7 @@ import { encodePath, param, pathHref } from './route.js';
 
 /** @import { Func, Line, SourceFile } from './model.js' */
 /** @import { Call, Cost, Step } from './costs.js' */
-/** @import { Scene } from './main.js' */
+/** @import { Scene } from './scene.js' */
 /**
  * @typedef {{file: SourceFile, number: number, line?: Line, cost?: Cost, calls: Call[]}} Listed
  * @typedef {ReturnType<typeof makeListing>} Listing
@@ -40,11 +40,11 @@ function makeListing(scene, path) {
 		const line = file.lines.get(number);
 		return { file, number, line, cost: line && costs.get(line.id), calls: (line && calls.get(line)) ?? [] };
 	});
-	return { func, path, kept, rows, whole: param('percent') === 'global' ? scene.event.period : kept.period };
+	return { func, path, kept, rows, whole: param('percent') === 'global' ? scene.period : kept.period };
 }
 
 export const listFunction =
-	remembering((scene, path) => `${scene.event.index} ${param('percent')} ${encodePath(path)}`, makeListing);
+	remembering((scene, path) => `${scene.key} ${param('percent')} ${encodePath(path)}`, makeListing);
 
 /** @param {Cost | undefined} cost @param {number} whole */
 export function costCells(cost, whole) {
@@ -69,10 +69,10 @@ export function columnHeadings(place, text) {
 }
 
 /** @param {Scene} scene @param {Listing} listing @param {import('./dom.js').Child[]} actions */
-export function listingTitle({ event }, { func, kept }, ...actions) {
+export function listingTitle({ event, period }, { func, kept }, ...actions) {
 	const where = func.file.path ? placeName(func.file.path, func.line) : baseName(func.dso);
 	return el('div', 'title', Object.assign(el('strong', 'code', func.plain), { title: func.name }),
-		Object.assign(el('span', 'share', `${percent(kept.period, event.period)} of ${event.name}`), { title: kept.period }),
+		Object.assign(el('span', 'share', `${percent(kept.period, period)} of ${event.name}`), { title: kept.period }),
 		Object.assign(el('span', 'faint', `${amount(kept.count)} samples · ${where}`), { title: func.file.path || func.dso }),
 		...actions);
 }
@@ -82,7 +82,7 @@ export function listingNotes({ func, kept, rows }) {
 	const notes = [...new Set(rows.map(row => row.file))].filter(file => file.doubt)
 		.map(file => el('p', 'note', `${file.path}: ${file.doubt}`));
 	if (!kept.stacks.length)
-		notes.push(el('p', 'note', 'No sample of this event passes through here.'));
+		notes.push(el('p', 'note', 'No selected sample of this event passes through here.'));
 	else if (!rows.some(({ file, number }) => file.text.has(number)))
 		notes.push(el('p', 'faint', `There is no source for ${func.plain}; the gaps in the overview say why.`));
 	return notes;

@@ -9,14 +9,16 @@ import { listFunction } from './listing.js';
 import { Model } from './model.js';
 import { overview, rankings } from './overview.js';
 import { currentPath, go, param, viewLink } from './route.js';
+import { currentScene } from './scene.js';
 import { sourceView } from './source.js';
+import { timeline } from './timeline.js';
 
-/** @import { DiffData, EventSummary, ProfileData } from './data.js' */
-/** @typedef {{model: Model, code: () => Code, event: EventSummary, stacks: import('./model.js').Stack[]}} Scene */
+/** @import { DiffData, ProfileData } from './data.js' */
+/** @import { Scene } from './scene.js' */
 
 /** @param {string} name  Of the parameter. @param {string} label @param {string[][]} options  Value and text. */
-function parameterChooser(name, label, options) {
-	const select = el('select', '', ...options.map(([value, text]) => new Option(text, value, false, value === param(name))));
+function parameterChooser(name, label, options, chosen = param(name)) {
+	const select = el('select', '', ...options.map(([value, text]) => new Option(text, value, false, value === chosen)));
 	return Object.assign(select, { id: name, ariaLabel: label, title: label, onchange: () => go({ [name]: select.value }) });
 }
 
@@ -26,11 +28,26 @@ function drawTabs(view) {
 		Object.assign(viewLink({ view: name }, text), { ariaCurrent: name === view ? 'page' : null })));
 }
 
-/** The path in the address, or else the function with the most self cost. @param {Scene} scene */
+/** @param {Scene} scene */
+function drawTimeline(scene) {
+	const lanes = () => byId('timeline').firstElementChild, top = lanes()?.scrollTop;
+	byId('timeline').replaceChildren(...timeline(scene));
+	if (top)
+		lanes()?.scrollTo(0, top);
+}
+
+/** With the most self cost. In wall-clock time that would be the wait itself, so there the user's line counts. @param {Scene} scene */
+function hottestFunction(scene) {
+	/** @template {{self: number}} Row @param {Row[]} rows @returns {Row | undefined} */
+	const hottest = rows => [...rows].sort((a, b) => b.self - a.self)[0];
+	const { own, funcs } = rankings(scene), line = scene.event.wall ? hottest(own())?.subject : undefined;
+	return line?.func ?? hottest(funcs())?.subject ?? scene.model.funcs[0];
+}
+
+/** @param {Scene} scene */
 function chosenPath(scene) {
 	const path = currentPath(scene.model);
-	return path.length ? path
-		: [{ line: null, func: [...rankings(scene).funcs()].sort((a, b) => b.self - a.self)[0]?.subject ?? scene.model.funcs[0] }];
+	return path.length ? path : [{ line: null, func: hottestFunction(scene) }];
 }
 
 let idleWork = 0;
@@ -53,14 +70,14 @@ function prepareAhead(scene) {
 
 /** @param {Model} model @param {() => Code} code */
 function drawProfile(model, code) {
-	const { events } = model.data, event = events.find(({ name }) => name === param('event')) ?? events[0];
-	const scene = { model, code, event, stacks: model.stacks(event.index) };
+	const scene = currentScene(model, code), { event } = scene;
 	const view = ['source', 'assembly'].includes(param('view')) ? param('view') : '';
 	drawTabs(view);
 	prepareAhead(scene);
 	byId('controls').replaceChildren(
 		view && parameterChooser('percent', 'Shares (p)', [['', '% of the function'], ['global', '% of the whole']]),
-		parameterChooser('event', 'Event (e)', events.map(({ name }) => [name, name])));
+		parameterChooser('event', 'Event (e)', model.data.events.map(({ name }) => [name, name]), event.name));
+	drawTimeline(scene);
 	const path = view ? chosenPath(scene) : [];
 	document.title = `${path.at(-1)?.func.plain ?? event.name} · hotlines`;
 	return !view ? overview(scene) : view === 'source' ? sourceView(scene, path) : assemblyView(scene, path);
@@ -113,6 +130,8 @@ function start(data) {
 	if ('totals' in data) {
 		follow(() => drawDiff(data));
 	} else {
+		// The assembly's panes fill what the timeline leaves of the window.
+		new ResizeObserver(([{ contentRect }]) => byId('view').style.setProperty('--timeline', `${contentRect.height}px`)).observe(byId('timeline'));
 		const model = new Model(data), code = once(() => new Code(model));
 		follow(() => drawProfile(model, code));
 	}

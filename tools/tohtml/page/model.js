@@ -1,4 +1,5 @@
 // The profile as objects: functions, lines, and stacks expanded through their inlined calls.
+import { Activity } from './activity.js';
 import { entry, unpack } from './data.js';
 
 /**
@@ -6,10 +7,10 @@ import { entry, unpack } from './data.js';
  *   lines: Map<number, Line>}} SourceFile
  * @typedef {{id: number, file: SourceFile, number: number, func: Func}} Line
  * @typedef {{id: number, name: string, plain: string, dso: string, file: SourceFile, line: number,
- *   system: boolean, lambda: boolean, first: number, last: number}} Func  One definition, with all its
+ *   system: boolean, waits: boolean, lambda: boolean, first: number, last: number}} Func  One definition, with all its
  *   instantiations. Its text is first..last; both are 0 if that is not known.
- * @typedef {{func: Func, line: Line, inlined: boolean, insn: number}} Frame
- * @typedef {{frames: Frame[], period: number, count: number}} Stack  Outermost frame first.
+ * @typedef {{func: Func, line: Line, inlined: boolean, own: boolean, insn: number}} Frame
+ * @typedef {{frames: Frame[], period: number, count: number, waits: boolean}} Stack  Outermost frame first.
  */
 
 export class Model {
@@ -21,8 +22,11 @@ export class Model {
 		this.files = new Map();
 		/** @type {Line[]} */
 		this.lines = [];
-		/** @type {Map<number, Stack[]>} */
-		this.stacksByEvent = new Map();
+		this.activity = new Activity(data);
+		this.nodes = unpack(data.nodes);
+		this.leaves = unpack(data.stacks).leaf;
+		/** By stack, made on first use. @type {Frame[][]} */
+		this.framesOfStack = new Array(this.leaves.length);
 		/** By func row; the instantiations of a definition share one object. */
 		this.funcs = this.readFuncs();
 		this.other = this.makeOther();
@@ -53,13 +57,13 @@ export class Model {
 	}
 
 	readFuncs() {
-		const { name, plain, dso, file, line, definition, system, lambda } = unpack(this.data.funcs);
+		const { name, plain, dso, file, line, definition, system, waits, lambda } = unpack(this.data.funcs);
 		/** @type {Func[]} */
 		const funcs = [];
 		definition.forEach((first, id) => funcs.push(funcs[first] ?? {
 			id, name: this.strings[name[id]], plain: this.strings[plain[id]] || this.strings[name[id]],
 			dso: this.strings[dso[id]], file: this.file(file[id]), line: line[id],
-			system: system[id] > 0, lambda: lambda[id] > 0, first: 0, last: 0,
+			system: system[id] > 0, waits: waits[id] > 0, lambda: lambda[id] > 0, first: 0, last: 0,
 		}));
 		return funcs;
 	}
@@ -68,14 +72,14 @@ export class Model {
 	makeOther() {
 		const file = this.file(this.strings.length);
 		const func = { id: this.funcs.length, name: file.path, plain: file.path, dso: '', file,
-			line: 0, system: true, lambda: false, first: 0, last: 0 };
+			line: 0, system: true, waits: false, lambda: false, first: 0, last: 0 };
 		this.funcs.push(func);
-		return { func, line: this.line(file, 0, func), inlined: false, insn: -1 };
+		return { func, line: this.line(file, 0, func), inlined: false, own: false, insn: -1 };
 	}
 
 	/** For each address its frames, innermost first. */
 	readLocs() {
-		const { addr, func, file, line } = unpack(this.data.locs);
+		const { addr, func, file, line, own } = unpack(this.data.locs);
 		const { insn } = unpack(this.data.addrs);
 		/** @type {Frame[][]} */
 		const frames = Array.from(insn, () => []);
@@ -83,6 +87,7 @@ export class Model {
 			func: this.funcs[func[i]],
 			line: this.line(this.file(file[i]), line[i], this.funcs[func[i]]),
 			inlined: addr[i + 1] === at,
+			own: own[i] > 0,
 			insn: insn[at],
 		}));
 		return [...frames, [this.other]];
@@ -105,26 +110,24 @@ export class Model {
 		});
 	}
 
-	/** @param {number} event  Its index. */
-	stacks(event) {
-		return entry(this.stacksByEvent, event, () => this.readStacks(event));
+	/** @param {number} event  Its index. @param {import('./activity.js').Selection} selection */
+	stacks(event, selection = { range: null, tracks: [] }) {
+		const { periods, counts } = this.activity.sum(event, selection);
+		/** @type {Stack[]} */
+		const stacks = [];
+		for (let i = 0; i < periods.length; i++)
+			if (periods[i] || counts[i])
+				stacks.push({ frames: this.framesOfStack[i] ??= this.readFrames(i),
+					period: periods[i], count: counts[i], waits: this.activity.states[i] > 0 });
+		return stacks;
 	}
 
-	/** @param {number} event @returns {Stack[]} */
-	readStacks(event) {
-		const { parent, addr } = unpack(this.data.nodes);
-		const { leaf } = unpack(this.data.stacks);
-		const weights = unpack(this.data.weights);
-		const stacks = [];
-		for (let i = 0; i < weights.event.length; i++) {
-			if (weights.event[i] !== event)
-				continue;
-			const frames = [];
-			for (let node = leaf[weights.stack[i]]; node >= 0; node = parent[node])
-				for (const frame of this.framesOfAddr[addr[node]])
-					frames.push(frame);
-			stacks.push({ frames: frames.reverse(), period: weights.period[i], count: weights.count[i] });
-		}
-		return stacks;
+	/** @param {number} stack */
+	readFrames(stack) {
+		const { parent, addr } = this.nodes, frames = [];
+		for (let node = this.leaves[stack]; node >= 0; node = parent[node])
+			for (const frame of this.framesOfAddr[addr[node]])
+				frames.push(frame);
+		return frames.reverse();
 	}
 }

@@ -1,32 +1,37 @@
 // The first view: the totals, the flame graph, and what costs most.
-import { tally } from './costs.js';
-import { once, remembering, unpack } from './data.js';
+import { tally, tallyOwnLines } from './costs.js';
+import { once, remembering } from './data.js';
 import { amount, baseName, costCell, el, link, noteList, percent, placeName } from './dom.js';
 import { flameSection, markFound } from './flame.js';
 import { hrefWith, pathHref } from './route.js';
+import { periodOf } from './scene.js';
 import { sortableTable, tableTabs, textColumn } from './table.js';
 
-/** @import { Frame, Func, Line, SourceFile } from './model.js' */
-/** @import { Scene } from './main.js' */
+/** @import { Frame, Func, Line, SourceFile, Stack } from './model.js' */
+/** @import { Cost } from './costs.js' */
+/** @import { Scene } from './scene.js' */
 /** @import { Column } from './table.js' */
-/** @template Subject @typedef {{subject: Subject, self: number, total: number}} Ranked */
+/** @template Subject @typedef {{subject: Subject, self: number, total: number, waiting: number}} Ranked */
 
 /**
  * @template Subject
- * @param {Scene} scene @param {(frame: Frame) => number} keyOf @param {(key: number) => Subject} subjectOf
+ * @param {Scene} scene @param {(stacks: Stack[]) => Map<number, Cost>} costsOf @param {(key: number) => Subject} subjectOf
  * @returns {Ranked<Subject>[]}
  */
-function rank(scene, keyOf, subjectOf) {
-	return [...tally(scene.model, scene.stacks, keyOf)]
-		.map(([key, { self, total }]) => ({ subject: subjectOf(key), self, total })).sort((a, b) => b.total - a.total);
+function rank({ stacks }, costsOf, subjectOf) {
+	const waits = costsOf(stacks.filter(stack => stack.waits));
+	return [...costsOf(stacks)]
+		.map(([key, { self, total }]) => ({ subject: subjectOf(key), self, total, waiting: waits.get(key)?.total ?? 0 }))
+		.sort((a, b) => b.total - a.total);
 }
 
 /** @template Subject @param {Scene} scene @param {Ranked<Subject>[]} rows @param {Column<Ranked<Subject>>[]} columns */
 function rankedTable(scene, rows, columns) {
-	/** @param {string} title @param {'self' | 'total'} part @returns {Column<Ranked<Subject>>} */
+	/** @param {string} title @param {'self' | 'total' | 'waiting'} part @returns {Column<Ranked<Subject>>} */
 	const share = (title, part) => ({ title, numeric: true, value: row => row[part],
-		cell: row => costCell('td', row[part], scene.event.period) });
-	return sortableTable([share('Self', 'self'), share('Total', 'total'), ...columns], rows);
+		cell: row => costCell('td', row[part], scene.period, part === 'waiting' ? 'cold' : '') });
+	return sortableTable([share('Self', 'self'), share('Total', 'total'),
+		...scene.event.wall ? [share('Waiting', 'waiting')] : [], ...columns], rows);
 }
 
 /** @param {Scene} scene @param {Ranked<Func>[]} rows */
@@ -61,20 +66,11 @@ function fileTable(scene, rows) {
 	]);
 }
 
-/** @param {Scene} scene @returns {Ranked<Line>[]} */
-function ownLines({ model, event }) {
-	const own = unpack(model.data.own);
-	return [...own.event.keys()].flatMap(i => {
-		const subject = model.file(own.file[i]).lines.get(own.line[i]);
-		return subject && own.event[i] === event.index ? [{ subject, self: own.self[i], total: own.total[i] }] : [];
-	});
-}
-
 /** @param {Scene} scene */
-function gapSection({ event }) {
+function gapSection({ event, options }) {
 	/** @param {string} title @param {typeof event.gaps} gaps @param {boolean} open */
 	const list = (title, gaps, open) => gaps.length > 0 && Object.assign(el('details', '',
-		el('summary', '', `${title} (${gaps.length})`),
+		el('summary', '', `${title} (${gaps.length})`, options && el('span', 'faint', ' over all times and threads')),
 		...gaps.map(gap => el('p', 'gap',
 			el('strong', '', `${percent(gap.period, event.period)} ${gap.reason}: `), el('span', 'code', gap.subject),
 			gap.count > 1 && ` and ${gap.count - 1} more`, el('br'), el('span', 'faint', gap.advice)))), { open });
@@ -83,28 +79,45 @@ function gapSection({ event }) {
 		list('Other code without lines or text', event.gaps.filter(gap => !gap.own), false));
 }
 
-/** @param {Scene} scene */
-function totalsLine({ model, event }) {
-	const selection = model.data.selection.trim();
-	return el('p', '', el('strong', '', `${event.name}: ${amount(event.period, event.unit)}`),
-		` in ${amount(event.count)} samples${event.coverage && `; ${event.coverage}`}.`,
-		selection && ` Selected by ${selection}: ${percent(event.period, event.all)} of the recording.`);
+/** Whose time a sum of wall-clock time is, and how it divides. @param {Scene} scene */
+function wallPhrase({ model, event, selection, stacks, period }) {
+	const { from, to } = selection.range ?? { from: 0, to: Infinity }, picked = new Set(selection.tracks);
+	const threads = model.activity.usage(event.index).filter(({ track, curves }) =>
+		(!picked.size || picked.has(track)) && curves.some(curve => curve.subarray(from, to).some(Boolean)));
+	const waiting = periodOf(stacks.filter(stack => stack.waits));
+	return `${threads.length > 1 ? `, summed over ${threads.length} threads` : ''}: ` +
+		`${amount(period - waiting, event.unit)} on CPU, ${amount(waiting, event.unit)} waiting`;
 }
 
-export const rankings = remembering(scene => scene.event, (/** @type {Scene} */ scene) => ({
-	funcs: once(() => rank(scene, frame => frame.func.id, id => scene.model.funcs[id])),
-	lines: once(() => rank(scene, frame => frame.line.id, id => scene.model.lines[id])),
-	files: once(() => rank(scene, frame => frame.line.file.id, id => scene.model.file(id))),
-}));
+/** @param {Scene} scene */
+function totalsLine(scene) {
+	const { model, event, options, period, count } = scene, selection = `${model.data.selection} ${options}`.trim();
+	return el('p', 'totals', Object.assign(el('strong', '', `${event.name}: ${amount(period, event.unit)}`), { title: period }),
+		` in ${amount(count)} samples`, event.wall && wallPhrase(scene), !options && event.coverage && `; ${event.coverage}`, '.',
+		selection && ` ${options ? 'The selection is' : `Selected by ${selection}:`} ${percent(period, event.all)} of the recording.`,
+		options && model.data.selection && ` The page was made with${model.data.selection}.`);
+}
+
+export const rankings = remembering(scene => scene.key, (/** @type {Scene} */ scene) => {
+	const { model } = scene;
+	/** @param {(frame: Frame) => number} keyOf @returns {(stacks: Stack[]) => Map<number, Cost>} */
+	const by = keyOf => stacks => tally(model, stacks, keyOf);
+	return {
+		funcs: once(() => rank(scene, by(frame => frame.func.id), id => model.funcs[id])),
+		lines: once(() => rank(scene, by(frame => frame.line.id), id => model.lines[id])),
+		own: once(() => rank(scene, stacks => tallyOwnLines(model, stacks), id => model.lines[id]).filter(row => row.self)),
+		files: once(() => rank(scene, by(frame => frame.line.file.id), id => model.file(id))),
+	};
+});
 
 /** @param {Scene} scene */
 export function overview(scene) {
-	const { model } = scene, { funcs, lines, files } = rankings(scene);
+	const { model } = scene, { funcs, lines, own, files } = rankings(scene);
 	const tables = tableTabs({
 		'Functions': () => functionTable(scene, funcs()),
 		'Lines': () => lineTable(scene, lines()),
-		'Your lines': () => lineTable(scene, ownLines(scene)),
+		'Your lines': () => lineTable(scene, own()),
 		'Files': () => fileTable(scene, files()),
-	}, () => markFound(document));
+	}, () => markFound(document), scene.event.wall && own().length ? 'Your lines' : 'Functions');
 	return el('div', '', totalsLine(scene), noteList(model.data.notes), gapSection(scene), flameSection(scene), tables);
 }

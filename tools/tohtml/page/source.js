@@ -6,7 +6,7 @@ import { encodePath, param, pathHref, record } from './route.js';
 
 /** @import { Call, Step } from './costs.js' */
 /** @import { Listed, Listing } from './listing.js' */
-/** @import { Scene } from './main.js' */
+/** @import { Scene } from './scene.js' */
 
 const FOLD_OVER = 80, FOLD_CONTEXT = 2, FOLD_SHORTEST = 4, UNFOLD_STEP = 200;
 const MOST_HOT_LINES = 40, MOST_CALLS = 6, MOST_CALLERS = 6;

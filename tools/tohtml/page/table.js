@@ -73,8 +73,8 @@ export function textColumn(title, value, shown = value) {
  * Tabs that pick one of several tables, with a search field.
  * @param {Record<string, () => HTMLElement>} tables
  */
-export function tableTabs(tables, onSearch = () => {}) {
-	const names = Object.keys(tables), name = names.includes(param('table')) ? param('table') : names[0];
+export function tableTabs(tables, onSearch = () => {}, first = Object.keys(tables)[0]) {
+	const names = Object.keys(tables), name = names.includes(param('table')) ? param('table') : first;
 	const tabs = names.map(table => viewLink({ table }, table)), holder = el('div', '', tables[name]());
 	tabs[names.indexOf(name)].ariaCurrent = 'true';
 	const search = Object.assign(el('input'),

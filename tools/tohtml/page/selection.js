@@ -1,0 +1,46 @@
+// The range and the threads that every view is narrowed to: in the address, and as periodagg's options.
+import { go, param } from './route.js';
+
+/** @import { Activity, Range, Selection, Track } from './activity.js' */
+/** @import { Axis } from './data.js' */
+
+/** The seconds from the origin to a bucket's start: exact, and no longer than need be. @param {Axis} axis @param {number} bucket */
+export function secondsAt({ start, width }, bucket) {
+	const ns = start + bucket * width;
+	return `${Math.floor(ns / 1e9)}.${String(ns % 1e9).padStart(9, '0')}`.replace(/\.?0*$/, '');
+}
+
+/** @param {Axis} axis @returns {?Range} */
+function currentRange({ start, width, buckets }) {
+	const [from, to] = param('time').split('-').map(text =>
+		Math.max(0, Math.min(buckets, Math.round((parseFloat(text) * 1e9 - start) / width))));
+	return from < to && to - from < buckets ? { from, to } : null;
+}
+
+/** As much of the address's selection as makes sense. @param {Activity} activity @returns {Selection} */
+export function currentSelection({ axis, tracks }) {
+	const tids = new Set(param('tid').split('_'));
+	return { range: axis && currentRange(axis), tracks: tracks.filter(({ tid }) => tid && tids.has(tid)) };
+}
+
+/** @param {Axis} axis @param {Range} range */
+export function selectRange(axis, { from, to }) {
+	go({ time: to - from < axis.buckets ? `${secondsAt(axis, from)}-${secondsAt(axis, to)}` : '' });
+}
+
+/** @param {Track[]} tracks */
+export function selectTracks(tracks) {
+	go({ tid: tracks.map(({ tid }) => tid).join('_') });
+}
+
+export function clearSelection() {
+	go({ time: '', tid: '' });
+}
+
+/** The options that make periodagg select the same; empty if nothing is selected. @param {?Axis} axis @param {Selection} selection */
+export function selectionOptions(axis, { range, tracks }) {
+	return [
+		axis && range && `--time +${secondsAt(axis, range.from)}s,+${secondsAt(axis, range.to)}s`,
+		tracks.length && `--tid ${tracks.map(({ tid }) => tid).join(',')}`,
+	].filter(Boolean).join(' ');
+}

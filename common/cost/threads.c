@@ -34,8 +34,8 @@ static uint32_t find_weight(struct threads *threads, const struct sample_refs *r
 }
 
 /* Most stacks have one event and thread, so a stack's first weight goes without hashing. */
-void threads_weigh(struct threads *threads, const struct sample *sample,
-		   const struct sample_refs *refs)
+uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
+		       const struct sample_refs *refs)
 {
 	const struct sampled_thread thread = { refs->thread, sample->pid, sample->tid };
 	uint32_t stack = refs->stack->key.index, weight;
@@ -49,6 +49,7 @@ void threads_weigh(struct threads *threads, const struct sample *sample,
 	else if (!is_for(threads, &threads->weights.at[weight - 1], refs->event, &thread))
 		weight = find_weight(threads, refs, thread_index(threads, &thread));
 	amount_add(&threads->weights.at[weight - 1].weight.amount, sample->amount);
+	return threads->weights.at[weight - 1].thread;
 }
 
 void threads_release(struct threads *threads)

@@ -22,6 +22,7 @@ struct threads {
 	VEC(uint32_t) first_weights, keyed; /* index + 1, by stack and by weight key */
 };
 
-void threads_weigh(struct threads *threads, const struct sample *sample,
-		   const struct sample_refs *refs);
+/* Returns the index of the sample's thread. */
+uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
+		       const struct sample_refs *refs);
 void threads_release(struct threads *threads);

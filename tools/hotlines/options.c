@@ -82,7 +82,7 @@ const struct option_row option_rows[] = {
 	{ { "tid", "TID", "keep the samples of this thread", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "comm", "NAME", "keep the samples of threads with this name", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "dso", "PATH", "keep the samples that pass through this DSO", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
-	{ { "time", "FROM,TO", "keep this span of time", OPTION_LIST },
+	{ { "time", "FROM,TO", "keep this span of time, such as +2s,+5s", OPTION_LIST },
 	  .programs = TO(PERIODAGG), .traits = SELECTS | NEEDS_SAMPLES },
 	{ { "focus", "FUNCTION|FILE:LINE", "keep the samples that pass through here", OPTION_LIST },
 	  .programs = TO(PERIODAGG), .traits = SELECTS },
@@ -125,6 +125,7 @@ const struct option_row option_rows[] = {
 	{ { "callers", "FUNCTION", "list your lines from which this function is reached", OPTION_TEXT },
 	  .programs = TO(TOTEXT), .last_counts = true },
 	{ { "tree", NULL, "show the call tree, from the root or the focus" }, .programs = TO(TOTEXT) },
+	{ { "timeline", NULL, "draw the threads over time, and name the phases" }, .programs = TO(TOTEXT), .traits = NEEDS_SAMPLES },
 	{ { "fold", NULL, "sum repeated samples, dropping their times" }, .traits = FOLDS },
 	{ { 0 } },
 };

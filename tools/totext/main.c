@@ -7,6 +7,7 @@
 #include "paths.h"
 #include "quickfix.h"
 #include "summary.h"
+#include "timeline.h"
 
 /* Under a focus the source comes first: the user has already chosen where to look. */
 static void write_profile(struct report *report)
@@ -41,24 +42,29 @@ static const struct format {
 };
 
 static int run(struct report *report, const struct format *format, struct strings paths,
-	       const struct paths_wanted *wanted)
+	       const struct paths_wanted *wanted, bool timeline)
 {
-	bool needs_stacks = wanted->callers || wanted->tree;
-	const struct load load = { STAGE_WRITER, .unused = needs_stacks ? KIND(ROW_BYADDR) : STACKS,
-				   .takes_diff = true };
+	bool needs_stacks = wanted->callers || wanted->tree || timeline;
 	struct profile profile = { 0 };
+	struct history history = { &profile };
+	const struct load load = { STAGE_WRITER, .unused = needs_stacks ? KIND(ROW_BYADDR) : STACKS,
+				   .takes_diff = true, .on_sample = timeline ? history_take : NULL,
+				   .context = &history };
 	int rc = profile_load(&profile, paths, &load);
 
 	if (rc == 0) {
 		report->profile = &profile;
 		report_index(report);
-		if (needs_stacks)
+		if (timeline)
+			rc = write_timeline(report, &history);
+		else if (needs_stacks)
 			rc = write_paths(report, wanted);
 		else
 			(profile.diffall.len ? format->write_diff : format->write_profile)(report);
 	}
 	if (rc == 0)
 		rc = out_finish(&report->screen.out);
+	history_release(&history);
 	profile_release(&profile);
 	return rc;
 }
@@ -68,6 +74,7 @@ int main(int argc, char **argv)
 	struct report report = { .percent = PERCENT_BY_FOCUS };
 	unsigned color = COLOR_AUTO, format = 0;
 	struct paths_wanted wanted = { 0 };
+	bool timeline = false;
 	const struct option_spec options[] = {
 		{ "format", "text|quickfix|markdown",
 		  "for a terminal (the default), an editor or a pull request", OPTION_CHOICE,
@@ -78,6 +85,8 @@ int main(int argc, char **argv)
 		  OPTION_TEXT, &wanted.callers },
 		{ "tree", NULL, "show the call tree, from the root or the focus", OPTION_FLAG,
 		  &wanted.tree },
+		{ "timeline", NULL, "draw the threads over time, and name the phases", OPTION_FLAG,
+		  &timeline },
 		{ "top", "N", "list N lines and functions, not just those that matter",
 		  OPTION_COUNT, &report.top },
 		{ "whole", NULL, "show the hottest functions whole, however long", OPTION_FLAG,
@@ -111,6 +120,11 @@ int main(int argc, char **argv)
 		msg_warn("--link-prefix is ignored: it needs --format markdown; leave it out");
 	if (format && wanted.tree)
 		cli_usage_error("--tree cannot be written as %s", formats[format].name);
+	if (format && timeline)
+		cli_usage_error("--timeline cannot be written as %s", formats[format].name);
+	if (timeline && (wanted.callers || wanted.tree))
+		cli_usage_error("--timeline is a report of its own; leave out --%s",
+				wanted.tree ? "tree" : "callers");
 	wanted.write_callers = formats[format].write_callers;
 	report.screen = screen_open(color);
 	/* What a program reads is neither cut nor coloured. */
@@ -118,7 +132,7 @@ int main(int argc, char **argv)
 		report.screen.width = 0;
 		report.screen.color = false;
 	}
-	rc = run(&report, &formats[format], paths, &wanted);
+	rc = run(&report, &formats[format], paths, &wanted, timeline);
 	report_release(&report);
 	return cli_status(rc);
 }

@@ -7,6 +7,7 @@
  *   listing.c   functions' source
  *   zoom.c      the same under --focus
  *   paths.c     --callers and --tree (also callers.c, caller_list.c and tree.c)
+ *   timeline.c  --timeline (also history.c, lanes.c, mixes.c and phases.c)
  *   assembly.c  their instructions (also body.c and arrows.c)
  *   changes.c   a diff
  *

@@ -93,14 +93,15 @@ phase_rows() {
 @test "a range that keeps everything or nothing says what the recording spans" {
 	run_stream >run.tsv
 	periodagg --time 0,1000.0 run.tsv 2>&1 >/dev/null | has 'the recording spans +0s,+4s'
-	fails_with 1 'the recording spans +0s,+4s' periodagg --time 2.0,3.0 run.tsv
-	fails_with 1 'the recording spans +0s,+4s' periodagg --time +4s, run.tsv
+	fails_with 'the recording spans \+0s,\+4s' 'periodagg --time 2.0,3.0 run.tsv >/dev/null'
+	fails_with 'the recording spans \+0s,\+4s' 'periodagg --time +4s, run.tsv >/dev/null'
 	[ -z "$(periodagg --time ,+3.9s run.tsv 2>&1 >/dev/null)" ]
 }
 
 @test "a range that makes no sense is wrong usage" {
 	for range in +2,+5 +5s,+2s +2s +2x, +,+1s +99999999999s,; do
-		fails_with 2 'is not FROM,TO' periodagg --time "$range" /dev/null
+		run -2 periodagg --time "$range" /dev/null
+		has 'is not FROM,TO' <<<"$output"
 	done
 }
 
@@ -143,7 +144,7 @@ phase_rows() {
 		[ "$(tr -d ' -~\n' <out | wc -c)" -eq 0 ]
 		grep -o -e '--time +[^ ]*' out | cut -d' ' -f2 | rows_are +0s,+1s +1s,+3s +3s,+3.5s +3.5s,+4s
 	done
-	LC_ALL=C.UTF-8 totext --timeline run.tsv | has '███·'
+	LC_ALL=C.UTF-8 totext --timeline run.tsv | has '███▄\?·'
 }
 
 @test "pools past --top share a lane" {
@@ -161,16 +162,17 @@ phase_rows() {
 @test "--timeline refuses by name what has no single line of time" {
 	run_stream cpu >run.tsv
 	addrcollect --fold run.tsv | periodagg >folded.tsv
-	fails_with 1 'is folded' totext --timeline folded.tsv
+	fails_with 'is folded' 'totext --timeline folded.tsv'
 	periodagg run.tsv | grep -v ^sample >costs.tsv
-	fails_with 1 'no samples' totext --timeline costs.tsv
+	fails_with 'no samples' 'totext --timeline costs.tsv'
 	addrcollect --runs run.tsv run.tsv | periodagg >runs.tsv
-	fails_with 1 '2 runs' totext --timeline runs.tsv
-	fails_with 1 '2 runs' periodagg --time +1s, runs.tsv
-	fails_with 2 'cannot be written as markdown' totext --timeline --format markdown run.tsv
+	fails_with '2 runs' 'totext --timeline runs.tsv'
+	fails_with '2 runs' 'periodagg --time +1s, runs.tsv >/dev/null'
+	run -2 totext --timeline --format markdown run.tsv
+	has 'cannot be written as markdown' <<<"$output"
 }
 
 @test "hotlines --timeline keeps the samples' times" {
 	run_stream >run.tsv
-	hotlines --timeline run.tsv | has '--time +3s,+3.5s'
+	hotlines --timeline run.tsv | has -e '--time +3s,+3.5s'
 }

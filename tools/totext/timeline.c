@@ -124,6 +124,16 @@ static const char *work_of(const struct chart *chart, const struct mix *phase)
 	return phase->work ? units_amount(chart->mixes.history->total->event, phase->work) : "-";
 }
 
+static const char *next_step(const struct mixes *mixes)
+{
+	if (mixes->all.len < 2)
+		return "No long stretch differs from the rest. For short ones, add a narrow "
+		       "--time.";
+	return profile_selects(mixes->history->profile, "time")
+		       ? "For a phase's lines, run again with only its --time, and no --timeline."
+		       : "For a phase's lines, give its --time in place of --timeline.";
+}
+
 static void write_phases(const struct chart *chart)
 {
 	struct screen *screen = &chart->report->screen;
@@ -148,13 +158,7 @@ static void write_phases(const struct chart *chart)
 		put_name(chart, index);
 		end_line(screen);
 	}
-	if (mixes->all.len < 2)
-		return;
-	put_wrapped(
-		screen, DIM,
-		profile_selects(mixes->history->profile, "time")
-			? "For a phase's lines, give its --time in place of --timeline and yours."
-			: "For a phase's lines, give its --time in place of --timeline.");
+	put_wrapped(screen, DIM, next_step(mixes));
 	end_line(screen);
 }
 

@@ -130,9 +130,9 @@ phase_rows() {
 
 @test "each pool has a lane, to scale, with its CPU and waiting" {
 	run_stream | COLUMNS=77 timeline >out
-	has 'main thread        ##########.........................#####   1.50 s   2.50 s' <out
-	has '4 threads worker-*           ####################             8.00 s        -' <out
-	has '30 threads idle-*  ........................................        - 120.00 s' <out
+	has -F 'main thread        ##########.........................#####   1.50 s   2.50 s' <out
+	has -F '4 threads worker-*           ####################             8.00 s        -' <out
+	has -F '30 threads idle-*  ........................................        - 120.00 s' <out
 	has 'phase              1---------2-------------------3----4----' <out
 }
 
@@ -144,7 +144,12 @@ phase_rows() {
 		[ "$(tr -d ' -~\n' <out | wc -c)" -eq 0 ]
 		grep -o -e '--time +[^ ]*' out | cut -d' ' -f2 | rows_are +0s,+1s +1s,+3s +3s,+3.5s +3.5s,+4s
 	done
-	LC_ALL=C.UTF-8 totext --timeline run.tsv | has '███▄\?·'
+	COLUMNS=77 LC_ALL=C.UTF-8 totext --timeline run.tsv | has -F '███···'
+}
+
+@test "a script's idle time is drawn as none" {
+	run_stream cpu | sed 's/\tqsort\t/\t(idle)\t/; s/^\(dso\t2\t.*\)offset/\1script/' | timeline >out
+	has -E '^main thread +#+[-_=]? +1.50 s$' <out
 }
 
 @test "pools past --top share a lane" {

@@ -112,11 +112,19 @@ void lanes_open(struct lanes *lanes, const struct history *history, const struct
 		lane->cells = xcalloc(lanes->grid.count, sizeof(*lane->cells));
 }
 
+/* A JavaScript profile samples its idle time too. */
+static bool is_idle(const struct profile *profile, const struct stack *stack)
+{
+	const struct addr *leaf = profile->addrs.at[profile->tree.nodes.at[stack->leaf].addr];
+
+	return leaf->loc->func->owner == OWNER_IDLE;
+}
+
 void lanes_add(struct lanes *lanes, const struct spell *spell)
 {
 	double density = (double)spell->amount.period / (double)(spell->time.to - spell->time.from);
 
-	if (spell->pool == NO_INDEX)
+	if (spell->pool == NO_INDEX || is_idle(lanes->history->profile, spell->stack))
 		return;
 	grid_each(step, lanes->grid, spell->time)
 		lanes->all.at[lanes->of_pool[spell->pool]].cells[step].in[spell->state] +=

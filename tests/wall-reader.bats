@@ -299,6 +299,11 @@ traced() {
 	(($(grep -E '\[(blocked|runnable)\]' rows | grep -vc 'no stack') >= switches - 1))
 }
 
+@test "a damaged time makes no endless wait" {
+	{ start $WITH_RECORDS && sleeps 7 1000 0xa && switch $IN 8 $((1 << 60)); } >run.data
+	fails_with 'span over a year' 'perf-dump2tsv --wall run.data'
+}
+
 @test "--wall refuses what has no switches, and says how to record" {
 	{ forge_header x86_64 3 && forge_sample $USER 0x1500; } >plain.data
 	fails_with 'has none; record with hotlines --wall' 'perf-dump2tsv --wall plain.data'

@@ -140,6 +140,15 @@ bool attr_is_switch(const struct attr *attr)
 	return attr->type == TYPE_SOFTWARE && attr->config == SOFTWARE_SWITCHES;
 }
 
+const char *attr_stack_method(const struct attr *attr)
+{
+	if (attr->fields & HAS_USER_STACK)
+		return "dwarf";
+	if ((attr->fields & HAS_BRANCHES) && (attr->branch_type & BRANCH_CALL_STACK))
+		return "lbr";
+	return (attr->fields & HAS_CALLCHAIN) || attr_is_off_cpu(attr) ? "fp" : "none";
+}
+
 static struct event_traits traits_of(const struct attr *attr)
 {
 	if (!attr->decoded)

@@ -12,6 +12,8 @@ enum {
 	FEATURE_BITS = 256
 };
 
+#define LONGEST_RECORDING (UINT64_C(1000000000) * 60 * 60 * 24 * 366) /* in nanoseconds */
+
 struct section {
 	uint64_t offset, size;
 };
@@ -200,12 +202,18 @@ static int report_unknown_records(const struct perf *perf)
 static int conclude(struct perf *perf)
 {
 	struct recording *recording = perf->recording;
+	uint64_t elapsed = perf->last_time - perf->first_time;
 
 	vec_each(stack, &perf->stacks.known)
 		perf_write_repeats(perf, stack);
+	if (elapsed > LONGEST_RECORDING && recording->options->wall)
+		return msg_error(
+			"%s: its records span over a year, so some time in it is wrong; the "
+			"file is damaged, so copy or record it again",
+			recording->name);
 	wall_finish(perf);
 	deferred_finish(perf);
-	recording_count(recording, "elapsed", perf->last_time - perf->first_time);
+	recording_count(recording, "elapsed", elapsed > LONGEST_RECORDING ? 0 : elapsed);
 	if (perf->unknown_records && report_unknown_records(perf) < 0)
 		return -1;
 	if (!recording->samples && perf->has_hardware_trace)

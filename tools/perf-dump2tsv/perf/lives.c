@@ -1,6 +1,6 @@
 /*
  * Divides each thread's life into running and waiting. Time only moves forward for a thread, and
- * each stretch is counted once, whatever records are missing. Declared in wall.h.
+ * each stretch is counted once, whatever records are missing. Declared in wall_state.h.
  */
 #include "perf.h"
 

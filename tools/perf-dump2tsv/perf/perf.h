@@ -10,7 +10,7 @@
  *   sample.c    a sample's fields
  *   deferred.c  samples that wait for their user callers
  *   stack.c     its frames (also unwind.c)
- *   wall.c      under --wall, the time between samples (see wall.h)
+ *   wall.c      under --wall, the time between samples (see wall_state.h)
  */
 #pragma once
 
@@ -19,7 +19,7 @@
 #include "common/stream/profile_file.h"
 #include "tools/perf-dump2tsv/attr.h"
 #include "unwind.h"
-#include "wall.h"
+#include "wall_state.h"
 
 enum record_type {
 	RECORD_MMAP = 1,
@@ -175,8 +175,6 @@ static inline bool is_real_time(uint64_t time)
 /* The trailer of a record that is no sample, which starts with the pid and tid if it has them. */
 struct str perf_trailer(const struct attr *attr, const struct record *record);
 int perf_sample(struct perf *perf, const struct record *record);
-/* How the event's callers were found, for the meta row. */
-const char *perf_stack_method(const struct attr *attr);
 /* The sample's spelled-out stack, valid until the next call. */
 struct known_stack *perf_stack(struct perf *perf, const struct perf_sample *sample);
 /* Writes the samples that a stack has been holding back. */

@@ -172,15 +172,6 @@ static bool hold_back(struct perf *perf, const struct perf_sample *sample,
 	return false;
 }
 
-const char *perf_stack_method(const struct attr *attr)
-{
-	if (attr->fields & HAS_USER_STACK)
-		return "dwarf";
-	if ((attr->fields & HAS_BRANCHES) && (attr->branch_type & BRANCH_CALL_STACK))
-		return "lbr";
-	return (attr->fields & HAS_CALLCHAIN) || attr_is_off_cpu(attr) ? "fp" : "none";
-}
-
 int perf_sample(struct perf *perf, const struct record *record)
 {
 	struct perf_sample sample = { .attr = perf_attr_of(perf, record),
@@ -200,7 +191,7 @@ int perf_sample(struct perf *perf, const struct record *record)
 	    cursor.left.len == sizeof(sample.stack_id))
 		sample.stack_id = cursor_u64(&cursor);
 	if (!perf->recording->stacks)
-		perf->recording->stacks = perf_stack_method(sample.attr);
+		perf->recording->stacks = attr_stack_method(sample.attr);
 	take_cookie(&sample);
 	stack = perf_stack(perf, &sample);
 	if (sample.counters.len) {

@@ -40,7 +40,7 @@ static int begin(struct perf *perf)
 		return cannot(perf, "each sample's thread and time, which the recording lacks");
 	/* A wait can be the first row, ahead of any sample. */
 	if (wall->clock)
-		perf->recording->stacks = perf_stack_method(wall->clock);
+		perf->recording->stacks = attr_stack_method(wall->clock);
 	wall->begun = true;
 	return 0;
 }

@@ -1,4 +1,4 @@
-/* The rows of the event "wall". Declared in wall.h. */
+/* The rows of the event "wall". Declared in wall_state.h. */
 #include "perf.h"
 
 enum { SUMS_BYTES = 12 << 20 };

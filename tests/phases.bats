@@ -85,7 +85,7 @@ phase_rows() {
 
 @test "ranges that meet add up to the whole, and ranges that overlap count once" {
 	run_stream >run.tsv
-	for range in ,+0.5s +0.5s,+1s +1s,+3.1s +3.1s,; do selected --time "$range" run.tsv; done |
+	for range in ,+0.5s +0.5s,+1s +1s,+3.1s '+3.1s,'; do selected --time "$range" run.tsv; done |
 		awk '{ period += $1; count += $2 } END { print period, count }' | rows_are '132000 9532'
 	selected --tid 6 --time +2s,+3s --time +0.5s,+1s --time +2.5s,+3.5s run.tsv | rows_are '2000 0'
 }
@@ -99,7 +99,7 @@ phase_rows() {
 }
 
 @test "a range that makes no sense is wrong usage" {
-	for range in +2,+5 +5s,+2s +2s +2x, +,+1s +99999999999s,; do
+	for range in +2,+5 +5s,+2s +2s '+2x,' +,+1s '+99999999999s,'; do
 		run -2 periodagg --time "$range" /dev/null
 		has 'is not FROM,TO' <<<"$output"
 	done
@@ -148,8 +148,14 @@ phase_rows() {
 }
 
 @test "a script's idle time is drawn as none" {
-	run_stream cpu | sed 's/\tqsort\t/\t(idle)\t/; s/^\(dso\t2\t.*\)offset/\1script/' | timeline >out
-	has -E '^main thread +#+[-_=]? +1.50 s$' <out
+	cat >idle.cpuprofile <<-'EOF'
+		{ "nodes": [
+		  { "id": 1, "callFrame": { "functionName": "(root)", "url": "" }, "children": [2, 3] },
+		  { "id": 2, "callFrame": { "functionName": "work", "url": "" } },
+		  { "id": 3, "callFrame": { "functionName": "(idle)", "url": "" } } ],
+		  "startTime": 0, "endTime": 3000, "samples": [2, 3, 2], "timeDeltas": [0, 1000, 1000] }
+	EOF
+	hotlines --timeline idle.cpuprofile | has -E '#[-_=]? {15,}[-_=]?#'
 }
 
 @test "pools past --top share a lane" {

@@ -153,7 +153,7 @@ phase_rows() {
 		  { "id": 1, "callFrame": { "functionName": "(root)", "url": "" }, "children": [2, 3] },
 		  { "id": 2, "callFrame": { "functionName": "work", "url": "" } },
 		  { "id": 3, "callFrame": { "functionName": "(idle)", "url": "" } } ],
-		  "startTime": 0, "endTime": 3000, "samples": [2, 3, 2], "timeDeltas": [0, 1000, 1000] }
+		  "startTime": 0, "endTime": 3000, "samples": [2, 3, 2, 2], "timeDeltas": [0, 1000, 1000, 1000] }
 	EOF
 	hotlines --timeline idle.cpuprofile | has -E '#[-_=]? {15,}[-_=]?#'
 }

@@ -102,5 +102,5 @@ leads_with() {
 	END
 	g++ -O2 -g -o app app.cc
 	leads_with 'app.cc:6 +counts' ./app
-	sed -n 5p screen | has -F 'std::map::operator[]'
+	grep -A 2 '^Your lines' screen | tail -n 1 | has -F 'std::map::operator[]'
 }

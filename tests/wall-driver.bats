@@ -72,13 +72,25 @@ gate() {
 	[[ $status == 1 && $output == *'no thread ran or woke'* ]]
 }
 
-@test "a storm of switches leaves a small file, and is announced" {
+@test "a storm of switches leaves a small file" {
 	need_stacks_of_waits
 	hotlines --dry-run --wall -- true | has -e ' -z ' || skip "this perf cannot compress"
 	hotlines --wall --format tsv -- "$SHARED/pingpong" 2000 >run.tsv
 	# Its 4,000 copies of the stack come to 65 MB.
 	(($(stat -c %s perf.data) < 6500000))
-	awk -F '\t' -v OFS='\t' '$2 == "elapsed" { $3 = 10000000 } 1' run.tsv | totext | tr -s ' \n' ' ' | has 'waits a second.*slows'
+}
+
+# storm WAITS LOST: the report of a second with so many waits, on one line.
+storm() {
+	timed 500 500 0 | awk -F '\t' -v OFS='\t' -v waits="$1" -v lost="$2" '$1 == "sample" && $9 == "@2" { $4 = waits }
+		$1 == "end" { print "meta", "elapsed", "1000000000"; print "meta", "lost_samples", lost } 1' |
+		periodagg | totext | tr -s ' \n' ' '
+}
+
+@test "a storm of switches is announced, even if most of it was lost" {
+	storm 99500 0 | has 'about 100,000 switches a second.*slows'
+	storm 9500 90000 | has 'about 100,000 switches a second'
+	storm 9500 0 | has -v 'switches a second'
 }
 
 @test "a recording that reached its limit gets a warning, and fails a gate" {

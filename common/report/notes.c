@@ -157,21 +157,31 @@ static uint64_t cpu_time(const struct profile *profile)
 static void note_waiting(const struct profile *profile, struct strings *notes)
 {
 	uint64_t elapsed = profile_meta_count(profile, "elapsed");
-	const struct total *wall = profile_wall(profile);
 
-	if (!wall && elapsed >= ELAPSED_MIN_NS * MAX(profile->runs.len, 1) &&
+	if (!profile_wall(profile) && elapsed >= ELAPSED_MIN_NS * MAX(profile->runs.len, 1) &&
 	    !profile_meta(profile, "sliced_by") && cpu_time(profile) < elapsed / 2)
 		vec_add(notes,
 			intern_text("the samples cover less than half of the elapsed time, so "
 				    "the program mostly waited; to see where, record with "
 				    "hotlines --wall"));
-	if (wall && elapsed && wall->all.count > MANY_WAITS / 10 &&
-	    (double)wall->all.count * 1e9 / (double)elapsed > MANY_WAITS)
+}
+
+static void note_many_switches(const struct profile *profile, struct strings *notes)
+{
+	uint64_t elapsed = profile_meta_count(profile, "elapsed"), count;
+	const struct total *wall = profile_wall(profile);
+	double rate;
+
+	if (!wall || !elapsed)
+		return;
+	count = wall->all.count + profile_meta_count(profile, "lost_samples");
+	rate = (double)count * 1e9 / (double)elapsed;
+	if (count > MANY_WAITS / 10 && rate > MANY_WAITS)
 		vec_add(notes,
 			intern_printf(
-				"about %s waits a second were recorded, which slows the "
-				"program and swells its kernel time; --call-graph fp costs less",
-				units_number(wall->all.count * 1000000 / elapsed * 1000)));
+				"the program made about %s switches a second; recording them slows "
+				"it and swells its running time, less so with --call-graph fp",
+				units_number((uint64_t)MIN(rate / 1000, 1e12) * 1000)));
 }
 
 static void note_hybrid(const struct profile *profile, struct strings *notes)
@@ -235,6 +245,7 @@ struct strings notes_on_recording(const struct profile *profile)
 					    "out calls; record with --call-graph dwarf"));
 	}
 	note_waiting(profile, &notes);
+	note_many_switches(profile, &notes);
 	note_hybrid(profile, &notes);
 	note_user_only(profile, &notes);
 	note_losses(profile, &notes);

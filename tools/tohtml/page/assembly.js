@@ -7,7 +7,7 @@ import { columnHeadings, costCells, crumbs, lineRow, listFunction, listingNotes,
 import { Pane } from './pane.js';
 import { encodePath, go, param, pathHref } from './route.js';
 
-/** @import { Code, Instruction } from './code.js' */
+/** @import { Code, Origin } from './code.js' */
 /** @import { Step } from './costs.js' */
 /** @import { Listing } from './listing.js' */
 /** @import { Scene } from './scene.js' */
@@ -18,14 +18,13 @@ const GOLDEN_ANGLE = 137.5;
 /**
  * For each instruction, the listing's row that it belongs to (or -1), and how deep that is among
  * its origins. Inlined code belongs to the line that called it.
- * @param {Listing} listing @param {Code} machine @param {Instruction[]} instructions
+ * @param {Listing} listing @param {Origin[][]} originsByInstruction
  */
-function tieToLines({ rows }, machine, instructions) {
+function tieToLines({ rows }, originsByInstruction) {
 	/** @type {Map<object, Map<number, number>>} */
 	const files = new Map();
 	rows.forEach(({ file, number }, row) => number && entry(files, file, () => new Map()).set(number, row));
-	return instructions.map(({ index }) => {
-		const origins = machine.originsOf(index);
+	return originsByInstruction.map(origins => {
 		for (let depth = 0; depth < origins.length; depth++) {
 			const row = files.get(origins[depth].file)?.get(origins[depth].number);
 			if (row !== undefined)
@@ -35,13 +34,19 @@ function tieToLines({ rows }, machine, instructions) {
 	});
 }
 
+/** What no selection changes. */
+const hostCode = remembering((_, host) => host, (/** @type {Code} */ machine, /** @type {number} */ host) => {
+	const instructions = machine.instructionsOf(host);
+	return { instructions, origins: instructions.map(({ index }) => machine.originsOf(index)), jumps: layOutJumps(instructions) };
+});
+
 /** @param {Scene} scene @param {Listing} listing @param {number} host */
 function arrangeCode(scene, listing, host) {
-	const instructions = scene.code().instructionsOf(host);
-	const ties = tieToLines(listing, scene.code(), instructions);
+	const { instructions, origins, jumps } = hostCode(scene.code(), host);
+	const ties = tieToLines(listing, origins);
 	const hues = new Map([...new Set(ties.map(tie => tie.row))].filter(row => row >= 0)
 		.sort((a, b) => a - b).map((row, order) => [row, (200 + order * GOLDEN_ANGLE) % 360]));
-	return { instructions, ties, hues, jumps: layOutJumps(instructions),
+	return { instructions, ties, hues, jumps,
 		costs: tally(scene.model, listing.kept.stacks, frame => frame.insn, listing.kept.depths) };
 }
 

@@ -1,5 +1,5 @@
 // The rules of periodagg: which samples a focus keeps, and what they cost.
-import { entry } from './data.js';
+import { entry, remembering } from './data.js';
 
 /** @import { Frame, Func, Line, Model, Stack } from './model.js' */
 /**
@@ -106,14 +106,14 @@ function costliestFirst(calls) {
 	return [...calls.values()].sort((a, b) => b.total - a.total);
 }
 
-/** A lambda shares lines with the function around it. @param {Model} model @param {Func} func */
-function linesOf(model, func) {
+/** A lambda shares lines with the function around it. */
+const linesOf = remembering((_, func) => func, (/** @type {Model} */ model, /** @type {Func} */ func) => {
 	const lines = new Set(model.framesOfAddr.flat().filter(frame => frame.func === func).map(frame => frame.line));
 	for (const [number, line] of func.file.lines)
 		if (number >= func.first && number <= func.last)
 			lines.add(line);
 	return lines;
-}
+});
 
 /**
  * The lines of the function, and those within its text, each with what it calls there.

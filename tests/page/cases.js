@@ -97,6 +97,8 @@ const cases = {
 	async range(page) {
 		assert.equal(await page.locator('#event').inputValue(), 'wall');
 		assert.equal(await page.locator('main [aria-current]').textContent(), 'Your lines');
+		await overviewAgrees(page);
+		await press(page, 'c');
 		await drag(page, 0.83, 0.31);
 		await overviewAgrees(page);
 		await pick(page, 'service 10');
@@ -117,6 +119,9 @@ const cases = {
 
 	async rangeByKeys(page) {
 		assert.deepEqual(await page.locator('.pick').allTextContents(), ['service 10', '12 × worker-*', '20 only waiting']);
+		const working = `--tid ${Array.from({ length: 13 }, (_, i) => 10 + i)}`;
+		assert.equal(await shownOptions(page), working);
+		await press(page, 'c');
 		await page.keyboard.press('r');
 		for (const key of ['Shift+ArrowRight', 'Shift+ArrowRight', 'ArrowLeft'])
 			await press(page, key);
@@ -133,7 +138,7 @@ const cases = {
 		await press(page, 'c');
 		assert.equal(await page.locator('.totals strong').getAttribute('title'), saved('total').find(row => row[1] === 'wall')[2]);
 		await pick(page, 'Leave out those only waiting');
-		assert.equal(await shownOptions(page), `--tid ${Array.from({ length: 13 }, (_, i) => 10 + i)}`);
+		assert.equal(await shownOptions(page), working);
 	},
 
 	async slice(page) {

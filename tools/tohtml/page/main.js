@@ -10,6 +10,7 @@ import { Model } from './model.js';
 import { overview, rankings } from './overview.js';
 import { currentPath, go, param, viewLink } from './route.js';
 import { currentScene } from './scene.js';
+import { leaveOutIdleAtFirst } from './selection.js';
 import { sourceView } from './source.js';
 import { timeline } from './timeline.js';
 
@@ -133,6 +134,7 @@ function start(data) {
 		// The assembly's panes fill what the timeline leaves of the window.
 		new ResizeObserver(([{ contentRect }]) => byId('view').style.setProperty('--timeline', `${contentRect.height}px`)).observe(byId('timeline'));
 		const model = new Model(data), code = once(() => new Code(model));
+		leaveOutIdleAtFirst(model.activity);
 		follow(() => drawProfile(model, code));
 	}
 }

@@ -1,5 +1,5 @@
 // The range and the threads that every view is narrowed to: in the address, and as periodagg's options.
-import { go, param } from './route.js';
+import { go, param, record } from './route.js';
 
 /** @import { Activity, Range, Selection, Track } from './activity.js' */
 /** @import { Axis } from './data.js' */
@@ -31,6 +31,13 @@ export function selectRange(axis, { from, to }) {
 /** @param {Track[]} tracks */
 export function selectTracks(tracks) {
 	go({ tid: tracks.map(({ tid }) => tid).join('_') });
+}
+
+/** On opening, unless a link says what to show: idle threads would bury those that work. @param {Activity} activity */
+export function leaveOutIdleAtFirst({ tracks }) {
+	const working = tracks.filter(({ idle }) => !idle);
+	if (!location.href.includes('#') && working.length < tracks.length && working.every(({ tid }) => tid))
+		record({ tid: working.map(({ tid }) => tid).join('_') });
 }
 
 export function clearSelection() {

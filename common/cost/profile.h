@@ -60,6 +60,10 @@ struct profile {
 			VEC(struct src *) srcs;
 			VEC(struct site *) sites;
 			VEC(struct insn *) insns;
+			VEC(struct loop *) loops;
+			VEC(struct loop_span *) spans;
+			VEC(struct hidden *) hiddens;
+			VEC(struct remark *) remarks;
 			VEC(struct diffall *) diffall;
 			VEC(struct delta *) difffunc;
 			VEC(struct delta *) diffline;

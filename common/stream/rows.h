@@ -39,6 +39,8 @@ enum stage {
 	STAGE_PERIODAGG,
 	STAGE_SRCANNOT,
 	STAGE_ASMANNOT,
+	STAGE_LOOPANNOT,
+	STAGE_OPTANNOT,
 	STAGE_PERIODDIFF,
 	STAGE_WRITER,
 };
@@ -84,6 +86,10 @@ enum row_kind {
 	ROW_SRC,
 	ROW_SITE,
 	ROW_INSN,
+	ROW_LOOP,
+	ROW_SPAN,
+	ROW_HIDDEN,
+	ROW_REMARK,
 	ROW_DIFFALL,
 	ROW_DIFFFUNC,
 	ROW_DIFFLINE,
@@ -486,6 +492,54 @@ struct insn {
 	const struct site *site;
 	const char *callee;
 	const struct func *func;
+};
+
+/* Which of the loops that the compiler made of one source loop this is. */
+enum loop_part { PART_WHOLE, PART_VECTOR, PART_REMAINDER, PART_COPY };
+
+/* One loop of machine code, which goes by `func` and `header`. A number not known is NONE. */
+struct loop {
+	struct cost cost;
+	const char *file;
+	uint64_t first, last;
+	const char *function;
+	uint64_t depth, vector_bits, instructions;
+	const struct func *func;
+	uint64_t header, outer; /* addresses: of its way in, and that of the loop around it */
+	enum loop_part part;
+	uint64_t group;           /* a header that all parts of one source loop share */
+	const char *inlined_from; /* the library function whose loop it is, or NULL */
+	uint64_t divisions, square_roots, calls, atomics, spills;
+	uint64_t entries, iterations; /* from branch records */
+};
+
+/* The instructions from `first` to `last`, whose innermost loop is that of `header`. */
+struct loop_span {
+	const struct func *func;
+	uint64_t header, first, last;
+};
+
+/* An indirect jump, which may hide loops of its function. */
+struct hidden {
+	const char *function;
+	uint64_t vaddr;
+	const char *file;
+	uint64_t line;
+	const struct func *func;
+};
+
+enum remark_verdict { REMARK_NOTE, REMARK_DONE, REMARK_MISSED };
+enum remark_kind { REMARK_OTHER, REMARK_VECTORIZE, REMARK_INLINE };
+/* Whether a remark fits the recorded build. */
+enum remark_fit { FIT_UNKNOWN, FIT_YES, FIT_NO };
+
+struct remark {
+	const char *file;
+	uint64_t line, column;
+	enum remark_verdict verdict;
+	const char *pass, *text, *function;
+	enum remark_kind kind;
+	enum remark_fit fit;
 };
 
 enum verdict { VERDICT_NOISE, VERDICT_GREW, VERDICT_SHRANK };

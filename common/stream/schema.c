@@ -1,7 +1,8 @@
 #include "common/stream/schema.h"
 
-const char *const stage_words[] = { "perf-dump2tsv", "addrcollect", "symbatch",   "periodagg",
-				    "srcannot",      "asmannot",    "perioddiff", NULL };
+const char *const stage_words[] = { "perf-dump2tsv", "addrcollect", "symbatch",  "periodagg",
+				    "srcannot",      "asmannot",    "loopannot", "optannot",
+				    "perioddiff",    NULL };
 const char *const reason_words[] = { "-",
 				     "no-mapping",
 				     "no-binary",
@@ -37,6 +38,10 @@ static const char *const outcome_words[] = { "-", "unchanged", "slower", "faster
 static const char *const basis_words[] = { "period", "share", NULL };
 static const char *const pairing_words[] = { "-", "same", "edited", "added", "removed", NULL };
 static const char *const call_words[] = { "called", "inlined", NULL };
+static const char *const part_words[] = { "-", "vector", "remainder", "copy", NULL };
+static const char *const remark_verdict_words[] = { "note", "done", "missed", NULL };
+static const char *const remark_kind_words[] = { "other", "vectorize", "inline", NULL };
+static const char *const fit_words[] = { "-", "yes", "no", NULL };
 
 /* clang-format off */
 #define AT(row, member) .offset = offsetof(struct row, member)
@@ -371,6 +376,57 @@ static const struct column insn_columns[] = {
 	REF(insn, func, "func_id", ROW_FUNC),
 };
 
+static const struct column loop_columns[] = {
+	COST,
+	NAME_OPT(loop, file, "file"),
+	NUMBER_OPT(loop, first, "first_line"),
+	NUMBER_OPT(loop, last, "last_line"),
+	NAME(loop, function, "function"),
+	NUMBER(loop, depth, "depth"),
+	NUMBER_OPT(loop, vector_bits, "vector_bits"),
+	NUMBER(loop, instructions, "instructions"),
+	REF(loop, func, "func_id", ROW_FUNC),
+	HEX(loop, header, "header"),
+	HEX_OPT(loop, outer, "outer"),
+	WORD(loop, part, "part", part_words),
+	HEX(loop, group, "group"),
+	NAME_OPT(loop, inlined_from, "inlined_from"),
+	NUMBER_OPT(loop, divisions, "divisions"),
+	NUMBER_OPT(loop, square_roots, "square_roots"),
+	NUMBER_OPT(loop, calls, "calls"),
+	NUMBER_OPT(loop, atomics, "atomics"),
+	NUMBER_OPT(loop, spills, "spills"),
+	NUMBER_OPT(loop, entries, "entries"),
+	NUMBER_OPT(loop, iterations, "iterations"),
+};
+
+static const struct column loop_span_columns[] = {
+	REF(loop_span, func, "func_id", ROW_FUNC),
+	HEX(loop_span, header, "header"),
+	HEX(loop_span, first, "first"),
+	HEX(loop_span, last, "last"),
+};
+
+static const struct column hidden_columns[] = {
+	NAME(hidden, function, "function"),
+	HEX(hidden, vaddr, "address"),
+	NAME_OPT(hidden, file, "file"),
+	NUMBER_OPT(hidden, line, "line"),
+	REF(hidden, func, "func_id", ROW_FUNC),
+};
+
+static const struct column remark_columns[] = {
+	NAME(remark, file, "file"),
+	NUMBER(remark, line, "line"),
+	NUMBER_OPT(remark, column, "column"),
+	WORD(remark, verdict, "verdict", remark_verdict_words),
+	NAME_OPT(remark, pass, "pass"),
+	NAME(remark, text, "text"),
+	NAME_OPT(remark, function, "function"),
+	WORD(remark, kind, "kind", remark_kind_words),
+	WORD(remark, fit, "fit", fit_words),
+};
+
 #define CHANGE \
 	EVENT, \
 	SIGNED(change, change, "change"), \
@@ -493,6 +549,10 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_SRC] = PLAIN(src, SRCANNOT, COST_COLUMNS + 3),
 	[ROW_SITE] = PLAIN(site, ASMANNOT, 5),
 	[ROW_INSN] = PLAIN(insn, ASMANNOT, COST_COLUMNS + 10),
+	[ROW_LOOP] = PLAIN(loop, LOOPANNOT, COST_COLUMNS + 12),
+	[ROW_SPAN] = { "span", SHAPE(loop_span, LOOPANNOT, 4), 0 },
+	[ROW_HIDDEN] = PLAIN(hidden, LOOPANNOT, 5),
+	[ROW_REMARK] = PLAIN(remark, OPTANNOT, 6),
 	[ROW_DIFFALL] = PLAIN(diffall, PERIODDIFF, 8),
 	[ROW_DIFFFUNC] = { "difffunc", STAGE_PERIODDIFF, difffunc_columns, COUNT_OF(difffunc_columns), 15,
 			   sizeof(struct delta), 0 },

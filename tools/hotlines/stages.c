@@ -12,6 +12,7 @@ static const char *const names[] = {
 	[PERIODAGG] = "periodagg",
 	[SRCANNOT] = "srcannot",
 	[ASMANNOT] = "asmannot",
+	[LOOPANNOT] = "loopannot",
 	[PERIODDIFF] = "perioddiff",
 	[TOTEXT] = "totext",
 	[TOHTML] = "tohtml",

@@ -13,6 +13,7 @@ enum program {
 	PERIODAGG,
 	SRCANNOT,
 	ASMANNOT,
+	LOOPANNOT,
 	PERIODDIFF,
 	TOTEXT,
 	TOHTML,
@@ -40,6 +41,7 @@ enum trait {
 	FOR_TERMINAL = 1 << 12,
 	SUMMARIZES = 1 << 13, /* the first screen alone, without listings */
 	COUNTS_WAITS = 1 << 14,
+	NEEDS_LOOPS = 1 << 15,
 };
 
 struct format {

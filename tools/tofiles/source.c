@@ -8,7 +8,7 @@
 #include "common/report/phrases.h"
 #include "files.h"
 
-struct remark {
+struct line_note {
 	uint64_t line;
 	enum { OF_FILE, OF_FUNCTION, OF_LINE } of;
 	const struct cost *cost;
@@ -26,7 +26,7 @@ struct comments {
 
 static int by_line(const void *left, const void *right)
 {
-	const struct remark *a = left, *b = right;
+	const struct line_note *a = left, *b = right;
 
 	if (a->line != b->line || a->of != b->of)
 		return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->of, b->of);
@@ -37,7 +37,7 @@ static int by_line(const void *left, const void *right)
 
 /* The figures of a file, a function and a line can meet on one line; none hides another. */
 static void add_remark(const struct files *files, const struct output *output,
-		       const struct remark *remark, struct comments *comments)
+		       const struct line_note *remark, struct comments *comments)
 {
 	static const char *const tags[] = { "[file] ", "[func] ", "[line] " };
 	const char *text = figures(files, output->total, remark->cost);
@@ -66,18 +66,18 @@ static struct comments gather(const struct files *files, const struct output *ou
 	const struct profile *profile = &files->profile;
 	const struct event *event = output->total->event;
 	const char *name = output->file->file;
-	VEC(struct remark) remarks = { 0 };
+	VEC(struct line_note) remarks = { 0 };
 	struct comments comments = { 0 };
 
 	vec_each_ptr(row, &profile->byfile)
 		if (row->file == name && row->cost.event == event)
-			vec_add(&remarks, (struct remark){ 1, OF_FILE, &row->cost });
+			vec_add(&remarks, (struct line_note){ 1, OF_FILE, &row->cost });
 	vec_each_ptr(row, &profile->byfunc)
 		if (row->file == name && row->cost.event == event && row->line && row->line != NONE)
-			vec_add(&remarks, (struct remark){ row->line, OF_FUNCTION, &row->cost });
+			vec_add(&remarks, (struct line_note){ row->line, OF_FUNCTION, &row->cost });
 	vec_each_ptr(row, &profile->byline)
 		if (row->file == name && row->cost.event == event && row->line && row->line != NONE)
-			vec_add(&remarks, (struct remark){ row->line, OF_LINE, &row->cost });
+			vec_add(&remarks, (struct line_note){ row->line, OF_LINE, &row->cost });
 	vec_sort(&remarks, by_line);
 	vec_each(remark, &remarks)
 		add_remark(files, output, remark, &comments);

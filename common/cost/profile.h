@@ -58,6 +58,7 @@ struct profile {
 			VEC(struct file *) files;
 			VEC(struct extent *) extents;
 			VEC(struct src *) srcs;
+			VEC(struct built *) builts;
 			VEC(struct site *) sites;
 			VEC(struct insn *) insns;
 			VEC(struct loop *) loops;

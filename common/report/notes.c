@@ -228,6 +228,54 @@ static void note_warning(struct strings *notes, const char *warning)
 	vec_add(notes, warning);
 }
 
+static const char *optimizing_cure(const char *compiler)
+{
+	return text_is(compiler, "rustc") ? "use cargo's --release, or -O"
+	       : text_is(compiler, "go")  ? "leave out -gcflags=-N"
+					  : "compile with -O2, and keep -g";
+}
+
+/* The first event stands for all. */
+static void note_builds(const struct profile *profile, struct strings *notes)
+{
+	enum { UNOPTIMIZED_PARTS_MAX = 20 };
+	const struct dso *instrumented = NULL;
+
+	vec_each_ptr(row, &profile->builts) {
+		const struct total *total = profile_total(profile, row->cost.event);
+
+		if (!total || row->cost.event != profile->builts.at[0]->cost.event)
+			continue;
+		if (row->optimization == OPTIMIZATION_OFF &&
+		    row->cost.self.period > total->selected.period / UNOPTIMIZED_PARTS_MAX)
+			vec_add(notes,
+				intern_printf("code in %s was built without optimization, so its "
+					      "hot lines may not be those of a release; %s",
+					      path_base(row->path),
+					      optimizing_cure(row->compiler)));
+		if (row->instrumentation && row->dso != instrumented)
+			vec_add(notes, intern_printf("%s was built with %s, which adds cost of its "
+						     "own everywhere; profile a build without",
+						     path_base(row->path), row->instrumentation));
+		instrumented = row->dso;
+	}
+}
+
+const char *notes_skid(const struct profile *profile)
+{
+	vec_each_ptr(total, &profile->totals) {
+		bool precise = false;
+
+		vec_each_ptr(meta, &profile->metas)
+			precise |=
+				text_is(meta->key, "precise") && meta->value == total->event->name;
+		if (!precise)
+			return "Without precise events a sample lands after the slow instruction, "
+			       "so look just above a hot one.";
+	}
+	return NULL;
+}
+
 struct strings notes_on_recording(const struct profile *profile)
 {
 	struct strings notes = { 0 };
@@ -244,6 +292,7 @@ struct strings notes_on_recording(const struct profile *profile)
 				intern_text("the recording has no call stacks, so total leaves "
 					    "out calls; record with --call-graph dwarf"));
 	}
+	note_builds(profile, &notes);
 	note_waiting(profile, &notes);
 	note_many_switches(profile, &notes);
 	note_hybrid(profile, &notes);

@@ -84,6 +84,7 @@ enum row_kind {
 	ROW_FILE,
 	ROW_EXTENT,
 	ROW_SRC,
+	ROW_BUILT,
 	ROW_SITE,
 	ROW_INSN,
 	ROW_LOOP,
@@ -471,6 +472,18 @@ struct src {
 	const char *file;
 	uint64_t line;
 	const char *text;
+};
+
+enum optimization { OPTIMIZATION_UNKNOWN, OPTIMIZATION_ON, OPTIMIZATION_OFF };
+
+/* The hot functions of one of the user's binaries that were compiled alike. */
+struct built {
+	struct cost cost;
+	const char *path;
+	const char *compiler, *version; /* gcc, clang, rustc or go */
+	enum optimization optimization;
+	const char *instrumentation; /* of the whole binary: a sanitizer, or coverage */
+	const struct dso *dso;
 };
 
 /* An inlined call: `function` was inlined at file:line, itself inside `outer`. */

@@ -32,6 +32,7 @@ static const char *const role_words[] = { "function", "holder", "callee", NULL }
 static const char *const owner_words[] = { "library", "user", "kernel", "idle", "waiting", NULL };
 static const char *const pool_words[] = { "main", "working", "waiting", NULL };
 static const char *const state_words[] = { "running", "blocked", "runnable", NULL };
+static const char *const optimization_words[] = { "-", "on", "off", NULL };
 static const char *const edge_words[] = { "into", "from", "inside", NULL };
 const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
 static const char *const outcome_words[] = { "-", "unchanged", "slower", "faster", NULL };
@@ -354,6 +355,16 @@ static const struct column src_columns[] = {
 	NAME_OPT(src, text, "text"),
 };
 
+static const struct column built_columns[] = {
+	COST,
+	NAME(built, path, "dso"),
+	NAME_OPT(built, compiler, "compiler"),
+	NAME_OPT(built, version, "version"),
+	WORD(built, optimization, "optimization", optimization_words),
+	NAME_OPT(built, instrumentation, "instrumentation"),
+	REF(built, dso, "dso_id", ROW_DSO),
+};
+
 static const struct column site_columns[] = {
 	ID,
 	REF_OPT(site, outer, "outer_id", ROW_SITE),
@@ -547,6 +558,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_FILE] = PLAIN(file, SRCANNOT, 3),
 	[ROW_EXTENT] = PLAIN(extent, SRCANNOT, 4),
 	[ROW_SRC] = PLAIN(src, SRCANNOT, COST_COLUMNS + 3),
+	[ROW_BUILT] = PLAIN(built, SRCANNOT, COST_COLUMNS + 6),
 	[ROW_SITE] = PLAIN(site, ASMANNOT, 5),
 	[ROW_INSN] = PLAIN(insn, ASMANNOT, COST_COLUMNS + 10),
 	[ROW_LOOP] = PLAIN(loop, LOOPANNOT, COST_COLUMNS + 12),

@@ -149,6 +149,14 @@ const char *attr_stack_method(const struct attr *attr)
 	return (attr->fields & HAS_CALLCHAIN) || attr_is_off_cpu(attr) ? "fp" : "none";
 }
 
+/* The clocks accept :p and pay it no heed. The kernel's other events are always exact. */
+static bool is_precise(const struct attr *attr)
+{
+	if (attr->type == TYPE_SOFTWARE)
+		return attr->config > SOFTWARE_TASK_CLOCK;
+	return attr->precise || attr->type == TYPE_TRACEPOINT;
+}
+
 static struct event_traits traits_of(const struct attr *attr)
 {
 	if (!attr->decoded)
@@ -157,7 +165,8 @@ static struct event_traits traits_of(const struct attr *attr)
 	if (attr_is_off_cpu(attr))
 		return (struct event_traits){ .nanoseconds = true };
 	return (struct event_traits){ attr_is_clock(attr),
-				      attr->user_only && attr->type != TYPE_TRACEPOINT };
+				      attr->user_only && attr->type != TYPE_TRACEPOINT,
+				      is_precise(attr) };
 }
 
 static void announce(struct attr *attr, struct recording *recording)

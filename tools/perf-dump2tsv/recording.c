@@ -166,6 +166,8 @@ struct str recording_event(struct recording *recording, const char *name, uint64
 		event.name = intern_printf("%s#%u", name, copy);
 	event.unit = intern_text(traits.nanoseconds ? "ns" : "count");
 	row_write(begin(recording), ROW_EVENT, &event);
+	if (traits.precise)
+		meta_write(recording->out, "precise", event.name);
 	if (traits.user_only)
 		meta_write(recording->out, "user_only", event.name);
 	value_escape(&spelling, interned_bytes(event.name));

@@ -48,6 +48,7 @@ struct module {
 struct event_traits {
 	bool nanoseconds; /* the unit of its periods */
 	bool user_only;   /* it was not counted in the kernel */
+	bool precise;     /* a sample has the very instruction that it is about */
 };
 
 struct reader_options {

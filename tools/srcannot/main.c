@@ -1,6 +1,7 @@
 /* srcannot: find the sources, and add each line's text with its cost. */
 #include "advice.h"
 #include "annotate.h"
+#include "builds.h"
 #include "common/cost/load.h"
 #include "common/io/cli.h"
 #include "saved.h"
@@ -9,8 +10,8 @@ static int run(struct strings paths, struct sources *sources, bool whole, struct
 {
 	const struct load load = { STAGE_SRCANNOT, out,
 				   .unused = STACKS | KIND(ROW_BYCALL) | KIND(ROW_BYOWN) |
-					     KIND(ROW_BYFUNC) | KIND(ROW_BYDEF) | KIND(ROW_BYVIA) |
-					     KIND(ROW_INSIDE) | KIND(ROW_EDGE),
+					     KIND(ROW_BYDEF) | KIND(ROW_BYVIA) | KIND(ROW_INSIDE) |
+					     KIND(ROW_EDGE),
 				   .activity = "finding sources" };
 	struct profile profile = { 0 }, saved = { 0 };
 	int rc = profile_load(&profile, paths, &load);
@@ -24,6 +25,7 @@ static int run(struct strings paths, struct sources *sources, bool whole, struct
 	if (rc == 0) {
 		vec_each(file, &sources->files)
 			annotate_file(&(struct annotator){ &profile, out, whole }, file);
+		builds_write(&profile, out);
 		advice_print(sources);
 		rc = stream_finish(out);
 	}

@@ -44,6 +44,7 @@ void summary_write(struct data *data)
 	struct json *json = &data->json;
 
 	json_text(json, "selection", text_or(notes_selection(profile), ""));
+	json_text(json, "skid", text_or(notes_skid(profile), ""));
 	json_open(json, "notes", '[');
 	vec_each(note, &notes)
 		json_text(json, NULL, *note);

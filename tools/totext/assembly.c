@@ -1,5 +1,6 @@
 /* The instructions of the hot functions. Declared in report.h. */
 #include "body.h"
+#include "common/report/notes.h"
 
 struct bodies {
 	struct body *at;
@@ -55,6 +56,10 @@ void write_assembly(struct report *report)
 	struct bodies bodies = gather_bodies(report);
 
 	put_heading(report, "Instructions", report_shares(report));
+	if (notes_skid(report->profile)) {
+		put_wrapped(&report->screen, DIM, notes_skid(report->profile));
+		end_line(&report->screen);
+	}
 	vec_each(body, &bodies) {
 		vec_sort(&body->code, by_address);
 		if (body->func)

@@ -165,7 +165,7 @@ export function assemblyView(scene, path) {
 	const hasChoice = host && (hosts.length > 1 || scene.model.funcs[host.id] !== listing.func);
 	return el('div', '', crumbs(path, 'assembly'), el('section', 'panel',
 		listingTitle(scene, listing, hasChoice && hostChooser(hosts, host.id, listing.whole), link(pathHref(path), 'Source')),
-		...listingNotes(listing),
+		...listingNotes(listing), host && scene.model.data.skid && el('p', 'faint', scene.model.data.skid),
 		host ? new SideBySide(scene, listing, host.id).element
 			: el('p', 'faint', 'The page has no instructions for this function. They come from asmannot, which needs the binary.')));
 }

@@ -1,0 +1,102 @@
+#include "builds.h"
+
+#include "common/cost/facts.h"
+#include "producer.h"
+
+/* A function with a smaller part of an event is not looked up. */
+enum { HOT_PARTS = 500 };
+
+struct survey {
+	VEC(const struct byfunc *)
+		hot; /* the compiled functions of one DSO that are still to be found */
+	VEC(struct built) rows;
+};
+
+static void add_cost(struct survey *survey, struct built built, const struct cost *cost)
+{
+	struct built *row = NULL;
+
+	vec_each(other, &survey->rows)
+		if (other->cost.event == cost->event && other->compiler == built.compiler &&
+		    other->version == built.version && other->optimization == built.optimization)
+			row = other;
+	if (!row) {
+		built.cost.event = cost->event;
+		vec_add(&survey->rows, built);
+		row = vec_last(&survey->rows);
+	}
+	amount_add(&row->cost.self, cost->self);
+	amount_add(&row->cost.self, cost->inlined);
+	row->cost.total = row->cost.self;
+}
+
+static void survey_unit(struct survey *survey, Dwarf_CU *at, Dwarf_Die *unit, struct built built)
+{
+	Dwarf_Die split = { 0 };
+	bool is_read = false;
+
+	for (size_t i = survey->hot.len; i--;) {
+		const struct byfunc *function = survey->hot.at[i];
+
+		if (dwarf_haspc(unit, function->func->entry) <= 0)
+			continue;
+		if (!is_read) {
+			dwarf_cu_info(at, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+			producer_read(split.addr ? &split : unit, &built);
+		}
+		is_read = true;
+		add_cost(survey, built, &function->cost);
+		survey->hot.at[i] = survey->hot.at[--survey->hot.len];
+	}
+}
+
+static void survey_binary(struct survey *survey, const struct dso *dso, const struct binary *binary)
+{
+	const struct built built = { .path = dso->path,
+				     .dso = dso,
+				     .instrumentation = producer_instrumentation(binary) };
+	Dwarf *dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+	Dwarf_Die unit;
+
+	for (Dwarf_CU *at = NULL; dwarf && survey->hot.len &&
+				  dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
+		survey_unit(survey, at, &unit, built);
+	dwarf_end(dwarf);
+	/* A sanitizer's own code has no debug information, and may be all that is hot. */
+	vec_each_ptr(function, &survey->hot)
+		if (built.instrumentation)
+			add_cost(survey, built, &function->cost);
+}
+
+static bool is_hot(const struct profile *profile, const struct byfunc *row)
+{
+	const struct total *total = profile_total(profile, row->cost.event);
+
+	return total && row->func && row->func->entry != NONE &&
+	       row->cost.total.period >= total->selected.period / HOT_PARTS;
+}
+
+static void write_dso(const struct profile *profile, const struct dso *dso, struct out *out)
+{
+	struct binary *binary = binary_open(dso->bin->debug);
+	struct survey survey = { 0 };
+
+	vec_each_ptr(row, &profile->byfunc)
+		if (is_hot(profile, row) && row->func->dso == dso)
+			vec_add(&survey.hot, row);
+	if (binary && (!dso->bin->build_id || build_id_equal(dso->bin->build_id, binary->build_id)))
+		survey_binary(&survey, dso, binary);
+	vec_each(row, &survey.rows)
+		row_write(out, ROW_BUILT, row);
+	binary_close(binary);
+	vec_release(&survey.hot);
+	vec_release(&survey.rows);
+}
+
+void builds_write(const struct profile *profile, struct out *out)
+{
+	vec_each_ptr(dso, &profile->dsos)
+		if (dso->own && dso->bin && dso->bin->debug && !dso->bin->reason &&
+		    dso->addresses != ADDRESS_SCRIPT)
+			write_dso(profile, dso, out);
+}

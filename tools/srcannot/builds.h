@@ -1,0 +1,6 @@
+/* The built rows: how the code that runs in the user's own binaries was compiled. */
+#pragma once
+
+#include "common/cost/profile.h"
+
+void builds_write(const struct profile *profile, struct out *out);

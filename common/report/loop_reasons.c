@@ -1,0 +1,206 @@
+/* Which remarks explain which loop, and where the code contradicts them. Declared in loops.h. */
+#include <inttypes.h>
+
+#include "loops.h"
+#include "units.h"
+
+/* Addresses whose innermost loop is a part of `loop`. */
+struct stretch {
+	const struct loop_span *span;
+	struct source_loop *loop;
+};
+
+struct stretches {
+	struct stretch *at;
+	size_t len, cap;
+};
+
+static int by_function_and_address(const void *left, const void *right)
+{
+	const struct loop_span *a = ((const struct stretch *)left)->span,
+			       *b = ((const struct stretch *)right)->span;
+
+	return a->func != b->func ? ORDER(a->func, b->func) : ORDER(a->first, b->first);
+}
+
+static struct stretches gather_stretches(struct source_loops *loops, const struct profile *profile)
+{
+	struct stretches stretches = { 0 };
+	VEC(struct source_loop *) owners = { 0 };
+	struct table headers = { 0 };
+
+	vec_each(loop, loops) {
+		vec_each(part, &loop->parts) {
+			const uint64_t key[] = { pointer_key(part->row->func), part->row->header };
+
+			if (table_add(&headers, key, sizeof(key)))
+				vec_add(&owners, loop);
+		}
+	}
+	vec_each_ptr(span, &profile->spans) {
+		const uint64_t key[] = { pointer_key(span->func), span->header };
+		uint32_t index = table_find(&headers, key, sizeof(key));
+
+		if (index < owners.len)
+			vec_add(&stretches, (struct stretch){ span, owners.at[index] });
+	}
+	vec_sort(&stretches, by_function_and_address);
+	table_release(&headers);
+	vec_release(&owners);
+	return stretches;
+}
+
+static struct source_loop *loop_around(const struct stretches *stretches, const struct insn *insn)
+{
+	size_t count = vec_count_leading(next, stretches,
+					 next->span->func != insn->func
+						 ? next->span->func < insn->func
+						 : next->span->first <= insn->vaddr);
+	const struct stretch *last = count ? &stretches->at[count - 1] : NULL;
+
+	return last && last->span->func == insn->func && insn->vaddr <= last->span->last
+		       ? last->loop
+		       : NULL;
+}
+
+static bool is_outer(const struct source_loop *loop)
+{
+	vec_each(part, &loop->parts)
+		if (part->inner)
+			return true;
+	return false;
+}
+
+/* Whether a remark on vectorizing, from a line of the loop, is about it and no other loop. */
+static bool is_about(const struct source_loop *loop, const struct remark *remark)
+{
+	const struct loop *row = loop->row;
+
+	/* Each inlined copy of a loop is vectorized on its own. */
+	if (remark->function && remark->function != row->func->name &&
+	    remark->function != row->function)
+		return false;
+	if (remark->file == row->file && remark->line == row->first)
+		return !is_outer(loop) || remark->verdict != REMARK_DONE || row->first < row->last;
+	/* A verdict stands at its loop statement; a reason, at whatever is in the way. */
+	return !is_outer(loop) &&
+	       (remark->verdict != REMARK_DONE || (row->inlined_from && remark->file != row->file));
+}
+
+static void take(struct source_loop *loop, const struct remark *remark)
+{
+	vec_each_ptr(taken, &loop->remarks)
+		if (taken->text == remark->text)
+			return;
+	vec_add(&loop->remarks, remark);
+}
+
+static void take_remarks(struct source_loop *loop, struct remark_list remarks, bool of_hot_call)
+{
+	vec_each_ptr(remark, &remarks)
+		if (remark->kind == REMARK_INLINE ? of_hot_call : is_about(loop, remark))
+			take(loop, remark);
+}
+
+/* Code that was inlined into a loop has its remarks on lines outside the loop's own. */
+static void take_from_instructions(struct source_loops *loops, const struct profile *profile,
+				   const struct event *event, const struct remark_list *index)
+{
+	struct stretches stretches = gather_stretches(loops, profile);
+
+	vec_each_ptr(insn, &profile->insns) {
+		struct source_loop *loop =
+			insn->cost.event == event ? loop_around(&stretches, insn) : NULL;
+		bool is_hot_call = insn->cost.total.period > insn->cost.self.period;
+
+		if (!loop)
+			continue;
+		take_remarks(loop, remarks_between(index, insn->file, insn->line, insn->line),
+			     is_hot_call);
+		for (const struct site *site = insn->site; site; site = site->outer)
+			take_remarks(loop,
+				     remarks_between(index, site->file, site->line, site->line),
+				     false);
+	}
+	vec_release(&stretches);
+}
+
+static bool says(const struct source_loop *loop, enum remark_verdict verdict)
+{
+	vec_each_ptr(remark, &loop->remarks)
+		if (remark->kind == REMARK_VECTORIZE && remark->verdict == verdict)
+			return true;
+	return false;
+}
+
+/* A refusal that gives no reason. */
+static bool is_bare(const struct remark *remark)
+{
+	struct str text = interned_bytes(remark->text);
+
+	return str_ends(text, "not vectorized") || str_is(text, "couldn't vectorize loop");
+}
+
+/* A bare refusal adds nothing to a reason. */
+static void drop_bare_refusals(struct source_loop *loop)
+{
+	bool has_reason = false;
+	size_t kept = 0;
+
+	vec_each_ptr(remark, &loop->remarks)
+		has_reason |= remark->kind == REMARK_VECTORIZE && remark->verdict != REMARK_DONE &&
+			      !is_bare(remark);
+	vec_each_ptr(remark, &loop->remarks)
+		if (!has_reason || !is_bare(remark))
+			loop->remarks.at[kept++] = remark;
+	loop->remarks.len = kept;
+}
+
+static const char *last_word(const struct source_loop *loop)
+{
+	uint64_t scalar = 0, bits = loop->row->vector_bits;
+	bool has_vectors = false;
+
+	if (bits == NONE || is_outer(loop))
+		return NULL;
+	if (!says(loop, REMARK_DONE))
+		return bits && says(loop, REMARK_MISSED)
+			       ? intern_printf("The compiler says not vectorized, but the hot "
+					       "instructions use %" PRIu64 "-bit vectors.",
+					       bits)
+			       : NULL;
+	vec_each(part, &loop->parts) {
+		scalar += part->row->vector_bits ? 0 : part->body;
+		has_vectors |= part->row->vector_bits || part->row->part == PART_REMAINDER;
+	}
+	if (scalar <= loop->body / 2)
+		return NULL;
+	return intern_printf("The compiler says vectorized, but the hot instructions are scalar%s.",
+			     has_vectors ? intern_printf(": %s of the loop's cost is outside its "
+							 "vector body",
+							 units_share(scalar, loop->body))
+					 : "");
+}
+
+void loops_explain(struct source_loops *loops, const struct profile *profile,
+		   const struct event *event)
+{
+	struct remark_list index = remarks_index(profile);
+
+	vec_each(loop, loops) {
+		const struct loop *row = loop->row;
+
+		if (row->first != NONE)
+			take_remarks(loop,
+				     remarks_between(&index, row->file, row->first,
+						     row->last == NONE ? row->first : row->last),
+				     false);
+	}
+	if (index.len)
+		take_from_instructions(loops, profile, event, &index);
+	vec_each(loop, loops) {
+		drop_bare_refusals(loop);
+		loop->last_word = last_word(loop);
+	}
+	vec_release(&index);
+}

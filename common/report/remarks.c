@@ -1,0 +1,96 @@
+#include "remarks.h"
+
+struct numbered {
+	const struct remark *remark;
+	size_t arrival;
+};
+
+static int by_place(const void *left, const void *right)
+{
+	const struct numbered *a = left, *b = right;
+
+	if (a->remark->file != b->remark->file)
+		return ORDER(a->remark->file, b->remark->file);
+	return a->remark->line != b->remark->line ? ORDER(a->remark->line, b->remark->line)
+						  : ORDER(a->arrival, b->arrival);
+}
+
+struct remark_list remarks_index(const struct profile *profile)
+{
+	VEC(struct numbered) sorted = { 0 };
+	struct remark_list index = { 0 };
+
+	vec_each_ptr(remark, &profile->remarks)
+		vec_add(&sorted, (struct numbered){ remark, sorted.len });
+	vec_sort(&sorted, by_place);
+	vec_each(entry, &sorted)
+		vec_add(&index, entry->remark);
+	vec_release(&sorted);
+	return index;
+}
+
+struct remark_list remarks_between(const struct remark_list *index, const char *file,
+				   uint64_t first, uint64_t last)
+{
+	size_t start = vec_count_leading(
+		at, index, (*at)->file != file ? (*at)->file < file : (*at)->line < first);
+	size_t end = vec_count_leading(
+		at, index, (*at)->file != file ? (*at)->file < file : (*at)->line <= last);
+
+	return end > start ? (struct remark_list){ index->at + start, end - start }
+			   : (struct remark_list){ 0 };
+}
+
+bool remarks_repeats(const struct remark_list *list, const struct remark *remark)
+{
+	vec_each_ptr(other, list) {
+		if (other == remark)
+			break;
+		if (other->text == remark->text && other->line == remark->line &&
+		    other->file == remark->file)
+			return true;
+	}
+	return false;
+}
+
+const char *remark_words(const struct remark *remark)
+{
+	return remark->fit == FIT_NO ? intern_printf("(of another build?) %s", remark->text)
+				     : remark->text;
+}
+
+/* That of the costliest code in the function's binary, or NULL. */
+static const char *compiler_of(const struct profile *profile, const struct func *func)
+{
+	const struct built *costliest = NULL;
+
+	vec_each_ptr(built, &profile->builts)
+		if (built->dso == func->dso && built->compiler &&
+		    (!costliest || built->cost.self.period > costliest->cost.self.period))
+			costliest = built;
+	return costliest ? costliest->compiler : NULL;
+}
+
+#define GCC_FLAG "-fopt-info-vec-inline-optimized-missed=remarks.txt"
+#define CLANG_FLAG "-fsave-optimization-record"
+
+const char *remarks_advice(const struct profile *profile, const struct func *func)
+{
+	static const struct {
+		const char *compiler, *how;
+	} ways[] = {
+		{ "gcc", GCC_FLAG " and add --remarks remarks.txt" },
+		{ "clang", CLANG_FLAG " and add --remarks with the build's folder" },
+		{ "rustc", "-C remark=loop-vectorize 2>build.log and add --remarks build.log" },
+	};
+	const char *compiler = compiler_of(profile, func);
+
+	if (!compiler)
+		return "For the compiler's reasons, build with " GCC_FLAG " (gcc) or " CLANG_FLAG
+		       " (clang), and name the file or its folder with --remarks.";
+	for (size_t i = 0; i < COUNT_OF(ways); i++)
+		if (text_is(compiler, ways[i].compiler))
+			return intern_printf("For %s's reasons, build with %s", compiler,
+					     ways[i].how);
+	return NULL;
+}

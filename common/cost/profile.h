@@ -25,6 +25,7 @@ struct profile {
 			VEC(struct thread *) threads;
 			VEC(struct dso *) dsos;
 			VEC(struct sym *) syms;
+			VEC(struct taken_branch *) branches;
 			struct row_list no_samples;
 			VEC(struct repeat *) runs;
 			VEC(struct addr *) addrs;

@@ -51,6 +51,7 @@ enum row_kind {
 	ROW_THREAD,
 	ROW_DSO,
 	ROW_SYM,
+	ROW_BRANCH,
 	ROW_SAMPLE,
 	ROW_RUN,
 	ROW_ADDR,
@@ -172,6 +173,14 @@ struct sym {
 	uint64_t line, column, running_line; /* where the function starts, and the line that ran */
 	uint64_t depth, offset, printed;     /* for ADDRESS_NAMED */
 	const char *file, *running_file;     /* for ADDRESS_NAMED: of line, and of running_line */
+	const char *extra;
+};
+
+/* A taken branch, after which the code ran straight on to the branch at `until`. */
+struct taken_branch {
+	const struct dso *dso;
+	uint64_t from, to, until; /* `from` is NONE if it is in another DSO, `until` if not known */
+	uint64_t count;
 	const char *extra;
 };
 

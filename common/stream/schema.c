@@ -97,6 +97,14 @@ static const struct column dso_columns[] = {
 	NAME_OPT(dso, file, "file"),
 };
 
+static const struct column taken_branch_columns[] = {
+	REF(taken_branch, dso, "dso_id", ROW_DSO),
+	HEX_OPT(taken_branch, from, "from"),
+	HEX(taken_branch, to, "to"),
+	HEX_OPT(taken_branch, until, "until"),
+	NUMBER(taken_branch, count, "count"),
+};
+
 static const struct column sym_columns[] = {
 	REF(sym, dso, "dso_id", ROW_DSO),
 	HEX(sym, start, "start"),
@@ -525,6 +533,8 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_THREAD] = REWRITTEN(thread, READER, 4, NULL),
 	[ROW_DSO] = REWRITTEN(dso, READER, 3, NULL),
 	[ROW_SYM] = REWRITTEN(sym, READER, 4, "dso_id start depth name"),
+	[ROW_BRANCH] = { "branch", SHAPE(taken_branch, READER, 5), offsetof(struct taken_branch, extra),
+			 "dso_id from to until" },
 	[ROW_SAMPLE] = { "sample", STAGE_READER, sample_columns, COUNT_OF(sample_columns), 9, 0, 0 },
 	[ROW_RUN] = { "run", SHAPE(repeat, ADDRCOLLECT, 2), offsetof(struct repeat, extra) },
 	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3, "dso_id address"),

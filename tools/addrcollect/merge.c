@@ -10,7 +10,7 @@ struct identity {
 	uint64_t part[6];
 };
 
-/* The output row with this key. If there is none yet, `record` becomes it and is written. */
+/* The output row with this key. If there is none yet, `record` becomes it. */
 static void *intern_keyed(struct merge *merge, enum row_kind kind, const void *record,
 			  const void *key, size_t len)
 {
@@ -19,7 +19,8 @@ static void *intern_keyed(struct merge *merge, enum row_kind kind, const void *r
 
 	if (index == distinct->rows.len) {
 		vec_add(&distinct->rows, profile_put(&merge->rows, kind, record));
-		row_write(&merge->out, kind, distinct->rows.at[index]);
+		if (kind != ROW_BRANCH) /* its count is not complete until the end */
+			row_write(&merge->out, kind, distinct->rows.at[index]);
 	}
 	return distinct->rows.at[index];
 }
@@ -150,6 +151,18 @@ static void merge_bin(struct merge *merge, const struct bin *bin)
 	row_write(&merge->out, ROW_BIN, bin);
 }
 
+static int merge_branch(struct merge *merge, const struct row *row, struct taken_branch *branch)
+{
+	uint64_t count = branch->count;
+	struct taken_branch *sum;
+
+	branch->count = 0;
+	sum = merge_by_schema(merge, ROW_BRANCH, branch);
+	if (__builtin_add_overflow(sum->count, count, &sum->count))
+		return row_error(row, "this branch's count overflows 64 bits; merge fewer streams");
+	return 0;
+}
+
 static void merge_stack_row(struct merge *merge, const struct stack *stack)
 {
 	merge->frames.len = 0;
@@ -208,6 +221,8 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 	case ROW_EVENT:
 	case ROW_LOC: /* an address's locs are judged together, at the end of their stream */
 		break;
+	case ROW_BRANCH:
+		return merge_branch(merge, row, with_output_ids(merge, ROW_BRANCH, record));
 	case ROW_STACK:
 		merge_stack_row(merge, record);
 		break;
@@ -316,6 +331,8 @@ int merge_finish(struct merge *merge)
 	for (uint32_t i = 0; i < merge->counts.len; i++)
 		meta_write(&merge->out, merge->count_keys.keys.at[i],
 			   intern_printf("%" PRIu64, merge->counts.at[i]));
+	vec_each_ptr(branch, &merge->rows.branches)
+		row_write(&merge->out, ROW_BRANCH, branch);
 	write_answers(merge);
 	return stream_finish(&merge->out);
 }

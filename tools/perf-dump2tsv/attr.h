@@ -26,7 +26,12 @@ enum {
 };
 #define HAS_SERVER_PIDS (UINT64_C(1) << 31) /* HiPerf's own */
 
-enum { BRANCH_CALL_STACK = 1 << 11, BRANCH_HW_INDEX = 1 << 17, BRANCH_COUNTERS = 1 << 19 };
+enum {
+	BRANCH_ANY = 1 << 3,
+	BRANCH_CALL_STACK = 1 << 11,
+	BRANCH_HW_INDEX = 1 << 17,
+	BRANCH_COUNTERS = 1 << 19,
+};
 
 struct attr {
 	uint64_t type, config;

@@ -213,6 +213,7 @@ static int conclude(struct perf *perf)
 			recording->name);
 	wall_finish(perf);
 	deferred_finish(perf);
+	branches_write(perf);
 	recording_count(recording, "elapsed", elapsed > LONGEST_RECORDING ? 0 : elapsed);
 	if (perf->unknown_records && report_unknown_records(perf) < 0)
 		return -1;
@@ -255,6 +256,7 @@ int perf_read(struct recording *recording, struct profile_file *file)
 	wall_release(&perf.wall);
 	sorter_release(&perf.sorter);
 	stack_cache_release(&perf.stacks);
+	branches_release(&perf.branches);
 	machine_release(&perf.machine);
 	attrs_release(&perf.attrs);
 	table_release(&perf.counter_keys);

@@ -103,6 +103,11 @@ struct deferred {
 	uint64_t unanswered;
 };
 
+struct branch_counts {
+	struct table keys;
+	VEC(uint64_t) counts;
+};
+
 struct perf {
 	struct recording *recording;
 	struct attrs attrs;
@@ -111,6 +116,7 @@ struct perf {
 	struct stack_cache stacks;
 	struct deferred deferred;
 	struct wall wall;
+	struct branch_counts branches;
 	uint64_t first_time, last_time; /* of the records so far; 0 before any */
 	uint64_t unknown_records;
 	uint32_t unknown_type; /* of the last of them */
@@ -180,6 +186,11 @@ struct known_stack *perf_stack(struct perf *perf, const struct perf_sample *samp
 /* Writes the samples that a stack has been holding back. */
 void perf_write_repeats(struct perf *perf, struct known_stack *stack);
 void stack_cache_release(struct stack_cache *cache);
+
+void branches_count(struct perf *perf, const struct perf_sample *sample);
+/* Call it after the last sample. */
+void branches_write(struct perf *perf);
+void branches_release(struct branch_counts *branches);
 
 /* Keeps the sample's row until its user callers come. */
 void deferred_hold(struct perf *perf, const struct perf_sample *sample, const struct sample *row);

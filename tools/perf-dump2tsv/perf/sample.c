@@ -194,6 +194,8 @@ int perf_sample(struct perf *perf, const struct record *record)
 		perf->recording->stacks = attr_stack_method(sample.attr);
 	take_cookie(&sample);
 	stack = perf_stack(perf, &sample);
+	if (sample.branches.len)
+		branches_count(perf, &sample);
 	if (sample.counters.len) {
 		write_counter_samples(perf, &sample, stack->spelling);
 		return 0;

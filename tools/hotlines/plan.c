@@ -18,6 +18,7 @@ static const struct filter {
 	{ PERIODAGG },
 	{ SRCANNOT, NEEDS_SOURCE },
 	{ ASMANNOT, NEEDS_ASSEMBLY, DIFFS | SUMMARIZES, "asm" },
+	{ LOOPANNOT, NEEDS_LOOPS, DIFFS },
 };
 
 static bool skip_to_row(struct input *in, const char *start)

@@ -1,0 +1,305 @@
+#include "flow.h"
+
+enum { LONGEST_INSTRUCTION = 15 };
+
+struct blocks {
+	struct block **at;
+	size_t len, cap;
+};
+
+static size_t index_at(const struct flow *flow, uint64_t vaddr)
+{
+	size_t index = vec_count_leading(insn, &flow->code, (*insn)->vaddr < vaddr);
+
+	return index < flow->code.len && flow->code.at[index]->vaddr == vaddr ? index : NOT_FOUND;
+}
+
+struct block *flow_block_at(const struct flow *flow, uint64_t vaddr)
+{
+	size_t count =
+		vec_count_leading(next, &flow->blocks, flow->code.at[next->first]->vaddr <= vaddr);
+	struct block *block = count ? &flow->blocks.at[count - 1] : NULL;
+
+	return block && vaddr < block_last(flow, block)->vaddr + LONGEST_INSTRUCTION ? block : NULL;
+}
+
+/* A function's cold part lies elsewhere. */
+static bool ends_piece(const struct flow *flow, size_t index)
+{
+	return index + 1 == flow->code.len ||
+	       flow->code.at[index + 1]->vaddr - flow->code.at[index]->vaddr > LONGEST_INSTRUCTION;
+}
+
+static bool falls_through(enum transfer transfer)
+{
+	return transfer == GOES_ON || transfer == BRANCHES;
+}
+
+/* Padding that nothing runs is in no block. */
+static void cut_blocks(struct flow *flow)
+{
+	bool *is_target = xcalloc(flow->code.len, sizeof(*is_target));
+	enum transfer before = STOPS;
+
+	vec_each_ptr(insn, &flow->code) {
+		size_t target = insn->target == NONE ? NOT_FOUND : index_at(flow, insn->target);
+
+		if (target != NOT_FOUND)
+			is_target[target] = true;
+	}
+	for (uint32_t i = 0; i < flow->code.len; i++) {
+		if (!falls_through(before) && !is_target[i] && decode_is_padding(flow->code.at[i]))
+			continue;
+		if (before != GOES_ON || is_target[i])
+			vec_add(&flow->blocks, (struct block){ i });
+		before = decode_transfer(flow->machine, flow->code.at[i]);
+		if (before == GOES_ON && ends_piece(flow, i))
+			before = STOPS;
+		vec_last(&flow->blocks)->end = i + 1;
+		vec_last(&flow->blocks)->transfer = before;
+	}
+	free(is_target);
+}
+
+static void link_blocks(struct block *from, struct block *to)
+{
+	vec_add(&from->next, to);
+	vec_add(&to->previous, from);
+}
+
+static struct block *block_starting(const struct flow *flow, uint64_t vaddr)
+{
+	struct block *block = flow_block_at(flow, vaddr);
+
+	return block && flow->code.at[block->first]->vaddr == vaddr ? block : NULL;
+}
+
+static void link_direct(struct flow *flow)
+{
+	vec_each(block, &flow->blocks) {
+		struct block *target =
+			block->transfer == BRANCHES || block->transfer == JUMPS
+				? block_starting(flow, block_last(flow, block)->target)
+				: NULL;
+
+		if (falls_through(block->transfer) && !ends_piece(flow, block->end - 1))
+			link_blocks(block, block + 1);
+		if (target)
+			link_blocks(block, target);
+	}
+}
+
+/* Numbers what the root reaches and no earlier root did, and appends it to `ordered`. */
+static void number_from(struct block *root, struct blocks *ordered)
+{
+	struct blocks path = { 0 }, finished = { 0 };
+
+	root->root = root;
+	vec_add(&path, root);
+	while (path.len) {
+		struct block *block = *vec_last(&path), *next;
+
+		if (block->visited == block->next.len) {
+			vec_add(&finished, path.at[--path.len]);
+			continue;
+		}
+		next = block->next.at[block->visited++];
+		if (!next->root) {
+			next->root = root;
+			vec_add(&path, next);
+		}
+	}
+	while (finished.len) {
+		vec_add(ordered, finished.at[--finished.len]);
+		(*vec_last(ordered))->order = (uint32_t)ordered->len;
+	}
+	vec_release(&path);
+	vec_release(&finished);
+}
+
+/* From the entry, then from blocks that nothing leads to, then from cycles that nothing leads to.
+ */
+static void number_all(struct flow *flow, struct blocks *ordered)
+{
+	struct block *entry = block_starting(flow, flow->code.at[0]->func->entry);
+
+	ordered->len = 0;
+	vec_each(block, &flow->blocks) {
+		block->root = NULL;
+		block->visited = 0;
+	}
+	number_from(entry ? entry : flow->blocks.at, ordered);
+	for (int any = 0; any <= 1; any++)
+		vec_each(block, &flow->blocks)
+			if (!block->root && (any || !block->previous.len))
+				number_from(block, ordered);
+}
+
+/* The line in the compiled function itself, or NONE. */
+static uint64_t outermost_line(const struct insn *insn)
+{
+	uint64_t line = insn->line;
+
+	for (const struct site *site = insn->site; site; site = site->outer)
+		line = site->line;
+	return line;
+}
+
+/* The last jump above the case in the source, or else the first. Without lines, addresses stand in.
+ */
+static struct block *switch_of(const struct flow *flow, const struct blocks *jumps,
+			       const struct block *label)
+{
+	uint64_t line = outermost_line(block_last(flow, label)), best_line = 0;
+	struct block *best = jumps->at[0];
+
+	vec_each_ptr(jump, jumps) {
+		uint64_t above = outermost_line(block_last(flow, jump));
+
+		if (jump->root != label && above <= line && above >= best_line &&
+		    (line != NONE || jump < label)) {
+			best = jump;
+			best_line = above;
+		}
+	}
+	return best;
+}
+
+/* Jump tables are not in the stream. Code that nothing else reaches is taken for a switch's case.
+ */
+static void link_cases(struct flow *flow, struct blocks *ordered)
+{
+	struct blocks jumps = { 0 };
+
+	vec_each_ptr(block, ordered)
+		if (block->transfer == JUMPS_INDIRECTLY)
+			vec_add(&jumps, block);
+	if (!jumps.len)
+		return;
+	vec_each_ptr(block, ordered)
+		if (block->root == block && block != ordered->at[0])
+			link_blocks(switch_of(flow, &jumps, block), block);
+	number_all(flow, ordered);
+	vec_release(&jumps);
+}
+
+static struct block *common_dominator(struct block *a, struct block *b)
+{
+	while (a != b) {
+		if (a->order > b->order)
+			a = a->dominator;
+		else
+			b = b->dominator;
+	}
+	return a;
+}
+
+/* Edges from another root, such as an exception's handler, do not count. */
+static void find_dominators(const struct blocks *ordered)
+{
+	for (bool changed = true; changed;) {
+		changed = false;
+		vec_each_ptr(block, ordered) {
+			struct block *found = block == block->root ? block : NULL;
+
+			vec_each_ptr(from, &block->previous)
+				if (from->root == block->root && from->dominator)
+					found = found ? common_dominator(from, found) : from;
+			changed |= found != block->dominator;
+			block->dominator = found;
+		}
+	}
+}
+
+static bool dominates(const struct block *header, const struct block *block)
+{
+	while (block->root == header->root && block->order > header->order)
+		block = block->dominator;
+	return block == header;
+}
+
+/* Claims a block, or the whole loop that it is in. Returns the block to go back from, or NULL. */
+static struct block *claim(struct natural_loop *loop, struct block *block)
+{
+	struct natural_loop *inner = block->loop;
+
+	if (!inner) {
+		block->loop = loop;
+		return block;
+	}
+	while (inner->outer)
+		inner = inner->outer;
+	if (inner == loop)
+		return NULL;
+	inner->outer = loop;
+	return inner->header;
+}
+
+/* A header's loop is all that leads back to it without passing it. Inner headers must come first.
+ */
+static void find_loop(struct flow *flow, struct block *header)
+{
+	struct blocks work = { 0 };
+
+	vec_each_ptr(from, &header->previous)
+		if (dominates(header, from))
+			vec_add(&work, from);
+	if (!work.len)
+		return;
+	header->loop = xcalloc(1, sizeof(*header->loop));
+	header->loop->header = header;
+	vec_add(&flow->loops, header->loop);
+	while (work.len) {
+		const struct block *block = claim(header->loop, work.at[--work.len]);
+
+		if (block)
+			vec_each_ptr(from, &block->previous)
+				if (from->root == header->root)
+					vec_add(&work, from);
+	}
+	vec_release(&work);
+}
+
+void flow_analyze(struct flow *flow)
+{
+	struct blocks ordered = { 0 };
+
+	cut_blocks(flow);
+	if (!flow->blocks.len)
+		return;
+	link_direct(flow);
+	number_all(flow, &ordered);
+	link_cases(flow, &ordered);
+	find_dominators(&ordered);
+	while (ordered.len)
+		find_loop(flow, ordered.at[--ordered.len]);
+	vec_each(block, &flow->blocks)
+		for (struct natural_loop *loop = block->loop; loop; loop = loop->outer)
+			vec_add(&loop->blocks, block);
+	vec_release(&ordered);
+}
+
+bool loop_holds(const struct natural_loop *loop, const struct block *block)
+{
+	const struct natural_loop *inner = block->loop;
+
+	while (inner && inner != loop)
+		inner = inner->outer;
+	return inner != NULL;
+}
+
+void flow_release(struct flow *flow)
+{
+	vec_each(block, &flow->blocks) {
+		vec_release(&block->next);
+		vec_release(&block->previous);
+	}
+	vec_each_ptr(loop, &flow->loops) {
+		vec_release(&loop->blocks);
+		free(loop->sums);
+		free(loop);
+	}
+	vec_release(&flow->code);
+	vec_release(&flow->blocks);
+	vec_release(&flow->loops);
+}

@@ -1,0 +1,44 @@
+/* One function's control flow: its blocks, and its natural loops. */
+#pragma once
+
+#include "common/cost/sum.h"
+#include "decode.h"
+
+struct block {
+	uint32_t first, end; /* of the function's instructions */
+	enum transfer transfer;
+	VEC(struct block *) next, previous;
+	struct natural_loop *loop; /* the innermost, or NULL */
+	/* For the search. `order` counts from 1, in reverse postorder within each `root`. */
+	struct block *root, *dominator;
+	uint32_t order, visited;
+};
+
+struct natural_loop {
+	struct block *header;
+	struct natural_loop *outer;
+	VEC(const struct block *) blocks; /* those of nested loops too */
+	struct sum *sums;                 /* by event index */
+	struct loop row;
+	const struct site *frame; /* the inlined call whose lines the row gives, or NULL */
+	bool shown;
+};
+
+struct flow {
+	enum machine machine;
+	VEC(const struct insn *) code; /* in order of address */
+	VEC(struct block) blocks;
+	VEC(struct natural_loop *) loops; /* each before the one around it */
+};
+
+/* Fills in the blocks and the loops, from the code. */
+void flow_analyze(struct flow *flow);
+/* The block that holds the address, or NULL. A caller's address points into its call. */
+struct block *flow_block_at(const struct flow *flow, uint64_t vaddr);
+bool loop_holds(const struct natural_loop *loop, const struct block *block);
+void flow_release(struct flow *flow);
+
+static inline const struct insn *block_last(const struct flow *flow, const struct block *block)
+{
+	return flow->code.at[block->end - 1];
+}

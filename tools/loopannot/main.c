@@ -1,0 +1,135 @@
+/* loopannot: find the loops among the instructions, and add each with its cost and makeup. */
+#include "common/binary/binary.h"
+#include "common/cost/load.h"
+#include "common/io/cli.h"
+#include "rows.h"
+
+static enum machine machine_of(const struct profile *profile, const struct dso *dso)
+{
+	struct binary *binary = dso->bin && dso->bin->binary ? binary_open(dso->bin->binary) : NULL;
+	const char *arch = text_or(profile_meta(profile, "arch"), "");
+	unsigned machine = binary ? binary->machine : EM_NONE;
+
+	if (binary)
+		binary_close(binary);
+	if (machine ? machine == EM_X86_64 : text_is(arch, "x86_64"))
+		return MACHINE_X86;
+	if (machine ? machine == EM_AARCH64 : text_is(arch, "aarch64") || text_is(arch, "arm64"))
+		return MACHINE_ARM64;
+	return MACHINE_OTHER;
+}
+
+static int by_address(const void *left, const void *right)
+{
+	return ORDER((*(const struct insn *const *)left)->vaddr,
+		     (*(const struct insn *const *)right)->vaddr);
+}
+
+/* By function index. Each event repeats the instructions, so one event's will do. */
+static struct flow *find_flows(const struct profile *profile)
+{
+	struct flow *flows = xcalloc(profile->funcs.len, sizeof(*flows));
+	struct numbering dsos = { 0 };
+	VEC(enum machine) machines = { 0 };
+
+	vec_each_ptr(insn, &profile->insns)
+		if (insn->cost.event == profile->insns.at[0]->cost.event)
+			vec_add(&flows[insn->func->key.index].code, insn);
+	vec_each_ptr(func, &profile->funcs) {
+		struct flow *flow = &flows[func->key.index];
+		uint32_t dso;
+
+		if (!flow->code.len)
+			continue;
+		dso = numbering_intern(&dsos, pointer_key(func->dso));
+		if (dso == machines.len)
+			vec_add(&machines, machine_of(profile, func->dso));
+		flow->machine = machines.at[dso];
+		vec_sort(&flow->code, by_address);
+		flow_analyze(flow);
+	}
+	numbering_release(&dsos);
+	vec_release(&machines);
+	return flows;
+}
+
+static void count_in(const struct profile *profile, struct natural_loop *loop,
+		     const struct weight *weight, enum position position)
+{
+	uint32_t stamp = (uint32_t)(weight - profile->weights.at) + 1;
+
+	for (; loop; loop = loop->outer) {
+		if (!loop->sums)
+			loop->sums = xcalloc(profile->events.len, sizeof(*loop->sums));
+		sum_count(&loop->sums[weight->event->key.index], stamp, position, weight->amount);
+	}
+}
+
+/* From the stacks, not from the instructions: under recursion a sample passes a loop many times. */
+static void add_up(const struct profile *profile, const struct flow *flows)
+{
+	VEC(struct natural_loop *) loop_of_addr = { 0 };
+
+	vec_each_ptr(addr, &profile->addrs) {
+		const struct block *block = flow_block_at(
+			&flows[loc_outermost(addr->loc)->func->key.index], addr->loc->vaddr);
+
+		vec_add(&loop_of_addr, block ? block->loop : NULL);
+	}
+	vec_each(weight, &profile->weights) {
+		enum position position = AT_SELF;
+
+		stack_each(node, &profile->tree, weight->stack->leaf) {
+			count_in(profile, loop_of_addr.at[node->addr], weight, position);
+			position = AT_CALLER;
+		}
+	}
+	vec_release(&loop_of_addr);
+}
+
+static int run(struct profile *profile, struct strings paths, struct out *out)
+{
+	const struct load load = { STAGE_LOOPANNOT, out, .unused = BREAKDOWNS,
+				   .activity = "finding loops", .needs_samples = true };
+	struct placer placer;
+	struct flow *flows;
+
+	if (profile_load(profile, paths, &load) < 0)
+		return -1;
+	if (!profile->insns.len)
+		msg_warn("%s: the stream has no instructions, so no loops; they come from "
+			 "asmannot, for native code",
+			 profile->name);
+	flows = find_flows(profile);
+	add_up(profile, flows);
+	placer = placer_for(profile);
+	for (size_t i = 0; i < profile->funcs.len; i++) {
+		loops_write(&placer, &flows[i], out);
+		flow_release(&flows[i]);
+	}
+	placer_release(&placer);
+	free(flows);
+	return stream_finish(out);
+}
+
+int main(int argc, char **argv)
+{
+	const struct option_spec options[] = { { 0 } };
+	const struct tool tool = {
+		"loopannot",
+		"[STREAM]",
+		"Find the loops among the instructions, and add each with its cost and what it is "
+		"made of.",
+		"periodagg run.tsv | srcannot | asmannot | loopannot | grep ^loop",
+		schema_describe(STAGE_LOOPANNOT),
+		options
+	};
+	struct strings paths = cli_parse(&tool, argc, argv);
+	struct profile profile = { 0 };
+	struct out out = out_to_stdout();
+	int status = cli_status(run(&profile, paths, &out));
+
+	profile_release(&profile);
+	out_release(&out);
+	return status;
+}

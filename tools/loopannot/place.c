@@ -1,0 +1,168 @@
+#include "place.h"
+
+#include "common/cost/own.h"
+
+/* "do {" and "for (;;) {" have no code, so they may stand a little above a loop's first. */
+enum { LINES_WITHOUT_CODE = 3 };
+
+struct spot {
+	const char *file; /* NULL if there is no line */
+	uint64_t line;
+	const struct site *call; /* the inlined call on that line which holds the instruction */
+};
+
+struct insns {
+	const struct insn **at;
+	size_t len, cap;
+};
+
+struct placer placer_for(const struct profile *profile)
+{
+	struct placer placer = { profile };
+
+	vec_each_ptr(src, &profile->srcs) {
+		uint32_t file = numbering_intern(&placer.files, pointer_key(src->file));
+
+		if (numbering_intern(&placer.lines, pair_key(file, (uint32_t)src->line)) ==
+		    placer.texts.len)
+			vec_add(&placer.texts, src->text);
+	}
+	return placer;
+}
+
+static struct str line_text(const struct placer *placer, const char *file, uint64_t line)
+{
+	uint32_t index = numbering_find(
+		&placer->lines,
+		pair_key(numbering_find(&placer->files, pointer_key(file)), (uint32_t)line));
+
+	return str_of(index == NO_INDEX ? "" : text_or(placer->texts.at[index], ""));
+}
+
+/* The instruction's line as seen from one inlined call, or from the function if that is NULL. */
+static struct spot spot_in(const struct site *frame, const struct insn *insn)
+{
+	struct spot spot = { insn->file, insn->line };
+
+	for (const struct site *site = insn->site; site != frame; site = site->outer) {
+		if (!site)
+			return (struct spot){ 0 };
+		spot = (struct spot){ site->file, site->line, site };
+	}
+	return spot.line == NONE ? (struct spot){ 0 } : spot;
+}
+
+/* The branches that repeat the loop or leave it. Other code may have been moved in from anywhere.
+ */
+static struct insns find_tests(const struct flow *flow, const struct natural_loop *loop)
+{
+	struct insns tests = { 0 };
+
+	for (int any = 0; any <= 1 && !tests.len; any++)
+		vec_each_ptr(block, &loop->blocks)
+			vec_each_ptr(next, &block->next)
+				if (block_last(flow, block)->file &&
+				    block_last(flow, block)->line != NONE &&
+				    (any || (block->transfer == BRANCHES && block->loop == loop &&
+					     (next == loop->header || !loop_holds(loop, next)))))
+					vec_add(&tests, block_last(flow, block));
+	return tests;
+}
+
+/* The innermost call that holds all the tests; if that is a library's, the own code around it. */
+static const struct site *find_frame(const struct profile *profile, const struct insns *tests)
+{
+	const struct site *common = tests->at[0]->site;
+
+	vec_each_ptr(test, tests)
+		while (common && !spot_in(common, test).file)
+			common = common->outer;
+	for (const struct site *frame = common;; frame = frame->outer) {
+		if (file_is_own(profile, spot_in(frame, tests->at[0]).file))
+			return frame;
+		if (!frame)
+			return common;
+	}
+}
+
+static bool starts_loop(struct str text)
+{
+	struct str word = { text.at, 0 };
+
+	while (word.len < text.len && is_word(text.at[word.len]))
+		word.len++;
+	return str_is(word, "for") || str_is(word, "while") || str_is(word, "do") ||
+	       str_is(word, "loop");
+}
+
+/* A test may be a break, or the end of a do: go out by indentation to the statement around it. */
+static uint64_t statement_line(const struct placer *placer, struct spot test, uint64_t lowest)
+{
+	size_t limit = SIZE_MAX;
+
+	for (uint64_t line = test.line; line && line + LINES_WITHOUT_CODE >= lowest; line--) {
+		struct str whole = line_text(placer, test.file, line), text = str_trim_start(whole);
+		size_t indent = whole.len - text.len;
+
+		if (!whole.len && line == test.line)
+			break;
+		if (!text.len || text.at[0] == '#' || str_ends(text, ":") || indent >= limit)
+			continue;
+		if (starts_loop(text))
+			return line;
+		if (!indent)
+			break;
+		limit = indent + (text.at[0] == '}' || text.at[0] == '{');
+	}
+	return test.line;
+}
+
+static void find_lines(const struct placer *placer, const struct flow *flow,
+		       struct natural_loop *loop, struct spot test)
+{
+	uint64_t lowest = test.line, highest = test.line;
+	bool all_in_call = test.call != NULL;
+
+	vec_each_ptr(block, &loop->blocks) {
+		for (uint32_t i = block->first; i < block->end; i++) {
+			struct spot spot = spot_in(loop->frame, flow->code.at[i]);
+
+			if (spot.file != test.file)
+				continue;
+			lowest = MIN(lowest, spot.line);
+			highest = MAX(highest, spot.line);
+			all_in_call &= spot.call == test.call;
+		}
+	}
+	loop->row.file = test.file;
+	loop->row.first = all_in_call ? test.line : statement_line(placer, test, lowest);
+	loop->row.last = highest;
+	loop->row.inlined_from = all_in_call ? test.call->function : NULL;
+}
+
+void place_loop(const struct placer *placer, const struct flow *flow, struct natural_loop *loop)
+{
+	struct insns tests = find_tests(flow, loop);
+	struct spot first = { 0 };
+
+	loop->row.first = loop->row.last = NONE;
+	if (!tests.len)
+		return;
+	loop->frame = find_frame(placer->profile, &tests);
+	vec_each_ptr(test, &tests) {
+		struct spot spot = spot_in(loop->frame, test);
+
+		if (!first.file || (spot.file == first.file && spot.line < first.line))
+			first = spot;
+	}
+	if (first.file)
+		find_lines(placer, flow, loop, first);
+	vec_release(&tests);
+}
+
+void placer_release(struct placer *placer)
+{
+	numbering_release(&placer->files);
+	numbering_release(&placer->lines);
+	vec_release(&placer->texts);
+}

@@ -1,8 +1,8 @@
-/* Which remarks explain which loop, and where the code contradicts them. Declared in loops.h. */
+#include "common/report/loop_reasons.h"
+
 #include <inttypes.h>
 
-#include "loops.h"
-#include "units.h"
+#include "common/report/units.h"
 
 /* Addresses whose innermost loop is a part of `loop`. */
 struct stretch {

@@ -1,11 +1,11 @@
-/* What is said of a loop. Declared in loops.h. */
+#include "common/report/loop_words.h"
+
 #include <inttypes.h>
 
 #include "common/cost/identity.h"
 #include "common/io/path.h"
-#include "loops.h"
-#include "shorten.h"
-#include "units.h"
+#include "common/report/shorten.h"
+#include "common/report/units.h"
 
 enum { ORIGIN_ROOM = 40 };
 
@@ -114,4 +114,12 @@ const char *loops_advice(const struct profile *profile, const struct source_loop
 		if (loops->at[i].row->func->owner == OWNER_USER)
 			return remarks_advice(profile, loops->at[i].row->func);
 	return NULL;
+}
+
+const char *loops_absence(const struct profile *profile)
+{
+	return profile->insns.len ? "No loop was found around the samples, or the stream has not "
+				    "been through loopannot."
+				  : "There are no instructions to find loops in: that needs native "
+				    "code, asmannot and loopannot.";
 }

@@ -1,6 +1,7 @@
-#include "loops.h"
+#include "common/report/loops.h"
 
-#include "units.h"
+#include "common/report/loop_reasons.h"
+#include "common/report/units.h"
 
 enum { LISTED_MAX = 10, HIDDEN_NAMED = 3 };
 /* In percent of the event. */

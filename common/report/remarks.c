@@ -1,4 +1,4 @@
-#include "remarks.h"
+#include "common/report/remarks.h"
 
 struct numbered {
 	const struct remark *remark;
@@ -57,6 +57,15 @@ const char *remark_words(const struct remark *remark)
 {
 	return remark->fit == FIT_NO ? intern_printf("(of another build?) %s", remark->text)
 				     : remark->text;
+}
+
+const char *remark_at_line(const struct profile *profile, const struct remark *remark)
+{
+	if (remark->kind == REMARK_VECTORIZE && remark->verdict == REMARK_DONE &&
+	    !profile->loops.len)
+		return intern_printf("%s (--loops checks this against the code)",
+				     remark_words(remark));
+	return remark_words(remark);
 }
 
 /* That of the costliest code in the function's binary, or NULL. */

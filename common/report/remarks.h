@@ -17,5 +17,7 @@ struct remark_list remarks_between(const struct remark_list *index, const char *
 bool remarks_repeats(const struct remark_list *list, const struct remark *remark);
 /* The compiler's words, marked if they do not fit the recorded build. */
 const char *remark_words(const struct remark *remark);
+/* The same beside a line. Without instructions to check it by, "vectorized" is only a claim. */
+const char *remark_at_line(const struct profile *profile, const struct remark *remark);
 /* A sentence with the flag that makes the compiler of `func` write remarks; NULL if it has none. */
 const char *remarks_advice(const struct profile *profile, const struct func *func);

@@ -59,6 +59,11 @@ void write_annotate(struct json *json, const struct profile *profile, uint64_t t
 		write_source(json, profile);
 	if (profile->insns.len)
 		write_disassembly(json, profile);
+	write_loops(json, profile);
+	if (profile->remarks.len)
+		write_remarks(json,
+			      &(struct remark_list){ (const struct remark **)profile->remarks.at,
+						     profile->remarks.len });
 	json_close(json, '}');
 	hits_release(&hits);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/io/json.h"
+#include "common/report/remarks.h"
 #include "common/report/timeline.h"
 
 enum { DEFAULT_TOP = 50 };
@@ -16,5 +17,9 @@ int write_cpuprofile(struct json *json, const struct profile *profile, struct ti
 
 /* The member "coverage": what the figures leave out, and why. */
 void write_coverage(struct json *json, const struct profile *profile);
+/* The members "loops", of source loops, and "loop_notes"; nothing if the stream has no loop. */
+void write_loops(struct json *json, const struct profile *profile);
+/* The member "remarks". */
+void write_remarks(struct json *json, const struct remark_list *remarks);
 /* Opens an object with the members that every row of costs has. */
 void open_cost_row(struct json *json, const struct cost *cost);

@@ -75,6 +75,7 @@ void write_report(struct json *json, const struct profile *profile)
 	if (profile->diffall.len)
 		write_verdicts(json, profile);
 	write_coverage(json, profile);
+	write_loops(json, profile);
 	for (enum row_kind kind = 0; kind < ROW_KINDS; kind++) {
 		const struct schema *schema = &schemas[kind];
 

@@ -2,6 +2,8 @@
 #include "body.h"
 #include "common/report/notes.h"
 
+enum { LOOPS_OPENED = 3 };
+
 struct bodies {
 	struct body *at;
 	size_t len, cap;
@@ -51,6 +53,17 @@ static struct bodies gather_bodies(const struct report *report)
 	return bodies;
 }
 
+/* Under --loops many functions were disassembled, only to find the few that hold those. */
+static bool is_wanted(const struct report *report, const struct func *func)
+{
+	size_t count = MIN(report->loops.listed, report->top ? report->top : LOOPS_OPENED);
+
+	for (size_t i = 0; i < count; i++)
+		if (report->loops.at[i].row->func == func)
+			return true;
+	return !report->of_loops;
+}
+
 void write_assembly(struct report *report)
 {
 	struct bodies bodies = gather_bodies(report);
@@ -62,7 +75,7 @@ void write_assembly(struct report *report)
 	}
 	vec_each(body, &bodies) {
 		vec_sort(&body->code, by_address);
-		if (body->func)
+		if (body->func && is_wanted(report, body->func))
 			body_write(report, body);
 		vec_release(&body->code);
 	}

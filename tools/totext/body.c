@@ -4,6 +4,7 @@
 
 #include "arrows.h"
 #include "common/cost/funcname.h"
+#include "loop_marks.h"
 
 enum {
 	SIDE_BY_SIDE_MIN = 84, /* beyond the costs; a narrower screen gets the single listing */
@@ -24,11 +25,20 @@ struct shown {
 	uint64_t line;
 };
 
+/* A machine loop, which is announced above the first of its instructions that is shown. */
+struct marked {
+	const struct source_loop *loop;
+	const struct machine_loop *part;
+	const struct shown *row;
+};
+
 struct layout {
 	struct report *report;
 	VEC(struct shown) rows;
 	struct arrows arrows;
-	struct table lines; /* in order of appearance, which deals out the colours */
+	struct table lines;       /* in order of appearance, which deals out the colours */
+	VEC(struct marked) marks; /* the function's loops */
+	struct numbering told; /* the remarks that have been written, or that a loop will write */
 	bool side_by_side;
 	size_t source_width;
 	int digits, address_digits;
@@ -222,6 +232,93 @@ static void put_instruction(struct layout *layout, const struct shown *row,
 			   report_place(report, insn->file, insn->line));
 }
 
+/* A loop is often entered in its middle, so its header need not be its first instruction. */
+static const struct shown *first_row_of(const struct layout *layout, const struct loop *loop)
+{
+	uint64_t first = loop->header;
+
+	vec_each_ptr(span, &layout->report->profile->spans)
+		if (span->func == loop->func && span->header == loop->header &&
+		    span->first <= loop->header && loop->header <= span->last)
+			first = span->first;
+	vec_each(row, &layout->rows)
+		if (row->first[row->skipped ? row->skipped - 1 : 0].insn->vaddr >= first)
+			return row;
+	return NULL;
+}
+
+static void mark_loops(struct layout *layout, const struct func *func)
+{
+	vec_each(loop, &layout->report->loops) {
+		if (loop->row->func != func || !loop_matters(layout->report, loop))
+			continue;
+		vec_each(part, &loop->parts)
+			vec_add(&layout->marks,
+				(struct marked){ loop, part, first_row_of(layout, part->row) });
+		vec_each_ptr(remark, &loop->remarks)
+			numbering_intern(&layout->told, pointer_key(remark));
+	}
+}
+
+/* A line between instructions, which the arrows pass. */
+static void write_between(struct layout *layout, const struct shown *row, const struct loop *costed,
+			  const char *style, const char *text)
+{
+	struct report *report = layout->report;
+	size_t start;
+
+	if (!text)
+		return;
+	if (layout->side_by_side)
+		put_left_side(layout, NULL, false);
+	start = report->screen.column;
+	if (costed)
+		put_part_costs(report, costed);
+	move_to(&report->screen, start + 2 * report->columns * SHARE_WIDTH);
+	put_arrows(layout, row, true);
+	write_aside(report, 0, style, text);
+}
+
+static void write_marks(struct layout *layout, const struct shown *row)
+{
+	vec_each(mark, &layout->marks) {
+		const struct loop *part = mark->part->row;
+
+		if (mark->row != row)
+			continue;
+		write_between(layout, row, part, LOOP,
+			      intern_printf("%s %s: %s", loop_part_name(part),
+					    loop_place(layout->report, part),
+					    loop_phrase(mark->part)));
+		if (part != mark->loop->row)
+			continue;
+		vec_each_ptr(remark, &mark->loop->remarks)
+			write_between(layout, row, NULL, REMARK,
+				      loop_remark_words(mark->loop, remark));
+		write_between(layout, row, NULL, WARNING, mark->loop->last_word);
+	}
+}
+
+/* Those that belong to no loop stand once, at the first of their line's instructions with cost. */
+static void write_remarks(struct layout *layout, const struct shown *row)
+{
+	const struct insn *insn = row->first->insn;
+	struct remark_list remarks =
+		remarks_between(&layout->report->remarks, insn->file, insn->line, insn->line);
+
+	if (row->skipped || !matters(layout->report, row->first))
+		return;
+	vec_each_ptr(remark, &remarks) {
+		uint32_t count = layout->told.count;
+
+		if ((remark->kind != REMARK_VECTORIZE || !layout->marks.len) &&
+		    numbering_intern(&layout->told, pointer_key(remark)) == count &&
+		    !remarks_repeats(&remarks, remark))
+			write_between(layout, row, NULL, REMARK,
+				      remark_at_line(layout->report->profile, remark));
+	}
+}
+
 static void write_row(struct layout *layout, const struct shown *row)
 {
 	const struct shown *before = row == layout->rows.at ? NULL : row - 1;
@@ -229,6 +326,8 @@ static void write_row(struct layout *layout, const struct shown *row)
 			  (!before || before->file != row->file || before->line != row->line);
 	struct screen *screen = &layout->report->screen;
 
+	write_marks(layout, row);
+	write_remarks(layout, row);
 	if (layout->side_by_side) {
 		put_left_side(layout, row, opens_line);
 	} else if (opens_line) {
@@ -250,7 +349,8 @@ void body_write(struct report *report, const struct body *body)
 
 	choose_rows(&layout, body);
 	measure(&layout);
-	put_function_heading(report, body->func, NULL);
+	mark_loops(&layout, body->func);
+	put_function_heading(report, body->func, loops_hidden_in(report->profile, body->func));
 	if (layout.side_by_side)
 		move_to(&report->screen, (size_t)layout.digits + layout.source_width + 3);
 	put_cost_titles(report);
@@ -258,6 +358,8 @@ void body_write(struct report *report, const struct body *body)
 	vec_each(row, &layout.rows)
 		write_row(&layout, row);
 	vec_release(&layout.rows);
+	vec_release(&layout.marks);
+	numbering_release(&layout.told);
 	arrows_release(&layout.arrows);
 	table_release(&layout.lines);
 }

@@ -4,6 +4,7 @@
 #include "calls.h"
 #include "common/cost/facts.h"
 #include "common/report/findings.h"
+#include "loop_marks.h"
 
 /* In a function longer than this, only the lines that matter are shown, with some context. */
 enum { SHORT_FUNCTION = 60, CONTEXT_LINES = 2, SKIPPED_MIN = 4 };
@@ -104,6 +105,8 @@ static bool is_shown(const struct report *report, const struct text_line *lines,
 
 static void write_line(struct report *report, const struct text_line *line, int digits)
 {
+	size_t text_column = 2 * report->columns * SHARE_WIDTH + (size_t)digits + 4;
+
 	put_costs(report, line->costs);
 	put_format(&report->screen, DIM, "  %*" PRIu64 "  ", digits, line->number);
 	if (line->text)
@@ -111,9 +114,9 @@ static void write_line(struct report *report, const struct text_line *line, int 
 	else
 		put(&report->screen, WARNING, "(past the end of the file)");
 	end_line(&report->screen);
+	write_line_marks(report, line, text_column);
 	if (report->calls)
-		write_callees(report, line, NULL,
-			      2 * report->columns * SHARE_WIDTH + (size_t)digits + 4);
+		write_callees(report, line, NULL, text_column);
 }
 
 static void write_skipped(struct report *report, const struct text_line *lines, size_t count,

@@ -3,6 +3,7 @@
 #include "common/cost/load.h"
 #include "common/io/cli.h"
 #include "excerpts.h"
+#include "loop_table.h"
 #include "markdown.h"
 #include "paths.h"
 #include "quickfix.h"
@@ -29,17 +30,44 @@ static void write_profile(struct report *report)
 		write_excerpts(report);
 }
 
+static void write_loops(struct report *report)
+{
+	write_overview(report);
+	vec_each_ptr(total, &report->profile->totals)
+		write_loop_table(report, total);
+	write_notes(report);
+	if (report->profile->foci.len)
+		write_zoom(report);
+	if (report->with_asm && report->loops.listed)
+		write_assembly(report);
+	write_loop_hint(report);
+}
+
 /* In the order of --format's choices. */
 static const struct format {
 	const char *name;
 	void (*write_profile)(struct report *report);
+	void (*write_loops)(struct report *report);
 	void (*write_diff)(struct report *report);
 	void (*write_callers)(struct report *report, const struct callers_query *query);
 } formats[] = {
-	{ "text", write_profile, write_changes },
-	{ "quickfix", write_quickfix, write_quickfix_changes, write_quickfix_callers },
-	{ "markdown", write_markdown, write_markdown_changes, write_markdown_callers },
+	{ "text", write_profile, write_loops, write_changes },
+	{ "quickfix", write_quickfix, write_quickfix_loops, write_quickfix_changes,
+	  write_quickfix_callers },
+	{ "markdown", write_markdown, write_markdown_loops, write_markdown_changes,
+	  write_markdown_callers },
 };
+
+static void write_report(struct report *report, const struct format *format)
+{
+	bool is_diff = report->profile->diffall.len;
+
+	if (is_diff && report->of_loops)
+		msg_warn("--loops is ignored: a diff has no loops; ask it of each side");
+	(is_diff            ? format->write_diff
+	 : report->of_loops ? format->write_loops
+			    : format->write_profile)(report);
+}
 
 static int run(struct report *report, const struct format *format, struct strings paths,
 	       const struct paths_wanted *wanted, bool timeline)
@@ -60,7 +88,7 @@ static int run(struct report *report, const struct format *format, struct string
 		else if (needs_stacks)
 			rc = write_paths(report, wanted);
 		else
-			(profile.diffall.len ? format->write_diff : format->write_profile)(report);
+			write_report(report, format);
 	}
 	if (rc == 0)
 		rc = out_finish(&report->screen.out);
@@ -87,6 +115,10 @@ int main(int argc, char **argv)
 		  &wanted.tree },
 		{ "timeline", NULL, "draw the threads over time, and name the phases", OPTION_FLAG,
 		  &timeline },
+		{ "loops", NULL, "list the hottest loops, with the compiler's reasons", OPTION_FLAG,
+		  &report.of_loops },
+		{ "asm", NULL, "with --loops, show their instructions too", OPTION_FLAG,
+		  &report.with_asm },
 		{ "top", "N", "list N lines and functions, not just those that matter",
 		  OPTION_COUNT, &report.top },
 		{ "whole", NULL, "show the hottest functions whole, however long", OPTION_FLAG,
@@ -125,6 +157,13 @@ int main(int argc, char **argv)
 	if (timeline && (wanted.callers || wanted.tree))
 		cli_usage_error("--timeline is a report of its own; leave out --%s",
 				wanted.tree ? "tree" : "callers");
+	if (report.of_loops && (timeline || wanted.callers || wanted.tree))
+		cli_usage_error("--loops is a report of its own; leave out --%s",
+				timeline      ? "timeline"
+				: wanted.tree ? "tree"
+					      : "callers");
+	if (report.with_asm && (!report.of_loops || format))
+		msg_warn("--asm is ignored: it needs --loops and --format text; leave it out");
 	wanted.write_callers = formats[format].write_callers;
 	report.screen = screen_open(color);
 	/* What a program reads is neither cut nor coloured. */

@@ -10,6 +10,7 @@
 #include "common/report/units.h"
 #include "common/report/verdict.h"
 #include "gfm.h"
+#include "loop_marks.h"
 #include "places.h"
 
 enum { NAME_ROOM = 60, CALLS_ROOM = 120, GAPS_SHOWN = 3 };
@@ -48,22 +49,100 @@ static const char *calls_cell(const struct page *page, const struct own_line *li
 	return gfm_code(str_of(own_line_calls(line, page->whole, CALLS_ROOM)));
 }
 
+/* A cell holds several sentences, one to a line. */
+static void add_sentence(struct buf *cell, const char *markdown)
+{
+	buf_printf(cell, "%s%s", cell->len ? "<br>" : "", markdown);
+}
+
+static const char *remarks_cell(const struct page *page, const struct own_line *line)
+{
+	struct remark_list remarks =
+		remarks_between(&page->report->remarks, line->file, line->line, line->line);
+	struct buf cell = { 0 };
+
+	vec_each_ptr(remark, &remarks)
+		if (!remarks_repeats(&remarks, remark))
+			add_sentence(&cell,
+				     gfm_prose(remark_at_line(page->report->profile, remark)));
+	return intern_buf(&cell);
+}
+
+static const char *reasons_cell(const struct source_loop *loop)
+{
+	struct buf cell = { 0 };
+
+	vec_each_ptr(remark, &loop->remarks)
+		add_sentence(&cell, gfm_prose(loop_remark_words(loop, remark)));
+	if (loop->last_word)
+		add_sentence(&cell, intern_printf("**%s**", gfm_prose(loop->last_word)));
+	return intern_buf(&cell);
+}
+
+static void add_loop(struct page *page, struct gfm_table *table, const struct source_loop *loop)
+{
+	const struct loop *row = loop->row;
+	const char *url = *loop_lines(row) ? links_url(&page->links, row->file, row->first) : NULL;
+
+	gfm_add_row(table, share_cell(page, loop->body), share_cell(page, loop->total),
+		    gfm_link(gfm_code(str_of(loop_place(page->report, row))), url),
+		    gfm_code(str_of(loop_function(page->report->profile, row, NAME_ROOM))),
+		    loop->parts.len == 1 ? gfm_prose(loop_phrase(loop->parts.at)) : NULL,
+		    reasons_cell(loop));
+	for (size_t i = 0; i < loop->parts.len && loop->parts.len > 1; i++) {
+		const struct machine_loop *part = &loop->parts.at[i];
+
+		gfm_add_row(table, share_cell(page, part->body),
+			    share_cell(page, part->row->cost.total.period),
+			    intern_printf("↳ %s", loop_part_name(part->row)), NULL,
+			    gfm_prose(loop_phrase(part)));
+	}
+}
+
+static void write_note(struct page *page, const char *note)
+{
+	if (note)
+		buf_printf(page->to, "\nNote: %s\n", gfm_prose(note));
+}
+
+static void write_loops(struct page *page, const struct total *total)
+{
+	const struct profile *profile = page->report->profile;
+	struct source_loops loops = loops_gather(profile, total, page->report->top);
+	struct gfm_table table = {
+		intern_printf("Hottest loops (%s; " LOOP_FIGURES ")",
+			      gfm_prose(report_whole_name(page->report, total->event->name))),
+		2,
+		{ "Body", "Total", "Loop", "Function", "Made of", "Why" }
+	};
+
+	page->whole = report_whole(page->report, total);
+	for (size_t i = 0; i < loops.listed; i++)
+		add_loop(page, &table, &loops.at[i]);
+	gfm_finish_table(page->to, &table);
+	write_note(page, loops.listed ? loops_advice(profile, &loops) : loops_absence(profile));
+	vec_each(caveat, &loops.caveats)
+		write_note(page, *caveat);
+	loops_release(&loops);
+}
+
 static void write_own_lines(struct page *page, const struct findings *findings)
 {
 	struct gfm_table table = { "Your lines, with the library code that they call",
 				   1,
-				   { "Share", "Line", "Source", "Calls" } };
+				   { "Share", "Line", "Source", "Calls", "Compiler" } };
 
 	vec_each(line, &findings->own)
 		gfm_add_row(&table, share_cell(page, line->period),
 			    place_cell(page, line->file, line->line),
-			    source_cell(page, line->file, line->line), calls_cell(page, line));
+			    source_cell(page, line->file, line->line), calls_cell(page, line),
+			    remarks_cell(page, line));
 	if (findings->unowned.period)
 		gfm_add_row(&table, share_cell(page, findings->unowned.period),
 			    "under none of your lines", NULL, calls_cell(page, &findings->unowned));
 	gfm_finish_table(page->to, &table);
 	if (!findings->own.len)
-		buf_printf(page->to, "\nNote: %s\n", gfm_prose(NO_OWN_LINES));
+		write_note(page, NO_OWN_LINES);
 }
 
 static void write_functions(struct page *page, const struct cost_rows *functions)
@@ -169,6 +248,8 @@ static void write_findings(struct page *page, const struct total *total)
 			   gfm_prose(report_whole_name(page->report, total->event->name)));
 	if (amount_any(total->selected))
 		write_own_lines(page, &findings);
+	if (page->report->profile->loops.len)
+		write_loops(page, total);
 	write_functions(page, &findings.functions);
 	write_lines(page, &findings.lines);
 	write_libraries(page, &findings.libraries);
@@ -216,6 +297,16 @@ void write_markdown(struct report *report)
 	vec_each_ptr(total, &report->profile->totals) {
 		write_headline(&page, total);
 		write_findings(&page, total);
+	}
+}
+
+void write_markdown_loops(struct report *report)
+{
+	struct page page = open_page(report);
+
+	vec_each_ptr(total, &report->profile->totals) {
+		write_headline(&page, total);
+		write_loops(&page, total);
 	}
 }
 

@@ -4,5 +4,6 @@
 #include "caller_list.h"
 
 void write_markdown(struct report *report);
+void write_markdown_loops(struct report *report);
 void write_markdown_callers(struct report *report, const struct callers_query *query);
 void write_markdown_changes(struct report *report);

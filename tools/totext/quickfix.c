@@ -14,12 +14,12 @@
 #include "common/report/verdict.h"
 #include "places.h"
 
-enum { MESSAGE_ROOM = 160 };
+enum { MESSAGE_ROOM = 160, REMARK_ROOM = 400, FUNCTION_ROOM = 60 };
 /* In percent. */
 #define GAP_WARNED_MIN 1.0
 
 /* Vim first tries for a place of the form "file" 12: and would find one in x == "a" ? 1: 2. */
-static void put_message(struct screen *screen, struct str message)
+static void put_message(struct screen *screen, struct str message, size_t room)
 {
 	struct buf safe = { 0 };
 	bool has_quote = false;
@@ -30,7 +30,7 @@ static void put_message(struct screen *screen, struct str message)
 		has_quote |= message.at[i] == '"';
 		buf_char(&safe, message.at[i]);
 	}
-	put_within(screen, PLAIN, buf_view(&safe), MESSAGE_ROOM);
+	put_within(screen, PLAIN, buf_view(&safe), room);
 	buf_release(&safe);
 }
 
@@ -74,7 +74,7 @@ static void write_entry(struct list *list, const struct own_line *line, const ch
 
 	put_place(list, line->file, line->line, column);
 	put_format(screen, PLAIN, "%s ", units_share(line->period, list->whole));
-	put_message(screen, *remark ? str_of(remark) : str_trim(text));
+	put_message(screen, *remark ? str_of(remark) : str_trim(text), MESSAGE_ROOM);
 	if (report_doubt(report, line->file))
 		put(screen, PLAIN, " (changed?)");
 	end_line(screen);
@@ -136,13 +136,92 @@ static void write_no_own_code(struct list *list, const struct findings *findings
 	}
 }
 
+/* An entry without a share, which explains the one above. Editors know "note:" from compilers. */
+static void write_note(struct list *list, const char *file, uint64_t line, uint64_t column,
+		       const char *text)
+{
+	struct screen *screen = &list->report->screen;
+
+	put_place(list, file, line, column && column != NONE ? column : 1);
+	put(screen, PLAIN, "note: ");
+	put_message(screen, str_of(text), REMARK_ROOM);
+	end_line(screen);
+}
+
+static void write_line_remarks(struct list *list, const struct own_line *line)
+{
+	struct remark_list remarks =
+		remarks_between(&list->report->remarks, line->file, line->line, line->line);
+
+	vec_each_ptr(remark, &remarks)
+		if (!remarks_repeats(&remarks, remark))
+			write_note(list, line->file, line->line, remark->column,
+				   remark_at_line(list->report->profile, remark));
+}
+
+static const char *loop_message(const struct list *list, const struct source_loop *loop)
+{
+	struct buf text = { 0 };
+
+	buf_printf(&text, "loop of %s (total %s)",
+		   loop_function(list->report->profile, loop->row, FUNCTION_ROOM),
+		   units_share(loop->total, list->whole));
+	if (loop->parts.len == 1)
+		buf_printf(&text, ": %s", loop_phrase(loop->parts.at));
+	return intern_buf(&text);
+}
+
+static const char *part_message(const struct list *list, const struct machine_loop *part)
+{
+	return intern_printf("%s %s: %s", units_share(part->body, list->whole),
+			     loop_part_name(part->row), loop_phrase(part));
+}
+
+static void write_loop(struct list *list, const struct source_loop *loop)
+{
+	const struct loop *row = loop->row;
+
+	if (!*loop_lines(row)) {
+		write_remark(list, loop->body, loop_message(list, loop));
+		return;
+	}
+	write_entry(list, &(struct own_line){ row->file, row->first, 0, loop->body },
+		    loop_message(list, loop));
+	for (size_t i = 0; i < loop->parts.len && loop->parts.len > 1; i++)
+		write_note(list, row->file, row->first, 0, part_message(list, &loop->parts.at[i]));
+	vec_each_ptr(remark, &loop->remarks)
+		write_note(list, remark->file, remark->line, remark->column, remark_words(remark));
+	if (loop->last_word)
+		write_note(list, row->file, row->first, 0, loop->last_word);
+}
+
+void write_quickfix_loops(struct report *report)
+{
+	struct list list = open_list(report);
+	struct source_loops loops = loops_gather(report->profile, list.total, report->top);
+	const char *advice = loops_advice(report->profile, &loops);
+
+	for (size_t i = 0; i < loops.listed; i++)
+		write_loop(&list, &loops.at[i]);
+	if (!loops.listed)
+		write_remark(&list, 0, loops_absence(report->profile));
+	close_list(&list);
+	vec_each(caveat, &loops.caveats)
+		msg_warn("%s", *caveat);
+	if (advice)
+		msg_warn("%s", advice);
+	loops_release(&loops);
+}
+
 void write_quickfix(struct report *report)
 {
 	struct list list = open_list(report);
 	struct findings findings = findings_gather(report->profile, list.total, report->top);
 
-	vec_each(line, &findings.own)
+	vec_each(line, &findings.own) {
 		write_entry(&list, line, own_line_calls(line, list.whole, MESSAGE_ROOM));
+		write_line_remarks(&list, line);
+	}
 	if (!findings.own.len)
 		write_no_own_code(&list, &findings);
 	close_list(&list);
@@ -211,7 +290,7 @@ static void write_changed_row(struct list *list, const struct changed_row *row, 
 			   report_file(list->report, row->file));
 	else if (is_line && row->file && row->line && row->line != NONE)
 		put_place(list, row->file, row->line, 1);
-	put_message(screen, str_trim(interned_bytes(change_message(row))));
+	put_message(screen, str_trim(interned_bytes(change_message(row))), MESSAGE_ROOM);
 	end_line(screen);
 }
 

@@ -88,8 +88,13 @@ void report_index(struct report *report)
 	for (size_t i = 0; i < report->columns; i++)
 		report->wholes[i] = report_whole(report, profile->totals.at[i]);
 	index_lines(report);
+	report->remarks = remarks_index(profile);
+	if (profile->loops.len && profile->totals.len)
+		report->loops = loops_gather(profile, profile->totals.at[0], report->top);
 	vec_each_ptr(cost, &profile->byfile)
 		index_file(report, cost->file);
+	vec_each_ptr(loop, &profile->loops)
+		index_file(report, loop->file);
 	vec_each_ptr(delta, &profile->difffunc)
 		index_file(report, delta->file);
 	vec_each_ptr(delta, &profile->diffown)
@@ -101,6 +106,8 @@ void report_release(struct report *report)
 	screen_release(&report->screen);
 	table_release(&report->suffixes);
 	vec_release(&report->lines);
+	vec_release(&report->remarks);
+	loops_release(&report->loops);
 	vec_release(&report->suffix_owners);
 }
 

@@ -9,6 +9,7 @@
  *   paths.c     --callers and --tree (also callers.c, caller_list.c and tree.c)
  *   timeline.c  --timeline (also history.c, lanes.c, mixes.c and phases.c)
  *   assembly.c  their instructions (also body.c and arrows.c)
+ *   loop_table.c --loops; loop_marks.c puts loops and remarks beside source
  *   changes.c   a diff
  *
  * quickfix.c and markdown.c write the first screen for an editor and for a pull request.
@@ -17,6 +18,7 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/identity.h"
+#include "common/report/loops.h"
 #include "common/report/shorten.h"
 #include "common/report/units.h"
 #include "screen.h"
@@ -37,6 +39,7 @@ struct report {
 	const struct profile *profile;
 	uint64_t top; /* 0 unless the user gave it */
 	bool whole, interleave, inward;
+	bool of_loops, with_asm; /* --loops and --asm */
 	enum percent_choice percent;
 	const char *link_prefix;
 	const struct calls *calls; /* if set, each line is followed by what it calls */
@@ -46,6 +49,8 @@ struct report {
 	VEC(struct text_line) lines;        /* by file and number */
 	struct table suffixes;              /* of the files' paths */
 	VEC(const char *) suffix_owners;    /* the one file that ends so, or NULL */
+	struct source_loops loops;          /* of the first event */
+	struct remark_list remarks;
 };
 
 /* How many rows a list may have. */

@@ -36,6 +36,7 @@ static const char *check_pids(struct str value)
 const struct option_row option_rows[] = {
 	{ { "asm", NULL, "show the instructions of the hottest functions" },
 	  .heading = "Options", .traits = NEEDS_ASSEMBLY },
+	{ { "loops", NULL, "list the hottest loops, and what they are made of" }, .programs = TO(TOTEXT), .traits = NEEDS_LOOPS },
 	{ { "json", NULL, "the same as --format annotate" } },
 	{ { "format", "NAME", NULL, OPTION_TEXT }, .last_counts = true },
 	{ { "html", "FILE", "write one page that needs no server", OPTION_TEXT }, .last_counts = true },

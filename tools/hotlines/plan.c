@@ -17,8 +17,8 @@ static const struct filter {
 	{ SYMBATCH },
 	{ PERIODAGG },
 	{ SRCANNOT, NEEDS_SOURCE },
-	{ ASMANNOT, NEEDS_ASSEMBLY, DIFFS | SUMMARIZES, "asm" },
-	{ LOOPANNOT, NEEDS_LOOPS, DIFFS },
+	{ ASMANNOT, NEEDS_ASSEMBLY | NEEDS_LOOPS, DIFFS | SUMMARIZES, "asm" },
+	{ LOOPANNOT, NEEDS_ASSEMBLY | NEEDS_LOOPS, DIFFS | SUMMARIZES, "loops" },
 };
 
 static bool skip_to_row(struct input *in, const char *start)

@@ -197,6 +197,8 @@ static void gather_traits(struct request *request)
 	    find(request, "for"))
 		cli_usage_error("a gate under --wall judges how long the program took, which --for "
 				"fixes; record a command, or pick the work with --focus");
+	if (request->traits & NEEDS_LOOPS)
+		request->traits &= ~(unsigned)SUMMARIZES;
 	/* Folding spares every stage from copying single samples. */
 	if (!(request->traits & NEEDS_SAMPLES))
 		request->traits |= FOLDS;
@@ -224,9 +226,12 @@ static void add_words(const struct option_row *row, const char *value, struct st
 
 void request_pass_on(struct request *request, enum program program, struct strings *argv)
 {
-	/* Functions that were picked by name are all disassembled. */
+	/* Functions that were picked by name are all disassembled; under --loops, --top counts
+	 * loops. */
 	unsigned withheld =
-		program == ASMANNOT && (request->traits & PICKS_FUNCTIONS) ? LIMITS_ROWS : 0;
+		program == ASMANNOT && (request->traits & (PICKS_FUNCTIONS | NEEDS_LOOPS))
+			? LIMITS_ROWS
+			: 0;
 
 	for (const struct option_row *row = option_rows; row->spec.name; row++)
 		if (row->preset && (row->programs & TO(program)) && !find(request, row->spec.name))

@@ -47,7 +47,10 @@ static const struct implied {
 	{ TO(SYMBATCH), CONFINES_SOURCES, 0, "--only-given-text" },
 	/* Code that one run lacks may be just what the user wants left out of the other. */
 	{ TO(PERIODAGG), DIFFS | EXCLUDES, 0, "--if-sampled" },
-	{ TO(ASMANNOT), FOR_TERMINAL, PICKS_FUNCTIONS | LIMITS_ROWS, "--top=3" },
+	{ TO(ASMANNOT), FOR_TERMINAL, PICKS_FUNCTIONS | LIMITS_ROWS | NEEDS_LOOPS, "--top=3" },
+	/* No other function can hold a loop with 1%. */
+	{ TO(ASMANNOT), NEEDS_LOOPS, PICKS_FUNCTIONS, "--top=100" },
+	{ TO(TOTEXT), FOR_TERMINAL | NEEDS_LOOPS | NEEDS_ASSEMBLY, 0, "--asm" },
 };
 
 const struct format *format_named(const char *name)

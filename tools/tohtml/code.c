@@ -2,11 +2,6 @@
 #include "common/cost/shown.h"
 #include "parts.h"
 
-struct code {
-	const struct insn **at; /* sorted by DSO and address */
-	size_t len, cap;
-};
-
 static int compare_place(const struct insn *insn, const struct dso *dso, uint64_t vaddr)
 {
 	return insn->func->dso != dso ? ORDER(insn->func->dso->key.index, dso->key.index)
@@ -21,7 +16,7 @@ static int by_address(const void *left, const void *right)
 }
 
 /* Every event repeats the instructions, so those of one will do. */
-static struct code gather(const struct profile *profile)
+struct code code_gather(const struct profile *profile)
 {
 	struct code code = { 0 };
 
@@ -32,8 +27,7 @@ static struct code gather(const struct profile *profile)
 	return code;
 }
 
-/* The last instruction of the DSO that starts at or before the address, or NO_INDEX. */
-static uint32_t find(const struct code *code, const struct dso *dso, uint64_t vaddr)
+uint32_t code_find(const struct code *code, const struct dso *dso, uint64_t vaddr)
 {
 	size_t count = vec_count_leading(insn, code, compare_place(*insn, dso, vaddr) <= 0);
 
@@ -52,7 +46,7 @@ static bool continues(const struct code *code, size_t index)
 static uint32_t holder_of(const struct code *code, const struct addr *addr)
 {
 	uint32_t index = addr->loc && addr->loc->vaddr != NONE
-				 ? find(code, addr->dso, addr->loc->vaddr)
+				 ? code_find(code, addr->dso, addr->loc->vaddr)
 				 : NO_INDEX;
 
 	if (index == NO_INDEX || continues(code, index + 1))
@@ -64,7 +58,7 @@ static uint32_t jump_target(const struct code *code, const struct insn *insn)
 {
 	uint32_t index = insn->target == NONE || insn->callee
 				 ? NO_INDEX
-				 : find(code, insn->func->dso, insn->target);
+				 : code_find(code, insn->func->dso, insn->target);
 
 	return index != NO_INDEX && code->at[index]->vaddr == insn->target ? index : NO_INDEX;
 }
@@ -112,16 +106,13 @@ static void write_sites(struct data *data)
 	data_close_table(data);
 }
 
-void code_write(struct data *data)
+void code_write(struct data *data, const struct code *code)
 {
-	struct code code = gather(data->profile);
-
-	write_pieces(data, &code);
-	write_insns(data, &code);
+	write_pieces(data, code);
+	write_insns(data, code);
 	write_sites(data);
 	data_open_table(data, "addrs", "insn");
 	vec_each_ptr(addr, &data->profile->addrs)
-		data_index(data, holder_of(&code, addr));
+		data_index(data, holder_of(code, addr));
 	data_close_table(data);
-	vec_release(&code);
 }

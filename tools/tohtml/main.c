@@ -15,11 +15,15 @@ static void write_data(struct out *out, const struct profile *profile,
 	if (profile->diffall.len) {
 		diff_write(&data);
 	} else {
+		struct code code = code_gather(profile);
+
 		summary_write(&data);
 		stacks_write(&data);
 		tracks_write(&data, grid);
 		sources_write(&data);
-		code_write(&data);
+		code_write(&data, &code);
+		loops_write(&data, &code);
+		vec_release(&code);
 		data_write_strings(&data);
 	}
 	json_close(&data.json, '}');

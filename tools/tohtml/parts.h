@@ -4,9 +4,20 @@
 #include "activity.h"
 #include "data.h"
 
+struct code {
+	const struct insn **at; /* sorted by DSO and address */
+	size_t len, cap;
+};
+
+/* The instructions in the page's order. Release the list. */
+struct code code_gather(const struct profile *profile);
+/* The last instruction of the DSO that starts at or before the address, or NO_INDEX. */
+uint32_t code_find(const struct code *code, const struct dso *dso, uint64_t vaddr);
+
 void summary_write(struct data *data);
 void stacks_write(struct data *data);
 void tracks_write(struct data *data, const struct activity_grid *grid);
 void sources_write(struct data *data);
-void code_write(struct data *data);
+void code_write(struct data *data, const struct code *code);
+void loops_write(struct data *data, const struct code *code);
 void diff_write(struct data *data);

@@ -4,12 +4,14 @@ import { tally } from './costs.js';
 import { entry, remembering } from './data.js';
 import { el, link, percent, placeName } from './dom.js';
 import { columnHeadings, costCells, crumbs, lineRow, listFunction, listingNotes, listingTitle } from './listing.js';
+import { lastWordOn, liesIn, loopRow, loopsIn, loopsOf, remarkRow, remarksOn, startsOn } from './loops.js';
 import { Pane } from './pane.js';
 import { encodePath, go, param, pathHref } from './route.js';
 
 /** @import { Code, Origin } from './code.js' */
 /** @import { Step } from './costs.js' */
 /** @import { Listing } from './listing.js' */
+/** @import { LoopCost } from './loops.js' */
 /** @import { Scene } from './scene.js' */
 
 /** Hues this far apart never repeat, and neighbours differ most. */
@@ -66,8 +68,14 @@ class SideBySide {
 		this.costs = costs;
 		this.hues = hues;
 		this.lit = -1;
-		this.cursor = this.hottest(() => true);
-		this.source = new Pane(listing.rows.length, row => this.sourceRow(row));
+		this.loopAt = loopsOf(scene.model).at;
+		const loops = loopsIn(scene.model, listing).filter(({ loop }) => loop.host === host);
+		this.chosen = loops.find(({ loop }) => String(loop.id) === param('loop'));
+		this.cursor = this.hottest((_, index) => !this.chosen || liesIn(this.loopAt(index), this.chosen.loop));
+		/** For each of the listing's rows, its place in the pane. @type {number[]} */
+		this.places = [];
+		const makers = this.sourceRows(scene, loops);
+		this.source = new Pane(makers.length, place => makers[place]());
 		this.code = new Pane(this.instructions.length, at => this.instructionRow(at));
 		this.element = el('div', 'split', columnHeadings('line', ''), columnHeadings('address', ''),
 			this.source.element, this.code.element);
@@ -75,12 +83,30 @@ class SideBySide {
 		this.element.addEventListener('shown', () => this.select(this.cursor));
 	}
 
-	/** The costliest instruction whose row passes the test, or -1. @param {(row: number) => boolean} wanted */
+	/**
+	 * What makes each row of the source pane. Loops that stand elsewhere, as inlined ones do, come first.
+	 * @param {Scene} scene @param {LoopCost[]} loops
+	 */
+	sourceRows(scene, loops) {
+		const { rows } = this.listing;
+		/** @param {LoopCost} cost @returns {() => HTMLElement} */
+		const loopMaker = cost => () => loopRow(scene, this.listing, cost);
+		const makers = loops.filter(({ loop }) => !rows.some(listed => startsOn(loop, listed))).map(loopMaker);
+		rows.forEach((listed, row) => {
+			makers.push(...loops.filter(({ loop }) => startsOn(loop, listed)).map(loopMaker));
+			this.places.push(makers.length);
+			makers.push(() => this.sourceRow(row),
+				...remarksOn(scene, this.listing, listed).map(remark => () => remarkRow(remark)));
+		});
+		return makers;
+	}
+
+	/** The costliest instruction that passes the test, or -1. @param {(row: number, index: number) => boolean} wanted */
 	hottest(wanted) {
 		let best = -1, most = -1;
 		this.instructions.forEach(({ index }, at) => {
 			const { row } = this.ties[at], total = this.costs.get(index)?.total ?? 0;
-			if (total > most && wanted(row) && (row >= 0 || !this.isInlined))
+			if (total > most && wanted(row, index) && (row >= 0 || !this.isInlined))
 				[best, most] = [at, total];
 		});
 		return best;
@@ -111,7 +137,7 @@ class SideBySide {
 			return;
 		this.cursor = at;
 		this.light(this.ties[at].row);
-		this.source.reveal(this.ties[at].row);
+		this.source.reveal(this.places[this.ties[at].row] ?? -1);
 		this.code.reveal(at);
 		this.code.rows.get(at)?.focus({ preventScroll: true });
 	}
@@ -144,6 +170,7 @@ class SideBySide {
 			arrowCell(this.jumps, at), el('span', 'text', text), origin);
 		element.title = [text, ...origins.map(({ file, number, name }) => `${placeName(file.path, number)} ${name}`),
 			jump ? 'Double-click to follow the jump' : ''].join('\n').trim();
+		element.classList.toggle('in-loop', this.chosen !== undefined && liesIn(this.loopAt(index), this.chosen.loop));
 		element.tabIndex = -1;
 		element.onclick = () => this.select(at);
 		element.ondblclick = () => this.select(jump?.to ?? -1);
@@ -155,7 +182,13 @@ class SideBySide {
 function hostChooser(hosts, chosen, whole) {
 	const chooser = el('select', '', ...hosts.map(({ id, name, period }) =>
 		new Option(`${percent(period, whole)} in ${name.slice(0, 70)}`, String(id), false, id === chosen)));
-	return Object.assign(chooser, { id: 'copy', ariaLabel: 'Compiled copy', onchange: () => go({ copy: chooser.value }) });
+	return Object.assign(chooser, { id: 'copy', ariaLabel: 'Compiled copy', onchange: () => go({ copy: chooser.value, loop: '' }) });
+}
+
+/** The panes cut long rows, so the chosen loop is told in full above them. @param {Scene} scene @param {Listing} listing @param {LoopCost} cost */
+function loopCaption(scene, listing, cost) {
+	return el('div', 'chosen-loop', loopRow(scene, listing, cost),
+		...[...cost.loop.reasons, ...lastWordOn(scene, listing.path, cost.loop)].map(remarkRow));
 }
 
 /** @param {Scene} scene @param {Step[]} path */
@@ -163,9 +196,10 @@ export function assemblyView(scene, path) {
 	const listing = listFunction(scene, path), hosts = scene.code().hostsOf(listing.kept);
 	const host = hosts.find(({ id }) => String(id) === param('copy')) ?? hosts[0];
 	const hasChoice = host && (hosts.length > 1 || scene.model.funcs[host.id] !== listing.func);
+	const sides = host ? new SideBySide(scene, listing, host.id) : null;
 	return el('div', '', crumbs(path, 'assembly'), el('section', 'panel',
 		listingTitle(scene, listing, hasChoice && hostChooser(hosts, host.id, listing.whole), link(pathHref(path), 'Source')),
 		...listingNotes(listing), host && scene.model.data.skid && el('p', 'faint', scene.model.data.skid),
-		host ? new SideBySide(scene, listing, host.id).element
-			: el('p', 'faint', 'The page has no instructions for this function. They come from asmannot, which needs the binary.')));
+		sides?.chosen ? loopCaption(scene, listing, sides.chosen) : null,
+		sides?.element ?? el('p', 'faint', 'The page has no instructions for this function. They come from asmannot, which needs the binary.')));
 }

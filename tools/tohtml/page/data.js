@@ -11,7 +11,7 @@
  * @typedef {{start: number, width: number, buckets: number}} Axis  Buckets of `width` ns. The first
  *   begins `start` ns after the origin of --time.
  * @typedef {'funcs' | 'locs' | 'nodes' | 'stacks' | 'tracks' | 'series' | 'cells' | 'crossings' |
- *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs'} TableName
+ *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs' | 'loops' | 'spans' | 'reasons' | 'loopCaveats' | 'remarks'} TableName
  * @typedef {Record<TableName, Packed> &
  *   {selection: string, skid: string, notes: string[], events: EventSummary[], axis: ?Axis, strings: string[]}} ProfileData
  *

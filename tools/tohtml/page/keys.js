@@ -37,6 +37,11 @@ function focusSearch() {
 	go({ view: '' });
 }
 
+/** Of the innermost open function, or in the overview the hottest of all. */
+function goToHottestLoop() {
+	[.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('.hottest-loop'))].pop()?.click();
+}
+
 /** @type {Record<string, () => void>} */
 const KEY_ACTIONS = {
 	'j': () => moveFocus(1),
@@ -44,7 +49,8 @@ const KEY_ACTIONS = {
 	'o': () => go({ view: '' }),
 	's': () => go({ view: 'source' }),
 	'a': () => go({ view: 'assembly' }),
-	'u': () => go({ path: param('path').replace(/_[^_]*$/, ''), copy: '' }),
+	'u': () => go({ path: param('path').replace(/_[^_]*$/, ''), copy: '', loop: '' }),
+	'l': goToHottestLoop,
 	'e': () => chooseNext('event'),
 	'p': () => chooseNext('percent'),
 	'r': () => document.getElementById(document.activeElement?.id === 'range-from' ? 'range-to' : 'range-from')?.focus(),

@@ -2,6 +2,7 @@
 import { callsByLine, keep, tally } from './costs.js';
 import { remembering } from './data.js';
 import { amount, baseName, costCell, el, link, percent, placeName } from './dom.js';
+import { hottestLoopLink } from './loops.js';
 import { encodePath, param, pathHref } from './route.js';
 
 /** @import { Func, Line, SourceFile } from './model.js' */
@@ -69,12 +70,13 @@ export function columnHeadings(place, text) {
 }
 
 /** @param {Scene} scene @param {Listing} listing @param {import('./dom.js').Child[]} actions */
-export function listingTitle({ event, period }, { func, kept }, ...actions) {
+export function listingTitle({ model, event, period }, listing, ...actions) {
+	const { func, kept } = listing;
 	const where = func.file.path ? placeName(func.file.path, func.line) : baseName(func.dso);
 	return el('div', 'title', Object.assign(el('strong', 'code', func.plain), { title: func.name }),
 		Object.assign(el('span', 'share', `${percent(kept.period, period)} of ${event.name}`), { title: kept.period }),
 		Object.assign(el('span', 'faint', `${amount(kept.count)} samples · ${where}`), { title: func.file.path || func.dso }),
-		...actions);
+		hottestLoopLink(model, listing), ...actions);
 }
 
 /** Why the listing may mislead, or has no text. @param {Listing} listing */

@@ -3,12 +3,14 @@ import { tally, tallyOwnLines } from './costs.js';
 import { once, remembering } from './data.js';
 import { amount, baseName, costCell, el, link, noteList, percent, placeName } from './dom.js';
 import { flameSection, markFound } from './flame.js';
+import { lastWordOn, loopCaveats, loopFacts, loopHolder, loopHref, loopPlace, tallyLoops } from './loops.js';
 import { hrefWith, pathHref } from './route.js';
 import { periodOf } from './scene.js';
 import { sortableTable, tableTabs, textColumn } from './table.js';
 
 /** @import { Frame, Func, Line, SourceFile, Stack } from './model.js' */
 /** @import { Cost } from './costs.js' */
+/** @import { LoopCost } from './loops.js' */
 /** @import { Scene } from './scene.js' */
 /** @import { Column } from './table.js' */
 /** @template Subject @typedef {{subject: Subject, self: number, total: number, waiting: number}} Ranked */
@@ -66,6 +68,34 @@ function fileTable(scene, rows) {
 	]);
 }
 
+/** @param {Scene} scene @param {LoopCost} cost */
+function loopLink({ model }, { loop }) {
+	return link(loopHref([{ line: null, func: loopHolder(model, loop) }], loop), loopPlace(loop), loop.file.path);
+}
+
+/** @param {Scene} scene @param {LoopCost[]} rows */
+function loopTable(scene, rows) {
+	/** @param {string} title @param {'bodySelf' | 'self' | 'total'} part @returns {Column<LoopCost>} */
+	const share = (title, part) => ({ title, numeric: true, value: row => row[part], cell: row => costCell('td', row[part], scene.period) });
+	/** @param {LoopCost} cost */
+	const facts = ({ loop }) => [loopFacts(scene, [], loop), ...[...loop.reasons, ...lastWordOn(scene, [], loop)].map(({ text }) => text)];
+	const table = sortableTable([share('Body', 'bodySelf'), share('Self', 'self'), share('Total', 'total'),
+		{ title: 'Loop', value: ({ loop }) => `${loop.file.path}:${loop.first}`, cell: row => el('td', '', loopLink(scene, row)) },
+		textColumn('Function', ({ loop }) => loopHolder(scene.model, loop).plain),
+		{ title: 'Made of', value: row => facts(row).join('\n'),
+			cell: row => el('td', '', ...facts(row).map((text, i) => el('div', i ? 'faint' : '', text))) },
+	], rows);
+	return el('div', 'loops', table, el('p', 'faint', 'Body is the loop\'s instructions outside nested loops. Self adds those, and total the calls.'),
+		...loopCaveats(scene).map(caveat => el('p', 'faint', caveat)));
+}
+
+/** @param {Scene} scene @param {LoopCost} hottest */
+function hottestLoopLine(scene, hottest) {
+	return el('p', '', 'Hottest loop: ', Object.assign(loopLink(scene, hottest), { className: 'hottest-loop' }),
+		` in ${loopHolder(scene.model, hottest.loop).plain}, ${percent(hottest.self, scene.period)}`,
+		el('span', 'faint', ` ${loopFacts(scene, [], hottest.loop)}`));
+}
+
 /** @param {Scene} scene */
 function gapSection({ event, options }) {
 	/** @param {string} title @param {typeof event.gaps} gaps @param {boolean} open */
@@ -106,18 +136,21 @@ export const rankings = remembering(scene => scene.key, (/** @type {Scene} */ sc
 		funcs: once(() => rank(scene, by(frame => frame.func.id), id => model.funcs[id])),
 		lines: once(() => rank(scene, by(frame => frame.line.id), id => model.lines[id])),
 		own: once(() => rank(scene, stacks => tallyOwnLines(model, stacks), id => model.lines[id]).filter(row => row.self)),
+		loops: once(() => tallyLoops(model, scene.stacks).sort((a, b) => b.bodySelf - a.bodySelf)),
 		files: once(() => rank(scene, by(frame => frame.line.file.id), id => model.file(id))),
 	};
 });
 
 /** @param {Scene} scene */
 export function overview(scene) {
-	const { model } = scene, { funcs, lines, own, files } = rankings(scene);
+	const { model } = scene, { funcs, lines, own, files, loops } = rankings(scene);
 	const tables = tableTabs({
 		'Functions': () => functionTable(scene, funcs()),
 		'Lines': () => lineTable(scene, lines()),
 		'Your lines': () => lineTable(scene, own()),
+		...loops().length ? { 'Loops': () => loopTable(scene, loops()) } : {},
 		'Files': () => fileTable(scene, files()),
 	}, () => markFound(document), scene.event.wall && own().length ? 'Your lines' : 'Functions');
-	return el('div', '', totalsLine(scene), noteList(model.data.notes), gapSection(scene), flameSection(scene), tables);
+	return el('div', '', totalsLine(scene), loops()[0]?.bodySelf > 0 && hottestLoopLine(scene, loops()[0]),
+		noteList(model.data.notes), gapSection(scene), flameSection(scene), tables);
 }

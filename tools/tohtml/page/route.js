@@ -62,5 +62,5 @@ export function currentPath(model) {
 
 /** @param {Step[]} path @param {Changes} more */
 export function pathHref(path, more = {}) {
-	return hrefWith({ view: 'source', path: encodePath(path), from: '', line: '', copy: '', ...more });
+	return hrefWith({ view: 'source', path: encodePath(path), from: '', line: '', copy: '', loop: '', ...more });
 }

@@ -2,6 +2,7 @@
 import { callersOf } from './costs.js';
 import { button, el, link, percent, placeName } from './dom.js';
 import { columnHeadings, crumbs, lineRow, listFunction, listingNotes, listingTitle } from './listing.js';
+import { loopRow, loopsIn, remarkRow, remarksOn, startsOn } from './loops.js';
 import { encodePath, param, pathHref, record } from './route.js';
 
 /** @import { Call, Step } from './costs.js' */
@@ -10,6 +11,8 @@ import { encodePath, param, pathHref, record } from './route.js';
 
 const FOLD_OVER = 80, FOLD_CONTEXT = 2, FOLD_SHORTEST = 4, UNFOLD_STEP = 200;
 const MOST_HOT_LINES = 40, MOST_CALLS = 6, MOST_CALLERS = 6;
+/** The share of a folded function from which a loop's line is shown. */
+const LOOP_IN_SIGHT = 0.01;
 
 /** Which rows of a long function to show at first. @param {Listing} listing @param {(row: Listed) => boolean} pinned */
 function rowsInSight({ rows }, pinned) {
@@ -30,6 +33,7 @@ class Panel {
 	constructor(scene, path, depth) {
 		this.scene = scene;
 		this.listing = listFunction(scene, path.slice(0, depth + 1));
+		this.loops = loopsIn(scene.model, this.listing);
 		this.linkedPath = path;
 		/** @type {Step | undefined} */
 		this.linkedCall = path[depth + 1];
@@ -52,7 +56,8 @@ class Panel {
 	body() {
 		const { rows } = this.listing, body = document.createDocumentFragment();
 		const shown = rowsInSight(this.listing,
-			({ line }) => line !== undefined && (line === this.linkedCall?.line || line === this.marked));
+			row => this.loops.some(({ loop, total }) => total >= LOOP_IN_SIGHT * this.listing.kept.period && startsOn(loop, row)) ||
+				(row.line !== undefined && (row.line === this.linkedCall?.line || row.line === this.marked)));
 		for (let start = 0, end = 0; start < rows.length; start = end) {
 			while (end < rows.length && shown[end] === shown[start])
 				end++;
@@ -76,9 +81,11 @@ class Panel {
 	lines(rows) {
 		const lines = document.createDocumentFragment();
 		for (const listed of rows) {
+			lines.append(...this.loops.filter(({ loop }) => startsOn(loop, listed)).map(cost => loopRow(this.scene, this.listing, cost)));
 			const row = lines.appendChild(lineRow(this.listing, listed));
 			row.classList.toggle('marked', listed.line !== undefined && listed.line === this.marked);
 			lines.append(this.calls(listed, listed.line === this.linkedCall?.line ? Infinity : MOST_CALLS));
+			lines.append(...remarksOn(this.scene, this.listing, listed).map(remarkRow));
 		}
 		return lines;
 	}

@@ -1,0 +1,150 @@
+// The loops of the machine code: what they cost under a selection, and the rows that show them.
+import { entry, remembering, unpack } from './data.js';
+import { costCell, el, link, placeName } from './dom.js';
+import { pathHref } from './route.js';
+
+/** @import { Step } from './costs.js' */
+/** @import { Listed, Listing } from './listing.js' */
+/** @import { Func, Model, SourceFile, Stack } from './model.js' */
+/** @import { Scene } from './scene.js' */
+/**
+ * @typedef {{id: number, host: number, outer: ?Loop, depth: number, file: SourceFile, first: number, last: number,
+ *   facts: string, lasting: string, lastWord: string, reasons: Remark[]}} Loop  `host` is the func row of its
+ *   compiled function. `lasting` is the facts that hold for any part of the samples.
+ * @typedef {{loop: Loop, self: number, total: number, bodySelf: number, bodyTotal: number, stamp: number}} LoopCost
+ *   The body is what lies outside nested loops.
+ * @typedef {{text: string, missed: boolean}} Remark
+ */
+
+export const loopsOf = remembering(model => model, (/** @type {Model} */ model) => {
+	const { func, outer, depth, file, first, last, facts, lasting, lastWord } = unpack(model.data.loops);
+	const spans = unpack(model.data.spans), reasons = unpack(model.data.reasons), { strings } = model;
+	/** @type {Loop[]} */
+	const all = Array.from(func, (host, id) => ({ id, host, outer: null, depth: depth[id], file: model.file(file[id]),
+		first: first[id], last: last[id], facts: strings[facts[id]], lasting: strings[lasting[id]], lastWord: strings[lastWord[id]], reasons: [] }));
+	reasons.loop.forEach((id, i) => all[id].reasons.push({ text: strings[reasons.text[i]], missed: reasons.missed[i] > 0 }));
+	// An outer loop is less deep, so following them ends even if the stream was edited.
+	for (const loop of all)
+		loop.outer = all[outer[loop.id]]?.depth < loop.depth ? all[outer[loop.id]] : null;
+	const innermost = new Int32Array(all.length && model.keyLimit).fill(-1);
+	spans.loop.forEach((id, i) => innermost.fill(id, spans.first[i], spans.last[i] + 1));
+	return { all, /** @param {number} insn @returns {?Loop} */ at: insn => all[innermost[insn]] ?? null };
+});
+
+const remarkIndex = remembering(model => model, (/** @type {Model} */ model) => {
+	const { file, line, text, missed } = unpack(model.data.remarks);
+	/** @type {Map<string, Remark[]>} */
+	const index = new Map();
+	file.forEach((id, i) => entry(index, `${id}:${line[i]}`, () => []).push({ text: model.strings[text[i]], missed: missed[i] > 0 }));
+	return index;
+});
+
+/** @param {?Loop} inner @param {Loop} loop */
+export function liesIn(inner, loop) {
+	while (inner && inner !== loop)
+		inner = inner.outer;
+	return inner === loop;
+}
+
+/**
+ * The loops with cost, each once a sample, as loopannot counts them.
+ * @param {Model} model @param {Stack[]} stacks @param {number[]} [depths]  For each stack, the outermost frame that counts.
+ */
+export function tallyLoops(model, stacks, depths) {
+	const { all, at } = loopsOf(model);
+	/** @type {Map<Loop, LoopCost>} */
+	const costs = new Map();
+	(all.length ? stacks : []).forEach(({ frames, period }, stamp) => {
+		for (let depth = frames.length - 1; depth >= (depths?.[stamp] ?? 0); depth--) {
+			const innermost = at(frames[depth].insn), self = depth === frames.length - 1 ? period : 0;
+			for (let loop = innermost; loop; loop = loop.outer) {
+				const cost = costs.get(loop) ?? { loop, self: 0, total: 0, bodySelf: 0, bodyTotal: 0, stamp: -1 };
+				if (cost.stamp === stamp)
+					break;
+				costs.set(loop, cost);
+				cost.stamp = stamp;
+				cost.self += self;
+				cost.total += period;
+				cost.bodySelf += loop === innermost ? self : 0;
+				cost.bodyTotal += loop === innermost ? period : 0;
+			}
+		}
+	});
+	return [...costs.values()];
+}
+
+/** @param {Loop} loop @param {Listed} listed */
+export function startsOn(loop, { file, number }) {
+	return number > 0 && loop.file === file && loop.first === number;
+}
+
+/** Those written in the function or compiled into it, under its path; outer ones first. */
+export const loopsIn = remembering((_, listing) => listing, (/** @type {Model} */ model, /** @type {Listing} */ { kept, func, rows }) =>
+	tallyLoops(model, kept.stacks, kept.depths)
+		.filter(({ loop }) => model.funcs[loop.host] === func || rows.some(row => startsOn(loop, row)))
+		.sort((a, b) => a.loop.depth - b.loop.depth || b.total - a.total));
+
+/** The function in whose text the loop stands. @param {Model} model @param {Loop} loop @returns {Func} */
+export function loopHolder(model, { file, first, last, host }) {
+	const line = first > 0 && [...file.lines.values()].find(({ number }) => number >= first && number <= Math.max(first, last));
+	return line ? line.func : model.funcs[host];
+}
+
+/** @param {Loop} loop */
+export function loopPlace({ file, first, last }) {
+	return placeName(file.path, first) + (last > first ? `-${last}` : '');
+}
+
+/** Iterations and the last word come from all samples. @param {Scene} scene @param {Step[]} path */
+function showsAllSamples({ options }, path) {
+	return path.length < 2 && !options;
+}
+
+/** @param {Scene} scene @param {Step[]} path @param {Loop} loop */
+export function loopFacts(scene, path, { facts, lasting }) {
+	return showsAllSamples(scene, path) ? facts : lasting;
+}
+
+/** Where the instructions contradict the compiler. @param {Scene} scene @param {Step[]} path @param {Loop} loop @returns {Remark[]} */
+export function lastWordOn(scene, path, { lastWord }) {
+	return lastWord && showsAllSamples(scene, path) ? [{ text: lastWord, missed: true }] : [];
+}
+
+/** The compiler's remarks on a line, and the last word on its loops. @param {Scene} scene @param {Listing} listing @param {Listed} listed */
+export function remarksOn(scene, listing, listed) {
+	return [...remarkIndex(scene.model).get(`${listed.file.id}:${listed.number}`) ?? [],
+		...loopsIn(scene.model, listing).flatMap(({ loop }) => startsOn(loop, listed) ? lastWordOn(scene, listing.path, loop) : [])];
+}
+
+/** What may be missing, and how to get remarks. @param {Scene} scene */
+export function loopCaveats({ model, event }) {
+	const caveats = unpack(model.data.loopCaveats);
+	return [...caveats.text].filter((_, i) => caveats.event[i] === event.index).map(id => model.strings[id]);
+}
+
+/** @param {Step[]} path @param {Loop} loop */
+export function loopHref(path, loop) {
+	return pathHref(path, { view: 'assembly', copy: loop.host, loop: loop.id });
+}
+
+/** An outer loop always costs the most, so bodies are compared. @param {Model} model @param {Listing} listing */
+export function hottestLoopLink(model, listing) {
+	const [hottest] = [...loopsIn(model, listing)].sort((a, b) => b.bodyTotal - a.bodyTotal);
+	if (!hottest)
+		return null;
+	const anchor = link(loopHref(listing.path, hottest.loop), 'Hottest loop', `${loopPlace(hottest.loop)} (l)`);
+	anchor.className = 'hottest-loop';
+	return anchor;
+}
+
+/** @param {Scene} scene @param {Listing} listing @param {LoopCost} cost */
+export function loopRow(scene, { path, whole }, { loop, self, total }) {
+	const facts = loopFacts(scene, path, loop);
+	return Object.assign(el('div', 'row loop', costCell('span', self, whole), costCell('span', total, whole), el('span', 'place', 'loop'),
+		el('span', 'text', link(loopHref(path, loop), loopPlace(loop)), ` ${facts}`)), { title: facts });
+}
+
+/** @param {Remark} remark */
+export function remarkRow({ text, missed }) {
+	return Object.assign(el('div', `row remark${missed ? ' missed' : ''}`, el('span', 'text', text)), { title: text });
+}

@@ -44,6 +44,19 @@ service() {
 	in_browser assembly "$SHARED/example.tsv"
 }
 
+@test "page: loops cost what loopannot says under any selection, and one key leads to the hottest" {
+	need_perf
+	cp "$TESTS/page/loops.c" .
+	gcc -O1 -g -o loops loops.c
+	record perf.data -e cpu-clock:u -c 250000 --call-graph dwarf,512 ./loops
+	# The inner loop gets iterations and a remark.
+	symbolized perf.data | periodagg | srcannot | asmannot | loopannot | awk -F '\t' -v OFS='\t' '
+		$1 == "loop" && $10 == 13 { $27 = 100; $28 = 2500; file = $9 }
+		$1 == "end" { print "remark", file, 13, "-", "missed", "vect", "<b>in the way", "-", "vectorize", "-" }
+		{ print }' >loops.tsv
+	in_browser loops loops.tsv
+}
+
 @test "page: each step into a recursion has the figures of periodagg --focus" {
 	small_report >small.tsv
 	in_browser recursion small.tsv

@@ -296,6 +296,53 @@ const cases = {
 		assert.equal(await page.locator('.line').count(), before + 200);
 	},
 
+	async loops(page) {
+		/** "SELF TOTAL" of each loop with cost, as the filters give them for a selection. */
+		const expected = (options, wanted = () => true) => rowsOf(execFileSync('sh', ['-c', 'asmannot | loopannot'],
+			{ input: run('periodagg', ...options), encoding: 'utf8' }), 'loop')
+			.filter(row => row[4] > 0 && wanted(row)).map(row => `${row[2]} ${row[4]}`).sort();
+		const shown = (rows, first) => rows.evaluateAll((all, at) =>
+			all.map(({ children }) => `${children[at].title || 0} ${children[at + 1].title}`).sort(), first);
+		const shoot = file => process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${file}.png` });
+
+		await redrawn(page, () => page.getByRole('link', { name: 'Loops', exact: true }).click());
+		await page.getByRole('button', { name: /^Show more/, includeHidden: true }).evaluate(more => more.click());
+		assert.deepEqual(await shown(page.locator('tbody tr'), 1), expected([]));
+		assert.match(await page.locator('tbody tr', { hasText: 'loops.c:13' }).textContent(), /about 25 iterations.*<b>in the way/);
+		await shoot('loops-table');
+
+		await drag(page, 0.3, 0.9);
+		const options = (await page.locator('.options .code').textContent()).trim().split(/\s+/);
+		assert.notDeepEqual(expected(options), expected([]));
+		assert.deepEqual(await shown(page.locator('tbody tr'), 1), expected(options));
+		assert.doesNotMatch(await page.locator('main').textContent(), /iterations/);
+		await press(page, 'c');
+
+		await redrawn(page, () => page.getByRole('link', { name: 'Functions' }).click());
+		await openFunction(page, 'grid');
+		assert.deepEqual(await shown(page.locator('.row.loop'), 0), expected([], row => row[11] === 'grid'));
+		assert.equal(await page.locator('.line:has-text("column++") + .remark').textContent(), '<b>in the way');
+		await shoot('loops-source');
+
+		// The inner loop, though the outer costs more.
+		await press(page, 'l');
+		assert.match(await page.locator('.chosen-loop').textContent(), /loops\.c:13/);
+		assert.equal(await page.locator('.in-loop').count(),
+			Number(saved('loop').find(row => row[11] === 'grid' && row[12] === '2')[14]));
+		assert.equal(await page.locator('.in-loop:focus').count(), 1);
+		assert.equal(await page.locator('.pane .row.loop').count(), 2);
+		await shoot('loops-assembly');
+
+		await press(page, 'o');
+		await openFunction(page, 'main');
+		const line = await openCall(page, '= scramble');
+		assert.deepEqual(await shown(lastPanel(page).locator('.row.loop'), 0),
+			expected(['--focus', 'main', '--focus', line, '--callee', 'scramble'], row => row[11] === 'scramble'));
+		await shoot('loops-call');
+		await redrawn(page, () => lastPanel(page).getByRole('link', { name: 'Hottest loop' }).click());
+		assert.match(await page.locator('.chosen-loop').textContent(), /loops\.c:21.*division/);
+	},
+
 	async diff(page) {
 		const [all] = saved('diffall'), lines = saved('diffline').filter(row => row[1] === all[1]);
 		await page.getByRole('link', { name: 'Lines' }).click();

@@ -49,3 +49,54 @@ four_branches() {
 		awk -f "$TESTS/branch-lengths.awk" stream.tsv | same_rows expected -
 	done
 }
+
+# turns SAMPLES: a stream in which each sample has the branches of four turns of the outer loop of
+# turns.s. The program is not position-independent, so its addresses are not its file offsets.
+turns() {
+	local -A at
+	local address name words i turn=()
+
+	[ "$(uname -m)" = x86_64 ] || skip 'the program is for x86-64'
+	gcc -g -no-pie -o turns "$TESTS/programs/turns.s"
+	while read -r address _ name; do
+		at[$name]=$((0x$address - 0x400000 + 0x10000))
+	done < <(nm --defined-only turns)
+	# Newest first.
+	turn=("${at[outer_again]}" "${at[outer]}" 0)
+	for i in 1 2; do
+		turn+=("${at[leaf]}" "${at[test]}" 0 "${at[call]}" "${at[leaf]}" 0 "${at[test_again]}" "${at[call]}" 0)
+	done
+	turn+=("${at[to_test]}" "${at[test]}" 0)
+	for i in 1 2 3 4 5 6; do
+		turn+=("${at[inner_again]}" "${at[inner]}" 0)
+	done
+	words=("${turn[@]}" "${turn[@]}" "${turn[@]}" "${turn[@]}" "${turn[@]:0:3}")
+	for name in inner test; do
+		forge_sample 2 "${at[$name]}" $((${#words[@]} / 3)) "${words[@]}"
+	done >two-samples
+	{
+		recording $ANY "$PWD/turns"
+		for ((i = 0; i < $1; i += 2)); do cat two-samples; done
+	} | perf-dump2tsv | addrcollect | symbatch >turns.tsv
+}
+
+# "DEPTH ENTRIES ITERATIONS" of each loop.
+counts() {
+	periodagg "$@" | asmannot | loopannot | pick loop 13,27,28
+}
+
+@test "a loop's iterations per entry are its trip count, however it is entered" {
+	turns 10
+	# The outer loop is never seen to begin.
+	counts turns.tsv | rows_are '1 - -' "2 40 $((40 * 7))" "2 40 $((40 * 3))"
+	addrcollect turns.tsv turns.tsv | counts --event cycles | rows_are '1 - -' "2 80 $((80 * 7))" "2 80 $((80 * 3))"
+	hotlines --loops turns.tsv | has 'about 7.0 iterations per entry'
+}
+
+@test "iterations are not told from a few entries, nor for a part of the recording" {
+	turns 4
+	counts turns.tsv | rows_are '1 - -' '2 - -' '2 - -'
+	turns 10
+	counts --tid 7 turns.tsv | rows_are '1 - -' '2 - -' '2 - -'
+	periodagg --focus main turns.tsv | addrcollect | counts | rows_are '1 - -' '2 - -' '2 - -'
+}

@@ -25,7 +25,7 @@ const struct format formats[] = {
 	{ "quickfix", TOTEXT, NEEDS_SOURCE | SUMMARIZES, .is_named = true },
 	{ "markdown", TOTEXT, NEEDS_SOURCE | SUMMARIZES, .is_named = true },
 	{ "tsv", NO_PROGRAM, NEEDS_SOURCE | NEEDS_SAMPLES },
-	{ "html", TOHTML, NEEDS_SOURCE | NEEDS_ASSEMBLY | NEEDS_SAMPLES },
+	{ "html", TOHTML, NEEDS_SOURCE | NEEDS_ASSEMBLY | NEEDS_LOOPS | NEEDS_SAMPLES },
 	{ "annotate", TOJSON, NEEDS_SOURCE, .is_named = true, .of_diff = "report" },
 	{ "report", TOJSON, NEEDS_SOURCE, .is_named = true },
 	{ "wperf", TOJSON, .is_named = true },

@@ -2,6 +2,7 @@
 #include "common/binary/binary.h"
 #include "common/cost/load.h"
 #include "common/io/cli.h"
+#include "iterations.h"
 #include "rows.h"
 
 static enum machine machine_of(const struct profile *profile, const struct dso *dso)
@@ -102,6 +103,7 @@ static int run(struct profile *profile, struct strings paths, struct out *out)
 			 profile->name);
 	flows = find_flows(profile);
 	add_up(profile, flows);
+	iterations_count(profile, flows);
 	placer = placer_for(profile);
 	for (size_t i = 0; i < profile->funcs.len; i++) {
 		loops_write(&placer, &flows[i], out);

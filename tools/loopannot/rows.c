@@ -54,7 +54,6 @@ static void describe(const struct flow *flow, struct natural_loop *loop, bool ha
 	row->calls = known ? makeup.calls : NONE;
 	row->atomics = known ? makeup.atomics : NONE;
 	row->spills = known ? makeup.spills : NONE;
-	row->entries = row->iterations = NONE;
 }
 
 static uint32_t group_index(struct table *keys, const struct natural_loop *loop)

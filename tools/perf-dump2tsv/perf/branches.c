@@ -51,10 +51,10 @@ void branches_count(struct perf *perf, const struct perf_sample *sample)
 
 		if (map)
 			count(&perf->branches,
-			      (struct branch_key){
-				      map->module, within(from_map, map->module, from),
-				      to + map->bias,
-				      straight ? within(next_map, map->module, next) : NONE });
+			      (struct branch_key){ map->module, within(from_map, map->module, from),
+						   to + map->bias,
+						   straight ? within(next_map, map->module, next)
+							    : NONE });
 		next = from;
 		next_map = from_map;
 	}
@@ -69,8 +69,8 @@ void branches_write(struct perf *perf)
 		/* Code that no sample's stack passes through has no row, and is in no report. */
 		if (key.module->dso.key.id)
 			row_write(perf->recording->out, ROW_BRANCH,
-				  &(struct taken_branch){ &key.module->dso, key.from, key.to, key.until,
-						    perf->branches.counts.at[i] });
+				  &(struct taken_branch){ &key.module->dso, key.from, key.to,
+							  key.until, perf->branches.counts.at[i] });
 	}
 }
 

@@ -28,7 +28,9 @@ export const loopsOf = remembering(model => model, (/** @type {Model} */ model) 
 		loop.outer = all[outer[loop.id]]?.depth < loop.depth ? all[outer[loop.id]] : null;
 	const innermost = new Int32Array(all.length && model.keyLimit).fill(-1);
 	spans.loop.forEach((id, i) => innermost.fill(id, spans.first[i], spans.last[i] + 1));
-	return { all, /** @param {number} insn @returns {?Loop} */ at: insn => all[innermost[insn]] ?? null };
+	/** @param {number} insn @returns {?Loop} */
+	const at = insn => all[innermost[insn]] ?? null;
+	return { all, at };
 });
 
 const remarkIndex = remembering(model => model, (/** @type {Model} */ model) => {

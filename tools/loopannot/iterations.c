@@ -1,0 +1,150 @@
+#include "iterations.h"
+
+#include "common/cost/decisions.h"
+#include "common/cost/facts.h"
+
+/* With fewer, chance alone moves the quotient by more than a fifth. */
+enum { FEWEST_ENTRIES = 25 };
+
+struct branches {
+	const struct taken_branch **at; /* by DSO and target */
+	size_t len, cap;
+};
+
+/* Branches are counted over the whole recording, so they say nothing of a part of it. */
+static bool keeps_whole_recording(const struct profile *profile)
+{
+	struct meta unused;
+
+	vec_each_ptr(select, &profile->selects)
+		if (select_as_meta(select, &unused) && !text_is(select->option, "event") &&
+		    !text_is(select->option, "dso"))
+			return false;
+	return !profile_meta(profile, "sliced_by");
+}
+
+static int compare_target(const struct taken_branch *branch, const struct dso *dso, uint64_t to)
+{
+	return branch->dso != dso ? ORDER(branch->dso->key.index, dso->key.index)
+				  : ORDER(branch->to, to);
+}
+
+static int by_target(const void *left, const void *right)
+{
+	const struct taken_branch *b = *(const struct taken_branch *const *)right;
+
+	return compare_target(*(const struct taken_branch *const *)left, b->dso, b->to);
+}
+
+static uint64_t start_of(const struct flow *flow, const struct block *block)
+{
+	return flow->code.at[block->first]->vaddr;
+}
+
+static void add_capped(uint64_t *sum, uint64_t count)
+{
+	*sum += MIN(count, NONE - 1 - *sum);
+}
+
+/* `source` is NULL for a caller. */
+static void arrive(const struct block *block, const struct block *source, uint64_t count)
+{
+	struct natural_loop *loop = block->loop;
+
+	if (!loop || loop->header != block)
+		return;
+	add_capped(&loop->row.iterations, count);
+	if (!source || !loop_holds(loop, source))
+		add_capped(&loop->row.entries, count);
+}
+
+static bool falls_through(const struct block *block)
+{
+	return block->transfer == GOES_ON || block->transfer == BRANCHES;
+}
+
+static bool ends_in_call(const struct flow *flow, const struct block *block)
+{
+	struct makeup makeup = { 0 };
+
+	if (flow->machine != MACHINE_OTHER)
+		makeup_add(&makeup, flow->machine, false, block_last(flow, block));
+	return block->transfer == GOES_ON && (makeup.calls || block_last(flow, block)->callee);
+}
+
+/* By a jump, a call, or the return from a call. The return from an interrupt is no arrival. */
+static void land(const struct flow *flow, const struct block *block, uint64_t from, uint64_t count)
+{
+	const struct block *source = from == NONE ? NULL : flow_block_at(flow, from);
+
+	if (source && block_last(flow, source)->vaddr == from && source->transfer != GOES_ON &&
+	    source->transfer != STOPS)
+		arrive(block, source, count);
+	else if (start_of(flow, block) == flow->code.at[0]->func->entry)
+		arrive(block, NULL, count);
+	else if (block != flow->blocks.at && ends_in_call(flow, block - 1))
+		arrive(block, block - 1, count);
+}
+
+/* `shift` leads from the branch's addresses to the instructions'. */
+static void follow(const struct flow *flow, const struct taken_branch *branch, uint64_t shift)
+{
+	const struct block *first = flow_block_at(flow, branch->to + shift),
+			   *last = flow_block_at(flow, branch->until + shift);
+
+	if (!first || !last || last < first)
+		return;
+	/* A run cannot pass a jump: there, records were lost. */
+	for (const struct block *block = first; block < last; block++)
+		if (!falls_through(block))
+			return;
+	if (start_of(flow, first) == branch->to + shift)
+		land(flow, first, branch->from == NONE ? NONE : branch->from + shift,
+		     branch->count);
+	for (const struct block *block = first; block < last; block++)
+		arrive(block + 1, block, branch->count);
+}
+
+/* Any sampled address of the function tells how the DSO's addresses differ from the file's. */
+static void count_in_function(const struct branches *branches, const struct flow *flow,
+			      const struct addr *addr)
+{
+	uint64_t shift = addr->loc->vaddr - addr->address, start = flow->code.at[0]->vaddr - shift,
+		 end = (*vec_last(&flow->code))->vaddr - shift;
+
+	for (size_t i = vec_count_leading(at, branches, compare_target(*at, addr->dso, start) < 0);
+	     i < branches->len && compare_target(branches->at[i], addr->dso, end) <= 0; i++)
+		follow(flow, branches->at[i], shift);
+}
+
+static void count_all(const struct profile *profile, const struct flow *flows)
+{
+	bool *counted = xcalloc(profile->funcs.len, sizeof(*counted));
+	struct branches branches = { 0 };
+
+	/* One without its run would count the ways into a loop by a jump, but not the others. */
+	vec_each_ptr(branch, &profile->branches)
+		if (branch->until != NONE)
+			vec_add(&branches, branch);
+	vec_sort(&branches, by_target);
+	vec_each_ptr(addr, &profile->addrs) {
+		uint32_t func = loc_outermost(addr->loc)->func->key.index;
+
+		if (counted[func] || !flows[func].loops.len || addr->loc->vaddr == NONE)
+			continue;
+		counted[func] = true;
+		count_in_function(&branches, &flows[func], addr);
+	}
+	vec_release(&branches);
+	free(counted);
+}
+
+void iterations_count(const struct profile *profile, struct flow *flows)
+{
+	if (profile->branches.len && keeps_whole_recording(profile))
+		count_all(profile, flows);
+	for (size_t i = 0; i < profile->funcs.len; i++)
+		vec_each_ptr(loop, &flows[i].loops)
+			if (loop->row.entries < FEWEST_ENTRIES)
+				loop->row.entries = loop->row.iterations = NONE;
+}

@@ -98,7 +98,7 @@ lint-warnings:
 
 # musl-gcc sees no headers but musl's. It is lent those of the kernel and the libraries, not glibc's.
 LENT_HEADERS = linux asm-generic $(shell $(CC) -print-multiarch)/asm elfutils libiberty dwarf.h gelf.h \
-	libelf.h jansson.h jansson_config.h lzma lzma.h md5.h zlib.h zconf.h zstd.h zstd_errors.h
+	libelf.h jansson.h jansson_config.h lzma lzma.h md5.h yaml.h zlib.h zconf.h zstd.h zstd_errors.h
 
 lint-musl:
 	@mkdir -p $(BUILD)/musl

@@ -90,12 +90,13 @@ static struct str without_version(struct str name)
 	return name;
 }
 
-static const char *source_name(struct str symbol)
+void demangle_into(struct buf *to, struct str symbol)
 {
 	/* mold has symbols of its own for stubs. */
 	bool is_stub = str_chop(&symbol, "@plt") || str_chop(&symbol, "$plt") ||
 		       str_chop(&symbol, "$pltgot");
-	const char *name = intern(symbol_origin(without_version(symbol)));
+	struct str origin = symbol_origin(without_version(symbol));
+	char *name = exit_unless_allocated(strndup(origin.at, origin.len));
 	/* The library would turn a made-up name such as _GLOBAL__I_a into a sentence. */
 	char *demangled = str_starts(symbol, "_GLOBAL_")
 				  ? NULL
@@ -105,9 +106,9 @@ static const char *source_name(struct str symbol)
 	/* In a mangled name, any suffix is a compiler's. */
 	if (clone)
 		*clone = '\0';
-	name = intern_printf("%s%s", text_or(demangled, name), is_stub ? "@plt" : "");
+	buf_printf(to, "%s%s", text_or(demangled, name), is_stub ? "@plt" : "");
 	free(demangled);
-	return name;
+	free(name);
 }
 
 const char *demangle(const char *symbol)
@@ -115,8 +116,12 @@ const char *demangle(const char *symbol)
 	struct str text = str_of(text_or(symbol, UNKNOWN_NAME));
 	uint32_t index = table_intern(&symbols, text.at, text.len);
 
-	if (index == names.len)
-		vec_add(&names, source_name(text));
+	if (index == names.len) {
+		struct buf name = { 0 };
+
+		demangle_into(&name, text);
+		vec_add(&names, intern_buf(&name));
+	}
 	return names.at[index];
 }
 

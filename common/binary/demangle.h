@@ -5,6 +5,8 @@
 
 /* Interned, and without a symbol version or the suffix of a clone; [unknown] for NULL. */
 const char *demangle(const char *symbol);
+/* Appends the same name, and remembers nothing. */
+void demangle_into(struct buf *to, struct str symbol);
 /* The symbol of the function that this one is a piece or a clone of; else the symbol itself. */
 struct str symbol_origin(struct str symbol);
 /* Forgets the answers, which intern_release_all would leave dangling. */

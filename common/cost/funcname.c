@@ -89,13 +89,12 @@ static void take_group(struct buf *plain, struct str *rest)
 		buf_str(plain, group);
 }
 
-const char *funcname_plain(const char *function)
+void funcname_add_plain(struct buf *to, const char *function)
 {
 	struct str rest = str_of(function);
 	/* Only the name of a template function has a return type before it. */
 	bool templated = str_has(rest, ">(");
 	struct buf plain = { 0 };
-	const char *name;
 
 	while (rest.len) {
 		size_t len =
@@ -113,9 +112,16 @@ const char *funcname_plain(const char *function)
 			rest = str_from(rest, 1);
 		}
 	}
-	name = plain.len ? intern(buf_view(&plain)) : intern_text(function);
+	buf_str(to, plain.len ? buf_view(&plain) : str_of(function));
 	buf_release(&plain);
-	return name;
+}
+
+const char *funcname_plain(const char *function)
+{
+	struct buf plain = { 0 };
+
+	funcname_add_plain(&plain, function);
+	return intern_buf(&plain);
 }
 
 const char *funcname_label(const char *function)
@@ -142,14 +148,18 @@ const char *funcname_label(const char *function)
 	return plain;
 }
 
-const char *funcname_last(const char *function)
+struct str funcname_last_of_plain(struct str plain)
 {
-	struct str plain = interned_bytes(funcname_plain(function));
 	size_t at = str_find(plain, "::operator ");
 
 	if (at == NOT_FOUND)
 		at = str_find_last(plain, "::");
-	return intern(at == NOT_FOUND ? plain : str_from(plain, at + 2));
+	return at == NOT_FOUND ? plain : str_from(plain, at + 2);
+}
+
+const char *funcname_last(const char *function)
+{
+	return intern(funcname_last_of_plain(interned_bytes(funcname_plain(function))));
 }
 
 const char *funcname_without_parameters(const char *function)

@@ -11,3 +11,7 @@ const char *funcname_label(const char *function);
 const char *funcname_last(const char *function);
 /* The whole name up to its parameter list. */
 const char *funcname_without_parameters(const char *function);
+
+/* funcname_plain and funcname_last without interning, for names that come by the million. */
+void funcname_add_plain(struct buf *to, const char *function);
+struct str funcname_last_of_plain(struct str plain);

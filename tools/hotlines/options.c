@@ -108,6 +108,8 @@ const struct option_row option_rows[] = {
 	{ { "intel", NULL, "Intel syntax on x86" }, .programs = TO(ASMANNOT), .traits = NEEDS_ASSEMBLY },
 	{ { "interleave", NULL, "put source among the instructions, not beside them" },
 	  .programs = TO(TOTEXT), .traits = NEEDS_ASSEMBLY },
+	{ { "remarks", "PATH", "add the compiler's remarks from this log, YAML or folder", OPTION_LIST },
+	  .programs = TO(OPTANNOT), .traits = NEEDS_REMARKS },
 
 	{ { "by", "period|share", "compare equal work (the default) or equal time", OPTION_CHOICE },
 	  .heading = "Diff", .programs = TO(PERIODDIFF), .needs = "diff" },

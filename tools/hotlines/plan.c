@@ -19,6 +19,7 @@ static const struct filter {
 	{ SRCANNOT, NEEDS_SOURCE },
 	{ ASMANNOT, NEEDS_ASSEMBLY | NEEDS_LOOPS, DIFFS | SUMMARIZES, "asm" },
 	{ LOOPANNOT, NEEDS_ASSEMBLY | NEEDS_LOOPS, DIFFS | SUMMARIZES, "loops" },
+	{ OPTANNOT, NEEDS_REMARKS, DIFFS },
 };
 
 static bool skip_to_row(struct input *in, const char *start)

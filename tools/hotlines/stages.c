@@ -13,6 +13,7 @@ static const char *const names[] = {
 	[SRCANNOT] = "srcannot",
 	[ASMANNOT] = "asmannot",
 	[LOOPANNOT] = "loopannot",
+	[OPTANNOT] = "optannot",
 	[PERIODDIFF] = "perioddiff",
 	[TOTEXT] = "totext",
 	[TOHTML] = "tohtml",

@@ -14,6 +14,7 @@ enum program {
 	SRCANNOT,
 	ASMANNOT,
 	LOOPANNOT,
+	OPTANNOT,
 	PERIODDIFF,
 	TOTEXT,
 	TOHTML,
@@ -42,6 +43,7 @@ enum trait {
 	SUMMARIZES = 1 << 13, /* the first screen alone, without listings */
 	COUNTS_WAITS = 1 << 14,
 	NEEDS_LOOPS = 1 << 15,
+	NEEDS_REMARKS = 1 << 16,
 };
 
 struct format {

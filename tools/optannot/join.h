@@ -1,0 +1,31 @@
+/* Joins each remark to the sampled code as it is read, so that the others take no memory. */
+#pragma once
+
+#include <time.h>
+
+#include "calls.h"
+#include "kept.h"
+#include "paths.h"
+
+/* Zeroed, it is empty. */
+struct join {
+	struct listener listener;
+	struct sampled sampled;
+	struct calls calls;
+	struct candidates candidates;
+	struct kept_list kept;
+	size_t kept_bytes;
+	bool warned_full, warned_ambiguous;
+	struct buf symbol, function; /* the last function that was named, and its demangled name */
+	/* Of the file being read. */
+	const char *name;
+	size_t first_kept;
+	struct table seen;
+	struct strings misfits; /* by source: a sign that its remarks do not fit, or NULL */
+};
+
+void join_prepare(struct join *join, const struct profile *profile);
+/* These go around the reading of each file into `listener`. `written` is 0 if not known. */
+void join_begin_file(struct join *join, const char *name);
+void join_end_file(struct join *join, struct timespec written);
+void join_release(struct join *join);

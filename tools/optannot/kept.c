@@ -1,0 +1,160 @@
+#include "kept.h"
+
+#include "common/stream/stream.h"
+#include "message.h"
+
+struct rows {
+	struct remark *at;
+	size_t len, cap;
+};
+
+bool scope_holds(const struct scope *scope, uint64_t line, const char *function)
+{
+	return scope->first <= line && line <= scope->last &&
+	       (!function || strcmp(scope->host->name, function) == 0);
+}
+
+static bool is_bare(const struct remark *row)
+{
+	return text_is(row->text, NOT_VECTORIZED);
+}
+
+static int by_place(const struct remark *a, const struct remark *b)
+{
+	int order = text_order(a->file, b->file);
+
+	if (!order)
+		order = ORDER(a->line, b->line);
+	return order ? order : ORDER(a->column, b->column);
+}
+
+/* Those that sort equal speak of the same loop, or of copies that nothing tells apart. */
+static int by_subject(const void *left, const void *right)
+{
+	const struct remark *a = &((const struct kept *)left)->row;
+	const struct remark *b = &((const struct kept *)right)->row;
+	int order = by_place(a, b);
+
+	if (!order)
+		order = ORDER(a->kind, b->kind);
+	if (!order)
+		order = ORDER(a->fit == FIT_NO, b->fit == FIT_NO);
+	return order ? order : text_order(a->function, b->function);
+}
+
+/* A reason often has a later line than its loop, so the bare verdicts come after all others. */
+static int by_output_order(const void *left, const void *right)
+{
+	const struct remark *a = left, *b = right;
+	int order = ORDER(is_bare(a), is_bare(b));
+
+	if (!order)
+		order = by_place(a, b);
+	if (!order)
+		order = text_order(a->text, b->text);
+	if (!order)
+		order = ORDER(a->fit == FIT_NO, b->fit == FIT_NO);
+	if (!order)
+		order = text_order(a->function, b->function);
+	if (!order)
+		order = ORDER(b->fit, a->fit);
+	if (!order)
+		order = ORDER(a->verdict, b->verdict);
+	return order ? order : text_order(a->pass, b->pass);
+}
+
+/* True if several own lines of the remark's function have this library code inlined. */
+static bool has_several_callers(const struct kept *kept)
+{
+	const struct own_line *first = NULL;
+
+	vec_each(scope, &kept->source->scopes) {
+		if (!scope->own.file || !scope_holds(scope, kept->row.line, kept->row.function))
+			continue;
+		if (first && (first->file != scope->own.file || first->line != scope->own.line))
+			return true;
+		first = &scope->own;
+	}
+	return false;
+}
+
+/*
+ * Every use of a library's loop has the same place. The remarks there are true of a given use only
+ * if they agree: in their verdict if the function has just that use, and else in their words too.
+ */
+static bool holds_for_every_use(const struct kept *group, size_t count)
+{
+	bool is_one_use = group->row.function && !has_several_callers(group);
+	bool done = false, missed = false;
+	const char *reason = NULL;
+
+	for (const struct kept *kept = group; kept < group + count; kept++) {
+		done |= kept->row.verdict == REMARK_DONE;
+		missed |= kept->row.verdict == REMARK_MISSED;
+		if (is_one_use || kept->row.verdict != REMARK_MISSED || is_bare(&kept->row))
+			continue;
+		if (reason && reason != kept->row.text)
+			return false;
+		reason = kept->row.text;
+	}
+	return !(done && missed);
+}
+
+/* Adds the remark at each own line that has its code inlined, or else at its own place. */
+static void add_at_callers(struct rows *rows, const struct kept *kept)
+{
+	bool stays = false;
+
+	vec_each(scope, &kept->source->scopes) {
+		struct remark row = kept->row;
+
+		if (!scope_holds(scope, row.line, row.function))
+			continue;
+		stays |= !scope->own.file;
+		if (!scope->own.file)
+			continue;
+		row.file = scope->own.file;
+		row.line = scope->own.line;
+		row.column = NONE;
+		vec_add(rows, row);
+	}
+	if (stays)
+		vec_add(rows, kept->row);
+}
+
+static void place_group(struct rows *rows, const struct kept *group, size_t count)
+{
+	bool moves = group->row.kind == REMARK_VECTORIZE && holds_for_every_use(group, count);
+
+	for (const struct kept *kept = group; kept < group + count; kept++) {
+		if (moves)
+			add_at_callers(rows, kept);
+		else
+			vec_add(rows, kept->row);
+	}
+}
+
+/* A log's remark, which names no function, also repeats a record that does. */
+static bool repeats(const struct remark *row, const struct remark *before)
+{
+	return !by_place(row, before) && row->text == before->text &&
+	       (!row->function || row->function == before->function ||
+		(row->fit == FIT_NO && before->fit != FIT_NO));
+}
+
+void kept_write(struct kept_list *list, struct out *out)
+{
+	struct rows rows = { 0 };
+
+	vec_sort(list, by_subject);
+	for (size_t first = 0, end = 0; first < list->len; first = end) {
+		while (end < list->len && !by_subject(&list->at[first], &list->at[end]))
+			end++;
+		place_group(&rows, &list->at[first], end - first);
+	}
+	vec_sort(&rows, by_output_order);
+	for (size_t i = 0; i < rows.len; i++)
+		if (!i || !repeats(&rows.at[i], &rows.at[i - 1]))
+			row_write(out, ROW_REMARK, &rows.at[i]);
+	vec_release(&rows);
+}

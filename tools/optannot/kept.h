@@ -1,0 +1,20 @@
+/* The remarks that were joined to sampled code, and the rows that they become. */
+#pragma once
+
+#include "common/io/out.h"
+#include "sampled.h"
+
+struct kept {
+	struct remark row; /* its function is NULL unless the compiler named one */
+	const struct source *source;
+};
+
+struct kept_list {
+	struct kept *at;
+	size_t len, cap;
+};
+
+/* True if the scope has this line, and is compiled into `function`, which may be NULL. */
+bool scope_holds(const struct scope *scope, uint64_t line, const char *function);
+/* Writes the remarks in order, each once. It reorders the list. */
+void kept_write(struct kept_list *list, struct out *out);

@@ -1,0 +1,152 @@
+#include "sampled.h"
+
+static struct source *source_of(const struct sampled *sampled, const char *path)
+{
+	uint32_t index = numbering_find(&sampled->paths, pointer_key(path));
+
+	return index == NO_INDEX ? NULL : &sampled->sources.at[index];
+}
+
+/* What is needed only while the scopes are made. */
+struct builder {
+	struct sampled *sampled;
+	struct table keys;
+	VEC(size_t) positions;    /* by key: in its source's scopes */
+	VEC(uint64_t) last_lines; /* by func index */
+	struct numbering own_files;
+};
+
+/* Adds a scope of a file, or widens the one that differs from it only in its lines. */
+static struct source *add_scope(struct builder *builder, const char *file, struct scope scope)
+{
+	struct sampled *sampled = builder->sampled;
+	uint64_t key[] = {
+		pointer_key(file),       pointer_key(scope.func),     scope.func ? 0 : scope.first,
+		pointer_key(scope.host), pointer_key(scope.own.file), scope.own.line
+	};
+	uint32_t at = table_intern(&builder->keys, key, sizeof(key));
+	struct source *source;
+	struct scope *known;
+
+	if (numbering_intern(&sampled->paths, pointer_key(file)) == sampled->sources.len)
+		vec_add(&sampled->sources, (struct source){ file });
+	source = source_of(sampled, file);
+	if (at == builder->positions.len) {
+		vec_add(&builder->positions, source->scopes.len);
+		vec_add(&source->scopes, scope);
+	}
+	known = &source->scopes.at[builder->positions.at[at]];
+	known->first = MIN(known->first, scope.first);
+	known->last = MAX(known->last, scope.last);
+	return source;
+}
+
+static bool is_place(const char *file, uint64_t line)
+{
+	return file && line && line != NONE;
+}
+
+static void add_loc(struct builder *builder, const struct loc *loc)
+{
+	struct scope scope = { loc->line, loc->line, loc->func, loc_outermost(loc)->func };
+	const struct loc *own = loc;
+
+	if (!is_place(loc->file, loc->line) || !scope.func || !scope.host)
+		return;
+	while (own && !own->own)
+		own = own->outer;
+	if (own && own != loc)
+		scope.own = (struct own_line){ own->file, own->line };
+	if (loc->func->file == loc->file) {
+		scope.first = MIN(scope.first, loc->func->line);
+		scope.last = MAX(scope.last, builder->last_lines.at[loc->func->key.index]);
+	}
+	numbering_intern(&add_scope(builder, loc->file, scope)->sampled_lines, loc->line);
+}
+
+static bool is_own(const struct builder *builder, const char *file)
+{
+	return numbering_find(&builder->own_files, pointer_key(file)) != NO_INDEX;
+}
+
+/* The line that the compiler gives a library's loop may have no sample, but has instructions. */
+static void add_insn(struct builder *builder, const struct insn *insn)
+{
+	const struct site first = { .outer = insn->site, .file = insn->file, .line = insn->line };
+	const struct site *own = &first;
+
+	while (own && !is_own(builder, own->file))
+		own = own->outer;
+	if (!own || !insn->func || !is_place(own->file, own->line))
+		return;
+	for (const struct site *site = &first; site != own; site = site->outer)
+		if (is_place(site->file, site->line))
+			add_scope(builder, site->file,
+				  (struct scope){ site->line,
+						  site->line,
+						  NULL,
+						  insn->func,
+						  { own->file, own->line } });
+}
+
+static void add_scopes(struct sampled *sampled, const struct profile *profile)
+{
+	struct builder builder = { sampled };
+
+	vec_extend(&builder.last_lines, profile->funcs.len + 1);
+	vec_each_ptr(extent, &profile->extents)
+		if (extent->file == extent->func->file)
+			builder.last_lines.at[extent->func->key.index] = extent->last;
+	vec_each_ptr(own, &profile->owns)
+		numbering_intern(&builder.own_files, pointer_key(own->file));
+	vec_each_ptr(loc, &profile->locs)
+		add_loc(&builder, loc);
+	vec_each_ptr(insn, &profile->insns)
+		add_insn(&builder, insn);
+	table_release(&builder.keys);
+	vec_release(&builder.positions);
+	vec_release(&builder.last_lines);
+	numbering_release(&builder.own_files);
+}
+
+void sampled_index(struct sampled *sampled, const struct profile *profile)
+{
+	struct source *source;
+
+	add_scopes(sampled, profile);
+	vec_each_ptr(func, &profile->funcs)
+		table_add(&sampled->function_names, func->name, strlen(func->name));
+	vec_each_ptr(file, &profile->files)
+		if ((source = source_of(sampled, file->file)))
+			source->file = file;
+	vec_each_ptr(src, &profile->srcs)
+		if ((source = source_of(sampled, src->file)) &&
+		    numbering_intern(&source->text_lines, src->line) == source->texts.len)
+			vec_add(&source->texts, text_or(src->text, ""));
+}
+
+bool source_is_trusted(const struct source *source)
+{
+	return source->file &&
+	       (source->file->state == FILE_OK || source->file->state == FILE_VERIFIED);
+}
+
+const char *source_text(const struct source *source, uint64_t line)
+{
+	uint32_t at = numbering_find(&source->text_lines, line);
+
+	return at != NO_INDEX && source_is_trusted(source) ? source->texts.at[at] : NULL;
+}
+
+void sampled_release(struct sampled *sampled)
+{
+	vec_each(source, &sampled->sources) {
+		vec_release(&source->scopes);
+		vec_release(&source->texts);
+		numbering_release(&source->sampled_lines);
+		numbering_release(&source->text_lines);
+	}
+	vec_release(&sampled->sources);
+	numbering_release(&sampled->paths);
+	table_release(&sampled->function_names);
+}

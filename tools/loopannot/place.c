@@ -2,8 +2,8 @@
 
 #include "common/cost/own.h"
 
-/* "do {" and "for (;;) {" have no code, so they may stand a little above a loop's first. */
-enum { LINES_WITHOUT_CODE = 3 };
+/* "do {", "for (;;) {" and declarations have no code, so a loop may start above its code. */
+enum { LINES_WITHOUT_CODE = 8 };
 
 struct spot {
 	const char *file; /* NULL if there is no line */
@@ -95,8 +95,12 @@ static bool starts_loop(struct str text)
 	       str_is(word, "loop");
 }
 
-/* A test may be a break, or the end of a do: go out by indentation to the statement around it. */
-static uint64_t statement_line(const struct placer *placer, struct spot test, uint64_t lowest)
+/*
+ * A test may be a break, or the end of a do: go out by indentation to the statement around it, but
+ * no higher than the loop's code. NONE if there is none.
+ */
+static uint64_t statement_around(const struct placer *placer, struct spot test, uint64_t lowest,
+				 bool is_taken)
 {
 	size_t limit = SIZE_MAX;
 
@@ -108,20 +112,35 @@ static uint64_t statement_line(const struct placer *placer, struct spot test, ui
 			break;
 		if (!text.len || text.at[0] == '#' || str_ends(text, ":") || indent >= limit)
 			continue;
-		if (starts_loop(text))
+		if (starts_loop(text) && !(is_taken && line == test.line))
 			return line;
 		if (!indent)
 			break;
 		limit = indent + (text.at[0] == '}' || text.at[0] == '{');
 	}
-	return test.line;
+	return NONE;
 }
 
-static void find_lines(const struct placer *placer, const struct flow *flow,
-		       struct natural_loop *loop, struct spot test)
+static bool nested_loop_starts_at(const struct natural_loop *loop, uint64_t line)
 {
-	uint64_t lowest = test.line, highest = test.line;
-	bool all_in_call = test.call != NULL;
+	vec_each_ptr(block, &loop->blocks)
+		if (block->loop != loop && block->loop->frame == loop->frame &&
+		    block->loop->row.first == line && !block->loop->row.inlined_from)
+			return true;
+	return false;
+}
+
+/* The lines of a loop's code. */
+struct reach {
+	uint64_t lowest, highest;
+	uint64_t statement; /* the first of them that starts a loop, or NONE */
+	bool all_in_call;   /* in the inlined call that holds the test */
+};
+
+static struct reach find_reach(const struct placer *placer, const struct flow *flow,
+			       const struct natural_loop *loop, struct spot test)
+{
+	struct reach reach = { test.line, test.line, NONE, test.call != NULL };
 
 	vec_each_ptr(block, &loop->blocks) {
 		for (uint32_t i = block->first; i < block->end; i++) {
@@ -129,15 +148,45 @@ static void find_lines(const struct placer *placer, const struct flow *flow,
 
 			if (spot.file != test.file)
 				continue;
-			lowest = MIN(lowest, spot.line);
-			highest = MAX(highest, spot.line);
-			all_in_call &= spot.call == test.call;
+			reach.lowest = MIN(reach.lowest, spot.line);
+			reach.highest = MAX(reach.highest, spot.line);
+			reach.all_in_call &= spot.call == test.call;
+			if (block->loop == loop && spot.line < MIN(test.line, reach.statement) &&
+			    starts_loop(str_trim_start(line_text(placer, spot.file, spot.line))))
+				reach.statement = spot.line;
 		}
 	}
+	return reach;
+}
+
+static uint64_t first_line(const struct placer *placer, const struct natural_loop *loop,
+			   struct spot test, struct reach reach)
+{
+	uint64_t line = statement_around(placer, test, reach.lowest, false);
+
+	if (line == NONE)
+		return MIN(reach.statement, test.line);
+	/* The test may be a nested loop's, which skips it or ends both. */
+	while (nested_loop_starts_at(loop, line)) {
+		uint64_t around = statement_around(placer, (struct spot){ test.file, line },
+						   reach.lowest, true);
+
+		if (around == NONE)
+			break;
+		line = around;
+	}
+	return line;
+}
+
+static void find_lines(const struct placer *placer, const struct flow *flow,
+		       struct natural_loop *loop, struct spot test)
+{
+	struct reach reach = find_reach(placer, flow, loop, test);
+
 	loop->row.file = test.file;
-	loop->row.first = all_in_call ? test.line : statement_line(placer, test, lowest);
-	loop->row.last = highest;
-	loop->row.inlined_from = all_in_call ? test.call->function : NULL;
+	loop->row.first = reach.all_in_call ? test.line : first_line(placer, loop, test, reach);
+	loop->row.last = reach.highest;
+	loop->row.inlined_from = reach.all_in_call ? test.call->function : NULL;
 }
 
 void place_loop(const struct placer *placer, const struct flow *flow, struct natural_loop *loop)

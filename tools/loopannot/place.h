@@ -11,6 +11,6 @@ struct placer {
 };
 
 struct placer placer_for(const struct profile *profile);
-/* Sets the loop's frame and, in its row, the file, the lines and `inlined_from`. */
+/* Sets the frame and the row's file, lines and `inlined_from`. Nested loops must come first. */
 void place_loop(const struct placer *placer, const struct flow *flow, struct natural_loop *loop);
 void placer_release(struct placer *placer);

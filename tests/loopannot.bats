@@ -1,0 +1,153 @@
+#!/usr/bin/env bats
+# loopannot against the compilers' own loop analysis and remarks, and against streams made by hand.
+load helpers
+
+KERNELS=$TESTS/programs/loops
+C_FLAGS=(-g -fPIC -fno-math-errno)
+
+# loops_of LIBRARY [ASMANNOT OPTION...]: writes run.tsv, from one sample at every instruction.
+loops_of() {
+	{
+		printf 'hotlines\t1\nevent\tcycles\ndso\t1\t%s\t-\tvaddr\n' "$PWD/$1"
+		llvm-objdump -d -j .text "$1" | sed -n 's/^ *\([0-9a-f]*\):.*/sample\tcycles\t1\t1\t1\t1\t-\t-\t1:\1\t-/p'
+		echo end
+	} | addrcollect | symbatch | periodagg | srcannot | asmannot "${@:2}" | loopannot >run.tsv
+}
+
+# Each loop's function and depth, from the comments that LLVM's loop analysis leaves in assembly.
+llvm_depths() {
+	awk '/^[a-z]+:/ { name = $1; sub(/:/, "", name) } /Loop Header: Depth=/ { sub(/.*=/, ""); print name, $0 }' "$1"
+}
+
+gcc_depths() {
+	awk '/^;; Function/ { name = $3 } /^;;  depth [1-9]/ { print name, $3 + 0 }' "$1"
+}
+
+# The line of each vector loop, with its width.
+widths() {
+	pick loop 10,14 run.tsv | grep -v ' 0$' | sort -u
+}
+
+# The lanes of clang's remarks are all of 32 bits.
+llvm_widths() {
+	sed -n 's/.*loops\.c:\([0-9]*\):.*vectorization width: \([0-9]*\).*/\1 \2/p' "$1" | awk '$2 > 1 { print $1, $2 * 32 }'
+}
+
+# placed_as_marked SOURCE: the loops start on the marked lines. That of goto has no statement.
+placed_as_marked() {
+	pick loop 12,10 run.tsv | grep -v ^jumps | sort -u |
+		same_rows <(awk 'match($0, /[*\/] [A-Z]+( \*\/)?$/) { $0 = substr($0, RSTART); print tolower($2), NR }' "$1") -
+}
+
+# by_clang FLAG...
+by_clang() {
+	clang "${C_FLAGS[@]}" "$@" -Rpass=loop-vectorize -S -o loops.s "$KERNELS.c" 2>remarks
+	clang "$@" -Qunused-arguments -shared -nostdlib -fuse-ld=lld -o loops.so loops.s
+	loops_of loops.so
+	pick loop 12,13 run.tsv | same_rows <(llvm_depths loops.s) -
+	widths | same_rows <(llvm_widths remarks) -
+	placed_as_marked "$KERNELS.c"
+	pick loop 12,22,23,24,25 run.tsv | grep ^mixed | rows_are 'mixed 1 1 1 1'
+}
+
+need_x86() {
+	[ "$(uname -m)" = x86_64 ] || skip "needs an x86-64 compiler"
+}
+
+@test "clang's loops for x86-64 have LLVM's depths and widths, in either syntax and from either objdump" {
+	need clang ld.lld
+	by_clang --target=x86_64-linux-gnu -O2 -mavx2
+	grep ^loop run.tsv >expected
+	for options in --intel --verbatim '--intel --verbatim'; do
+		# shellcheck disable=SC2086 # several options
+		loops_of loops.so $options
+		grep ^loop run.tsv | same_rows expected -
+	done
+}
+
+@test "clang's loops for arm64 have LLVM's depths and widths" {
+	need clang ld.lld
+	by_clang --target=aarch64-linux-gnu -O2 -march=armv8.1-a
+}
+
+@test "on another machine the loops are found, and their makeup is unknown" {
+	need clang ld.lld
+	clang --target=riscv64-linux-gnu -mno-relax -fPIC -O1 -S -o loops.s "$KERNELS.c"
+	clang --target=riscv64-linux-gnu -mno-relax -shared -nostdlib -fuse-ld=lld -o loops.so loops.s
+	loops_of loops.so
+	pick loop 12,13 run.tsv | same_rows <(llvm_depths loops.s) -
+	pick loop 14,22,23,24,25,26 run.tsv | sort -u | rows_are '- - - - - -'
+}
+
+@test "gcc's loops have its depths and widths" {
+	need_x86
+	gcc "${C_FLAGS[@]}" -O3 -mavx2 --param vect-epilogues-nomask=0 -fdump-rtl-alignments=dump \
+		-fopt-info-vec-optimized=remarks -shared -nostdlib -o loops.so "$KERNELS.c"
+	loops_of loops.so
+	pick loop 12,13 run.tsv | same_rows <(gcc_depths dump) -
+	widths | same_rows <(sed -n 's/.*loops\.c:\([0-9]*\):.*loop vectorized using \([0-9]*\) byte.*/\1 \2/p' remarks |
+		awk '{ print $1, $2 * 8 }') -
+	placed_as_marked "$KERNELS.c"
+	pick hidden 2 run.tsv | sort -u | rows_are machine
+}
+
+@test "unoptimized loops have gcc's statements, and are scalar" {
+	need_x86
+	gcc "${C_FLAGS[@]}" -O0 -shared -nostdlib -o loops.so "$KERNELS.c"
+	loops_of loops.so
+	placed_as_marked "$KERNELS.c"
+	pick loop 14 run.tsv | sort -u | rows_are 0
+	# sum and i are each loaded twice or more and stored once.
+	(($(pick loop 12,26 run.tsv | sed -n 's/^dot //p') >= 5))
+}
+
+@test "rustc's loops have LLVM's depths and widths, and an iterator's is at the line that called it" {
+	need rustc
+	export RUSTUP_HOME=${RUSTUP_HOME:-$USER_HOME/.rustup}
+	RUSTC_BOOTSTRAP=1 rustc -O -g -Zverbose-asm -Ccodegen-units=1 -Cremark=loop-vectorize --crate-type=lib --emit=asm,obj "$KERNELS.rs" 2>remarks
+	gcc -shared -nostdlib -o loops.so loops.o
+	loops_of loops.so
+	pick loop 12,13 run.tsv | same_rows <(llvm_depths loops.s) -
+	placed_as_marked "$KERNELS.rs"
+	pick loop 12,14 run.tsv | grep -v ' 0$' |
+		same_rows <(sed -n 's/.*vectorization width: \([0-9]*\).*/\1/p' remarks | awk '{ print "scale", $1 * 32 }') -
+	pick loop 12,21 run.tsv | has '^early .*position'
+	pick loop 12,19 run.tsv | grep ^scale | sort -u | rows_are 'scale vector' 'scale remainder'
+	pick loop 12,20 run.tsv | grep ^scale | sort -u | wc -l | rows_are 1
+}
+
+@test "std::find is placed at the line that called it" {
+	printf '#include <algorithm>\nint *search(int *at, int *end)\n{\n\treturn std::find(at, end, 7);\n}\n' >search.cc
+	g++ -O2 -g -shared -nostdlib -o search.so search.cc
+	loops_of search.so
+	pick loop 9,10,11,21 run.tsv | has "^$PWD/search.cc 4 4 .*std::find<"
+}
+
+# small_with 'ADDRESS TARGET TEXT'...: the small stream, in which walk has these instructions.
+small_with() {
+	{
+		small_report --event cycles | sed '$d'
+		printf 'meta\tarch\tx86_64\n'
+		printf '%s\n' "$@" | sed -E 's|(\S+) (\S+) (.*)|insn\tcycles\t0\t0\t0\t0\t0\t0\t/opt/small\twalk\t\1\t-\t-\t\3\t\2\t-\t-\t2|'
+		echo end
+	} | loopannot
+}
+
+@test "a sample counts once for a loop, even under recursion" {
+	small_with '1010 - imul %eax,%eax' '1018 - lock incl 0x8(%rsp)' '1020 1010 call 1010' '1025 1010 jne 1010' '1027 - ret' >run.tsv
+	# All of walk's 900 cycles in 3 samples are at 1010 or 1020, though walk calls itself.
+	pick loop 3,4,5,6,8,15,24,25,26 run.tsv | rows_are '900 0 900 3 3 4 1 1 1'
+	pick span 3,4,5 run.tsv | rows_are '1010 1010 1025'
+	loopannot run.tsv | cmp - run.tsv
+}
+
+@test "a cycle with two ways in is no loop" {
+	small_with '1008 1020 je 1020' '1010 - inc %eax' '1018 - inc %eax' '1020 1010 jne 1010' '1022 - ret' >run.tsv
+	run -1 grep ^loop run.tsv
+}
+
+@test "a stream without instructions passes, with a warning" {
+	small_report >run.tsv
+	loopannot run.tsv 2>warning | cmp - run.tsv
+	grep asmannot warning
+}

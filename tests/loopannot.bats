@@ -141,6 +141,10 @@ small_with() {
 	loopannot run.tsv | cmp - run.tsv
 }
 
+@test "an instruction that objdump did not know leaves the makeup unknown" {
+	small_with '1010 - (bad)' '1012 1010 jne 1010' '1014 - ret' | pick loop 14,15,22,25 | rows_are '- 2 - -'
+}
+
 @test "a cycle with two ways in is no loop" {
 	small_with '1008 1020 je 1020' '1010 - inc %eax' '1018 - inc %eax' '1020 1010 jne 1010' '1022 - ret' >run.tsv
 	run -1 grep ^loop run.tsv

@@ -24,10 +24,12 @@ void fill(int *to, int value, long count)
 
 void nest(int count)
 {
-	for (int i = 0; i < count; i++)             /* NEST */
-		for (int j = 0; j < i; j++)         /* NEST */
+	for (int i = 0; i < count; i++)       /* NEST */
+		for (int j = 0; j < i; j++) { /* NEST */
+			sink(j);
 			for (int k = 0; k < j; k++) /* NEST */
 				sink(i + j * k);
+		}
 }
 
 long early(const int *values, long count, int wanted)
@@ -90,7 +92,7 @@ void backward(int value)
 	sink(5);
 }
 
-double mixed(unsigned long value, unsigned long by, long *counter)
+double mixed(unsigned value, unsigned by, long *counter)
 {
 	double sum = 0;
 

@@ -82,6 +82,10 @@ struct strings objdump_command(const struct listing *listing, const struct unit 
 		vec_add(&argv, "-C");
 	if (llvm && (!listing->verbatim || machine == EM_ARM))
 		vec_add(&argv, "--print-imm-hex");
+	/* LLVM 14 prints later extensions as "<unknown>" unless they are named, and ignores "all".
+	 */
+	if (llvm && machine == EM_AARCH64)
+		vec_add(&argv, "--mattr=+v8.5a,+fullfp16,+sve2,+all");
 	if (llvm && unit->hides_debug_file)
 		vec_add(&argv, "--debug-file-directory=/dev/null");
 	if (first->thumb && !files->code->has_symtab)

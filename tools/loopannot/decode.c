@@ -223,6 +223,7 @@ void makeup_add(struct makeup *makeup, enum machine machine, bool has_frame_poin
 	parts.operands = str_first(parts.operands, str_find(parts.operands, " <"));
 	parts.operands = str_first(parts.operands, str_find(parts.operands, " # "));
 	makeup->all++;
+	makeup->undecoded |= ANY(parts.name, str_is, "<unknown>", "(bad)", ".inst");
 	makeup->divisions += str_has(parts.name, "div");
 	makeup->square_roots += str_has(parts.name, "sqrt");
 	makeup->calls += is_call(parts.name);

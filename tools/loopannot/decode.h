@@ -16,7 +16,8 @@ struct makeup {
 	/* Scalar code too stores and masks whole registers: these count only without scalar data.
 	 */
 	uint64_t moved_bits, scalar_data;
-	bool scalable; /* the width is the processor's choice */
+	bool undecoded; /* objdump did not know an instruction */
+	bool scalable;  /* the width is the processor's choice */
 };
 
 enum transfer decode_transfer(enum machine machine, const struct insn *insn);

@@ -42,6 +42,7 @@ static void describe(const struct flow *flow, struct natural_loop *loop, bool ha
 		for (uint32_t i = block->first; known && block->loop == loop && i < block->end; i++)
 			makeup_add(&makeup, flow->machine, has_frame_pointer, flow->code.at[i]);
 	}
+	known &= !makeup.undecoded;
 	for (const struct natural_loop *around = loop; around; around = around->outer)
 		row->depth++;
 	row->function = flow->code.at[0]->function;

@@ -25,7 +25,9 @@ static struct parts split(const struct insn *insn)
 	struct parts parts = { .operands = str_of(insn->text) };
 
 	do {
-		parts.name = str_cut(&parts.operands, ' ');
+		/* asmannot --verbatim keeps objdump's tabs and runs of spaces. */
+		parts.name = str_first(parts.operands, strcspn(parts.operands.at, " \t"));
+		parts.operands = str_trim_start(str_from(parts.operands, parts.name.len));
 		parts.locked |= str_is(parts.name, "lock");
 	} while (parts.operands.len && ANY(parts.name, str_is, "lock", "rep", "repz", "bnd",
 					   "notrack", "addr32", "data16", "cs", "ds"));

@@ -5,7 +5,7 @@ load helpers
 GCC_FLAG=-fopt-info-vec-inline-optimized-missed
 
 profile_of() {
-	record "$1.data" -g "./$1"
+	record "$1.data" -F 999 --call-graph dwarf,4096 "./$1"
 	hotlines --format tsv --asm "$1.data" >"$1.tsv" 2>/dev/null
 }
 
@@ -155,7 +155,7 @@ said() {
 	END
 }
 
-@test "rustc's log explains an iterator's sum at the user's line" {
+@test "rustc's log explains an iterator's float sum at the user's line, and not the integer one" {
 	need rustc
 	cat >total.rs <<-'END'
 		#[inline(never)]
@@ -163,8 +163,13 @@ said() {
 		    v.iter().sum()
 		}
 		fn main() {
-		    let v = vec![1.0; 4096];
+		    let (v, n) = (vec![1.0; 4096], vec![1; 4096]);
 		    for _ in 0..10000 { std::hint::black_box(total(std::hint::black_box(&v))); }
+		    for _ in 0..150000 { std::hint::black_box(count(std::hint::black_box(&n))); }
+		}
+		#[inline(never)]
+		fn count(v: &[u32]) -> u32 {
+		    v.iter().sum()
 		}
 	END
 	HOME=$USER_HOME rustc -O -g -Ccodegen-units=1 -Cremark=all total.rs 2>log
@@ -172,6 +177,7 @@ said() {
 	optannot --remarks log total.tsv | pick remark 2,3,7 >rows
 	has "total.rs 3 not vectorized: cannot prove it is safe to reorder" <rows
 	has "total.rs 7 total::total not inlined: " <rows
+	run ! has "total.rs 12 not vectorized" <rows
 }
 
 @test "hotlines passes --remarks on, and a second run replaces the rows" {

@@ -53,7 +53,7 @@ void fuzz(struct str input)
 	join_begin_file(&join, in.name);
 	read_remarks(&in, true, &join.listener);
 	join_end_file(&join, (struct timespec){ 0 });
-	kept_write(&join.kept, &out);
+	kept_write(&join.kept, &profile, &out);
 	out_release(&out);
 	input_close(&in);
 	join_release(&join);

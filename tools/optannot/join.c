@@ -180,6 +180,28 @@ void join_begin_file(struct join *join, const char *name)
 	vec_extend(&join->misfits, join->sampled.sources.len + 1);
 }
 
+/* Each file that includes a header repeats its remarks, which must not use up the limit. */
+static void drop_repeats_of_earlier_files(struct join *join)
+{
+	size_t count = join->first_kept;
+
+	for (size_t i = count; i < join->kept.len; i++) {
+		const struct remark *row = &join->kept.at[i].row;
+		uint64_t key[] = { pointer_key(row->file),
+				   row->line,
+				   row->column,
+				   row->fit,
+				   pointer_key(row->text),
+				   pointer_key(row->function) };
+
+		if (table_add(&join->kept_keys, key, sizeof(key)))
+			join->kept.at[count++] = join->kept.at[i];
+		else
+			join->kept_bytes -= interned_bytes(row->text).len + KEPT_OVERHEAD_BYTES;
+	}
+	join->kept.len = count;
+}
+
 void join_end_file(struct join *join, struct timespec written)
 {
 	for (size_t i = join->first_kept; i < join->kept.len; i++) {
@@ -197,6 +219,7 @@ void join_end_file(struct join *join, struct timespec written)
 				 "both "
 				 "from one build",
 				 join->name, source->path, *misfit_of(join, source));
+	drop_repeats_of_earlier_files(join);
 	table_release(&join->seen);
 }
 
@@ -207,6 +230,7 @@ void join_release(struct join *join)
 	calls_release(&join->calls);
 	candidates_release(&join->candidates);
 	vec_release(&join->kept);
+	table_release(&join->kept_keys);
 	vec_release(&join->misfits);
 	buf_release(&join->symbol);
 	buf_release(&join->function);

@@ -14,6 +14,7 @@ struct join {
 	struct calls calls;
 	struct candidates candidates;
 	struct kept_list kept;
+	struct table kept_keys;
 	size_t kept_bytes;
 	bool warned_full, warned_ambiguous;
 	struct buf symbol, function; /* the last function that was named, and its demangled name */

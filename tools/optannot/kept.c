@@ -6,6 +6,7 @@
 struct rows {
 	struct remark *at;
 	size_t len, cap;
+	const struct profile *profile;
 };
 
 bool scope_holds(const struct scope *scope, uint64_t line, const char *function)
@@ -100,6 +101,28 @@ static bool holds_for_every_use(const struct kept *group, size_t count)
 	return !(done && missed);
 }
 
+/*
+ * A reason points at a statement, of which the uses that were vectorized say nothing. So unless it
+ * is known which use it is of, it goes to no line whose loop has vectors, or may have.
+ */
+static bool may_be_of(const struct kept *kept, const struct scope *scope,
+		      const struct profile *profile)
+{
+	bool has_several = has_several_callers(kept), is_scalar = false;
+
+	if (kept->row.verdict != REMARK_MISSED || (kept->row.function && !has_several))
+		return true;
+	vec_each_ptr(loop, &profile->loops) {
+		if (loop->func != scope->host || loop->file != scope->own.file ||
+		    loop->first > scope->own.line || loop->last < scope->own.line)
+			continue;
+		if (loop->vector_bits && loop->vector_bits != NONE)
+			return false;
+		is_scalar |= !loop->vector_bits;
+	}
+	return is_scalar || !has_several;
+}
+
 /* Adds the remark at each own line that has its code inlined, or else at its own place. */
 static void add_at_callers(struct rows *rows, const struct kept *kept)
 {
@@ -110,9 +133,10 @@ static void add_at_callers(struct rows *rows, const struct kept *kept)
 
 		if (!scope_holds(scope, row.line, row.function))
 			continue;
-		stays |= !scope->own.file;
-		if (!scope->own.file)
+		if (!scope->own.file || !may_be_of(kept, scope, rows->profile)) {
+			stays = true;
 			continue;
+		}
 		row.file = scope->own.file;
 		row.line = scope->own.line;
 		row.column = NONE;
@@ -142,9 +166,9 @@ static bool repeats(const struct remark *row, const struct remark *before)
 		(row->fit == FIT_NO && before->fit != FIT_NO));
 }
 
-void kept_write(struct kept_list *list, struct out *out)
+void kept_write(struct kept_list *list, const struct profile *profile, struct out *out)
 {
-	struct rows rows = { 0 };
+	struct rows rows = { .profile = profile };
 
 	vec_sort(list, by_subject);
 	for (size_t first = 0, end = 0; first < list->len; first = end) {

@@ -73,8 +73,9 @@ static bool parse_clang(struct message *message, struct str line)
 		return false;
 	at = str_find_last(message->text, " [-");
 	flag = str_from(message->text, at);
-	if (!str_chop(&flag, "]"))
+	if (!str_has(flag, "]"))
 		return false;
+	flag.len = str_find(flag, "]");
 	message->text.len = at;
 	message->verdict = str_starts(flag, " [-Rpass-missed")     ? REMARK_MISSED
 			   : str_starts(flag, " [-Rpass-analysis") ? REMARK_NOTE

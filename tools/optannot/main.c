@@ -59,7 +59,7 @@ static void annotate(const struct profile *profile, struct strings remarks, stru
 		msg_warn("no remark is about a loop or a hot call of the sampled code; check that "
 			 "they come from this build, made with -g and -O2 or above (for rustc, "
 			 "-Ccodegen-units=1 too)");
-	kept_write(&join.kept, out);
+	kept_write(&join.kept, profile, out);
 	join_release(&join);
 }
 

@@ -145,6 +145,13 @@ small_with() {
 	small_with '1010 - (bad)' '1012 1010 jne 1010' '1014 - ret' | pick loop 14,15,22,25 | rows_are '- 2 - -'
 }
 
+@test "an exception's handler that goes back into a loop is no case of an earlier switch" {
+	small_with '1008 - jmp *%rax' '100a - nop' '100c 1010 je 1010' '100e - ret' '1010 - inc %eax' '1018 - inc %eax' \
+		'1020 1010 jne 1010' '1022 - ret' | pick loop 15,17 | rows_are '3 1010'
+	small_with '1006 1010 ja 1010' '1008 - jmp *%rax' '100c 1010 jmp 1010' '1010 - call *%rbx' '1018 - inc %eax' \
+		'1020 1010 jne 1010' '1022 - ret' '1023 1018 jmp 1018' | pick loop 15,17 | rows_are '3 1010'
+}
+
 @test "a cycle with two ways in is no loop" {
 	small_with '1008 1020 je 1020' '1010 - inc %eax' '1018 - inc %eax' '1020 1010 jne 1010' '1022 - ret' >run.tsv
 	run -1 grep ^loop run.tsv

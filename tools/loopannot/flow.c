@@ -165,24 +165,6 @@ static struct block *switch_of(const struct flow *flow, const struct blocks *jum
 	return best;
 }
 
-/* Jump tables are not in the stream. Code that nothing else reaches is taken for a switch's case.
- */
-static void link_cases(struct flow *flow, struct blocks *ordered)
-{
-	struct blocks jumps = { 0 };
-
-	vec_each_ptr(block, ordered)
-		if (block->transfer == JUMPS_INDIRECTLY)
-			vec_add(&jumps, block);
-	if (!jumps.len)
-		return;
-	vec_each_ptr(block, ordered)
-		if (block->root == block && block != ordered->at[0])
-			link_blocks(switch_of(flow, &jumps, block), block);
-	number_all(flow, ordered);
-	vec_release(&jumps);
-}
-
 static struct block *common_dominator(struct block *a, struct block *b)
 {
 	while (a != b) {
@@ -260,6 +242,67 @@ static void find_loop(struct flow *flow, struct block *header)
 	vec_release(&work);
 }
 
+static void forget_loops(struct flow *flow)
+{
+	vec_each_ptr(loop, &flow->loops) {
+		vec_release(&loop->blocks);
+		free(loop->sums);
+		free(loop);
+	}
+	vec_release(&flow->loops);
+	vec_each(block, &flow->blocks) {
+		block->loop = NULL;
+		block->dominator = NULL;
+	}
+}
+
+static void find_loops(struct flow *flow, struct blocks *ordered)
+{
+	forget_loops(flow);
+	number_all(flow, ordered);
+	find_dominators(ordered);
+	for (size_t i = ordered->len; i--;)
+		find_loop(flow, ordered->at[i]);
+}
+
+/* An exception's handler goes back into the middle of a loop. A case of a switch outside cannot. */
+static bool only_handler_reaches(const struct block *block, const struct block *jump)
+{
+	for (const struct natural_loop *loop = block->loop; loop; loop = loop->outer)
+		if (block->root == jump->root && loop->header != block &&
+		    !dominates(loop->header, jump))
+			return true;
+	return block->root->is_handler;
+}
+
+/*
+ * Jump tables are not in the stream, so code that nothing else reaches is taken for a switch's
+ * case. False if there is no indirect jump.
+ */
+static bool link_cases(const struct flow *flow, const struct blocks *ordered)
+{
+	struct blocks jumps = { 0 };
+	const struct block *jump = NULL;
+
+	vec_each_ptr(block, ordered)
+		if (block->transfer == JUMPS_INDIRECTLY)
+			vec_add(&jumps, block);
+	if (!jumps.len)
+		return false;
+	vec_each_ptr(block, ordered) {
+		if (block->root == block)
+			jump = switch_of(flow, &jumps, block);
+		vec_each_ptr(next, &block->next)
+			if (jump && next->root != block->root && only_handler_reaches(next, jump))
+				block->root->is_handler = true;
+	}
+	vec_each_ptr(block, ordered)
+		if (block->root == block && block != ordered->at[0] && !block->is_handler)
+			link_blocks(switch_of(flow, &jumps, block), block);
+	vec_release(&jumps);
+	return true;
+}
+
 void flow_analyze(struct flow *flow)
 {
 	struct blocks ordered = { 0 };
@@ -268,11 +311,9 @@ void flow_analyze(struct flow *flow)
 	if (!flow->blocks.len)
 		return;
 	link_direct(flow);
-	number_all(flow, &ordered);
-	link_cases(flow, &ordered);
-	find_dominators(&ordered);
-	while (ordered.len)
-		find_loop(flow, ordered.at[--ordered.len]);
+	find_loops(flow, &ordered);
+	if (link_cases(flow, &ordered))
+		find_loops(flow, &ordered);
 	vec_each(block, &flow->blocks)
 		for (struct natural_loop *loop = block->loop; loop; loop = loop->outer)
 			vec_add(&loop->blocks, block);
@@ -290,16 +331,11 @@ bool loop_holds(const struct natural_loop *loop, const struct block *block)
 
 void flow_release(struct flow *flow)
 {
+	forget_loops(flow);
 	vec_each(block, &flow->blocks) {
 		vec_release(&block->next);
 		vec_release(&block->previous);
 	}
-	vec_each_ptr(loop, &flow->loops) {
-		vec_release(&loop->blocks);
-		free(loop->sums);
-		free(loop);
-	}
 	vec_release(&flow->code);
 	vec_release(&flow->blocks);
-	vec_release(&flow->loops);
 }

@@ -12,6 +12,7 @@ struct block {
 	/* For the search. `order` counts from 1, in reverse postorder within each `root`. */
 	struct block *root, *dominator;
 	uint32_t order, visited;
+	bool is_handler; /* of an exception; set in a root */
 };
 
 struct natural_loop {

@@ -156,7 +156,13 @@ static void drop_bare_refusals(struct source_loop *loop)
 	loop->remarks.len = kept;
 }
 
-static const char *last_word(const struct source_loop *loop)
+static bool has_scalar_sum(const struct source_loop *loop)
+{
+	return loop->row->sums && loop->row->sums != NONE;
+}
+
+/* NULL if the hot instructions are as the remarks say. */
+static const char *contradiction(const struct source_loop *loop)
 {
 	uint64_t scalar = 0, bits = loop->row->vector_bits;
 	bool has_vectors = false;
@@ -171,15 +177,43 @@ static const char *last_word(const struct source_loop *loop)
 			       : NULL;
 	vec_each(part, &loop->parts) {
 		scalar += part->row->vector_bits ? 0 : part->body;
-		has_vectors |= part->row->vector_bits || part->row->part == PART_REMAINDER;
+		has_vectors |= part->row->vector_bits != 0;
 	}
-	if (scalar <= loop->body / 2)
+	if (scalar > loop->body / 2 && has_vectors)
+		return intern_printf(
+			"The compiler says vectorized, but the hot instructions are scalar: %s of "
+			"the loop's cost is outside its vector body.",
+			units_share(scalar, loop->body));
+	if (scalar > loop->body / 2)
+		return "The compiler says vectorized, but the hot instructions are scalar.";
+	return has_scalar_sum(loop) ? "The compiler says vectorized, but the additions are scalar."
+				    : NULL;
+}
+
+/* gcc does not name this cause: it gives another, or calls the loop vectorized. */
+static const char *ordered_sum(const struct source_loop *loop)
+{
+	const char *file = loop->row->file;
+
+	if (!has_scalar_sum(loop) || loop->row->part == PART_REMAINDER)
 		return NULL;
-	return intern_printf("The compiler says vectorized, but the hot instructions are scalar%s.",
-			     has_vectors ? intern_printf(": %s of the loop's cost is outside its "
-							 "vector body",
-							 units_share(scalar, loop->body))
-					 : "");
+	vec_each_ptr(remark, &loop->remarks)
+		if (strstr(remark->text, "reorder"))
+			return NULL;
+	return intern_printf(
+		"It adds up a floating-point sum one value at a time. A compiler keeps that "
+		"order, and so the rounding, unless %s.",
+		!file || str_ends(str_of(file), ".rs") || str_ends(str_of(file), ".go")
+			? "the source has several partial sums"
+			: "-ffast-math, or #pragma omp simd reduction with -fopenmp-simd, frees "
+			  "it");
+}
+
+static const char *last_word(const struct source_loop *loop)
+{
+	const char *first = contradiction(loop), *second = ordered_sum(loop);
+
+	return first && second ? intern_printf("%s %s", first, second) : text_or(first, second);
 }
 
 void loops_explain(struct source_loops *loops, const struct profile *profile,

@@ -37,6 +37,8 @@ const char *loop_phrase(const struct machine_loop *part)
 		buf_text(&text, "outer loop");
 	else if (!row->vector_bits)
 		buf_text(&text, "scalar");
+	if (row->vector_bits && row->sums && row->sums != NONE)
+		buf_printf(&text, "%swith a scalar sum", text.len ? " " : "");
 	add_count(&text, row->instructions, "instruction");
 	add_count(&text, row->divisions, "division");
 	add_count(&text, row->square_roots, "square root");
@@ -54,7 +56,7 @@ const char *loop_part_name(const struct loop *row)
 	static const char *const names[] = { [PART_WHOLE] = "loop",
 					     [PART_VECTOR] = "vector body",
 					     [PART_REMAINDER] = "remainder",
-					     [PART_COPY] = "copy" };
+					     [PART_COPY] = "loop" };
 
 	return names[row->part];
 }

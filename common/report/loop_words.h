@@ -8,7 +8,7 @@
 
 /* "scalar, 14 instructions, 2 divisions" */
 const char *loop_phrase(const struct machine_loop *part);
-/* "vector body", "remainder", "copy" or "loop" */
+/* "vector body", "remainder" or "loop" */
 const char *loop_part_name(const struct loop *row);
 /* "16-17", "16", or "" without a line. */
 const char *loop_lines(const struct loop *row);

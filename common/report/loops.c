@@ -88,6 +88,21 @@ static int by_cost(const void *left, const void *right)
 					    : ORDER(a->row->header, b->row->header);
 }
 
+/* Of the parts that never ran, only a vector body says something: it explains a hot remainder. */
+static void drop_idle_parts(struct source_loop *loop)
+{
+	size_t kept = 1;
+
+	for (size_t i = 1; i < loop->parts.len; i++) {
+		const struct loop *row = loop->parts.at[i].row;
+
+		if (amount_any(row->cost.total) ||
+		    (row->part == PART_VECTOR && loop->row->part != PART_VECTOR))
+			loop->parts.at[kept++] = loop->parts.at[i];
+	}
+	loop->parts.len = kept;
+}
+
 static void group_parts(struct source_loops *loops, const struct nest *nest, uint64_t whole)
 {
 	struct table groups = { 0 };
@@ -103,6 +118,7 @@ static void group_parts(struct source_loops *loops, const struct nest *nest, uin
 	vec_each(loop, loops) {
 		vec_sort(&loop->parts, by_body);
 		loop->row = loop->parts.at[0].row;
+		drop_idle_parts(loop);
 	}
 	vec_sort(loops, by_cost);
 	table_release(&groups);
@@ -115,7 +131,7 @@ static void choose_listed(struct source_loops *loops, uint64_t whole, uint64_t t
 		struct source_loop loop = loops->at[i];
 		uint64_t period = loop.row->func->owner == OWNER_USER ? loop.with_calls : loop.body;
 
-		if (i && !top && percent(period, whole) < LISTED_MIN)
+		if (!loop.total || (i && !top && percent(period, whole) < LISTED_MIN))
 			continue;
 		memmove(&loops->at[loops->listed + 1], &loops->at[loops->listed],
 			(i - loops->listed) * sizeof(loop));

@@ -17,7 +17,7 @@ struct source_loop {
 	uint64_t body, self, total;     /* sums over the parts */
 	uint64_t with_calls;            /* body, and the calls made from it */
 	struct remark_list remarks;     /* those that explain it */
-	const char *last_word;          /* where the instructions contradict a remark; or NULL */
+	const char *last_word;          /* what the instructions add to those, or NULL */
 };
 
 struct source_loops {

@@ -533,6 +533,7 @@ struct loop {
 	const char *inlined_from; /* the library function whose loop it is, or NULL */
 	uint64_t divisions, square_roots, calls, atomics, spills;
 	uint64_t entries, iterations; /* from branch records */
+	uint64_t sums; /* floating-point sums that it carries, adding one value at a time */
 };
 
 /* The instructions from `first` to `last`, whose innermost loop is that of `header`. */

@@ -417,6 +417,7 @@ static const struct column loop_columns[] = {
 	NUMBER_OPT(loop, spills, "spills"),
 	NUMBER_OPT(loop, entries, "entries"),
 	NUMBER_OPT(loop, iterations, "iterations"),
+	NUMBER_OPT(loop, sums, "sums"),
 };
 
 static const struct column loop_span_columns[] = {

@@ -1,5 +1,7 @@
 #include "rows.h"
 
+#include "sums.h"
+
 /* The loops that the compiler made of one source loop. */
 struct group {
 	uint64_t header, count, widest, narrowest;
@@ -55,6 +57,10 @@ static void describe(const struct flow *flow, struct natural_loop *loop, bool ha
 	row->calls = known ? makeup.calls : NONE;
 	row->atomics = known ? makeup.atomics : NONE;
 	row->spills = known ? makeup.spills : NONE;
+	/* Only without inner loops and calls can the registers be followed. */
+	row->sums = known && makeup.all == row->instructions && !makeup.calls
+			    ? sums_carried(flow, loop)
+			    : NONE;
 }
 
 static uint32_t group_index(struct table *keys, const struct natural_loop *loop)

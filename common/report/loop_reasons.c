@@ -197,9 +197,6 @@ static const char *ordered_sum(const struct source_loop *loop)
 
 	if (!has_scalar_sum(loop) || loop->row->part == PART_REMAINDER)
 		return NULL;
-	vec_each_ptr(remark, &loop->remarks)
-		if (strstr(remark->text, "reorder"))
-			return NULL;
 	return intern_printf(
 		"It adds up a floating-point sum one value at a time. A compiler keeps that "
 		"order, and so the rounding, unless %s.",

@@ -49,8 +49,9 @@ service() {
 	cp "$TESTS/page/loops.c" .
 	gcc -O1 -g -o loops loops.c
 	record perf.data -e cpu-clock:u -c 250000 --call-graph dwarf,512 ./loops
-	# The inner loop gets iterations and a remark.
+	# The samples get even times, whatever the load; the inner loop, iterations and a remark.
 	symbolized perf.data | periodagg | srcannot | asmannot | loopannot | awk -F '\t' -v OFS='\t' '
+		$1 == "sample" { $7 = ++samples * 250000 }
 		$1 == "loop" && $10 == 13 { $27 = 100; $28 = 2500; file = $9 }
 		$1 == "end" { print "remark", file, 13, "-", "missed", "vect", "<b>in the way", "-", "vectorize", "-" }
 		{ print }' >loops.tsv

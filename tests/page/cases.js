@@ -303,13 +303,14 @@ const cases = {
 			.filter(row => row[4] > 0 && wanted(row)).map(row => `${row[2]} ${row[4]}`).sort();
 		const shown = (rows, first) => rows.evaluateAll((all, at) =>
 			all.map(({ children }) => `${children[at].title || 0} ${children[at + 1].title}`).sort(), first);
-		const shoot = file => process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${file}.png` });
 
+		await press(page, 'l');
+		assert.ok(await page.locator('.in-loop').count());
+		await press(page, 'o');
 		await redrawn(page, () => page.getByRole('link', { name: 'Loops', exact: true }).click());
 		await page.getByRole('button', { name: /^Show more/, includeHidden: true }).evaluate(more => more.click());
 		assert.deepEqual(await shown(page.locator('tbody tr'), 1), expected([]));
 		assert.match(await page.locator('tbody tr', { hasText: 'loops.c:13' }).textContent(), /about 25 iterations.*<b>in the way/);
-		await shoot('loops-table');
 
 		await drag(page, 0.3, 0.9);
 		const options = (await page.locator('.options .code').textContent()).trim().split(/\s+/);
@@ -322,7 +323,6 @@ const cases = {
 		await openFunction(page, 'grid');
 		assert.deepEqual(await shown(page.locator('.row.loop'), 0), expected([], row => row[11] === 'grid'));
 		assert.equal(await page.locator('.line:has-text("column++") + .remark').textContent(), '<b>in the way');
-		await shoot('loops-source');
 
 		// The inner loop, though the outer costs more.
 		await press(page, 'l');
@@ -331,14 +331,12 @@ const cases = {
 			Number(saved('loop').find(row => row[11] === 'grid' && row[12] === '2')[14]));
 		assert.equal(await page.locator('.in-loop:focus').count(), 1);
 		assert.equal(await page.locator('.pane .row.loop').count(), 2);
-		await shoot('loops-assembly');
 
 		await press(page, 'o');
 		await openFunction(page, 'main');
 		const line = await openCall(page, '= scramble');
 		assert.deepEqual(await shown(lastPanel(page).locator('.row.loop'), 0),
 			expected(['--focus', 'main', '--focus', line, '--callee', 'scramble'], row => row[11] === 'scramble'));
-		await shoot('loops-call');
 		await redrawn(page, () => lastPanel(page).getByRole('link', { name: 'Hottest loop' }).click());
 		assert.match(await page.locator('.chosen-loop').textContent(), /loops\.c:21.*division/);
 	},

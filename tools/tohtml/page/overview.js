@@ -92,7 +92,7 @@ function loopTable(scene, rows) {
 /** @param {Scene} scene @param {LoopCost} hottest */
 function hottestLoopLine(scene, hottest) {
 	return el('p', '', 'Hottest loop: ', Object.assign(loopLink(scene, hottest), { className: 'hottest-loop' }),
-		` in ${loopHolder(scene.model, hottest.loop).plain}, ${percent(hottest.self, scene.period)}`,
+		` in ${loopHolder(scene.model, hottest.loop).plain}, ${percent(hottest.bodySelf, scene.period)}`,
 		el('span', 'faint', ` ${loopFacts(scene, [], hottest.loop)}`));
 }
 

@@ -58,6 +58,14 @@ service() {
 	in_browser loops loops.tsv
 }
 
+@test "hotlines --html looks for loops, and does not miss them in a script" {
+	echo '{"nodes":[{"id":1,"callFrame":{"functionName":"(root)"},"children":[2]},{"id":2,"callFrame":{"functionName":"f"}}],
+		"startTime":0,"endTime":3,"samples":[2,2],"timeDeltas":[1,1]}' >f.cpuprofile
+	hotlines --dry-run --html page.html f.cpuprofile | has loopannot
+	hotlines --html page.html f.cpuprofile 2>errors
+	[ "$(grep -c loopannot errors)" = 0 ]
+}
+
 @test "page: each step into a recursion has the figures of periodagg --focus" {
 	small_report >small.tsv
 	in_browser recursion small.tsv

@@ -88,6 +88,15 @@ static void add_up(const struct profile *profile, const struct flow *flows)
 	vec_release(&loop_of_addr);
 }
 
+/* A script has no instructions to miss, and symbatch has told of a missing binary. */
+static bool has_binary(const struct profile *profile)
+{
+	vec_each_ptr(bin, &profile->bins)
+		if (bin->binary && bin->dso->addresses != ADDRESS_SCRIPT)
+			return true;
+	return false;
+}
+
 static int run(struct profile *profile, struct strings paths, struct out *out)
 {
 	const struct load load = { STAGE_LOOPANNOT, out, .unused = BREAKDOWNS,
@@ -97,9 +106,9 @@ static int run(struct profile *profile, struct strings paths, struct out *out)
 
 	if (profile_load(profile, paths, &load) < 0)
 		return -1;
-	if (!profile->insns.len)
+	if (!profile->insns.len && has_binary(profile))
 		msg_warn("%s: the stream has no instructions, so no loops; they come from "
-			 "asmannot, for native code",
+			 "asmannot",
 			 profile->name);
 	flows = find_flows(profile);
 	add_up(profile, flows);

@@ -4,7 +4,7 @@ import { tally } from './costs.js';
 import { entry, remembering } from './data.js';
 import { el, link, percent, placeName } from './dom.js';
 import { columnHeadings, costCells, crumbs, lineRow, listFunction, listingNotes, listingTitle } from './listing.js';
-import { lastWordOn, liesIn, loopRow, loopsIn, loopsOf, remarkRow, remarksOn, startsOn } from './loops.js';
+import { liesIn, loopRow, loopsIn, loopsOf, reasonsFor, remarkRow, remarksOn, startsOn } from './loops.js';
 import { Pane } from './pane.js';
 import { encodePath, go, param, pathHref } from './route.js';
 
@@ -187,8 +187,7 @@ function hostChooser(hosts, chosen, whole) {
 
 /** The panes cut long rows, so the chosen loop is told in full above them. @param {Scene} scene @param {Listing} listing @param {LoopCost} cost */
 function loopCaption(scene, listing, cost) {
-	return el('div', 'chosen-loop', loopRow(scene, listing, cost),
-		...[...cost.loop.reasons, ...lastWordOn(scene, listing.path, cost.loop)].map(remarkRow));
+	return el('div', 'chosen-loop', loopRow(scene, listing, cost), ...reasonsFor(scene, listing.path, cost.loop).map(remarkRow));
 }
 
 /** @param {Scene} scene @param {Step[]} path */

@@ -16,6 +16,8 @@ import { pathHref } from './route.js';
  * @typedef {{text: string, missed: boolean}} Remark
  */
 
+const MOST_REASONS = 4;
+
 export const loopsOf = remembering(model => model, (/** @type {Model} */ model) => {
 	const { func, outer, depth, file, first, last, facts, lasting, lastWord } = unpack(model.data.loops);
 	const spans = unpack(model.data.spans), reasons = unpack(model.data.reasons), { strings } = model;
@@ -108,8 +110,15 @@ export function loopFacts(scene, path, { facts, lasting }) {
 }
 
 /** Where the instructions contradict the compiler. @param {Scene} scene @param {Step[]} path @param {Loop} loop @returns {Remark[]} */
-export function lastWordOn(scene, path, { lastWord }) {
+function lastWordOn(scene, path, { lastWord }) {
 	return lastWord && showsAllSamples(scene, path) ? [{ text: lastWord, missed: true }] : [];
+}
+
+/** The first few remarks that explain a loop. @param {Scene} scene @param {Step[]} path @param {Loop} loop @returns {Remark[]} */
+export function reasonsFor(scene, path, loop) {
+	const more = loop.reasons.length - MOST_REASONS;
+	return [...loop.reasons.slice(0, MOST_REASONS), ...more > 0 ? [{ text: `${more} more, beside their lines`, missed: false }] : [],
+		...lastWordOn(scene, path, loop)];
 }
 
 /** The compiler's remarks on a line, and the last word on its loops. @param {Scene} scene @param {Listing} listing @param {Listed} listed */

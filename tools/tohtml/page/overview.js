@@ -3,7 +3,7 @@ import { tally, tallyOwnLines } from './costs.js';
 import { once, remembering } from './data.js';
 import { amount, baseName, costCell, el, link, noteList, percent, placeName } from './dom.js';
 import { flameSection, markFound } from './flame.js';
-import { lastWordOn, loopCaveats, loopFacts, loopHolder, loopHref, loopPlace, tallyLoops } from './loops.js';
+import { loopCaveats, loopFacts, loopHolder, loopHref, loopPlace, reasonsFor, tallyLoops } from './loops.js';
 import { hrefWith, pathHref } from './route.js';
 import { periodOf } from './scene.js';
 import { sortableTable, tableTabs, textColumn } from './table.js';
@@ -78,7 +78,7 @@ function loopTable(scene, rows) {
 	/** @param {string} title @param {'bodySelf' | 'self' | 'total'} part @returns {Column<LoopCost>} */
 	const share = (title, part) => ({ title, numeric: true, value: row => row[part], cell: row => costCell('td', row[part], scene.period) });
 	/** @param {LoopCost} cost */
-	const facts = ({ loop }) => [loopFacts(scene, [], loop), ...[...loop.reasons, ...lastWordOn(scene, [], loop)].map(({ text }) => text)];
+	const facts = ({ loop }) => [loopFacts(scene, [], loop), ...reasonsFor(scene, [], loop).map(({ text }) => text)];
 	const table = sortableTable([share('Body', 'bodySelf'), share('Self', 'self'), share('Total', 'total'),
 		{ title: 'Loop', value: ({ loop }) => `${loop.file.path}:${loop.first}`, cell: row => el('td', '', loopLink(scene, row)) },
 		textColumn('Function', ({ loop }) => loopHolder(scene.model, loop).plain),

@@ -82,9 +82,9 @@ said() {
 	mkdir other
 	cp "$SHARED/remarks.c" other
 	{ echo "make[1]: Entering directory '$PWD/other'" && cat "$SHARED/gcc.log"; } >log
-	run --separate-stderr said gcc log
-	[ -z "$output" ]
-	[[ $stderr == *'no remark is about'* ]]
+	said gcc log >rows 2>errors
+	[ ! -s rows ]
+	has 'no remark is about' <errors
 }
 
 @test "a folder is searched, and its other files pass in silence" {

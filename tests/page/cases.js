@@ -298,7 +298,7 @@ const cases = {
 
 	async loops(page) {
 		/** "SELF TOTAL" of each loop with cost, as the filters give them for a selection. */
-		const expected = (options, wanted = () => true) => rowsOf(execFileSync('sh', ['-c', 'asmannot | loopannot'],
+		const expected = (options, wanted = () => true) => rowsOf(execFileSync('sh', ['-c', 'asmannot | loopannot | grep ^loop'],
 			{ input: run('periodagg', ...options), encoding: 'utf8' }), 'loop')
 			.filter(row => row[4] > 0 && wanted(row)).map(row => `${row[2]} ${row[4]}`).sort();
 		const shown = (rows, first) => rows.evaluateAll((all, at) =>

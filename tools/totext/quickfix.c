@@ -181,7 +181,9 @@ static void write_loop(struct list *list, const struct source_loop *loop)
 {
 	const struct loop *row = loop->row;
 
-	if (!*loop_lines(row)) {
+	/* An editor could not open a library's file that was not found. */
+	if (!*loop_lines(row) ||
+	    (row->func->owner != OWNER_USER && !report_line(list->report, row->file, row->first))) {
 		write_remark(list, loop->body, loop_message(list, loop));
 		return;
 	}

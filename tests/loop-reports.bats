@@ -108,7 +108,7 @@ nest_refused() {
 @test "hotlines looks for loops beyond the functions that --top would show" {
 	for format in text quickfix markdown report; do
 		hotlines --dry-run --loops --top 2 --format $format "$TESTS/small/small.tsv" 2>warnings |
-			tr -d '\n\\' | has 'asmannot --top=100 *|.*loopannot'
+			tr -d '\134\n' | has 'asmannot --top=100 *|.*loopannot'
 		[ ! -s warnings ]
 	done
 }
@@ -145,6 +145,7 @@ as_a_new_user() {
 	"$1" "$2" -g "$flag" -o dot dot.c
 	hotlines --loops --remarks "$(find . -name remarks.txt | grep . || echo .)" --call-graph fp -- ./dot | tee explained
 	grep -q "$3" explained
+	hotlines --asm --top 1 | grep -A8 'loop dot.c:10-11: \|vector body dot.c:10-11: ' | has 'mul'
 	fix=$(grep -om1 -- -ffast-math explained)
 
 	"$1" -O3 -g "$fix" -o dot-new dot.c

@@ -265,18 +265,20 @@ static void write_between(struct layout *layout, const struct shown *row, const 
 			  const char *style, const char *text)
 {
 	struct report *report = layout->report;
-	size_t start;
 
-	if (!text)
-		return;
-	if (layout->side_by_side)
-		put_left_side(layout, NULL, false);
-	start = report->screen.column;
-	if (costed)
-		put_part_costs(report, costed);
-	move_to(&report->screen, start + 2 * report->columns * SHARE_WIDTH);
-	put_arrows(layout, row, true);
-	write_aside(report, 0, style, text);
+	for (struct str rest = str_of(text_or(text, "")); rest.len; costed = NULL) {
+		size_t start;
+
+		if (layout->side_by_side)
+			put_left_side(layout, NULL, false);
+		start = report->screen.column;
+		if (costed)
+			put_part_costs(report, costed);
+		move_to(&report->screen, start + 2 * report->columns * SHARE_WIDTH);
+		put_arrows(layout, row, true);
+		rest = put_words(&report->screen, style, rest);
+		end_line(&report->screen);
+	}
 }
 
 static void write_marks(struct layout *layout, const struct shown *row)

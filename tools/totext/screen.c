@@ -145,20 +145,25 @@ void put_format(struct screen *screen, const char *style, const char *format, ..
 	buf_release(&text);
 }
 
+struct str put_words(struct screen *screen, const char *style, struct str text)
+{
+	struct str line = str_first(text, MAX(room_left(screen), 1));
+	size_t space = str_find_last(str_first(text, line.len + 1), " ");
+
+	if (line.len < text.len && space != NOT_FOUND && space)
+		line.len = space;
+	while (line.len > 1 && line.len < text.len && (text.at[line.len] & 0xc0) == 0x80)
+		line.len--;
+	put_within(screen, style, line, SIZE_MAX);
+	return str_trim_start(str_from(text, line.len));
+}
+
 void put_wrapped(struct screen *screen, const char *style, const char *text)
 {
 	size_t indent = screen->width ? MIN(screen->column, screen->width / 2) : 0;
 
 	for (struct str rest = str_of(text); rest.len;) {
-		struct str line = str_first(rest, MAX(room_left(screen), 1));
-		size_t space = str_find_last(str_first(rest, line.len + 1), " ");
-
-		if (line.len < rest.len && space != NOT_FOUND && space)
-			line.len = space;
-		while (line.len > 1 && line.len < rest.len && (rest.at[line.len] & 0xc0) == 0x80)
-			line.len--;
-		put_within(screen, style, line, SIZE_MAX);
-		rest = str_trim_start(str_from(rest, line.len));
+		rest = put_words(screen, style, rest);
 		if (rest.len) {
 			end_line(screen);
 			move_to(screen, indent);

@@ -32,6 +32,8 @@ void put_format(struct screen *screen, const char *style, const char *format, ..
 	__attribute__((format(printf, 3, 4)));
 /* Takes at most `room` columns, and marks a cut with "..". */
 void put_within(struct screen *screen, const char *style, struct str text, size_t room);
+/* The words that fit on this line. Returns the rest. */
+struct str put_words(struct screen *screen, const char *style, struct str text);
 /* Prose, wrapped at the screen's width. Later lines start at the current column. */
 void put_wrapped(struct screen *screen, const char *style, const char *text);
 /* Pads with spaces up to the column. */

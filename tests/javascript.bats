@@ -193,3 +193,27 @@ is_mapped() {
 	profile >a.cpuprofile
 	hotlines --format cpuprofile a.cpuprofile a.cpuprofile 2>&1 >/dev/null | has 'give its profile alone'
 }
+
+@test "a heap profile gives each function the bytes and the samples that V8 gave it" {
+	need node
+	printf '%s\n' 'function hoard() {' '  return new Array(10000).fill(1.5);' '}' \
+		'globalThis.kept = [hoard, Array.from({ length: 100 }, hoard)];' >app.js
+	node --heap-prof --heap-prof-interval 32768 --heap-prof-name app.heapprofile app.js
+	hotlines --format tsv app.heapprofile >run.tsv
+	pick event 2,3 run.tsv | has -Fx 'inuse_space bytes'
+	jq -r --arg file "$PWD/app.js" '.samples as $samples |
+		[.head | .. | objects | select(.callFrame.functionName == "hoard")] as $nodes |
+		[$nodes[] | .. | objects | select(.callFrame)] |
+		"\(map(.selfSize) | add) \([.[].id as $id | $samples[] | select(.nodeId == $id)] | length) hoard \($file) 1"' \
+		app.heapprofile >expected
+	pick byfunc 5,6,9,11,12 run.tsv | has -Fxf expected
+	jq '(.. | objects | select(.functionName == "hoard")).url = ""' app.heapprofile | jsprof2tsv 2>&1 >/dev/null |
+		has 'V8 gave no file'
+	jq '.head.children[0].selfSize = -1' app.heapprofile >bad.heapprofile
+	fails_with 'selfSize is missing, negative' 'jsprof2tsv bad.heapprofile'
+}
+
+@test "a heap snapshot is refused, with the way to record a heap profile" {
+	echo '{"snapshot": {"meta": {"node_fields": []}}, "nodes": [9, 1, 1]}' >app.heapsnapshot
+	fails_with 'node --heap-prof' 'jsprof2tsv app.heapsnapshot'
+}

@@ -92,11 +92,8 @@ forge_event() {
 	pick byline 9,10,3,5 run.tsv | rows_are 'g.h 3 5 5' 'a.c 9 0 5' 'a.c 12 2 2'
 }
 
-@test "other text is no sample, and a heap profile is named" {
+@test "other text is no sample" {
 	printf 'desc: LL cache:         50331648 B, 64 B\ncmd: ./a\nevents: Ir\nfl=a.c\nfn=main\n3 1200\nsummary: 123456\n' >cachegrind.out
 	run -1 perf-dump2tsv cachegrind.out
 	[[ $output == *'not a recording that we know'* ]]
-	echo '{"head":{"callFrame":{},"selfSize":0,"children":[]},"samples":[]}' >a.heapprofile
-	run -1 hotlines a.heapprofile
-	[[ $output == *'heap profile'* ]]
 }

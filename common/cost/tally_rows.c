@@ -13,8 +13,8 @@ static const char *gap_advice(const struct dso *dso, enum reason reason)
 		       "longer --timeout";
 	case REASON_NO_LINE:
 		if (dso->addresses == ADDRESS_SCRIPT)
-			return "the profile tells only the function here: it has no line ticks for "
-			       "this code";
+			return "the profile tells only the function here: it has no lines for this "
+			       "code";
 		return "no source line stands behind this code (merged branches, linker stubs); "
 		       "see it with --asm";
 	case REASON_NO_LINE_TABLE:

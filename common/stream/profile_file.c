@@ -103,13 +103,12 @@ static bool has_bare_returns(const struct profile_file *file)
 	       str_has(text, "\r") && !str_has(text, "\n");
 }
 
-static bool is_heap_profile(const struct profile_file *file)
+static bool is_heap_snapshot(const struct profile_file *file)
 {
 	struct str text = str_first(input_waiting(&file->input), SNIFF_BYTES);
 
-	return file->format == FORMAT_JSON &&
-	       ((str_has(text, "\"head\"") && str_has(text, "\"selfSize\"")) ||
-		(str_has(text, "\"snapshot\"") && str_has(text, "\"node_fields\"")));
+	return file->format == FORMAT_JSON && str_has(text, "\"snapshot\"") &&
+	       str_has(text, "\"node_fields\"");
 }
 
 int profile_file_open(struct profile_file *file, const char *path)
@@ -137,12 +136,10 @@ int profile_file_open(struct profile_file *file, const char *path)
 		return -1;
 	else
 		file->format = text_format(input_waiting(in));
-	if (is_heap_profile(file))
-		return msg_error(
-			"%s: this is a JavaScript heap profile or snapshot, which measures "
-			"memory and not time; open it in Chrome's DevTools, or record a CPU "
-			"profile with node --cpu-prof",
-			in->name);
+	if (is_heap_snapshot(file))
+		return msg_error("%s: this is a JavaScript heap snapshot, which holds objects and "
+				 "not the calls that made them; record with node --heap-prof",
+				 in->name);
 	if (has_bare_returns(file))
 		return msg_error("%s: its lines end in a bare carriage return; convert them with "
 				 "tr '\\r' '\\n'",

@@ -1,12 +1,15 @@
 #include "layouts.h"
 
 #include "cpuprofile.h"
+#include "heapprofile.h"
 #include "jsc.h"
 
 static int read_layout(struct tree *tree, const json_t *root)
 {
 	const json_t *error = json_object_get(root, "error");
 
+	if (is_heapprofile(root))
+		return heapprofile_read(tree, root);
 	if (json_object_get(root, "nodes") || json_object_get(root, "head"))
 		return cpuprofile_read(tree, root);
 	if (json_object_get(root, "rootNodes"))
@@ -37,7 +40,7 @@ int tree_parse(struct tree *tree, struct str text)
 				 tree->name, error.line, error.column, error.text);
 	rc = read_layout(tree, root);
 	json_decref(root);
-	if (rc == 0 && !tree->stretches.len)
+	if (rc == 0 && !tree->stretches.len && !tree->holdings.len)
 		return msg_error("%s: the profile has no samples; profile for longer", tree->name);
 	return rc;
 }

@@ -51,7 +51,8 @@ int main(int argc, char **argv)
 	const struct tool tool = {
 		"jsprof2tsv",
 		"[PROFILE]...",
-		"Turn a JavaScript profile (.cpuprofile, JavaScriptCore) into sample rows.",
+		"Turn a JavaScript profile (.cpuprofile, .heapprofile, JavaScriptCore) into sample "
+		"rows.",
 		"jsprof2tsv app.cpuprofile | addrcollect | symbatch | periodagg | srcannot | "
 		"totext",
 		schema_describe(STAGE_READER),

@@ -19,6 +19,7 @@ struct writer {
 	const struct tree *tree;
 	const struct profile_file *file;
 	struct out *out;
+	struct event event;
 	struct numbering scripts, keys;
 	struct dealer *dealers;
 	struct buf frames, scratch;
@@ -84,8 +85,9 @@ static void write_piece(struct writer *writer, uint32_t leaf, uint64_t running_l
 		buf_char(&writer->frames, ';');
 		buf_str(&writer->frames, caller_frame(writer, at));
 	}
-	sample_write(writer->out, &(struct sample){ str_of("time"), amount, NONE, NONE, time, NONE,
-						    buf_view(&writer->frames), .thread = 1 });
+	sample_write(writer->out,
+		     &(struct sample){ str_of(writer->event.name), amount, NONE, NONE, time, NONE,
+				       buf_view(&writer->frames), .thread = 1 });
 }
 
 /* Where the current line's share of the node's time ends. */
@@ -122,20 +124,29 @@ static void deal(struct writer *writer, uint32_t leaf, uint64_t time, struct amo
 	} while (left.period);
 }
 
-static void write_head(const struct tree *tree, struct out *out)
+static struct event event_of(const struct tree *tree)
+{
+	if (tree->holdings.len)
+		return (struct event){ .name = intern_text("inuse_space"),
+				       intern_text("bytes"),
+				       NONE };
+	return (struct event){ .name = intern_text("time"), intern_text("ns"), NONE };
+}
+
+static void write_head(const struct tree *tree, const struct event *event, struct out *out)
 {
 	stream_begin(out);
 	meta_write(out, "format", tree->format);
-	meta_write(out, "timing", "exact");
-	row_write(out, ROW_EVENT,
-		  &(struct event){ .name = intern_text("time"), intern_text("ns"), NONE });
+	if (tree->stretches.len)
+		meta_write(out, "timing", "exact");
+	row_write(out, ROW_EVENT, event);
 	row_write(out, ROW_THREAD,
 		  &(struct thread){ { 1 }, NONE, NONE, intern_text(tree->thread) });
 }
 
 void tree_write(const struct tree *tree, const struct profile_file *file, struct out *out)
 {
-	struct writer writer = { tree, file, out,
+	struct writer writer = { tree, file, out, event_of(tree),
 				 .dealers = xcalloc(tree->nodes.len, sizeof(struct dealer)) };
 
 	for (size_t i = 0; i < tree->nodes.len; i++)
@@ -144,7 +155,9 @@ void tree_write(const struct tree *tree, const struct profile_file *file, struct
 	vec_each(stretch, &tree->stretches)
 		if (stretch->node != NO_INDEX)
 			writer.dealers[stretch->node].whole += stretch->length * 1000;
-	write_head(tree, out);
+	write_head(tree, &writer.event, out);
+	vec_each(holding, &tree->holdings)
+		write_piece(&writer, holding->node, NONE, NONE, holding->amount);
 	vec_each(stretch, &tree->stretches) {
 		struct amount amount = { stretch->length * 1000, 1 };
 

@@ -52,4 +52,5 @@ void tree_release(struct tree *tree)
 		vec_release(&node->ticks);
 	vec_release(&tree->nodes);
 	vec_release(&tree->stretches);
+	vec_release(&tree->holdings);
 }

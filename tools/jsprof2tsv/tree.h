@@ -1,5 +1,4 @@
-/* A JavaScript profile, whatever its layout: a tree of call paths, and stretches of time on them.
- */
+/* A JavaScript profile, whatever its layout: a tree of call paths, and time or memory on them. */
 #pragma once
 
 #include <jansson.h>
@@ -27,11 +26,18 @@ struct stretch {
 	uint32_t node;          /* NO_INDEX for idle */
 };
 
+/* The memory that a call path allocated and that is still in use. */
+struct holding {
+	struct amount amount; /* bytes, and samples */
+	uint32_t node;
+};
+
 struct tree {
 	const char *name; /* of the input */
 	const char *format, *thread;
 	VEC(struct node) nodes;
 	VEC(struct stretch) stretches; /* in order of time */
+	VEC(struct holding) holdings;  /* a heap profile has these instead */
 };
 
 #define tree_error(tree, place, ...)                                                               \

@@ -42,10 +42,20 @@ const char *profile_embedded(const struct profile *profile, const char *file)
 	return NULL;
 }
 
-bool dso_was_edited(const struct profile *profile, const struct dso *dso)
+bool profile_has_meta(const struct profile *profile, const char *key, const char *value)
 {
 	vec_each_ptr(meta, &profile->metas)
-		if (meta->value == dso->path && text_is(meta->key, "edited"))
+		if (meta->value == value && text_is(meta->key, key))
 			return true;
 	return false;
+}
+
+bool dso_was_edited(const struct profile *profile, const struct dso *dso)
+{
+	return profile_has_meta(profile, "edited", dso->path);
+}
+
+bool event_is_counted(const struct profile *profile, const struct event *event)
+{
+	return profile_has_meta(profile, "counted", event->name);
 }

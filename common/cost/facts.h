@@ -13,5 +13,9 @@ const struct total *profile_total(const struct profile *profile, const struct ev
 const char *profile_embedded(const struct profile *profile, const char *file);
 /* True for a script whose file has changed since it ran. */
 bool dso_was_edited(const struct profile *profile, const struct dso *dso);
+/* Whether a meta row with that key has that value, which is interned. */
+bool profile_has_meta(const struct profile *profile, const char *key, const char *value);
+/* True if the event was counted one by one, and not sampled. */
+bool event_is_counted(const struct profile *profile, const struct event *event);
 /* The total of the event wall, or NULL. */
 const struct total *profile_wall(const struct profile *profile);

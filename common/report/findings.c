@@ -217,7 +217,9 @@ const char *findings_headline(const struct profile *profile, const struct total 
 		return intern_printf("%s%s%s", pool_headline(profile, total), *coverage ? "; " : "",
 				     coverage);
 	buf_printf(&text, "%s, %s", amount_phrase(profile, total),
-		   units_count(total->selected.count, "sample"));
+		   event_is_counted(profile, total->event)
+			   ? "counted exactly"
+			   : units_count(total->selected.count, "sample"));
 	if (total_is_partial(total) || profile->foci.len)
 		buf_printf(&text, ", %s of the whole",
 			   units_share(total->selected.period, total->all.period));

@@ -263,16 +263,10 @@ static void note_builds(const struct profile *profile, struct strings *notes)
 
 const char *notes_skid(const struct profile *profile)
 {
-	vec_each_ptr(total, &profile->totals) {
-		bool precise = false;
-
-		vec_each_ptr(meta, &profile->metas)
-			precise |=
-				text_is(meta->key, "precise") && meta->value == total->event->name;
-		if (!precise)
+	vec_each_ptr(total, &profile->totals)
+		if (!profile_has_meta(profile, "precise", total->event->name))
 			return "Without precise events a sample lands after the slow instruction, "
 			       "so look just above a hot one.";
-	}
 	return NULL;
 }
 
@@ -291,6 +285,12 @@ struct strings notes_on_recording(const struct profile *profile)
 			vec_add(&notes,
 				intern_text("the recording has no call stacks, so total leaves "
 					    "out calls; record with --call-graph dwarf"));
+		else if (text_is(meta->key, "stacks") && text_is(meta->value, "arcs"))
+			vec_add(&notes,
+				intern_text(
+					"the cost of calls is not included: this kind of profile "
+					"has no call stacks, so a line has only its own cost and "
+					"that of the code inlined there"));
 	}
 	note_builds(profile, &notes);
 	note_waiting(profile, &notes);

@@ -111,5 +111,8 @@ const char *verdict_caveat(const struct profile *profile, const struct diffall *
 			   "%sOne run a side cannot show how much runs vary, so %" PRIu64
 			   "%% is assumed; --runs 5 measures it.",
 			   text.len ? " " : "", all->assumed_spread);
+	if (all->outcome != OUTCOME_UNKNOWN && all->assumed_spread == 0)
+		buf_text(&text, "The counts are exact for these two runs. Threads and random hash "
+				"seeds make runs vary; --runs 3 shows by how much.");
 	return text.len ? intern_buf(&text) : NULL;
 }

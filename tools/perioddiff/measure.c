@@ -85,13 +85,15 @@ static void judge(struct change *change, struct estimate estimate)
 
 static struct estimate by_sampling_alone(const struct diff *diff, const struct change *change)
 {
+	const struct design design = diff->steady.design;
 	double scale = scale_of(diff);
 
 	return (struct estimate){
 		(double)change->change,
 		SAMPLING_DEVIATIONS *
-			sqrt(noise_of_sampling(as_sampled(&diff->old, change->old)) +
-			     scale * scale * noise_of_sampling(as_sampled(&diff->new, change->new)))
+			sqrt(noise_of_sampling(design, as_sampled(&diff->old, change->old)) +
+			     scale * scale *
+				     noise_of_sampling(design, as_sampled(&diff->new, change->new)))
 	};
 }
 
@@ -184,7 +186,7 @@ static void state_outcome(struct diffall *all, const struct diff *diff)
 	all->unseen_everywhere = (uint64_t)whole_periods(diff->steady.unseen_everywhere);
 	if (has_repeats(diff))
 		return;
-	all->assumed_spread = ASSUMED_RUN_SPREAD;
+	all->assumed_spread = diff->steady.design.is_exact ? 0 : ASSUMED_RUN_SPREAD;
 	all->change.verdict = estimate_verdict(by_sampling_alone(diff, &all->change));
 }
 
@@ -203,6 +205,11 @@ static bool is_judged_by_longest_thread(const struct diff *diff)
 	       !total_is_partial(diff->new.total);
 }
 
+static bool is_counted(const struct side *side)
+{
+	return event_is_counted(&side->profile, side->total->event);
+}
+
 struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 {
 	struct runs *old = &diff->old.runs, *new = &diff->new.runs;
@@ -214,7 +221,8 @@ struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 	runs_sum(old, &diff->old.profile, diff->old.total);
 	runs_sum(new, &diff->new.profile, diff->new.total);
 	steady_release(&diff->steady);
-	diff->steady.design = (struct design){ old->count, new->count };
+	diff->steady.design = (struct design){ old->count, new->count,
+					       is_counted(&diff->old) && is_counted(&diff->new) };
 	totals = new_series(diff);
 	by_longest = is_judged_by_longest_thread(diff);
 	memcpy(totals, by_longest ? old->longest.at : old->totals.at, old->count * sizeof(*totals));

@@ -21,14 +21,17 @@ struct yardstick yardstick_of(struct design design, double chance, double assume
 {
 	size_t freedom = design_runs(design) - 2;
 
-	return (struct yardstick){ design, .assumed = freedom ? 0 : assumed_percent / 100,
-				   .known_errors = quantile(chance, 0),
-				   .measured_errors = quantile(chance, freedom) };
+	return (struct yardstick){
+		design, .assumed = freedom || design.is_exact ? 0 : assumed_percent / 100,
+		.known_errors = quantile(chance, 0), .measured_errors = quantile(chance, freedom)
+	};
 }
 
 /* The rest of a JavaScript sample counts as none, but is as much a matter of chance as one. */
-double noise_of_sampling(struct amount amount)
+double noise_of_sampling(struct design design, struct amount amount)
 {
+	if (design.is_exact)
+		return 0;
 	return (double)amount.period * (double)amount.period / (double)MAX(amount.count, 1);
 }
 
@@ -44,6 +47,8 @@ struct amount series_sum(struct design design, const struct amount *series, bool
 
 double noise_of_ratio(struct design design, const struct amount *series)
 {
+	if (design.is_exact)
+		return 0;
 	return 1 / (double)MAX(series_sum(design, series, false).count, 1) +
 	       1 / (double)MAX(series_sum(design, series, true).count, 1);
 }
@@ -74,7 +79,7 @@ struct estimate noise_estimate(const struct yardstick *yardstick, const struct a
 		       weight = load * (double)(new ? design.new_runs : design.old_runs);
 
 		moments_add(&sides[new], (double)series[run].period / load);
-		known += noise_of_sampling(series[run]) / (weight * weight);
+		known += noise_of_sampling(design, series[run]) / (weight * weight);
 	}
 	known += sides[0].mean * sides[1].mean * yardstick->load_variance +
 		 pow(yardstick->assumed * hypot(sides[0].mean, sides[1].mean), 2);

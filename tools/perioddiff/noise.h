@@ -12,6 +12,7 @@ enum { ASSUMED_RUN_SPREAD = 10, ASSUMED_LINE_SPREAD = 5 };
 /* A series is an array of one cost in each run: the old side's, and then the new side's. */
 struct design {
 	size_t old_runs, new_runs;
+	bool is_exact; /* both sides were counted: only what differs between runs is noise */
 };
 
 /* A way to compare series. */
@@ -36,7 +37,7 @@ struct estimate noise_estimate(const struct yardstick *yardstick, const struct a
 struct estimate noise_estimate_ratio(const struct yardstick *yardstick,
 				     const struct amount *series);
 /* The sampling noise of a sum of periods, squared. */
-double noise_of_sampling(struct amount amount);
+double noise_of_sampling(struct design design, struct amount amount);
 /* The same for the ratio of the two sides, as a fraction of it. */
 double noise_of_ratio(struct design design, const struct amount *series);
 /* The sum of a side's runs. */

@@ -176,10 +176,13 @@ static void judge_periods(struct steady *steady, const struct amount *totals, st
 						     ASSUMED_RUN_SPREAD);
 	const struct estimate measured = noise_estimate(&plain, totals);
 
-	while (drop_stray(search))
-		continue;
 	steady->whole = measured;
 	steady->unseen_in_line = steady->unseen_everywhere = measured.margin;
+	/* No load changes a count. */
+	if (steady->design.is_exact)
+		return;
+	while (drop_stray(search))
+		continue;
 	/* Where lines disagree, only a majority can say which of them changed. */
 	if (search->count < 2 || search->count <= search->dropped ||
 	    !measure_by(&steady->for_lines, search->sum, steady->loads)) {

@@ -80,6 +80,11 @@ static int run(struct report *report, const struct format *format, struct string
 				   .context = &history };
 	int rc = profile_load(&profile, paths, &load);
 
+	if (rc == 0 && (wanted->callers || wanted->tree) &&
+	    profile_has_meta(&profile, "stacks", intern_text("arcs")))
+		rc = msg_error("--%s needs call stacks, and a callgrind or cachegrind profile has "
+			       "none; record with perf: hotlines -- COMMAND",
+			       wanted->tree ? "tree" : "callers");
 	if (rc == 0) {
 		report->profile = &profile;
 		report_index(report);

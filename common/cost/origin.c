@@ -168,7 +168,7 @@ static bool is_python_standard(struct str file)
 
 static bool is_language_library(struct str file)
 {
-	return str_starts(file, "<frozen ") || str_starts(file, "<internal:") ||
+	return any(str_starts, file, LIST("<frozen ", "<string>", "<internal:")) ||
 	       (str_ends(file, ".py") && is_python_standard(file)) ||
 	       (str_ends(file, ".rb") && any(has_folder, file, LIST("/lib/ruby/", "/gems/"))) ||
 	       (str_ends(file, ".java") &&
@@ -253,5 +253,5 @@ bool name_is_jit_library(const char *name)
 	return any(str_has, str_of(name), LIST(" node:", "/node_modules/", "/site-packages/")) ||
 	       any(str_starts, str_of(name),
 		   LIST("Builtin:", "BytecodeHandler:", "Handler:", "Stub:", "Interpreter",
-			"Ljava/", "Ljdk/", "Lsun/"));
+			"Ljava/", "Ljdk/", "Lsun/", "java/", "jdk/", "sun/"));
 }

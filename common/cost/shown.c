@@ -211,6 +211,10 @@ static const char *name_for_people(const struct func *func)
 		return intern_printf("%s+0x%" PRIx64, path_file_name(func->dso->path), func->entry);
 	if (func->dso && func->dso->addresses == ADDRESS_SCRIPT)
 		return script_name(func);
+	/* Python's <module> and Ruby's <main> are no templates. */
+	if (func->file &&
+	    (str_ends(str_of(func->file), ".py") || str_ends(str_of(func->file), ".rb")))
+		return func->name;
 	if (parse_jit_name(func->name, &jit))
 		return jit.name.len ? intern(jit.name)
 				    : intern_printf("(anonymous %s)", short_source(jit.source));

@@ -11,6 +11,8 @@
 #define FORMAT_VERSION 1
 #define UNKNOWN_NAME "[unknown]"
 #define OTHER_NAME "[other]"
+/* The DSO of the frames of folded stacks, which do not say what binary they are in. */
+#define FOLDED_NAME "[folded]"
 #define IDLE_NAME "(idle)"
 /* The event of --wall; the DSO and the leaves of its waits; and the same for what no sample shows.
  */

@@ -103,6 +103,10 @@ void advice_judge(const struct batch *batch, struct job *job)
 		set(&job->bin, REASON_NO_LINE_TABLE,
 		    "JIT code has names only, from perf-PID.map (node --perf-basic-prof; "
 		    "--perf-map FILE); for lines, record with -k 1 and run perf inject --jit");
+	else if (text_is(dso->path, FOLDED_NAME))
+		set(&job->bin, REASON_NO_LINE_TABLE,
+		    "these folded stacks name only the function; for lines, give the recording "
+		    "that they were made from, or have the profiler write lines");
 	else if (!dso_has_file(dso))
 		set(&job->bin, REASON_NO_MAPPING,
 		    "these addresses are in no recorded mapping; if they are callers, record with "

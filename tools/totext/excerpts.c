@@ -19,18 +19,29 @@ struct excerpts {
 	size_t len, cap;
 };
 
+/* The code of a Python or Ruby file that is in no function. It runs around all of them. */
+static bool is_top_level(const struct func *func)
+{
+	return text_is(func->name, "<module>") || text_is(func->name, "<main>") ||
+	       text_is(func->name, "<top (required)>");
+}
+
 /* The widest, so that a lambda's line is shown in the function that it is written in. */
 static const struct extent *extent_around(const struct profile *profile, const char *file,
 					  uint64_t line)
 {
-	const struct extent *widest = NULL;
+	const struct extent *widest = NULL, *top_level = NULL;
 
-	vec_each_ptr(extent, &profile->extents)
-		if (extent->file == file && extent->first <= line && line <= extent->last &&
-		    (!widest || extent->last - extent->first > widest->last - widest->first ||
-		     (is_lambda(widest->func) && !is_lambda(extent->func))))
+	vec_each_ptr(extent, &profile->extents) {
+		if (extent->file != file || line < extent->first || extent->last < line)
+			continue;
+		if (is_top_level(extent->func))
+			top_level = extent;
+		else if (!widest || extent->last - extent->first > widest->last - widest->first ||
+			 (is_lambda(widest->func) && !is_lambda(extent->func)))
 			widest = extent;
-	return widest;
+	}
+	return widest ? widest : top_level;
 }
 
 static void add_excerpt(const struct report *report, struct excerpts *excerpts, const char *file,

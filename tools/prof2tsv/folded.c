@@ -1,0 +1,190 @@
+#include "folded.h"
+
+#include <unistd.h>
+
+#include "common/cost/origin.h"
+#include "common/stream/sample.h"
+#include "folded_frame.h"
+#include "folded_text.h"
+
+#define EVENT_NAME "samples"
+#define KERNEL_OBJECT "[kernel]"
+
+/* Rare stacks have a sample or two. A weight this large on them is a period. */
+enum { LEAST_PERIOD = 1000, CHAIN_MAX = 256 };
+
+struct place {
+	uint64_t dso, key;
+};
+
+struct writer {
+	struct out *out;
+	struct numbering objects;
+	struct table chains;      /* the text of a frame, and of those inlined into it */
+	VEC(struct place) places; /* by chain */
+	VEC(struct place) stack;  /* root first */
+	struct buf frames;
+	const char *shortened; /* a Python file that may be an installed package's, or NULL */
+};
+
+static const char *text_or_null(struct str text)
+{
+	return text.len ? intern_printf("%.*s", (int)text.len, text.at) : NULL;
+}
+
+/* Takes the next frame and those inlined into it. */
+static struct str cut_chain(struct str *frames)
+{
+	struct str chain = str_cut(frames, ';');
+
+	for (size_t depth = 1; depth < CHAIN_MAX; depth++) {
+		struct str rest = *frames, next = str_cut(&rest, ';');
+
+		if (!folded_frame_is_inlined(str_trim(next)))
+			break;
+		chain.len += 1 + next.len;
+		*frames = rest;
+	}
+	return str_trim(chain);
+}
+
+static struct dso write_object(struct writer *writer, const struct folded_frame *frame)
+{
+	uint32_t known = writer->objects.count;
+	const char *path = frame->is_kernel    ? intern_text(KERNEL_OBJECT)
+			   : frame->object.len ? text_or_null(frame->object)
+					       : intern_text(FOLDED_NAME);
+	struct dso dso = { { numbering_intern(&writer->objects, (uintptr_t)path) + 1 },
+			   path,
+			   .addresses = ADDRESS_NAMED };
+
+	if (dso.key.id > known)
+		row_write(writer->out, ROW_DSO, &dso);
+	return dso;
+}
+
+static void note_shortened(struct writer *writer, const char *file)
+{
+	if (file && !writer->shortened && file[0] != '/' && str_ends(str_of(file), ".py") &&
+	    !file_is_system(file) && access(file, F_OK) != 0)
+		writer->shortened = file;
+}
+
+/* A key made from the content is the same in every stream, so streams merge. */
+static struct place write_chain(struct writer *writer, struct str chain)
+{
+	struct folded_frame frames[CHAIN_MAX];
+	uint64_t key = hash_bytes(chain.at, chain.len) >> 1;
+	size_t count = 0;
+	struct dso dso;
+
+	do
+		frames[count++] = folded_frame_parse(str_trim(str_cut(&chain, ';')));
+	while (chain.len);
+	dso = write_object(writer, &frames[0]);
+	for (size_t depth = 0; depth < count; depth++) {
+		const struct folded_frame *frame = &frames[count - 1 - depth];
+		struct sym sym = {
+			&dso,  key,  NONE, text_or_null(frame->name), NONE, NONE, frame->line,
+			depth, NONE, NONE, text_or_null(frame->file)
+		};
+
+		note_shortened(writer, sym.file);
+		row_write(writer->out, ROW_SYM, &sym);
+	}
+	return (struct place){ dso.key.id, key };
+}
+
+static void push(struct writer *writer, struct str chain)
+{
+	uint32_t index = table_intern(&writer->chains, chain.at, chain.len);
+
+	if (index == writer->places.len) {
+		struct place place = write_chain(writer, chain);
+
+		vec_add(&writer->places, place);
+	}
+	vec_add(&writer->stack, writer->places.at[index]);
+}
+
+static void write_stack(struct writer *writer, const struct folded_stack *stack, uint64_t period)
+{
+	struct amount amount = { stack->weight, MAX((stack->weight + period / 2) / period, 1) };
+
+	writer->stack.len = writer->frames.len = 0;
+	for (struct str rest = stack->frames; rest.len;) {
+		struct str chain = cut_chain(&rest);
+
+		if (chain.len)
+			push(writer, chain);
+	}
+	/* py-spy writes a bare count for the samples that caught no Python code. */
+	if (!writer->stack.len)
+		push(writer, str_of("[no stack]"));
+	for (size_t i = writer->stack.len; i--;)
+		frames_add(&writer->frames, writer->stack.at[i].dso, writer->stack.at[i].key);
+	sample_write(writer->out,
+		     &(struct sample){ str_of(EVENT_NAME), amount, NONE, NONE, NONE, NONE,
+				       buf_view(&writer->frames), .thread = NONE });
+}
+
+static int by_value(const void *left, const void *right)
+{
+	return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+/*
+ * The weight of one sample. The text does not say whether it counts samples or sums periods, and a
+ * diff that took nanoseconds for samples would be sure of every change. The lower quartile errs
+ * towards too few samples.
+ */
+static uint64_t guess_period(const struct folded_text *text)
+{
+	VEC(uint64_t) weights = { 0 };
+	uint64_t quartile;
+
+	vec_each(stack, &text->stacks)
+		vec_add(&weights, stack->weight);
+	vec_sort(&weights, by_value);
+	quartile = weights.at[weights.len / 4];
+	vec_release(&weights);
+	return quartile < LEAST_PERIOD ? 1 : quartile;
+}
+
+static void write_stream(const struct folded_text *text, const char *name, struct out *out)
+{
+	struct writer writer = { out };
+	uint64_t period = guess_period(text);
+
+	stream_begin(out);
+	meta_write(out, "format", "folded");
+	row_write(out, ROW_EVENT, &(struct event){ .name = intern_text(EVENT_NAME), NULL, NONE });
+	vec_each(stack, &text->stacks)
+		write_stack(&writer, stack, period);
+	stream_end(out);
+	if (period > 1)
+		msg_warn("%s: the weights look like periods, so the count of samples is an "
+			 "estimate, at %llu each",
+			 name, (unsigned long long)period);
+	if (writer.shortened)
+		msg_warn("%s: %s is not in this folder, and counts as your code even if it is an "
+			 "installed package's; record with py-spy --full-filenames, or name your "
+			 "code with --own",
+			 name, writer.shortened);
+	numbering_release(&writer.objects);
+	table_release(&writer.chains);
+	vec_release(&writer.places);
+	vec_release(&writer.stack);
+	buf_release(&writer.frames);
+}
+
+int folded_convert(struct profile_file *file, struct out *out)
+{
+	struct folded_text text = { 0 };
+	int rc = folded_text_read(&text, &file->input);
+
+	if (rc == 0)
+		write_stream(&text, file->input.name, out);
+	folded_text_release(&text);
+	return rc;
+}

@@ -1,0 +1,7 @@
+/* callgrind and cachegrind. They hold no stacks, so each cost is a sample of one frame. */
+#pragma once
+
+#include "common/stream/profile_file.h"
+
+/* Writes the whole stream. Returns 0, or -1 after a message, with nothing written. */
+int callgrind_read(struct profile_file *file, struct out *out);

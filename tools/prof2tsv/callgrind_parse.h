@@ -1,0 +1,43 @@
+/* The text of callgrind and cachegrind, read into own costs. The cost of calls is left out. */
+#pragma once
+
+#include "common/base/intern.h"
+#include "common/io/input.h"
+
+enum { CALLGRIND_MAX_EVENTS = 256 };
+
+/* What is not known is NULL or NONE. */
+struct callgrind_place {
+	const char *object, *function, *function_file, *file;
+	uint64_t line, address;
+};
+
+struct callgrind_cost {
+	struct callgrind_place place;
+	uint32_t event;
+	uint64_t amount;
+};
+
+/* Where a call went. */
+struct callgrind_call {
+	const char *object, *function;
+	uint64_t address;
+};
+
+struct callgrind_event {
+	const char *name;
+	bool is_exact; /* valgrind counted it; other programs write samples or times */
+	uint64_t sum;
+};
+
+/* All the parts of a file. Zeroed, it is empty. */
+struct callgrind {
+	const char *command;
+	VEC(struct callgrind_event) events;
+	VEC(struct callgrind_cost) costs;
+	VEC(struct callgrind_call) calls; /* those with an address */
+};
+
+/* Returns 0, or -1 after a message. */
+int callgrind_parse(struct callgrind *profile, struct input *in);
+void callgrind_release(struct callgrind *profile);

@@ -247,6 +247,14 @@ static int check_cost(const struct row *row, const struct cost *cost)
 	return row_error(row, "self and inlined pass the total; run periodagg again");
 }
 
+static void link_label(struct profile *profile, struct label *label)
+{
+	struct thread *thread = profile->threads.at[label->thread->key.index];
+
+	label->previous = thread->labels;
+	thread->labels = label;
+}
+
 /* Does what a kind of row needs beyond its columns. */
 static int link_row(struct profile *profile, const struct row *row, void *record)
 {
@@ -258,6 +266,8 @@ static int link_row(struct profile *profile, const struct row *row, void *record
 		return check_cost(row, record);
 	if (row->kind == ROW_LOC)
 		return link_loc(row, record);
+	if (row->kind == ROW_LABEL)
+		link_label(profile, record);
 	if (row->kind == ROW_BIN)
 		profile->dsos.at[((struct bin *)record)->dso->key.index]->bin = record;
 	return 0;
@@ -279,6 +289,24 @@ void *profile_add(struct profile *profile, const struct row *row)
 	return keep(profile, row->kind, record);
 }
 
+/* Thread rows that differ only in their labels are one thread. The first stands for it. */
+static const struct thread *without_labels(struct profile *profile, const struct thread *thread)
+{
+	const uint64_t key[] = { thread->pid, thread->tid, pointer_key(thread->name),
+				 pointer_key(thread->host), pointer_key(thread->run) };
+	const uint64_t no_thread[COUNT_OF(key)] = { NONE, NONE };
+	const struct thread *first;
+	uint32_t index;
+
+	if (memcmp(key, no_thread, sizeof(key)) == 0)
+		return NULL;
+	index = table_intern(&profile->thread_keys, key, sizeof(key));
+	if (index == profile->first_threads.len)
+		vec_add(&profile->first_threads, thread);
+	first = profile->first_threads.at[index];
+	return thread->labels || first->labels ? first : thread;
+}
+
 int profile_sample(struct profile *profile, const struct row *row, struct sample *sample,
 		   struct sample_refs *refs)
 {
@@ -291,6 +319,9 @@ int profile_sample(struct profile *profile, const struct row *row, struct sample
 	if (sample->thread != NONE &&
 	    !(refs->thread = profile_lookup(profile, row, ROW_THREAD, sample->thread)))
 		return -1;
+	refs->labelled = refs->thread;
+	if (refs->thread && profile->labels.len)
+		refs->thread = without_labels(profile, refs->thread);
 	return 0;
 }
 
@@ -310,6 +341,8 @@ void profile_release(struct profile *profile)
 	vec_release(&profile->other_weights);
 	vec_release(&profile->spelled_events);
 	numbering_release(&profile->weight_keys);
+	table_release(&profile->thread_keys);
+	vec_release(&profile->first_threads);
 	table_release(&profile->event_spellings);
 	arena_release(&profile->arena);
 	*profile = (struct profile){ 0 };

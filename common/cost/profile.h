@@ -23,6 +23,7 @@ struct profile {
 			VEC(struct meta *) metas;
 			VEC(struct event *) events;
 			VEC(struct thread *) threads;
+			VEC(struct label *) labels;
 			VEC(struct dso *) dsos;
 			VEC(struct sym *) syms;
 			VEC(struct taken_branch *) branches;
@@ -88,6 +89,8 @@ struct profile {
 
 	struct numbering ids[ROW_KINDS], weight_keys;
 	VEC(uint32_t) first_weights, other_weights; /* index + 1, by stack and by weight key */
+	struct table thread_keys;                   /* of thread rows, without their labels */
+	VEC(const struct thread *) first_threads;   /* by thread key */
 	struct table event_spellings;
 	VEC(struct event *) spelled_events;
 	uint32_t last_spelling;
@@ -100,7 +103,8 @@ struct profile {
 struct sample_refs {
 	const struct event *event;
 	const struct stack *stack;
-	const struct thread *thread; /* or NULL */
+	const struct thread *thread;   /* or NULL; the same whatever the sample's labels */
+	const struct thread *labelled; /* or NULL; the row that the sample names, with its labels */
 };
 
 /* Parses a row that is no sample, and keeps it. Returns its struct, or NULL after a message. */

@@ -51,6 +51,7 @@ enum row_kind {
 	ROW_META,
 	ROW_EVENT,
 	ROW_THREAD,
+	ROW_LABEL,
 	ROW_DSO,
 	ROW_SYM,
 	ROW_BRANCH,
@@ -135,7 +136,24 @@ struct thread {
 	const char *name, *host;
 	const struct repeat *run; /* or NULL; a sample belongs to a run through its thread */
 	const char *extra;
+	const struct label *labels; /* not a column: the last of its label rows */
 };
+
+/* The unit of a label whose value is a number of nothing in particular. */
+#define PLAIN_NUMBER_UNIT "number"
+
+/* A label of a thread row's samples. A thread has one row for each set of labels. */
+struct label {
+	const struct thread *thread;
+	const char *key, *value;
+	const char *unit; /* NULL if the value is text */
+	const char *extra;
+	const struct label *previous; /* not a column: of the same thread row */
+};
+
+/* Loops over the labels of a thread row, which may be NULL. */
+#define label_each(item, row)                                                                      \
+	for (const struct label *item = (row) ? (row)->labels : NULL; item; item = item->previous)
 
 /* What the addresses of a DSO are. */
 enum address_kind {

@@ -88,6 +88,13 @@ static const struct column thread_columns[] = {
 	REF_OPT(thread, run, "run_id", ROW_RUN),
 };
 
+static const struct column label_columns[] = {
+	REF(label, thread, "thread_id", ROW_THREAD),
+	NAME(label, key, "key"),
+	NAME_OPT(label, value, "value"),
+	NAME_OPT(label, unit, "unit"),
+};
+
 static const struct column dso_columns[] = {
 	ID,
 	NAME(dso, path, "path"),
@@ -532,6 +539,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_META] = REWRITTEN(meta, READER, 2, "key value"),
 	[ROW_EVENT] = REWRITTEN(event, READER, 1, "name"),
 	[ROW_THREAD] = REWRITTEN(thread, READER, 4, NULL),
+	[ROW_LABEL] = REWRITTEN(label, READER, 3, NULL),
 	[ROW_DSO] = REWRITTEN(dso, READER, 3, NULL),
 	[ROW_SYM] = REWRITTEN(sym, READER, 4, "dso_id start depth name"),
 	[ROW_BRANCH] = { "branch", SHAPE(taken_branch, READER, 5), offsetof(struct taken_branch, extra),

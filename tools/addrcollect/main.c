@@ -7,10 +7,13 @@ static int collect(struct stream *in, struct merge *merge, struct samples *sampl
 	struct row row = { 0 };
 	int rc;
 
-	while ((rc = stream_next(in, &row)) > 0)
+	while ((rc = stream_next(in, &row)) > 0) {
+		if (merge->held_from && row.kind != ROW_LABEL)
+			merge_held_thread(merge);
 		if ((row.kind == ROW_SAMPLE ? samples_take(samples, merge, &row)
 					    : merge_row(merge, &row)) < 0)
 			return -1;
+	}
 	return rc < 0 || samples_finish(samples, merge) < 0 ? -1 : merge_finish(merge);
 }
 

@@ -7,7 +7,7 @@
 
 /* Pointers or numbers that identify a row. */
 struct identity {
-	uint64_t part[6];
+	uint64_t part[7];
 };
 
 /* The output row with this key. If there is none yet, `record` becomes it. */
@@ -108,17 +108,67 @@ static struct dso *merge_dso(struct merge *merge, const struct dso *dso)
 	return keep_once(merge, ROW_DSO, dso, identity);
 }
 
-struct thread *merge_thread(struct merge *merge, const struct row *row, struct thread thread)
+/* Equal for equal lists of labels, and 0 for none. */
+static uint64_t label_set(struct merge *merge, const struct thread *thread)
+{
+	merge->key.len = 0;
+	label_each(label, thread)
+	{
+		const char *const parts[] = { label->key, label->value, label->unit };
+
+		buf_add(&merge->key, parts, sizeof(parts));
+	}
+	return merge->key.len ? pointer_key(intern(buf_view(&merge->key))) : 0;
+}
+
+static struct thread *keep_thread(struct merge *merge, struct thread thread)
 {
 	/* Threads of two streams are the same only if their host is known to be. */
 	struct identity identity = { { thread.pid, thread.tid, pointer_key(thread.name),
-				       pointer_key(thread.host),
-				       thread.host ? 0 : merge->streams } };
+				       pointer_key(thread.host), thread.host ? 0 : merge->streams,
+				       pointer_key(thread.run), label_set(merge, &thread) } };
 
-	if (runs_place(&merge->runs, row, &thread) < 0)
-		return NULL;
-	identity.part[5] = pointer_key(thread.run);
+	thread.labels = NULL;
 	return keep_once(merge, ROW_THREAD, &thread, identity);
+}
+
+struct thread *merge_thread(struct merge *merge, const struct row *row, struct thread thread)
+{
+	return runs_place(&merge->runs, row, &thread) < 0 ? NULL : keep_thread(merge, thread);
+}
+
+/* Labels are part of a thread row's identity, so it waits for those that follow it. */
+static int hold_thread(struct merge *merge, const struct row *row, const struct thread *thread)
+{
+	merge->held = *(struct thread *)with_output_ids(merge, ROW_THREAD, thread);
+	merge->held_from = thread;
+	merge->held_labels = merge->incoming.rows.labels.len;
+	return runs_place(&merge->runs, row, &merge->held);
+}
+
+static int check_label(const struct merge *merge, const struct row *row, const struct label *label)
+{
+	return label->thread == merge->held_from
+		       ? 0
+		       : row_error(row, "this label is apart from its thread; put it right below "
+					"that thread row");
+}
+
+void merge_held_thread(struct merge *merge)
+{
+	struct incoming *incoming = &merge->incoming;
+	size_t known = merge->rows.threads.len;
+	struct thread *kept;
+
+	merge->held.labels = merge->held_from->labels;
+	merge->held_from = NULL;
+	kept = keep_thread(merge, merge->held);
+	vec_add(&incoming->merged[ROW_THREAD], kept);
+	if (kept->key.index < known)
+		return;
+	for (size_t i = merge->held_labels; i < incoming->rows.labels.len; i++)
+		row_write(&merge->out, ROW_LABEL,
+			  with_output_ids(merge, ROW_LABEL, incoming->rows.labels.at[i]));
 }
 
 static int merge_meta(struct merge *merge, const struct row *row, const struct meta *meta)
@@ -174,15 +224,11 @@ static void merge_stack_row(struct merge *merge, const struct stack *stack)
 	vec_add(&merge->incoming.stack_ids, merge_stack(merge, stack->extra));
 }
 
-/* What a row becomes in the output, or NULL after a message. */
-static void *merge_record(struct merge *merge, const struct row *row, const void *record)
+/* What a row becomes in the output. */
+static void *merge_record(struct merge *merge, enum row_kind kind, const void *record)
 {
-	enum row_kind kind = row->kind;
-
 	if (kind == ROW_RUN)
 		return runs_add(&merge->runs, record);
-	if (kind == ROW_THREAD)
-		return merge_thread(merge, row, *(const struct thread *)record);
 	if (kind == ROW_DSO)
 		return merge_dso(merge, record);
 	if (kind == ROW_FUNC)
@@ -218,6 +264,10 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 	switch (row->kind) {
 	case ROW_META:
 		return merge_meta(merge, row, record);
+	case ROW_THREAD:
+		return hold_thread(merge, row, record);
+	case ROW_LABEL:
+		return check_label(merge, row, record);
 	case ROW_EVENT:
 	case ROW_LOC: /* an address's locs are judged together, at the end of their stream */
 		break;
@@ -230,9 +280,7 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 		merge_bin(merge, with_output_ids(merge, ROW_BIN, record));
 		break;
 	default:
-		record = merge_record(merge, row, with_output_ids(merge, row->kind, record));
-		if (!record)
-			return -1;
+		record = merge_record(merge, row->kind, with_output_ids(merge, row->kind, record));
 		if (schemas[row->kind].columns[0].type == COLUMN_ID)
 			vec_add(&merge->incoming.merged[row->kind], record);
 	}

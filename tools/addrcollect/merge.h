@@ -18,6 +18,11 @@ struct merge {
 	uint64_t streams;
 	struct runs runs;
 
+	/* The thread row just read, if any; it with its run; and where its labels start. */
+	const struct thread *held_from;
+	struct thread held;
+	size_t held_labels;
+
 	struct profile rows; /* as written */
 	struct distinct distinct[ROW_KINDS];
 	VEC(uint32_t) stack_ids; /* by node of the stack tree; 0 where no stack ends */
@@ -35,6 +40,8 @@ void merge_open(struct merge *merge);
 /* These return 0, or -1 after a message. The row is no sample. */
 int merge_row(struct merge *merge, const struct row *row);
 int merge_finish(struct merge *merge);
+/* Merges the held thread row. Call it at the first row that is no label. */
+void merge_held_thread(struct merge *merge);
 void merge_release(struct merge *merge);
 
 /* For the samples. */

@@ -81,6 +81,7 @@ const struct option_row option_rows[] = {
 	  .heading = "Selection", .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "pid", "PID", "keep the samples of this process", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "tid", "TID", "keep the samples of this thread", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "label", "KEY=VALUE", "keep the samples with this pprof label", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "comm", "NAME", "keep the samples of threads with this name", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "dso", "PATH", "keep the samples that pass through this DSO", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "time", "FROM,TO", "keep this span of time, such as +2s,+5s", OPTION_LIST },

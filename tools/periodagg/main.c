@@ -11,6 +11,8 @@ int main(int argc, char **argv)
 		{ "tid", "TID", "keep the samples of this thread", OPTION_ORDERED, given },
 		{ "comm", "NAME", "keep the samples of threads with this name", OPTION_ORDERED,
 		  given },
+		{ "label", "KEY=VALUE", "keep the samples with this pprof label", OPTION_ORDERED,
+		  given },
 		{ "dso", "PATH",
 		  "keep the samples that pass through this DSO, and break only it down",
 		  OPTION_ORDERED, given },

@@ -17,6 +17,13 @@ static uint64_t take_id(const struct given_option *option, struct str *list)
 	return id;
 }
 
+static const char *take_label(const char *text)
+{
+	if (*text == '=' || !strchr(text, '='))
+		cli_usage_error("--label: '%s' is not KEY=VALUE", text);
+	return text;
+}
+
 void selection_parse(struct selection *selection)
 {
 	bool has_focus = false;
@@ -31,6 +38,8 @@ void selection_parse(struct selection *selection)
 			vec_add(&selection->events, given->value);
 		else if (text_is(given->option, "comm"))
 			vec_add(&selection->comms, given->value);
+		else if (text_is(given->option, "label"))
+			vec_add(&selection->labels, take_label(given->value));
 		else if (text_is(given->option, "time"))
 			time_selection_add(&selection->times, given->value);
 		while (text_is(given->option, "pid") && list.len)
@@ -95,6 +104,34 @@ static bool keeps_comm(const struct selection *selection, const struct thread *t
 	return !selection->comms.len;
 }
 
+static bool has_label(const struct thread *thread, const char *wanted)
+{
+	label_each(label, thread)
+	{
+		struct str rest = interned_bytes(wanted);
+
+		if (str_skip(&rest, label->key) && str_skip(&rest, "=") &&
+		    str_is(rest, text_or(label->value, "")))
+			return true;
+	}
+	return false;
+}
+
+/* Every key must be there, with any of the values given for it. */
+static bool keeps_labels(const struct selection *selection, const struct thread *thread)
+{
+	vec_each_ptr(wanted, &selection->labels) {
+		size_t key_len = strcspn(wanted, "=") + 1;
+		bool found = false;
+
+		vec_each_ptr(other, &selection->labels)
+			found |= strncmp(wanted, other, key_len) == 0 && has_label(thread, other);
+		if (!found)
+			return false;
+	}
+	return true;
+}
+
 bool selection_keeps(struct selection *selection, const struct profile *profile,
 		     const struct sample *sample, const struct sample_refs *refs)
 {
@@ -102,7 +139,7 @@ bool selection_keeps(struct selection *selection, const struct profile *profile,
 		return false;
 	return allows(selection->pids.at, selection->pids.len, sample->pid) &&
 	       allows(selection->tids.at, selection->tids.len, sample->tid) &&
-	       keeps_comm(selection, refs->thread);
+	       keeps_comm(selection, refs->thread) && keeps_labels(selection, refs->labelled);
 }
 
 static void list_item(struct buf *text, size_t index, const char *heading, const char *item)
@@ -111,12 +148,55 @@ static void list_item(struct buf *text, size_t index, const char *heading, const
 		buf_printf(text, "%s%s", index ? ", " : heading, index < LISTED_MAX ? item : "...");
 }
 
+/* Lists an item unless it is among those `listed`. */
+static void list_once(struct buf *text, struct numbering *listed, const char *heading,
+		      const char *item)
+{
+	uint32_t count = listed->count;
+
+	if (numbering_intern(listed, pointer_key(item)) == count)
+		list_item(text, count, heading, item);
+}
+
 static void list_threads(struct buf *text, const struct profile *profile)
 {
+	struct numbering listed = { 0 };
+
 	vec_each_ptr(thread, &profile->threads)
-		list_item(text, thread->key.index, "; the threads (pid/tid) are ",
-			  intern_printf("%s %" PRId64 "/%" PRId64, text_or(thread->name, "-"),
-					(int64_t)thread->pid, (int64_t)thread->tid));
+		if (thread->name || thread->pid != NONE || thread->tid != NONE)
+			list_once(text, &listed, "; the threads (pid/tid) are ",
+				  intern_printf("%s %" PRId64 "/%" PRId64,
+						text_or(thread->name, "-"), (int64_t)thread->pid,
+						(int64_t)thread->tid));
+	numbering_release(&listed);
+}
+
+static bool asks_for_key(const struct selection *selection, const char *key)
+{
+	vec_each_ptr(wanted, &selection->labels) {
+		struct str rest = interned_bytes(wanted);
+
+		if (str_is(str_cut(&rest, '='), key))
+			return true;
+	}
+	return false;
+}
+
+/* The list is cut short, so the keys that were asked for come first. */
+static void list_labels(struct buf *text, const struct selection *selection,
+			const struct profile *profile)
+{
+	struct numbering listed = { 0 };
+
+	for (int pass = 0; pass < 2; pass++)
+		vec_each_ptr(label, &profile->labels)
+			if (pass || asks_for_key(selection, label->key))
+				list_once(text, &listed, "; the labels are ",
+					  intern_printf("%s=%s", label->key,
+							text_or(label->value, "")));
+	if (!listed.count)
+		buf_text(text, "; the profile has no labels");
+	numbering_release(&listed);
 }
 
 int selection_report_empty(const struct selection *selection, const struct profile *profile)
@@ -131,6 +211,8 @@ int selection_report_empty(const struct selection *selection, const struct profi
 			list_item(&text, event->key.index, "; the events are ", event->name);
 	if (selection->pids.len || selection->tids.len || selection->comms.len)
 		list_threads(&text, profile);
+	if (selection->labels.len)
+		list_labels(&text, selection, profile);
 	if (selection->times.options.len)
 		buf_printf(&text, "; %s", time_selection_describe(&selection->times, profile));
 	if (profile_selects(profile, "dso"))
@@ -147,6 +229,7 @@ void selection_release(struct selection *selection)
 	vec_release(&selection->given);
 	vec_release(&selection->events);
 	vec_release(&selection->comms);
+	vec_release(&selection->labels);
 	vec_release(&selection->pids);
 	vec_release(&selection->tids);
 	time_selection_release(&selection->times);

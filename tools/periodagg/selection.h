@@ -1,4 +1,4 @@
-/* The options that choose samples by their own columns: event, process, thread and time. */
+/* The options that choose samples by their own columns: event, process, thread, label and time. */
 #pragma once
 
 #include "common/cost/decisions.h"
@@ -10,7 +10,7 @@ enum { UNJUDGED, KEPT, DROPPED };
 
 struct selection {
 	struct given_options given;
-	struct strings events, comms;
+	struct strings events, comms, labels;
 	VEC(uint64_t) pids, tids;
 	struct time_selection times;
 

@@ -157,8 +157,9 @@ small_with() {
 	run -1 grep ^loop run.tsv
 }
 
-@test "a stream without instructions passes, with a warning" {
+@test "a stream without instructions passes, with a warning if a binary could give them" {
 	small_report >run.tsv
 	loopannot run.tsv 2>warning | cmp - run.tsv
-	grep asmannot warning
+	[ ! -s warning ]
+	sed 's|^bin\t1\t-|bin\t1\t/opt/small|' run.tsv | loopannot 2>&1 >/dev/null | has asmannot
 }

@@ -48,13 +48,14 @@ static struct str take_operand(struct str *rest)
 
 static struct operation parse(enum machine machine, const struct insn *insn)
 {
-	struct str rest = str_of(insn->text);
-	struct operation operation = { str_cut(&rest, ' '),
+	size_t name_len = strcspn(insn->text, " \t");
+	struct str rest = str_of(insn->text + name_len);
+	struct operation operation = { { insn->text, name_len },
 				       { NO_REGISTER, NO_REGISTER, NO_REGISTER, NO_REGISTER } };
 	bool destination_is_last = machine == MACHINE_X86 && str_has(rest, "%");
 
 	if (machine == MACHINE_X86)
-		rest = str_first(rest, str_find(rest, " # "));
+		rest = str_first(rest, str_find(rest, "#"));
 	for (; rest.len && operation.count < OPERANDS; operation.count++) {
 		if (destination_is_last)
 			memmove(operation.operands + 1, operation.operands,

@@ -8,7 +8,7 @@ enum { HOT_PARTS = 500 };
 
 struct survey {
 	VEC(const struct byfunc *)
-		hot; /* the compiled functions of one DSO that are still to be found */
+	hot; /* the compiled functions of one DSO that are still to be found */
 	VEC(struct built) rows;
 };
 
@@ -30,9 +30,9 @@ static void add_cost(struct survey *survey, struct built built, const struct cos
 	row->cost.total = row->cost.self;
 }
 
-static void survey_unit(struct survey *survey, Dwarf_CU *at, Dwarf_Die *unit, struct built built)
+/* A split unit is left unread: libdw would open whatever file it names, and might wait for ever. */
+static void survey_unit(struct survey *survey, Dwarf_Die *unit, struct built built)
 {
-	Dwarf_Die split = { 0 };
 	bool is_read = false;
 
 	for (size_t i = survey->hot.len; i--;) {
@@ -40,10 +40,8 @@ static void survey_unit(struct survey *survey, Dwarf_CU *at, Dwarf_Die *unit, st
 
 		if (dwarf_haspc(unit, function->func->entry) <= 0)
 			continue;
-		if (!is_read) {
-			dwarf_cu_info(at, NULL, NULL, NULL, &split, NULL, NULL, NULL);
-			producer_read(split.addr ? &split : unit, &built);
-		}
+		if (!is_read)
+			producer_read(unit, &built);
 		is_read = true;
 		add_cost(survey, built, &function->cost);
 		survey->hot.at[i] = survey->hot.at[--survey->hot.len];
@@ -60,7 +58,7 @@ static void survey_binary(struct survey *survey, const struct dso *dso, const st
 
 	for (Dwarf_CU *at = NULL; dwarf && survey->hot.len &&
 				  dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
-		survey_unit(survey, at, &unit, built);
+		survey_unit(survey, &unit, built);
 	dwarf_end(dwarf);
 	/* A sanitizer's own code has no debug information, and may be all that is hot. */
 	vec_each_ptr(function, &survey->hot)

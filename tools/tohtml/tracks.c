@@ -25,7 +25,7 @@ static unsigned *roles_of_tracks(const struct activity_grid *grid)
 	vec_each_ptr(row, &grid->profile->bythread) {
 		uint32_t track = numbering_find(&grid->track_keys, row->tid);
 
-		if (track != NO_INDEX && row->pool)
+		if (track != NO_INDEX && row->pool && !word_is_foreign(row->pool->role))
 			roles[track] |= 1U << row->pool->role;
 	}
 	return roles;

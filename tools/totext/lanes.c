@@ -205,7 +205,7 @@ static const char *bar(const struct screen *screen, size_t level)
 						    "\u2585", "\u2586", "\u2587", "\u2588" };
 	static const char *const plain[LEVELS] = { "_", "_", "-", "-", "=", "=", "#", "#" };
 
-	return (screen->unicode ? blocks : plain)[level - 1];
+	return screen->unicode ? blocks[level - 1] : plain[level - 1];
 }
 
 static const char *dot(const struct screen *screen)

@@ -1,6 +1,6 @@
 # libFuzzer targets. `make fuzz` builds them, with clang, in a folder of their own.
 FUZZ_SECONDS ?= 600
-FUZZERS = $(addprefix $(BUILD)/,recording javascript stream sourcemap replies remarks callgrind)
+FUZZERS = $(addprefix $(BUILD)/,recording javascript stream sourcemap replies remarks callgrind folded)
 FUZZED_TOOLS = perf-dump2tsv jsprof2tsv addrcollect symbatch periodagg srcannot optannot perioddiff totext tojson toprof tohtml
 
 .PHONY: fuzz fuzzers
@@ -18,7 +18,7 @@ $(BUILD)/obj/%-main.o: $(BUILD)/obj/tools/%/main.o
 
 $(BUILD)/libtools.a: $(FUZZED_TOOLS:%=$(BUILD)/obj/%-main.o) \
 		$(filter-out %/main.o,$(foreach tool,$(FUZZED_TOOLS),$(call objects_of,tools/$(tool)))) \
-		$(BUILD)/obj/tools/asmannot/syntax.o $(BUILD)/obj/tools/prof2tsv/callgrind_parse.o
+		$(BUILD)/obj/tools/asmannot/syntax.o $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tools/prof2tsv/folded*.c)) $(BUILD)/obj/tools/prof2tsv/callgrind_parse.o
 	rm -f $@
 	$(AR) qcs $@ $^
 

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "common/base/msg.h"
+#include "common/io/protobuf.h"
 #include "common/io/regular_file.h"
 #include "common/io/spool.h"
 
@@ -68,9 +69,60 @@ static bool starts_json(struct str line)
 	return !line.len || line.at[0] == '"' || line.at[0] == '}';
 }
 
+/* pprof has no magic number. It starts with fields of its own, and has bytes that no text has. */
+static bool starts_pprof(struct str bytes)
+{
+	enum { LAST_FIELD = 15, FIELDS_TRIED = 3 };
+	struct protobuf_field field;
+
+	bytes = str_first(bytes, SNIFF_BYTES);
+	if (!str_has(bytes, "\b"))
+		return false;
+	for (int i = 0; i < FIELDS_TRIED; i++) {
+		enum protobuf_status status = protobuf_take(&bytes, &field);
+
+		if (status != PROTOBUF_TAKEN || field.number > LAST_FIELD)
+			return status == PROTOBUF_CUT && i > 0;
+	}
+	return true;
+}
+
+static bool ends_in_weight(struct str line)
+{
+	size_t len = line.len;
+
+	while (str_ends_in_any(line, "0123456789.,+-eE"))
+		line.len--;
+	return line.len < len && is_digit(line.at[len - 1]) && str_ends_in_any(line, " \t");
+}
+
+/* A line of perf script may end in a number too, but is indented or has a colon after its time. */
+static bool looks_folded(struct str text)
+{
+	size_t lines = 0, weighted = 0;
+	bool is_cut = text.len >= SNIFF_BYTES;
+
+	for (text = str_first(text, SNIFF_BYTES); text.len;) {
+		struct str whole = str_cut(&text, '\n'), line = str_trim(whole);
+		bool has_callers = str_has(line, ";");
+
+		if (!line.len || line.at[0] == '#')
+			continue;
+		if (is_cut && !text.len)
+			return weighted ? weighted == lines
+					: has_callers && line.len > SNIFF_BYTES / 2;
+		if (has_callers && ends_in_weight(line) && !is_blank(whole.at[0]))
+			return true;
+		lines++;
+		weighted += ends_in_weight(line) && !is_blank(whole.at[0]) && !str_has(line, ": ");
+	}
+	return lines && weighted == lines;
+}
+
 static enum profile_format text_format(struct str text)
 {
 	bool any_text = false;
+	struct str whole = text;
 
 	if (str_is_utf16(text))
 		return FORMAT_UTF16;
@@ -86,11 +138,15 @@ static enum profile_format text_format(struct str text)
 		if (str_starts(line, "magic: PERFILE2") ||
 		    (str_starts(line, "record ") && str_has(line, ": type ")))
 			return FORMAT_DUMP;
+		if (str_starts(line, "# callgrind format") || str_starts(line, "events:"))
+			return FORMAT_CALLGRIND;
 		line = str_trim(line);
 		if (!any_text && starts_json(line))
 			return FORMAT_JSON;
 		any_text |= line.len > 0;
 	}
+	if (looks_folded(whole))
+		return FORMAT_FOLDED;
 	return any_text ? FORMAT_TEXT : FORMAT_EMPTY;
 }
 
@@ -99,7 +155,8 @@ static bool has_bare_returns(const struct profile_file *file)
 {
 	struct str text = str_trim(str_first(input_waiting(&file->input), SNIFF_BYTES));
 
-	return (file->format == FORMAT_TEXT || file->format == FORMAT_DUMP) &&
+	return (file->format == FORMAT_TEXT || file->format == FORMAT_DUMP ||
+		file->format == FORMAT_FOLDED || file->format == FORMAT_CALLGRIND) &&
 	       str_has(text, "\r") && !str_has(text, "\n");
 }
 
@@ -134,6 +191,8 @@ int profile_file_open(struct profile_file *file, const char *path)
 		file->format = FORMAT_PERF_FIRST;
 	else if (input_want(in, SNIFF_BYTES) < 0)
 		return -1;
+	else if (starts_pprof(input_waiting(in)))
+		file->format = FORMAT_PPROF;
 	else
 		file->format = text_format(input_waiting(in));
 	if (is_heap_snapshot(file))

@@ -17,7 +17,15 @@ enum profile_format {
 	FORMAT_JSON,
 	FORMAT_UTF16,
 	FORMAT_TEXT,
+	FORMAT_PPROF,
+	FORMAT_CALLGRIND, /* or cachegrind */
+	FORMAT_FOLDED,
 };
+
+static inline bool format_is_for_prof2tsv(enum profile_format format)
+{
+	return format == FORMAT_PPROF || format == FORMAT_CALLGRIND || format == FORMAT_FOLDED;
+}
 
 struct profile_file {
 	struct input input; /* the content, with any gzip removed */

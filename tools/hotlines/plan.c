@@ -5,7 +5,7 @@
 #include "common/base/msg.h"
 #include "common/stream/profile_file.h"
 
-enum input_kind { NATIVE, JAVASCRIPT, STREAM, ANNOTATED_STREAM, ANY };
+enum input_kind { NATIVE, JAVASCRIPT, IMPORTED, STREAM, ANNOTATED_STREAM, ANY };
 
 /* The filters between addrcollect and the writer, in order. */
 static const struct filter {
@@ -38,6 +38,9 @@ static int require_waits(struct request *request, struct profile_file *file, con
 	if (file->format == FORMAT_JSON)
 		return msg_error("%s: a JavaScript profile records no waits; leave out --wall",
 				 path);
+	if (format_is_for_prof2tsv(file->format))
+		return msg_error(
+			"%s: only a perf recording can be given its waits; leave out --wall", path);
 	if (file->format != FORMAT_STREAM || file->inflater)
 		return 0;
 	request_take(request, "wall");
@@ -57,6 +60,8 @@ static int identify_file(struct request *request, const char *path, enum input_k
 		rc = require_waits(request, &file, path);
 	if (file.format == FORMAT_JSON)
 		*kind = JAVASCRIPT;
+	else if (format_is_for_prof2tsv(file.format))
+		*kind = IMPORTED;
 	else if (file.format == FORMAT_STREAM && file.inflater)
 		*kind = ANY;
 	else if (file.format == FORMAT_STREAM)
@@ -116,8 +121,8 @@ static void add_reader(struct pipeline *pipeline, struct request *request, const
 		       enum input_kind kind)
 {
 	static const enum program readers[] = {
-		[NATIVE] = PERF_DUMP2TSV,         [JAVASCRIPT] = JSPROF2TSV, [STREAM] = ADDRCOLLECT,
-		[ANNOTATED_STREAM] = ADDRCOLLECT, [ANY] = PERF_DUMP2TSV,
+		[NATIVE] = PERF_DUMP2TSV, [JAVASCRIPT] = JSPROF2TSV,        [IMPORTED] = PROF2TSV,
+		[STREAM] = ADDRCOLLECT,   [ANNOTATED_STREAM] = ADDRCOLLECT, [ANY] = PERF_DUMP2TSV,
 	};
 	struct strings *args = add_stage(&pipeline->readers, readers[kind], request);
 

@@ -30,6 +30,10 @@ static int refuse(const struct profile_file *file)
 		[FORMAT_UTF16] = UTF16_FAULT,
 	};
 
+	if (format_is_for_prof2tsv(file->format))
+		return msg_error("%s: this is pprof, callgrind or folded stacks, not a native "
+				 "recording; give it to prof2tsv",
+				 file->input.name);
 	return msg_error("%s: %s", file->input.name, reasons[file->format]);
 }
 
@@ -77,11 +81,19 @@ static const char *file_to_open(const char *path)
 	return !text_is(path, "-") && stat(header, &info) == 0 ? header : path;
 }
 
+/* The tool that reads the file, if this one does not. */
+static const char *other_reader(const struct profile_file *file)
+{
+	if (format_is_for_prof2tsv(file->format))
+		return "prof2tsv";
+	return file->format == FORMAT_JSON ? "jsprof2tsv" : NULL;
+}
+
 /* We have already read some of the pipe, so the other reader gets a spooled copy. */
-static int become_jsprof2tsv(struct profile_file *file, struct out *out)
+static int become_other_reader(struct profile_file *file, struct out *out)
 {
 	const char *self = path_real("/proc/self/exe"),
-		   *reader = path_join(path_folder(text_or(self, ".")), "jsprof2tsv");
+		   *reader = path_join(path_folder(text_or(self, ".")), other_reader(file));
 
 	if (profile_file_make_seekable(file) < 0)
 		return -1;
@@ -104,12 +116,12 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 	recording.name = file.input.name;
 	recording.file = &file;
 	if (rc == 0 && any && options->wall &&
-	    (file.format == FORMAT_JSON || file.format == FORMAT_STREAM))
+	    (other_reader(&file) || file.format == FORMAT_STREAM))
 		msg_warn("%s: --wall adds no waits to what is not a native recording; if it has "
 			 "none, record again with hotlines --wall",
 			 recording.name);
-	if (rc == 0 && any && file.format == FORMAT_JSON)
-		rc = become_jsprof2tsv(&file, out);
+	if (rc == 0 && any && other_reader(&file))
+		rc = become_other_reader(&file, out);
 	else if (rc == 0)
 		rc = any && file.format == FORMAT_STREAM ? profile_file_copy(&file, out)
 							 : read_recording(&recording, &file);
@@ -122,6 +134,12 @@ static const char *kind_of(const struct profile_file *file)
 {
 	if (file->format == FORMAT_STREAM)
 		return file->inflater ? "gzipped-stream" : "stream";
+	if (file->format == FORMAT_PPROF)
+		return "pprof";
+	if (file->format == FORMAT_CALLGRIND)
+		return "callgrind";
+	if (file->format == FORMAT_FOLDED)
+		return "folded";
 	return file->format == FORMAT_JSON ? "javascript" : "native";
 }
 

@@ -21,7 +21,7 @@ int main(int argc, char **argv)
 		  OPTION_FLAG, &reader.wall },
 		{ "identify", NULL, "only print what each input is, such as native or stream",
 		  OPTION_FLAG, &identify },
-		{ "any", NULL, "take one input of any kind: a JavaScript profile or a stream too",
+		{ "any", NULL, "take one input of any kind: another profile or a stream too",
 		  OPTION_FLAG, &any },
 		{ 0 },
 	};

@@ -1,0 +1,66 @@
+/* prof2tsv: pprof, callgrind and folded stacks to sample rows. */
+#include "callgrind.h"
+#include "common/io/cli.h"
+#include "common/io/progress.h"
+#include "common/stream/stream.h"
+#include "folded.h"
+
+/* Each writes a whole stream. It returns 0, or -1 after a message. */
+static const struct reader {
+	enum profile_format format;
+	int (*convert)(struct profile_file *file, struct out *out);
+} readers[] = {
+	{ FORMAT_CALLGRIND, callgrind_read },
+	{ FORMAT_FOLDED, folded_convert },
+	/* Its reader can say which line is amiss. */
+	{ FORMAT_TEXT, folded_convert },
+};
+
+static int convert_file(struct profile_file *file, struct out *out)
+{
+	const char *name = file->input.name;
+
+	progress_begin("reading", NULL);
+	for (size_t i = 0; i < COUNT_OF(readers); i++)
+		if (readers[i].format == file->format)
+			return readers[i].convert(file, out);
+	if (file->format == FORMAT_EMPTY)
+		return msg_error("%s: the input is empty; check that the profiler ran", name);
+	if (file->format == FORMAT_UTF16)
+		return msg_error("%s: " UTF16_FAULT, name);
+	return msg_error("%s: not pprof, callgrind or folded stacks; give it to hotlines, which "
+			 "chooses the reader",
+			 name);
+}
+
+static int convert(const char *path, struct out *out)
+{
+	struct profile_file file;
+	int rc = profile_file_open(&file, path) < 0 ? -1 : convert_file(&file, out);
+
+	profile_file_close(&file);
+	return rc;
+}
+
+int main(int argc, char **argv)
+{
+	const struct option_spec options[] = { { 0 } };
+	const struct tool tool = {
+		"prof2tsv",
+		"[PROFILE]...",
+		"Turn pprof, callgrind, cachegrind or folded stacks into sample rows.",
+		"prof2tsv cpu.pb.gz | addrcollect | symbatch | periodagg | srcannot | totext",
+		schema_describe(STAGE_READER),
+		options
+	};
+	struct strings paths = cli_parse(&tool, argc, argv);
+	struct out out = out_to_stdout();
+	int rc = 0;
+
+	for (size_t i = 0; i < MAX(paths.len, 1) && rc == 0; i++)
+		rc = convert(paths.len ? paths.at[i] : "-", &out);
+	if (rc == 0)
+		rc = out_finish(&out);
+	out_release(&out);
+	return cli_status(rc);
+}

@@ -37,6 +37,7 @@ const struct format formats[] = {
 	{ "folded", TOPROF, .is_named = true },
 	{ "callgrind", TOPROF, .is_named = true },
 	{ "pprof", TOPROF, .is_named = true },
+	{ "go-cpu", TOPROF, .is_named = true },
 	{ "systrace", TOPROF, NEEDS_SAMPLES, .is_named = true },
 	{ 0 },
 };

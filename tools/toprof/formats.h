@@ -7,6 +7,7 @@
 void write_folded(struct out *out, const struct profile *profile);
 void write_callgrind(struct out *out, const struct profile *profile);
 int write_pprof(struct out *out, const struct profile *profile, const struct threads *threads);
+int write_go_cpu(struct out *out, const struct profile *profile, const struct threads *threads);
 int write_systrace(struct out *out, const struct profile *profile, struct timeline *timeline);
 
 /* For formats with no escapes: a name on one line, with each of the `reserved` bytes replaced. */

@@ -3,13 +3,16 @@
 #include "common/io/cli.h"
 #include "formats.h"
 
-enum format { FOLDED, CALLGRIND, PPROF, SYSTRACE };
+enum format { FOLDED, CALLGRIND, PPROF, SYSTRACE, GO_CPU };
 
 static int weigh_by_thread(void *threads, const struct row *row, const struct sample *sample,
 			   const struct sample_refs *refs)
 {
+	struct sample_refs by_labels = *refs;
+
 	(void)row;
-	threads_weigh(threads, sample, refs);
+	by_labels.thread = refs->labelled;
+	threads_weigh(threads, sample, &by_labels);
 	return 0;
 }
 
@@ -20,6 +23,8 @@ static int write_format(enum format format, struct out *out, const struct profil
 		write_folded(out, profile);
 	else if (format == CALLGRIND)
 		write_callgrind(out, profile);
+	else if (format == GO_CPU)
+		return write_go_cpu(out, profile, threads);
 	else
 		return format == PPROF ? write_pprof(out, profile, threads)
 				       : write_systrace(out, profile, timeline);
@@ -30,7 +35,7 @@ int main(int argc, char **argv)
 {
 	unsigned format = FOLDED;
 	const struct option_spec options[] = {
-		{ "format", "folded|callgrind|pprof|systrace", "the format (default folded)",
+		{ "format", "folded|callgrind|pprof|systrace|go-cpu", "the format (default folded)",
 		  OPTION_CHOICE, &format },
 		{ 0 },
 	};
@@ -43,15 +48,16 @@ int main(int argc, char **argv)
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct timeline timeline = { "systrace" };
 	struct threads threads = { 0 };
-	const struct load load = { STAGE_SRCANNOT,
-				   .unused = format == CALLGRIND ? BREAKDOWNS & ~(KIND(ROW_BYSPOT) |
-										  KIND(ROW_BYCALL))
-								 : BREAKDOWNS,
-				   .needs_samples = format != CALLGRIND,
-				   .on_sample = format == SYSTRACE ? timeline_take
-						: format == PPROF  ? weigh_by_thread
+	const struct load load = {
+		STAGE_SRCANNOT,
+		.unused = format == CALLGRIND ? BREAKDOWNS & ~(KIND(ROW_BYSPOT) | KIND(ROW_BYCALL))
+					      : BREAKDOWNS,
+		.needs_samples = format != CALLGRIND,
+		.on_sample = format == SYSTRACE                    ? timeline_take
+			     : format == PPROF || format == GO_CPU ? weigh_by_thread
 								   : NULL,
-				   .context = format == SYSTRACE ? (void *)&timeline : &threads };
+		.context = format == SYSTRACE ? (void *)&timeline : &threads
+	};
 	struct out out = out_to_stdout();
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);

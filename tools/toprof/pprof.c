@@ -1,17 +1,21 @@
-/* --format pprof: a gzipped profile.proto, with every event, inlined frames, lines and threads. */
+/* --format pprof and go-cpu: a gzipped profile.proto, with inlined frames, lines and labels. */
 #include <unistd.h>
 #include <zlib.h>
 
 #include "common/cost/own.h"
+#include "common/io/path.h"
+#include "common/stream/eventname.h"
 #include "formats.h"
 
 /* The fields of a Profile. Those of its parts are numbered in the order written. */
-enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, DEFAULT_SAMPLE_TYPE = 14 };
+enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING };
+enum { PERIOD_TYPE = 11, PERIOD, DEFAULT_SAMPLE_TYPE = 14 };
 enum label_type { LABEL_TEXT = 2, LABEL_NUMBER };
 enum { GZIP_WINDOW = 15 + 16, GZIP_MEMORY = 8 };
 
 struct writer {
 	const struct profile *profile;
+	const struct event *go_cpu; /* the one event to write as Go does, or NULL for all */
 	struct callpath path;
 	struct buf whole, part, inner;
 	struct table strings, function_keys;
@@ -26,10 +30,15 @@ static void put_varint(struct buf *to, uint64_t value)
 	buf_char(to, (char)value);
 }
 
-static void put_number(struct buf *to, unsigned field, uint64_t value)
+static void put_bits(struct buf *to, unsigned field, uint64_t value)
 {
 	put_varint(to, field << 3);
-	put_varint(to, value == NONE ? 0 : value);
+	put_varint(to, value);
+}
+
+static void put_number(struct buf *to, unsigned field, uint64_t value)
+{
+	put_bits(to, field, value == NONE ? 0 : value);
 }
 
 static void put_bytes(struct buf *to, unsigned field, struct str bytes)
@@ -53,6 +62,14 @@ static uint64_t string_index(struct writer *writer, const char *text)
 	return table_intern(&writer->strings, valid, strlen(valid));
 }
 
+/* pprof opens it to disassemble, so a copy that was found elsewhere is of more use. */
+static const char *mapping_path(const struct dso *dso)
+{
+	const char *found = dso->bin ? dso->bin->binary : NULL;
+
+	return found && text_is(path_base(found), path_base(dso->path)) ? found : dso->path;
+}
+
 static uint64_t mapping_id(struct writer *writer, const struct dso *dso)
 {
 	uint32_t count = writer->mappings.count,
@@ -60,9 +77,9 @@ static uint64_t mapping_id(struct writer *writer, const struct dso *dso)
 
 	if (index == count) {
 		put_number(&writer->part, 1, index + 1);
-		/* It spans everything, since the addresses are the file's own. */
-		put_number(&writer->part, 3, UINT64_MAX - 1);
-		put_number(&writer->part, 5, string_index(writer, dso->path));
+		/* pprof takes the addresses as the file's own if it spans everything. */
+		put_bits(&writer->part, 3, UINT64_MAX);
+		put_number(&writer->part, 5, string_index(writer, mapping_path(dso)));
 		put_number(&writer->part, 6, string_index(writer, dso->build_id));
 		/* It has functions, files, lines and inlined frames: pprof need not look. */
 		for (unsigned field = 7; field <= 10; field++)
@@ -95,20 +112,66 @@ static void put_location(struct writer *writer, const struct addr *addr)
 	put_message(&writer->whole, LOCATION, &writer->part);
 }
 
-static void put_label(struct writer *writer, const char *key, enum label_type type, uint64_t value)
+static void put_label(struct writer *writer, const char *key, enum label_type type, uint64_t value,
+		      const char *unit)
 {
-	if (value == NONE)
-		return;
 	put_number(&writer->inner, 1, string_index(writer, key));
-	put_number(&writer->inner, type, value);
+	put_bits(&writer->inner, type, value);
+	if (unit)
+		put_number(&writer->inner, 4, string_index(writer, unit));
 	put_message(&writer->part, 3, &writer->inner);
+}
+
+static void put_label_row(struct writer *writer, const struct label *label)
+{
+	const char *value = text_or(label->value, "");
+	struct str digits = str_of(value);
+	bool negative = str_skip(&digits, "-");
+	uint64_t size;
+
+	if (label->unit && str_to_dec(digits, &size))
+		put_label(writer, label->key, LABEL_NUMBER, negative ? -size : size,
+			  text_is(label->unit, PLAIN_NUMBER_UNIT) ? NULL : label->unit);
+	else
+		put_label(writer, label->key, LABEL_TEXT, string_index(writer, value), NULL);
+}
+
+/* pprof counts a sample once for each value of a key, so a label row of that key goes alone. */
+static void put_thread_label(struct writer *writer, const struct thread *row, const char *key,
+			     enum label_type type, uint64_t value)
+{
+	label_each(label, row) if (text_is(label->key, key)) return;
+	if (value != NONE)
+		put_label(writer, key, type, value, NULL);
+}
+
+static void put_labels(struct writer *writer, const struct sampled_thread *thread)
+{
+	const struct thread *row = thread->row;
+
+	put_thread_label(writer, row, "thread", LABEL_TEXT,
+			 row && row->name ? string_index(writer, row->name) : NONE);
+	put_thread_label(writer, row, "pid", LABEL_NUMBER, thread->pid);
+	put_thread_label(writer, row, "tid", LABEL_NUMBER, thread->tid);
+	label_each(label, row) put_label_row(writer, label);
+}
+
+static void put_values(struct writer *writer, const struct weight *weight)
+{
+	if (writer->go_cpu) {
+		put_varint(&writer->inner, weight->amount.count);
+		put_varint(&writer->inner, weight->amount.period);
+	} else {
+		vec_each_ptr(total, &writer->profile->totals)
+			put_varint(&writer->inner,
+				   total->event == weight->event ? weight->amount.period : 0);
+	}
+	put_message(&writer->part, 2, &writer->inner);
 }
 
 static void put_sample(struct writer *writer, const struct weight *weight,
 		       const struct sampled_thread *thread, bool *located)
 {
-	const char *name = thread->row ? thread->row->name : NULL;
-
 	callpath_follow(&writer->path, weight->stack);
 	vec_each_ptr(addr, &writer->path.addrs) {
 		if (!located[addr->key.index])
@@ -118,13 +181,8 @@ static void put_sample(struct writer *writer, const struct weight *weight,
 	vec_each_ptr(addr, &writer->path.addrs)
 		put_varint(&writer->inner, addr->key.index + 1);
 	put_message(&writer->part, 1, &writer->inner);
-	vec_each_ptr(total, &writer->profile->totals)
-		put_varint(&writer->inner,
-			   total->event == weight->event ? weight->amount.period : 0);
-	put_message(&writer->part, 2, &writer->inner);
-	put_label(writer, "thread", LABEL_TEXT, name ? string_index(writer, name) : NONE);
-	put_label(writer, "pid", LABEL_NUMBER, thread->pid);
-	put_label(writer, "tid", LABEL_NUMBER, thread->tid);
+	put_values(writer, weight);
+	put_labels(writer, thread);
 	put_message(&writer->whole, SAMPLE, &writer->part);
 }
 
@@ -142,27 +200,71 @@ static void put_functions(struct writer *writer)
 	}
 }
 
+static void put_type(struct writer *writer, unsigned field, const char *name, const char *unit)
+{
+	put_number(&writer->part, 1, string_index(writer, name));
+	put_number(&writer->part, 2, string_index(writer, unit));
+	put_message(&writer->whole, field, &writer->part);
+}
+
+static const char *unit_of(const struct event *event)
+{
+	if (text_is(event->unit, "bytes"))
+		return event->unit;
+	return text_is(event->unit, "ns") ? "nanoseconds" : "count";
+}
+
+static bool is_go_cpu(const struct event *event)
+{
+	return text_is(event->name, "cpu") && text_is(event->unit, "ns");
+}
+
+/* pprof joins profiles only if their period types agree, even in being absent. */
+static void put_cpu_period(struct writer *writer, const struct event *event)
+{
+	put_type(writer, PERIOD_TYPE, "cpu", "nanoseconds");
+	put_number(&writer->whole, PERIOD, event->interval);
+}
+
+static void put_go_cpu_types(struct writer *writer)
+{
+	put_type(writer, SAMPLE_TYPE, "samples", "count");
+	put_type(writer, SAMPLE_TYPE, "cpu", "nanoseconds");
+	put_cpu_period(writer, writer->go_cpu);
+}
+
+static void put_event_types(struct writer *writer)
+{
+	const struct profile *profile = writer->profile;
+	const struct total *lead = profile_wall(profile);
+
+	vec_each_ptr(total, &profile->totals) {
+		put_type(writer, SAMPLE_TYPE, total->event->name, unit_of(total->event));
+		if (is_go_cpu(total->event)) {
+			put_cpu_period(writer, total->event);
+			lead = lead ? lead : total;
+		}
+	}
+	put_number(&writer->whole, DEFAULT_SAMPLE_TYPE,
+		   string_index(writer, (lead ? lead : profile->totals.at[0])->event->name));
+}
+
 static void put_profile(struct writer *writer, const struct threads *threads)
 {
 	const struct profile *profile = writer->profile;
 	const struct dso *program = main_executable(profile);
-	const struct total *wall = profile_wall(profile);
 	bool *located = xcalloc(profile->addrs.len + 1, sizeof(*located));
 
 	string_index(writer, "");
-	vec_each_ptr(total, &profile->totals) {
-		put_number(&writer->part, 1, string_index(writer, total->event->name));
-		put_number(&writer->part, 2,
-			   string_index(writer, text_is(total->event->unit, "ns") ? "nanoseconds"
-										  : "count"));
-		put_message(&writer->whole, SAMPLE_TYPE, &writer->part);
-	}
-	put_number(&writer->whole, DEFAULT_SAMPLE_TYPE,
-		   string_index(writer, (wall ? wall : profile->totals.at[0])->event->name));
+	if (writer->go_cpu)
+		put_go_cpu_types(writer);
+	else
+		put_event_types(writer);
 	if (program)
 		mapping_id(writer, program);
 	vec_each(sum, &threads->weights)
-		put_sample(writer, &sum->weight, &threads->all.at[sum->thread], located);
+		if (!writer->go_cpu || sum->weight.event == writer->go_cpu)
+			put_sample(writer, &sum->weight, &threads->all.at[sum->thread], located);
 	put_functions(writer);
 	for (uint32_t i = 0; i < table_count(&writer->strings); i++)
 		put_bytes(&writer->whole, STRING, table_key(&writer->strings, i));
@@ -188,9 +290,10 @@ static int put_gzipped(struct out *out, struct str bytes)
 				  : msg_error("zlib cannot pack the profile; select fewer samples");
 }
 
-int write_pprof(struct out *out, const struct profile *profile, const struct threads *threads)
+static int write_events(struct out *out, const struct profile *profile,
+			const struct threads *threads, const struct event *go_cpu)
 {
-	struct writer writer = { profile };
+	struct writer writer = { profile, go_cpu };
 	int rc;
 
 	if (isatty(out->fd))
@@ -208,4 +311,20 @@ int write_pprof(struct out *out, const struct profile *profile, const struct thr
 	vec_release(&writer.functions);
 	numbering_release(&writer.mappings);
 	return rc;
+}
+
+int write_pprof(struct out *out, const struct profile *profile, const struct threads *threads)
+{
+	return write_events(out, profile, threads, NULL);
+}
+
+int write_go_cpu(struct out *out, const struct profile *profile, const struct threads *threads)
+{
+	vec_each_ptr(total, &profile->totals)
+		if (amount_any(total->selected) &&
+		    (eventname_is_clock(total->event->name) || is_go_cpu(total->event)))
+			return write_events(out, profile, threads, total->event);
+	return msg_error("%s: no event is time on a CPU, which go-cpu holds; record with -e "
+			 "cpu-clock, or use --format pprof",
+			 profile->name);
 }

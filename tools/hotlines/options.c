@@ -62,6 +62,7 @@ const struct option_row option_rows[] = {
 	  .programs = TO(PERF), .preset = "dwarf,16384", .last_counts = true },
 	{ { "record-event", "NAME", "sample this event of perf list; may be repeated", OPTION_LIST },
 	  .programs = TO(PERF), .spelling = "-e" },
+	{ { "count", NULL, "count every instruction with valgrind, in place of perf" }, .traits = COUNTS_EXACTLY },
 	{ { "wall", NULL, "record and show the time spent waiting too" }, .programs = TO(PERF_DUMP2TSV), .traits = COUNTS_WAITS },
 
 	{ { "sym-dir", "DIR", "look for binaries anywhere below DIR", OPTION_FOLDERS },

@@ -94,8 +94,12 @@ static int identify(struct request *request, const char *path, enum input_kind *
 	bool exists = stat(path, &info) == 0;
 
 	*kind = is_series(request, path) ? STREAM : NATIVE;
-	if (*kind == STREAM || is_made_by_recording(request, path))
+	if (*kind == STREAM)
 		return 0;
+	if (is_made_by_recording(request, path)) {
+		*kind = request->traits & COUNTS_EXACTLY ? IMPORTED : NATIVE;
+		return 0;
+	}
 	/* Looking into a pipe would use it up: there the reader decides. */
 	if (text_is(path, "-") || S_ISFIFO(info.st_mode))
 		*kind = ANY;

@@ -10,11 +10,14 @@
 
 #include "common/base/msg.h"
 #include "common/proc/program.h"
+#include "count.h"
 #include "keeper.h"
 #include "process.h"
 #include "running.h"
 #include "same_file.h"
 #include "waits.h"
+
+#define OR_COUNT "or count instructions without perf: hotlines --count -- COMMAND"
 
 /* The highest kernel.perf_event_paranoid at which users may record their own programs. */
 enum { PARANOIA_FOR_USERS = 2 };
@@ -32,7 +35,7 @@ static bool is_forbidden(bool user_space_only)
 
 	if (fd >= 0)
 		close(fd);
-	return fd < 0 && (errno == EACCES || errno == EPERM);
+	return fd < 0 && (errno == EACCES || errno == EPERM || errno == ENOSYS);
 }
 
 /* NULL if the program is not known. */
@@ -63,7 +66,8 @@ static void prefer_frame_pointers_for_go(struct request *request, const char *pa
 	binary_close(program);
 }
 
-void record_plan(struct stage *recorder, struct request *request, const struct strings *command)
+static void plan_perf(struct stage *recorder, struct request *request,
+		      const struct strings *command)
 {
 	const char *seconds = request_take(request, "for");
 	struct strings *args = &recorder->args;
@@ -93,6 +97,24 @@ void record_plan(struct stage *recorder, struct request *request, const struct s
 		vec_add(args, *word);
 }
 
+void record_plan(struct stage *recorder, struct request *request, const struct strings *command)
+{
+	if (request_take(request, "count"))
+		count_plan(recorder, request->data, command);
+	else
+		plan_perf(recorder, request, command);
+}
+
+static int check_recorder(const struct request *request)
+{
+	if (request->traits & COUNTS_EXACTLY)
+		return count_check();
+	if (!program_path(PERF))
+		return msg_error(
+			"perf is not on PATH; install it (apt install linux-perf), " OR_COUNT);
+	return 0;
+}
+
 static int check_subject(struct request *request)
 {
 	const char *pids = request_take(request, "attach");
@@ -109,9 +131,7 @@ int record_check(struct request *request)
 {
 	const char *data = request->data;
 
-	if (!program_path(PERF))
-		return msg_error("perf is not on PATH; install it (apt install linux-perf)");
-	if (check_subject(request) < 0)
+	if (check_recorder(request) < 0 || check_subject(request) < 0)
 		return -1;
 	if (text_is(data, "-"))
 		return msg_error("--data -: the recording must be kept in a file; name one");
@@ -134,9 +154,11 @@ static const char *advice_on_refusal(void)
 		level[fread(level, 1, sizeof(level) - 1, file)] = '\0';
 		fclose(file);
 	}
-	if (strtol(level, NULL, 10) > PARANOIA_FOR_USERS && is_forbidden(true))
-		return "allow it with: sudo sysctl kernel.perf_event_paranoid=2";
-	return "see its message above";
+	if (!is_forbidden(true))
+		return "see its message above";
+	if (strtol(level, NULL, 10) > PARANOIA_FOR_USERS)
+		return "allow it with: sudo sysctl kernel.perf_event_paranoid=2, " OR_COUNT;
+	return "perf is not allowed here, as in most containers; allow it, " OR_COUNT;
 }
 
 /* An older recording must never pass for this run's. */
@@ -154,7 +176,7 @@ int record_run(const struct stage *recorder, struct request *request, const char
 	struct running running = { 0 };
 	struct stat before = { 0 };
 	const char *ending;
-	bool interrupted;
+	bool counts = request->traits & COUNTS_EXACTLY, interrupted;
 	int status;
 
 	stat(request->data, &before);
@@ -164,8 +186,9 @@ int record_run(const struct stage *recorder, struct request *request, const char
 	interrupted |= status == SIGNALLED + SIGINT;
 	ending = interrupted ? "was interrupted" : intern_printf("ended with status %d", status);
 	if (!is_written_since(request->data, &before) && !(name && interrupted))
-		return msg_error("perf record wrote nothing %s %s; %s", name ? "for" : "to",
-				 text_or(name, request->data), advice_on_refusal());
+		return msg_error("%s wrote nothing %s %s; %s", counts ? "valgrind" : "perf record",
+				 name ? "for" : "to", text_or(name, request->data),
+				 counts ? "see its message above" : advice_on_refusal());
 	if ((request->traits & COUNTS_WAITS) && waits_filled(request->data)) {
 		if (name || (request->traits & GATES))
 			return msg_error("%s", waits_advice());

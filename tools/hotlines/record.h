@@ -1,4 +1,4 @@
-/* Recording a command or a running process with perf. */
+/* Recording a command or a running process with perf, or counting a command. */
 #pragma once
 
 #include "plan.h"

@@ -152,14 +152,16 @@ static void choose_inputs(struct request *request)
 	request->records = request->command.len || attaches || request->compared[OLD];
 	if (request->inputs.len)
 		return;
-	request->data = as_operand(text_or(request_take(request, "data"), "perf.data"));
+	request->data = as_operand(text_or(request_take(request, "data"),
+					   find(request, "count") ? "callgrind.out" : "perf.data"));
 	vec_add(&request->inputs, request->data);
 }
 
 static void choose_runs(struct request *request)
 {
 	const struct given *given = find(request, "runs");
-	const char *count = text_or(request_take(request, "runs"), DEFAULT_RUNS);
+	const char *count =
+		text_or(request_take(request, "runs"), find(request, "count") ? "1" : DEFAULT_RUNS);
 
 	if (!given && !request->compared[OLD])
 		return;
@@ -197,6 +199,10 @@ static void gather_traits(struct request *request)
 	    find(request, "for"))
 		cli_usage_error("a gate under --wall judges how long the program took, which --for "
 				"fixes; record a command, or pick the work with --focus");
+	if ((request->traits & COUNTS_EXACTLY) &&
+	    (find(request, "attach") || find(request, "wall")))
+		cli_usage_error("--count starts a command and counts its instructions, so it takes "
+				"neither --attach nor --wall");
 	if (request->traits & NEEDS_LOOPS)
 		request->traits &= ~(unsigned)SUMMARIZES;
 	/* Folding spares every stage from copying single samples. */
@@ -272,7 +278,10 @@ static void warn_unused(const struct request *request, const struct given *given
 
 	if (given->is_replaced)
 		msg_warn("--%s is ignored: only the last --%s counts; give one", words, name);
-	else if (given->row->programs == TO(PERF) || text_is(name, "data"))
+	else if (given->row->programs == TO(PERF) && request->records)
+		msg_warn("--%s is ignored: --count takes no samples; leave it out", words);
+	else if (given->row->programs == TO(PERF) || text_is(name, "data") ||
+		 text_is(name, "count"))
 		msg_warn("--%s is ignored: nothing is being recorded; leave it out", words);
 	else
 		msg_warn("--%s is ignored: it has no effect on %s as %s; leave it out", words,

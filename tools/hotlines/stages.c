@@ -5,6 +5,7 @@
 
 static const char *const names[] = {
 	[PERF] = "perf",
+	[SHELL] = "sh",
 	[PERF_DUMP2TSV] = "perf-dump2tsv",
 	[JSPROF2TSV] = "jsprof2tsv",
 	[PROF2TSV] = "prof2tsv",
@@ -71,7 +72,7 @@ const char *program_name(enum program program)
 
 const char *program_path(enum program program)
 {
-	if (program == PERF)
+	if (program == PERF || program == SHELL)
 		return program_find(names[program]);
 	return path_join(path_folder(text_or(path_real("/proc/self/exe"), ".")), names[program]);
 }

@@ -6,6 +6,7 @@
 enum program {
 	NO_PROGRAM,
 	PERF,
+	SHELL,
 	PERF_DUMP2TSV,
 	JSPROF2TSV,
 	PROF2TSV,
@@ -45,6 +46,7 @@ enum trait {
 	COUNTS_WAITS = 1 << 14,
 	NEEDS_LOOPS = 1 << 15,
 	NEEDS_REMARKS = 1 << 16,
+	COUNTS_EXACTLY = 1 << 17,
 };
 
 struct format {

@@ -17,36 +17,46 @@ static uint32_t *slot_of(const struct stack_tree *tree, struct stack_node wanted
 }
 
 /* Keeps the table at most half full. */
-static void make_room(struct stack_tree *tree, size_t more)
+static void make_room(struct stack_tree *tree)
 {
-	size_t slots = tree->slots ? tree->mask + 1 : FIRST_SLOTS;
+	size_t slots = tree->slots ? 2 * (tree->mask + 1) : FIRST_SLOTS;
 
-	if (tree->slots && 2 * (tree->nodes.len + more) <= slots)
+	if (tree->slots && 2 * tree->hashed < tree->mask)
 		return;
-	while (2 * (tree->nodes.len + more) > slots)
-		slots *= 2;
 	free(tree->slots);
 	tree->slots = xcalloc(slots, sizeof(*tree->slots));
 	tree->mask = slots - 1;
 	for (uint32_t i = 0; i < tree->nodes.len; i++)
-		*slot_of(tree, tree->nodes.at[i]) = i + 1;
+		if (tree->nodes.at[i].parent + 1 != i)
+			*slot_of(tree, tree->nodes.at[i]) = i + 1;
+}
+
+/* Most nodes were added straight after their parents. Those are found there, without hashing. */
+static uint32_t child_of(struct stack_tree *tree, struct stack_node wanted)
+{
+	uint32_t next = wanted.parent + 1, *slot;
+
+	if (next == tree->nodes.len)
+		vec_add(&tree->nodes, wanted);
+	if (tree->nodes.at[next].parent == wanted.parent &&
+	    tree->nodes.at[next].addr == wanted.addr)
+		return next;
+	make_room(tree);
+	slot = slot_of(tree, wanted);
+	if (!*slot) {
+		vec_add(&tree->nodes, wanted);
+		*slot = (uint32_t)tree->nodes.len;
+		tree->hashed++;
+	}
+	return *slot - 1;
 }
 
 uint32_t stack_tree_add(struct stack_tree *tree, const uint32_t *addrs, size_t count)
 {
 	uint32_t parent = NO_INDEX;
 
-	make_room(tree, count);
-	while (count--) {
-		const struct stack_node node = { parent, addrs[count] };
-		uint32_t *slot = slot_of(tree, node);
-
-		if (!*slot) {
-			vec_add(&tree->nodes, node);
-			*slot = (uint32_t)tree->nodes.len;
-		}
-		parent = *slot - 1;
-	}
+	while (count--)
+		parent = child_of(tree, (struct stack_node){ parent, addrs[count] });
 	return parent;
 }
 

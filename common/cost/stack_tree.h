@@ -13,7 +13,7 @@ struct stack_node {
 struct stack_tree {
 	VEC(struct stack_node) nodes;
 	uint32_t *slots; /* a hash table of node indexes + 1; the keys are the nodes themselves */
-	size_t mask;
+	size_t mask, hashed;
 };
 
 /* The leaf's node for a stack of addr indexes, leaf first. Its nodes are added if they are new. */

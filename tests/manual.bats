@@ -223,6 +223,7 @@ example() {
 		cp run.tsv given
 		case $page in
 		hotlines.1 | jsprof2tsv.1 | json2trace.1) continue ;;
+		prof2tsv.1) continue ;; # they need Go and py-spy, whose own test files run them
 		symbatch.1) rm given/run.tsv ;;
 		esac
 		example "$page"

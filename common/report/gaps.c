@@ -222,6 +222,8 @@ const char *gaps_coverage(const struct profile *profile, const struct total *tot
 	share = percent(sum.affected, total->selected.period);
 	if (share < GAP_NOTED_MIN)
 		return "";
+	if (causes == 1 && sum.largest->reason == REASON_NO_LINE)
+		return intern_printf("%.1f%% is in your code but on no line", share);
 	return intern_printf("your source cannot be shown for %s%.1f%%",
 			     causes > 1 && share < 100 ? "at least " : "", share);
 }

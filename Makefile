@@ -7,7 +7,7 @@ CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 OWN_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DHOTLINES_VERSION='"$(VERSION)"' -I. -I$(BUILD)/gen
 # --as-needed leaves each tool with only the libraries that it calls. libiberty demangles; libmd has MD5.
-LIBS = -Wl,--as-needed -ldw -lelf -lzstd -llzma -lz -ljansson -lyaml -liberty -lmd -lm
+LIBS = -Wl,--as-needed -ldw -lelf -lzstd -llzma -lz -ljansson -lyaml -lprotobuf-c -liberty -lmd -lm
 
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 SCRIPTS = hiperf-annotate json2trace
@@ -42,6 +42,7 @@ clean:
 	rm -rf $(BUILD)
 
 -include tools/tohtml/embed.mk
+-include tools/prof2tsv/proto.mk
 -include scripts/packaging/install.mk
 -include tests/tests.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

@@ -92,13 +92,14 @@ lint-man:
 	@mandoc -Tlint -Wwarning $(wildcard man/*) </dev/null
 
 lint-musl lint-warnings lint-tidy/tools/tohtml/main.c: $(PAGE_HEADER)
+lint-musl lint-warnings $(filter lint-tidy/tools/prof2tsv/%,$(TIDY_TARGETS)): $(PPROF_HEADER)
 
 lint-warnings:
 	@$(CC) $(OWN_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(LINT_C) tests/bench/peak.c
 
 # musl-gcc sees no headers but musl's. It is lent those of the kernel and the libraries, not glibc's.
 LENT_HEADERS = linux asm-generic $(shell $(CC) -print-multiarch)/asm elfutils libiberty dwarf.h gelf.h \
-	libelf.h jansson.h jansson_config.h lzma lzma.h md5.h yaml.h zlib.h zconf.h zstd.h zstd_errors.h
+	libelf.h jansson.h jansson_config.h lzma lzma.h md5.h protobuf-c yaml.h zlib.h zconf.h zstd.h zstd_errors.h
 
 lint-musl:
 	@mkdir -p $(BUILD)/musl

@@ -14,8 +14,23 @@ const char *units_count(uint64_t count, const char *noun)
 	return intern_printf("%s %s%s", units_number(count), noun, count == 1 ? "" : "s");
 }
 
+/* Three digits, in powers of 1000. */
+static const char *in_bytes(uint64_t bytes)
+{
+	const char *prefix = "kMGTPE";
+	double size = (double)bytes / 1000;
+
+	if (bytes < 1000)
+		return intern_printf("%u B", (unsigned)bytes);
+	for (; size >= 999.5; size /= 1000)
+		prefix++;
+	return intern_printf("%.*f %cB", size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2, size, *prefix);
+}
+
 const char *units_amount(const struct event *event, uint64_t period)
 {
+	if (text_is(event->unit, "bytes"))
+		return in_bytes(period);
 	if (!text_is(event->unit, "ns"))
 		return units_number(period);
 	if (period >= 999500000)

@@ -186,6 +186,9 @@ static inline bool dso_names_time(const struct dso *dso)
 	return text_is(dso->path, WAITING_NAME) || text_is(dso->path, UNRECORDED_NAME);
 }
 
+/* As the size of a named frame: its `printed` is the file offset of its instruction. */
+enum { SYM_AT_FILE_OFFSET = 1 };
+
 struct sym {
 	const struct dso *dso;
 	uint64_t start, size;

@@ -4,8 +4,9 @@
 #include "common/base/str.h"
 
 typedef int tool_main(int argc, char **argv);
-tool_main perf_dump2tsv_main, jsprof2tsv_main, addrcollect_main, periodagg_main, totext_main,
-	tojson_main, toprof_main, tohtml_main, symbatch_main, srcannot_main, perioddiff_main;
+tool_main perf_dump2tsv_main, jsprof2tsv_main, prof2tsv_main, addrcollect_main, periodagg_main,
+	totext_main, tojson_main, toprof_main, tohtml_main, symbatch_main, srcannot_main,
+	perioddiff_main;
 
 #define SAME_INPUT ""
 

@@ -4,12 +4,14 @@
 #include "common/io/progress.h"
 #include "common/stream/stream.h"
 #include "folded.h"
+#include "pprof.h"
 
 /* Each writes a whole stream. It returns 0, or -1 after a message. */
 static const struct reader {
 	enum profile_format format;
 	int (*convert)(struct profile_file *file, struct out *out);
 } readers[] = {
+	{ FORMAT_PPROF, pprof_convert },
 	{ FORMAT_CALLGRIND, callgrind_read },
 	{ FORMAT_FOLDED, folded_convert },
 	/* Its reader can say which line is amiss. */

@@ -105,13 +105,13 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 
 /* The text's own chain of names stands in for a symbolizer's. */
 static void add_named(struct batch *batch, const struct job *job, struct loc loc,
-		      const struct keyed *keyed)
+		      const struct keyed *keyed, uint64_t entry)
 {
 	for (; loc.depth < keyed->syms.len; loc.depth++) {
 		struct func func = { .dso = loc.addr->dso,
 				     .name = demangle(keyed->syms.at[loc.depth]->name),
 				     .line = NONE,
-				     .entry = NONE,
+				     .entry = loc.depth + 1 == keyed->syms.len ? entry : NONE,
 				     .column = NONE };
 
 		loc.reason = reason_for_no_chain(job, func.name);
@@ -138,12 +138,17 @@ void answers_add(struct batch *batch, struct job *job, struct addr *addr)
 		func.entry = NONE;
 	loc.calls = direct_callee(&job->image, loc.vaddr);
 	loc.framing = cfi_framing(&job->cfi, loc.vaddr);
+	if (named_has_file_offset(keyed_find(job, addr))) {
+		add_named(batch, job, loc, keyed_find(job, addr),
+			  loc.vaddr == NONE ? NONE : func.entry);
+		return;
+	}
 	if (has_debug_info(chain) || (chain.len && has_debug_info(entry))) {
 		add_chain(batch, loc, chain, named ? &symbol : NULL, entry);
 		return;
 	}
 	if (keyed_find(job, addr)) {
-		add_named(batch, job, loc, keyed_find(job, addr));
+		add_named(batch, job, loc, keyed_find(job, addr), NONE);
 		return;
 	}
 	func.name = demangle(named ? symbol.name : NULL);

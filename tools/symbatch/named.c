@@ -53,6 +53,34 @@ static void index_symbols(struct page_index *index, const struct binary *binary)
 	}
 }
 
+bool named_has_file_offset(const struct keyed *keyed)
+{
+	return keyed && keyed->syms.at[0]->size == SYM_AT_FILE_OFFSET &&
+	       keyed->syms.at[0]->offset == NONE;
+}
+
+/* Go's profiles leave out the type arguments of a symbol, and the suffix of one in assembly. */
+static struct str go_stem(const char *name)
+{
+	struct str whole = str_of(name), stem = str_cut(&whole, '[');
+
+	str_chop(&stem, ".abi0");
+	return stem;
+}
+
+static uint64_t resolve_file_offset(const struct image *image, const struct sym *sym)
+{
+	struct symbol symbol;
+	uint64_t vaddr;
+
+	if (!binary_vaddr(image->files.code, sym->printed, &vaddr) ||
+	    !image_symbol(image, NONE, vaddr, &symbol))
+		return NONE;
+	return has_name(&symbol, sym->name) || str_equal(go_stem(symbol.name), go_stem(sym->name))
+		       ? vaddr
+		       : NONE;
+}
+
 void named_resolve(struct job *job)
 {
 	const struct binary *binary = image_lines(&job->image);
@@ -65,11 +93,14 @@ void named_resolve(struct job *job)
 	index_symbols(index, binary);
 	vec_each(keyed, &job->keyed) {
 		const struct sym *sym = *vec_last(&keyed->syms);
+		bool by_file_offset = named_has_file_offset(keyed) && job->image.files.code;
 
-		if (!sym->name || sym->offset == NONE || sym->printed == NONE ||
-		    strstr(sym->name, "@plt") || text_is(sym->name, "_init"))
+		if (!sym->name || (sym->offset == NONE && !by_file_offset) ||
+		    sym->printed == NONE || strstr(sym->name, "@plt") ||
+		    text_is(sym->name, "_init"))
 			continue;
-		keyed->vaddr = resolve(index, sym);
+		keyed->vaddr = by_file_offset ? resolve_file_offset(&job->image, sym)
+					      : resolve(index, sym);
 		misfits += keyed->vaddr == NONE;
 		tried++;
 	}

@@ -10,3 +10,5 @@
 void named_resolve(struct job *job);
 /* Places the loc and its function as far as the sym row does, which takes no binary. */
 void named_place(const struct sym *sym, struct loc *loc, struct func *func);
+/* True if the profile gives both the frame's lines and its instruction. `keyed` may be NULL. */
+bool named_has_file_offset(const struct keyed *keyed);

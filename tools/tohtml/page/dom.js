@@ -37,8 +37,16 @@ export function percent(part, whole) {
 	return share > 0 && share < 0.05 ? '<0.1%' : `${share.toFixed(1)}%`;
 }
 
+/** Three digits, in powers of 1000. @param {number} bytes */
+function inBytes(bytes) {
+	const rounded = Number(bytes.toPrecision(3)), power = Math.floor((String(Math.abs(rounded)).length - 1) / 3);
+	return Math.abs(bytes) < 1000 ? `${Math.round(bytes)} B` : `${(rounded / 1000 ** power).toPrecision(3)} ${' kMGTPE'[power]}B`;
+}
+
 /** @param {number} period @param {string} unit */
 export function amount(period, unit = '') {
+	if (unit === 'bytes')
+		return inBytes(period);
 	// toLocaleString would spend 40 ms on loading its tables.
 	if (unit !== 'ns')
 		return `${String(period).replace(/\B(?=(\d{3})+$)/g, ',')} ${unit}`.trim();

@@ -63,3 +63,8 @@ setup() {
 			awk '$3 ~ /^[0-9a-f]+:$/ { sum += $1 } END { printf "%.0f\n", sum }' | rows_are "$OURS"
 	done
 }
+
+@test "an export that is read back gives the same line costs" {
+	toprof --format pprof "$SHARED/run.tsv" >out.pb.gz
+	hotlines --format tsv out.pb.gz | pick byline 2,9,10,3,5 | same_rows <(pick byline 2,9,10,3,5 "$SHARED/run.tsv") -
+}

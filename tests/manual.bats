@@ -243,7 +243,7 @@ example() {
 @test "the examples for JavaScript" {
 	need node
 	mkdir given
-	echo 'for (const end = Date.now() + 100; Date.now() < end; );' >given/app.js
+	echo 'for (const end = Date.now() + 100; Date.now() < end; ); globalThis.kept = Array.from({ length: 2e5 }, () => ({}));' >given/app.js
 	example jsprof2tsv.1
 	grep 'app\.js:1' work/printed
 	cp work/*.cpuprofile given/profile.json

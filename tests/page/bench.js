@@ -31,7 +31,7 @@ async function timeClick(selector) {
 	if (!target)
 		return NaN;
 	const navigates = target.closest('#timeline') || (target.href && target.href !== location.href);
-	const drawn = navigates && new Promise(done => addEventListener('hashchange', done, { once: true }));
+	const drawn = navigates && new Promise(done => addEventListener('popstate', done, { once: true }));
 	if (target.role === 'slider')
 		target.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowLeft' }));
 	else

@@ -29,12 +29,8 @@ function focusNextThread() {
 }
 
 function focusSearch() {
-	if (document.getElementById('search')) {
-		byId('search').focus();
-		return;
-	}
-	addEventListener('hashchange', () => byId('search').focus(), { once: true });
 	go({ view: '' });
+	byId('search').focus();
 }
 
 /** Of the innermost open function, or in the overview the hottest of all. */

@@ -8,7 +8,8 @@ import { onKey } from './keys.js';
 import { listFunction } from './listing.js';
 import { Model } from './model.js';
 import { overview, rankings } from './overview.js';
-import { currentPath, go, param, viewLink } from './route.js';
+import { follow } from './position.js';
+import { currentPath, go, param, record, viewLink } from './route.js';
 import { currentScene } from './scene.js';
 import { leaveOutIdleAtFirst } from './selection.js';
 import { sourceView } from './source.js';
@@ -91,37 +92,23 @@ function drawDiff(diff) {
 	return diffView(diff, diff.totals.find(({ event }) => event === param('event')) ?? diff.totals[0]);
 }
 
-/** Scrolls to what the address points at. @param {boolean} isNewView */
-function revealTarget(isNewView) {
-	const target = document.querySelector('.marked') ?? [...document.querySelectorAll('[aria-expanded="true"]')].pop();
-	if (isNewView)
-		scrollTo(0, 0);
-	if (target && isNewView)
-		target.scrollIntoView({ block: 'center' });
-	document.querySelector('.split')?.dispatchEvent(new Event('shown'));
-}
-
-/** @param {() => HTMLElement} draw */
-function follow(draw) {
-	let shown = '';
-	const redraw = () => {
-		const focused = document.activeElement?.id, place = `${param('view')} ${param('path')} ${param('from')}`;
-		byId('view').replaceChildren(draw());
-		revealTarget(place !== shown);
-		shown = place;
-		if (focused)
-			document.getElementById(focused)?.focus();
-	};
-	addEventListener('hashchange', redraw);
-	redraw();
-}
-
+/** The theme is no step: once chosen, it stays through Back. */
 function setUpTheme() {
 	const { dataset } = document.documentElement, system = matchMedia('(prefers-color-scheme: dark)');
-	const followSystem = () => { dataset.theme = system.matches ? 'dark' : 'light'; };
-	system.addEventListener('change', followSystem);
-	followSystem();
-	byId('theme').onclick = () => { dataset.theme = dataset.theme === 'dark' ? 'light' : 'dark'; };
+	let chosen = '';
+	const apply = () => {
+		if (chosen && chosen !== param('theme'))
+			record({ theme: chosen });
+		chosen = ['light', 'dark'].includes(param('theme')) ? param('theme') : '';
+		dataset.theme = chosen || (system.matches ? 'dark' : 'light');
+	};
+	system.addEventListener('change', apply);
+	addEventListener('popstate', apply);
+	apply();
+	byId('theme').onclick = () => {
+		chosen = dataset.theme === 'dark' ? 'light' : 'dark';
+		apply();
+	};
 }
 
 /** @param {ProfileData | DiffData} data */

@@ -5,14 +5,24 @@ import { link } from './dom.js';
 /** @import { Step } from './costs.js' */
 /** @typedef {Record<string, string | number>} Changes  An empty value removes the parameter. */
 
+/** Where the reader is within a function. A link to another function sets them all; the other parameters carry over. */
+const NO_PLACE = { view: '', path: '', from: '', line: '', insn: '', copy: '', loop: '', open: '' };
+
+/** Browsers limit how often the address may change, so while a key repeats, changes wait here. @type {?string} */
+let heldBack = null;
+
+function currentParams() {
+	return new URLSearchParams((heldBack ?? location.hash).slice(1));
+}
+
 /** @param {string} name */
 export function param(name) {
-	return new URLSearchParams(location.hash.slice(1)).get(name) ?? '';
+	return currentParams().get(name) ?? '';
 }
 
 /** @param {Changes} changes */
-export function hrefWith(changes) {
-	const params = new URLSearchParams(location.hash.slice(1));
+function changed(changes) {
+	const params = currentParams();
 	for (const [name, value] of Object.entries(changes)) {
 		if (value === '')
 			params.delete(name);
@@ -22,9 +32,19 @@ export function hrefWith(changes) {
 	return `#${params}`;
 }
 
-/** @param {Changes} changes */
+/** A move to another place drops the scroll position, so that the new place is brought into sight. @param {Changes} changes */
+export function hrefWith(changes) {
+	const moves = Object.keys(NO_PLACE).some(name => name in changes && String(changes[name]) !== param(name));
+	return changed(moves ? { scroll: '', ...changes } : changes);
+}
+
+/** Draws another view, as a step that Back undoes. @param {Changes} changes */
 export function go(changes) {
-	location.hash = hrefWith(changes);
+	holdBack(false);
+	if (hrefWith(changes) === changed({}))
+		return;
+	history.pushState(null, '', hrefWith(changes));
+	dispatchEvent(new PopStateEvent('popstate'));
 }
 
 /** A link that keeps the rest of the address, even as `record` changes it. @param {Changes} changes @param {string} text */
@@ -34,11 +54,36 @@ export function viewLink(changes, text, title = '') {
 	return anchor;
 }
 
-/** Records what the view has already done. @param {Changes} changes */
+/** Brings a link made by `viewLink` or `pathHref` up to date with what was recorded since. @param {HTMLAnchorElement} anchor */
+export function refreshLink(anchor) {
+	const target = new URLSearchParams(anchor.hash.slice(1));
+	if (anchor.dataset.changes)
+		anchor.href = hrefWith(JSON.parse(anchor.dataset.changes));
+	else if (target.has('view'))
+		anchor.href = hrefWith(Object.fromEntries(Object.keys(NO_PLACE).map(name => [name, target.get(name) ?? ''])));
+}
+
+/** Records what the view has already done; if `isStep`, Back undoes it. @param {Changes} changes */
 export function record(changes, isStep = false) {
-	history[isStep ? 'pushState' : 'replaceState'](null, '', hrefWith(changes));
-	for (const anchor of document.querySelectorAll('a[data-changes]'))
-		anchor.setAttribute('href', hrefWith(JSON.parse(anchor.getAttribute('data-changes') ?? '')));
+	if (heldBack !== null && !isStep) {
+		heldBack = changed(changes);
+		return;
+	}
+	holdBack(false);
+	history[isStep ? 'pushState' : 'replaceState'](history.state, '', changed(changes));
+}
+
+/** @param {?object} mark  Comes back as `history.state`. */
+export function recordFocus(mark) {
+	if (heldBack === null && JSON.stringify(mark) !== JSON.stringify(history.state))
+		history.replaceState(mark, '');
+}
+
+/** @param {boolean} isHeld */
+export function holdBack(isHeld) {
+	if (!isHeld && heldBack !== null)
+		history.replaceState(history.state, '', heldBack);
+	heldBack = isHeld ? heldBack ?? location.hash : null;
 }
 
 /** As FUNC_LINE-FUNC_LINE-FUNC, by id. @param {Step[]} path */
@@ -60,7 +105,12 @@ export function currentPath(model) {
 	return path;
 }
 
+/** @param {Step[]} path @param {Changes} more @returns {Changes} */
+export function placeAt(path, more = {}) {
+	return { ...NO_PLACE, view: 'source', path: encodePath(path), ...more };
+}
+
 /** @param {Step[]} path @param {Changes} more */
 export function pathHref(path, more = {}) {
-	return hrefWith({ view: 'source', path: encodePath(path), from: '', line: '', copy: '', loop: '', ...more });
+	return hrefWith(placeAt(path, more));
 }

@@ -40,16 +40,19 @@ static uint32_t call_subject(struct subjects *subjects, uint32_t spot, const str
 
 uint32_t subjects_call(struct subjects *subjects, uint32_t caller, uint32_t callee)
 {
-	const struct address_subjects *from = &subjects->of_addr.at[caller];
-	const struct loc *to = subjects->of_addr.at[callee].outer;
+	struct address_subjects *from = &subjects->of_addr.at[caller];
+	const struct address_subjects *to = &subjects->of_addr.at[callee];
 	uint32_t index;
 
-	if (!from->inner || !to)
+	if (!from->inner || !to->inner)
 		return NO_INDEX;
-	index = numbering_intern(&subjects->call_keys, pair_key(from->spot, to->func->key.index));
+	if (from->last_callee == to->holder)
+		return from->last_call;
+	index = numbering_intern(&subjects->call_keys, pair_key(from->spot, to->holder));
 	if (index == subjects->calls.len)
-		vec_add(&subjects->calls, call_subject(subjects, from->spot, to, false));
-	return subjects->calls.at[index];
+		vec_add(&subjects->calls, call_subject(subjects, from->spot, to->outer, false));
+	from->last_callee = to->holder;
+	return from->last_call = subjects->calls.at[index];
 }
 
 /* One level of the inline chain, with the inlined call that led to it. */
@@ -76,6 +79,8 @@ static struct address_subjects list_address(struct subjects *subjects, const str
 	struct address_subjects of = { .first = (uint32_t)subjects->lists.len,
 				       .own_line = NO_INDEX,
 				       .spot = spot_subject(subjects, inner),
+				       .holder = loc_outermost(inner)->func->key.index,
+				       .last_callee = NO_INDEX,
 				       .inner = inner,
 				       .outer = loc_outermost(inner) };
 

@@ -19,6 +19,9 @@ struct address_subjects {
 	uint32_t self_count; /* these first ones are its innermost position's */
 	uint32_t own_line;   /* the byown subject of its innermost own line, or NO_INDEX */
 	uint32_t spot;       /* the byspot subject of its innermost position */
+	uint32_t holder;     /* the index of the function that holds it */
+	/* Most addresses only ever call one function: the last, and the subject for that call. */
+	uint32_t last_callee, last_call;
 	const struct loc *inner, *outer; /* NULL if --dso leaves the address out */
 };
 

@@ -9,17 +9,59 @@ struct branch {
 	uint32_t first_child, next_sibling; /* indexes + 1, of those that have any */
 };
 
+struct passage {
+	struct amount total;
+	uint32_t depth; /* how often the path to the current node holds the subject */
+};
+
 struct walk {
 	struct tally *tally;
-	struct branch *branches; /* by node index + 1; the first stands above all roots */
-	VEC(uint32_t) depths;    /* by subject: how often the path to the current node holds it */
-	VEC(uint32_t) calls;     /* along that path */
+	struct branch *branches;      /* by node index + 1; the first stands above all roots */
+	VEC(struct passage) passages; /* by subject */
+	VEC(uint32_t) calls;          /* along that path */
 };
+
+/* For each subject, on how many addresses' lists it stands. The caller frees them. */
+static uint32_t *count_uses(const struct subjects *subjects)
+{
+	uint32_t *uses = xcalloc(subjects->all.len, sizeof(*uses));
+
+	vec_each(subject, &subjects->lists)
+		uses[*subject]++;
+	return uses;
+}
+
+/* The subjects that only one address has all get the same total, so one is walked for all. */
+static void choose_walked(struct tally *tally)
+{
+	const struct subjects *subjects = &tally->subjects;
+	uint32_t *uses = count_uses(subjects);
+
+	tally->walked_from = xcalloc(subjects->of_addr.len + 1, sizeof(*tally->walked_from));
+	for (uint32_t i = 0; i < subjects->all.len; i++)
+		vec_add(&tally->stand_ins, i);
+	vec_each(of, &subjects->of_addr) {
+		uint32_t stand_in = NO_INDEX;
+
+		for (uint32_t i = 0; i < of->count; i++) {
+			uint32_t subject = subjects->lists.at[of->first + i];
+
+			if (uses[subject] == 1)
+				tally->stand_ins.at[subject] = stand_in =
+					stand_in == NO_INDEX ? subject : stand_in;
+			if (tally->stand_ins.at[subject] == subject)
+				vec_add(&tally->walked, subject);
+		}
+		tally->walked_from[of - subjects->of_addr.at + 1] = (uint32_t)tally->walked.len;
+	}
+	free(uses);
+}
 
 void tally_open(struct tally *tally, const struct profile *profile)
 {
 	*tally = (struct tally){ profile };
 	subjects_list(&tally->subjects, profile);
+	choose_walked(tally);
 }
 
 /* The subject for the call that reached a node, or NO_INDEX. */
@@ -108,35 +150,37 @@ static void link_branches(struct branch *branches, const struct stack_tree *tree
 
 static inline void enter_subject(struct walk *walk, uint32_t subject, struct amount amount)
 {
-	if (!walk->depths.at[subject]++)
-		amount_add(&walk->tally->sums.at[subject].total, amount);
+	struct passage *passage = &walk->passages.at[subject];
+
+	if (!passage->depth++)
+		amount_add(&passage->total, amount);
 }
 
 static void enter(struct walk *walk, const struct stack_node *node, struct amount amount)
 {
-	const struct subjects *subjects = &walk->tally->subjects;
-	const struct address_subjects *of = &subjects->of_addr.at[node->addr];
+	const struct tally *tally = walk->tally;
 	uint32_t call = call_into(walk->tally, node);
 
-	if (walk->depths.len < subjects->all.len)
-		vec_extend(&walk->depths, subjects->all.len);
+	if (walk->passages.len < tally->subjects.all.len)
+		vec_extend(&walk->passages, tally->subjects.all.len);
 	vec_add(&walk->calls, call);
 	if (call != NO_INDEX)
 		enter_subject(walk, call, amount);
-	for (uint32_t i = 0; i < of->count; i++)
-		enter_subject(walk, subjects->lists.at[of->first + i], amount);
+	for (uint32_t i = tally->walked_from[node->addr]; i < tally->walked_from[node->addr + 1];
+	     i++)
+		enter_subject(walk, tally->walked.at[i], amount);
 }
 
 static void leave(struct walk *walk, const struct stack_node *node)
 {
-	const struct subjects *subjects = &walk->tally->subjects;
-	const struct address_subjects *of = &subjects->of_addr.at[node->addr];
+	const struct tally *tally = walk->tally;
 	uint32_t call = walk->calls.at[--walk->calls.len];
 
 	if (call != NO_INDEX)
-		walk->depths.at[call]--;
-	for (uint32_t i = 0; i < of->count; i++)
-		walk->depths.at[subjects->lists.at[of->first + i]]--;
+		walk->passages.at[call].depth--;
+	for (uint32_t i = tally->walked_from[node->addr]; i < tally->walked_from[node->addr + 1];
+	     i++)
+		walk->passages.at[tally->walked.at[i]].depth--;
 }
 
 static void count_totals(struct walk *walk)
@@ -166,12 +210,19 @@ void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event 
 	count_leaves(&walk, zoom);
 	link_branches(walk.branches, tree);
 	count_totals(&walk);
-	/* [other] and "no own line" are on no node. */
-	for (size_t i = 0; i < tally->sums.len; i++)
+	vec_extend(&walk.passages, tally->sums.len);
+	for (size_t i = 0; i < tally->sums.len; i++) {
+		/* [other] and "no own line" are on no node. */
 		if (!tally->subjects.all.at[i].loc)
 			tally->sums.at[i].total = tally->sums.at[i].self;
+		else
+			tally->sums.at[i].total =
+				walk.passages
+					.at[i < tally->stand_ins.len ? tally->stand_ins.at[i] : i]
+					.total;
+	}
 	free(walk.branches);
-	vec_release(&walk.depths);
+	vec_release(&walk.passages);
 	vec_release(&walk.calls);
 }
 
@@ -179,4 +230,7 @@ void tally_release(struct tally *tally)
 {
 	subjects_release(&tally->subjects);
 	vec_release(&tally->sums);
+	vec_release(&tally->walked);
+	vec_release(&tally->stand_ins);
+	free(tally->walked_from);
 }

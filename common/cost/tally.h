@@ -9,6 +9,10 @@
 struct tally {
 	const struct profile *profile;
 	struct subjects subjects;
+	/* The subjects that the walk counts for each address, from walked_from[address] on. */
+	VEC(uint32_t) walked;
+	uint32_t *walked_from;
+	VEC(uint32_t) stand_ins;   /* by subject: the one that is counted for it */
 	const struct event *event; /* of the sums */
 	VEC(struct sum) sums;      /* by subject index */
 };

@@ -3,11 +3,18 @@
 
 #include "common/cost/profile.h"
 
+/* The addresses of one DSO that samples have spelled, each with its addr row in the output. */
+struct known_addrs {
+	struct numbering addresses;
+	VEC(uint32_t) indexes;
+};
+
 struct incoming {
 	struct profile rows;
 	struct row_list merged[ROW_KINDS];
-	VEC(uint32_t) stack_ids;      /* in the output, by index; they have no struct there */
-	struct table spelled;         /* stacks as the reader spelled them */
-	VEC(uint32_t) spelled_stacks; /* the id of each */
+	VEC(uint32_t) stack_ids;       /* in the output, by index; they have no struct there */
+	struct table spelled;          /* stacks as the reader spelled them */
+	VEC(uint32_t) spelled_stacks;  /* the id of each */
+	VEC(struct known_addrs) known; /* by DSO index */
 	bool any_sample;
 };

@@ -310,6 +310,11 @@ static void release_incoming(struct incoming *incoming)
 	vec_release(&incoming->stack_ids);
 	table_release(&incoming->spelled);
 	vec_release(&incoming->spelled_stacks);
+	vec_each(known, &incoming->known) {
+		numbering_release(&known->addresses);
+		vec_release(&known->indexes);
+	}
+	vec_release(&incoming->known);
 	incoming->any_sample = false;
 }
 

@@ -1,20 +1,39 @@
 #include "samples.h"
 
+/* The index of the frame's addr row in the output, or NO_INDEX after a message. */
+static uint32_t addr_index(struct merge *merge, const struct row *row, uint64_t dso_id,
+			   uint64_t address)
+{
+	struct incoming *incoming = &merge->incoming;
+	uint32_t dso = profile_index(&incoming->rows, row, ROW_DSO, dso_id), index;
+	struct known_addrs *known;
+
+	if (dso == NO_INDEX)
+		return NO_INDEX;
+	if (dso >= incoming->known.len)
+		vec_extend(&incoming->known, dso + 1);
+	known = &incoming->known.at[dso];
+	index = numbering_intern(&known->addresses, address);
+	if (index == known->indexes.len)
+		vec_add(&known->indexes,
+			merge_addr(merge, incoming->merged[ROW_DSO].at[dso], address)->key.index);
+	return known->indexes.at[index];
+}
+
 static int intern_frames(struct merge *merge, const struct row *row, struct str frames)
 {
 	merge->frames.len = 0;
 	while (frames.len) {
-		const struct dso *dso;
 		uint64_t dso_id, address;
+		uint32_t addr;
 
 		if (merge->frames.len == STACK_MAX_FRAMES)
 			return row_error(row, "the stack passes the limit of %d frames; shorten it",
 					 STACK_MAX_FRAMES);
 		if (frames_take(row, &frames, &dso_id, &address) < 0 ||
-		    !(dso = profile_lookup(&merge->incoming.rows, row, ROW_DSO, dso_id)))
+		    (addr = addr_index(merge, row, dso_id, address)) == NO_INDEX)
 			return -1;
-		vec_add(&merge->frames,
-			merge_addr(merge, merged(merge, ROW_DSO, &dso->key), address)->key.index);
+		vec_add(&merge->frames, addr);
 	}
 	return 0;
 }

@@ -95,7 +95,7 @@ static void lay_out(struct lanes *lanes, size_t width)
 			figures = MAX(figures, strlen(units_number(lane->running)) + 1);
 	lanes->left = MIN(titles, width / 4) + 1;
 	lanes->columns = width - lanes->left - figures;
-	steps = lanes->columns;
+	steps = MAX(lanes->columns, 1);
 	/* A sample without a length would leave the steps beside it empty. */
 	if (!history->in_nanoseconds)
 		steps = MIN(steps, MAX(history->total->selected.count / SAMPLES_PER_STEP, 1));

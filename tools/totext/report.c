@@ -16,35 +16,64 @@ size_t report_column(const struct report *report, const struct event *event)
 	return EVENT_COLUMNS_MAX;
 }
 
-/* The key is copied so that sorting need not visit the rows. */
-struct sorted_src {
-	const char *file;
-	uint64_t line;
-	const struct src *row;
-};
-
 static int by_file_and_line(const void *left, const void *right)
 {
-	const struct sorted_src *a = left, *b = right;
+	const struct src *a = *(const struct src *const *)left,
+			 *b = *(const struct src *const *)right;
 
 	return a->file != b->file ? ORDER(a->file, b->file) : ORDER(a->line, b->line);
 }
 
+/* Rows of one file in order of their lines. */
+struct stretch {
+	struct src *const *rows;
+	size_t count;
+};
+
+static int by_first_row(const void *left, const void *right)
+{
+	return by_file_and_line(((const struct stretch *)left)->rows,
+				((const struct stretch *)right)->rows);
+}
+
+/* srcannot writes each file in order, so sorting whole files is nearly always enough. */
+static struct row_list sorted_srcs(const struct profile *profile)
+{
+	VEC(struct stretch) stretches = { 0 };
+	struct row_list rows = { 0 };
+	bool in_order = true;
+
+	vec_each(row, &profile->srcs) {
+		if (row == profile->srcs.at || row[-1]->file != row[0]->file ||
+		    row[-1]->line > row[0]->line)
+			vec_add(&stretches, (struct stretch){ row });
+		vec_last(&stretches)->count++;
+	}
+	vec_sort(&stretches, by_first_row);
+	vec_each(stretch, &stretches) {
+		in_order &= !rows.len || by_file_and_line(vec_last(&rows), stretch->rows) <= 0;
+		for (size_t i = 0; i < stretch->count; i++)
+			vec_add(&rows, stretch->rows[i]);
+	}
+	if (!in_order)
+		vec_sort(&rows, by_file_and_line);
+	vec_release(&stretches);
+	return rows;
+}
+
 static void index_lines(struct report *report)
 {
-	VEC(struct sorted_src) srcs = { 0 };
+	struct row_list srcs = sorted_srcs(report->profile);
 
-	vec_each_ptr(row, &report->profile->srcs)
-		vec_add(&srcs, (struct sorted_src){ row->file, row->line, row });
-	vec_sort(&srcs, by_file_and_line);
-	vec_each(src, &srcs) {
-		size_t column = report_column(report, src->row->cost.event);
+	vec_each(row, &srcs) {
+		const struct src *src = *row;
+		size_t column = report_column(report, src->cost.event);
 
-		if (src == srcs.at || by_file_and_line(src - 1, src))
+		if (row == srcs.at || by_file_and_line(row - 1, row))
 			vec_add(&report->lines,
-				(struct text_line){ src->file, src->row->text, src->line });
+				(struct text_line){ src->file, src->text, src->line });
 		if (column < EVENT_COLUMNS_MAX)
-			vec_last(&report->lines)->costs[column] = &src->row->cost;
+			vec_last(&report->lines)->costs[column] = &src->cost;
 	}
 	vec_release(&srcs);
 }

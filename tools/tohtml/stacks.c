@@ -50,14 +50,17 @@ static void write_tree(struct data *data)
 	struct callpath path;
 
 	callpath_open(&path, data->profile);
-	data_open_table(data, "stacks", "leaf state");
+	data_open_table(data, "stacks", "leaf state end");
 	vec_each_ptr(stack, &data->profile->stacks) {
+		const struct func *end = via_end(data->profile, stack);
+
 		callpath_follow(&path, stack);
 		addrs.len = 0;
 		vec_each_ptr(addr, &path.addrs)
 			vec_add(&addrs, addr->key.index);
 		data_index(data, stack_tree_add(&tree, addrs.at, addrs.len));
 		data_number(data, stack_state(data->profile, stack));
+		data_index(data, end ? end->key.index : NO_INDEX);
 	}
 	data_close_table(data);
 	data_open_table(data, "nodes", "parent addr");

@@ -1,10 +1,13 @@
 // The rules of periodagg: which samples a focus keeps, and what they cost.
+import { matchChain } from './chain.js';
 import { entry, remembering } from './data.js';
 
+/** @import { Chain } from './chain.js' */
 /** @import { Frame, Func, Line, Model, Stack } from './model.js' */
 /**
  * @typedef {{self: number, inlined: number, total: number, stamp: number}} Cost
- * @typedef {{line: ?Line, func: Func}} Step  A function, called directly from that line of the last step.
+ * @typedef {{line: ?Line, func: Func, chain?: Chain}} Step  A function, called directly from that line of
+ *   the last step. A first step may have a chain, and is then only that box of the flame graph.
  * @typedef {{stacks: Stack[], depths: number[], period: number, count: number}} Kept  The samples
  *   that match a path, each with the depth of the frame that matched its end.
  * @typedef {{func: Func, line: Line, inlined: boolean, total: number, stamp: number}} Call
@@ -16,7 +19,9 @@ function isOnLine(frame, line, holder) {
 }
 
 /** The first frame past `after` that the step leads to, or -1. @param {Frame[]} frames @param {number} after @param {Step} step */
-function matchStep(frames, after, { line, func }) {
+function matchStep(frames, after, { line, func, chain }) {
+	if (chain)
+		return matchChain(frames, chain);
 	for (let depth = after + 1; depth < frames.length; depth++)
 		if (frames[depth].func === func && (!line || isOnLine(frames[depth - 1], line, frames[after].func)))
 			return depth;
@@ -73,15 +78,21 @@ export function tally(model, stacks, keyOf, depths) {
 	return costs;
 }
 
+/** The depth of the innermost frame on a line of the user's, or -1. @param {Frame[]} frames */
+export function innermostOwn(frames) {
+	let depth = frames.length - 1;
+	while (depth >= 0 && !frames[depth].own)
+		depth--;
+	return depth;
+}
+
 /** Cost by line of the user's, where self is charged to the innermost such line. @param {Model} model @param {Stack[]} stacks */
 export function tallyOwnLines(model, stacks) {
 	const costs = tally(model, stacks, frame => frame.own ? frame.line.id : -1);
 	for (const cost of costs.values())
 		cost.self = 0;
 	for (const { frames, period } of stacks) {
-		let depth = frames.length - 1;
-		while (depth >= 0 && !frames[depth].own)
-			depth--;
+		const depth = innermostOwn(frames);
 		const cost = depth >= 0 && costs.get(frames[depth].line.id);
 		if (cost)
 			cost.self += period;

@@ -75,14 +75,14 @@ function sourceDiff({ name, file, rows }, whole) {
 
 /** @param {string} title @param {(row: Delta) => number} value @param {(row: Delta) => string} text @returns {Column<Delta>} */
 function figureColumn(title, value, text) {
-	return { title, value, numeric: true, cell: row => figure(text(row)) };
+	return { title, value, cell: row => figure(text(row)) };
 }
 
 /** Every row, to sort and search. @param {EventDiff} all */
 function allChanges({ ownLines, allLines, allFunctions }) {
 	/** @param {Delta[]} rows @param {Column<Delta>[]} more */
 	const table = (rows, ...more) => sortableTable([
-		{ title: 'Change', numeric: true, value: row => Math.abs(row.change), cell: row => figure(row.share, colour(row)) },
+		{ title: 'Change', value: row => Math.abs(row.change), cell: row => figure(row.share, colour(row)) },
 		figureColumn('Verdict', row => ['shrank', 'grew'].indexOf(row.word), row => row.word),
 		figureColumn('Before', row => row.old, row => row.before),
 		figureColumn('After', row => row.new, row => row.after),

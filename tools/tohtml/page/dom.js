@@ -49,8 +49,13 @@ export function amount(period, unit = '') {
 		return inBytes(period);
 	// toLocaleString would spend 40 ms on loading its tables.
 	if (unit !== 'ns')
-		return `${String(period).replace(/\B(?=(\d{3})+$)/g, ',')} ${unit}`.trim();
+		return String(period).replace(/\B(?=(\d{3})+$)/g, ',');
 	return Math.abs(period) >= 1e9 ? `${(period / 1e9).toFixed(2)} s` : `${(period / 1e6).toFixed(2)} ms`;
+}
+
+/** @param {number} count @param {string} noun */
+export function plural(count, noun) {
+	return `${amount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A share, as hot as it is large. @param {'td' | 'span'} tag @param {number} period @param {number} whole */

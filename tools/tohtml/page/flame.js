@@ -1,94 +1,142 @@
 // The flame graph, callers on top. Only boxes wide enough to see are ever made.
+import { decodeChain, depthBelow, encodeChain } from './chain.js';
 import { entry, remembering } from './data.js';
-import { el, link, percent } from './dom.js';
-import { param, pathHref, viewLink } from './route.js';
-import { periodOf } from './scene.js';
+import { amount, el, link, percent } from './dom.js';
+import { go, param, pathHref, viewLink } from './route.js';
+import { currentSearch } from './table.js';
 
+/** @import { Chain } from './chain.js' */
 /** @import { Func, Stack } from './model.js' */
 /** @import { Scene } from './scene.js' */
-/** @typedef {{func: Func, inlined: boolean, period: number, stacks: Stack[]}} Branch */
+/**
+ * @typedef {{funcs: Func[], inlined: boolean, period: number, stacks: Stack[], depths: number[]}} Branch  The
+ *   samples of a chain, each with the depth at which it ends.
+ * @typedef {Branch & {left: number, width: number}} Box
+ */
 
-const FLAME_NARROWEST = 0.004, FLAME_MOST_ROWS = 100, FLAME_MOST_BOXES = 1500;
+const FLAME_NARROWEST = 0.004, FLAME_MOST_ROWS = 100, FLAME_MOST_BOXES = 1500, FLAME_CALLERS_IN_SIGHT = 4;
 
-/** @param {Stack[]} stacks @param {number} depth */
-function branchesAt(stacks, depth) {
+/** @param {Branch} parent @param {boolean} folded */
+function branchesOf(parent, folded) {
 	/** @type {Map<Func, Branch>} */
 	const branches = new Map();
-	for (const stack of stacks) {
-		const frame = stack.frames[depth];
+	parent.stacks.forEach((stack, i) => {
+		const depth = depthBelow(stack.frames, parent.depths[i], folded), frame = stack.frames[depth];
 		if (!frame)
-			continue;
+			return;
 		const branch = entry(branches, frame.func,
-			() => ({ func: frame.func, inlined: frame.inlined, period: 0, stacks: [] }));
+			() => ({ funcs: [...parent.funcs, frame.func], inlined: frame.inlined, period: 0, stacks: [], depths: [] }));
 		branch.period += stack.period;
 		branch.stacks.push(stack);
-	}
+		branch.depths.push(depth);
+	});
 	return [...branches.values()].sort((a, b) => b.period - a.period);
 }
 
-/** @param {Scene} scene @param {Branch} branch @param {number[]} ids */
-function flameBox(scene, { func, inlined, period }, ids) {
-	const box = viewLink({ zoom: ids.join('_') }, func.plain,
-		`${percent(period, scene.period)} ${func.name}${inlined ? ' (inlined)' : ''}`);
-	box.className = `${func.waits ? 'blocked' : func.system ? 'system' : ''} ${inlined ? 'inlined' : ''}`;
-	// The tables lead to the same functions, without a thousand stops for the Tab key.
-	box.tabIndex = -1;
-	return box;
-}
-
-/** Row by row, so that the limits cut the deepest. @param {Scene} scene @param {number[]} zoom */
-function layOutFlame(scene, zoom) {
-	const stacks = scene.stacks.filter(({ frames }) => zoom.every((id, depth) => frames[depth]?.func.id === id));
-	const whole = periodOf(stacks), boxes = [];
-	let level = [{ stacks, ids: zoom.slice(0, -1), left: 0 }];
-	for (let row = 0; level.length && row < FLAME_MOST_ROWS && boxes.length < FLAME_MOST_BOXES; row++) {
-		const below = level.flatMap(parent => {
+/**
+ * The zoom's chain at full width, then row by row, so that the limits cut the deepest.
+ * @param {Scene} scene @param {Chain} zoom @returns {Box[]}
+ */
+function layOutFlame({ stacks, period }, { funcs, folded }) {
+	/** @type {Box} */
+	let top = { funcs: [], inlined: false, period, stacks, depths: stacks.map(() => -1), left: 0, width: 100 };
+	const boxes = [];
+	for (const func of funcs) {
+		const branch = branchesOf(top, folded).find(below => below.funcs.at(-1) === func);
+		if (!branch)
+			return [];
+		boxes.push(top = { ...top, ...branch });
+	}
+	for (let row = 0, level = [top]; level.length && row < FLAME_MOST_ROWS && boxes.length < FLAME_MOST_BOXES; row++) {
+		level = level.flatMap(parent => {
 			let next = parent.left;
-			return branchesAt(parent.stacks, parent.ids.length)
-				.filter(branch => branch.period / whole >= FLAME_NARROWEST).map(branch => {
-					const left = next, width = 100 * branch.period / whole;
-					next += width;
-					return { ...branch, ids: [...parent.ids, branch.func.id], row, left, width };
-				});
+			return branchesOf(parent, folded).filter(branch => branch.period / top.period >= FLAME_NARROWEST).map(branch => {
+				const left = next, width = 100 * branch.period / top.period;
+				next += width;
+				return { ...branch, left, width };
+			});
 		});
-		boxes.push(...below);
-		level = below;
+		boxes.push(...level);
 	}
 	return boxes;
 }
 
-const flameLayout = remembering((scene, zoom) => `${scene.key} ${zoom}`, layOutFlame);
+const flameLayout = remembering((scene, zoom) => `${scene.key} ${encodeChain(zoom)}`, layOutFlame);
 
-/** @param {Scene} scene @param {number[]} zoom */
-function drawFlame(scene, zoom) {
-	const boxes = flameLayout(scene, zoom), canvas = el('div');
-	for (const box of boxes)
-		canvas.appendChild(flameBox(scene, box, box.ids)).style.cssText =
-			`left:${box.left}%;width:${box.width}%;top:calc(${box.row}*var(--row))`;
-	canvas.style.height = `calc(${(boxes.at(-1)?.row ?? 0) + 1}*var(--row))`;
-	return el('div', 'flame', canvas);
+/** @param {Scene} scene @param {Chain} zoom @param {Box} box */
+function flameBox(scene, zoom, { funcs, inlined, period, left, width }) {
+	const row = funcs.length - 1, func = funcs[row], chain = encodeChain({ ...zoom, funcs });
+	const box = viewLink({ zoom: chain }, func.plain,
+		`${percent(period, scene.period)} ${func.name}${inlined ? ' (inlined)' : ''}\n${amount(period, scene.event.unit)} of ${scene.event.name}`);
+	box.className = `${func.waits ? 'blocked' : func.system ? 'system' : ''} ${inlined ? 'inlined' : ''} ${funcs.length < zoom.funcs.length ? 'caller' : ''}`;
+	box.style.cssText = `left:${left}%;width:${width}%;top:calc(${row}*var(--row))`;
+	return Object.assign(box, { id: `flame-${chain}`, tabIndex: -1 });
+}
+
+/** Where an arrow key leads; the boxes are in reading order. @param {Box[]} boxes @param {number} at @param {string} key */
+function boxTowards(boxes, at, key) {
+	const { funcs } = boxes[at];
+	/** @param {number} rows */
+	const inLine = rows => boxes.findIndex(box =>
+		box.funcs.length === funcs.length + rows && box.funcs.every((func, i) => func === (funcs[i] ?? func)));
+	/** @param {number} step */
+	const beside = step => boxes[at + step]?.funcs.length === funcs.length ? at + step : -1;
+	return { ArrowUp: inLine(-1), ArrowDown: inLine(1), ArrowLeft: beside(-1), ArrowRight: beside(1) }[key];
+}
+
+/** The graph is one stop for the Tab key; the arrows move within it. @param {Scene} scene @param {Chain} zoom @param {Box[]} boxes */
+function drawFlame(scene, zoom, boxes) {
+	const links = boxes.map(box => flameBox(scene, zoom, box)), canvas = el('div', '', ...links), flame = el('div', 'flame', canvas);
+	canvas.style.height = `calc(${boxes.at(-1)?.funcs.length}*var(--row))`;
+	links[Math.max(0, zoom.funcs.length - 1)].tabIndex = 0;
+	// The second click of a double click would land on a box of the new graph.
+	flame.onclick = event => event.detail < 2;
+	flame.onkeydown = event => {
+		const at = links.findIndex(box => box === event.target);
+		const next = at < 0 || event.altKey ? undefined : boxTowards(boxes, at, event.key);
+		if (next !== undefined) {
+			event.preventDefault();
+			links[next]?.focus();
+		} else if (event.key === 'Escape') {
+			go({ zoom: encodeChain({ ...zoom, funcs: [] }) });
+		}
+	};
+	if (zoom.funcs.length > FLAME_CALLERS_IN_SIGHT)
+		queueMicrotask(() => { flame.scrollTop = links[zoom.funcs.length - 1 - FLAME_CALLERS_IN_SIGHT].offsetTop; });
+	return flame;
 }
 
 /** @param {ParentNode} within */
 export function markFound(within) {
-	const query = param('q').toLowerCase();
+	const matches = currentSearch();
 	for (const box of within.querySelectorAll('.flame a'))
-		box.classList.toggle('found', query !== '' && (box.textContent ?? '').toLowerCase().includes(query));
+		box.classList.toggle('found', matches?.(box.textContent ?? '') ?? false);
+}
+
+/** What is zoomed into, and the ways on from there. @param {Scene} scene @param {Chain} zoom @param {Box | undefined} box */
+function zoomActions(scene, zoom, box) {
+	const func = zoom.funcs[zoom.funcs.length - 1];
+	/** @param {Func[]} funcs @param {string} text */
+	const zoomLink = (funcs, text) => viewLink({ zoom: encodeChain({ ...zoom, funcs }) }, text);
+	return [zoomLink([], 'Show all'), zoomLink(zoom.funcs.slice(0, -1), 'Up'),
+		el('strong', '', `${percent(box?.period ?? 0, scene.period)} of ${scene.event.name}`),
+		Object.assign(link(pathHref([{ line: null, func, chain: zoom }]), `Source of ${func.plain}`), { className: 'hint' })];
 }
 
 /** @param {Scene} scene */
 export function flameSection(scene) {
-	const zoom = param('zoom') ? param('zoom').split('_').map(Number) : [];
-	const bar = el('div', 'bar', el('h2', '', 'Flame graph'));
-	if (zoom.length) {
-		bar.append(viewLink({ zoom: '' }, 'Show all'), viewLink({ zoom: zoom.slice(0, -1).join('_') }, 'Up'));
-		const func = scene.model.funcs[zoom[zoom.length - 1]];
-		if (func)
-			bar.append(link(pathHref([{ line: null, func }]), `Source of ${func.plain}`));
-	} else {
-		bar.append(el('span', 'faint', 'Click to zoom. Orange is your code; italics were inlined.'));
-	}
-	const section = el('section', '', bar, drawFlame(scene, zoom));
+	const { model } = scene, hasOwn = model.funcs.some(func => !func.system), named = decodeChain(model, param('zoom'));
+	const zoom = named ?? { funcs: [], folded: hasOwn }, boxes = flameLayout(scene, zoom);
+	const folding = viewLink({ zoom: encodeChain({ funcs: [], folded: !zoom.folded }) }, zoom.folded ? 'Unfold libraries' : 'Fold libraries');
+	const section = el('section', '',
+		el('div', 'bar flame-bar', el('h2', '', 'Flame graph'),
+			...zoom.funcs.length ? zoomActions(scene, zoom, boxes[zoom.funcs.length - 1])
+			: [el('span', 'faint hint', 'Click to zoom, or press f. Orange is your code; italics were inlined.')],
+			hasOwn && Object.assign(folding, { id: 'folding' })),
+		!named && param('zoom') && el('p', 'note', 'The link names a frame that this page does not have.'),
+		boxes.length ? drawFlame(scene, zoom, boxes) : el('p', 'note', zoom.funcs.length || !scene.stacks.length
+			? `No selected sample of ${scene.event.name} ${zoom.funcs.length ? 'passes through this frame' : 'is left to draw'}.`
+			: 'Every frame is too narrow to draw.'));
 	markFound(section);
 	return section;
 }

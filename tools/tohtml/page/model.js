@@ -10,7 +10,8 @@ import { entry, unpack } from './data.js';
  *   system: boolean, waits: boolean, lambda: boolean, first: number, last: number}} Func  One definition, with all its
  *   instantiations. Its text is first..last; both are 0 if that is not known.
  * @typedef {{func: Func, line: Line, inlined: boolean, own: boolean, insn: number}} Frame
- * @typedef {{frames: Frame[], period: number, count: number, waits: boolean}} Stack  Outermost frame first.
+ * @typedef {{frames: Frame[], period: number, count: number, waits: boolean, end?: Func}} Stack  Outermost frame
+ *   first. `end` is where the library call of the user's innermost line ends up.
  */
 
 export class Model {
@@ -24,7 +25,9 @@ export class Model {
 		this.lines = [];
 		this.activity = new Activity(data);
 		this.nodes = unpack(data.nodes);
-		this.leaves = unpack(data.stacks).leaf;
+		const { leaf, end } = unpack(data.stacks);
+		this.leaves = leaf;
+		this.ends = end;
 		/** By stack, made on first use. @type {Frame[][]} */
 		this.framesOfStack = new Array(this.leaves.length);
 		/** By func row; the instantiations of a definition share one object. */
@@ -118,7 +121,7 @@ export class Model {
 		for (let i = 0; i < periods.length; i++)
 			if (periods[i] || counts[i])
 				stacks.push({ frames: this.framesOfStack[i] ??= this.readFrames(i),
-					period: periods[i], count: counts[i], waits: this.activity.states[i] > 0 });
+					period: periods[i], count: counts[i], waits: this.activity.states[i] > 0, end: this.funcs[this.ends[i]] });
 		return stacks;
 	}
 

@@ -1,88 +1,146 @@
-// A table that sorts by any column and shows its rows a page at a time.
-import { button, el } from './dom.js';
+// A table that sorts by any column and shows its rows a page at a time. The address holds its state.
+import { button, el, link } from './dom.js';
 import { param, record, viewLink } from './route.js';
 
 /**
+ * @typedef {{text: string, href?: () => string, title?: string, className?: string}} Phrase  A line of a cell.
+ */
+/**
+ * A column of text gives only its phrases, which are what is shown, searched and sorted.
+ * Any other makes its own cells, and sorts by `value` if it has one.
  * @template Row
- * @typedef {{title: string, value: (row: Row) => number | string, cell: (row: Row) => HTMLElement,
- *   numeric?: boolean}} Column
+ * @typedef {{title: string, phrases: (row: Row) => Phrase[]} |
+ *   {title: string, cell: (row: Row) => HTMLElement, value?: (row: Row) => number}} Column
  */
 
-const TABLE_PAGE = 30;
+const FIRST_ROWS = 12, MORE_ROWS = 30;
 
-/** @template Row @param {Row[]} rows @param {Column<Row> | undefined} column @param {boolean} reversed */
+/** Neither case nor the amount of space counts. @param {string} text */
+function searchable(text) {
+	return text.trim().replace(/\s+/g, ' ').toLowerCase();
+}
+
+/** Tells whether a text has what is searched for; null if nothing is. */
+export function currentSearch() {
+	const query = searchable(param('q'));
+	return query ? (/** @type {string} */ text) => searchable(text).includes(query) : null;
+}
+
+/** @template Row @param {Column<Row>} column @param {Row} row */
+function cellText(column, row) {
+	return 'phrases' in column ? column.phrases(row).map(({ text }) => text).join(' ') : '';
+}
+
+/** The largest figure comes first, and line 9 before line 10. @template Row @param {Column<Row>} column @param {Row} row */
+function sortKey(column, row) {
+	return 'cell' in column ? -(column.value?.(row) ?? 0)
+		: cellText(column, row).toLowerCase().replace(/\d+/g, digits => digits.padStart(20, '0'));
+}
+
+/** @template Row @param {Row[]} rows @param {Column<Row>} column @param {boolean} reversed */
 function sortRows(rows, column, reversed) {
-	if (!column)
-		return rows;
-	const sign = Boolean(column.numeric) === reversed ? 1 : -1;
-	return rows.map(row => ({ row, key: column.value(row) }))
+	const sign = reversed ? -1 : 1;
+	return rows.map(row => ({ row, key: sortKey(column, row) }))
 		.sort((a, b) => a.key < b.key ? -sign : a.key > b.key ? sign : 0).map(({ row }) => row);
 }
 
 /** @template Row @param {Column<Row>[]} columns @param {Row[]} rows */
 function matchingRows(columns, rows) {
-	const query = param('q').toLowerCase(), texts = columns.filter(column => !column.numeric);
-	return query ? rows.filter(row => texts.some(column => String(column.value(row)).toLowerCase().includes(query))) : rows;
+	const matches = currentSearch();
+	return matches ? rows.filter(row => matches(columns.map(column => cellText(column, row)).join(' '))) : rows;
+}
+
+/** @template Row @param {Column<Row>} column @param {Row} row */
+function tableCell(column, row) {
+	return 'cell' in column ? column.cell(row) : el('td', 'words', ...column.phrases(row).map(({ text, href, title = '', className }) =>
+		href ? el('div', className, link(href(), text, title)) : Object.assign(el('div', className, text), { title })));
 }
 
 /**
- * The address gives the search and the order; at first that is by the first column.
+ * At first the order is by the first column.
  * @template Row
  * @param {Column<Row>[]} columns @param {Row[]} rows @param {(row: Row) => string} classOf
  * @returns {HTMLElement}
  */
 export function sortableTable(columns, rows, classOf = () => '') {
-	const reversed = param('sort').startsWith('-');
-	const by = columns.find(column => column.title === param('sort').replace(/^-/, '')) ?? columns[0];
+	const named = columns.find(column => column.title === param('sort').replace(/^-/, ''));
+	const by = named ?? columns[0], reversed = Boolean(named) && param('sort').startsWith('-');
 	const sorted = sortRows(matchingRows(columns, rows), by, reversed);
 	const body = el('tbody'), more = button('', showMore);
 	const box = el('div', '', el('table', '', el('thead', '', el('tr', '', ...columns.map(heading))), body), more);
 
-	function showMore() {
-		for (const row of sorted.slice(body.rows.length, body.rows.length * 2 + TABLE_PAGE))
-			body.append(el('tr', classOf(row), ...columns.map(column => column.cell(row))));
+	/** @param {number} count */
+	function showUpTo(count) {
+		for (const row of sorted.slice(body.rows.length, count))
+			body.append(el('tr', classOf(row), ...columns.map(column => tableCell(column, row))));
 		more.textContent = `Show more (${sorted.length - body.rows.length} left)`;
 		more.hidden = body.rows.length === sorted.length;
 	}
 
+	function showMore() {
+		const before = body.rows.length;
+		showUpTo(before * 2 + MORE_ROWS);
+		record({ rows: body.rows.length });
+		const first = body.rows[before];
+		if (first)
+			(first.querySelector('a') ?? Object.assign(first, { tabIndex: -1 })).focus();
+	}
+
 	/** @param {Column<Row>} column @param {number} index */
 	function heading(column, index) {
-		const cell = el('th', column.numeric ? 'number' : '', button('', () => {
+		if ('cell' in column && !column.value)
+			return el('th', 'number faint', column.title);
+		const cell = el('th', 'cell' in column ? 'number' : `by-${column.title.toLowerCase()}`, button('', () => {
 			record({ sort: (column === by && !reversed ? '-' : '') + column.title });
 			const next = sortableTable(columns, rows, classOf);
 			box.replaceWith(next);
-			next.querySelectorAll('button')[index].focus();
+			next.querySelectorAll('th')[index].querySelector('button')?.focus();
 		}, column.title));
 		if (column === by)
-			cell.ariaSort = Boolean(column.numeric) === reversed ? 'ascending' : 'descending';
+			cell.ariaSort = 'cell' in column === reversed ? 'ascending' : 'descending';
 		return cell;
 	}
 
-	showMore();
+	showUpTo(Math.max(FIRST_ROWS, parseInt(param('rows')) || 0));
 	if (!sorted.length)
-		box.append(el('p', 'faint', 'Nothing matches.'));
+		box.append(el('p', 'faint', rows.length ? 'Nothing in this table matches.' : 'There is nothing to list.'));
 	return box;
 }
 
-/** @template Row @param {string} title @param {(row: Row) => string} value @returns {Column<Row>} */
-export function textColumn(title, value, shown = value) {
-	return { title, value, cell: row => Object.assign(el('td', '', shown(row)), { title: value(row) }) };
+/** @template Row @param {string} title @param {(row: Row) => string} textOf @returns {Column<Row>} */
+export function textColumn(title, textOf) {
+	return { title, phrases: row => [{ text: textOf(row) }] };
 }
 
-/**
- * Tabs that pick one of several tables, with a search field.
- * @param {Record<string, () => HTMLElement>} tables
- */
-export function tableTabs(tables, onSearch = () => {}, first = Object.keys(tables)[0]) {
-	const names = Object.keys(tables), name = names.includes(param('table')) ? param('table') : first;
-	const tabs = names.map(table => viewLink({ table }, table)), holder = el('div', '', tables[name]());
-	tabs[names.indexOf(name)].ariaCurrent = 'true';
+/** @param {() => void} onSearch */
+function searchField(onSearch) {
 	const search = Object.assign(el('input'),
 		{ id: 'search', type: 'search', placeholder: 'Search  /', ariaLabel: 'Search', value: param('q') });
 	search.oninput = () => {
-		record({ q: search.value });
-		holder.replaceChildren(tables[name]());
+		record({ q: search.value, rows: '' });
 		onSearch();
 	};
-	return el('section', '', el('div', 'bar', el('nav', '', ...tabs), search), holder);
+	search.onkeydown = event => {
+		if (event.key === 'Escape') {
+			// Chromium would empty the field.
+			event.preventDefault();
+			search.blur();
+		}
+	};
+	return search;
+}
+
+/**
+ * Tabs that pick one of several tables, at first the first, with a search field.
+ * @param {Record<string, () => HTMLElement>} tables
+ */
+export function tableTabs(tables, onSearch = () => {}) {
+	const names = Object.keys(tables), name = names.includes(param('table')) ? param('table') : names[0];
+	const tabs = names.map(table => Object.assign(viewLink({ table, rows: '' }, table),
+		{ id: `table-${table.replaceAll(' ', '-')}`, ariaCurrent: table === name ? 'true' : null }));
+	const holder = el('div', '', tables[name]());
+	return el('section', '', el('div', 'bar', Object.assign(el('nav', '', ...tabs), { ariaLabel: 'Tables' }), searchField(() => {
+		holder.replaceChildren(tables[name]());
+		onSearch();
+	})), holder);
 }

@@ -91,6 +91,37 @@ service() {
 	in_browser overview small.tsv
 }
 
+@test "page: opens on your lines with their library calls, and finds who calls a function" {
+	sed -e '/^addr\t5/a addr\t6\t3\t3010' -e '/^dso\t2/a dso\t3\t/usr/lib/libdeep.so\t-\toffset' \
+		-e '/^bin\t2/a bin\t3\t-\t-\t-' -e '/^func\t4/a func\t5\t3\tdeep\t-\t-' \
+		-e '/^loc\t5/a loc\t6\t0\tdeep\t-\t-\t-\t5\t3010' -e 's/\t5;4$/\t6;5;4/' -e 's|/opt/libtouch|/usr/lib/libtouch|' \
+		"$TESTS/small/small.tsv" | periodagg | srcannot --source-dir "$TESTS/small" >deep.tsv
+	in_browser ownLines deep.tsv
+}
+
+@test "page: a table searches and sorts the text that it shows" {
+	small_report >small.tsv
+	in_browser search small.tsv
+}
+
+@test "page: more rows stay through Back and a reload, and the keys go on from them" {
+	awk -v OFS='\t' '/^end/ {
+		for (i = 6; i < 90; i++) {
+			print "addr", i, 2, 3000 + i
+			print "func", i - 1, 2, "f" i, "-", "-"
+			print "loc", i, 0, "f" i, "-", "-", "-", i - 1, 3000 + i
+			print "stack", i - 1, i ";4"
+			print "sample", "cycles", i, 1, 10, 10, "6000000000", 0, "@" (i - 1), 1
+		}
+	} { print }' "$TESTS/small/small.tsv" | periodagg >many.tsv
+	in_browser showMore many.tsv
+}
+
+@test "page: the flame graph zooms by key, and a frame's source keeps its callers" {
+	small_report | sed '/^event\tfaults/s/-/count/' >small.tsv
+	in_browser flame small.tsv
+}
+
 @test "page: keys, links, the back button, events and themes" {
 	small_report >small.tsv
 	in_browser navigation small.tsv

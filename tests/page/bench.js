@@ -8,10 +8,11 @@ const ROUNDS = 3;
 /** Between clicks, as a reader leaves; the page works ahead in that time. */
 const PAUSE_MS = 500;
 const CLICKS = [
-	['table of lines', 'main nav a:nth-child(2)'],
-	['table of functions', 'main nav a:nth-child(1)'],
+	['table of lines', '#table-Lines'],
+	['table of functions', '#table-Functions'],
 	['sort', 'th:nth-child(2) button'],
 	['sort again', 'th:nth-child(1) button'],
+	['unfold libraries', '#folding'],
 	['zoom the flame graph', '.flame a'],
 	['hottest function', 'tbody a'],
 	['open a call', '.call'],
@@ -21,7 +22,7 @@ const CLICKS = [
 	['overview', '#tabs a'],
 	['range, in the overview', '#range-to'],
 	['pick a thread', '.pick'],
-	['your lines', 'main nav a:nth-child(3)'],
+	['your lines', '#table-Your-lines'],
 	['clear the selection', '#clear'],
 ];
 

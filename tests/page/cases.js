@@ -12,7 +12,13 @@ const saved = kind => rowsOf(readFileSync(stream, 'utf8'), kind);
 const exactly = text => new RegExp(`^${text}$`);
 const lastPanel = page => page.locator('.panel').last();
 
+async function openTable(page, table) {
+	await page.getByRole('link', { name: table, exact: true }).click();
+	await page.locator('main [aria-current]', { hasText: exactly(table) }).waitFor();
+}
+
 async function openFunction(page, func) {
+	await openTable(page, 'Functions');
 	await page.getByLabel('Search').fill(func);
 	await page.locator('tbody a', { hasText: exactly(func) }).click();
 	await page.locator('.panel').waitFor();
@@ -68,6 +74,8 @@ async function drag(page, from, to) {
 
 const press = (page, key) => redrawn(page, () => page.keyboard.press(key));
 const pick = (page, name) => redrawn(page, () => page.getByRole('button', { name, exact: true }).click());
+const follow = (page, name) => redrawn(page, () => page.getByRole('link', { name, exact: true }).click());
+const flameNames = page => page.locator('.flame a').allTextContents();
 const shownOptions = page => page.locator('.options .code').textContent();
 
 /** The overview has the figures that periodagg gives with the options that the page shows. */
@@ -76,19 +84,19 @@ async function overviewAgrees(page) {
 	const selected = run('periodagg', '--event', await page.locator('#event').inputValue(), ...options);
 	const [total] = rowsOf(selected, 'total'), place = row => `small.c:${row[9]}`;
 	assert.equal(await page.locator('.totals strong').getAttribute('title'), total[2]);
-	assert.equal((await page.locator('.totals').textContent()).match(/in (\S+) samples/)[1].replaceAll(',', ''), total[3]);
+	assert.equal((await page.locator('.totals').textContent()).match(/in (\S+) sample/)[1].replaceAll(',', ''), total[3]);
 	for (const [table, rows, nameOf] of [
 		['Your lines', rowsOf(selected, 'byown').filter(row => row[2] !== '0'), place],
 		['Lines', rowsOf(selected, 'byline').filter(row => row[9] !== '-'), place],
 		['Functions', rowsOf(selected, 'bydef'), row => row[8]],
 	]) {
-		await redrawn(page, () => page.getByRole('link', { name: table, exact: true }).click());
+		await openTable(page, table);
 		const shown = await page.locator('tbody tr:has(a)').evaluateAll(all =>
 			all.map(row => `${row.querySelector('a').textContent} ${row.cells[0].title || 0} ${row.cells[1].title}`));
 		assert.deepEqual(shown.sort(), rows.map(row => `${nameOf(row)} ${row[2]} ${row[4]}`).sort(), table);
 	}
 	const walk = rowsOf(selected, 'bydef').find(row => row[8] === 'walk');
-	assert.equal(await page.locator('.flame a', { hasText: 'walk' }).first().getAttribute('title'),
+	assert.equal((await page.locator('.flame a', { hasText: 'walk' }).first().getAttribute('title')).split('\n')[0],
 		`${(100 * walk[4] / total[2]).toFixed(1)}% walk`);
 	return { options, selected };
 }
@@ -217,6 +225,7 @@ const cases = {
 	},
 
 	async functions(page) {
+		await openTable(page, 'Functions');
 		const event = await page.locator('#event').inputValue();
 		const shown = await page.locator('tbody tr').evaluateAll(rows =>
 			rows.map(({ cells: [self, total, func] }) => `${func.textContent} ${self.title || 0} ${total.title}`));
@@ -226,6 +235,7 @@ const cases = {
 
 	// Prints what the page shows, for the test that sets it beside the text and the JSON.
 	async figures(page) {
+		await openTable(page, 'Functions');
 		for (const [self, total, func] of await tableRows(page))
 			console.log('function', func, self, total);
 		await openFunction(page, 'f');
@@ -236,6 +246,7 @@ const cases = {
 	},
 
 	async overview(page) {
+		await openTable(page, 'Functions');
 		const names = async () => (await tableRows(page)).map(row => row[2]);
 		await page.getByRole('button', { name: 'Function' }).click();
 		assert.deepEqual(await names(), ['main', 'square', 'touch', 'walk']);
@@ -250,6 +261,87 @@ const cases = {
 		await page.getByText('There is no source for touch').waitFor();
 		await press(page, 'a');
 		await page.getByText('no instructions').waitFor();
+	},
+
+	async ownLines(page) {
+		assert.equal(await page.locator('main [aria-current]').textContent(), 'Your lines');
+		assert.deepEqual((await tableRows(page)).map(row => `${row[0]} ${row[2]}`), ['70.0% small.c:4', '20.0% small.c:9', '10.0% small.c:21']);
+		assert.deepEqual(await page.locator('.library-call').allTextContents(), ['touch 10.0%, all in deep']);
+		assert.ok(!(await flameNames(page)).includes('deep'));
+		await follow(page, 'Unfold libraries');
+		assert.ok((await flameNames(page)).includes('deep'));
+		await openTable(page, 'Functions');
+		await pick(page, 'Show what calls deep');
+		assert.deepEqual((await tableRows(page)).map(row => `${row[0]} ${row[2]}`), ['10.0% touch']);
+		await openTable(page, 'Your callers');
+		assert.deepEqual((await tableRows(page)).map(row => `${row[0]} ${row[2]}`), ['10.0% small.c:21']);
+		await openTable(page, 'Your lines');
+		await redrawn(page, () => page.locator('.library-call a').click());
+		assert.match(await lastPanel(page).locator('.title').textContent(), /^touch10\.0% of cycles1 sample /);
+	},
+
+	async search(page) {
+		const found = async (query, column) => {
+			await page.getByLabel('Search').fill(query);
+			return (await tableRows(page)).map(row => row[column]);
+		};
+		for (const table of ['Your lines', 'Lines', 'Files', 'Functions']) {
+			await openTable(page, table);
+			for (const text of await page.locator('td.words > :not(:empty)').allTextContents())
+				assert.ok((await found(`${text} `, 2)).length, `${table}: ${text}`);
+			await found('', 2);
+		}
+		assert.deepEqual(await found('small.c:19', 2), ['main']);
+		assert.deepEqual(await found('/src', 2), [], 'a path that is not shown');
+		await openTable(page, 'Lines');
+		await page.getByRole('button', { name: 'Line', exact: true }).click();
+		assert.deepEqual(await found('small', 2), [4, 9, 11, 21].map(line => `small.c:${line}`));
+		await page.keyboard.press('Escape');
+		await press(page, 's');
+		await press(page, 'o');
+		assert.deepEqual((await tableRows(page)).map(row => row[2]), [4, 9, 11, 21].map(line => `small.c:${line}`));
+	},
+
+	async showMore(page) {
+		const focusedRow = () => page.evaluate(() => document.activeElement.closest('tr')?.sectionRowIndex);
+		await openTable(page, 'Functions');
+		await page.keyboard.press('j');
+		assert.equal(await focusedRow(), 0);
+		const before = (await tableRows(page)).length;
+		await page.getByRole('button', { name: /^Show more/ }).press('Enter');
+		await page.keyboard.press('j');
+		assert.equal(await focusedRow(), before + 1);
+		const shown = await tableRows(page);
+		await press(page, 'Enter');
+		await redrawn(page, () => page.goBack());
+		assert.deepEqual(await tableRows(page), shown);
+		await page.reload();
+		assert.deepEqual(await tableRows(page), shown);
+	},
+
+	async flame(page) {
+		const share = () => page.locator('.flame-bar strong').textContent(), all = await flameNames(page);
+		for (const key of ['f', 'ArrowDown', 'ArrowDown', 'ArrowDown'])
+			await page.keyboard.press(key);
+		await press(page, 'Enter');
+		assert.deepEqual(await page.locator('.flame .caller').allTextContents(), ['main', 'walk', 'walk']);
+		assert.equal(await share(), '70.0% of cycles');
+		await press(page, 'Escape');
+		assert.deepEqual(await flameNames(page), all);
+
+		// The third walk has 700 of walk's 900.
+		await page.locator('.flame a', { hasText: 'walk' }).nth(2).dblclick({ delay: 50 });
+		assert.equal(await page.locator('.flame .caller').count(), 3);
+		await follow(page, 'Source of walk');
+		await page.reload();
+		assert.equal(await page.locator('.share').textContent(), '70.0% of cycles');
+		await follow(page, 'All callers');
+		assert.equal(await page.locator('.share').textContent(), '90.0% of cycles');
+
+		await press(page, 'o');
+		await press(page, 'e');
+		await page.getByText('No selected sample of faults passes through this frame').waitFor();
+		assert.match(await page.locator('.totals').textContent(), /^faults: 7 in 1 sample\b/);
 	},
 
 	async navigation(page) {
@@ -274,6 +366,7 @@ const cases = {
 	},
 
 	async markup(page) {
+		await openTable(page, 'Functions');
 		await page.locator('tbody a[title*="<img"]').click();
 		await page.locator('.line', { hasText: '</script><script>document.title = "broken"</script><!--' }).waitFor();
 		assert.notEqual(await page.title(), 'broken');
@@ -281,6 +374,7 @@ const cases = {
 	},
 
 	async lambda(page) {
+		await openTable(page, 'Functions');
 		await page.getByLabel('Search').fill('geo::order::{lambda');
 		await page.locator('tbody a', { hasText: /^geo::order::\{lambda:\d+\}$/ }).click();
 		await page.locator('.panel').waitFor();
@@ -307,7 +401,7 @@ const cases = {
 		await press(page, 'l');
 		assert.ok(await page.locator('.in-loop').count());
 		await press(page, 'o');
-		await redrawn(page, () => page.getByRole('link', { name: 'Loops', exact: true }).click());
+		await openTable(page, 'Loops');
 		await page.getByRole('button', { name: /^Show more/, includeHidden: true }).evaluate(more => more.click());
 		assert.deepEqual(await shown(page.locator('tbody tr'), 1), expected([]));
 		assert.match(await page.locator('tbody tr', { hasText: 'loops.c:13' }).textContent(), /about 25 iterations.*<b>in the way/);
@@ -319,7 +413,6 @@ const cases = {
 		assert.doesNotMatch(await page.locator('main').textContent(), /iterations/);
 		await press(page, 'c');
 
-		await redrawn(page, () => page.getByRole('link', { name: 'Functions' }).click());
 		await openFunction(page, 'grid');
 		assert.deepEqual(await shown(page.locator('.row.loop'), 0), expected([], row => row[11] === 'grid'));
 		assert.equal(await page.locator('.line:has-text("column++") + .remark').textContent(), '<b>in the way');
@@ -343,7 +436,7 @@ const cases = {
 
 	async diff(page) {
 		const [all] = saved('diffall'), lines = saved('diffline').filter(row => row[1] === all[1]);
-		await page.getByRole('link', { name: 'Lines' }).click();
+		await page.getByRole('link', { name: 'Lines', exact: true }).click();
 		await page.locator('a[aria-current]', { hasText: 'Lines' }).waitFor();
 		assert.deepEqual((await tableRows(page.locator('.all-changes'))).map(row => row.slice(0, 2)).sort(), lines.map(([, , change, verdict]) =>
 			[`${['-', '', '+'][Math.sign(change) + 1]}${(100 * Math.abs(change) / all[4]).toFixed(1)}%`, verdict]).sort());
@@ -355,7 +448,7 @@ const cases = {
 		console.log(await page.locator('h1').textContent());
 		for (const row of await tableRows(page.locator('.changes')))
 			console.log(row.join('|'));
-		assert.deepEqual(await page.locator('html, .changes td').evaluateAll(all =>
+		assert.deepEqual(await page.locator('html, td, th').evaluateAll(all =>
 			all.filter(element => element.scrollWidth > element.clientWidth).map(element => element.textContent)), []);
 	},
 };

@@ -6,6 +6,7 @@ import { go, param, pathHref, viewLink } from './route.js';
 import { currentSearch } from './table.js';
 
 /** @import { Chain } from './chain.js' */
+/** @import { Step } from './costs.js' */
 /** @import { Func, Stack } from './model.js' */
 /** @import { Scene } from './scene.js' */
 /**
@@ -139,4 +140,12 @@ export function flameSection(scene) {
 			: 'Every frame is too narrow to draw.'));
 	markFound(section);
 	return section;
+}
+
+/** Heads a function that was opened from its box. @param {Chain} chain @param {Step[]} path */
+export function chainNote({ funcs }, [first, ...rest]) {
+	const names = funcs.map(func => func.plain), cut = names.length > FLAME_CALLERS_IN_SIGHT + 1;
+	return el('p', 'chain', 'Only as ',
+		Object.assign(el('span', 'code', cut && '… › ', names.slice(-FLAME_CALLERS_IN_SIGHT - 1).join(' › ')), { title: names.join(' › ') }), ' ',
+		link(pathHref([{ ...first, chain: undefined }, ...rest], { view: param('view') }), 'All callers'));
 }

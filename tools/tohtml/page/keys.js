@@ -28,9 +28,10 @@ function focusNextThread() {
 	stops[(stops.findIndex(stop => stop === document.activeElement) + 1) % stops.length]?.focus();
 }
 
-function focusSearch() {
+/** @param {string} selector */
+function focusInOverview(selector) {
 	go({ view: '' });
-	byId('search').focus();
+	/** @type {?HTMLElement} */ (document.querySelector(selector))?.focus();
 }
 
 /** Of the innermost open function, or in the overview the hottest of all. */
@@ -50,11 +51,12 @@ const KEY_ACTIONS = {
 	'e': () => chooseNext('event'),
 	'p': () => chooseNext('percent'),
 	'r': () => document.getElementById(document.activeElement?.id === 'range-from' ? 'range-to' : 'range-from')?.focus(),
+	'f': () => focusInOverview('.flame [tabindex="0"]'),
 	'h': focusNextThread,
 	't': () => byId('theme').click(),
 	'c': clearSelection,
 	'?': () => byId('keys').click(),
-	'/': focusSearch,
+	'/': () => focusInOverview('#search'),
 };
 
 /** @param {KeyboardEvent} event */

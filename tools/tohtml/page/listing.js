@@ -1,7 +1,7 @@
 // What the source and assembly views share: a function's lines under a path, and its heading.
 import { callsByLine, keep, tally } from './costs.js';
 import { remembering } from './data.js';
-import { amount, baseName, costCell, el, link, percent, placeName } from './dom.js';
+import { baseName, costCell, el, link, percent, placeName, plural } from './dom.js';
 import { hottestLoopLink } from './loops.js';
 import { encodePath, param, pathHref } from './route.js';
 
@@ -75,7 +75,7 @@ export function listingTitle({ model, event, period }, listing, ...actions) {
 	const where = func.file.path ? placeName(func.file.path, func.line) : baseName(func.dso);
 	return el('div', 'title', Object.assign(el('strong', 'code', func.plain), { title: func.name }),
 		Object.assign(el('span', 'share', `${percent(kept.period, period)} of ${event.name}`), { title: kept.period }),
-		Object.assign(el('span', 'faint', `${amount(kept.count)} samples · ${where}`), { title: func.file.path || func.dso }),
+		Object.assign(el('span', 'faint', `${plural(kept.count, 'sample')} · ${where}`), { title: func.file.path || func.dso }),
 		hottestLoopLink(model, listing), ...actions);
 }
 

@@ -4,11 +4,13 @@ import { Code } from './code.js';
 import { once } from './data.js';
 import { diffView } from './diff.js';
 import { byId, el } from './dom.js';
+import { chainNote } from './flame.js';
 import { onKey } from './keys.js';
 import { listFunction } from './listing.js';
 import { Model } from './model.js';
-import { overview, rankings } from './overview.js';
+import { overview } from './overview.js';
 import { follow } from './position.js';
+import { rankings } from './rankings.js';
 import { currentPath, go, param, record, viewLink } from './route.js';
 import { currentScene } from './scene.js';
 import { leaveOutIdleAtFirst } from './selection.js';
@@ -57,7 +59,7 @@ let idleWork = 0;
 /** While the user reads, works out what the likeliest next clicks will need. @param {Scene} scene */
 function prepareAhead(scene) {
 	const listing = () => listFunction(scene, chosenPath(scene));
-	const tasks = [rankings(scene).lines, listing, scene.code, () => {
+	const tasks = [rankings(scene).funcs, rankings(scene).lines, listing, scene.code, () => {
 		const [host] = scene.code().hostsOf(listing().kept);
 		return host && arrangedCode(scene, listing(), host.id);
 	}];
@@ -82,7 +84,10 @@ function drawProfile(model, code) {
 	drawTimeline(scene);
 	const path = view ? chosenPath(scene) : [];
 	document.title = `${path.at(-1)?.func.plain ?? event.name} · hotlines`;
-	return !view ? overview(scene) : view === 'source' ? sourceView(scene, path) : assemblyView(scene, path);
+	const drawn = !view ? overview(scene) : view === 'source' ? sourceView(scene, path) : assemblyView(scene, path);
+	if (path[0]?.chain)
+		drawn.prepend(chainNote(path[0].chain, path));
+	return drawn;
 }
 
 /** @param {DiffData} diff */

@@ -1,4 +1,5 @@
 // All that picks a view is in the address, so any view has a link and the back button works.
+import { decodeChain, encodeChain } from './chain.js';
 import { link } from './dom.js';
 
 /** @import { Model } from './model.js' */
@@ -88,7 +89,7 @@ export function holdBack(isHeld) {
 
 /** As FUNC_LINE-FUNC_LINE-FUNC, by id. @param {Step[]} path */
 export function encodePath(path) {
-	return path.map(({ line, func }) => line ? `${line.id}-${func.id}` : func.id).join('_');
+	return path.map(({ line, func, chain }) => line ? `${line.id}-${func.id}` : chain ? encodeChain(chain) : func.id).join('_');
 }
 
 /** As much of the address's path as makes sense. @param {Model} model */
@@ -97,10 +98,11 @@ export function currentPath(model) {
 	const path = [];
 	for (const part of param('path').split('_')) {
 		const ids = part.split('-').map(id => parseInt(id)).reverse();
-		const func = model.funcs[ids[0]], line = path.length ? model.lines[ids[1]] : null;
+		const chain = path.length ? undefined : decodeChain(model, part);
+		const func = chain?.funcs.at(-1) ?? model.funcs[ids[0]], line = path.length ? model.lines[ids[1]] : null;
 		if (!func || line === undefined)
 			break;
-		path.push({ line, func });
+		path.push({ line, func, chain });
 	}
 	return path;
 }

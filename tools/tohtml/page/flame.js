@@ -15,7 +15,7 @@ import { currentSearch } from './table.js';
  * @typedef {Branch & {left: number, width: number}} Box
  */
 
-const FLAME_NARROWEST = 0.004, FLAME_MOST_ROWS = 100, FLAME_MOST_BOXES = 1500, FLAME_CALLERS_IN_SIGHT = 4;
+const FLAME_NARROWEST = 0.004, FLAME_MOST_ROWS = 100, FLAME_MOST_BOXES = 1500, CHAIN_NAMES_SHOWN = 5;
 
 /** @param {Branch} parent @param {boolean} folded */
 function branchesOf(parent, folded) {
@@ -102,8 +102,7 @@ function drawFlame(scene, zoom, boxes) {
 			go({ zoom: encodeChain({ ...zoom, funcs: [] }) });
 		}
 	};
-	if (zoom.funcs.length > FLAME_CALLERS_IN_SIGHT)
-		queueMicrotask(() => { flame.scrollTop = links[zoom.funcs.length - 1 - FLAME_CALLERS_IN_SIGHT].offsetTop; });
+	flame.dataset.scroll = 'flame';
 	return flame;
 }
 
@@ -144,8 +143,8 @@ export function flameSection(scene) {
 
 /** Heads a function that was opened from its box. @param {Chain} chain @param {Step[]} path */
 export function chainNote({ funcs }, [first, ...rest]) {
-	const names = funcs.map(func => func.plain), cut = names.length > FLAME_CALLERS_IN_SIGHT + 1;
+	const names = funcs.map(func => func.plain), cut = names.length > CHAIN_NAMES_SHOWN;
 	return el('p', 'chain', 'Only as ',
-		Object.assign(el('span', 'code', cut && '… › ', names.slice(-FLAME_CALLERS_IN_SIGHT - 1).join(' › ')), { title: names.join(' › ') }), ' ',
+		Object.assign(el('span', 'code', cut && '… › ', names.slice(-CHAIN_NAMES_SHOWN).join(' › ')), { title: names.join(' › ') }), ' ',
 		link(pathHref([{ ...first, chain: undefined }, ...rest], { view: param('view') }), 'All callers'));
 }

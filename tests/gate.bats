@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --fail-slower, on simulated runs: five a side, 1,000 samples each, 15% of noise between them.
+# shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
 FIVE='300 250 200 150 100'

@@ -21,7 +21,7 @@ struct binary {
 	unsigned machine, type;
 	bool has_code; /* a file of debug information has none */
 	bool has_lines, has_symtab;
-	bool has_units; /* without them no symbolizer finds the lines */
+	bool has_units;      /* without them no symbolizer finds the lines */
 	bool needs_binutils; /* LLVM misreads dwz debug information, and kernel modules */
 	bool has_zstd;       /* compressed sections that older symbolizers cannot read */
 	const char *debug_link;

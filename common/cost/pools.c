@@ -1,9 +1,10 @@
 #include "common/cost/pools.h"
 
-/* A number ends a word, or stands alone; within one, as in "C2 Compiler" or "G1", it is a name's. */
+/* A counter ends the name or stands alone; within a word, as in "C2 Compiler", it is none. */
 static bool is_counter(struct str name, size_t start, size_t end)
 {
-	return end == name.len || ((!start || !is_word(name.at[start - 1])) && !is_word(name.at[end]));
+	return end == name.len ||
+	       ((!start || !is_word(name.at[start - 1])) && !is_word(name.at[end]));
 }
 
 const char *pool_name(const char *thread_name)

@@ -293,3 +293,23 @@ void profile_file_close(struct profile_file *file)
 	input_close(&file->packed);
 	spool_release(&file->spool);
 }
+
+int profile_files_convert(struct strings paths,
+			  int (*convert)(struct profile_file *file, struct out *out))
+{
+	struct out out = out_to_stdout();
+	int rc = 0;
+
+	for (size_t i = 0; i < MAX(paths.len, 1) && rc == 0; i++) {
+		struct profile_file file;
+
+		rc = profile_file_open(&file, paths.len ? paths.at[i] : "-") < 0
+			     ? -1
+			     : convert(&file, &out);
+		profile_file_close(&file);
+	}
+	if (rc == 0)
+		rc = out_finish(&out);
+	out_release(&out);
+	return rc;
+}

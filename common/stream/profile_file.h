@@ -51,3 +51,7 @@ int profile_file_copy(struct profile_file *file, struct out *to);
 /* True if the file at `path` was written after the profile, and so may not be what ran. */
 bool profile_file_predates(const struct profile_file *file, const char *path);
 void profile_file_close(struct profile_file *file);
+
+/* Converts each file, or standard input if there are none, to standard output. */
+int profile_files_convert(struct strings paths,
+			  int (*convert)(struct profile_file *file, struct out *out));

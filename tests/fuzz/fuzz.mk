@@ -18,7 +18,7 @@ $(BUILD)/obj/%-main.o: $(BUILD)/obj/tools/%/main.o
 
 $(BUILD)/libtools.a: $(FUZZED_TOOLS:%=$(BUILD)/obj/%-main.o) \
 		$(filter-out %/main.o,$(foreach tool,$(FUZZED_TOOLS),$(call objects_of,tools/$(tool)))) \
-		$(BUILD)/obj/tools/asmannot/syntax.o $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tools/prof2tsv/folded*.c)) $(BUILD)/obj/tools/prof2tsv/callgrind_parse.o
+		$(BUILD)/obj/tools/asmannot/syntax.o
 	rm -f $@
 	$(AR) qcs $@ $^
 

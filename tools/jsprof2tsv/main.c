@@ -28,20 +28,18 @@ static int read_text(struct profile_file *file)
 	return 0;
 }
 
-static int convert(const char *path, struct out *out)
+static int convert(struct profile_file *file, struct out *out)
 {
-	struct profile_file file;
 	struct tree tree = { 0 };
-	int rc = profile_file_open(&file, path) < 0 ? -1 : read_text(&file);
+	int rc = read_text(file);
 
 	progress_begin("reading", NULL);
-	tree.name = file.input.name;
+	tree.name = file->input.name;
 	if (rc == 0)
-		rc = tree_parse(&tree, input_waiting(&file.input));
+		rc = tree_parse(&tree, input_waiting(&file->input));
 	if (rc == 0)
-		tree_write(&tree, &file, out);
+		tree_write(&tree, file, out);
 	tree_release(&tree);
-	profile_file_close(&file);
 	return rc;
 }
 
@@ -58,14 +56,6 @@ int main(int argc, char **argv)
 		schema_describe(STAGE_READER),
 		options
 	};
-	struct strings paths = cli_parse(&tool, argc, argv);
-	struct out out = out_to_stdout();
-	int rc = 0;
 
-	for (size_t i = 0; i < MAX(paths.len, 1) && rc == 0; i++)
-		rc = convert(paths.len ? paths.at[i] : "-", &out);
-	if (rc == 0)
-		rc = out_finish(&out);
-	out_release(&out);
-	return cli_status(rc);
+	return cli_status(profile_files_convert(cli_parse(&tool, argc, argv), convert));
 }

@@ -18,7 +18,7 @@ static const struct reader {
 	{ FORMAT_TEXT, folded_convert },
 };
 
-static int convert_file(struct profile_file *file, struct out *out)
+static int convert(struct profile_file *file, struct out *out)
 {
 	const char *name = file->input.name;
 
@@ -35,15 +35,6 @@ static int convert_file(struct profile_file *file, struct out *out)
 			 name);
 }
 
-static int convert(const char *path, struct out *out)
-{
-	struct profile_file file;
-	int rc = profile_file_open(&file, path) < 0 ? -1 : convert_file(&file, out);
-
-	profile_file_close(&file);
-	return rc;
-}
-
 int main(int argc, char **argv)
 {
 	const struct option_spec options[] = { { 0 } };
@@ -55,14 +46,6 @@ int main(int argc, char **argv)
 		schema_describe(STAGE_READER),
 		options
 	};
-	struct strings paths = cli_parse(&tool, argc, argv);
-	struct out out = out_to_stdout();
-	int rc = 0;
 
-	for (size_t i = 0; i < MAX(paths.len, 1) && rc == 0; i++)
-		rc = convert(paths.len ? paths.at[i] : "-", &out);
-	if (rc == 0)
-		rc = out_finish(&out);
-	out_release(&out);
-	return cli_status(rc);
+	return cli_status(profile_files_convert(cli_parse(&tool, argc, argv), convert));
 }

@@ -159,10 +159,15 @@ need_node() {
 	command -v node >/dev/null || skip "there is no node; run scripts/bootstrap page"
 }
 
+# need_browser PROGRAM
+need_browser() {
+	need_node
+	command -v "$1" >/dev/null || skip "there is no $1; run scripts/bootstrap page"
+	[ -d "$TESTS/page/node_modules/playwright-core" ] || skip "there is no playwright-core; run make tests/page/node_modules"
+}
+
 # in_browser CASE STREAM
 in_browser() {
-	need_node
-	command -v chromium >/dev/null || skip "there is no chromium; run scripts/bootstrap page"
-	[ -d "$TESTS/page/node_modules/playwright-core" ] || skip "there is no playwright-core; run make tests/page/node_modules"
+	need_browser chromium
 	node "$TESTS/page/cases.js" "$@"
 }

@@ -16,6 +16,26 @@ service() {
 	awk -f "$TESTS/page/threads.awk" "$TESTS/small/small.tsv" | periodagg "$@" | srcannot --source-dir "$TESTS/small"
 }
 
+# tour axe|firefox
+tour() {
+	need_perf
+	loopannot "$SHARED/example.tsv" | tohtml >page.html
+	small_report >old.tsv
+	sed 's/^sample\tcycles\t400\t1/sample\tcycles\t40000\t100/' "$TESTS/small/small.tsv" |
+		periodagg | srcannot --source-dir "$TESTS/small" | perioddiff old.tsv - | tohtml >diff.html
+	node "$TESTS/page/views.js" "$1" page.html diff.html
+}
+
+@test "page: axe-core finds no serious fault in any view, light or dark" {
+	need_browser chromium
+	tour axe
+}
+
+@test "page: every view opens in Firefox, where a reload and Back work too" {
+	need_browser firefox-esr
+	tour firefox
+}
+
 @test "the page is the same every time, and allows no network" {
 	small_report >small.tsv
 	tohtml small.tsv >page.html

@@ -3,9 +3,12 @@ import { execFileSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 
+export function onPath(program) {
+	return execFileSync('sh', ['-c', 'command -v "$0"', program], { encoding: 'utf8' }).trim();
+}
+
 export function launch() {
-	const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-	return chromium.launch({ executablePath });
+	return chromium.launch({ executablePath: onPath('chromium') });
 }
 
 /** A new tab. Its `faults` collect script errors, policy violations and requests for anything else. */

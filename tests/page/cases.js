@@ -362,7 +362,8 @@ const cases = {
 		await page.keyboard.press('t');
 		assert.notEqual(await background(), light);
 		await page.goto(`${page.url().split('#')[0]}#view=source&path=999_x&from=7&event=none`);
-		await panels(1);
+		await page.locator('.stray').waitFor();
+		await panels(0);
 	},
 
 	async markup(page) {
@@ -422,7 +423,7 @@ const cases = {
 		assert.match(await page.locator('.chosen-loop').textContent(), /loops\.c:13/);
 		assert.equal(await page.locator('.in-loop').count(),
 			Number(saved('loop').find(row => row[11] === 'grid' && row[12] === '2')[14]));
-		assert.equal(await page.locator('.in-loop:focus').count(), 1);
+		assert.equal(await page.locator('.in-loop.marked').count(), 1);
 		assert.equal(await page.locator('.pane .row.loop').count(), 2);
 
 		await press(page, 'o');

@@ -2,10 +2,10 @@
 
 /** @typedef {{from: number, to: number, low: number, high: number, lane: number}} Jump  By row. */
 
-const LANES = 7, LANE_WIDTH = 6, ARROW_WIDTH = LANES * LANE_WIDTH + 10, ARROW_HEIGHT = 20;
+const LANES = 7, LANE_WIDTH = 6, ARROW_WIDTH = LANES * LANE_WIDTH + 14, ARROW_HEIGHT = 20;
 
 /**
- * Short jumps get the inner lanes. One that finds no lane gets -1, and is drawn as two stubs.
+ * Short jumps get the inner lanes. One that finds no lane gets -1, and is drawn as two stubs that touch no lane.
  * @param {{index: number, target: number}[]} instructions @returns {Jump[]}
  */
 export function layOutJumps(instructions) {
@@ -25,12 +25,14 @@ export function layOutJumps(instructions) {
 }
 
 /** @param {Jump} jump @param {number} row */
-function jumpOutline({ from, to, low, high, lane }, row) {
-	const right = ARROW_WIDTH - 1, middle = ARROW_HEIGHT / 2, x = right - 8.5 - Math.max(lane, 0) * LANE_WIDTH;
+export function jumpOutline({ from, to, low, high, lane }, row) {
+	const right = ARROW_WIDTH - 1, middle = ARROW_HEIGHT / 2, x = right - 12.5 - lane * LANE_WIDTH;
 	if (row !== from && row !== to)
 		return `M${x} 0V${ARROW_HEIGHT}`;
-	const reach = low === high ? 0 : (row === low ? 1 : -1) * (lane < 0 ? 4 : middle);
-	return `M${right} ${middle}H${x}v${reach}${row === to ? `M${right - 4} ${middle - 3}l4 3l-4 3` : ''}`;
+	const way = low === high ? 0 : row === low ? 1 : -1;
+	if (lane < 0 && row === from)
+		return `M${right} ${middle}H${x}v${way * 7}m-3 ${-way * 3}l3 ${way * 3}l3 ${-way * 3}`;
+	return `M${right} ${middle}H${x}v${way * (lane < 0 ? 4 : middle)}${row === to ? `M${right - 4} ${middle - 3}l4 3l-4 3` : ''}`;
 }
 
 /** @param {Jump[]} jumps @param {number} row */

@@ -2,11 +2,12 @@
 import { arrowCell, layOutJumps } from './arrows.js';
 import { tally } from './costs.js';
 import { entry, remembering } from './data.js';
-import { el, link, percent, placeName } from './dom.js';
-import { columnHeadings, costCells, crumbs, lineRow, listFunction, listingNotes, listingTitle } from './listing.js';
+import { el, percent, placeName } from './dom.js';
+import { calleePath, originPlace } from './leads.js';
+import { columnHeadings, costCells, crumbs, lineKey, lineRow, linkedRow, listFunction, listingNotes, listingTitle, nextRanked, strayNote } from './listing.js';
 import { liesIn, loopRow, loopsIn, loopsOf, reasonsFor, remarkRow, remarksOn, startsOn } from './loops.js';
 import { Pane } from './pane.js';
-import { encodePath, go, param, pathHref } from './route.js';
+import { encodePath, go, param, placeAt, record, stepParam, viewLink } from './route.js';
 
 /** @import { Code, Origin } from './code.js' */
 /** @import { Step } from './costs.js' */
@@ -17,19 +18,27 @@ import { encodePath, go, param, pathHref } from './route.js';
 /** Hues this far apart never repeat, and neighbours differ most. */
 const GOLDEN_ANGLE = 137.5;
 
+/** Whether the code at that depth was inlined by the path's calls, and not by others. @param {Step[]} path @param {Origin[]} origins @param {number} depth */
+function isInlinedBy(path, origins, depth) {
+	return origins.slice(0, depth).reverse().every(({ file, number }, up) => {
+		const line = path[path.length - 1 - up]?.line;
+		return !line?.number || (line.file === file && line.number === number);
+	});
+}
+
 /**
  * For each instruction, the listing's row that it belongs to (or -1), and how deep that is among
  * its origins. Inlined code belongs to the line that called it.
- * @param {Listing} listing @param {Origin[][]} originsByInstruction
+ * @param {Listing} listing @param {Origin[][]} originsByInstruction @param {(at: number) => boolean} isSampled  Under the path.
  */
-function tieToLines({ rows }, originsByInstruction) {
+function tieToLines({ rows, path }, originsByInstruction, isSampled) {
 	/** @type {Map<object, Map<number, number>>} */
 	const files = new Map();
 	rows.forEach(({ file, number }, row) => number && entry(files, file, () => new Map()).set(number, row));
-	return originsByInstruction.map(origins => {
+	return originsByInstruction.map((origins, at) => {
 		for (let depth = 0; depth < origins.length; depth++) {
 			const row = files.get(origins[depth].file)?.get(origins[depth].number);
-			if (row !== undefined)
+			if (row !== undefined && (isSampled(at) || isInlinedBy(path, origins, depth)))
 				return { row, depth };
 		}
 		return { row: -1, depth: -1 };
@@ -45,19 +54,25 @@ const hostCode = remembering((_, host) => host, (/** @type {Code} */ machine, /*
 /** @param {Scene} scene @param {Listing} listing @param {number} host */
 function arrangeCode(scene, listing, host) {
 	const { instructions, origins, jumps } = hostCode(scene.code(), host);
-	const ties = tieToLines(listing, origins);
+	const costs = tally(scene.model, listing.kept.stacks, frame => frame.insn, listing.kept.depths);
+	const ties = tieToLines(listing, origins, at => costs.has(instructions[at].index));
 	const hues = new Map([...new Set(ties.map(tie => tie.row))].filter(row => row >= 0)
 		.sort((a, b) => a - b).map((row, order) => [row, (200 + order * GOLDEN_ANGLE) % 360]));
-	return { instructions, ties, hues, jumps,
-		costs: tally(scene.model, listing.kept.stacks, frame => frame.insn, listing.kept.depths) };
+	return { instructions, ties, hues, jumps, costs };
 }
 
 export const arrangedCode =
 	remembering((scene, listing, host) => `${scene.key} ${encodePath(listing.path)} ${host}`, arrangeCode);
 
+/** The nearest index that the list has. @param {unknown[]} list @param {number} index */
+function within(list, index) {
+	return Math.min(Math.max(index, 0), list.length - 1);
+}
+
 class SideBySide {
 	/** @param {Scene} scene @param {Listing} listing @param {number} host */
 	constructor(scene, listing, host) {
+		this.model = scene.model;
 		this.listing = listing;
 		this.isInlined = scene.model.funcs[host] !== listing.func;
 		this.machine = scene.code();
@@ -71,16 +86,38 @@ class SideBySide {
 		this.loopAt = loopsOf(scene.model).at;
 		const loops = loopsIn(scene.model, listing).filter(({ loop }) => loop.host === host);
 		this.chosen = loops.find(({ loop }) => String(loop.id) === param('loop'));
-		this.cursor = this.hottest((_, index) => !this.chosen || liesIn(this.loopAt(index), this.chosen.loop));
+		/** The marked instruction and the marked row of the listing; either may be -1. */
+		this.cursor = instructions.findIndex(({ index }) => String(index) === param('insn'));
+		this.row = linkedRow(listing);
+		this.note = param('insn') && this.cursor < 0 ? strayNote('machine instruction') : param('line') && this.row < 0 ? strayNote('line') : null;
+		if (this.cursor < 0 && !this.note) {
+			this.cursor = this.hottest((row, index) =>
+				this.row >= 0 ? row === this.row : !this.chosen || liesIn(this.loopAt(index), this.chosen.loop));
+		}
 		/** For each of the listing's rows, its place in the pane. @type {number[]} */
 		this.places = [];
 		const makers = this.sourceRows(scene, loops);
-		this.source = new Pane(makers.length, place => makers[place]());
-		this.code = new Pane(this.instructions.length, at => this.instructionRow(at));
-		this.element = el('div', 'split', columnHeadings('line', ''), columnHeadings('address', ''),
-			this.source.element, this.code.element);
-		this.element.addEventListener('step', event => this.step(/** @type {CustomEvent} */ (event).detail));
-		this.element.addEventListener('shown', () => this.select(this.cursor));
+		this.source = new Pane('source', makers.length, place => makers[place](),
+			rows => this.selectLine(within(listing.rows, this.row + rows)));
+		this.code = new Pane('instructions', instructions.length, at => this.instructionRow(at),
+			rows => this.select(within(instructions, this.cursor + rows)));
+		this.status = Object.assign(el('div', 'status code'), { role: 'status' });
+		this.element = el('div', 'split', columnHeadings('line', ''), this.source.element, columnHeadings('address', ''), this.code.element);
+		this.listen();
+	}
+
+	listen() {
+		/** @param {string} type @param {(detail: number) => void} act */
+		const on = (type, act) => this.element.addEventListener(type, event => act(/** @type {CustomEvent} */ (event).detail));
+		on('step', direction => this.step(direction));
+		on('hotter', direction => this.stepByCost(direction));
+		on('shown', isNewPlace => this.mark(this.cursor, this.ties[this.cursor]?.row ?? this.row, Boolean(isNewPlace)));
+		this.element.onkeydown = ({ key, target }) => {
+			if (key === 'Enter' && target === this.code.element)
+				this.follow();
+			else if (key === 'Enter' && target === this.source.element)
+				this.code.element.focus();
+		};
 	}
 
 	/**
@@ -131,15 +168,66 @@ class SideBySide {
 			element.classList.toggle('lit', element.getAttribute('data-row') === String(row));
 	}
 
+	/** @param {number} at  An instruction, or -1. @param {number} row  Of the listing, or -1. */
+	mark(at, row, reveals = true) {
+		[this.cursor, this.row] = [at, row];
+		const place = this.places[row] ?? -1;
+		this.source.mark(place);
+		this.code.mark(at);
+		this.source.reveal(reveals ? place : -1);
+		this.code.reveal(reveals ? at : -1);
+		this.light(row);
+		if (at < 0 && row < 0)
+			return;
+		this.note?.remove();
+		record({ insn: this.instructions[at]?.index ?? '', line: row < 0 ? '' : lineKey(this.listing.rows[row]) });
+		this.tellMarked();
+	}
+
+	/** The panes cut long rows, so the marked ones are told in full. */
+	tellMarked() {
+		const listed = this.listing.rows[this.row], instruction = this.instructions[this.cursor];
+		const { text, origins } = instruction ? this.machine.describe(instruction) : { text: 'This line has no instructions in this copy.', origins: [] };
+		const origin = instruction && this.originOf(this.cursor, origins);
+		if (origin instanceof HTMLAnchorElement)
+			origin.id = 'origin';
+		this.status.replaceChildren(el('div', '', listed?.file.text.get(listed.number)?.trim() ?? ''), el('div', '', `${text} `, origin));
+	}
+
 	/** @param {number} at  An instruction, or -1. */
 	select(at) {
-		if (at < 0)
+		if (at >= 0)
+			this.mark(at, this.ties[at].row);
+	}
+
+	/** @param {number} row */
+	selectLine(row) {
+		this.mark(this.hottest(other => other === row), row);
+	}
+
+	/** Along the marked jump or call, as a step that Back undoes. */
+	follow() {
+		if (this.cursor < 0)
 			return;
-		this.cursor = at;
-		this.light(this.ties[at].row);
-		this.source.reveal(this.places[this.ties[at].row] ?? -1);
-		this.code.reveal(at);
-		this.code.rows.get(at)?.focus({ preventScroll: true });
+		const jump = this.jumps.find(({ from }) => from === this.cursor);
+		const path = jump ? null : calleePath(this.listing, this.instructions[this.cursor].index);
+		if (jump && jump.to !== this.cursor) {
+			record({}, true);
+			this.select(jump.to);
+		} else if (path) {
+			go(placeAt(path, { view: 'assembly', from: param('from') }));
+		} else {
+			this.tellMarked();
+			this.status.append(el('div', 'faint', 'This is no jump within the function, and no sampled call.'));
+		}
+	}
+
+	/** To the next instruction in order of cost. @param {number} direction */
+	stepByCost(direction) {
+		const ranked = this.instructions.map(({ index }, at) => ({ at, total: this.costs.get(index)?.total ?? 0 }))
+			.filter(({ total }) => total).sort((a, b) => b.total - a.total).map(({ at }) => at);
+		this.select(nextRanked(ranked, this.cursor, direction));
+		this.code.element.focus({ preventScroll: true });
 	}
 
 	/** To the next instruction that has cost. @param {number} direction */
@@ -148,32 +236,39 @@ class SideBySide {
 		while (this.instructions[at] && !this.costs.has(this.instructions[at].index))
 			at += direction;
 		this.select(this.instructions[at] ? at : -1);
+		this.code.element.focus({ preventScroll: true });
 	}
 
 	/** @param {number} row */
 	sourceRow(row) {
 		const element = lineRow(this.listing, this.listing.rows[row]);
-		element.onclick = () => this.code.reveal(this.hottest(other => other === row));
+		element.onclick = () => this.selectLine(row);
 		return this.tie(element, row);
+	}
+
+	/** The inlined line that the instruction came from; a link, if the page has its function. @param {number} at @param {Origin[]} origins */
+	originOf(at, origins) {
+		const { depth } = this.ties[at], inner = origins[origins.length - 1];
+		if (depth === origins.length - 1 || !inner.number)
+			return null;
+		const text = `${placeName(inner.file.path, inner.number)} ${inner.name}`, place = originPlace(this.model, this.listing.path, origins, depth);
+		return Object.assign(place ? viewLink(place, text, `${text} (i)`) : el('span', '', text), { className: 'origin' });
 	}
 
 	/** @param {number} at */
 	instructionRow(at) {
-		const { index, target } = this.instructions[at], { row, depth } = this.ties[at];
+		const { index, target } = this.instructions[at], { row } = this.ties[at];
 		const { address, text, origins } = this.machine.describe(this.instructions[at]);
-		const inner = origins[origins.length - 1];
-		const origin = depth < origins.length - 1 && inner.number > 0 &&
-			el('span', 'origin', `${placeName(inner.file.path, inner.number)} ${inner.name}`);
+		const origin = this.originOf(at, origins);
 		const jump = target < 0 ? undefined : this.jumps.find(({ from }) => from === at);
 		const element = el('div', `row insn${row < 0 && this.isInlined ? ' foreign' : ''}`,
 			...costCells(this.costs.get(index), this.listing.whole), el('span', 'address', address),
 			arrowCell(this.jumps, at), el('span', 'text', text), origin);
 		element.title = [text, ...origins.map(({ file, number, name }) => `${placeName(file.path, number)} ${name}`),
-			jump ? 'Double-click to follow the jump' : ''].join('\n').trim();
+			jump ? 'Enter or a double click follows the jump' : ''].join('\n').trim();
 		element.classList.toggle('in-loop', this.chosen !== undefined && liesIn(this.loopAt(index), this.chosen.loop));
-		element.tabIndex = -1;
-		element.onclick = () => this.select(at);
-		element.ondblclick = () => this.select(jump?.to ?? -1);
+		element.onclick = ({ target: clicked }) => clicked instanceof HTMLAnchorElement || this.select(at);
+		element.ondblclick = () => this.follow();
 		return this.tie(element, row);
 	}
 }
@@ -182,7 +277,7 @@ class SideBySide {
 function hostChooser(hosts, chosen, whole) {
 	const chooser = el('select', '', ...hosts.map(({ id, name, period }) =>
 		new Option(`${percent(period, whole)} in ${name.slice(0, 70)}`, String(id), false, id === chosen)));
-	return Object.assign(chooser, { id: 'copy', ariaLabel: 'Compiled copy', onchange: () => go({ copy: chooser.value, loop: '' }) });
+	return Object.assign(chooser, { id: 'copy', ariaLabel: 'Compiled copy', onchange: () => go({ copy: chooser.value, loop: '', insn: '' }) });
 }
 
 /** The panes cut long rows, so the chosen loop is told in full above them. @param {Scene} scene @param {Listing} listing @param {LoopCost} cost */
@@ -190,15 +285,19 @@ function loopCaption(scene, listing, cost) {
 	return el('div', 'chosen-loop', loopRow(scene, listing, cost), ...reasonsFor(scene, listing.path, cost.loop).map(remarkRow));
 }
 
-/** @param {Scene} scene @param {Step[]} path */
-export function assemblyView(scene, path) {
+/** @param {Scene} scene @param {Step[]} openPath  Shown as far as the marked line. */
+export function assemblyView(scene, openPath) {
+	const path = openPath.slice(0, stepParam('depth', openPath.length) + 1);
 	const listing = listFunction(scene, path), hosts = scene.code().hostsOf(listing.kept);
 	const host = hosts.find(({ id }) => String(id) === param('copy')) ?? hosts[0];
 	const hasChoice = host && (hosts.length > 1 || scene.model.funcs[host.id] !== listing.func);
 	const sides = host ? new SideBySide(scene, listing, host.id) : null;
 	return el('div', '', crumbs(path, 'assembly'), el('section', 'panel',
-		listingTitle(scene, listing, hasChoice && hostChooser(hosts, host.id, listing.whole), link(pathHref(path), 'Source')),
+		listingTitle(scene, listing, hasChoice && hostChooser(hosts, host.id, listing.whole), viewLink({ view: 'source' }, 'Source')),
 		...listingNotes(listing), host && scene.model.data.skid && el('p', 'faint', scene.model.data.skid),
+		host && param('copy') && param('copy') !== String(host.id) && strayNote('compiled copy'),
+		sides && param('loop') && !sides.chosen && strayNote('loop'), sides?.note ?? null,
 		sides?.chosen ? loopCaption(scene, listing, sides.chosen) : null,
-		sides?.element ?? el('p', 'faint', 'The page has no instructions for this function. They come from asmannot, which needs the binary.')));
+		...sides ? [sides.element, sides.status] : [listing.kept.stacks.length > 0 &&
+			el('p', 'faint', 'The page has no instructions for this function. They come from asmannot, which needs the binary.')]));
 }

@@ -1,17 +1,26 @@
 // The keyboard. The list in page.html tells the user.
 import { byId } from './dom.js';
-import { go, param } from './route.js';
+import { go, goUp } from './route.js';
 import { clearSelection } from './selection.js';
 
-/** @param {number} direction */
-function moveFocus(direction) {
-	const split = document.querySelector('.split');
-	if (split) {
-		split.dispatchEvent(new CustomEvent('step', { detail: direction }));
+/** Asks the source or assembly view to act. @param {string} type @param {number} direction */
+function tellView(type, direction) {
+	(document.querySelector('.split') ?? byId('view').firstElementChild)?.dispatchEvent(new CustomEvent(type, { detail: direction }));
+}
+
+/** From the focus, or from the marked line if the focus is outside the listing. @param {number} direction @param {string} selector  Of the stops. */
+function moveFocus(direction, selector = 'button.row, .line.costly, tbody a') {
+	if (document.querySelector('.split')) {
+		tellView('step', direction);
 		return;
 	}
-	const stops = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('button.row, tbody a'))];
-	stops[Math.max(0, stops.findIndex(stop => stop === document.activeElement) + direction)]?.focus();
+	const focused = document.activeElement ?? document.body;
+	const from = focused.matches('.panel > .row') ? focused : document.querySelector('.marked') ?? focused;
+	const side = direction > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+	const stops = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector))];
+	const next = (direction > 0 ? stops : stops.reverse()).find(stop => from.compareDocumentPosition(stop) & side);
+	next?.focus();
+	next?.dispatchEvent(new Event('reached'));
 }
 
 /** @param {string} id  Of a select element. */
@@ -46,7 +55,10 @@ const KEY_ACTIONS = {
 	'o': () => go({ view: '' }),
 	's': () => go({ view: 'source' }),
 	'a': () => go({ view: 'assembly' }),
-	'u': () => go({ path: param('path').replace(/_[^_]*$/, ''), copy: '', loop: '' }),
+	'n': () => tellView('hotter', 1),
+	'N': () => tellView('hotter', -1),
+	'u': goUp,
+	'i': () => document.getElementById('origin')?.click(),
 	'l': goToHottestLoop,
 	'e': () => chooseNext('event'),
 	'p': () => chooseNext('percent'),
@@ -68,6 +80,9 @@ export function onKey(event) {
 			event.preventDefault();
 			moveFocus(1);
 		}
+	} else if (['ArrowDown', 'ArrowUp'].includes(event.key) && document.activeElement?.matches('.panel > .row')) {
+		event.preventDefault();
+		moveFocus(event.key === 'ArrowDown' ? 1 : -1, 'button.row, .line');
 	} else if (Object.hasOwn(KEY_ACTIONS, event.key)) {
 		event.preventDefault();
 		KEY_ACTIONS[event.key]();

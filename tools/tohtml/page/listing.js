@@ -47,6 +47,33 @@ function makeListing(scene, path) {
 export const listFunction =
 	remembering((scene, path) => `${scene.key} ${param('percent')} ${encodePath(path)}`, makeListing);
 
+/** A line as the address names it. Only sampled lines have an id. @param {{file: SourceFile, number: number}} place */
+export function lineKey({ file, number }) {
+	return String(file.lines.get(number)?.id ?? `${file.id}.${number}`);
+}
+
+/** The row that the address names, or -1. @param {Listing} listing */
+export function linkedRow({ rows }) {
+	const key = param('line');
+	return key ? rows.findIndex(row => lineKey(row) === key) : -1;
+}
+
+/** The rows with cost, the costliest first. @param {Listing} listing */
+export function hotRows({ rows }) {
+	return rows.flatMap(({ cost }, row) => cost ? [{ row, cost }] : []).sort((a, b) => b.cost.total - a.cost.total).map(({ row }) => row);
+}
+
+/** The neighbour of `current` in a ranking, or else its first. @param {number[]} ranked @param {number} current @param {number} direction */
+export function nextRanked(ranked, current, direction) {
+	const rank = ranked.indexOf(current);
+	return ranked[rank < 0 ? 0 : (rank + direction + ranked.length) % ranked.length] ?? -1;
+}
+
+/** Says that the address names something that is not here. @param {string} what */
+export function strayNote(what) {
+	return el('p', 'note stray', `The link names a ${what} that is not here. It may be from another page, event or selection.`);
+}
+
 /** @param {Cost | undefined} cost @param {number} whole */
 export function costCells(cost, whole) {
 	return [costCell('span', cost?.self ?? 0, whole), costCell('span', cost?.total ?? 0, whole)];

@@ -6,12 +6,12 @@ import { diffView } from './diff.js';
 import { byId, el } from './dom.js';
 import { chainNote } from './flame.js';
 import { onKey } from './keys.js';
-import { listFunction } from './listing.js';
+import { listFunction, strayNote } from './listing.js';
 import { Model } from './model.js';
 import { overview } from './overview.js';
 import { follow } from './position.js';
 import { rankings } from './rankings.js';
-import { currentPath, go, param, record, viewLink } from './route.js';
+import { currentPath, encodePath, go, param, placeAt, record, viewLink } from './route.js';
 import { currentScene } from './scene.js';
 import { leaveOutIdleAtFirst } from './selection.js';
 import { sourceView } from './source.js';
@@ -82,11 +82,17 @@ function drawProfile(model, code) {
 		view && parameterChooser('percent', 'Shares (p)', [['', '% of the function'], ['global', '% of the whole']]),
 		parameterChooser('event', 'Event (e)', model.data.events.map(({ name }) => [name, name]), event.name));
 	drawTimeline(scene);
+	if (view && param('path') && encodePath(currentPath(model)) !== param('path'))
+		return el('div', '', strayNote('function or call'), viewLink({ ...placeAt([]), view: '' }, 'Go to the overview'));
 	const path = view ? chosenPath(scene) : [];
+	if (view && scene.stacks.length)
+		record({ path: encodePath(path) });
 	document.title = `${path.at(-1)?.func.plain ?? event.name} · hotlines`;
 	const drawn = !view ? overview(scene) : view === 'source' ? sourceView(scene, path) : assemblyView(scene, path);
 	if (path[0]?.chain)
 		drawn.prepend(chainNote(path[0].chain, path));
+	if (param('event') && param('event') !== event.name)
+		drawn.prepend(el('p', 'note', `This page has no event named ${param('event')}, and shows ${event.name}.`));
 	return drawn;
 }
 

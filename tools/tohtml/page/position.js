@@ -74,7 +74,7 @@ export function follow(draw) {
 		view = param('view');
 		byId('view').replaceChildren(draw());
 		restoreScroll();
-		const marked = /** @type {?HTMLElement} */ (document.querySelector('.marked')), last = findFocus(lastFocus.get(view) ?? null);
+		const marked = /** @type {?HTMLElement} */ (document.querySelector('.panel > .marked, #instructions')), last = findFocus(lastFocus.get(view) ?? null);
 		(findFocus(history.state) ?? (last?.closest('main') ? marked ?? last : last ?? marked))?.focus({ preventScroll: true });
 		savePosition();
 	};

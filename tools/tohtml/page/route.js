@@ -6,8 +6,11 @@ import { link } from './dom.js';
 /** @import { Step } from './costs.js' */
 /** @typedef {Record<string, string | number>} Changes  An empty value removes the parameter. */
 
-/** Where the reader is within a function. A link to another function sets them all; the other parameters carry over. */
-const NO_PLACE = { view: '', path: '', from: '', line: '', insn: '', copy: '', loop: '', open: '' };
+/**
+ * Where the reader is. A link to another function sets all of these; the other parameters carry over.
+ * `from` is the first step of `path` that is shown, and `depth` the step in which `line` is marked, unless that is the last.
+ */
+const NO_PLACE = { view: '', path: '', from: '', depth: '', line: '', insn: '', copy: '', loop: '' };
 
 /** Browsers limit how often the address may change, so while a key repeats, changes wait here. @type {?string} */
 let heldBack = null;
@@ -50,7 +53,12 @@ export function go(changes) {
 
 /** A link that keeps the rest of the address, even as `record` changes it. @param {Changes} changes @param {string} text */
 export function viewLink(changes, text, title = '') {
-	const anchor = link(hrefWith(changes), text, title);
+	return aim(link('', text, title), changes);
+}
+
+/** @param {HTMLAnchorElement} anchor @param {Changes} changes */
+export function aim(anchor, changes) {
+	anchor.href = hrefWith(changes);
 	anchor.dataset.changes = JSON.stringify(changes);
 	return anchor;
 }
@@ -105,6 +113,21 @@ export function currentPath(model) {
 		path.push({ line, func, chain });
 	}
 	return path;
+}
+
+/** The step of the path that the parameter names. @param {'from' | 'depth'} name @param {number} length  Of the path. */
+export function stepParam(name, length) {
+	const step = parseInt(param(name));
+	return Math.max(0, Math.min(Number.isNaN(step) ? { from: 0, depth: length }[name] : step, length - 1));
+}
+
+/** To the line from which the marked function was called. */
+export function goUp() {
+	const steps = param('path').split('_'), depth = stepParam('depth', steps.length);
+	if (depth > 0) {
+		go({ ...NO_PLACE, view: param('view'), path: steps.slice(0, depth).join('_'), from: stepParam('from', depth) || '',
+			line: steps[depth].split('-')[0] });
+	}
 }
 
 /** @param {Step[]} path @param {Changes} more @returns {Changes} */

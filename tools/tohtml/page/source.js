@@ -1,141 +1,223 @@
 // The source view: a function as it was written, whose calls open in place.
 import { callersOf } from './costs.js';
-import { button, el, link, percent, placeName } from './dom.js';
-import { columnHeadings, crumbs, lineRow, listFunction, listingNotes, listingTitle } from './listing.js';
+import { button, byId, el, link, percent, placeName } from './dom.js';
+import { foldPrefix, isUnfolded, rowsInSight, runsOf, unfold, unfoldRows } from './folds.js';
+import { columnHeadings, crumbs, hotRows, lineKey, lineRow, linkedRow, listFunction, listingNotes, listingTitle, nextRanked, strayNote } from './listing.js';
 import { loopRow, loopsIn, remarkRow, remarksOn, startsOn } from './loops.js';
-import { encodePath, param, pathHref, record } from './route.js';
+import { aim, go, param, pathHref, placeAt, record, stepParam } from './route.js';
 
 /** @import { Call, Step } from './costs.js' */
-/** @import { Listed, Listing } from './listing.js' */
 /** @import { Scene } from './scene.js' */
 
-const FOLD_OVER = 80, FOLD_CONTEXT = 2, FOLD_SHORTEST = 4, UNFOLD_STEP = 200;
-const MOST_HOT_LINES = 40, MOST_CALLS = 6, MOST_CALLERS = 6;
+const UNFOLD_STEP = 200, MOST_CALLS = 6, MOST_CALLERS = 6;
 /** The share of a folded function from which a loop's line is shown. */
 const LOOP_IN_SIGHT = 0.01;
 
-/** Which rows of a long function to show at first. @param {Listing} listing @param {(row: Listed) => boolean} pinned */
-function rowsInSight({ rows }, pinned) {
-	if (rows.length <= FOLD_OVER)
-		return rows.map(() => true);
-	const hot = new Set(rows.filter(row => row.cost)
-		.sort((a, b) => (b.cost?.total ?? 0) - (a.cost?.total ?? 0)).slice(0, MOST_HOT_LINES));
-	const shown = rows.map(() => false);
-	rows.forEach((row, i) => {
-		if (i === 0 || hot.has(row) || pinned(row))
-			shown.fill(true, Math.max(0, i - FOLD_CONTEXT), i + FOLD_CONTEXT + 1);
-	});
-	return shown;
+/** Keeps a row at its height in the window while others come and go. @param {() => Element | undefined} row @param {() => void} change */
+function holdStill(row, change) {
+	const top = () => row()?.getBoundingClientRect().top ?? 0, before = top();
+	change();
+	scrollBy(0, top() - before);
+}
+
+/** The open calls, and the one line that is marked among them. */
+class Panels {
+	/** @param {Scene} scene @param {Step[]} path */
+	constructor(scene, path) {
+		this.scene = scene;
+		this.path = path;
+		const from = stepParam('from', path.length);
+		record({ from: from || '' });
+		this.depth = Math.max(from, stepParam('depth', path.length));
+		const listing = listFunction(scene, path.slice(0, this.depth + 1));
+		this.row = param('line') ? linkedRow(listing) : hotRows(listing)[0] ?? -1;
+		this.note = param('line') && this.row < 0 ? strayNote('line') : null;
+		/** By depth. @type {Panel[]} */
+		this.open = [];
+		this.element = new Panel(this, from).element;
+		this.mark(this.depth, this.row);
+	}
+
+	/** @param {number} depth @param {number} row  Or -1. */
+	mark(depth, row) {
+		[this.depth, this.row] = [depth, row];
+		const panel = this.open[depth];
+		this.element.querySelector('.marked')?.classList.remove('marked');
+		panel.lineRows.get(row)?.classList.add('marked');
+		this.open.forEach(other => aim(other.assemblyLink,
+			other === panel ? { view: 'assembly' } : placeAt(other.listing.path, { view: 'assembly' })));
+		if (row < 0)
+			return;
+		const line = lineKey(panel.listing.rows[row]), step = depth < this.path.length - 1 ? String(depth) : '';
+		if (step !== param('depth'))
+			record({ depth: step, insn: '', copy: '', loop: '' });
+		if (line !== param('line'))
+			record({ line, insn: '', loop: '' });
+		this.note?.remove();
+	}
+
+	/** To the marked function's next line in order of cost. @param {number} direction */
+	stepByCost(direction) {
+		const panel = this.open[this.depth], row = nextRanked(hotRows(panel.listing), this.row, direction);
+		this.row = row;
+		if (!panel.lineRows.has(row))
+			panel.draw();
+		this.mark(this.depth, row);
+		panel.lineRows.get(row)?.focus({ preventScroll: true });
+		panel.lineRows.get(row)?.scrollIntoView({ block: 'center' });
+	}
 }
 
 class Panel {
-	/** Shows path[depth], with the rest of the path open inside it. @param {Scene} scene @param {Step[]} path @param {number} depth */
-	constructor(scene, path, depth) {
-		this.scene = scene;
-		this.listing = listFunction(scene, path.slice(0, depth + 1));
-		this.loops = loopsIn(scene.model, this.listing);
-		this.linkedPath = path;
-		/** @type {Step | undefined} */
-		this.linkedCall = path[depth + 1];
-		/** @type {?{toggle: HTMLElement, panel: HTMLElement}} */
-		this.opened = null;
-		this.marked = this.linkedCall ? undefined : scene.model.lines[parseInt(param('line'))];
-		this.element = el('section', 'panel', this.title(depth), ...listingNotes(this.listing),
-			columnHeadings('line', ''), this.body());
+	/** Shows one step of the path, with the rest open inside it. @param {Panels} panels @param {number} depth */
+	constructor(panels, depth) {
+		this.panels = panels;
+		this.depth = depth;
+		this.scene = panels.scene;
+		this.listing = listFunction(this.scene, panels.path.slice(0, depth + 1));
+		this.loops = loopsIn(this.scene.model, this.listing);
+		/** Those in sight, by row of the listing. @type {Map<number, HTMLElement>} */
+		this.lineRows = new Map();
+		this.assemblyLink = link('', 'Assembly');
+		this.head = [this.title(), ...listingNotes(this.listing), columnHeadings('line', '')];
+		this.element = el('section', 'panel');
+		panels.open[depth] = this;
+		this.draw();
 	}
 
-	/** @param {number} depth */
-	title(depth) {
-		const { path } = this.listing;
+	title() {
+		const { path, func } = this.listing;
 		return listingTitle(this.scene, this.listing,
-			depth > 0 && link(pathHref(path, { from: depth }), 'Only this call'),
-			depth > 0 && link(pathHref([{ line: null, func: this.listing.func }]), 'All calls'),
-			link(pathHref(path, { view: 'assembly' }), 'Assembly'));
+			this.depth > 0 && link(pathHref(path, { from: this.depth }), 'Only this call'),
+			this.depth > 0 && link(pathHref([{ line: null, func }]), 'All calls'), this.assemblyLink);
 	}
 
-	body() {
-		const { rows } = this.listing, body = document.createDocumentFragment();
-		const shown = rowsInSight(this.listing,
-			row => this.loops.some(({ loop, total }) => total >= LOOP_IN_SIGHT * this.listing.kept.period && startsOn(loop, row)) ||
-				(row.line !== undefined && (row.line === this.linkedCall?.line || row.line === this.marked)));
-		for (let start = 0, end = 0; start < rows.length; start = end) {
-			while (end < rows.length && shown[end] === shown[start])
-				end++;
-			const run = rows.slice(start, end);
-			body.append(shown[start] || run.length < FOLD_SHORTEST ? this.lines(run) : this.fold(run));
-		}
-		return body;
+	/** @returns {Step | undefined} */
+	get openCall() {
+		return this.panels.path[this.depth + 1];
 	}
 
-	/** @param {Listed[]} rows @returns {HTMLElement} */
-	fold(rows) {
+	draw() {
+		const { rows, kept } = this.listing, marked = this.panels.depth === this.depth ? rows[this.panels.row] : null;
+		const loops = this.loops.filter(({ total }) => total >= LOOP_IN_SIGHT * kept.period), called = this.openCall?.line;
+		const shown = rowsInSight(this.listing, row => loops.some(({ loop }) => startsOn(loop, row)),
+			row => row === marked || (row.line !== undefined && row.line === called));
+		this.lineRows.clear();
+		this.element.replaceChildren(...this.head);
+		for (const { start, end, isShown } of runsOf(shown))
+			this.element.append(...isShown ? [this.lines(start, end)] : this.fold(start, end));
+	}
+
+	/** A long fold opens from either end. @param {number} start @param {number} end */
+	fold(start, end) {
+		const rows = this.listing.rows.slice(start, end), isLast = end === this.listing.rows.length;
 		const hottest = rows.reduce((most, row) => Math.max(most, row.cost?.total ?? 0), 0);
-		const fold = button('row fold', () => {
-			const rest = rows.slice(UNFOLD_STEP);
-			fold.replaceWith(this.lines(rows.slice(0, UNFOLD_STEP)), rest.length ? this.fold(rest) : '');
-		}, `⋯ ${rows.length} lines`, hottest > 0 && `, the hottest ${percent(hottest, this.listing.whole)}`);
-		return fold;
+		const text = `${rows.length} lines${hottest > 0 ? `, the hottest ${percent(hottest, this.listing.whole)}` : ''}`;
+		/** @param {string} label @param {() => boolean} isUpward */
+		const opener = (label, isUpward) => button('row fold', () => isUpward()
+			? this.openFold(Math.max(start, end - UNFOLD_STEP), end, end, end - 1)
+			: this.openFold(start, Math.min(end, start + UNFOLD_STEP), start - 1, start), label);
+		const isAboveMark = () => !isLast && end <= (this.panels.depth === this.depth ? this.panels.row
+			: this.listing.rows.findIndex(({ line }) => line === this.openCall?.line));
+		if (rows.length <= UNFOLD_STEP)
+			return [opener(`⋯ ${text}`, isAboveMark)];
+		return [opener(`↓ The first ${UNFOLD_STEP} of ${text}`, () => false), ...isLast ? [] : [opener(`↑ The last ${UNFOLD_STEP}`, () => true)]];
 	}
 
-	/** @param {Listed[]} rows */
-	lines(rows) {
+	/** @param {number} start @param {number} end @param {number} still  The row that must not move. @param {number} next  The row to focus. */
+	openFold(start, end, still, next) {
+		unfoldRows(this.listing, start, end);
+		this.redraw(still);
+		this.lineRows.get(next)?.focus({ preventScroll: true });
+	}
+
+	/** @param {number} still  The row that must not move. */
+	redraw(still) {
+		holdStill(() => this.lineRows.get(still), () => {
+			this.draw();
+			this.panels.mark(this.panels.depth, this.panels.row);
+		});
+	}
+
+	/** @param {number} start @param {number} end */
+	lines(start, end) {
 		const lines = document.createDocumentFragment();
-		for (const listed of rows) {
-			lines.append(...this.loops.filter(({ loop }) => startsOn(loop, listed)).map(cost => loopRow(this.scene, this.listing, cost)));
-			const row = lines.appendChild(lineRow(this.listing, listed));
-			row.classList.toggle('marked', listed.line !== undefined && listed.line === this.marked);
-			lines.append(this.calls(listed, listed.line === this.linkedCall?.line ? Infinity : MOST_CALLS));
-			lines.append(...remarksOn(this.scene, this.listing, listed).map(remarkRow));
-		}
+		this.listing.rows.slice(start, end).forEach((listed, i) => lines.append(
+			...this.loops.filter(({ loop }) => startsOn(loop, listed)).map(cost => loopRow(this.scene, this.listing, cost)),
+			this.line(start + i), this.calls(start + i), ...remarksOn(this.scene, this.listing, listed).map(remarkRow)));
 		return lines;
 	}
 
-	/** @param {Listed} listed @param {number} most @returns {DocumentFragment} */
-	calls(listed, most) {
-		const calls = document.createDocumentFragment();
+	/** @param {number} row */
+	line(row) {
+		const listed = this.listing.rows[row], element = lineRow(this.listing, listed);
+		const mark = () => this.panels.mark(this.depth, row);
+		this.lineRows.set(row, element);
+		element.classList.toggle('costly', listed.cost !== undefined);
+		element.addEventListener('reached', mark);
+		element.onkeydown = ({ key }) => {
+			if (key !== 'Enter')
+				return;
+			mark();
+			if (listed.calls.length)
+				/** @type {HTMLElement} */ (element.nextElementSibling).click();
+			else
+				go({ view: 'assembly' });
+		};
+		return Object.assign(element, { id: `line-${this.depth}-${lineKey(listed)}`, tabIndex: -1, onclick: mark });
+	}
+
+	/** @param {number} row */
+	calls(row) {
+		const listed = this.listing.rows[row], calls = document.createDocumentFragment();
+		if (!listed.calls.length)
+			return calls;
 		const indent = /^\s*/.exec(listed.file.text.get(listed.number) ?? '')?.[0].replaceAll('\t', ' '.repeat(8)).length;
-		for (const call of listed.calls.slice(0, most)) {
-			const toggle = calls.appendChild(this.callToggle(call));
+		const part = `${foldPrefix(this.listing)}calls${lineKey(listed)}`;
+		const opened = listed.calls.findIndex(({ line, func }) => line === this.openCall?.line && func === this.openCall.func);
+		if (opened >= MOST_CALLS)
+			unfold(part);
+		const shown = listed.calls.length <= MOST_CALLS || isUnfolded(part) ? listed.calls : listed.calls.slice(0, MOST_CALLS);
+		shown.forEach((call, i) => {
+			const toggle = calls.appendChild(this.callToggle(call, row, i === opened));
 			toggle.style.setProperty('--indent', `${Math.min(indent ?? 0, 40)}ch`);
-			if (call.line === this.linkedCall?.line && call.func === this.linkedCall.func)
-				this.open(toggle, this.linkedPath);
-		}
-		const rest = { ...listed, calls: listed.calls.slice(most) };
-		if (rest.calls.length) {
-			const more = calls.appendChild(button('row fold',
-				() => more.replaceWith(this.calls(rest, UNFOLD_STEP)), `⋯ ${rest.calls.length} more calls`));
+			if (i === opened)
+				calls.append((this.panels.open[this.depth + 1] ?? new Panel(this.panels, this.depth + 1)).element);
+		});
+		if (shown.length < listed.calls.length) {
+			calls.append(button('row fold', () => {
+				unfold(part);
+				this.redraw(row);
+				byId(this.callId(listed.calls[MOST_CALLS])).focus();
+			}, `⋯ ${listed.calls.length - MOST_CALLS} more calls`));
 		}
 		return calls;
 	}
 
 	/** @param {Call} call */
-	callToggle({ func, line, inlined, total }) {
-		const toggle = button('row call', () => {
-			const closing = this.opened?.toggle === toggle, top = toggle.getBoundingClientRect().top;
-			const path = closing ? this.listing.path : [...this.listing.path, { line, func }];
-			record({ path: encodePath(path), line: '' }, true);
-			this.close();
-			if (!closing)
-				this.open(toggle, path);
-			// A call that closed above must not move this one from under the pointer.
-			scrollBy(0, toggle.getBoundingClientRect().top - top);
-		}, el('span', 'name', func.plain), el('span', 'faint', percent(total, this.listing.whole), inlined && ' inlined'));
-		return Object.assign(toggle, { title: func.name, ariaExpanded: 'false' });
+	callId({ line, func }) {
+		return `call-${this.depth}-${line.id}-${func.id}`;
 	}
 
-	/** @param {HTMLElement} toggle @param {Step[]} path */
-	open(toggle, path) {
-		this.opened = { toggle, panel: new Panel(this.scene, path, this.listing.path.length).element };
-		toggle.ariaExpanded = 'true';
-		toggle.after(this.opened.panel);
+	/** @param {Call} call @param {number} row @param {boolean} isOpen */
+	callToggle(call, row, isOpen) {
+		const { func, inlined, total } = call;
+		const toggle = button('row call', () => this.toggleCall(call, row, isOpen),
+			el('span', 'name', func.plain), el('span', 'faint', percent(total, this.listing.whole), inlined && ' inlined'));
+		toggle.addEventListener('reached', () => this.panels.mark(this.depth, row));
+		return Object.assign(toggle, { id: this.callId(call), title: func.name, ariaExpanded: String(isOpen) });
 	}
 
-	close() {
-		if (!this.opened)
-			return;
-		this.opened.toggle.ariaExpanded = 'false';
-		this.opened.panel.remove();
-		this.opened = null;
+	/** The mark goes to an opened call's hottest line, and back to the caller when it closes. @param {Call} call @param {number} row @param {boolean} isOpen */
+	toggleCall(call, row, isOpen) {
+		const { panels } = this;
+		panels.path = isOpen ? this.listing.path : [...this.listing.path, { line: call.line, func: call.func }];
+		panels.open.length = this.depth + 1;
+		panels.depth = panels.path.length - 1;
+		panels.row = isOpen ? row : hotRows(listFunction(this.scene, panels.path))[0] ?? -1;
+		record(placeAt(panels.path, { from: param('from') }), true);
+		this.redraw(row);
+		byId(this.callId(call)).focus({ preventScroll: true });
 	}
 }
 
@@ -144,19 +226,24 @@ function callerList(scene, path) {
 	const { kept, func } = listFunction(scene, path), callers = callersOf(scene.model, kept, func);
 	/** @param {Call} caller */
 	const item = caller => el('span', '', ' ',
-		link(pathHref([{ line: null, func: caller.func }, { line: caller.line, func }]),
+		link(pathHref([{ line: null, func: caller.func }, { line: caller.line, func }], { depth: 0, line: caller.line.id }),
 			caller.func.plain + (caller.line.number ? `:${caller.line.number}` : ''),
 			placeName(caller.line.file.path, caller.line.number)),
 		` ${percent(caller.total, kept.period)} `);
-	const more = button('', () => more.replaceWith(...callers.slice(MOST_CALLERS).map(item)),
-		`${callers.length - MOST_CALLERS} more`);
-	return callers.length > 0 && el('p', 'callers faint', 'Called from',
-		...callers.slice(0, MOST_CALLERS).map(item), callers.length > MOST_CALLERS && more);
+	const shown = isUnfolded('callers') ? callers : callers.slice(0, MOST_CALLERS);
+	const more = button('', () => {
+		const rest = callers.slice(MOST_CALLERS).map(item);
+		unfold('callers');
+		more.replaceWith(...rest);
+		rest[0].querySelector('a')?.focus();
+	}, `${callers.length - MOST_CALLERS} more`);
+	return callers.length > 0 && el('p', 'callers faint', 'Called from', ...shown.map(item), shown.length < callers.length && more);
 }
 
 /** @param {Scene} scene @param {Step[]} path */
 export function sourceView(scene, path) {
-	const from = Math.max(0, Math.min(parseInt(param('from')) || 0, path.length - 1));
-	const top = path.slice(0, from + 1);
-	return el('div', '', from > 0 ? crumbs(top, 'source') : callerList(scene, top), new Panel(scene, path, from).element);
+	const top = path.slice(0, stepParam('from', path.length) + 1), panels = new Panels(scene, path);
+	const view = el('div', '', top.length > 1 ? crumbs(top, 'source') : callerList(scene, top), panels.note, panels.element);
+	view.addEventListener('hotter', event => panels.stepByCost(/** @type {CustomEvent} */ (event).detail));
+	return view;
 }

@@ -166,8 +166,13 @@ need_browser() {
 	[ -d "$TESTS/page/node_modules/playwright-core" ] || skip "there is no playwright-core; run make tests/page/node_modules"
 }
 
+# browse SCRIPT [ARGUMENT]...
+browse() {
+	need_browser chromium
+	node "$TESTS/page/$1" "${@:2}"
+}
+
 # in_browser CASE STREAM
 in_browser() {
-	need_browser chromium
-	node "$TESTS/page/cases.js" "$@"
+	browse cases.js "$@"
 }

@@ -90,7 +90,9 @@ class SideBySide {
 		this.cursor = instructions.findIndex(({ index }) => String(index) === param('insn'));
 		this.row = linkedRow(listing);
 		this.note = param('insn') && this.cursor < 0 ? strayNote('machine instruction') : param('line') && this.row < 0 ? strayNote('line') : null;
-		if (this.cursor < 0 && !this.note) {
+		if (this.note) {
+			this.cursor = this.row = -1;
+		} else if (this.cursor < 0) {
 			this.cursor = this.hottest((row, index) =>
 				this.row >= 0 ? row === this.row : !this.chosen || liesIn(this.loopAt(index), this.chosen.loop));
 		}

@@ -155,9 +155,11 @@ class Panel {
 		this.lineRows.set(row, element);
 		element.classList.toggle('costly', listed.cost !== undefined);
 		element.addEventListener('reached', mark);
-		element.onkeydown = ({ key }) => {
-			if (key !== 'Enter')
+		element.onkeydown = event => {
+			if (event.key !== 'Enter')
 				return;
+			// Or the call's button, which gets the focus, would take the key as well.
+			event.preventDefault();
 			mark();
 			if (listed.calls.length)
 				/** @type {HTMLElement} */ (element.nextElementSibling).click();

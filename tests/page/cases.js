@@ -33,10 +33,10 @@ async function openCall(page, text) {
 	return focus;
 }
 
-/** "PLACE SELF TOTAL" for each row with cost; a cell's title is its exact period. */
+/** "PLACE SELF TOTAL" for each row with cost, as exact periods. */
 function figures(rows) {
-	return rows.evaluateAll(all => all.filter(row => row.children[1].title && row.children[2].textContent)
-		.map(({ children: [self, total, place] }) => `${place.textContent} ${self.title || 0} ${total.title}`));
+	return rows.evaluateAll(all => all.filter(row => row.children[1].dataset.period && row.children[2].textContent)
+		.map(({ children: [self, total, place] }) => `${place.textContent} ${self.dataset.period || 0} ${total.dataset.period}`));
 }
 
 /** The innermost panel has the figures that periodagg gives for this path: a function, then lines and their callees. */
@@ -49,7 +49,7 @@ async function agrees(page, foci, ...options) {
 		.sort((a, b) => a[9] - b[9]).map(row => `${row[9]} ${row[2]} ${row[4]}`);
 	assert.ok(expected.length);
 	assert.deepEqual(await figures(panel.locator('.line')), expected);
-	assert.equal(await panel.locator('.share').getAttribute('title'), rowsOf(focused, 'total')[0][2]);
+	assert.equal(await panel.locator('.share').getAttribute('data-period'), rowsOf(focused, 'total')[0][2]);
 }
 
 async function tableRows(page) {
@@ -83,7 +83,7 @@ async function overviewAgrees(page) {
 	const options = (await shownOptions(page)).split(' ');
 	const selected = run('periodagg', '--event', await page.locator('#event').inputValue(), ...options);
 	const [total] = rowsOf(selected, 'total'), place = row => `small.c:${row[9]}`;
-	assert.equal(await page.locator('.totals strong').getAttribute('title'), total[2]);
+	assert.equal(await page.locator('.totals strong').getAttribute('data-period'), total[2]);
 	assert.equal((await page.locator('.totals').textContent()).match(/in (\S+) sample/)[1].replaceAll(',', ''), total[3]);
 	for (const [table, rows, nameOf] of [
 		['Your lines', rowsOf(selected, 'byown').filter(row => row[2] !== '0'), place],
@@ -92,7 +92,7 @@ async function overviewAgrees(page) {
 	]) {
 		await openTable(page, table);
 		const shown = await page.locator('tbody tr:has(a)').evaluateAll(all =>
-			all.map(row => `${row.querySelector('a').textContent} ${row.cells[0].title || 0} ${row.cells[1].title}`));
+			all.map(row => `${row.querySelector('a').textContent} ${row.cells[0].dataset.period || 0} ${row.cells[1].dataset.period}`));
 		assert.deepEqual(shown.sort(), rows.map(row => `${nameOf(row)} ${row[2]} ${row[4]}`).sort(), table);
 	}
 	const walk = rowsOf(selected, 'bydef').find(row => row[8] === 'walk');
@@ -107,6 +107,9 @@ const cases = {
 		assert.equal(await page.locator('main [aria-current]').textContent(), 'Your lines');
 		await overviewAgrees(page);
 		await press(page, 'c');
+		await page.locator('.totals strong').hover();
+		assert.equal((await page.locator('.totals strong').getAttribute('title')).replaceAll(',', ''),
+			`${saved('total').find(row => row[1] === 'wall')[2]} ns of wall`);
 		await drag(page, 0.83, 0.31);
 		await overviewAgrees(page);
 		await pick(page, 'service 10');
@@ -114,9 +117,9 @@ const cases = {
 		const { options, selected } = await overviewAgrees(page), [thread] = rowsOf(selected, 'bythread');
 		assert.match(options.join(' '), /^--time \+0\.\d+s,\+1\.\d+s --tid 10$/);
 		assert.ok(rowsOf(selected, 'sample').some(row => row[3] === '0'), 'the range clips a wait');
-		const sums = await page.locator('.lane', { hasText: 'service' }).locator('.number').evaluateAll(all => all.map(cell => Number(cell.title)));
+		const sums = await page.locator('.lane', { hasText: 'service' }).locator('.number').evaluateAll(all => all.map(cell => Number(cell.dataset.period)));
 		assert.deepEqual(sums, [thread[2] - thread.at(-1), Number(thread.at(-1))]);
-		assert.equal(await page.locator('tbody tr', { hasText: 'main' }).locator('.cold').getAttribute('title'), thread.at(-1));
+		assert.equal(await page.locator('tbody tr', { hasText: 'main' }).locator('.cold').getAttribute('data-period'), thread.at(-1));
 		await openFunction(page, 'walk');
 		await agrees(page, ['walk'], ...options);
 		await pick(page, '12 × worker-*');
@@ -142,9 +145,9 @@ const cases = {
 		await pick(page, 'service 10');
 		await pick(page, 'Unfold 12 × worker-*');
 		await pick(page, 'worker-11 11');
-		assert.equal(await page.locator('.totals strong').getAttribute('title'), '0');
+		assert.equal(await page.locator('.totals strong').getAttribute('data-period'), '0');
 		await press(page, 'c');
-		assert.equal(await page.locator('.totals strong').getAttribute('title'), saved('total').find(row => row[1] === 'wall')[2]);
+		assert.equal(await page.locator('.totals strong').getAttribute('data-period'), saved('total').find(row => row[1] === 'wall')[2]);
 		await pick(page, 'Leave out those only waiting');
 		assert.equal(await shownOptions(page), working);
 	},
@@ -228,7 +231,7 @@ const cases = {
 		await openTable(page, 'Functions');
 		const event = await page.locator('#event').inputValue();
 		const shown = await page.locator('tbody tr').evaluateAll(rows =>
-			rows.map(({ cells: [self, total, func] }) => `${func.textContent} ${self.title || 0} ${total.title}`));
+			rows.map(({ cells: [self, total, func] }) => `${func.textContent} ${self.dataset.period || 0} ${total.dataset.period}`));
 		const expected = saved('bydef').filter(row => row[1] === event).map(row => `${row[8]} ${row[2]} ${row[4]}`);
 		assert.deepEqual(shown.sort(), expected.sort());
 	},
@@ -397,7 +400,7 @@ const cases = {
 			{ input: run('periodagg', ...options), encoding: 'utf8' }), 'loop')
 			.filter(row => row[4] > 0 && wanted(row)).map(row => `${row[2]} ${row[4]}`).sort();
 		const shown = (rows, first) => rows.evaluateAll((all, at) =>
-			all.map(({ children }) => `${children[at].title || 0} ${children[at + 1].title}`).sort(), first);
+			all.map(({ children }) => `${children[at].dataset.period || 0} ${children[at + 1].dataset.period}`).sort(), first);
 
 		await press(page, 'l');
 		assert.ok(await page.locator('.in-loop').count());

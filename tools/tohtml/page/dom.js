@@ -58,11 +58,23 @@ export function plural(count, noun) {
 	return `${amount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Gives a rounded figure its exact amount, for `explainFigure`. @param {HTMLElement} figure @param {number} period */
+export function withPeriod(figure, period) {
+	figure.dataset.period = String(period);
+	return figure;
+}
+
+/** Words the tooltip of the figure under the pointer. @param {EventTarget | null} target @param {{name: string, unit: string}} event */
+export function explainFigure(target, { name, unit }) {
+	if (target instanceof HTMLElement && target.dataset.period)
+		target.title = `${amount(Number(target.dataset.period))} ${unit === 'ns' || unit === 'bytes' ? `${unit} of ` : ''}${name}`;
+}
+
 /** A share, as hot as it is large. @param {'td' | 'span'} tag @param {number} period @param {number} whole */
 export function costCell(tag, period, whole, className = '') {
 	const cell = el(tag, `number cost ${className}`, period > 0 && percent(period, whole));
 	if (period) {
-		cell.title = String(period);
+		withPeriod(cell, period);
 		// The root keeps small shares visible.
 		cell.style.setProperty('--share', Math.sqrt(Math.min(1, period / whole)).toFixed(2));
 	}

@@ -1,7 +1,7 @@
 // What the source and assembly views share: a function's lines under a path, and its heading.
 import { callsByLine, keep, tally } from './costs.js';
 import { remembering } from './data.js';
-import { baseName, costCell, el, link, percent, placeName, plural } from './dom.js';
+import { baseName, costCell, el, link, percent, placeName, plural, withPeriod } from './dom.js';
 import { hottestLoopLink } from './loops.js';
 import { encodePath, param, pathHref } from './route.js';
 
@@ -101,7 +101,7 @@ export function listingTitle({ model, event, period }, listing, ...actions) {
 	const { func, kept } = listing;
 	const where = func.file.path ? placeName(func.file.path, func.line) : baseName(func.dso);
 	return el('div', 'title', Object.assign(el('strong', 'code', func.plain), { title: func.name }),
-		Object.assign(el('span', 'share', `${percent(kept.period, period)} of ${event.name}`), { title: kept.period }),
+		withPeriod(el('span', 'share', `${percent(kept.period, period)} of ${event.name}`), kept.period),
 		Object.assign(el('span', 'faint', `${plural(kept.count, 'sample')} · ${where}`), { title: func.file.path || func.dso }),
 		hottestLoopLink(model, listing), ...actions);
 }

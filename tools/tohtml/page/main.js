@@ -3,7 +3,7 @@ import { arrangedCode, assemblyView } from './assembly.js';
 import { Code } from './code.js';
 import { once } from './data.js';
 import { diffView } from './diff.js';
-import { byId, el } from './dom.js';
+import { byId, el, explainFigure } from './dom.js';
 import { chainNote } from './flame.js';
 import { onKey } from './keys.js';
 import { listFunction, strayNote } from './listing.js';
@@ -77,6 +77,7 @@ function drawProfile(model, code) {
 	const scene = currentScene(model, code), { event } = scene;
 	const view = ['source', 'assembly'].includes(param('view')) ? param('view') : '';
 	drawTabs(view);
+	document.body.onpointerover = ({ target }) => explainFigure(target, event);
 	prepareAhead(scene);
 	byId('controls').replaceChildren(
 		view && parameterChooser('percent', 'Shares (p)', [['', '% of the function'], ['global', '% of the whole']]),

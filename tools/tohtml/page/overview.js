@@ -1,5 +1,5 @@
 // The first view: the totals, what costs most, and the flame graph.
-import { amount, el, link, noteList, percent, plural } from './dom.js';
+import { amount, el, link, noteList, percent, plural, withPeriod } from './dom.js';
 import { flameSection, markFound } from './flame.js';
 import { loopFacts, loopHolder } from './loops.js';
 import { loopPhrase, overviewTables } from './ranked.js';
@@ -44,7 +44,7 @@ function wallPhrase({ model, event, selection, stacks, period }) {
 /** @param {Scene} scene */
 function totalsLine(scene) {
 	const { model, event, options, period, count } = scene, selection = `${model.data.selection} ${options}`.trim();
-	return el('p', 'totals', Object.assign(el('strong', '', `${event.name}: ${amount(period, event.unit)}`), { title: period }),
+	return el('p', 'totals', withPeriod(el('strong', '', `${event.name}: ${amount(period, event.unit)}`), period),
 		` in ${plural(count, 'sample')}`, event.wall && wallPhrase(scene), !options && event.coverage && `; ${event.coverage}`, '.',
 		selection && ` ${options ? 'The selection is' : `Selected by ${selection}:`} ${percent(period, event.all)} of the recording.`,
 		options && model.data.selection && ` The page was made with${model.data.selection}.`);

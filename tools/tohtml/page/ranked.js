@@ -13,6 +13,8 @@ import { sortableTable, textColumn } from './table.js';
 /** @import { Column, Phrase } from './table.js' */
 
 const LIBRARY_CALLS_SHOWN = 3;
+/** The part of a line's cost, or a call's, that is worth naming. Below it are the interrupts that strike anywhere. */
+const WORTH_NAMING = 0.1;
 
 /** @template {string} Part @param {Scene} scene @param {string} title @param {Part} part @returns {Column<Record<Part, number>>} */
 function shareColumn(scene, title, part) {
@@ -51,20 +53,21 @@ function lineText({ file, number }) {
 /** @param {Scene} scene @param {Line} line @param {LibraryCall} call @returns {Phrase} */
 function libraryPhrase(scene, line, { caller, func, period, ends }) {
 	const [end] = [...ends].sort((a, b) => b[1] - a[1]);
-	const where = !end ? '' : end[1] === period ? `, all in ${end[0].plain}` : `, partly in ${end[0].plain} (${percent(end[1], scene.period)})`;
+	const where = !end || end[1] < WORTH_NAMING * period ? '' : end[1] === period ? `, all in ${end[0].plain}` : `, partly in ${end[0].plain} (${percent(end[1], scene.period)})`;
 	return { text: `${func.plain} ${percent(period, scene.period)}${where}`, title: func.name, className: 'library-call',
 		href: () => pathHref([{ line: null, func: caller }, { line, func }]) };
 }
 
 /** @param {Scene} scene @param {Ranked<Line>[]} rows @param {Map<Line, Map<Func, LibraryCall>>} [calls]  To show beneath them. */
 function lineTable(scene, rows, calls) {
-	/** @param {Line} line */
-	const beneath = line => [...calls?.get(line)?.values() ?? []].sort((a, b) => b.period - a.period)
+	/** @param {Ranked<Line>} row */
+	const beneath = ({ subject: line, self }) => [...calls?.get(line)?.values() ?? []]
+		.filter(call => call.period >= WORTH_NAMING * self).sort((a, b) => b.period - a.period)
 		.slice(0, LIBRARY_CALLS_SHOWN).map(call => libraryPhrase(scene, line, call));
 	return rankedTable(scene, rows, [
 		{ title: 'Line', phrases: ({ subject }) => [linePhrase(subject)] },
 		textColumn('Function', ({ subject }) => subject.number ? subject.func.plain : ''),
-		{ title: 'Text', phrases: ({ subject }) => [{ text: lineText(subject) }, ...beneath(subject)] },
+		{ title: 'Text', phrases: row => [{ text: lineText(row.subject) }, ...beneath(row)] },
 	]);
 }
 

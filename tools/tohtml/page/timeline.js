@@ -1,7 +1,7 @@
 // The timeline above every view: a track for each thread, on which to pick threads and a range.
 import { STATES } from './activity.js';
 import { remembering } from './data.js';
-import { amount, button, el } from './dom.js';
+import { amount, button, el, withPeriod } from './dom.js';
 import { arrangeLanes } from './lanes.js';
 import { go, param } from './route.js';
 import { followDrags, ruler, shadeRange } from './ruler.js';
@@ -119,7 +119,7 @@ class Timeline {
 		const row = el('div', 'lane', label,
 			this.axis ? el('div', 'plot', ...stackedAreas(curves, this.full)) : el('div', 'bars', ...stateBars(curves, this.full)),
 			...(wall ? [running, blocked + runnable] : [running + blocked + runnable]).map(period =>
-				Object.assign(el('span', 'number', period ? amount(period, unit) : '-'), { title: period })));
+				withPeriod(el('span', 'number', period ? amount(period, unit) : '-'), period)));
 		label.style.paddingLeft = `${depth * 14}px`;
 		row.classList.toggle('idle', lane.idle === true);
 		row.classList.toggle('left-out', this.picked.size > 0 && !lane.members.some(({ track }) => this.picked.has(track)));

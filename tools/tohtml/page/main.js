@@ -32,6 +32,12 @@ function drawTabs(view) {
 		Object.assign(viewLink({ view: name }, text), { ariaCurrent: name === view ? 'page' : null })));
 }
 
+/** The assembly's panes fill what the timeline leaves of the window. Their height must be known before they are scrolled. */
+function fitPanes() {
+	if (param('view') === 'assembly')
+		byId('view').style.setProperty('--timeline', `${byId('timeline').offsetHeight}px`);
+}
+
 /** @param {Scene} scene */
 function drawTimeline(scene) {
 	const lanes = () => byId('timeline').firstElementChild, top = lanes()?.scrollTop;
@@ -83,6 +89,7 @@ function drawProfile(model, code) {
 		view && parameterChooser('percent', 'Shares (p)', [['', '% of the function'], ['global', '% of the whole']]),
 		parameterChooser('event', 'Event (e)', model.data.events.map(({ name }) => [name, name]), event.name));
 	drawTimeline(scene);
+	fitPanes();
 	if (view && param('path') && encodePath(currentPath(model)) !== param('path'))
 		return el('div', '', strayNote('function or call'), viewLink({ ...placeAt([]), view: '' }, 'Go to the overview'));
 	const path = view ? chosenPath(scene) : [];
@@ -130,8 +137,7 @@ function start(data) {
 	if ('totals' in data) {
 		follow(() => drawDiff(data));
 	} else {
-		// The assembly's panes fill what the timeline leaves of the window.
-		new ResizeObserver(([{ contentRect }]) => byId('view').style.setProperty('--timeline', `${contentRect.height}px`)).observe(byId('timeline'));
+		new ResizeObserver(fitPanes).observe(byId('timeline'));
 		const model = new Model(data), code = once(() => new Code(model));
 		leaveOutIdleAtFirst(model.activity);
 		follow(() => drawProfile(model, code));

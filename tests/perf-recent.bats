@@ -95,5 +95,5 @@ forge_event() {
 @test "other text is no sample" {
 	printf 'desc: LL cache:         50331648 B, 64 B\ncmd: ./a\nevents: Ir\nfl=a.c\nfn=main\n3 1200\nsummary: 123456\n' >cachegrind.out
 	run -1 perf-dump2tsv cachegrind.out
-	[[ $output == *'not a recording that we know'* ]]
+	[[ $output == *prof2tsv* ]]
 }

@@ -22,8 +22,10 @@ static const char *in_bytes(uint64_t bytes)
 
 	if (bytes < 1000)
 		return intern_printf("%u B", (unsigned)bytes);
-	for (; size >= 999.5; size /= 1000)
+	while (size >= 999.5) {
+		size /= 1000;
 		prefix++;
+	}
 	return intern_printf("%.*f %cB", size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2, size, *prefix);
 }
 

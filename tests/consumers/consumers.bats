@@ -119,7 +119,8 @@ read_with() {
 	rm -r src
 	hotlines --format tsv ./*.cpuprofile >run.tsv
 	[ "$(pick byspot 9,10,11 run.tsv | sed -n 1p)" = "$PWD/src/churn.ts 6 churn" ]
-	totext run.tsv | has 'export function churn(rounds: number): number'
+	grep '^src' run.tsv | has 'export function churn(rounds: number): number'
+	totext run.tsv | has 'let x: number = 1;'
 }
 
 @test "callgrind_annotate counts direct and mutual recursion once" {

@@ -1,5 +1,6 @@
 // All that picks a view is in the address, so any view has a link and the back button works.
 import { decodeChain, encodeChain } from './chain.js';
+import { remembering } from './data.js';
 import { link } from './dom.js';
 
 /** @import { Model } from './model.js' */
@@ -15,8 +16,11 @@ const NO_PLACE = { view: '', path: '', from: '', depth: '', line: '', insn: '', 
 /** Browsers limit how often the address may change, so while a key repeats, changes wait here. @type {?string} */
 let heldBack = null;
 
+/** Views ask for parameters row by row. The answer is shared, so copy it to change it. */
+const parseAddress = remembering(hash => hash, (/** @type {string} */ hash) => new URLSearchParams(hash.slice(1)));
+
 function currentParams() {
-	return new URLSearchParams((heldBack ?? location.hash).slice(1));
+	return parseAddress(heldBack ?? location.hash);
 }
 
 /** @param {string} name */
@@ -26,7 +30,7 @@ export function param(name) {
 
 /** @param {Changes} changes */
 function changed(changes) {
-	const params = currentParams();
+	const params = new URLSearchParams(currentParams());
 	for (const [name, value] of Object.entries(changes)) {
 		if (value === '')
 			params.delete(name);

@@ -176,3 +176,10 @@ browse() {
 in_browser() {
 	browse cases.js "$@"
 }
+
+# Builds the C++ program of the page tests here, and records it in perf.data.
+record_page_example() {
+	cp "$TESTS/page/example.cc" .
+	g++ -O2 -g -o example example.cc
+	record perf.data -e cpu-clock:u -c 500000 --call-graph dwarf,1024 ./example
+}

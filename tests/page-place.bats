@@ -5,9 +5,7 @@ load helpers
 setup_file() {
 	cd "$SHARED" || return
 	can_record || return 0
-	cp "$TESTS/page/example.cc" .
-	g++ -O2 -g -o example example.cc
-	record perf.data -e cpu-clock:u -c 500000 --call-graph dwarf,1024 ./example
+	record_page_example
 	symbolized perf.data | periodagg | srcannot | asmannot | loopannot | tohtml >example.html
 }
 

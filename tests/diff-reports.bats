@@ -172,5 +172,6 @@ table() {
 	perioddiff map.focused unordered_map.focused | COLUMNS=200 totext | table 'main in count.cc' >rows
 	has -x '.*4 - std::map<unsigned, int> counts;' <rows
 	has -E '^[0-9.]+ m?s [0-9.]+ m?s -[0-9.]+% 6 6 counts' <rows
-	in_browser changes diff.tsv | sed -n 2p | has '^shrank|.*count.cc:6 counts'
+	in_browser changes diff.tsv >rows
+	sed -n 2p rows | has '^shrank|.*count.cc:6 counts'
 }

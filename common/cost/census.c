@@ -156,7 +156,7 @@ void pools_put(struct pools *pools, const struct threads *threads, const struct 
 	struct census census = { 0 };
 
 	vec_each_ptr(event, &zoom->profile->events)
-		if (text_is(event->name, WALL_NAME) && amount_any(zoom_amount(zoom, event)))
+		if (event_has_waits(event) && amount_any(zoom_amount(zoom, event)))
 			wall = event;
 	*pools = (struct pools){ .by_line = wall != NULL };
 	vec_each(thread, &threads->all)

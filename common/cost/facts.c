@@ -37,7 +37,7 @@ const struct file *profile_file(const struct profile *profile, const char *file)
 const struct total *profile_wall(const struct profile *profile)
 {
 	vec_each_ptr(total, &profile->totals)
-		if (text_is(total->event->name, WALL_NAME))
+		if (event_has_waits(total->event))
 			return total;
 	return NULL;
 }
@@ -63,7 +63,10 @@ bool dso_was_edited(const struct profile *profile, const struct dso *dso)
 	return profile_has_meta(profile, "edited", dso->path);
 }
 
-bool event_is_counted(const struct profile *profile, const struct event *event)
+const struct event *profile_clock(const struct profile *profile)
 {
-	return profile_has_meta(profile, "counted", event->name);
+	vec_each_ptr(event, &profile->events)
+		if (event_is_cpu_time(event))
+			return event;
+	return NULL;
 }

@@ -86,6 +86,27 @@ static int check_loaded(const struct profile *profile, const struct load *load)
 	return profile->any_sample || load->needs_samples ? check_agreement(profile) : 0;
 }
 
+static int lead_claim(const struct event *event)
+{
+	return event->rank == RANK_LEADS ? 2 : event_tells_speed(event);
+}
+
+/* Each row starts with its event. Of equal claims, the first row's wins. */
+static void put_lead_first(struct row_list *rows)
+{
+	size_t lead = 0;
+
+	for (size_t i = 1; i < rows->len; i++)
+		if (lead_claim(*(const struct event **)rows->at[i]) >
+		    lead_claim(*(const struct event **)rows->at[lead]))
+			lead = i;
+	for (void *row; lead; lead--) {
+		row = rows->at[lead];
+		rows->at[lead] = rows->at[lead - 1];
+		rows->at[lead - 1] = row;
+	}
+}
+
 int profile_load(struct profile *profile, struct strings paths, const struct load *load)
 {
 	struct stream in = stream_over(paths);
@@ -104,6 +125,8 @@ int profile_load(struct profile *profile, struct strings paths, const struct loa
 	progress_begin(text_or(load->activity, "writing"), NULL);
 	if (rc < 0 || check_loaded(profile, load) < 0)
 		return -1;
+	put_lead_first(&profile->rows[ROW_TOTAL]);
+	put_lead_first(&profile->rows[ROW_DIFFALL]);
 	profile_decide(profile);
 	return 0;
 }

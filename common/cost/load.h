@@ -27,7 +27,8 @@ struct load {
 
 /*
  * Loads the files named, or standard input, checks that periodagg has run and that its costs are
- * those of the samples, and takes over its decisions. Returns 0, or -1 after a message.
+ * those of the samples, and takes over its decisions. The first total, or diffall, is then that of
+ * the event that leads reports. Returns 0, or -1 after a message.
  */
 int profile_load(struct profile *profile, struct strings paths, const struct load *load);
 

@@ -57,8 +57,7 @@ struct event *profile_event(struct profile *profile, struct str spelling)
 	if (index >= table_count(spellings) || !str_equal(table_key(spellings, index), spelling))
 		index = profile->last_spelling = table_intern(spellings, spelling.at, spelling.len);
 	if (index == profile->spelled_events.len) {
-		struct event event = { .name = intern_text(text_or(value_unescape(spelling), "-")),
-				       .interval = NONE };
+		struct event event = event_described(text_or(value_unescape(spelling), "-"), NULL);
 
 		vec_add(&profile->spelled_events, profile_put(profile, ROW_EVENT, &event));
 		vec_extend(&profile->sampled, profile->events.len);
@@ -256,6 +255,17 @@ static void link_label(struct profile *profile, struct label *label)
 	thread->labels = label;
 }
 
+static struct event *add_event(struct profile *profile, const struct row *row)
+{
+	struct str columns = row->columns;
+	struct event *event = profile_event(profile, str_cut(&columns, '\t'));
+
+	if (parse_columns(profile, row, (char *)event) < 0)
+		return NULL;
+	migrate_event(profile, event, row->columns);
+	return event;
+}
+
 /* Does what a kind of row needs beyond its columns. */
 static int link_row(struct profile *profile, const struct row *row, void *record)
 {
@@ -267,6 +277,8 @@ static int link_row(struct profile *profile, const struct row *row, void *record
 		return check_cost(row, record);
 	if (row->kind == ROW_LOC)
 		return link_loc(row, record);
+	if (row->kind == ROW_META)
+		migrate_meta(profile, record);
 	if (row->kind == ROW_LABEL)
 		link_label(profile, record);
 	if (row->kind == ROW_BIN)
@@ -276,14 +288,11 @@ static int link_row(struct profile *profile, const struct row *row, void *record
 
 void *profile_add(struct profile *profile, const struct row *row)
 {
-	struct str columns = row->columns;
 	void *record;
 
 	profile->name = row->from->name;
-	if (row->kind == ROW_EVENT) {
-		record = profile_event(profile, str_cut(&columns, '\t'));
-		return parse_columns(profile, row, record) < 0 ? NULL : record;
-	}
+	if (row->kind == ROW_EVENT)
+		return add_event(profile, row);
 	record = arena_alloc(&profile->arena, schemas[row->kind].size);
 	if (parse_columns(profile, row, record) < 0 || link_row(profile, row, record) < 0)
 		return NULL;

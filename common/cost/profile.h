@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/cost/spellings.h"
+#include "common/stream/event.h"
 #include "common/stream/sample.h"
 
 struct weight {
@@ -131,4 +132,7 @@ int profile_weigh(struct profile *profile, const struct row *row, const struct s
 		  struct amount amount);
 /* Adds to a sum. Returns 0, or -1 after reporting that it has outgrown 64 bits at `row`. */
 int amount_add_checked(struct amount *sum, struct amount more, const struct row *row);
+/* For profile_add: these give an event the meaning that an older stream's row does not state. */
+void migrate_event(const struct profile *profile, struct event *event, struct str columns);
+void migrate_meta(struct profile *profile, const struct meta *meta);
 void profile_release(struct profile *profile);

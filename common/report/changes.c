@@ -270,9 +270,8 @@ static void list_rest(struct choice *choice, size_t row_count)
 	const char *unlisted =
 		choice->kind == ROW_DIFFOWN ? "under none of your lines" : "cost that has no row";
 	/* The whole of wall is one thread's time, which rows summed over threads are no part of. */
-	const struct change *rest = text_is(choice->all->change.event->name, WALL_NAME)
-					    ? &choice->cut_sum
-					    : &choice->rest;
+	const struct change *rest =
+		event_has_waits(choice->all->change.event) ? &choice->cut_sum : &choice->rest;
 	bool has_unlisted =
 		size_of((int64_t)((uint64_t)rest->change - (uint64_t)choice->cut_sum.change)) >
 		row_count;
@@ -353,7 +352,7 @@ const char *changes_whole_name(const struct profile *profile, const struct diffa
 	const struct event *event = all->change.event;
 	bool is_per_run = (all->old_runs != NONE && all->old_runs > 1) ||
 			  (all->new_runs != NONE && all->new_runs > 1);
-	bool names_event = profile->diffall.len > 1 || !text_is(event->unit, "ns");
+	bool names_event = profile->diffall.len > 1 || !event_is_cpu_time(event);
 
 	return intern_printf("%% of the old %s%s%s%s", units_amount(event, all->change.old.period),
 			     names_event ? " of " : "", names_event ? event->name : "",

@@ -6,7 +6,6 @@
 #include "common/report/gaps.h"
 #include "common/report/pool_lines.h"
 #include "common/report/units.h"
-#include "common/stream/eventname.h"
 
 /* Without --top, a list has rows down to a share of the event, within these bounds. */
 static const struct bounds {
@@ -171,7 +170,7 @@ static const char *amount_phrase(const struct profile *profile, const struct tot
 
 	if (findings_title(profile, total) == event)
 		return amount;
-	if (eventname_is_clock(event) && profile->totals.len == 1)
+	if (event_is_cpu_time(total->event) && profile->totals.len == 1)
 		return intern_printf("%s of CPU", amount);
 	return intern_printf("%s %s%s", amount, is_digit(amount[strlen(amount) - 1]) ? "" : "of ",
 			     event);
@@ -217,16 +216,16 @@ const char *findings_headline(const struct profile *profile, const struct total 
 	if (total == wall_total(profile) && pool_headline(profile, total))
 		return intern_printf("%s%s%s", pool_headline(profile, total), *coverage ? "; " : "",
 				     coverage);
-	buf_printf(&text, "%s, %s", amount_phrase(profile, total),
-		   event_is_counted(profile, total->event)
-			   ? "counted exactly"
-			   : units_count(total->selected.count, "sample"));
+	buf_text(&text, amount_phrase(profile, total));
+	if (total->event->counts == COUNTS_EXACT)
+		buf_text(&text, ", counted exactly");
+	else if (total->event->counts != COUNTS_UNKNOWN)
+		buf_printf(&text, ", %s", units_count(total->selected.count, "sample"));
 	if (total_is_partial(total) || profile->foci.len)
 		buf_printf(&text, ", %s of the whole",
 			   units_share(total->selected.period, total->all.period));
 	else if (elapsed && !profile_meta(profile, "sliced_by"))
-		buf_printf(&text, ", %s elapsed",
-			   units_amount(&(struct event){ .unit = "ns" }, elapsed));
+		buf_printf(&text, ", %s elapsed", units_time(elapsed));
 	add_owners(&text, profile, total);
 	if (*coverage)
 		buf_printf(&text, "; %s", coverage);

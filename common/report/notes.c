@@ -145,9 +145,9 @@ static uint64_t cpu_time(const struct profile *profile)
 	if (!str_to_dec(str_of(text_or(profile_meta(profile, "cycles_hz"), "")), &frequency))
 		frequency = 0;
 	vec_each_ptr(total, &profile->totals) {
-		if (eventname_is_clock(total->event->name))
+		if (event_is_cpu_time(total->event))
 			return total->all.period;
-		if (frequency && strstr(total->event->name, "cycles"))
+		if (frequency && total->event->measure == MEASURE_CPU)
 			time = (time == NONE ? 0 : time) +
 			       total->all.count * (1000000000 / frequency);
 	}
@@ -317,17 +317,18 @@ struct strings notes_gather(const struct profile *profile)
 
 const struct event *export_event(const struct profile *profile, const char *format)
 {
-	const struct total *largest = profile->totals.at[0];
+	const struct total *chosen = profile->totals.at[0];
 
-	if (profile_wall(profile))
-		return profile_wall(profile)->event;
+	if (chosen->event->rank == RANK_LEADS)
+		return chosen->event;
 	/* Periods of different events cannot be compared; counts can. */
 	vec_each_ptr(total, &profile->totals)
-		if (total->selected.count > largest->selected.count)
-			largest = total;
+		if (event_tells_speed(total->event) == event_tells_speed(chosen->event) &&
+		    total->selected.count > chosen->selected.count)
+			chosen = total;
 	if (profile->totals.len > 1)
-		msg_warn("%s holds one event, so this is %s, the largest of %zu; pick another with "
-			 "--event (periodagg)",
-			 format, largest->event->name, profile->totals.len);
-	return largest->event;
+		msg_warn("%s holds one event, so this is %s, of %zu; pick another with --event "
+			 "(periodagg)",
+			 format, chosen->event->name, profile->totals.len);
+	return chosen->event;
 }

@@ -11,6 +11,8 @@ struct strings notes_gather(const struct profile *profile);
 const char *notes_skid(const struct profile *profile);
 /* periodagg's options, each after a space. */
 const char *notes_selection(const struct profile *profile);
-/* The event for a format that holds one: that with the most samples. If there are others, it warns.
+/*
+ * The event for a format that holds one: that which says it leads. Failing that, it is the measure
+ * of time, or else any event, with the most samples, and there is a warning.
  */
 const struct event *export_event(const struct profile *profile, const char *format);

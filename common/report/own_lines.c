@@ -169,8 +169,8 @@ struct own_lines own_lines_gather(const struct profile *profile, const struct ev
 	struct own_lines *lines = &gatherer.lines;
 
 	line_index(&gatherer, NULL, NONE);
-	(text_is(event->name, WALL_NAME) && profile->bypool.len ? add_busy_pools : add_all)(
-		&gatherer, profile, event);
+	(event_has_waits(event) && profile->bypool.len ? add_busy_pools : add_all)(&gatherer,
+										   profile, event);
 	keep_largest_calls(&gatherer);
 	*unowned = lines->at[0];
 	lines->at[0] = lines->at[--lines->len];

@@ -115,8 +115,8 @@ int timeline_play(struct timeline *timeline, const struct profile *profile,
 
 uint64_t timeline_end(const struct timeline *timeline, const struct moment *moment, uint64_t next)
 {
-	uint64_t length = text_is(moment->event->unit, "ns") ? moment->amount.period
-							     : timeline->typical_interval;
+	uint64_t length = event_is_duration(moment->event) ? moment->amount.period
+							   : timeline->typical_interval;
 	uint64_t room = next - moment->time;
 
 	/* A wait was measured, not sampled, so it is never stretched. */

@@ -33,10 +33,13 @@ static const char *in_bytes(uint64_t bytes)
 
 const char *units_amount(const struct event *event, uint64_t period)
 {
-	if (text_is(event->unit, "bytes"))
+	if (event_is_size(event))
 		return in_bytes(period);
-	if (!text_is(event->unit, "ns"))
-		return units_number(period);
+	return event_is_duration(event) ? units_time(period) : units_number(period);
+}
+
+const char *units_time(uint64_t period)
+{
 	if (period >= 999500000)
 		return intern_printf("%.2f s", (double)period / 1e9);
 	return intern_printf("%.*f ms",

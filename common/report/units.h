@@ -1,7 +1,7 @@
 /* Figures as people read them. Each function returns an interned string. */
 #pragma once
 
-#include "common/stream/rows.h"
+#include "common/stream/event.h"
 
 /* "1,234,567" */
 const char *units_number(uint64_t number);
@@ -9,6 +9,8 @@ const char *units_number(uint64_t number);
 const char *units_count(uint64_t count, const char *noun);
 /* A period in the event's unit, such as "1.25 s". */
 const char *units_amount(const struct event *event, uint64_t period);
+/* Nanoseconds, as "1.25 s" or "12.5 ms". */
+const char *units_time(uint64_t period);
 /* "62.6%", or "<0.1%" for what would read as nothing. */
 const char *units_share(uint64_t part, uint64_t whole);
 /* "+2.5%", or "0.0%" with no sign for what rounds to that. */

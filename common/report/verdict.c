@@ -22,7 +22,7 @@ static bool has_repeats(const struct diffall *all)
 static const char *figures(const struct profile *profile, const struct diffall *all)
 {
 	const struct change *change = &all->change;
-	bool names_event = profile->diffall.len > 1 || !text_is(change->event->unit, "ns");
+	bool names_event = profile->diffall.len > 1 || !event_is_cpu_time(change->event);
 	const char *text =
 		intern_printf("%s to %s%s%s", units_amount(change->event, change->old.period),
 			      units_amount(change->event, change->new.period),

@@ -40,3 +40,15 @@ bool eventname_is_clock(const char *name)
 {
 	return eventname_counts_nanoseconds(name) && !strstr(name, OFF_CPU_EVENT);
 }
+
+bool eventname_counts_work(const char *name)
+{
+	struct str event = str_of(text_or(eventname_on_all_cores(name), name));
+
+	event = str_cut(&event, ':');
+	str_skip(&event, "hw-");
+	str_skip(&event, "cpu/");
+	event = str_cut(&event, '/');
+	return str_is(event, "cycles") || str_is(event, "cpu-cycles") ||
+	       str_is(event, "ref-cycles") || str_is(event, "instructions") || str_is(event, "Ir");
+}

@@ -16,3 +16,5 @@ const char *eventname_on_all_cores(const char *name);
 #define OFF_CPU_EVENT "offcpu-time"
 /* Whether its periods are nanoseconds on a CPU. */
 bool eventname_is_clock(const char *name);
+/* Whether it counts a processor's cycles or instructions. */
+bool eventname_counts_work(const char *name);

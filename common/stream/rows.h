@@ -23,6 +23,8 @@
 #define UNRECORDED_NAME "[unrecorded]"
 #define NO_STACK_NAME "[no stack]"
 #define UNSAMPLED_NAME "[unsampled]"
+/* The sample type in which our pprof export says how many samples lie behind its other values. */
+#define SAMPLE_COUNT_TYPE "sample_count"
 #define ANONYMOUS_NAME "(anonymous)"
 
 enum {
@@ -117,10 +119,28 @@ struct meta {
 	const char *key, *value, *extra;
 };
 
+/* What an event's periods are an amount of. It is unstated only in a row that is not migrated. */
+enum measure { MEASURE_UNSTATED, MEASURE_CPU, MEASURE_ELAPSED, MEASURE_MEMORY, MEASURE_COUNT };
+
+/* What the counts of an event's samples are worth, to tell how much of a change is chance. */
+enum counting {
+	COUNTS_SAMPLED,
+	COUNTS_EXACT,   /* every occurrence was counted, so each count is its period */
+	COUNTS_UNKNOWN, /* the profile does not say how many samples lie behind its values */
+};
+
+enum event_waits { WAITS_UNTOLD, WAITS_APART };
+enum event_rank { RANK_FOLLOWS, RANK_LEADS };
+
+/* event.h answers what reports ask of one. */
 struct event {
 	struct key key; /* an event goes by its name: only the index is used */
 	const char *name, *unit;
 	uint64_t interval;
+	enum measure measure;
+	enum counting counts;
+	enum event_waits waits;
+	enum event_rank rank;
 	const char *extra;
 };
 

@@ -25,6 +25,10 @@ const char *const reason_words[] = { "-",
 				     NULL };
 const char *const file_state_words[] = { "ok",      "verified", "newer",   "short",  "differs",
 					 "missing", "rebuilt",  "shifted", "edited", NULL };
+const char *const measure_words[] = { "-", "cpu", "elapsed", "memory", "count", NULL };
+static const char *const counting_words[] = { "-", "exact", "unknown", NULL };
+static const char *const waits_words[] = { "-", "apart", NULL };
+static const char *const rank_words[] = { "-", "leads", NULL };
 static const char *const address_words[] = { "offset", "vaddr",  "kernel", "module", "jit",
 					     "named",  "script", "none",   NULL };
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
@@ -77,6 +81,10 @@ static const struct column event_columns[] = {
 	NAME(event, name, "name"),
 	NAME_OPT(event, unit, "unit"),
 	NUMBER_OPT(event, interval, "interval"),
+	WORD(event, measure, "measure", measure_words),
+	WORD(event, counts, "counts", counting_words),
+	WORD(event, waits, "waits", waits_words),
+	WORD(event, rank, "rank", rank_words),
 };
 
 static const struct column thread_columns[] = {
@@ -615,9 +623,11 @@ const char *word_text(const char *const *words, unsigned word)
 
 bool meta_is_count(const char *key)
 {
-	static const char *const counts[] = { "lost_samples",      "lost_records",  "throttled",
-					      "unwound_stacks",    "cut_stacks",    "elapsed",
-					      "unpaired_switches", "switch_samples" };
+	static const char *const counts[] = { "lost_samples",      "lost_records",
+					      "throttled",         "unwound_stacks",
+					      "cut_stacks",        "elapsed",
+					      "unpaired_switches", "switch_samples",
+					      "lost_processes" };
 
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		if (strcmp(key, counts[i]) == 0)

@@ -44,7 +44,7 @@ struct schema {
 extern const struct schema schemas[ROW_KINDS];
 extern const char *const stage_words[], *const reason_words[], *const file_state_words[],
 								       *const verdict_words[];
-extern const char *const remark_verdict_words[];
+extern const char *const remark_verdict_words[], *const measure_words[];
 
 /* A later version may add words to a column. Each gets a value from here up, in no enum. */
 enum { FIRST_FOREIGN_WORD = 1 << 8 };

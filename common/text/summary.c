@@ -64,8 +64,7 @@ static void write_headline(struct report *report, const struct total *total)
 /* Wall time includes the CPU event's samples, and its tables show both. */
 static bool is_within_wall(const struct profile *profile, const struct total *total)
 {
-	return wall_total(profile) && total != wall_total(profile) &&
-	       text_is(total->event->unit, "ns");
+	return wall_total(profile) && total->event == profile_clock(profile);
 }
 
 void write_overview(struct report *report)

@@ -256,6 +256,24 @@ const struct event *merge_event(struct merge *merge, struct str spelling)
 	return merged(merge, ROW_EVENT, &event->key);
 }
 
+/* Streams may give one name to events that cannot be added up, or whose counts cannot. */
+static int merge_event_row(struct merge *merge, const struct row *row, const struct event *event)
+{
+	struct event *kept = merged(merge, ROW_EVENT, &event->key);
+	const char *mismatch = event_mismatch(event, kept);
+
+	if (mismatch)
+		return row_error(row,
+				 "an earlier stream has another event called %s: %s; convert or "
+				 "rename one of them",
+				 event->name, mismatch);
+	if (event->counts == COUNTS_UNKNOWN && kept->counts != COUNTS_UNKNOWN) {
+		kept->counts = COUNTS_UNKNOWN;
+		row_write(&merge->out, ROW_EVENT, kept);
+	}
+	return 0;
+}
+
 static int merge_parsed(struct merge *merge, const struct row *row, void *record)
 {
 	merge_new_events(merge);
@@ -267,6 +285,7 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 	case ROW_LABEL:
 		return check_label(merge, row, record);
 	case ROW_EVENT:
+		return merge_event_row(merge, row, record);
 	case ROW_LOC: /* an address's locs are judged together, at the end of their stream */
 		break;
 	case ROW_BRANCH:

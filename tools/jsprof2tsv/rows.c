@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/io/url.h"
+#include "common/stream/event.h"
 #include "common/stream/sample.h"
 
 #define NO_SCRIPT "[builtin]"
@@ -141,11 +142,8 @@ static void write_stretch(struct writer *writer, const struct stretch *stretch)
 
 static struct event event_of(const struct tree *tree)
 {
-	if (tree->holdings.len)
-		return (struct event){ .name = intern_text("inuse_space"),
-				       intern_text("bytes"),
-				       NONE };
-	return (struct event){ .name = intern_text("time"), intern_text("ns"), NONE };
+	return tree->holdings.len ? event_described("inuse_space", "bytes")
+				  : event_described("time", "ns");
 }
 
 static void write_head(const struct tree *tree, const struct event *event, struct out *out)

@@ -157,15 +157,27 @@ static bool is_precise(const struct attr *attr)
 	return attr->precise || attr->type == TYPE_TRACEPOINT;
 }
 
+static struct event event_of(const struct attr *attr)
+{
+	bool is_clock = attr->decoded ? attr_is_clock(attr) : eventname_is_clock(attr->name),
+	     is_off_cpu = attr->decoded ? attr_is_off_cpu(attr)
+					: !is_clock && eventname_counts_nanoseconds(attr->name);
+	struct event event = event_described(attr->name, is_clock || is_off_cpu ? "ns" : "count");
+
+	/* The user may have renamed it. */
+	if (is_clock)
+		event.measure = MEASURE_CPU;
+	event.interval = attr->interval;
+	return event;
+}
+
 static struct event_traits traits_of(const struct attr *attr)
 {
 	if (!attr->decoded)
-		return (struct event_traits){ eventname_counts_nanoseconds(attr->name),
-					      eventname_is_user_only(attr->name) };
+		return (struct event_traits){ eventname_is_user_only(attr->name) };
 	if (attr_is_off_cpu(attr))
-		return (struct event_traits){ .nanoseconds = true };
-	return (struct event_traits){ attr_is_clock(attr),
-				      attr->user_only && attr->type != TYPE_TRACEPOINT,
+		return (struct event_traits){ 0 };
+	return (struct event_traits){ attr->user_only && attr->type != TYPE_TRACEPOINT,
 				      is_precise(attr) };
 }
 
@@ -173,7 +185,7 @@ static void announce(struct attr *attr, struct recording *recording)
 {
 	if (!attr->name || !*attr->name)
 		attr->name = made_up_name(attr, recording->recorder == RECORDER_HIPERF);
-	attr->spelling = recording_event(recording, attr->name, attr->interval, traits_of(attr));
+	attr->spelling = recording_event(recording, event_of(attr), traits_of(attr));
 	if (attr->frequency && strstr(attr->name, "cycles"))
 		meta_write(recording->out, "cycles_hz", intern_printf("%" PRIu64, attr->frequency));
 }

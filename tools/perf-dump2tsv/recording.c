@@ -155,16 +155,15 @@ uint64_t recording_thread(struct recording *recording, uint64_t pid, uint64_t ti
 	return index + 1;
 }
 
-struct str recording_event(struct recording *recording, const char *name, uint64_t interval,
+struct str recording_event(struct recording *recording, struct event event,
 			   struct event_traits traits)
 {
-	struct event event = { .name = name, .interval = interval };
+	const char *name = event.name;
 	struct buf spelling = { 0 };
 
 	for (unsigned copy = 2; !table_add(&recording->event_names, event.name, strlen(event.name));
 	     copy++)
 		event.name = intern_printf("%s#%u", name, copy);
-	event.unit = intern_text(traits.nanoseconds ? "ns" : "count");
 	row_write(begin(recording), ROW_EVENT, &event);
 	if (traits.precise)
 		meta_write(recording->out, "precise", event.name);

@@ -4,6 +4,7 @@
 #include "common/binary/finder.h"
 #include "common/binary/kallsyms.h"
 #include "common/binary/symtab.h"
+#include "common/stream/event.h"
 #include "common/stream/profile_file.h"
 #include "common/stream/sample.h"
 
@@ -46,9 +47,8 @@ struct module {
 };
 
 struct event_traits {
-	bool nanoseconds; /* the unit of its periods */
-	bool user_only;   /* it was not counted in the kernel */
-	bool precise;     /* a sample has the very instruction that it is about */
+	bool user_only; /* it was not counted in the kernel */
+	bool precise;   /* a sample has the very instruction that it is about */
 };
 
 struct reader_options {
@@ -99,7 +99,7 @@ void recording_frame(struct recording *recording, struct buf *frames, struct mod
 uint64_t recording_thread(struct recording *recording, uint64_t pid, uint64_t tid,
 			  const char *name);
 /* Writes an event row, and returns the event as samples spell it. Namesakes get a "#2". */
-struct str recording_event(struct recording *recording, const char *name, uint64_t interval,
+struct str recording_event(struct recording *recording, struct event event,
 			   struct event_traits traits);
 void recording_sample(struct recording *recording, const struct sample *sample);
 /* Adds to one of the counts that end up in meta rows. */

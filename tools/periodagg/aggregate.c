@@ -128,9 +128,13 @@ static int take_event(struct aggregate *aggregate, const struct row *row)
 	value_escape(&spelling, interned_bytes(name));
 	sum.spelling = interned_bytes(intern_buf(&spelling));
 	sum.event = profile_event(profile, sum.spelling);
-	if (profile->events.len > known)
-		row_write(&aggregate->out, ROW_EVENT,
-			  &(struct event){ .name = name, .unit = event->unit, .interval = NONE });
+	if (profile->events.len > known) {
+		struct event *made = *vec_last(&profile->events);
+
+		*made = (struct event){ made->key,      name,          event->unit,  NONE,
+					event->measure, event->counts, event->waits, event->rank };
+		row_write(&aggregate->out, ROW_EVENT, made);
+	}
 	vec_extend(&aggregate->sums, profile->events.len);
 	aggregate->sums.at[event->key.index] = sum;
 	return 0;

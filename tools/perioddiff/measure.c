@@ -207,7 +207,7 @@ static bool is_judged_by_longest_thread(const struct diff *diff)
 
 static bool is_counted(const struct side *side)
 {
-	return event_is_counted(&side->profile, side->total->event);
+	return side->total->event->counts == COUNTS_EXACT;
 }
 
 struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)

@@ -2,7 +2,6 @@
 
 #include "common/cost/census.h"
 #include "common/cost/facts.h"
-#include "common/stream/eventname.h"
 
 enum { USUAL_PERIOD_NS = 1000000 };
 
@@ -45,7 +44,7 @@ void wall_deal(const struct threads *threads, const struct profile *profile, siz
 static uint64_t clock_period(const struct profile *profile)
 {
 	vec_each_ptr(total, &profile->totals)
-		if (eventname_is_clock(total->event->name) && total->all.count)
+		if (event_is_cpu_time(total->event) && total->all.count)
 			return MAX(total->all.period / total->all.count, 1);
 	return USUAL_PERIOD_NS;
 }
@@ -53,7 +52,7 @@ static uint64_t clock_period(const struct profile *profile)
 struct amount wall_as_sampled(const struct profile *profile, const struct event *event,
 			      struct amount amount)
 {
-	if (text_is(event->name, WALL_NAME))
+	if (event_has_waits(event))
 		amount.count = amount.period / clock_period(profile);
 	return amount;
 }

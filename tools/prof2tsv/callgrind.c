@@ -4,6 +4,7 @@
 
 #include "callgrind_builds.h"
 #include "common/base/msg.h"
+#include "common/stream/event.h"
 #include "common/stream/eventname.h"
 #include "common/stream/sample.h"
 
@@ -84,10 +85,10 @@ static void write_cost(struct writer *writer, const struct callgrind_cost *cost)
 static void write_event(const struct callgrind_event *event, struct out *out)
 {
 	bool is_time = eventname_is_clock(event->name) || text_is(event->name, WALL_NAME);
+	struct event row = event_described(event->name, is_time ? "ns" : "count");
 
-	row_write(out, ROW_EVENT,
-		  &(struct event){
-			  .name = event->name, intern_text(is_time ? "ns" : "count"), NONE });
+	row.counts = event->is_exact ? COUNTS_EXACT : COUNTS_UNKNOWN;
+	row_write(out, ROW_EVENT, &row);
 	if (!event->is_exact)
 		return;
 	meta_write(out, "counted", event->name);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/cost/origin.h"
+#include "common/stream/event.h"
 #include "common/stream/sample.h"
 #include "folded_frame.h"
 #include "folded_text.h"
@@ -10,8 +11,9 @@
 #define EVENT_NAME "samples"
 #define KERNEL_OBJECT "[kernel]"
 
-/* Rare stacks have a sample or two. A weight this large on them is a period. */
-enum { LEAST_PERIOD = 1000, CHAIN_MAX = 256 };
+enum { CHAIN_MAX = 256 };
+/* Rare stacks have few samples. Weights this large on them are sums of periods. */
+enum { RARE_WEIGHT_MAX = 100000 };
 
 struct place {
 	uint64_t dso, key;
@@ -107,9 +109,10 @@ static void push(struct writer *writer, struct str chain)
 	vec_add(&writer->stack, writer->places.at[index]);
 }
 
-static void write_stack(struct writer *writer, const struct folded_stack *stack, uint64_t period)
+static void write_stack(struct writer *writer, const struct folded_stack *stack,
+			bool counts_samples)
 {
-	struct amount amount = { stack->weight, MAX((stack->weight + period / 2) / period, 1) };
+	struct amount amount = { stack->weight, counts_samples ? stack->weight : 1 };
 
 	writer->stack.len = writer->frames.len = 0;
 	for (struct str rest = stack->frames; rest.len;) {
@@ -134,11 +137,10 @@ static int by_value(const void *left, const void *right)
 }
 
 /*
- * The weight of one sample. The text does not say whether it counts samples or sums periods, and a
- * diff that took nanoseconds for samples would be sure of every change. The lower quartile errs
- * towards too few samples.
+ * Weights count samples, but some tools sum periods instead, and the text does not say so. A diff
+ * that took nanoseconds for samples would be sure of every change.
  */
-static uint64_t guess_period(const struct folded_text *text)
+static bool weights_are_samples(const struct folded_text *text)
 {
 	VEC(uint64_t) weights = { 0 };
 	uint64_t quartile;
@@ -148,24 +150,21 @@ static uint64_t guess_period(const struct folded_text *text)
 	vec_sort(&weights, by_value);
 	quartile = weights.at[weights.len / 4];
 	vec_release(&weights);
-	return quartile < LEAST_PERIOD ? 1 : quartile;
+	return quartile < RARE_WEIGHT_MAX;
 }
 
 static void write_stream(const struct folded_text *text, const char *name, struct out *out)
 {
 	struct writer writer = { out };
-	uint64_t period = guess_period(text);
+	struct event event = event_described(EVENT_NAME, NULL);
 
+	event.counts = weights_are_samples(text) ? COUNTS_SAMPLED : COUNTS_UNKNOWN;
 	stream_begin(out);
 	meta_write(out, "format", "folded");
-	row_write(out, ROW_EVENT, &(struct event){ .name = intern_text(EVENT_NAME), NULL, NONE });
+	row_write(out, ROW_EVENT, &event);
 	vec_each(stack, &text->stacks)
-		write_stack(&writer, stack, period);
+		write_stack(&writer, stack, event.counts == COUNTS_SAMPLED);
 	stream_end(out);
-	if (period > 1)
-		msg_warn("%s: the weights look like periods, so the count of samples is an "
-			 "estimate, at %llu each",
-			 name, (unsigned long long)period);
 	if (writer.shortened)
 		msg_warn("%s: %s is not in this folder, and counts as your code even if it is an "
 			 "installed package's; record with py-spy --full-filenames, or name your "

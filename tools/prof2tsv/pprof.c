@@ -1,12 +1,14 @@
 #include "pprof.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
+#include "common/stream/event.h"
+#include "common/stream/eventname.h"
 #include "common/stream/sample.h"
 #include "pprof_places.h"
 
-/* A sample type. */
-struct measure {
+struct sample_type {
 	struct event event;
 	struct buf spelled; /* its name, as a column */
 	uint64_t scale;     /* from its unit to the event's */
@@ -17,26 +19,50 @@ struct writer {
 	struct pprof pprof;
 	struct pprof_places places;
 	struct out *out;
-	struct measure measures[PPROF_MAX_KINDS];
+	struct sample_type types[PPROF_MAX_KINDS];
 	size_t counter; /* the type that counts samples, or NOT_FOUND */
 	struct table label_sets;
 	struct buf frames, label_key;
 	bool any_cost;
 };
 
+/* pprof knows each in any case of letters, and also with a final s. */
 static const struct unit {
-	const char *theirs, *ours;
+	const char *names, *ours;
 	uint64_t scale;
 } units[] = {
-	{ "nanoseconds", "ns", 1 },        { "microseconds", "ns", 1000 },
-	{ "milliseconds", "ns", 1000000 }, { "seconds", "ns", 1000000000 },
-	{ "kilobytes", "bytes", 1024 },
+	{ "ns nanosecond", "ns", 1 },
+	{ "us μs µs microsecond", "ns", 1000 },
+	{ "ms millisecond", "ns", 1000000 },
+	{ "s sec second", "ns", 1000000000 },
+	{ "min minute", "ns", 60 * UINT64_C(1000000000) },
+	{ "hr hour", "ns", 3600 * UINT64_C(1000000000) },
+	{ "b byte", "bytes", 1 },
+	{ "kb kbyte kilobyte", "bytes", UINT64_C(1) << 10 },
+	{ "mb mbyte megabyte", "bytes", UINT64_C(1) << 20 },
+	{ "gb gbyte gigabyte", "bytes", UINT64_C(1) << 30 },
+	{ "tb tbyte terabyte", "bytes", UINT64_C(1) << 40 },
 };
+
+static bool spells(const char *text, struct str name)
+{
+	return strncasecmp(text, name.at, name.len) == 0 &&
+	       (!text[name.len] || strcasecmp(text + name.len, "s") == 0);
+}
+
+static struct unit unit_named(const char *text)
+{
+	for (size_t i = 0; text && i < COUNT_OF(units); i++)
+		for (struct str names = str_of(units[i].names); names.len;)
+			if (spells(text, str_cut(&names, ' ')))
+				return units[i];
+	return (struct unit){ text, text, 1 };
+}
 
 static bool is_name_taken(const struct writer *writer, size_t index, const char *name)
 {
 	for (size_t i = 0; i < index; i++)
-		if (writer->measures[i].event.name == name)
+		if (writer->types[i].event.name == name)
 			return true;
 	return false;
 }
@@ -45,60 +71,105 @@ static void describe(struct writer *writer, size_t index)
 {
 	const struct pprof *pprof = &writer->pprof;
 	const Pprof__Kind *kind = pprof->kinds.at[index];
-	const char *name = text_or(pprof->texts.at[kind->name_text], intern_text(UNKNOWN_NAME)),
-		   *unit = pprof->texts.at[kind->unit_text];
-	struct measure *measure = &writer->measures[index];
+	const char *name = text_or(pprof->texts.at[kind->name_text], intern_text(UNKNOWN_NAME));
+	const struct unit unit = unit_named(pprof->texts.at[kind->unit_text]);
+	struct sample_type *type = &writer->types[index];
 
-	while (is_name_taken(writer, index, name))
-		name = intern_printf("%s-%zu", name, index + 1);
-	*measure = (struct measure){ { .name = name, unit, NONE }, .scale = 1 };
-	measure->has_period = pprof->period && pprof->period_kind &&
-			      pprof->texts.at[pprof->period_kind->unit_text] == unit;
-	for (size_t i = 0; i < COUNT_OF(units); i++)
-		if (text_is(unit, units[i].theirs)) {
-			measure->event.unit = intern_text(units[i].ours);
-			measure->scale = units[i].scale;
-		}
-	value_escape(&measure->spelled, str_of(name));
-	if (text_is(name, "samples") || text_is(name, "sample"))
-		writer->counter = index;
+	*type = (struct sample_type){ event_described(name, unit.ours), .scale = unit.scale };
+	while (is_name_taken(writer, index, type->event.name))
+		type->event.name = intern_printf("%s-%zu", type->event.name, index + 1);
+	type->has_period =
+		pprof->period && pprof->period_kind &&
+		unit_named(pprof->texts.at[pprof->period_kind->unit_text]).names == unit.names;
+	value_escape(&type->spelled, str_of(type->event.name));
 }
 
-/* Reports lead with the first event. */
+static bool has_mapping(const struct pprof *pprof, const char *path)
+{
+	vec_each(mapping, &pprof->mappings.messages)
+		if (text_is(pprof->texts.at[((const Pprof__Mapping *)*mapping)->path_text], path))
+			return true;
+	return false;
+}
+
+/* The type whose values are numbers of samples, or NOT_FOUND. */
+static size_t find_counter(const struct writer *writer)
+{
+	const struct event *first = &writer->types[0].event;
+
+	for (size_t i = writer->pprof.kinds.len; i--;) {
+		const char *name = writer->types[i].event.name;
+
+		if (text_is(name, SAMPLE_COUNT_TYPE) || text_is(name, "samples") ||
+		    text_is(name, "sample"))
+			return i;
+	}
+	return writer->pprof.kinds.len == 1 && text_is(first->unit, "count") &&
+			       !eventname_counts_work(first->name)
+		       ? 0
+		       : NOT_FOUND;
+}
+
+/* Types come in pairs, of occurrences and their weight. The profile's period is one's. */
+static bool pair_has_period(const struct writer *writer, size_t index)
+{
+	return writer->types[index].has_period ||
+	       ((index ^ 1) < writer->pprof.kinds.len && writer->types[index ^ 1].has_period);
+}
+
+/* Our own export adds a type for the counts of its other types. */
+static bool is_event(const struct writer *writer, size_t index)
+{
+	return writer->pprof.kinds.len == 1 ||
+	       !text_is(writer->types[index].event.name, SAMPLE_COUNT_TYPE);
+}
+
+static void state_meaning(struct writer *writer, size_t index)
+{
+	struct event *event = &writer->types[index].event;
+
+	if (text_is(event->name, WALL_NAME) && has_mapping(&writer->pprof, WAITING_NAME))
+		*event = event_of_waits();
+	if (writer->counter == NOT_FOUND && !pair_has_period(writer, index))
+		event->counts = COUNTS_UNKNOWN;
+	if (index == writer->pprof.default_kind && writer->pprof.kinds.len > 1)
+		event->rank = RANK_LEADS;
+}
+
 static void write_head(struct writer *writer)
 {
 	size_t first = writer->pprof.default_kind;
 
 	for (size_t i = 0; i < writer->pprof.kinds.len; i++)
 		describe(writer, i);
+	writer->counter = find_counter(writer);
+	for (size_t i = 0; i < writer->pprof.kinds.len; i++)
+		state_meaning(writer, i);
+	/* Samples are of whatever the profile is of. */
+	if (writer->counter != NOT_FOUND)
+		writer->types[writer->counter].event.measure = writer->types[first].event.measure;
 	stream_begin(writer->out);
 	meta_write(writer->out, "format", "pprof");
-	row_write(writer->out, ROW_EVENT, &writer->measures[first].event);
+	if (is_event(writer, first))
+		row_write(writer->out, ROW_EVENT, &writer->types[first].event);
 	for (size_t i = 0; i < writer->pprof.kinds.len; i++)
-		if (i != first)
-			row_write(writer->out, ROW_EVENT, &writer->measures[i].event);
+		if (i != first && is_event(writer, i))
+			row_write(writer->out, ROW_EVENT, &writer->types[i].event);
 }
 
-/*
- * How many samples lie behind a value, which a diff needs for its noise. Without a count of them,
- * types come in pairs, of occurrences and their weight, and one of the two has a period.
- */
+/* How many samples lie behind a value, which a diff needs for its noise; 1 if that is unknown. */
 static uint64_t count_samples(const struct writer *writer, const int64_t *values, size_t index)
 {
 	size_t first = index - index % 2, end = MIN(first + 2, writer->pprof.kinds.len);
 	uint64_t count = NONE;
-	bool has_period = false;
 
 	if (writer->counter != NOT_FOUND)
-		return MAX((uint64_t)values[writer->counter], 1);
-	for (size_t i = first; i < end; i++) {
-		const struct measure *measure = &writer->measures[i];
-
-		has_period |= measure->has_period;
+		return MAX((uint64_t)values[writer->counter], is_event(writer, writer->counter));
+	for (size_t i = first; i < end; i++)
 		count = MIN(count,
-			    (uint64_t)values[i] / (measure->has_period ? writer->pprof.period : 1));
-	}
-	return has_period ? MAX(count, 1) : 1;
+			    (uint64_t)values[i] /
+				    (writer->types[i].has_period ? writer->pprof.period : 1));
+	return pair_has_period(writer, index) ? MAX(count, 1) : 1;
 }
 
 static void write_label(struct writer *writer, const struct thread *thread,
@@ -146,18 +217,18 @@ static int write_sample(struct writer *writer, const Pprof__Sample *from)
 	struct sample sample = { .pid = NONE, .tid = NONE, .time = NONE, .cpu = NONE };
 
 	for (size_t i = 0; i < from->n_values; i++) {
-		if (!from->values[i])
+		if (!from->values[i] || !is_event(writer, i))
 			continue;
 		if (!sample.frames.len) {
 			pprof_places_spell(&writer->places, from, &writer->frames);
 			sample.frames = buf_view(&writer->frames);
 			sample.thread = write_labels(writer, from);
 		}
-		if (__builtin_mul_overflow(from->values[i], writer->measures[i].scale,
+		if (__builtin_mul_overflow(from->values[i], writer->types[i].scale,
 					   &sample.amount.period))
 			return pprof_fault(&writer->pprof, "a value passes the limit of 64 bits");
 		sample.amount.count = count_samples(writer, from->values, i);
-		sample.event = buf_view(&writer->measures[i].spelled);
+		sample.event = buf_view(&writer->types[i].spelled);
 		sample_write(writer->out, &sample);
 		writer->any_cost = true;
 	}
@@ -191,7 +262,7 @@ int pprof_convert(struct profile_file *file, struct out *out)
 	int rc = pprof_open(&writer.pprof, file) < 0 ? -1 : write_stream(&writer);
 
 	for (size_t i = 0; i < writer.pprof.kinds.len; i++)
-		buf_release(&writer.measures[i].spelled);
+		buf_release(&writer.types[i].spelled);
 	table_release(&writer.label_sets);
 	buf_release(&writer.frames);
 	buf_release(&writer.label_key);

@@ -29,7 +29,10 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_number(json, "index", total->event->key.index);
 	json_name(json, "name", total->event->name);
 	json_text(json, "unit", text_or(total->event->unit, ""));
-	json_raw(json, "wall", "%s", text_is(total->event->name, WALL_NAME) ? "true" : "false");
+	json_raw(json, "hasWaits", "%s", event_has_waits(total->event) ? "true" : "false");
+	json_raw(json, "isDuration", "%s", event_is_duration(total->event) ? "true" : "false");
+	json_raw(json, "isSampled", "%s",
+		 total->event->counts == COUNTS_SAMPLED ? "true" : "false");
 	json_number(json, "period", total->selected.period);
 	json_number(json, "all", total->all.period);
 	json_text(json, "coverage", gaps_coverage(profile, total));

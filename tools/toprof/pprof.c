@@ -4,7 +4,6 @@
 
 #include "common/cost/own.h"
 #include "common/io/path.h"
-#include "common/stream/eventname.h"
 #include "formats.h"
 
 /* The fields of a Profile. Those of its parts are numbered in the order written. */
@@ -16,6 +15,7 @@ enum { GZIP_WINDOW = 15 + 16, GZIP_MEMORY = 8 };
 struct writer {
 	const struct profile *profile;
 	const struct event *go_cpu; /* the one event to write as Go does, or NULL for all */
+	bool has_counts;            /* the last sample type is the number of samples */
 	struct callpath path;
 	struct buf whole, part, inner;
 	struct table strings, function_keys;
@@ -165,6 +165,8 @@ static void put_values(struct writer *writer, const struct weight *weight)
 		vec_each_ptr(total, &writer->profile->totals)
 			put_varint(&writer->inner,
 				   total->event == weight->event ? weight->amount.period : 0);
+		if (writer->has_counts)
+			put_varint(&writer->inner, weight->amount.count);
 	}
 	put_message(&writer->part, 2, &writer->inner);
 }
@@ -209,14 +211,7 @@ static void put_type(struct writer *writer, unsigned field, const char *name, co
 
 static const char *unit_of(const struct event *event)
 {
-	if (text_is(event->unit, "bytes"))
-		return event->unit;
-	return text_is(event->unit, "ns") ? "nanoseconds" : "count";
-}
-
-static bool is_go_cpu(const struct event *event)
-{
-	return text_is(event->name, "cpu") && text_is(event->unit, "ns");
+	return event_is_duration(event) ? "nanoseconds" : text_or(event->unit, "count");
 }
 
 /* pprof joins profiles only if their period types agree, even in being absent. */
@@ -236,17 +231,16 @@ static void put_go_cpu_types(struct writer *writer)
 static void put_event_types(struct writer *writer)
 {
 	const struct profile *profile = writer->profile;
-	const struct total *lead = profile_wall(profile);
 
+	writer->has_counts = true;
 	vec_each_ptr(total, &profile->totals) {
 		put_type(writer, SAMPLE_TYPE, total->event->name, unit_of(total->event));
-		if (is_go_cpu(total->event)) {
-			put_cpu_period(writer, total->event);
-			lead = lead ? lead : total;
-		}
+		writer->has_counts &= total->event->counts != COUNTS_UNKNOWN;
 	}
+	if (writer->has_counts)
+		put_type(writer, SAMPLE_TYPE, SAMPLE_COUNT_TYPE, "count");
 	put_number(&writer->whole, DEFAULT_SAMPLE_TYPE,
-		   string_index(writer, (lead ? lead : profile->totals.at[0])->event->name));
+		   string_index(writer, profile->totals.at[0]->event->name));
 }
 
 static void put_profile(struct writer *writer, const struct threads *threads)
@@ -321,8 +315,7 @@ int write_pprof(struct out *out, const struct profile *profile, const struct thr
 int write_go_cpu(struct out *out, const struct profile *profile, const struct threads *threads)
 {
 	vec_each_ptr(total, &profile->totals)
-		if (amount_any(total->selected) &&
-		    (eventname_is_clock(total->event->name) || is_go_cpu(total->event)))
+		if (amount_any(total->selected) && event_is_cpu_time(total->event))
 			return write_events(out, profile, threads, total->event);
 	return msg_error("%s: no event is time on a CPU, which go-cpu holds; record with -e "
 			 "cpu-clock, or use --format pprof",

@@ -135,9 +135,8 @@ static void write_next_steps(struct report *report, const struct findings *findi
 
 void write_excerpts(struct report *report)
 {
-	const struct total *wall = wall_total(report->profile);
-	struct findings findings = findings_gather(
-		report->profile, wall ? wall : report->profile->totals.at[0], report->top);
+	struct findings findings =
+		findings_gather(report->profile, report->profile->totals.at[0], report->top);
 	struct excerpts excerpts = gather_excerpts(report, &findings);
 
 	/* Where cost has no lines, as in minified code, the functions are all there is to show. */

@@ -58,8 +58,8 @@ int history_open(struct history *history)
 				 "nanoseconds of one clock",
 				 profile->name);
 	history->total = profile_total(profile, export_event(profile, "--timeline"));
-	history->has_waits = text_is(history->total->event->name, WALL_NAME);
-	history->in_nanoseconds = text_is(history->total->event->unit, "ns");
+	history->has_waits = event_has_waits(history->total->event);
+	history->in_nanoseconds = event_is_duration(history->total->event);
 	zoom_open(&zoom, profile);
 	pools_put(&history->pools, &history->threads, &zoom, (struct row_sink){ drop_row });
 	zoom_release(&zoom);

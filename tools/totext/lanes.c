@@ -15,9 +15,9 @@ struct ranked_pool {
 
 const char *work_title(const struct history *history)
 {
-	const char *event = history->total->event->name;
+	const struct event *event = history->total->event;
 
-	return history->has_waits || strstr(event, "-clock") ? "CPU" : event;
+	return history->has_waits || event_is_cpu_time(event) ? "CPU" : event->name;
 }
 
 static int by_role_and_work(const void *left, const void *right)

@@ -35,11 +35,8 @@ static void prepare(struct browser *browser)
 {
 	struct profile *profile = &browser->profile;
 
-	vec_each(total, &profile->rows[browser->is_diff ? ROW_DIFFALL : ROW_TOTAL]) {
-		if (*total == profile_wall(profile))
-			browser->place.event = browser->totals.len;
+	vec_each(total, &profile->rows[browser->is_diff ? ROW_DIFFALL : ROW_TOTAL])
 		vec_add(&browser->totals, *total);
-	}
 	/* The samples that a --focus has kept are browsed as a whole. */
 	profile->foci.len = 0;
 	zoom_open(&browser->all, profile);

@@ -77,8 +77,8 @@ void wall_write_running(struct perf *perf, struct sample row, const struct wall_
 	struct wall *wall = &perf->wall;
 
 	if (!wall->spelling.at)
-		wall->spelling = recording_event(perf->recording, intern_text(WALL_NAME), NONE,
-						 (struct event_traits){ .nanoseconds = true });
+		wall->spelling = recording_event(perf->recording, event_of_waits(),
+						 (struct event_traits){ 0 });
 	row.event = wall->spelling;
 	row.amount.count = 1;
 	row.frames = stack->frames;

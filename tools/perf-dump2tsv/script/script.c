@@ -103,12 +103,12 @@ static struct str event_spelling(struct script *script, const char *name)
 	uint32_t index = numbering_intern(&script->events, (uintptr_t)name);
 
 	if (index == script->event_spellings.len) {
-		struct event_traits traits = { script->header.period != NONE &&
-						       eventname_counts_nanoseconds(name),
-					       eventname_is_user_only(name) };
+		bool is_time = script->header.period != NONE && eventname_counts_nanoseconds(name);
 
 		vec_add(&script->event_spellings,
-			recording_event(script->recording, name, NONE, traits));
+			recording_event(script->recording,
+					event_described(name, is_time ? "ns" : "count"),
+					(struct event_traits){ eventname_is_user_only(name) }));
 	}
 	return script->event_spellings.at[index];
 }

@@ -6,8 +6,8 @@
  * @typedef {Record<string, Float64Array>} Columns  Text is an index into `strings`; an unknown
  *   text or line is 0, and a missing index -1.
  * @typedef {{period: number, own: number, count: number, reason: string, subject: string, advice: string}} Gap
- * @typedef {{index: number, name: string, unit: string, wall: boolean, period: number,
- *   all: number, coverage: string, gaps: Gap[]}} EventSummary
+ * @typedef {{index: number, name: string, unit: string, hasWaits: boolean,
+ *   isDuration: boolean, isSampled: boolean, period: number, all: number, coverage: string, gaps: Gap[]}} EventSummary
  * @typedef {{start: number, width: number, buckets: number}} Axis  Buckets of `width` ns. The first
  *   begins `start` ns after the origin of --time.
  * @typedef {'funcs' | 'locs' | 'nodes' | 'stacks' | 'tracks' | 'series' | 'cells' | 'crossings' |

@@ -55,7 +55,7 @@ function drawTimeline(scene) {
 function hottestFunction(scene) {
 	/** @template {{self: number}} Row @param {Row[]} rows @returns {Row | undefined} */
 	const hottest = rows => [...rows].sort((a, b) => b.self - a.self)[0];
-	const { own, funcs } = rankings(scene), line = scene.event.wall ? hottest(own())?.subject : undefined;
+	const { own, funcs } = rankings(scene), line = scene.event.hasWaits ? hottest(own())?.subject : undefined;
 	return line?.func ?? hottest(funcs())?.subject ?? scene.model.funcs[0];
 }
 

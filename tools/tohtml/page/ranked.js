@@ -25,7 +25,7 @@ function shareColumn(scene, title, part) {
 /** @template Subject @param {Scene} scene @param {Ranked<Subject>[]} rows @param {Column<Ranked<Subject>>[]} columns */
 function rankedTable(scene, rows, columns) {
 	return sortableTable([shareColumn(scene, 'Self', 'self'), shareColumn(scene, 'Total', 'total'),
-		...scene.event.wall ? [shareColumn(scene, 'Waiting', 'waiting')] : [], ...columns], rows);
+		...scene.event.hasWaits ? [shareColumn(scene, 'Waiting', 'waiting')] : [], ...columns], rows);
 }
 
 /** @param {Scene} scene @param {Ranked<Func>[]} rows */

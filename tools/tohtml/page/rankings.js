@@ -16,7 +16,7 @@ import { tallyLoops } from './loops.js';
  * @returns {Ranked<Subject>[]}
  */
 function rank(scene, costsOf, subjectOf) {
-	const waits = scene.event.wall ? costsOf(scene.waits()) : null;
+	const waits = scene.event.hasWaits ? costsOf(scene.waits()) : null;
 	return [...costsOf(scene)]
 		.map(([key, { self, total }]) => ({ subject: subjectOf(key), self, total, waiting: waits?.get(key)?.total ?? 0 }))
 		.sort((a, b) => b.total - a.total);

@@ -29,7 +29,7 @@ const withSamples = remembering(choice => choice.key, (/** @type {Choice} */ cho
 /** The scene that the address names. @param {Model} model @param {() => Code} code @returns {Scene} */
 export function currentScene(model, code) {
 	const { events, axis } = model.data;
-	const event = events.find(({ name }) => name === param('event')) ?? events.find(({ wall }) => wall) ?? events[0];
+	const event = events.find(({ name }) => name === param('event')) ?? events[0];
 	const selection = currentSelection(model.activity), options = selectionOptions(axis, selection);
 	return withSamples({ model, code, event, selection, options, key: `${event.index} ${options}` });
 }

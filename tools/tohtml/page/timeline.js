@@ -92,7 +92,7 @@ class Timeline {
 		this.scene = scene;
 		this.axis = activity.axis;
 		this.lanes = lanes;
-		this.full = this.axis && scene.event.unit === 'ns' ? this.axis.width : peak;
+		this.full = this.axis && scene.event.isDuration ? this.axis.width : peak;
 		this.whole = { from: 0, to: activity.buckets };
 		this.range = scene.selection.range ?? this.whole;
 		this.picked = new Set(scene.selection.tracks);
@@ -103,9 +103,9 @@ class Timeline {
 		const { axis, scene } = this;
 		const heading = el('div', 'lane faint', el('span', '', 'Threads'),
 			axis ? ruler(axis, () => currentSelection(scene.model.activity).range ?? this.whole) : el('span'),
-			...(scene.event.wall ? ['on CPU', 'waiting'] : [scene.event.name]).map(text => el('span', 'number', text)));
+			...(scene.event.hasWaits ? ['on CPU', 'waiting'] : [scene.event.name]).map(text => el('span', 'number', text)));
 		const lanes = el('div', 'lanes', heading, ...this.rows(this.lanes, 0));
-		lanes.style.setProperty('--figures', scene.event.wall ? '2' : '1');
+		lanes.style.setProperty('--figures', scene.event.hasWaits ? '2' : '1');
 		if (axis) {
 			shadeRange(lanes, axis, this.range);
 			followDrags(lanes, axis, this.range);
@@ -124,12 +124,12 @@ class Timeline {
 
 	/** @param {Lane} lane @param {number} depth */
 	row(lane, depth) {
-		const curves = curvesOf(lane.members), { from, to } = this.range, { wall, unit } = this.scene.event;
+		const curves = curvesOf(lane.members), { from, to } = this.range, { hasWaits, unit } = this.scene.event;
 		const [running, blocked, runnable] = curves.map(curve => curve.subarray(from, to).reduce((sum, period) => sum + period, 0));
 		const label = el('span', 'label', lane.inner.length ? this.unfolder(lane) : el('span', 'unfold'), this.picker(lane));
 		const row = el('div', 'lane', label,
 			this.axis ? el('div', 'plot', ...stackedAreas(lane, curves, this.full)) : el('div', 'bars', ...stateBars(curves, this.full)),
-			...(wall ? [running, blocked + runnable] : [running + blocked + runnable]).map(period =>
+			...(hasWaits ? [running, blocked + runnable] : [running + blocked + runnable]).map(period =>
 				withPeriod(el('span', 'number', period ? amount(period, unit) : '-'), period)));
 		label.style.paddingLeft = `${depth * 14}px`;
 		row.classList.toggle('idle', lane.idle === true);
@@ -166,7 +166,7 @@ class Timeline {
 			options ? el('span', 'options', el('span', 'faint', 'Same figures as '), el('span', 'code', options)) : el('span', 'faint', hint),
 			options && Object.assign(button('', clearSelection, 'Clear'), { id: 'clear', title: 'Select everything (x)' }),
 			busy.length < this.lanes.length && !this.picked.size && button('', pickBusy, 'Leave out those only waiting'),
-			event.wall && el('span', 'legend faint', ...STATES.flatMap((state, i) => [el('span', state), STATE_NAMES[i]])));
+			event.hasWaits && el('span', 'legend faint', ...STATES.flatMap((state, i) => [el('span', state), STATE_NAMES[i]])));
 	}
 }
 

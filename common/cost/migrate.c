@@ -1,0 +1,45 @@
+/* Brings an older stream's rows up to date as they are loaded. Declared in profile.h. */
+#include "common/cost/profile.h"
+
+enum { COLUMNS_BEFORE_MEASURE = 3 };
+
+static bool is_imported(const struct profile *profile)
+{
+	vec_each_ptr(meta, &profile->metas)
+		if (text_is(meta->key, "format"))
+			return text_is(meta->value, "pprof") || text_is(meta->value, "callgrind");
+	return false;
+}
+
+/* An event row once ended before its measure, and a user could put columns of their own there. */
+static void keep_users_columns(struct event *event, struct str columns)
+{
+	for (size_t i = 0; i < COLUMNS_BEFORE_MEASURE; i++)
+		str_cut(&columns, '\t');
+	*event = (struct event){ event->key, event->name, event->unit, event->interval,
+				 .extra = intern_printf("\t%s", intern(columns)) };
+}
+
+void migrate_event(const struct profile *profile, struct event *event, struct str columns)
+{
+	struct event meant;
+
+	if (word_is_foreign(event->measure))
+		keep_users_columns(event, columns);
+	if (event->measure)
+		return;
+	/* Another profiler's "wall" does not tell its waits apart. */
+	meant = text_is(event->name, WALL_NAME) && !is_imported(profile)
+			? event_of_waits()
+			: event_described(event->name, event->unit);
+	event->measure = meant.measure;
+	event->waits = event->waits ? event->waits : meant.waits;
+	event->rank = event->rank ? event->rank : meant.rank;
+}
+
+void migrate_meta(struct profile *profile, const struct meta *meta)
+{
+	vec_each_ptr(event, &profile->events)
+		if (event->name == meta->value && !event->counts && text_is(meta->key, "counted"))
+			event->counts = COUNTS_EXACT;
+}

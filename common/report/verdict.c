@@ -5,9 +5,6 @@
 
 #include "common/report/units.h"
 
-/* In percent of the old total. A smaller correction for load is not worth a mention. */
-#define CORRECTION_SHOWN_MIN 1.0
-
 static double share_of(const struct diffall *all, double period)
 {
 	return all->change.old.period ? 100 * period / (double)all->change.old.period : 0;
@@ -46,37 +43,57 @@ static enum diff_outcome outcome_of(const struct diffall *all)
 						       : OUTCOME_UNCHANGED;
 }
 
+/* The figure that it states is `adjusted`, which the gate judges. */
 static const char *changed_by(const char *word, const struct diffall *all, const char *amounts)
 {
 	const struct change *change = &all->change;
 	double measured = share_of(all, (double)change->change),
-	       adjusted =
-		       change->margin == NONE ? measured : share_of(all, (double)change->adjusted),
+	       stated = change->margin == NONE ? measured : share_of(all, (double)change->adjusted),
 	       margin = change->margin == NONE ? 0 : share_of(all, (double)change->margin);
 	const char *interval = margin >= 0.05 ? intern_printf(" (give or take %.1f)", margin) : "";
 
-	if (fabs(adjusted - measured) < CORRECTION_SHOWN_MIN)
-		return intern_printf("%s by %.1f%%%s: %s.", word, fabs(measured), interval,
-				     amounts);
-	if (adjusted * measured > 0)
-		return intern_printf(
-			"%s by %.1f%%: %s; by %.1f%%%s after allowing for the machine's load.",
-			word, fabs(measured), amounts, fabs(adjusted), interval);
-	return intern_printf("%s by %.1f%%%s beyond what the machine's load can explain; as "
+	if (fabs(stated - measured) < 0.05)
+		return intern_printf("%s by %.1f%%%s: %s.", word, fabs(stated), interval, amounts);
+	return intern_printf("%s by %.1f%%%s if the unchanged lines show the machine's load; as "
 			     "measured, %s: %s.",
-			     word, fabs(adjusted), interval, units_signed_percent(measured),
-			     amounts);
+			     word, fabs(stated), interval, units_signed_percent(measured), amounts);
+}
+
+const char *verdict_doubt(enum diff_doubt doubt)
+{
+	switch (doubt) {
+	case DOUBT_LINES:
+		return "the measured change is within noise, and the shares of the lines point the "
+		       "other way; more runs would settle it, as --compare makes them, and so "
+		       "would --count";
+	case DOUBT_LOST:
+		return "what was lost while recording could change the result; record again, less "
+		       "often (--freq) and with every process left to end";
+	case DOUBT_LENGTHS:
+		return "a running program was recorded for different times; compare shares with "
+		       "--by share or, if both did equal work, give --by period";
+	case DOUBT_SYMBOLS:
+		return "the samples were selected by names that only one side has; symbolize both "
+		       "alike";
+	default:
+		return NULL;
+	}
 }
 
 const char *verdict_sentence(const struct profile *profile, const struct diffall *all)
 {
 	const char *amounts = figures(profile, all);
+	bool is_memory = all->change.event->measure == MEASURE_MEMORY;
 
 	switch (outcome_of(all)) {
 	case OUTCOME_SLOWER:
 		return changed_by("Slower", all, amounts);
 	case OUTCOME_FASTER:
 		return changed_by("Faster", all, amounts);
+	case OUTCOME_LARGER:
+		return changed_by(is_memory ? "Larger" : "Up", all, amounts);
+	case OUTCOME_SMALLER:
+		return changed_by(is_memory ? "Smaller" : "Down", all, amounts);
 	case OUTCOME_UNCHANGED:
 		return intern_printf(
 			"No change seen: %s (%s, within noise).", amounts,
@@ -102,6 +119,8 @@ const char *verdict_caveat(const struct profile *profile, const struct diffall *
 	struct buf text = { 0 };
 
 	(void)profile;
+	if (verdict_doubt(all->doubt))
+		return intern_printf("That is because %s.", verdict_doubt(all->doubt));
 	if (all->outcome == OUTCOME_UNCHANGED && all->unseen_everywhere &&
 	    all->unseen_everywhere != NONE && all->unseen_in_line != NONE)
 		buf_printf(&text,
@@ -113,6 +132,10 @@ const char *verdict_caveat(const struct profile *profile, const struct diffall *
 			   "%sOne run a side cannot show how much runs vary, so %" PRIu64
 			   "%% is assumed; --runs 5 measures it.",
 			   text.len ? " " : "", all->assumed_spread);
+	if (all->outcome != OUTCOME_UNKNOWN && all->assumed_spread != NONE &&
+	    all->change.event->counts == COUNTS_UNKNOWN)
+		buf_text(&text, " The profile does not say how many samples it holds, so that "
+				"stands for their noise too.");
 	if (all->outcome != OUTCOME_UNKNOWN && all->assumed_spread == 0)
 		buf_text(&text, "The counts are exact for these two runs. Threads and random hash "
 				"seeds make runs vary; --runs 3 shows by how much.");

@@ -7,3 +7,5 @@
 const char *verdict_sentence(const struct profile *profile, const struct diffall *all);
 /* What would not have shown, and what had to be assumed; NULL if there is nothing to add. */
 const char *verdict_caveat(const struct profile *profile, const struct diffall *all);
+/* Why there is no verdict, and after a semicolon what would give one. NULL for no known doubt. */
+const char *verdict_doubt(enum diff_doubt doubt);

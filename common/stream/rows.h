@@ -625,9 +625,21 @@ struct change {
 	uint64_t margin; /* NONE in a stream that is too old to have these two */
 };
 
-/* What became of the program as a whole. It is unknown by share, and if the sides cannot be
- * compared. */
-enum diff_outcome { OUTCOME_UNKNOWN, OUTCOME_UNCHANGED, OUTCOME_SLOWER, OUTCOME_FASTER };
+/* What became of the program as a whole. It is unknown by share, and under a doubt. */
+enum diff_outcome {
+	OUTCOME_UNKNOWN,
+	OUTCOME_UNCHANGED,
+	OUTCOME_SLOWER,
+	OUTCOME_FASTER,
+	OUTCOME_LARGER,
+	OUTCOME_SMALLER
+};
+/* Why there is no outcome. */
+enum diff_doubt { DOUBT_NONE, DOUBT_LINES, DOUBT_LOST, DOUBT_LENGTHS, DOUBT_SYMBOLS };
+
+/* Runs that are added until a diff is clear are looked at with this many a side, twice as many...
+ */
+enum { FIRST_LOOK_RUNS = 5 };
 
 struct diffall {
 	struct change change;
@@ -637,6 +649,7 @@ struct diffall {
 	/* The least growth that would have shown: of one line, and of all lines alike. */
 	uint64_t unseen_in_line, unseen_everywhere;
 	uint64_t assumed_spread; /* between runs, in percent; NONE if it was measured */
+	enum diff_doubt doubt;
 };
 
 /* difffunc, diffline and diffown. The change is that of self. */

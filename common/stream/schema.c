@@ -39,7 +39,9 @@ static const char *const state_words[] = { "running", "blocked", "runnable", NUL
 static const char *const optimization_words[] = { "-", "on", "off", NULL };
 static const char *const edge_words[] = { "into", "from", "inside", NULL };
 const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
-static const char *const outcome_words[] = { "-", "unchanged", "slower", "faster", NULL };
+static const char *const outcome_words[] = { "-",      "unchanged", "slower", "faster",
+					     "larger", "smaller",   NULL };
+static const char *const doubt_words[] = { "-", "lines", "lost", "lengths", "symbols", NULL };
 static const char *const basis_words[] = { "period", "share", NULL };
 static const char *const pairing_words[] = { "-", "same", "edited", "added", "removed", NULL };
 static const char *const call_words[] = { "called", "inlined", NULL };
@@ -485,6 +487,7 @@ static const struct column diffall_columns[] = {
 	NUMBER_OPT(diffall, unseen_in_line, "unseen_in_line"),
 	NUMBER_OPT(diffall, unseen_everywhere, "unseen_everywhere"),
 	NUMBER_OPT(diffall, assumed_spread, "assumed_spread"),
+	WORD(diffall, doubt, "doubt", doubt_words),
 };
 
 #define DELTA \

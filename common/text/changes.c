@@ -239,9 +239,8 @@ void write_changes(struct report *report)
 {
 	const struct profile *profile = report->profile;
 	const struct diffall *first = profile->diffall.at[0];
-	/* Where there is no verdict, a note says why. */
-	bool notes_lead = first->by == BASIS_PERIOD && first->outcome == OUTCOME_UNKNOWN &&
-			  first->change.margin != NONE;
+	/* A note has the particulars of these doubts. */
+	bool notes_lead = first->doubt == DOUBT_LOST || first->doubt == DOUBT_SYMBOLS;
 
 	vec_each_ptr(all, &profile->diffall) {
 		write_prose(&report->screen, BOLD, verdict_sentence(profile, all));

@@ -1,4 +1,6 @@
-/* Whether both sides were symbolized alike. If not, cost seems to move. Declared in diff.h. */
+/* Whether both sides were recorded and symbolized alike. Declared in diff.h. */
+#include <math.h>
+
 #include "common/cost/own.h"
 #include "common/io/path.h"
 #include "diff.h"
@@ -6,6 +8,10 @@
 /* In percent: of a side's cost, below which a loss changes nothing; and of a DSO's self. */
 #define LOSS_MIN 1.0
 #define NAMELESS_MIN 50.0
+/* In percent. Two recordings of one length differ by less. */
+#define LENGTHS_DIFFER_MIN 3.0
+/* The kernel lifts a throttle at its next tick, which is at most this many nanoseconds away. */
+#define THROTTLE_NS 1e7
 
 /* How well one side knows a DSO. */
 struct knowledge {
@@ -47,7 +53,7 @@ static struct knowledge_list knowledge_of(const struct side *side)
 	for (size_t i = 0; i < list.len; i++) {
 		const struct dso *dso = side->profile.dsos.at[i];
 
-		list.at[i].nameless = side->nameless.at[i].cost.self.period;
+		list.at[i].nameless = side->nameless.at[i];
 		if (!list.at[i].lost && dso->bin)
 			list.at[i].lost = dso->bin->reason;
 	}
@@ -118,7 +124,41 @@ const char *unequal_symbols(const struct side *old, const struct side *new)
 	return lack ? lack : first_lack(new, "new", old);
 }
 
+double side_unseen(const struct side *side)
+{
+	const struct profile *profile = &side->profile;
+	const struct total *total = side->total;
+	double period = (double)total->all.period / (double)MAX(total->all.count, 1);
+	double samples = (double)MAX(profile_meta_count(profile, "lost_samples"),
+				     profile_meta_count(profile, "lost_records"));
+	double each_throttle = event_is_duration(total->event) ? fmax(THROTTLE_NS, period) : period;
+
+	if (profile_meta_count(profile, "lost_processes"))
+		return INFINITY;
+	/* A thread's life is as long whichever samples are lost. */
+	if (event_has_waits(total->event) && !total_is_partial(total))
+		return 0;
+	return (samples * period +
+		(double)profile_meta_count(profile, "throttled") * each_throttle) /
+	       (double)side->runs.count;
+}
+
+static uint64_t length_of(const struct side *side)
+{
+	return profile_meta_count(&side->profile, "elapsed") / side->runs.count;
+}
+
+bool lengths_differ(const struct diff *diff)
+{
+	uint64_t old = length_of(&diff->old), new = length_of(&diff->new);
+
+	return diff->by == BASIS_PERIOD && !diff->assumes_equal_work && old && new &&
+	       (profile_meta(&diff->old.profile, "attached") ||
+		profile_meta(&diff->new.profile, "attached")) &&
+	       percent(MAX(old, new) - MIN(old, new), old) >= LENGTHS_DIFFER_MIN;
+}
+
 bool sides_are_comparable(const struct diff *diff)
 {
-	return !diff->unequal;
+	return !diff->unequal && !lengths_differ(diff);
 }

@@ -173,9 +173,15 @@ static void write_own_lines(struct diff *diff, const struct own_pairs *pairs)
 		write_calls(diff, line->pair);
 		vec_add(&written, &line->delta);
 	}
-	gate_see_whole(&diff->gate, &diff->all, written.at, written.len);
+	gate_see_whole(&diff->gate, &diff->all, diff->unseen, written.at, written.len);
 	vec_release(&written);
 	vec_release(&lines);
+}
+
+static const struct cost *listed_cost(const struct listed_line *line, const struct byspot *spot)
+{
+	return (line->kind == ROW_BYSPOT ? spot->func != NULL : spot->file != NULL) ? &spot->cost
+										    : NULL;
 }
 
 static void write_listing(struct diff *diff)
@@ -183,7 +189,8 @@ static void write_listing(struct diff *diff)
 	struct listing listing = listing_gather(diff);
 
 	vec_each(line, &listing) {
-		const struct compared rows = { ROW_BYSPOT, &line->old.cost, &line->new.cost };
+		const struct compared rows = { line->kind, listed_cost(line, &line->old),
+					       listed_cost(line, &line->new) };
 		struct change self = measure_self(diff, rows);
 
 		line->row.change = measure_total(diff, rows);
@@ -198,6 +205,7 @@ void compare_event(struct diff *diff)
 {
 	struct deltas functions = { 0 }, lines = { 0 };
 	struct own_pairs pairs;
+	struct event event;
 
 	match_functions(&diff->old, &diff->new);
 	vec_each(function, &diff->new.functions)
@@ -205,13 +213,15 @@ void compare_event(struct diff *diff)
 			align_lines(function->partner, function);
 	pairs = own_pairs_gather(diff);
 	diff->all = measure_whole(diff, &pairs);
-	row_write(&diff->out, ROW_EVENT, diff->all.change.event);
+	event = *diff->all.change.event;
+	event.counts = diff->steady.design.counts;
+	row_write(&diff->out, ROW_EVENT, &event);
 	row_write(&diff->out, ROW_DIFFALL, &diff->all);
+	gate_see_evidence(&diff->gate, &diff->all, diff->steady.measured);
 	vec_each(function, &diff->new.functions)
-		if (!function->part_of)
-			compare_function(diff, function->partner, function, &functions, &lines);
+		compare_function(diff, function->partner, function, &functions, &lines);
 	vec_each(function, &diff->old.functions)
-		if (!function->partner && !function->part_of)
+		if (!function->partner)
 			compare_function(diff, function, NULL, &functions, &lines);
 	write_sorted(&diff->out, ROW_DIFFFUNC, &functions);
 	write_sorted(&diff->out, ROW_DIFFLINE, &lines);

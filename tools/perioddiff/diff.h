@@ -2,7 +2,7 @@
  * The change between two annotated streams.
  *
  *   side.c        one stream's functions and their lines, for one event
- *   comparable.c  whether both were symbolized alike
+ *   comparable.c  whether both were recorded and symbolized alike
  *   match.c       which function is which, by name
  *   renamed.c     the same by text
  *   align.c       which line is which
@@ -24,7 +24,7 @@ struct line {
 	const char *text; /* trimmed; NULL if the stream has none to trust */
 	const char *file;
 	uint64_t number;
-	const struct byspot *spot; /* NULL if it has no cost */
+	const struct byspot *spot; /* one of its rows; NULL if it has no cost */
 	const char *source;        /* the text with its indentation */
 	bool editable; /* it is the user's, and the stream has it whether sampled or not */
 	struct line *partner;
@@ -36,43 +36,43 @@ struct lines {
 	size_t len, cap;
 };
 
+/* A definition, with all its instantiations and copies; or the nameless code of one DSO. */
 struct function {
-	const struct byfunc *row;
+	const struct byfunc *row; /* says which; its costs are in struct runs */
 	struct function *partner;
-	struct function *next_instance; /* of its definition, in a ring */
-	struct lines lines;             /* those with text, in source order */
-	struct lines bare;              /* the rest of its cost */
-	struct function *part_of;       /* another instantiation, which has taken over its cost */
+	struct lines lines; /* those with text, in source order */
+	struct lines bare;  /* the rest of its cost */
 };
 
 struct side {
-	VEC(struct byfunc) nameless;            /* by DSO: the sum of its [unknown] functions */
-	struct arena joined;                    /* rows that sum several of the stream */
-	VEC(const struct byfunc *) definitions; /* bydef rows, by func index */
 	const char *path;
 	struct profile profile;
 	struct runs runs;
+	/* Of the gathered event. */
 	const struct total *total;
 	VEC(struct function) functions;
-	VEC(struct function *) by_func; /* by func index; NULL for one without cost */
+	VEC(uint32_t) by_func;  /* by a definition's func index: its function's index + 1, or 0 */
+	VEC(uint64_t) nameless; /* by DSO index: the self cost of its [unknown] functions */
+	struct arena arena;
 };
 
 struct diff {
 	struct side old, new;
 	enum basis by;
+	bool assumes_equal_work; /* the user said so, with --by period */
+	bool is_paired, is_sequential;
 	const char *unequal;  /* how the sides were symbolized unequally, or NULL */
 	struct steady steady; /* of the gathered event */
 	struct diffall all;   /* likewise */
+	struct unseen unseen; /* likewise */
 	struct gate gate;
 	struct out out;
 };
 
-/* Replaces the side's functions with those of the event. */
-void side_gather(struct side *side, const struct total *total);
+/* Replaces the side's functions and costs with the event's. Returns 0, or -1 after a message. */
+int side_gather(struct side *side, const struct total *total);
 /* The gathered function that a func is part of, or NULL. `func` may be NULL. */
 struct function *side_function(const struct side *side, const struct func *func);
-/* Adds to a function the unpaired instantiations of its definition. */
-void side_join_instances(struct side *side, struct function *function);
 void side_release(struct side *side);
 void match_functions(struct side *old, struct side *new);
 void match_renamed(struct side *old, struct side *new);
@@ -80,7 +80,13 @@ void match_renamed(struct side *old, struct side *new);
 void align_lines(struct function *old, struct function *new);
 /* A sentence on the names or lines that only one side has, for the gathered event; or NULL. */
 const char *unequal_symbols(const struct side *old, const struct side *new);
-/* False if there is one. Cost may then only seem to move between functions and lines. */
+/* Of the gathered event, the periods a run that a side may have lost while it was recorded. */
+double side_unseen(const struct side *side);
+/* Whether a running program was recorded for different times, so that the sides did unequal work.
+ */
+bool lengths_differ(const struct diff *diff);
+/* False if symbols or lengths are unequal. The cost of functions and lines then only seems to
+ * change. */
 bool sides_are_comparable(const struct diff *diff);
 /* Writes the rows for the event that both sides have gathered. */
 void compare_event(struct diff *diff);

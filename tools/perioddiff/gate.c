@@ -1,11 +1,16 @@
 #include "gate.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "common/io/cli.h"
 #include "common/io/path.h"
+#include "common/report/verdict.h"
 
 enum { LINES_NAMED = 3 };
+/* In percent of the old total: a loss that changes nothing, and an interval that is narrow enough.
+ */
+#define NEGLIGIBLE 1.0
 
 double gate_parse_limit(const char *option, const char *text)
 {
@@ -20,27 +25,43 @@ double gate_parse_limit(const char *option, const char *text)
 	return (double)billionths / 1e9;
 }
 
+static double share_of(const struct diffall *all, double period)
+{
+	return 100 * period / (double)MAX(all->change.old.period, 1);
+}
+
 static double growth(const struct diffall *all, int64_t change)
 {
-	return percent((uint64_t)MAX(change, 0), MAX(all->change.old.period, 1));
+	return share_of(all, (double)MAX(change, 0));
+}
+
+bool unseen_matters(double unseen, const struct diffall *all)
+{
+	return share_of(all, unseen) >= NEGLIGIBLE;
 }
 
 static bool is_judged(const struct gate *gate, const struct diffall *all)
 {
-	return !gate->event || text_is(all->change.event->name, gate->event);
+	return !gate->has_waits || event_has_waits(all->change.event);
+}
+
+/* More page faults or bytes are not "slower", unless they are all that there is to judge. */
+static bool is_judged_for_speed(const struct gate *gate, const struct diffall *all)
+{
+	return is_judged(gate, all) && (!gate->has_speed || event_tells_speed(all->change.event));
 }
 
 void gate_see_change(struct gate *gate, const struct diffall *all, struct change change,
 		     const char *what)
 {
-	double share = change.verdict == VERDICT_GREW ? growth(all, change.change) : 0;
+	double share = change.verdict == VERDICT_GREW ? growth(all, change.adjusted) : 0;
 
-	if (!is_judged(gate, all) || gate->over_limit < 0 || share <= gate->over_limit ||
-	    share <= gate->worst)
+	if (!is_judged(gate, all) || gate->over_limit < 0 || share <= gate->largest)
 		return;
-	gate->worst = share;
-	gate->over = intern_printf("%s: %s grew by %.2f%% of the old total", change.event->name,
-				   what, share);
+	gate->largest = share;
+	if (share > gate->over_limit)
+		gate->over = intern_printf("%s: %s grew by %.2f%% of the old total",
+					   change.event->name, what, share);
 }
 
 static const char *lines_that_grew(const struct diffall *all, const struct delta *const *lines,
@@ -59,19 +80,84 @@ static const char *lines_that_grew(const struct diffall *all, const struct delta
 		     : "none of your lines stands out, so see the diff's functions";
 }
 
-void gate_see_whole(struct gate *gate, const struct diffall *all, const struct delta *const *lines,
-		    size_t count)
+static void go_blind(struct gate *gate, const struct diffall *all, enum diff_doubt doubt)
 {
-	double share = growth(all, all->change.adjusted);
+	gate->blind = intern_printf("%s: the gate cannot judge, since %s", all->change.event->name,
+				    verdict_doubt(doubt));
+}
 
-	gate_see_change(gate, all, all->change, "the total");
-	if (!is_judged(gate, all) || gate->slower_limit < 0 || gate->slower ||
-	    all->outcome != OUTCOME_SLOWER || share <= gate->slower_limit)
+/* Whether the gate would fail if the change were larger by `more`. */
+static bool would_fail(const struct gate *gate, const struct diffall *all, double more)
+{
+	const struct estimate whole = { (double)all->change.adjusted + more,
+					(double)all->change.margin };
+
+	return estimate_verdict(whole) == VERDICT_GREW &&
+	       share_of(all, whole.change) > gate->slower_limit;
+}
+
+/* Samples that were lost in some runs only also widen the interval, which must not hide them. */
+static bool loss_could_decide(const struct gate *gate, const struct diffall *all,
+			      struct unseen unseen)
+{
+	double lost = share_of(all, unseen.new);
+
+	if (!unseen_matters(unseen.old + unseen.new, all) || would_fail(gate, all, -unseen.old))
+		return false;
+	return would_fail(gate, all, unseen.new) ||
+	       fmin(lost, lost + share_of(all, (double)all->change.adjusted)) > gate->slower_limit;
+}
+
+static void judge_speed(struct gate *gate, const struct diffall *all, struct unseen unseen,
+			const char *lines)
+{
+	const struct event *event = all->change.event;
+
+	if (loss_could_decide(gate, all, unseen))
+		go_blind(gate, all, DOUBT_LOST);
+	else if (all->doubt == DOUBT_LINES)
+		msg_warn("%s: the gate passes without a verdict, since %s", event->name,
+			 verdict_doubt(all->doubt));
+	else if (would_fail(gate, all, 0) && !gate->slower)
+		gate->slower = intern_printf(
+			"%s: %s by %.1f%%, past --fail-slower %g; %s", event->name,
+			event_tells_speed(event) ? "the program got slower" : "it grew",
+			growth(all, all->change.adjusted), gate->slower_limit, lines);
+}
+
+void gate_see_whole(struct gate *gate, const struct diffall *all, struct unseen unseen,
+		    const struct delta *const *lines, size_t count)
+{
+	bool judges_parts = gate->over_limit >= 0 && is_judged(gate, all),
+	     judges_speed = gate->slower_limit >= 0 && is_judged_for_speed(gate, all);
+	struct change whole = all->change;
+
+	if (all->doubt == DOUBT_LENGTHS || all->doubt == DOUBT_SYMBOLS) {
+		if (judges_parts || judges_speed)
+			go_blind(gate, all, all->doubt);
 		return;
-	gate->slower =
-		intern_printf("%s: the program got slower by %.1f%%, past --fail-slower %g; %s",
-			      all->change.event->name, share, gate->slower_limit,
-			      lines_that_grew(all, lines, count));
+	}
+	/* With one run a side, its verdict column is that of the change as measured. */
+	if (all->assumed_spread != NONE)
+		whole.adjusted = whole.change;
+	gate_see_change(gate, all, whole, "the total");
+	if (judges_parts && !gate->over && unseen_matters(unseen.new, all) &&
+	    gate->largest + share_of(all, unseen.new) > gate->over_limit)
+		go_blind(gate, all, DOUBT_LOST);
+	if (judges_speed)
+		judge_speed(gate, all, unseen, lines_that_grew(all, lines, count));
+}
+
+void gate_see_evidence(struct gate *gate, const struct diffall *all, struct estimate measured)
+{
+	double change = share_of(all, measured.change), margin = share_of(all, measured.margin);
+
+	/* More runs cure none of the other doubts. */
+	if (!is_judged_for_speed(gate, all) || all->by != BASIS_PERIOD ||
+	    (all->doubt && all->doubt != DOUBT_LINES))
+		return;
+	gate->is_open |=
+		margin >= NEGLIGIBLE && fabs(change - fmax(gate->slower_limit, 0)) <= margin;
 }
 
 int gate_finish(const struct gate *gate)
@@ -81,5 +167,7 @@ int gate_finish(const struct gate *gate)
 	if (gate->over)
 		return cli_status(msg_error("%s, past --fail-over %g; the diff shows where",
 					    gate->over, gate->over_limit));
-	return gate->slower ? EXIT_SLOWER : cli_status(0);
+	if (gate->slower)
+		return EXIT_SLOWER;
+	return cli_status(gate->blind ? msg_error("%s", gate->blind) : 0);
 }

@@ -1,14 +1,21 @@
 /* The limits of --fail-over and --fail-slower, and what went past them. */
 #pragma once
 
-#include "common/cost/profile.h"
+#include "noise.h"
+
+/* The periods a run that each side may have lost while it was recorded. */
+struct unseen {
+	double old, new;
+};
 
 struct gate {
 	double over_limit, slower_limit; /* in percent; below 0 for none */
+	bool has_waits, has_speed;       /* some event that both sides have is of that kind */
 	const char *over;                /* the worst growth past its limit, as a message */
-	double worst;
-	const char *slower; /* likewise, for the first event that got slower */
-	const char *event;  /* the only one that is judged, or NULL for all */
+	double largest;                  /* growth, in percent, past the limit or not */
+	const char *slower;              /* a message on the first event that got slower */
+	const char *blind;               /* a message on why the gate cannot judge */
+	bool is_open;                    /* more runs could still change the result */
 };
 
 /* Exits on a value that is no percentage. NULL is no limit. */
@@ -16,8 +23,12 @@ double gate_parse_limit(const char *option, const char *text);
 /* Shows the gate a row of the event that `all` is about: the change in `what`. */
 void gate_see_change(struct gate *gate, const struct diffall *all, struct change change,
 		     const char *what);
-/* Shows it the whole, and its own lines with the largest change first. */
-void gate_see_whole(struct gate *gate, const struct diffall *all, const struct delta *const *lines,
-		    size_t count);
+/* After those, shows it the whole, and its own lines with the largest change first. */
+void gate_see_whole(struct gate *gate, const struct diffall *all, struct unseen unseen,
+		    const struct delta *const *lines, size_t count);
+/* Sets `is_open` unless the change in the whole, as `measured`, is clear. */
+void gate_see_evidence(struct gate *gate, const struct diffall *all, struct estimate measured);
 /* Says what went past a limit, and returns the exit status. */
 int gate_finish(const struct gate *gate);
+/* A loss of under 1% moves no figure that a verdict rests on. */
+bool unseen_matters(double unseen, const struct diffall *all);

@@ -2,45 +2,28 @@
 
 #include "common/cost/shown.h"
 
-/* One side's costs from the focus inward: a recursive call is not charged for the way there. */
-struct inside_costs {
-	struct table keys;
-	VEC(const struct cost *) costs;
-};
-
 struct lister {
 	struct listing listing;
-	struct inside_costs old, new;
 	const struct focus *focus;
 	struct numbering listed; /* definitions, of both sides */
 };
 
-static struct inside_costs inside_costs_of(const struct side *side)
+/*
+ * The costs count from the focus inward, so that a recursive call is not charged for the way there.
+ * Under a focus on a line, though, inside rows begin with its callees.
+ */
+static enum row_kind kind_of_costs(const struct lister *lister)
 {
-	struct inside_costs inside = { 0 };
-
-	vec_each_ptr(row, &side->profile.insides) {
-		const uint64_t key[] = { pointer_key(row->file), row->line };
-
-		if (row->cost.event == side->total->event &&
-		    table_add(&inside.keys, key, sizeof(key)))
-			vec_add(&inside.costs, &row->cost);
-	}
-	return inside;
+	return lister->focus->role == FOCUS_HOLDER ? ROW_BYSPOT : ROW_INSIDE;
 }
 
-static struct byspot spot_of(const struct lister *lister, const struct inside_costs *inside,
-			     const struct line *line)
+/* A row that names the line, which may be NULL. */
+static struct byspot spot_of(const struct line *line)
 {
-	const uint64_t key[] = { line ? pointer_key(line->file) : 0, line ? line->number : NONE };
-	uint32_t index = table_find(&inside->keys, key, sizeof(key));
-	struct byspot spot = line && line->spot ? *line->spot : (struct byspot){ 0 };
-
-	/* Under a focus on a line, inside rows begin with its callees. */
-	if (line && lister->focus->role != FOCUS_HOLDER)
-		spot.cost =
-			index < inside->costs.len ? *inside->costs.at[index] : (struct cost){ 0 };
-	return spot;
+	if (!line)
+		return (struct byspot){ 0 };
+	return line->spot ? *line->spot
+			  : (struct byspot){ .file = line->file, .line = line->number };
 }
 
 static void list_line(struct lister *lister, const struct line *line, bool is_new)
@@ -56,8 +39,8 @@ static void list_line(struct lister *lister, const struct line *line, bool is_ne
 		.old_text = old && line->pairing == PAIRING_EDITED ? old->source : NULL,
 	};
 
-	vec_add(&lister->listing, (struct listed_line){ row, spot_of(lister, &lister->old, old),
-							spot_of(lister, &lister->new, new) });
+	vec_add(&lister->listing,
+		(struct listed_line){ row, kind_of_costs(lister), spot_of(old), spot_of(new) });
 }
 
 /* The old lines from this one on, as long as the new side lacks them. */
@@ -81,19 +64,6 @@ static void list_function(struct lister *lister, const struct function *old,
 	}
 }
 
-/* Instantiations share their text, so any will do that the other side has too. */
-static const struct function *member_to_list(const struct side *side, const struct func *func)
-{
-	const struct function *found = NULL;
-
-	vec_each(function, &side->functions)
-		if (function->row->func && !function->part_of &&
-		    function->row->func->definition == func->definition &&
-		    (!found || (function->partner && !found->partner)))
-			found = function;
-	return found;
-}
-
 static bool is_first_listing(struct lister *lister, const struct function *function)
 {
 	uint32_t count = lister->listed.count;
@@ -107,7 +77,7 @@ static void list_foci(struct lister *lister, const struct side *side, bool is_ne
 	vec_each_ptr(focus, &side->profile.foci) {
 		const struct function *function =
 			focus->cost.event == side->total->event && focus->role != FOCUS_CALLEE
-				? member_to_list(side, focus->func)
+				? side_function(side, focus->func)
 				: NULL;
 		const struct function *other = function ? function->partner : NULL;
 
@@ -122,24 +92,15 @@ static void list_foci(struct lister *lister, const struct side *side, bool is_ne
 	}
 }
 
-static void inside_costs_release(struct inside_costs *inside)
-{
-	table_release(&inside->keys);
-	vec_release(&inside->costs);
-}
-
 struct listing listing_gather(const struct diff *diff)
 {
-	struct lister lister = { .old = inside_costs_of(&diff->old),
-				 .new = inside_costs_of(&diff->new) };
+	struct lister lister = { 0 };
 
 	/* Unless both sides are focused, one of them has no costs from the focus inward. */
 	if (diff->old.profile.foci.len && diff->new.profile.foci.len) {
 		list_foci(&lister, &diff->new, true);
 		list_foci(&lister, &diff->old, false);
 	}
-	inside_costs_release(&lister.old);
-	inside_costs_release(&lister.new);
 	numbering_release(&lister.listed);
 	return lister.listing;
 }

@@ -5,7 +5,8 @@
 
 struct listed_line {
 	struct diffsrc row;     /* all but its figures */
-	struct byspot old, new; /* with the cost from the focus inward */
+	enum row_kind kind;     /* of the rows that have its costs */
+	struct byspot old, new; /* which line it is; without a file where that side lacks it */
 };
 
 struct listing {

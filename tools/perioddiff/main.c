@@ -121,21 +121,43 @@ static void review_symbols(struct diff *diff)
 	meta_write(&diff->out, "unequal", diff->unequal);
 }
 
-static int run(struct diff *diff)
+/* Checks that the sides can be compared at all, and tells the gate what there is to judge. */
+static int survey_events(struct diff *diff)
 {
-	struct side *old = &diff->old, *new = &diff->new;
+	const struct side *old = &diff->old, *new = &diff->new;
 	bool shared = false;
 
-	if (load_side(old) < 0 || load_side(new) < 0)
-		return -1;
-	vec_each_ptr(total, &old->profile.totals)
-		shared |= total_named(new, total->event->name) != NULL;
+	vec_each_ptr(total, &old->profile.totals) {
+		const struct total *other = total_named(new, total->event->name);
+
+		if (!other)
+			continue;
+		if (event_mismatch(total->event, other->event))
+			return msg_error("each side has another event called %s: %s; record or "
+					 "convert both alike",
+					 total->event->name,
+					 event_mismatch(total->event, other->event));
+		shared = true;
+		diff->gate.has_waits |= event_has_waits(total->event);
+		diff->gate.has_speed |= event_tells_speed(total->event);
+	}
 	if (!shared)
 		return msg_error("no event in common: the old stream has %s, the new one %s; "
 				 "record both with the same -e",
 				 events_of(old), events_of(new));
-	if (profile_wall(&old->profile) && profile_wall(&new->profile))
-		diff->gate.event = WALL_NAME;
+	if (diff->is_paired && old->runs.count != new->runs.count)
+		return msg_error("--paired: the old side has %zu runs and the new one %zu; give "
+				 "each as many",
+				 old->runs.count, new->runs.count);
+	return 0;
+}
+
+static int run(struct diff *diff)
+{
+	struct side *old = &diff->old, *new = &diff->new;
+
+	if (load_side(old) < 0 || load_side(new) < 0 || survey_events(diff) < 0)
+		return -1;
 	stream_begin(&diff->out);
 	review(diff, old, "old", new);
 	review(diff, new, "new", old);
@@ -143,8 +165,9 @@ static int run(struct diff *diff)
 	vec_each_ptr(total, &old->profile.totals) {
 		if (!total_named(new, total->event->name))
 			continue;
-		side_gather(old, total);
-		side_gather(new, total_named(new, total->event->name));
+		if (side_gather(old, total) < 0 ||
+		    side_gather(new, total_named(new, total->event->name)) < 0)
+			return -1;
 		review_symbols(diff);
 		compare_event(diff);
 	}
@@ -152,6 +175,8 @@ static int run(struct diff *diff)
 	if (diff->gate.over)
 		meta_write(&diff->out, "warning",
 			   intern_printf("past --fail-over: %s", diff->gate.over));
+	if (diff->is_sequential && diff->gate.is_open)
+		meta_write(&diff->out, "unsettled", "more runs may change the result");
 	return stream_finish(&diff->out);
 }
 
@@ -159,10 +184,15 @@ int main(int argc, char **argv)
 {
 	struct diff diff = { 0 };
 	const char *over = NULL, *slower = NULL;
+	unsigned by = NO_INDEX;
 	const struct option_spec options[] = {
 		{ "by", "period|share",
 		  "compare periods (equal work; the default) or shares (equal time)", OPTION_CHOICE,
-		  &diff.by },
+		  &by },
+		{ "paired", NULL, "the sides' runs were made in turn: compare them in pairs",
+		  OPTION_FLAG, &diff.is_paired },
+		{ "sequential", NULL, "runs are added until it is clear: allow for repeated looks",
+		  OPTION_FLAG, &diff.is_sequential },
 		{ "fail-over", "PERCENT",
 		  "exit 1 if the total or a function grew by more of the old total", OPTION_TEXT,
 		  &over },
@@ -183,6 +213,8 @@ int main(int argc, char **argv)
 
 	if (paths.len != 2)
 		cli_usage_error("give two streams, the old and the new");
+	diff.by = by == BASIS_SHARE ? BASIS_SHARE : BASIS_PERIOD;
+	diff.assumes_equal_work = by == BASIS_PERIOD;
 	diff.old.path = paths.at[0];
 	diff.new.path = paths.at[1];
 	diff.gate = (struct gate){ gate_parse_limit("fail-over", over),

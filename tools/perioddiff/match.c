@@ -8,13 +8,13 @@ enum { WHOLE_PATH = 64 }; /* parts */
 
 /* What two functions must share to pair. The name is always part of it. */
 static const struct likeness {
-	enum { SAME_BUILD, SAME_DSO_PATH, SAME_DSO_NAME, SAME_DSO_KIND } dso;
+	enum { SAME_BUILD, SAME_DSO_PATH, SAME_DSO_NAME, SAME_DSO_KIND, ANY_DSO } dso;
 	unsigned file_parts; /* the last ones of the source's path */
 	bool first_line;
 	enum { ANY_TEXT, SAME_FIRST_TEXT, SAME_TEXT } text;
 	bool short_name; /* the name's last part will do */
 	bool in_order;   /* several pair too, in order of their lines, if each side has as many */
-	bool as_one;     /* the instantiations of one template count as one function */
+	bool plain_name; /* the name will do without its template arguments and parameters */
 } likenesses[] = {
 	/* From strict to loose. A function pairs by the first where it is alone on both sides. */
 	{ SAME_BUILD, WHOLE_PATH, .first_line = true },
@@ -37,10 +37,16 @@ static const struct likeness {
 	/* Moved to another file, or given other parameters. */
 	{ SAME_DSO_NAME, 0 },
 	{ SAME_DSO_KIND, 0 },
+	/* Instantiated for other types, or inlined on one side only, which spells its name
+	   otherwise. */
+	{ SAME_DSO_KIND, 1, .text = SAME_TEXT, .short_name = true },
+	{ SAME_DSO_KIND, 1, .text = SAME_FIRST_TEXT, .short_name = true },
 	{ SAME_DSO_KIND, 1, .short_name = true },
-	/* Instantiated for other types. */
-	{ SAME_DSO_KIND, 1, .first_line = true, .as_one = true },
-	{ SAME_DSO_KIND, 1, .as_one = true },
+	{ SAME_DSO_KIND, 1, .first_line = true, .short_name = true },
+	{ SAME_DSO_KIND, 1, .plain_name = true },
+	/* In several DSOs, of which any may stand for it. */
+	{ ANY_DSO, 2, .first_line = true, .short_name = true },
+	{ ANY_DSO, 2, .short_name = true },
 };
 
 /* Those that a likeness cannot tell apart. Pointers and numbers only: there is no padding to hash.
@@ -72,8 +78,7 @@ static const char *build_of(const struct byfunc *row)
 
 static bool can_pair(const struct likeness *likeness, const struct function *function)
 {
-	return !function->partner && !function->part_of &&
-	       (!likeness->as_one || (function->row->func && function->row->file)) &&
+	return !function->partner && (likeness->dso != ANY_DSO || function->row->file) &&
 	       (likeness->text == ANY_TEXT || function->lines.len) &&
 	       (likeness->dso != SAME_BUILD || build_of(function->row));
 }
@@ -111,11 +116,11 @@ static struct group_key key_of(const struct likeness *likeness, const struct fun
 {
 	const struct byfunc *row = function->row;
 	struct group_key key = { dso_key(likeness, row),
-				 likeness->short_name ? funcname_last(row->function)
-				 : likeness->as_one   ? funcname_label(row->function)
-						      : row->function,
+				 likeness->short_name   ? funcname_last(row->function)
+				 : likeness->plain_name ? funcname_label(row->function)
+							: row->function,
 				 last_parts(row->file, likeness->file_parts),
-				 is_in_executable(row) };
+				 likeness->dso != ANY_DSO && is_in_executable(row) };
 
 	if (likeness->first_line)
 		key.place = row->file || !row->func ? row->line : row->func->entry;
@@ -134,33 +139,12 @@ static int by_first_line(const void *left, const void *right)
 							  : ORDER(a->func->entry, b->func->entry);
 }
 
-/* Leaves one function on each side, if each side's are of one definition. */
-static void join_group(struct candidates *group, struct side *const sides[2])
-{
-	for (size_t side = 0; side < 2; side++) {
-		if (!group->of_side[side].len)
-			return;
-		vec_each_ptr(function, &group->of_side[side])
-			if (function->partner || function->part_of ||
-			    function->row->func->definition !=
-				    group->of_side[side].at[0]->row->func->definition)
-				return;
-	}
-	for (size_t side = 0; side < 2; side++) {
-		side_join_instances(sides[side], group->of_side[side].at[0]);
-		group->of_side[side].len = 1;
-	}
-}
-
 /* Closures and callbacks have one name, so only their order tells them apart. */
 static void pair_group(const struct likeness *likeness, struct candidates *group)
 {
 	size_t count = group->of_side[0].len;
 	bool pairs = count == group->of_side[1].len && (count == 1 || likeness->in_order);
 
-	/* Joining an earlier group may have taken it. */
-	for (size_t side = 0; side < 2 && pairs && count; side++)
-		pairs = !group->of_side[side].at[0]->part_of;
 	for (size_t side = 0; side < 2 && pairs; side++)
 		vec_sort(&group->of_side[side], by_first_line);
 	for (size_t i = 0; i < count && pairs; i++) {
@@ -189,11 +173,8 @@ static void match_by(const struct likeness *likeness, struct side *const sides[2
 			vec_add(&groups.at[index].of_side[side], function);
 		}
 	}
-	vec_each(group, &groups) {
-		if (likeness->as_one)
-			join_group(group, sides);
+	vec_each(group, &groups)
 		pair_group(likeness, group);
-	}
 	table_release(&keys);
 	vec_release(&groups);
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "wall.h"
+
 /* Counts vary by about their square root from run to run; this many deviations is no chance. */
 #define SAMPLING_DEVIATIONS 3.0
 
@@ -102,15 +104,20 @@ static bool has_repeats(const struct diff *diff)
 	return design_runs(diff->steady.design) > 2;
 }
 
+static bool has_only_sampling_noise(const struct diff *diff)
+{
+	return !has_repeats(diff) && diff->steady.design.counts != COUNTS_UNKNOWN;
+}
+
 /* With one run a side, only the rows about own lines assume a spread. It frees the series. */
 static struct change change_in(const struct diff *diff, struct amount *series, bool is_own)
 {
 	struct change change = measured(diff, series);
 
 	count_as_sampled(diff, series);
-	judge(&change, is_own || has_repeats(diff) ? noise_estimate(&diff->steady.for_lines, series)
-						   : by_sampling_alone(diff, &change));
-	/* Cost that lost its name on one side only seems to have moved. */
+	judge(&change, !is_own && has_only_sampling_noise(diff)
+			       ? by_sampling_alone(diff, &change)
+			       : steady_estimate(&diff->steady, series));
 	if (!sides_are_comparable(diff))
 		judge(&change, (struct estimate){ 0, fabs((double)change.change) });
 	free(series);
@@ -174,27 +181,52 @@ static void offer_unedited(struct diff *diff, const struct own_pairs *pairs)
 						       &function->row->cost });
 }
 
+static enum diff_outcome outcome_of(const struct event *event, enum verdict verdict)
+{
+	if (verdict == VERDICT_NOISE)
+		return OUTCOME_UNCHANGED;
+	if (event_tells_speed(event))
+		return verdict == VERDICT_GREW ? OUTCOME_SLOWER : OUTCOME_FASTER;
+	return verdict == VERDICT_GREW ? OUTCOME_LARGER : OUTCOME_SMALLER;
+}
+
+/* Whether the verdict would be another with all that one side or the other has lost. */
+static bool loss_matters(const struct diff *diff, const struct diffall *all)
+{
+	struct estimate least = diff->steady.whole, most = least;
+
+	least.change -= diff->unseen.old;
+	most.change += diff->unseen.new;
+	return unseen_matters(diff->unseen.old + diff->unseen.new, all) &&
+	       estimate_verdict(least) != estimate_verdict(most);
+}
+
 static void state_outcome(struct diffall *all, const struct diff *diff)
 {
-	static const enum diff_outcome outcomes[] = { [VERDICT_NOISE] = OUTCOME_UNCHANGED,
-						      [VERDICT_GREW] = OUTCOME_SLOWER,
-						      [VERDICT_SHRANK] = OUTCOME_FASTER };
-
 	judge(&all->change, diff->steady.whole);
-	all->outcome = outcomes[all->change.verdict];
+	all->doubt = loss_matters(diff, all)        ? DOUBT_LOST
+		     : diff->steady.is_contradicted ? DOUBT_LINES
+						    : DOUBT_NONE;
+	if (!all->doubt)
+		all->outcome = outcome_of(all->change.event, all->change.verdict);
 	all->unseen_in_line = (uint64_t)whole_periods(diff->steady.unseen_in_line);
 	all->unseen_everywhere = (uint64_t)whole_periods(diff->steady.unseen_everywhere);
-	if (has_repeats(diff))
-		return;
-	all->assumed_spread = diff->steady.design.is_exact ? 0 : ASSUMED_RUN_SPREAD;
-	all->change.verdict = estimate_verdict(by_sampling_alone(diff, &all->change));
+	if (!has_repeats(diff))
+		all->assumed_spread =
+			diff->steady.design.counts == COUNTS_EXACT ? 0 : ASSUMED_RUN_SPREAD;
+	if (has_only_sampling_noise(diff))
+		all->change.verdict = estimate_verdict(by_sampling_alone(diff, &all->change));
 }
 
 /* Even the totals depend on names, if those selected their samples. */
-static bool totals_are_comparable(const struct diff *diff)
+static enum diff_doubt doubt_of_totals(const struct diff *diff)
 {
-	return sides_are_comparable(diff) ||
-	       (!total_is_partial(diff->old.total) && !total_is_partial(diff->new.total));
+	if (lengths_differ(diff))
+		return DOUBT_LENGTHS;
+	return diff->unequal && (total_is_partial(diff->old.total) ||
+				 total_is_partial(diff->new.total))
+		       ? DOUBT_SYMBOLS
+		       : DOUBT_NONE;
 }
 
 /* A selection is judged by its sum, since it may be spread over any number of threads. */
@@ -205,39 +237,63 @@ static bool is_judged_by_longest_thread(const struct diff *diff)
 	       !total_is_partial(diff->new.total);
 }
 
-static bool is_counted(const struct side *side)
+static struct design design_of(const struct diff *diff)
 {
-	return side->total->event->counts == COUNTS_EXACT;
+	enum counting old = diff->old.total->event->counts, new = diff->new.total->event->counts;
+	size_t runs = diff->new.runs.count;
+
+	return (struct design){ diff->old.runs.count,
+				runs,
+				old == COUNTS_UNKNOWN || new == COUNTS_UNKNOWN ? COUNTS_UNKNOWN
+				: old == COUNTS_EXACT &&new == COUNTS_EXACT    ? COUNTS_EXACT
+									       : COUNTS_SAMPLED,
+				diff->is_paired,
+				diff->is_sequential ? share_of_look(runs) : 1,
+				((double)mean_total(&diff->old) + (double)mean_total(&diff->new)) /
+					2 };
+}
+
+/* The machine's load stretches sampled work on a CPU, but not waits, bytes or exact counts. */
+static bool lines_gauge_load(const struct diff *diff)
+{
+	return diff->old.total->event->measure == MEASURE_CPU &&
+	       diff->steady.design.counts == COUNTS_SAMPLED && sides_are_comparable(diff);
+}
+
+/* The caller frees the series. */
+static struct amount *totals_of(const struct diff *diff)
+{
+	const struct runs *old = &diff->old.runs, *new = &diff->new.runs;
+	bool by_longest = is_judged_by_longest_thread(diff);
+	struct amount *totals = new_series(diff);
+
+	memcpy(totals, by_longest ? old->longest.at : old->totals.at, old->count * sizeof(*totals));
+	memcpy(totals + old->count, by_longest ? new->longest.at : new->totals.at,
+	       new->count * sizeof(*totals));
+	return totals;
 }
 
 struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 {
-	struct runs *old = &diff->old.runs, *new = &diff->new.runs;
 	struct amount *totals;
-	struct change change;
-	bool by_longest;
 	struct diffall all;
 
-	runs_sum(old, &diff->old.profile, diff->old.total);
-	runs_sum(new, &diff->new.profile, diff->new.total);
 	steady_release(&diff->steady);
-	diff->steady.design = (struct design){ old->count, new->count,
-					       is_counted(&diff->old) && is_counted(&diff->new) };
-	totals = new_series(diff);
-	by_longest = is_judged_by_longest_thread(diff);
-	memcpy(totals, by_longest ? old->longest.at : old->totals.at, old->count * sizeof(*totals));
-	memcpy(totals + old->count, by_longest ? new->longest.at : new->totals.at,
-	       new->count * sizeof(*totals));
-	change = measured(diff, totals);
+	diff->steady = (struct steady){ design_of(diff), diff->by };
+	diff->unseen = (struct unseen){ side_unseen(&diff->old), side_unseen(&diff->new) };
+	totals = totals_of(diff);
+	all = (struct diffall){ measured(diff, totals),
+				diff->by,
+				OUTCOME_UNKNOWN,
+				diff->old.runs.count,
+				diff->new.runs.count,
+				NONE,
+				NONE,
+				NONE };
 	count_as_sampled(diff, totals);
-	/* The machine's load does not stretch waits and work alike, so no line can gauge it. */
-	if (sides_are_comparable(diff) &&
-	    !(diff->by == BASIS_PERIOD && text_is(change.event->name, WALL_NAME)))
-		offer_unedited(diff, pairs);
-	steady_judge(&diff->steady, totals, diff->by);
-	all = (struct diffall){ change, diff->by, OUTCOME_UNKNOWN, old->count, new->count, NONE,
-				NONE,   NONE };
-	if (diff->by == BASIS_PERIOD && totals_are_comparable(diff))
+	offer_unedited(diff, pairs);
+	steady_judge(&diff->steady, totals, lines_gauge_load(diff));
+	if (diff->by == BASIS_PERIOD && !(all.doubt = doubt_of_totals(diff)))
 		state_outcome(&all, diff);
 	free(totals);
 	return all;

@@ -9,7 +9,7 @@ struct compared {
 	const struct cost *old, *new;
 };
 
-/* Sums the runs of the gathered event and judges the whole. Call it before the others. */
+/* Judges the whole of the gathered event. Call it before the others. */
 struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs);
 struct change measure_self(const struct diff *diff, struct compared rows);
 struct change measure_total(const struct diff *diff, struct compared rows);

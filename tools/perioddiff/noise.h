@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "common/stream/rows.h"
+#include "common/stream/event.h"
 
 /* In percent: between whole runs, and between one line and the others. */
 enum { ASSUMED_RUN_SPREAD = 10, ASSUMED_LINE_SPREAD = 5 };
@@ -12,7 +12,11 @@ enum { ASSUMED_RUN_SPREAD = 10, ASSUMED_LINE_SPREAD = 5 };
 /* A series is an array of one cost in each run: the old side's, and then the new side's. */
 struct design {
 	size_t old_runs, new_runs;
-	bool is_exact; /* both sides were counted: only what differs between runs is noise */
+	enum counting counts;   /* exact if both sides' are, and unknown if either's is */
+	bool is_paired;         /* each old run was made beside the new run of the same number */
+	double share_of_chance; /* what this look at the runs may spend of it; 1 if it is the only
+				   one */
+	double whole;           /* the mean total of a run */
 };
 
 /* A way to compare series. */
@@ -36,6 +40,11 @@ struct estimate noise_estimate(const struct yardstick *yardstick, const struct a
 /* The same for the logarithm of the ratio of the two sides. No run may be 0. */
 struct estimate noise_estimate_ratio(const struct yardstick *yardstick,
 				     const struct amount *series);
+/*
+ * For runs that are added until the verdict is clear, and looked at whenever their number has
+ * doubled: the share of the chance of a false alarm for the look at that many. The shares sum to 1.
+ */
+double share_of_look(size_t runs);
 /* The sampling noise of a sum of periods, squared. */
 double noise_of_sampling(struct design design, struct amount amount);
 /* The same for the ratio of the two sides, as a fraction of it. */
@@ -46,6 +55,12 @@ struct amount series_sum(struct design design, const struct amount *series, bool
 static inline size_t design_runs(struct design design)
 {
 	return design.old_runs + design.new_runs;
+}
+
+/* Whether a change that is corrected for load is one that the measurement has the sign of. */
+static inline bool estimate_is_borne_out(struct estimate corrected, struct estimate measured)
+{
+	return corrected.change * measured.change > 0;
 }
 
 static inline enum verdict estimate_verdict(struct estimate estimate)

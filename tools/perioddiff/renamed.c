@@ -4,7 +4,7 @@
 #include "common/cost/funcname.h"
 #include "diff.h"
 
-/* The functions that have a line with one text. Instantiations of a template count as one. */
+/* The functions that have a line with one text. */
 struct holders {
 	struct function *of_side[2];
 	bool several;
@@ -66,7 +66,7 @@ static void note_holder(struct holders *holders, size_t side, struct function *f
 
 	if (!first)
 		holders->of_side[side] = function;
-	else if (first->row->func->definition != function->row->func->definition)
+	else if (first != function)
 		holders->several = true;
 }
 
@@ -92,7 +92,7 @@ static struct candidates candidates_of(struct side *const sides[2])
 
 	for (size_t side = 0; side < 2; side++) {
 		vec_each(function, &sides[side]->functions) {
-			if (function->partner || function->part_of)
+			if (function->partner)
 				continue;
 			vec_each(line, &function->lines) {
 				uint32_t index;
@@ -154,11 +154,8 @@ void match_renamed(struct side *old, struct side *new)
 
 	vec_sort(&candidates, by_most_shared);
 	vec_each(pair, &candidates) {
-		if (pair->old->partner || pair->new->partner || pair->old->part_of ||
-		    pair->new->part_of || !are_alike(pair->old, pair->new))
+		if (pair->old->partner || pair->new->partner || !are_alike(pair->old, pair->new))
 			continue;
-		side_join_instances(old, pair->old);
-		side_join_instances(new, pair->new);
 		pair->old->partner = pair->new;
 		pair->new->partner = pair->old;
 	}

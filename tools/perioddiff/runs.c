@@ -1,9 +1,21 @@
 #include "runs.h"
 
-#include "common/cost/tally_rows.h"
-#include "common/cost/via.h"
+#include "common/cost/by_run.h"
+#include "wall.h"
 
-enum { KEY_WORDS = 12 };
+/* The kinds that are compared, and the two that bound the total of a function. */
+#define KEPT                                                                                       \
+	(KIND(ROW_BYFUNC) | KIND(ROW_BYSPOT) | KIND(ROW_BYOWN) | KIND(ROW_BYVIA) |                 \
+	 KIND(ROW_INSIDE) | KIND(ROW_BYDEF) | KIND(ROW_BYDSO))
+
+/* What a cost row is about. Pointers and numbers only, so there is no padding to hash. */
+struct cost_key {
+	uint64_t kind;
+	const void *code; /* a definition; or a DSO, for all its nameless functions */
+	const char *file;
+	uint64_t line, column;
+	const struct func *end;
+};
 
 int runs_take(void *context, const struct row *row, const struct sample *sample,
 	      const struct sample_refs *refs)
@@ -13,22 +25,14 @@ int runs_take(void *context, const struct row *row, const struct sample *sample,
 
 	(void)row;
 	runs->has_strays |= !run;
-	if (text_is(refs->event->name, WALL_NAME)) {
-		threads_weigh(&runs->wall, sample, refs);
-		return 0;
-	}
-	if (!run)
-		return 0;
-	vec_extend(&runs->weights, run->key.index + 1);
-	vec_add(&runs->weights.at[run->key.index],
-		(struct weight){ refs->event, refs->stack, sample->amount });
+	if (run || event_has_waits(refs->event))
+		threads_weigh(&runs->samples, sample, refs);
 	return 0;
 }
 
 int runs_check(struct runs *runs, const struct profile *profile)
 {
 	runs->count = MAX(profile->runs.len, 1);
-	vec_extend(&runs->weights, runs->count + 1);
 	if (runs->count > 1 && runs->has_strays)
 		return msg_error("%s: some samples are in none of the stream's runs; merge every "
 				 "stream with addrcollect --runs",
@@ -40,133 +44,120 @@ int runs_check(struct runs *runs, const struct profile *profile)
 			 profile->name);
 }
 
-/* A row is known by its kind and the columns after its cost. Returns the key's length. */
-static size_t key_of(enum row_kind kind, const struct cost *row, uint64_t *key)
+static const struct func *func_of(enum row_kind kind, const void *row)
 {
-	size_t rest = schemas[kind].size - sizeof(*row);
-
-	key[0] = kind;
-	memcpy(key + 1, row + 1, rest);
-	return sizeof(*key) + rest;
+	if (kind == ROW_BYFUNC || kind == ROW_BYDEF)
+		return ((const struct byfunc *)row)->func;
+	return kind == ROW_BYSPOT ? ((const struct byspot *)row)->func : NULL;
 }
 
-static void keep_row(void *context, enum row_kind kind, const void *record)
+static struct cost_key key_of(enum row_kind kind, const void *row)
 {
-	const uint64_t compared = KIND(ROW_BYFUNC) | KIND(ROW_BYDEF) | KIND(ROW_BYSPOT) |
-				  KIND(ROW_BYOWN) | KIND(ROW_BYVIA);
+	const struct func *func = func_of(kind, row);
+	const struct byline *line = row; /* the kinds that have a line start alike */
+	const struct byvia *via = row;
+
+	if (kind == ROW_BYDSO)
+		return (struct cost_key){ kind, ((const struct bydso *)row)->dso };
+	if (kind == ROW_BYVIA)
+		return (struct cost_key){ kind,      via->callee, via->file,
+					  via->line, via->column, via->end };
+	if (kind == ROW_BYOWN || kind == ROW_INSIDE)
+		return (struct cost_key){ kind, NULL, line->file, line->line };
+	if (!func || func_is_nameless(func))
+		return (struct cost_key){ kind, func ? func->dso : NULL };
+	if (kind == ROW_BYSPOT)
+		return (struct cost_key){ kind, func->definition, line->file, line->line };
+	return (struct cost_key){ kind, func->definition };
+}
+
+static void keep_row(void *context, size_t run, enum row_kind kind, const void *record)
+{
 	const struct cost *row = record;
 	struct runs *runs = context;
-	uint64_t key[KEY_WORDS];
+	struct cost_key key;
 	size_t first;
 
-	if (!(compared & KIND(kind)))
+	if (kind == ROW_TOTAL)
+		runs->totals.at[run] = ((const struct total *)record)->selected;
+	if (!(KEPT & KIND(kind)))
 		return;
-	first = (runs->count + 1) * table_intern(&runs->keys, key, key_of(kind, row, key));
-	vec_extend(&runs->costs, first + runs->count + 1);
-	runs->costs.at[first + runs->current] = (struct run_costs){ row->self, row->total };
+	key = key_of(kind, row);
+	first = runs->count * table_intern(&runs->keys, &key, sizeof(key));
+	vec_extend(&runs->costs, first + runs->count);
+	amount_add(&runs->costs.at[first + run].self, row->self);
+	amount_add(&runs->costs.at[first + run].total, row->total);
 }
 
-/* The cost layer is asked about a profile that has one run's samples at a time. */
-static void sum_each_run(struct runs *runs, const struct profile *profile,
-			 const struct event *event)
+/* The sums of a single run are the stream's own rows, and need no samples. */
+static void keep_stream(struct runs *runs, const struct profile *profile, const struct total *total)
 {
-	const struct row_sink sink = { keep_row, runs };
-	struct profile one = *profile;
-	struct tally tally;
-	struct zoom all;
-
-	tally_open(&tally, &one);
-	zoom_open(&all, &one);
-	for (runs->current = 0; runs->current <= runs->count; runs->current++) {
-		one.weights.at = runs->weights.at[runs->current].at;
-		one.weights.len = runs->weights.at[runs->current].len;
-		if (runs->current < runs->count)
-			vec_add(&runs->totals, zoom_amount(&all, event));
-		tally_sum(&tally, &all, event);
-		tally_rows_put(&tally, sink);
-		via_rows_put(&all, event, sink);
-	}
-	zoom_release(&all);
-	tally_release(&tally);
+	keep_row(runs, 0, ROW_TOTAL, total);
+	for (enum row_kind kind = 0; kind < ROW_KINDS; kind++)
+		for (size_t i = 0; (KEPT & KIND(kind)) && i < profile->rows[kind].len; i++)
+			if (((const struct cost *)profile->rows[kind].at[i])->event == total->event)
+				keep_row(runs, 0, kind, profile->rows[kind].at[i]);
 }
 
-void runs_sum(struct runs *runs, const struct profile *profile, const struct total *total)
+int runs_sum(struct runs *runs, const struct profile *profile, const struct total *total)
 {
+	bool *only_wait = NULL;
+	int rc = 0;
+
 	table_release(&runs->keys);
 	runs->costs.len = runs->totals.len = runs->longest.len = 0;
-	if (text_is(total->event->name, WALL_NAME) && runs->wall.weights.len) {
+	vec_extend(&runs->totals, runs->count);
+	if (event_has_waits(total->event) && runs->samples.weights.len) {
 		vec_extend(&runs->longest, runs->count);
-		wall_deal(&runs->wall, profile, runs->count, runs->weights.at, runs->longest.at);
+		wall_find_longest(&runs->samples, total->event, runs->longest.at);
+		only_wait = wall_find_idle(&runs->samples, profile);
 	}
-	if (runs->count > 1 || runs->longest.len)
-		sum_each_run(runs, profile, total->event);
+	if (runs->count > 1 || only_wait)
+		rc = by_run_put(profile, &runs->samples, only_wait, total->event,
+				(struct run_sink){ keep_row, runs });
 	else
-		vec_add(&runs->totals, total->selected);
+		keep_stream(runs, profile, total);
+	free(only_wait);
+	return rc;
 }
 
-static struct amount part_of(const struct run_costs *costs, bool total)
+/* One for each run, or NULL if no run has any. */
+static const struct run_costs *costs_of(const struct runs *runs, struct cost_key key)
 {
-	return total ? costs->total : costs->self;
+	uint32_t index = table_find(&runs->keys, &key, sizeof(key));
+
+	return index == NO_INDEX ? NULL : &runs->costs.at[index * runs->count];
 }
 
-/* NULL for a row that the runs do not add up to, such as a sum that the diff has made itself. */
-static const struct run_costs *costs_of(const struct runs *runs, enum row_kind kind,
-					const struct cost *row)
+/* Functions that count as one may call each other, so the sum of their totals can be too large. */
+static const struct run_costs *bound_of(const struct runs *runs, const struct func *func)
 {
-	uint64_t key[KEY_WORDS], period = 0;
-	uint32_t index =
-		runs->costs.len ? table_find(&runs->keys, key, key_of(kind, row, key)) : NO_INDEX;
-
-	if (index == NO_INDEX)
+	if (!func)
 		return NULL;
-	for (size_t run = 0; run <= runs->count; run++)
-		period += runs->costs.at[index * (runs->count + 1) + run].total.period;
-	return period == row->total.period ? &runs->costs.at[index * (runs->count + 1)] : NULL;
-}
-
-static uint64_t fraction_of(uint64_t sum, uint64_t part, uint64_t whole)
-{
-	return whole ? (uint64_t)((long double)sum * ((long double)part / (long double)whole)) : 0;
-}
-
-/* Deals a sum out to the runs in proportion to their totals, and loses none of it. */
-static void add_in_proportion(const struct runs *runs, struct amount sum, struct amount *by_run)
-{
-	uint64_t left = 0;
-
-	vec_each(total, &runs->totals)
-		left += total->period;
-	for (size_t run = 0; run + 1 < runs->count; run++) {
-		uint64_t period = runs->totals.at[run].period;
-		struct amount part = { fraction_of(sum.period, period, left),
-				       fraction_of(sum.count, period, left) };
-
-		amount_add(&by_run[run], part);
-		sum = (struct amount){ sum.period - part.period, sum.count - part.count };
-		left -= period;
-	}
-	amount_add(&by_run[runs->count - 1], sum);
+	return costs_of(runs, func_is_nameless(func)
+				      ? (struct cost_key){ ROW_BYDSO, func->dso }
+				      : (struct cost_key){ ROW_BYDEF, func->definition });
 }
 
 void runs_add(const struct runs *runs, enum row_kind kind, const struct cost *row, bool total,
 	      struct amount *by_run)
 {
-	const struct run_costs *costs = row ? costs_of(runs, kind, row) : NULL;
+	const struct run_costs *costs = row ? costs_of(runs, key_of(kind, row)) : NULL,
+			       *bound = costs ? bound_of(runs, func_of(kind, row)) : NULL;
 
-	if (row && !costs)
-		add_in_proportion(runs, total ? row->total : row->self, by_run);
-	for (size_t run = 0; costs && run < runs->count; run++)
-		amount_add(&by_run[run], part_of(&costs[run], total));
+	for (size_t run = 0; costs && run < runs->count; run++) {
+		struct amount part = total ? costs[run].total : costs[run].self,
+			      most = bound ? bound[run].total : runs->totals.at[run];
+
+		amount_add(&by_run[run], part.period > most.period ? most : part);
+	}
 }
 
 void runs_release(struct runs *runs)
 {
-	vec_each(weights, &runs->weights)
-		vec_release(weights);
-	vec_release(&runs->weights);
 	table_release(&runs->keys);
 	vec_release(&runs->costs);
 	vec_release(&runs->totals);
 	vec_release(&runs->longest);
-	threads_release(&runs->wall);
+	threads_release(&runs->samples);
 }

@@ -21,7 +21,8 @@ static void index_rows(struct gatherer *gatherer, const struct event *event)
 			vec_add(&gatherer->texts, src->text);
 	}
 	vec_each_ptr(spot, &gatherer->profile->byspot) {
-		const uint64_t key[] = { (uintptr_t)spot->file, spot->line, (uintptr_t)spot->func };
+		const uint64_t key[] = { (uintptr_t)spot->file, spot->line,
+					 spot->func ? (uintptr_t)spot->func->definition : 0 };
 
 		if (spot->cost.event == event && spot->func &&
 		    table_add(&gatherer->spot_keys, key, sizeof(key)))
@@ -50,44 +51,50 @@ static bool add_line(const struct gatherer *gatherer, struct function *function,
 	return true;
 }
 
-static bool is_nameless(const struct byfunc *row)
-{
-	return row->func && !row->file && text_is(row->function, UNKNOWN_NAME);
-}
-
 static const struct byspot *spot_of_whole(struct side *side, const struct byfunc *row)
 {
 	const struct byspot spot = {
 		row->cost, NULL, NONE, row->function, row->dso_path, row->func
 	};
 
-	return arena_copy(&side->joined, &spot, sizeof(spot));
+	return arena_copy(&side->arena, &spot, sizeof(spot));
 }
 
-static void gather_lines(struct side *side)
+/* By func index: the lines of each definition that the stream has text for, which are added. */
+static struct extent *add_extents(struct side *side, const struct gatherer *gatherer)
 {
 	struct extent *extents = xcalloc(side->profile.funcs.len, sizeof(*extents));
-	struct gatherer gatherer = { &side->profile };
 
-	index_rows(&gatherer, side->total->event);
-	vec_each_ptr(extent, &side->profile.extents) {
+	vec_each_ptr(extent, &side->profile.extents)
+		extent_join(&extents[extent->func->definition->key.index], extent);
+	for (struct extent *extent = extents; extent < extents + side->profile.funcs.len;
+	     extent++) {
 		struct function *function = side_function(side, extent->func);
 		uint64_t number = extent->first;
 
 		while (function && number <= extent->last &&
-		       add_line(&gatherer, function, extent->file, number, true))
+		       add_line(gatherer, function, extent->file, number, true))
 			number++;
-		if (number > extent->first)
-			extents[extent->func->key.index] =
-				(struct extent){ extent->func, extent->file, extent->first,
-						 number - 1 };
+		if (number == extent->first)
+			extent->func = NULL;
+		extent->last = number - 1;
 	}
+	return extents;
+}
+
+static void gather_lines(struct side *side)
+{
+	struct gatherer gatherer = { &side->profile };
+	struct extent *extents;
+
+	index_rows(&gatherer, side->total->event);
+	extents = add_extents(side, &gatherer);
 	/* A function can also have lines elsewhere, such as those that it includes. */
 	vec_each_ptr(spot, &gatherer.spots) {
-		const struct extent *extent = &extents[spot->func->key.index];
+		const struct extent *extent = &extents[spot->func->definition->key.index];
 		struct function *function = side_function(side, spot->func);
 
-		if (function && !is_nameless(function->row) &&
+		if (function && !func_is_nameless(spot->func) &&
 		    (!extent->func || spot->file != extent->file || spot->line < extent->first ||
 		     spot->line > extent->last) &&
 		    !add_line(&gatherer, function, spot->file, spot->line, false))
@@ -95,7 +102,7 @@ static void gather_lines(struct side *side)
 				(struct line){ NULL, spot->file, spot->line, spot });
 	}
 	vec_each(function, &side->functions)
-		if (!function->row->func || is_nameless(function->row))
+		if (!function->row->func || func_is_nameless(function->row->func))
 			vec_add(&function->bare,
 				(struct line){ NULL, NULL, NONE,
 					       spot_of_whole(side, function->row) });
@@ -113,148 +120,65 @@ static void forget_functions(struct side *side)
 		vec_release(&function->lines);
 		vec_release(&function->bare);
 	}
-	vec_release(&side->definitions);
-	arena_release(&side->joined);
+	arena_release(&side->arena);
 	vec_release(&side->functions);
 	vec_release(&side->nameless);
 	vec_release(&side->by_func);
 }
 
-static void add_amount(struct amount *sum, struct amount more, struct amount most)
+/* Returns the function's index + 1. */
+static uint32_t add_function(struct side *side, const struct byfunc *first)
 {
-	sum->period += MIN(more.period, most.period - MIN(most.period, sum->period));
-	sum->count += MIN(more.count, most.count - MIN(most.count, sum->count));
+	const struct func *func = first->func ? first->func->definition : NULL;
+	struct byfunc row = *first;
+
+	if (func)
+		row = (struct byfunc){ first->cost,     definition_column(func),
+				       func->dso->path, func->file,
+				       func->line,      func };
+	vec_add(&side->functions, (struct function){ arena_copy(&side->arena, &row, sizeof(row)) });
+	return (uint32_t)side->functions.len;
 }
 
-/*
- * Offsets move from build to build, so a DSO's nameless functions are compared as one. They may
- * call each other, so their total is only known to be at most their sum, and at most the DSO's.
- */
-static void add_nameless(struct side *side, const struct byfunc *row)
+static void gather_functions(struct side *side)
 {
-	struct byfunc *sum = &side->nameless.at[row->func->dso->key.index];
-	struct amount most = side->total->selected;
+	uint32_t *of_dso = xcalloc(side->profile.dsos.len, sizeof(*of_dso));
 
-	if (!sum->func) {
-		*sum = *row;
-		vec_add(&side->functions, (struct function){ sum });
-		return;
+	vec_each_ptr(row, &side->profile.byfunc) {
+		const struct func *func = row->func;
+		uint32_t other = 0,
+			 *known = func ? &side->by_func.at[func->definition->key.index] : &other;
+
+		if (row->cost.event != side->total->event)
+			continue;
+		if (func && func_is_nameless(func)) {
+			size_t dso = func->dso->key.index;
+
+			side->nameless.at[dso] += row->cost.self.period;
+			*known = of_dso[dso] = of_dso[dso] ? of_dso[dso] : add_function(side, row);
+		} else if (!*known) {
+			*known = add_function(side, row);
+		}
 	}
-	vec_each_ptr(dso, &side->profile.bydso)
-		if (dso->dso == row->func->dso && dso->cost.event == row->cost.event)
-			most = dso->cost.total;
-	add_amount(&sum->cost.self, row->cost.self, most);
-	add_amount(&sum->cost.total, row->cost.total, most);
+	free(of_dso);
 }
 
-static void link_instances(struct side *side)
-{
-	struct function **firsts = xcalloc(side->profile.funcs.len, sizeof(*firsts));
-
-	vec_extend(&side->definitions, side->profile.funcs.len);
-	vec_each_ptr(row, &side->profile.bydef)
-		if (row->func && row->cost.event == side->total->event)
-			side->definitions.at[row->func->key.index] = row;
-	vec_each(function, &side->functions) {
-		const struct func *func = function->row->func;
-		struct function **first = func ? &firsts[func->definition->key.index] : NULL;
-
-		function->next_instance = first && *first ? (*first)->next_instance : function;
-		if (first && *first)
-			(*first)->next_instance = function;
-		else if (first)
-			*first = function;
-	}
-	free(firsts);
-}
-
-void side_gather(struct side *side, const struct total *total)
+int side_gather(struct side *side, const struct total *total)
 {
 	forget_functions(side);
-	vec_extend(&side->by_func, side->profile.funcs.len);
 	side->total = total;
+	vec_extend(&side->by_func, side->profile.funcs.len);
 	vec_extend(&side->nameless, side->profile.dsos.len);
-	vec_each_ptr(row, &side->profile.byfunc) {
-		if (row->cost.event != total->event)
-			continue;
-		if (is_nameless(row))
-			add_nameless(side, row);
-		else
-			vec_add(&side->functions, (struct function){ row });
-	}
-	vec_each(function, &side->functions)
-		if (function->row->func)
-			side->by_func.at[function->row->func->key.index] = function;
-	link_instances(side);
+	gather_functions(side);
 	gather_lines(side);
+	return runs_sum(&side->runs, &side->profile, total);
 }
 
 struct function *side_function(const struct side *side, const struct func *func)
 {
-	return func ? side->by_func.at[func->key.index] : NULL;
-}
+	uint32_t known = func ? side->by_func.at[func->definition->key.index] : 0;
 
-static void add_cost(struct cost *sum, const struct cost *more, struct amount most)
-{
-	amount_add(&sum->self, more->self);
-	add_amount(&sum->total, more->total, most);
-}
-
-static void add_spot(struct side *side, struct line *line, const struct byspot *more,
-		     struct amount most)
-{
-	struct byspot *sum;
-
-	if (!more)
-		return;
-	sum = arena_copy(&side->joined, more, sizeof(*sum));
-	if (line->spot)
-		add_cost(&sum->cost, &line->spot->cost, most);
-	line->spot = sum;
-}
-
-static void take_lines(struct side *side, struct lines *into, struct lines *from,
-		       struct amount most)
-{
-	struct table keys = { 0 };
-
-	vec_each(line, into)
-		table_add(&keys, (uint64_t[]){ pointer_key(line->file), line->number },
-			  2 * sizeof(uint64_t));
-	vec_each(line, from) {
-		const uint64_t key[] = { pointer_key(line->file), line->number };
-		uint32_t index = table_intern(&keys, key, sizeof(key));
-
-		if (index < into->len)
-			add_spot(side, &into->at[index], line->spot, most);
-		else
-			vec_add(into, *line);
-	}
-	table_release(&keys);
-	vec_release(from);
-}
-
-/* They may call each other, so their total is at most their sum, and at most the definition's. */
-void side_join_instances(struct side *side, struct function *function)
-{
-	for (struct function *other = function->next_instance; other != function;
-	     other = other->next_instance) {
-		const struct func *definition = function->row->func->definition;
-		const struct byfunc *whole = side->definitions.at[definition->key.index];
-		struct amount most = whole ? whole->cost.total : side->total->selected;
-		struct byfunc *sum;
-
-		if (other->partner || other->part_of)
-			continue;
-		sum = arena_copy(&side->joined, function->row, sizeof(*sum));
-		sum->function = definition_column(definition);
-		add_cost(&sum->cost, &other->row->cost, most);
-		take_lines(side, &function->lines, &other->lines, most);
-		take_lines(side, &function->bare, &other->bare, most);
-		function->row = sum;
-		other->part_of = function;
-		side->by_func.at[other->row->func->key.index] = function;
-	}
+	return known ? &side->functions.at[known - 1] : NULL;
 }
 
 void side_release(struct side *side)

@@ -5,8 +5,6 @@
 /* How often noise may pass for a change: in the whole, and in any of the lines. */
 #define CHANCE 0.05
 #define CHANCE_OF_LINES 0.03
-/* The totals overrule the lines only when they leave less doubt than this. */
-#define CHANCE_OF_TOTALS 0.01
 /* A line with fewer samples, or a smaller part of all, says little; such lines count as one. */
 enum { LINE_SAMPLES_MIN = 25, LINE_PARTS_MAX = 200 };
 
@@ -139,75 +137,93 @@ static bool drop_stray(struct search *search)
 	return true;
 }
 
-static double mean_of_old(struct design design, const struct amount *series)
+/* Leaves the lines that moved together. False if they are too few to say which lines changed. */
+static bool find_steady_lines(struct search *search)
 {
-	return (double)series_sum(design, series, false).period / (double)design.old_runs;
+	while (drop_stray(search))
+		continue;
+	return search->count >= 2 && search->count > search->dropped;
 }
 
 /*
- * Judges the whole by the steady lines, whose sum is `sum`. What they moved by beyond the spread
- * between runs is not the machine's doing, and stays in every figure.
+ * The steady lines, whose sum is `sum`, have no change by definition. The others were picked for
+ * straying, so their interval allows for the number of lines, and for the noise of the load itself.
  */
-static void correct(struct steady *steady, const struct amount *totals, const struct amount *sum)
+static struct estimate without_load(const struct yardstick *corrected, const struct amount *totals,
+				    const struct amount *sum)
 {
-	const struct design design = steady->design;
-	struct yardstick whole = yardstick_of(design, CHANCE, ASSUMED_RUN_SPREAD);
-	struct estimate moved = noise_estimate_ratio(&whole, sum);
-	double excess = moved.change - fmax(-moved.margin, fmin(moved.change, moved.margin));
-	struct amount *others = xcalloc(design_runs(design), sizeof(*others));
+	size_t runs = design_runs(corrected->design);
+	struct amount *others = xcalloc(runs, sizeof(*others));
+	struct estimate estimate;
 
-	for (size_t run = design.old_runs; run < design_runs(design); run++)
-		steady->loads[run] /= exp(excess);
-	whole.loads = steady->loads;
-	whole.load_variance = steady->for_lines.load_variance;
-	whole.assumed = steady->for_lines.assumed;
-	add_series(others, totals, design_runs(design));
-	subtract_series(others, sum, design_runs(design));
-	steady->whole = (struct estimate){ noise_estimate(&whole, totals).change,
-					   noise_estimate(&whole, others).margin };
-	steady->unseen_everywhere = expm1(moved.margin) * mean_of_old(design, totals);
+	add_series(others, totals, runs);
+	subtract_series(others, sum, runs);
+	estimate = noise_estimate(corrected, others);
 	free(others);
+	return estimate;
 }
 
+/* `search` is NULL if the lines cannot tell the load. */
 static void judge_periods(struct steady *steady, const struct amount *totals, struct search *search)
 {
-	const struct yardstick plain = yardstick_of(steady->design, CHANCE, ASSUMED_RUN_SPREAD),
-			       strict = yardstick_of(steady->design, CHANCE_OF_TOTALS,
-						     ASSUMED_RUN_SPREAD);
-	const struct estimate measured = noise_estimate(&plain, totals);
+	const struct yardstick plain = yardstick_of(steady->design, CHANCE, ASSUMED_RUN_SPREAD);
+	struct yardstick corrected = steady->corrected;
+	struct estimate moved, whole;
+	bool is_clear;
 
-	steady->whole = measured;
-	steady->unseen_in_line = steady->unseen_everywhere = measured.margin;
-	/* No load changes a count. */
-	if (steady->design.is_exact)
+	steady->as_measured.assumed = plain.assumed;
+	steady->whole = steady->measured = noise_estimate(&plain, totals);
+	steady->unseen_in_line = steady->unseen_everywhere = steady->measured.margin;
+	is_clear = estimate_verdict(steady->measured) != VERDICT_NOISE;
+	if (!search || !find_steady_lines(search) ||
+	    !measure_by(&corrected, search->sum, steady->loads))
 		return;
-	while (drop_stray(search))
-		continue;
-	/* Where lines disagree, only a majority can say which of them changed. */
-	if (search->count < 2 || search->count <= search->dropped ||
-	    !measure_by(&steady->for_lines, search->sum, steady->loads)) {
-		steady->for_lines.assumed = plain.assumed;
+	/* Lines that moved by more than runs vary were moved by the change, and not by the machine.
+	 */
+	moved = noise_estimate_ratio(&plain, search->sum);
+	if (fabs(moved.change) > moved.margin)
+		return;
+	whole = without_load(&corrected, totals, search->sum);
+	if (estimate_verdict(whole) != VERDICT_NOISE &&
+	    !estimate_is_borne_out(whole, steady->measured)) {
+		steady->is_contradicted = !is_clear;
 		return;
 	}
-	correct(steady, totals, search->sum);
+	steady->corrected = corrected;
 	steady->unseen_in_line = fmin(search->widest, steady->unseen_everywhere);
-	if (estimate_verdict(noise_estimate(&strict, totals)) != VERDICT_NOISE)
-		steady->whole = measured;
+	if (!is_clear && estimate_verdict(whole) != VERDICT_NOISE)
+		steady->whole = whole;
 }
 
-void steady_judge(struct steady *steady, const struct amount *totals, enum basis by)
+void steady_judge(struct steady *steady, const struct amount *totals, bool lines_gauge_load)
 {
 	struct search search = start_search(steady, totals);
 
 	steady->loads = xcalloc(search.runs, sizeof(*steady->loads));
-	steady->for_lines = search.yardstick;
-	if (by == BASIS_SHARE)
-		measure_by(&steady->for_lines, totals, steady->loads);
+	steady->as_measured = steady->corrected = search.yardstick;
+	if (steady->by == BASIS_SHARE)
+		measure_by(&steady->corrected, totals, steady->loads);
 	else
-		judge_periods(steady, totals, &search);
+		judge_periods(steady, totals, lines_gauge_load ? &search : NULL);
 	free(search.lines);
 	free(search.sum);
 	free(search.loads);
+}
+
+struct estimate steady_estimate(const struct steady *steady, const struct amount *series)
+{
+	struct estimate measured, corrected;
+
+	if (steady->by == BASIS_SHARE)
+		return noise_estimate(&steady->corrected, series);
+	measured = noise_estimate(&steady->as_measured, series);
+	if (!steady->corrected.loads || estimate_verdict(measured) != VERDICT_NOISE)
+		return measured;
+	corrected = noise_estimate(&steady->corrected, series);
+	return estimate_verdict(corrected) == VERDICT_NOISE ||
+			       estimate_is_borne_out(corrected, measured)
+		       ? corrected
+		       : measured;
 }
 
 void steady_release(struct steady *steady)

@@ -1,5 +1,6 @@
 #include "wall.h"
 
+#include "common/cost/by_run.h"
 #include "common/cost/census.h"
 #include "common/cost/facts.h"
 
@@ -10,35 +11,44 @@ static void ignore_row(void *context, enum row_kind kind, const void *record)
 	(void)context, (void)kind, (void)record;
 }
 
-void wall_deal(const struct threads *threads, const struct profile *profile, size_t runs,
-	       struct weights *by_run, struct amount *longest)
+void wall_find_longest(const struct threads *threads, const struct event *wall,
+		       struct amount *longest)
 {
 	struct amount *lives = xcalloc(threads->all.len, sizeof(*lives));
 	struct table keys = { 0 };
+
+	vec_each(entry, &threads->weights) {
+		const struct sampled_thread *thread = &threads->all.at[entry->thread];
+		size_t run = run_of_thread(thread);
+		const uint64_t key[] = { run, pointer_key(thread->row ? thread->row->host : NULL),
+					 thread->pid, thread->tid };
+		struct amount *life;
+
+		if (entry->weight.event != wall)
+			continue;
+		life = &lives[table_intern(&keys, key, sizeof(key))];
+		amount_add(life, entry->weight.amount);
+		if (life->period > longest[run].period)
+			longest[run] = *life;
+	}
+	table_release(&keys);
+	free(lives);
+}
+
+bool *wall_find_idle(const struct threads *threads, const struct profile *profile)
+{
+	bool *idle = xcalloc(threads->all.len, sizeof(*idle));
 	struct pools pools;
 	struct zoom all;
 
 	zoom_open(&all, profile);
 	pools_put(&pools, threads, &all, (struct row_sink){ ignore_row });
-	vec_each(entry, &threads->weights) {
-		const struct sampled_thread *thread = &threads->all.at[entry->thread];
-		const struct thread *row = thread->row;
-		uint32_t run = row && row->run ? row->run->key.index : 0,
-			 pool = pools.of_thread[entry->thread];
-		const uint64_t key[] = { run, pointer_key(row ? row->host : NULL), thread->pid,
-					 thread->tid };
-		struct amount *life = &lives[table_intern(&keys, key, sizeof(key))];
-		bool only_waits = pool != NO_INDEX && pools.all.at[pool].role == POOL_WAITING;
-
-		vec_add(&by_run[only_waits ? runs : run], entry->weight);
-		amount_add(life, entry->weight.amount);
-		if (life->period > longest[run].period)
-			longest[run] = *life;
-	}
+	for (size_t i = 0; i < threads->all.len; i++)
+		idle[i] = pools.of_thread[i] != NO_INDEX &&
+			  pools.all.at[pools.of_thread[i]].role == POOL_WAITING;
 	pools_release(&pools);
 	zoom_release(&all);
-	table_release(&keys);
-	free(lives);
+	return idle;
 }
 
 static uint64_t clock_period(const struct profile *profile)

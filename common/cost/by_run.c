@@ -1,0 +1,89 @@
+#include "common/cost/by_run.h"
+
+#include "common/cost/tally_rows.h"
+#include "common/cost/target.h"
+#include "common/cost/via.h"
+#include "common/cost/zoom_rows.h"
+
+struct weights {
+	struct weight *at;
+	size_t len, cap;
+};
+
+struct current_run {
+	struct run_sink sink;
+	size_t index;
+};
+
+static void put_in_run(void *context, enum row_kind kind, const void *record)
+{
+	const struct current_run *run = context;
+
+	run->sink.put(run->sink.context, run->index, kind, record);
+}
+
+/* The caller frees the lists. */
+static struct weights *deal(const struct threads *threads, const bool *left_out,
+			    const struct event *event, size_t runs)
+{
+	struct weights *by_run = xcalloc(runs, sizeof(*by_run));
+
+	vec_each(entry, &threads->weights)
+		if (entry->weight.event == event && !(left_out && left_out[entry->thread]))
+			vec_add(&by_run[run_of_thread(&threads->all.at[entry->thread])],
+				entry->weight);
+	return by_run;
+}
+
+/* The samples that an exclusion names are gone already, so it would now name nothing. */
+static void drop_exclusions(struct profile *copy)
+{
+	struct row_list selects = copy->rows[ROW_SELECT];
+
+	copy->rows[ROW_SELECT] = (struct row_list){ 0 };
+	vec_each(select, &selects)
+		if (!text_is(((const struct select *)*select)->option, "exclude"))
+			vec_add(&copy->rows[ROW_SELECT], *select);
+}
+
+static void put_run(struct tally *tally, struct zoom *zoom, const struct event *event,
+		    struct row_sink sink)
+{
+	const struct amount sum = zoom_amount(zoom, event);
+
+	sink_put(sink, ROW_TOTAL, &(struct total){ event, sum, sum });
+	tally_sum(tally, zoom, event);
+	tally_rows_put(tally, sink);
+	via_rows_put(zoom, event, sink);
+	zoom_rows_put(zoom, event, sink);
+}
+
+/* The rest of this layer is shown a copy of the profile that has one run's samples at a time. */
+int by_run_put(const struct profile *profile, const struct threads *threads, const bool *left_out,
+	       const struct event *event, struct run_sink sink)
+{
+	size_t runs = MAX(profile->runs.len, 1);
+	struct weights *by_run = deal(threads, left_out, event, runs);
+	struct current_run run = { sink };
+	struct profile one = *profile;
+	struct tally tally;
+	struct zoom zoom;
+	int rc;
+
+	drop_exclusions(&one);
+	tally_open(&tally, &one);
+	zoom_open(&zoom, &one);
+	rc = target_is_given(&one) ? target_follow_given(&zoom, false) : 0;
+	for (; run.index < runs; run.index++) {
+		one.weights.at = by_run[run.index].at;
+		one.weights.len = by_run[run.index].len;
+		if (rc == 0)
+			put_run(&tally, &zoom, event, (struct row_sink){ put_in_run, &run });
+		vec_release(&by_run[run.index]);
+	}
+	zoom_release(&zoom);
+	tally_release(&tally);
+	vec_release(&one.selects);
+	free(by_run);
+	return rc;
+}

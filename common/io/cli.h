@@ -4,6 +4,9 @@
 #include "common/base/intern.h"
 
 enum { EXIT_USAGE = 2, EXIT_SLOWER = 3, CLI_HELP_COLUMN = 26 };
+/* perioddiff --sequential allows for a look at this many runs a side, at twice as many, and so on.
+ */
+enum { FIRST_LOOK_RUNS = 5 };
 
 enum option_type {
 	OPTION_FLAG,    /* bool */

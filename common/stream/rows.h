@@ -637,10 +637,6 @@ enum diff_outcome {
 /* Why there is no outcome. */
 enum diff_doubt { DOUBT_NONE, DOUBT_LINES, DOUBT_LOST, DOUBT_LENGTHS, DOUBT_SYMBOLS };
 
-/* Runs that are added until a diff is clear are looked at with this many a side, twice as many...
- */
-enum { FIRST_LOOK_RUNS = 5 };
-
 struct diffall {
 	struct change change;
 	enum basis by;

@@ -19,6 +19,14 @@ static const char *file_name(const char *name)
 									  : intern_text(name);
 }
 
+static const struct repeat *run_of_stream(struct runs *runs, const struct row *row)
+{
+	if (!runs->made)
+		runs->made =
+			runs_keep(runs, &(struct repeat){ .name = file_name(row->from->name) });
+	return runs->made;
+}
+
 int runs_place(struct runs *runs, const struct row *row, struct thread *thread)
 {
 	if (runs->incoming->rows.runs.len && !thread->run)
@@ -27,10 +35,7 @@ int runs_place(struct runs *runs, const struct row *row, struct thread *thread)
 				 row->kind == ROW_THREAD ? "run_id" : "thread_id");
 	if (thread->run || !runs->wanted)
 		return 0;
-	if (!runs->made)
-		runs->made =
-			runs_keep(runs, &(struct repeat){ .name = file_name(row->from->name) });
-	thread->run = runs->made;
+	thread->run = run_of_stream(runs, row);
 	return 0;
 }
 
@@ -97,7 +102,9 @@ static int check_repeats(struct runs *runs)
 {
 	const struct repeat *run = runs->written->runs.at[runs->earlier_runs];
 
-	if (runs->earlier_runs && (check_events(runs, run) < 0 || check_builds(runs, run) < 0))
+	/* A run that is too short for a sample may have no event row either. */
+	if (runs->earlier_events && runs->incoming->rows.events.len &&
+	    (check_events(runs, run) < 0 || check_builds(runs, run) < 0))
 		return -1;
 	while (runs->dso_runs.len < runs->written->dsos.len)
 		vec_add(&runs->dso_runs, run);
@@ -109,11 +116,15 @@ static int check_repeats(struct runs *runs)
 
 int runs_end_stream(struct runs *runs, const struct row *row)
 {
-	bool has_runs = runs->written->runs.len > runs->earlier_runs;
+	const struct profile *rows = &runs->incoming->rows;
+	bool has_runs;
 
-	if (runs->wanted && !runs->incoming->any_sample)
-		return row_error(row, "run %zu has no samples; record for longer, or leave it out",
+	if (runs->wanted && !runs->incoming->any_sample && rows->stacks.len)
+		return row_error(row, "run %zu has stacks but no samples; keep its sample rows",
 				 runs->earlier_runs + 1);
+	if (runs->wanted && !rows->runs.len)
+		run_of_stream(runs, row);
+	has_runs = runs->written->runs.len > runs->earlier_runs;
 	if (!has_runs)
 		runs->plain_name = intern_text(row->from->name);
 	if (runs->plain_name && runs->written->runs.len)

@@ -19,11 +19,11 @@ static int record(const struct plan *plan, struct request *request)
 		return status;
 	if (record_check(request) < 0)
 		return EXIT_FAILURE;
-	return cli_status(plan->series.count ? series_run(&plan->series, request)
+	return cli_status(plan->series.count ? series_run(plan, request)
 					     : record_run(&plan->recorder, request, NULL));
 }
 
-static int report(struct plan *plan, struct request *request, const struct page *page)
+static int report(const struct plan *plan, struct request *request, const struct page *page)
 {
 	struct outcome outcome;
 
@@ -54,7 +54,7 @@ static int carry_out(struct plan *plan, struct request *request)
 		return cli_status(-1);
 	request_review(request);
 	if (request->is_dry)
-		return cli_status(shell_print_plan(plan, request->page));
+		return cli_status(shell_print_plan(plan, request));
 	if ((request->traits & BROWSES) && browse_check() < 0)
 		return cli_status(-1);
 	if (request->page && page_open(&page, request) < 0)

@@ -64,10 +64,10 @@ const struct option_row option_rows[] = {
 	{ { "timeline", NULL, "draw the threads over time, and name the phases" }, .programs = TO(TOTEXT), .traits = NEEDS_SAMPLES },
 
 	{ { "compare", "OLD NEW", "record two shell commands in turn, and show the change", OPTION_TEXT },
-	  .heading = "Check a change", .traits = DIFFS },
+	  .heading = "Check a change", .traits = DIFFS | REPEATS | ALTERNATES },
 	{ { "diff", "OLD", "show the change from OLD to the input", OPTION_TEXT }, .traits = DIFFS, .last_counts = true },
 	{ { "runs", "N", "record N times (alone, " DEFAULT_RUNS "); or each input is one run", OPTION_COUNT },
-	  .alone = DEFAULT_RUNS, .last_counts = true },
+	  .traits = REPEATS, .alone = DEFAULT_RUNS, .last_counts = true },
 	{ { "by", "period|share", "compare equal work (the default) or equal time", OPTION_CHOICE },
 	  .programs = TO(PERIODDIFF), .needs = "diff" },
 
@@ -81,7 +81,7 @@ const struct option_row option_rows[] = {
 
 	{ { "attach", "PID", "record a running process first, until Ctrl-C", OPTION_TEXT },
 	  .heading = "Record", .programs = TO(PERF), .spelling = "-p", .last_counts = true, .check = check_pids },
-	{ { "for", "SECONDS", "end that recording after this long", OPTION_TEXT },
+	{ { "for", "SECONDS", "end that recording, or the runs of --compare, after this long", OPTION_TEXT },
 	  .needs = "attach", .last_counts = true, .check = check_duration },
 	{ { "data", "FILE", "keep the recording in FILE (default perf.data)", OPTION_TEXT }, .last_counts = true },
 	{ { "freq", "HZ", "take this many samples a second (default 999)", OPTION_COUNT },

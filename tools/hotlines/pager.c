@@ -51,7 +51,7 @@ static _Noreturn void become_pager(int report)
 	_exit(EXIT_FAILURE);
 }
 
-int pager_run(struct plan *plan, struct request *request)
+int pager_run(const struct plan *plan, struct request *request)
 {
 	int ends[2], status;
 	pid_t pager;

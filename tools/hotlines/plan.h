@@ -26,12 +26,18 @@ struct subject {
 	int streams;       /* the file that its runs' streams are added to */
 };
 
+/* Runs that go on until a diff is clear end here, however short they are. */
+enum { RUNS_MAX = 320 };
+/* The start of the row by which perioddiff --sequential asks for more runs. */
+#define UNSETTLED_ROW "meta\tunsettled\t"
+
 /* See series.h. */
 struct series {
 	struct subject subjects[SIDES];
-	size_t count; /* 0 if nothing is repeated */
-	uint64_t runs;
-	int recording; /* the file that every run is recorded to */
+	size_t count;     /* 0 if nothing is repeated */
+	uint64_t runs;    /* of each subject; the least, if `seconds` is set */
+	uint64_t seconds; /* for which more runs are made while the diff is unclear; or 0 */
+	int recording;    /* the file that every run is recorded to */
 	struct stage reader;
 };
 

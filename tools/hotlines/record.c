@@ -69,7 +69,7 @@ static void prefer_frame_pointers_for_go(struct request *request, const char *pa
 static void plan_perf(struct stage *recorder, struct request *request,
 		      const struct strings *command)
 {
-	const char *seconds = request_take(request, "for");
+	const char *seconds = command->len ? NULL : request_take(request, "for");
 	struct strings *args = &recorder->args;
 
 	recorder->program = PERF;

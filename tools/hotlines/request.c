@@ -187,12 +187,16 @@ static void choose_runs(struct request *request)
 
 static bool is_given(const struct request *request, const char *name)
 {
+	if (text_is(name, "attach") && (request->traits & RUNS_UNTIL_CLEAR))
+		return true; /* it has no end of its own either */
 	return text_is(name, "diff") ? request->is_diff : find(request, name) != NULL;
 }
 
 static void gather_traits(struct request *request)
 {
 	request->traits = request->format->traits;
+	if (request->compared[OLD] && !find(request, "runs") && !find(request, "count"))
+		request->traits |= RUNS_UNTIL_CLEAR;
 	vec_each(given, &request->options) {
 		const struct option_row *row = given->row;
 
@@ -203,7 +207,7 @@ static void gather_traits(struct request *request)
 		request->traits |= row->traits;
 	}
 	if ((request->traits & (COUNTS_WAITS | GATES | SELECTS)) == (COUNTS_WAITS | GATES) &&
-	    find(request, "for"))
+	    find(request, "for") && find(request, "attach"))
 		cli_usage_error("a gate under --wall judges how long the program took, which --for "
 				"fixes; record a command, or pick the work with --focus");
 	if ((request->traits & COUNTS_EXACTLY) &&

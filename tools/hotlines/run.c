@@ -18,6 +18,7 @@ struct job {
 
 struct run {
 	VEC(struct job) jobs; /* each before the one that it writes to */
+	struct stage joiner;  /* perioddiff, with the two sides as its operands */
 	bool is_cancelled;
 	struct outcome outcome;
 };
@@ -78,20 +79,23 @@ static int start_pipeline(struct run *run, const struct pipeline *pipeline, int 
 	return start_filters(run, &pipeline->filters, 0, input, output);
 }
 
-static void start_diff(struct run *run, struct plan *plan, int output)
+static void start_diff(struct run *run, const struct plan *plan, int output)
 {
-	struct stages *filters = &plan->main.filters;
+	const struct stages *filters = &plan->main.filters;
 	int sides[SIDES], changes;
 
+	run->joiner.program = filters->at[0].program;
+	vec_each(argument, &filters->at[0].args)
+		vec_add(&run->joiner.args, *argument);
 	for (int i = 0; i < SIDES; i++)
 		sides[i] = plan->sides[i].stream ? -1 : start_pipeline(run, &plan->sides[i], -1);
 	for (int i = 0; i < SIDES; i++) {
 		if (sides[i] >= 0)
 			fcntl(sides[i], F_SETFD, 0);
-		vec_add(&filters->at[0].args,
+		vec_add(&run->joiner.args,
 			text_or(plan->sides[i].stream, process_fd_path(sides[i])));
 	}
-	changes = start_filter(run, filters->at, STDIN_FILENO, filters->len == 1 ? output : -1);
+	changes = start_filter(run, &run->joiner, STDIN_FILENO, filters->len == 1 ? output : -1);
 	for (int i = 0; i < SIDES; i++)
 		if (sides[i] >= 0)
 			close(sides[i]);
@@ -156,7 +160,7 @@ static bool is_running(const struct run *run)
 	return false;
 }
 
-struct outcome run_plan(struct plan *plan, int output)
+struct outcome run_plan(const struct plan *plan, int output)
 {
 	struct run run = { 0 };
 	int status;
@@ -171,6 +175,7 @@ struct outcome run_plan(struct plan *plan, int output)
 			if (job->pid == ended)
 				finish_job(&run, job, process_status(status));
 	vec_release(&run.jobs);
+	vec_release(&run.joiner.args);
 	return run.outcome;
 }
 

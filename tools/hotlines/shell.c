@@ -75,35 +75,59 @@ static void write_nameless(struct buf *text, int fd)
 	buf_printf(text, "file=$(mktemp) && exec %d>\"$file\" && rm \"$file\" || exit 1\n", fd);
 }
 
-static void write_series(struct buf *text, const struct series *series)
+/* Ends a round of the loop over the runs, as series.c does. */
+static void write_look(struct buf *text, const struct plan *plan)
 {
+	struct plan look = *plan;
+
+	look.main.filters.len = 1;
+	buf_printf(text, "  [ $run -lt %" PRIu64 " ] || [ $(date +%%s) -lt $end ] || break\n",
+		   plan->series.runs);
+	buf_text(text, "  [ $run -eq $look ] || continue\n  look=$((2 * look))\n  { ");
+	write_diff(text, &look);
+	buf_printf(text, "; } 2>/dev/null | grep -q %s || break\n",
+		   shell_quoted("^" UNSETTLED_ROW));
+}
+
+static void write_series(struct buf *text, const struct plan *plan, const struct request *request)
+{
+	const struct series *series = &plan->series;
+
 	write_nameless(text, series->recording);
 	for (size_t i = 0; i < series->count; i++)
 		write_nameless(text, series->subjects[i].streams);
-	buf_printf(text, "for run in $(seq %" PRIu64 "); do\n", series->runs);
+	buf_printf(text, "input=/dev/null%s\n",
+		   text_is(request->old, "-") ? "" : "; [ ! -f /dev/stdin ] || input=/dev/stdin");
+	if (series->seconds)
+		buf_printf(text, "look=%d end=$(($(date +%%s) + %" PRIu64 "))\n", FIRST_LOOK_RUNS,
+			   series->seconds);
+	buf_printf(text, "for run in $(seq %" PRIu64 "); do\n",
+		   series->seconds ? RUNS_MAX : series->runs);
 	for (size_t i = 0; i < series->count; i++) {
 		const struct subject *subject = &series->subjects[i];
 
 		buf_text(text, "  ");
 		write_stage(text, &subject->recorder);
-		buf_text(text, " </dev/null >&2 &&\n    ");
+		buf_text(text, " <$input >&2 &&\n    ");
 		write_stage(text, &series->reader);
 		buf_printf(text, " >&%d && : >/dev/fd/%d ||\n", subject->streams,
 			   series->recording);
 		buf_printf(text, "    { echo \"run $run%s failed\" >&2; exit 1; }\n",
 			   subject->label);
 	}
+	if (series->seconds)
+		write_look(text, plan);
 	buf_text(text, "done\n");
 }
 
-int shell_print_plan(const struct plan *plan, const char *page)
+int shell_print_plan(const struct plan *plan, const struct request *request)
 {
 	struct out out = out_to_stdout();
 
 	/* In a subshell, so that pasting it neither ends the user's shell nor leaves files open. */
 	if (plan->series.count) {
 		buf_text(&out.buf, "(\n");
-		write_series(&out.buf, &plan->series);
+		write_series(&out.buf, plan, request);
 	}
 	if (plan->recorder.program) {
 		write_stage(&out.buf, &plan->recorder);
@@ -113,9 +137,9 @@ int shell_print_plan(const struct plan *plan, const char *page)
 		write_diff(&out.buf, plan);
 	else
 		write_pipeline(&out.buf, &plan->main);
-	if (page) {
+	if (request->page) {
 		buf_text(&out.buf, " >");
-		buf_text(&out.buf, shell_quoted(page));
+		buf_text(&out.buf, shell_quoted(request->page));
 	}
 	buf_text(&out.buf, plan->series.count ? "\n)\n" : "\n");
 	return out_finish(&out);

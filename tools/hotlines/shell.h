@@ -3,7 +3,7 @@
 
 #include "plan.h"
 
-/* Prints the plan, for --dry-run. `page` may be NULL. Returns 0, or -1 after a message. */
-int shell_print_plan(const struct plan *plan, const char *page);
+/* Prints the plan, for --dry-run. Returns 0, or -1 after a message. */
+int shell_print_plan(const struct plan *plan, const struct request *request);
 /* The command that would save this run's stream. */
 const char *shell_saving_command(struct request *request);

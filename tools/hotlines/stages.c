@@ -50,6 +50,10 @@ static const struct implied {
 	const char *argument;
 } implied[] = {
 	{ TO(PERF_DUMP2TSV) | TO(ADDRCOLLECT), FOLDS, 0, "--fold" },
+	{ TO(PERF_DUMP2TSV), REPEATS, 0, "--may-be-empty" },
+	{ TO(SRCANNOT), DIFFS, 0, "--as-built" },
+	{ TO(PERIODDIFF), ALTERNATES, 0, "--paired" },
+	{ TO(PERIODDIFF), RUNS_UNTIL_CLEAR, 0, "--sequential" },
 	{ TO(SYMBATCH), CONFINES_SOURCES, 0, "--only-given-text" },
 	/* Code that one run lacks may be just what the user wants left out of the other. */
 	{ TO(PERIODAGG), DIFFS | EXCLUDES, 0, "--if-sampled" },

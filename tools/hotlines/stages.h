@@ -49,6 +49,9 @@ enum trait {
 	NEEDS_REMARKS = 1 << 16,
 	COUNTS_EXACTLY = 1 << 17,
 	BROWSES = 1 << 18,
+	REPEATS = 1 << 19,
+	ALTERNATES = 1 << 20, /* the sides of a diff take turns */
+	RUNS_UNTIL_CLEAR = 1 << 21,
 };
 
 struct format {

@@ -15,6 +15,7 @@ enum {
 	FLAG_INHERIT = 1 << 1,
 	FLAG_NO_KERNEL = 1 << 5,
 	FLAG_FREQUENCY = 1 << 10,
+	FLAG_START_AT_EXEC = 1 << 12,
 	FLAG_PRECISE = 3 << 15,
 	FLAG_ID_ALL = 1 << 18,
 	FLAG_SWITCH_RECORDS = 1 << 26
@@ -38,6 +39,7 @@ struct attr attr_decode(struct str bytes)
 		.precise = flags & FLAG_PRECISE,
 		.user_only = flags & FLAG_NO_KERNEL,
 		.has_switch_records = flags & FLAG_SWITCH_RECORDS,
+		.starts_at_exec = flags & FLAG_START_AT_EXEC,
 		.decoded = true,
 	};
 }
@@ -203,6 +205,27 @@ struct str attr_spelling(struct attrs *attrs, struct attr *attr, struct recordin
 	if (!attr->spelling.at)
 		announce(attr, recording);
 	return attr->spelling;
+}
+
+bool attrs_were_attached(const struct attrs *attrs, const char *command)
+{
+	static const char *const long_options[] = { "--pid", "--tid", "--uid",   "--all-cpus",
+						    "--cpu", "--app", "--attach" };
+	bool attached = false;
+
+	vec_each_ptr(attr, &attrs->all)
+		if (attr->starts_at_exec)
+			return false;
+	for (struct str words = interned_bytes(command); words.len && !attached;) {
+		struct str word = str_cut(&words, ' '), name = str_cut(&word, '=');
+
+		/* Letters may come together, as in -agp. */
+		if (str_starts(name, "-") && !str_starts(name, "--"))
+			attached = strpbrk(intern(name), "aptuC");
+		for (size_t i = 0; i < COUNT_OF(long_options); i++)
+			attached |= str_is(name, long_options[i]);
+	}
+	return attached;
 }
 
 void attrs_release(struct attrs *attrs)

@@ -39,7 +39,7 @@ struct attr {
 	uint64_t frequency; /* or else 0 */
 	uint64_t fields, read_format, branch_type, user_regs;
 	bool ids_everywhere, inherits, precise, user_only;
-	bool has_switch_records;
+	bool has_switch_records, starts_at_exec;
 	bool hidden;         /* it gets no event row */
 	bool decoded;        /* from a perf_event_attr; otherwise only the name can be relied on */
 	const char *name;    /* or NULL */
@@ -69,4 +69,6 @@ void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id);
 struct attr *attrs_find(const struct attrs *attrs, uint64_t id);
 /* The event as samples spell it. */
 struct str attr_spelling(struct attrs *attrs, struct attr *attr, struct recording *recording);
+/* Whether the recorder, by its events and its command line, watched what it had not started. */
+bool attrs_were_attached(const struct attrs *attrs, const char *command);
 void attrs_release(struct attrs *attrs);

@@ -39,6 +39,7 @@ static int refuse(const struct profile_file *file)
 
 static int read_recording(struct recording *recording, struct profile_file *file)
 {
+	bool is_empty;
 	int rc;
 
 	if (recording->options->wall &&
@@ -57,12 +58,13 @@ static int read_recording(struct recording *recording, struct profile_file *file
 		rc = refuse(file);
 	if (rc < 0)
 		return -1;
-	if (!recording->samples && recording->options->wall)
+	is_empty = !recording->samples && !recording->options->may_be_empty;
+	if (is_empty && recording->options->wall)
 		return msg_error("%s: no thread ran or woke during the recording, so it shows no "
 				 "wait; record while the program works, or see where it hangs with "
 				 "eu-stack -p PID",
 				 recording->name);
-	if (!recording->samples)
+	if (is_empty)
 		return msg_error("%s: the recording has no samples; record for longer, at a higher "
 				 "rate (-F), or with an event that occurs",
 				 recording->name);

@@ -227,6 +227,9 @@ bool recording_is_arm(const struct recording *recording)
 
 void recording_end(struct recording *recording)
 {
+	begin(recording);
+	if (recording->is_attached)
+		meta_write(recording->out, "attached", "yes");
 	for (uint32_t i = 0; i < recording->counts.len; i++)
 		meta_write(recording->out, recording->count_keys.keys.at[i],
 			   intern_printf("%" PRIu64, recording->counts.at[i]));

@@ -55,7 +55,7 @@ struct reader_options {
 	struct finder finder;
 	struct kallsyms kallsyms; /* from --kallsyms */
 	struct strings perf_maps;
-	bool fold, wall;
+	bool fold, wall, may_be_empty;
 };
 
 struct recording {
@@ -69,6 +69,7 @@ struct recording {
 	const char *format, *arch, *host, *release, *command;
 	const char *stacks; /* how callers were found: "fp", "dwarf", "lbr", "text" or "none" */
 	struct kallsyms kallsyms; /* a list that the recording carries */
+	bool is_attached; /* to a program that was running already, or to the whole machine */
 	bool begun;
 
 	struct table file_paths, module_keys, thread_keys, event_names, count_keys;

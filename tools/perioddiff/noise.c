@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/io/cli.h"
 #include "quantile.h"
 
 /* Values as they come by. */

@@ -5,6 +5,8 @@
 
 /* A match by the user's map, or by the very path, outranks any match by suffix. */
 #define CERTAIN SIZE_MAX
+/* How many folders a binary may lie below the top of its tree. */
+enum { BUILD_DEPTH_MAX = 5 };
 
 static bool is_confined(const struct sources *sources, const char *path)
 {
@@ -149,22 +151,53 @@ static void by_suffix(const struct sources *sources, struct source_file *file, c
 	}
 }
 
-/* A system library's relative paths do not start from the user's folder. */
+/* A binary usually lies in the tree that it was built from, as in target/release/deps. */
+static struct candidate around_binary(const struct sources *sources, const struct source_file *file)
+{
+	const char *folder = path_real(file->binary);
+	struct candidate found = { 0 };
+
+	for (size_t up = 0; folder && !found.path && up < BUILD_DEPTH_MAX; up++) {
+		folder = path_folder(folder);
+		found = probe(sources, path_normalize(str_of(path_join(folder, file->name))),
+			      CERTAIN);
+	}
+	return found;
+}
+
+/*
+ * A relative path starts in the binary's tree, or else in the current folder. That is not where a
+ * system library's paths start, and it cannot be the tree of both sides of a diff.
+ */
 static struct candidate as_compiled(const struct sources *sources, const struct source_file *file)
 {
-	return file->own || file->name[0] == '/' ? probe(sources, file->name, CERTAIN)
-						 : (struct candidate){ 0 };
+	struct candidate here = probe(sources, file->name, CERTAIN), there;
+
+	if (file->name[0] == '/')
+		return here;
+	if (!file->own)
+		return (struct candidate){ 0 };
+	if (!file->binary)
+		return here;
+	there = around_binary(sources, file);
+	return is_same_file(&here, &there) || (!there.path && !sources->as_built) ? here : there;
 }
 
 static void find_first_choice(const struct sources *sources, struct source_file *file)
 {
 	const char *name = path_with_slashes(interned_bytes(file->name));
 	struct candidate in_place = as_compiled(sources, file);
+	bool is_mapped;
 
 	if (file->embedded)
 		return;
 	file->found = by_path_map(sources, name);
+	is_mapped = file->found.path;
 	by_suffix(sources, file, name);
+	/* Both sides of a diff are given the same roots, which can be only one side's tree. */
+	if (sources->as_built && !is_mapped && in_place.path &&
+	    !is_same_file(&file->found, &in_place))
+		file->found.path = file->rival = NULL;
 	if (!file->found.path)
 		file->found = in_place;
 	else if (is_same_file(&file->found, &in_place) && !file->rival)

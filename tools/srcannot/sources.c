@@ -72,6 +72,11 @@ static enum build_check check_build(const struct bin *bin)
 	return check;
 }
 
+static const char *binary_of(const struct dso *dso)
+{
+	return dso->bin && dso->addresses != ADDRESS_SCRIPT ? dso->bin->binary : NULL;
+}
+
 struct origin {
 	struct timespec built;
 	enum build_check build;
@@ -99,6 +104,7 @@ static void attach_spots(struct sources *sources, const struct profile *profile)
 		vec_add(&file->spots, spot);
 		note_build_time(&file->built, origin->built);
 		file->build = MAX(file->build, origin->build);
+		file->binary = text_or(file->binary, binary_of(spot->func->dso));
 	}
 	vec_each(file, &sources->files)
 		file->own = file_is_own(profile, file->name);

@@ -37,6 +37,7 @@ struct source_file {
 	const char *advice;   /* when it is missing */
 	const char *checksum; /* MD5 in hex, if the compiler stored one */
 	bool own;
+	const char *binary;    /* one that holds its code, if any is at hand */
 	struct timespec built; /* the oldest binary that holds its code; 0 if none is at hand */
 	enum build_check build;
 	uint64_t self; /* samples, over all events */
@@ -50,7 +51,7 @@ struct source_file {
 
 struct sources {
 	struct strings roots, path_maps;
-	bool only_roots;
+	bool only_roots, as_built;
 	const char *saved; /* the path of an earlier stream, or NULL */
 
 	struct numbering by_name;

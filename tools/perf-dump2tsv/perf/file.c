@@ -214,6 +214,7 @@ static int conclude(struct perf *perf)
 	wall_finish(perf);
 	deferred_finish(perf);
 	branches_write(perf);
+	recording->is_attached = attrs_were_attached(&perf->attrs, recording->command);
 	recording_count(recording, "elapsed", elapsed > LONGEST_RECORDING ? 0 : elapsed);
 	if (perf->unknown_records && report_unknown_records(perf) < 0)
 		return -1;

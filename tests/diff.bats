@@ -257,12 +257,12 @@ instances() {
 	} | tr ' ' '\t' | periodagg >"$1.tsv"
 }
 
-@test "instantiations that no name pairs are compared as one" {
+@test "a template's instantiations are compared as one, whichever each side has" {
 	instances old char:100 int:400 long:500
 	instances new char:100 float:200 double:300 short:400
 	perioddiff --fail-over 1 old.tsv new.tsv >diff.tsv 2>/dev/null
-	pick difffunc 5,6,12 diff.tsv | rows_are '100 100 sum<char>' '900 900 sum'
-	pick diffline 5,6 diff.tsv | rows_are '100 100' '900 900'
+	pick difffunc 5,6,12 diff.tsv | rows_are '1000 1000 sum'
+	pick diffline 5,6 diff.tsv | rows_are '1000 1000'
 }
 
 @test "cost that only lost its name is said to have, and passes --fail-over" {

@@ -57,7 +57,10 @@ report() {
 
 @test "periods do not pass for that many samples" {
 	report 'a;b 250000' 'a;c 250000' 'a;d 1000000'
-	pick total 3,4 run.tsv | rows_are '1500000 6'
+	pick event 6 run.tsv | rows_are unknown
+	totext run.tsv | has '^samples: 1,500,000\(;\|$\)'
+	report 'a;b 2500' 'a;c 2500' 'a;d 10000'
+	pick total 3,4 run.tsv | rows_are '15000 15000'
 }
 
 @test "a recording exported as folded stacks and read back gives the same function costs" {

@@ -3,6 +3,7 @@
 #   lines   each line's samples in an undisturbed run, such as "300 250 200"
 #   runs    how many (5)
 #   spread  of the machine's speed between runs (0.15)
+#   drift   of a further factor, which is the same for every seed, as for runs made in turn (0)
 # The generator is our own, so that every awk gives the same runs.
 function uniform() {
 	state = state * 48271 % 2147483647
@@ -20,7 +21,7 @@ function poisson(mean,    count, time) {
 }
 
 function write_run(count, mean,    load, i, samples) {
-	load = exp(spread * normal())
+	load = exp(spread * normal() + drift * sin(2 * run))
 	print "hotlines", 1
 	print "event", "cpu-clock", "ns", 1000000
 	print "dso", 1, "/opt/app", "-", "offset"

@@ -69,12 +69,12 @@ periods_by_run() {
 	sed '2a event\tfaults' a.tsv >more.tsv
 	stream 10 cycles /opt/app bb22 >rebuilt.tsv
 	stream 10 cycles /new/app bb22 >moved.tsv
-	grep -v ^sample a.tsv >empty.tsv
+	addrcollect a.tsv | grep -v ^sample >empty.tsv
 	fails_with 'run 1 .a.tsv. has the event cycles and run 2 .event.tsv. does not' 'addrcollect --runs a.tsv event.tsv'
 	fails_with 'run 2 .more.tsv. has the event faults' 'addrcollect --runs a.tsv more.tsv'
 	fails_with 'run 3 .rebuilt.tsv. has another build of /opt/app than run 1' 'addrcollect --runs a.tsv a.tsv rebuilt.tsv'
 	fails_with 'run 2 has another build of /new/app' 'cat a.tsv moved.tsv | addrcollect --runs'
-	fails_with 'empty.tsv.*run 2 has no samples' 'addrcollect --runs a.tsv empty.tsv'
+	fails_with 'empty.tsv.*run 2 has stacks but no samples' 'addrcollect --runs a.tsv empty.tsv'
 	stream 10 cycles /elsewhere/app aa11 | addrcollect --runs a.tsv - | has ^end
 }
 
@@ -110,19 +110,45 @@ periods_by_run() {
 	run -2 hotlines --runs 3 a.txt b.txt
 }
 
-@test "--compare runs the two in turn, five times each, and its figures are per run" {
-	hotlines --compare 'app 2' 'app 3' --format tsv 2>progress | pick diffall 5,6 | rows_are '2000 3000'
-	[ "$(xargs <calls)" = '2 3 2 3 2 3 2 3 2 3' ]
-	grep 'run 5 of 5 of the new command' progress
+@test "--compare runs the two in turn, with one line of progress, and its figures are per run" {
+	hotlines --compare 'app 200' 'app 300; echo chatter >&2' --format tsv 2>progress | pick diffall 5,6 | rows_are '200000 300000'
+	[ "$(xargs <calls)" = '200 300 200 300 200 300 200 300 200 300' ]
+	[ "$(grep -vc '^perioddiff: warning\|^symbatch: warning' progress)" = 1 ]
+	run ! grep chatter progress
+}
+
+@test "--compare goes on until the verdict, or the side of the limit, is clear, unless --runs is given" {
+	# 20 more of 100 samples are 3.1 deviations in five runs, which passes the first look's 2.24.
+	hotlines --compare 'app 100' 'app 120' --format tsv | pick diffall 12,13 | rows_are 'slower 5'
+	# 10 more are 1.5 deviations in five runs, 2.2 in ten and 3.1 in twenty; the looks need 2.24, 2.64 and 2.87.
+	hotlines --compare 'app 100' 'app 110' --format tsv | pick diffall 12,13 | rows_are 'slower 20'
+	hotlines --compare 'app 100' 'app 110' --fail-slower 30 --format tsv | pick diffall 12,13 | rows_are 'unchanged 5'
+	hotlines --compare 'app 100' 'app 110' --runs 5 --format tsv | pick diffall 12,13 | rows_are 'unchanged 5'
+	hotlines --compare 'app 100' 'app 110' --format tsv --dry-run | sh | pick diffall 12,13 | rows_are 'slower 20'
+}
+
+@test "--for ends the runs of --compare" {
+	hotlines --compare 'app 2; sleep 0.2' 'app 2' --for 1 --format tsv | pick diffall 12,13 | rows_are 'unchanged 5'
+}
+
+@test "a run that is too short for a sample counts as a run" {
+	printf 'hotlines\t1\nend\n' >short.tsv
+	stream 10 >a.tsv
+	addrcollect --runs short.tsv a.tsv short.tsv a.tsv | symbatch | periodagg >runs.tsv
+	perioddiff runs.tsv runs.tsv | pick diffall 5,13 | rows_are '10 4'
+	rm bin/perf
+	can_record || need_perf
+	hotlines --runs 4 --freq 20 --format tsv -- sh -c '[ -e ran ] || { touch ran; timeout 0.5 sh -c "while :; do :; done"; true; }' |
+		pick run 2 | rows_are 1 2 3 4
 }
 
 @test "a run that fails or is interrupted is named, and nothing is reported" {
-	run -1 --separate-stderr hotlines --html page.html --compare 'app 2' 'app 3; [ $(wc -l <calls) != 4 ]'
-	[[ $stderr == *'run 2 of 5 of the new command ended with status 1'* && ! -e page.html ]]
+	run -1 --separate-stderr hotlines --html page.html --compare 'app 2' 'app 3; wc -l <calls >&2; [ $(wc -l <calls) != 4 ]'
+	[[ ${stderr_lines[1]} == 4 && ${stderr_lines[2]} == *'run 2 of the new command ended with status 1'* && ! -e page.html ]]
 	run -1 --separate-stderr env --default-signal=INT hotlines --runs 2 -- sh -c 'app 2; kill -INT $$'
 	[[ $stderr == *'run 1 of 2 was interrupted'* && -z $output ]]
 	run -1 --separate-stderr hotlines --compare 'echo PERFILE2' 'app 2'
-	[[ $stderr == *'run 1 of 5 of the old command could not be read'* && -z $output ]]
+	[[ $stderr == *'run 1 of the old command could not be read'* && -z $output ]]
 }
 
 @test "no file has a name while a run is recorded, so no signal can leave one" {
@@ -133,7 +159,32 @@ periods_by_run() {
 @test "no run uses up the standard input, which may be the old side" {
 	app 2 >old.txt
 	hotlines --runs 2 --diff - --format tsv -- sh -c 'cat; app 3' <old.txt | pick diffall 5,6 | rows_are '2000 3000'
-	hotlines --runs 2 -- app 3 <old.txt 2>&1 | has 'get no standard input'
+	hotlines --runs 2 -- app 3 <<<waiting 2>&1 | has 'get no standard input'
+}
+
+@test "every run reads a file on standard input from its start" {
+	echo 7 >count
+	hotlines --runs 3 --format tsv -- sh -c 'app "$(cat)"' <count | periods_by_run | rows_are {1,2,3}' 7000'
+	hotlines --runs 3 --format tsv --dry-run -- sh -c 'app "$(cat)"' >script
+	sh script <count | periods_by_run | rows_are {1,2,3}' 7000'
+}
+
+@test "each side of a comparison gets the text of its own tree, or none" {
+	rm bin/perf
+	can_record || need_perf
+	mkdir -p old/src new/src far/a/b/c/d/e
+	printf 'static volatile long s;\nint main(void) {\n  for (long i = 0; i < 30000000; i++) s += i;\n}\n' >old/src/app.c
+	sed '1i // two\n// more' old/src/app.c >new/src/app.c
+	for side in old new; do
+		(cd $side && gcc -O1 -g -ffile-prefix-map="$PWD"=. src/app.c -o app && gcc -O1 -g src/app.c -o absolute)
+	done
+	cp old/app far/a/b/c/d/e
+	cd new
+	for pair in '../old/app ./app' '../old/absolute ./absolute --source-dir .'; do
+		# shellcheck disable=SC2086 # several words
+		hotlines --runs 1 --format tsv --compare $pair | pick diffown 15,16,17 | has -x '3 5 same'
+	done
+	hotlines --runs 1 --format tsv --compare ../far/a/b/c/d/e/app ./app | pick diffown 15,16,17 | has -x '3 5 -'
 }
 
 @test "wrong usage is found before any run" {

@@ -1,6 +1,7 @@
 // What the gate's benchmark runs.
-//   gate ROUNDS EXTRA   ten lines of equal work; one does EXTRA percent of the whole besides
-//   gate SEED           the competing load, until it is killed or its parent ends
+//   gate ROUNDS EXTRA SKIPPED   ten lines of equal work. The first does EXTRA percent of the whole
+//                               besides; as a fast path, it spares the others SKIPPED rounds in ten
+//   gate SEED                   the competing load, until it is killed or its parent ends
 #include <algorithm>
 #include <chrono>
 #include <csignal>
@@ -24,15 +25,17 @@ static volatile size_t sink;
 		sink = keys[0];                                                                    \
 	}
 
-static void work(int rounds, int extra)
+static void work(int rounds, int extra, int skipped)
 {
 	std::minstd_rand random;
 
 	for (int round = 0; round < rounds; round++) {
-		WORK(10)
-		WORK(10)
-		WORK(10)
 		WORK(10 + extra)
+		if (round % 10 < skipped)
+			continue;
+		WORK(10)
+		WORK(10)
+		WORK(10)
 		WORK(10)
 		WORK(10)
 		WORK(10)
@@ -64,7 +67,7 @@ int main(int argc, char **argv)
 {
 	if (argc == 2)
 		compete(std::stoi(argv[1]));
-	if (argc != 3)
+	if (argc != 4)
 		return 2;
-	work(std::stoi(argv[1]), std::stoi(argv[2]));
+	work(std::stoi(argv[1]), std::stoi(argv[2]), std::stoi(argv[3]));
 }

@@ -446,6 +446,11 @@ const cases = {
 			[`${['-', '', '+'][Math.sign(change) + 1]}${(100 * Math.abs(change) / all[4]).toFixed(1)}%`, verdict]).sort());
 	},
 
+	/** Prints the line of totals. */
+	async headline(page) {
+		console.log(await page.locator('.totals').textContent());
+	},
+
 	/** Prints the verdict and the rows above "Every change", at a width where none may be cut. */
 	async changes(page) {
 		await page.setViewportSize({ width: 800, height: 900 });

@@ -83,6 +83,9 @@ static void plan_perf(struct stage *recorder, struct request *request,
 		vec_add(args, "--user-callchains");
 	/* Otherwise a binary that only has callers, or whose code moved, gets no build id. */
 	vec_add(args, "--buildid-all");
+	/* Otherwise it waits a second for news of BPF programs before it ends. */
+	if (request->runs)
+		vec_add(args, "--no-bpf-event");
 	if (request->runs)
 		vec_add(args, "--quiet");
 	vec_add(args, "-o");

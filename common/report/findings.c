@@ -218,7 +218,9 @@ const char *findings_headline(const struct profile *profile, const struct total 
 				     coverage);
 	buf_text(&text, amount_phrase(profile, total));
 	if (total->event->counts == COUNTS_EXACT)
-		buf_text(&text, ", counted exactly");
+		buf_text(&text, profile_meta_count(profile, "lost_processes")
+					? ", counted in part"
+					: ", counted exactly");
 	else if (total->event->counts != COUNTS_UNKNOWN)
 		buf_printf(&text, ", %s", units_count(total->selected.count, "sample"));
 	if (total_is_partial(total) || profile->foci.len)

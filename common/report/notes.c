@@ -35,6 +35,21 @@ static void note_losses(const struct profile *profile, struct strings *notes)
 					     throttled));
 }
 
+static void note_lost_processes(const struct profile *profile, struct strings *notes)
+{
+	uint64_t lost = profile_meta_count(profile, "lost_processes");
+
+	if (lost)
+		vec_add(notes,
+			intern_printf("the counts of %" PRIu64
+				      " %s are missing, in whole or in part: "
+				      "valgrind writes none for one that outlives the command, is "
+				      "killed by SIGKILL or crashes valgrind itself; make the "
+				      "command wait for its "
+				      "children, and stop them with SIGTERM",
+				      lost, lost == 1 ? "process" : "processes"));
+}
+
 /* From this many a second, taking a stack at each is a noticeable part of the run. */
 #define SWITCH_RATE_NOTED 20000
 
@@ -298,6 +313,7 @@ struct strings notes_on_recording(const struct profile *profile)
 	note_hybrid(profile, &notes);
 	note_user_only(profile, &notes);
 	note_losses(profile, &notes);
+	note_lost_processes(profile, &notes);
 	note_switches(profile, &notes);
 	note_cut_stacks(profile, &notes);
 	vec_each_ptr(total, &profile->totals)

@@ -6,6 +6,9 @@
 #include "common/io/input.h"
 #include "common/io/out.h"
 
+/* The comment with which hotlines --count says how many processes its callgrind file lacks. */
+#define LOST_PROCESSES_MARK "# lost processes: "
+
 enum profile_format {
 	FORMAT_UNKNOWN,
 	FORMAT_EMPTY,

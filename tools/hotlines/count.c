@@ -2,19 +2,52 @@
 
 #include "common/base/msg.h"
 #include "common/proc/program.h"
+#include "common/stream/profile_file.h"
 
 /*
- * Each process writes files of its own, which are joined. A child inherits its parent's counts, so
- * they are written out and cleared before a fork. As with perf, the last recording stays as
- * FILE.old. This is shell so that --dry-run can print it.
+ * The recorder is shell, so that --dry-run can print it. Each process writes files of its own:
+ * PID.log as it starts, PID.out.N for each dump of its counts on the way, and PID.out as it ends.
  */
-static const char script[] =
-	"data=$1; shift; parts=$(mktemp -d) || exit; "
+#define PREPARE                                                                                    \
+	"data=$1; shift; parts=$(mktemp -d) || exit; "                                             \
 	"trap \"rm -rf \\\"\\$parts\\\"\" EXIT; trap : INT; trap exit HUP TERM; "
-	"valgrind -q --tool=callgrind --vgdb=no --dump-instr=yes --trace-children=yes "
-	"--dump-before=fork --callgrind-out-file=\"$parts/%p\" -- \"$@\"; status=$?; "
-	"if [ -f \"$data\" ] && [ -s \"$data\" ]; then mv -f \"$data\" \"$data.old\" || exit; fi; "
-	"find \"$parts\" -type f -exec cat {} + >\"$data\" && exit $status";
+
+/*
+ * After an exec valgrind numbers the process's dumps from 1 again, so the earlier ones are moved
+ * out of the way. It takes several rounds of this loop to start again.
+ */
+#define KEEP_DUMPS                                                                                 \
+	"(cd \"$parts\" || exit; n=0; while [ ! -e ended ] && kill -0 $$; do sleep 0.02; "         \
+	"set -- *.out.*; [ -e \"$1\" ] && mkdir $((n += 1)) && mv \"$@\" $n; done) "               \
+	">/dev/null 2>&1 & "
+
+/*
+ * A child inherits its parent's counts, and an exec discards them, so they are dumped and cleared
+ * before either. Go's preemption by signals crashes callgrind; of two settings, Go takes the later.
+ */
+#define RUN                                                                                        \
+	"GODEBUG=asyncpreemptoff=1${GODEBUG:+,$GODEBUG} "                                          \
+	"valgrind -q --tool=callgrind --vgdb=no --dump-instr=yes --trace-children=yes "            \
+	"--separate-recs=2 $(printf \" --dump-before=%s\" "                                        \
+	"fork _Fork vfork __vfork clone __clone clone3 __clone3 execve execveat fexecve "          \
+	"syscall.rawVforkSyscall syscall.rawVforkSyscall.abi0 syscall.Exec) "                      \
+	"--log-file=\"$parts/%p.log\" --callgrind-out-file=\"$parts/%p.out\" -- \"$@\"; "          \
+	"status=$?; : >\"$parts/ended\"; wait; "
+
+/* As with perf, the last recording stays as FILE.old. */
+#define KEEP_OLD                                                                                   \
+	"if [ -f \"$data\" ] && [ -s \"$data\" ]; then mv -f \"$data\" \"$data.old\" || exit; "    \
+	"fi; "
+
+/* A process that was killed or still runs has a log, but no last file that reaches its totals. */
+#define JOIN                                                                                       \
+	"(cd \"$parts\" || exit; find . -name \"*.log\" -exec cat {} + >&2; "                      \
+	"whole=$(grep -rl ^totals: . | sort); [ -n \"$whole\" ] || exit 0; "                       \
+	"lost=$(($(ls | grep -c \"log$\") - $(echo \"$whole\" | grep -c \"out$\"))); "             \
+	"echo \"$whole\" | xargs cat || exit; "                                                    \
+	"[ $lost = 0 ] || echo \"" LOST_PROCESSES_MARK "$lost\") >\"$data\" && exit $status"
+
+static const char script[] = PREPARE KEEP_DUMPS RUN KEEP_OLD JOIN;
 
 void count_plan(struct stage *recorder, const char *data, const struct strings *command)
 {

@@ -104,6 +104,9 @@ static void write_stream(struct writer *writer)
 	meta_write(out, "stacks", "arcs");
 	if (writer->profile->command)
 		meta_write(out, "command", writer->profile->command);
+	if (writer->profile->lost_processes)
+		meta_write(out, "lost_processes",
+			   intern_printf("%" PRIu64, writer->profile->lost_processes));
 	vec_each(event, &writer->profile->events)
 		if (event->sum)
 			write_event(event, out);

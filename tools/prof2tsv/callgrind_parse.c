@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/base/msg.h"
+#include "common/stream/profile_file.h"
 
 #define CURE "; the file is cut or damaged, so copy or record it again"
 #define fault(parser, ...) msg_error_at((parser)->in->name, (parser)->in->line, __VA_ARGS__)
@@ -366,10 +367,21 @@ static int read_header(struct parser *parser, struct str key, struct str value)
 	return 0;
 }
 
+static int read_lost_processes(struct parser *parser, struct str text)
+{
+	uint64_t *sum = &parser->profile->lost_processes, count;
+
+	if (!str_to_dec(text, &count) || __builtin_add_overflow(*sum, count, sum))
+		return fault(parser, "'%.*s' is not a count of processes" CURE, STR_SHOWN(text));
+	return 0;
+}
+
 static int read_line(struct parser *parser, struct str line)
 {
 	struct str key = { line.at, 0 }, value;
 
+	if (str_skip(&line, LOST_PROCESSES_MARK))
+		return read_lost_processes(parser, line);
 	if (!line.len || line.at[0] == '#')
 		return 0;
 	if (is_digit(line.at[0]) || line.at[0] == '+' || line.at[0] == '-' || line.at[0] == '*')

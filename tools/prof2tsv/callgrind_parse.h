@@ -33,6 +33,7 @@ struct callgrind_event {
 /* All the parts of a file. Zeroed, it is empty. */
 struct callgrind {
 	const char *command;
+	uint64_t lost_processes;
 	VEC(struct callgrind_event) events;
 	VEC(struct callgrind_cost) costs;
 	VEC(struct callgrind_call) calls; /* those with an address */

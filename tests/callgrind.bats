@@ -7,12 +7,20 @@ setup_file() {
 	cp "$TESTS/programs/counted.c" .
 	cc -O2 -g -o old counted.c
 	cc -O2 -g -DMORE -o new counted.c
+	cp "$TESTS/programs/callbacks.c" .
+	cc -O0 -g -Wl,-z,now -o callbacks callbacks.c
+	cc -O0 -g -Wl,-z,now -DMORE -o callbacks-more callbacks.c
+	cc -O1 -g -o spawns "$TESTS/programs/spawns.c"
 	command -v valgrind >/dev/null || return 0
 	grind() { valgrind -q --tool="$1" --"$1"-out-file="$2" "${@:3}" ./old 2>/dev/null; }
 	grind callgrind lines.out --cache-sim=yes --collect-jumps=yes
 	grind callgrind instr.out --dump-instr=yes
 	grind callgrind parts.out --dump-every-bb=300000 --combine-dumps=yes
 	grind cachegrind cache.out
+	for program in callbacks callbacks-more; do
+		valgrind -q --tool=callgrind --dump-instr=yes --callgrind-out-file=$program.out ./$program
+	done
+	hotlines --format tsv callbacks.out >callbacks.tsv
 }
 
 # cost COLUMN MARK: of Ir, on the line of counted.c with that comment, in the stream on stdin.
@@ -44,6 +52,24 @@ their_lines() {
 			END { for (line in sum) print line, sum[line] }' | sort
 }
 
+# inclusive FUNCTION [FILE]: what callgrind_annotate gives for the function's outermost calls.
+inclusive() {
+	callgrind_annotate --auto=no --inclusive=yes --threshold=100 --show-percs=no "${2:-$SHARED/callbacks.out}" |
+		awk -v name="$1" '$2 ~ ":" name "$" && !found++ { gsub(",", "", $1); print $1 }'
+}
+
+# at KIND COLUMN MARK [FILE]: the sum of that column for the line of callbacks.c with that comment.
+at() {
+	pick "$1" "9,10,$2" "${4:-$SHARED/callbacks.tsv}" |
+		awk -v line="$(grep -n "/\* $3 \*/" "$SHARED/callbacks.c" | cut -d: -f1)" \
+			'$1 ~ /callbacks.c$/ && $2 == line { sum += $3 } END { print sum + 0 }'
+}
+
+# The words of a report, whatever its line breaks.
+prose() {
+	tr -s ' \n' ' '
+}
+
 small() {
 	printf '%s\n' '# callgrind format' 'creator: callgrind-3.19.0' 'positions: line' 'events: Ir Dr' \
 		'fl=(1) a.c' 'fn=(1) f' '10 5 1' '+2 7' 'cfn=(2) g' 'calls=1 +20' '* 100 9' '-1 3' \
@@ -62,10 +88,10 @@ small() {
 	done
 }
 
-@test "positions are relative to the last cost, calls cost nothing, and a recursion is one function" {
+@test "positions are relative to the last cost, calls are no self cost, and a recursion is one function" {
 	small >small.out
 	hotlines --format tsv small.out >small.tsv
-	[ "$(awk -F '\t' '$1 == "byline" && $2 == "Ir" { print $10 ":" $5 }' small.tsv | sort | xargs)" = '10:6 11:3 12:7 32:100' ]
+	[ "$(awk -F '\t' '$1 == "byline" && $2 == "Ir" { print $10 ":" $3 }' small.tsv | sort | xargs)" = '10:6 11:3 12:7 32:100' ]
 	[ "$(awk -F '\t' '$1 == "byfunc" && $2 == "Ir" { print $9 ":" $3 }' small.tsv | sort | xargs)" = 'f:16 g:100' ]
 	{ printf '\xef\xbb\xbf\r\n' && small | sed 's/$/\r/'; } | gzip >saved.gz
 	diff <(prof2tsv small.out) <(prof2tsv saved.gz)
@@ -77,7 +103,6 @@ small() {
 	(($(cost 3 inlined <run.tsv) >= 1000000))
 	[ "$(cost 4 caller <run.tsv)" = "$(cost 3 inlined <run.tsv)" ]
 	hotlines --asm "$SHARED/instr.out" >report
-	grep -q 'cost of calls is not included' report
 	grep -q 'add ' report
 	run ! grep -q 'precise events' report
 }
@@ -96,11 +121,72 @@ small() {
 	hotlines moved.out | tr -s ' \n' ' ' | grep -q 'twin is not the build that ran'
 }
 
-@test "--callers and --tree refuse" {
+@test "a function's total is callgrind_annotate's, with recursion counted once" {
+	need valgrind
+	for name in main fib even odd compare qsort rand; do
+		pick byfunc 9,5 "$SHARED/callbacks.tsv" | has -x "$name $(inclusive "$name")"
+	done
+	awk -F '\t' '$1 == "total" { whole = $3 } /^by/ && $5 > whole { exit 1 }' "$SHARED/callbacks.tsv"
+	[ "$(at byline 5 sort)" = $(($(at byline 3 sort) + $(inclusive qsort))) ]
+	(($(at byline 5 fib) <= $(inclusive fib) && $(at byline 5 fib) * 10 > $(inclusive fib) * 9))
+	hotlines --asm --format tsv "$SHARED/callbacks.out" | pick insn 3,5,14 |
+		awk '/call.*qsort/ { print $2 - $1 }' | rows_are "$(inclusive qsort)"
+}
+
+@test "an own line is charged for its library calls, less their calls back" {
+	need valgrind
+	expected=$(($(at byline 3 sort) + $(inclusive qsort) - $(inclusive compare)))
+	[ "$(at byown 3 sort)" = $expected ]
+	[ "$(at byvia 3 sort)" = $expected ]
+	for kind in byown byvia; do
+		[ "$(pick $kind 3 "$SHARED/callbacks.tsv" | awk '{ sum += $1 } END { print sum }')" = \
+			"$(sed -n 's/^totals: //p' "$SHARED/callbacks.out")" ]
+	done
+}
+
+@test "calls survive merging, folding and repeated runs, and reach a diff" {
+	need valgrind
+	addrcollect --fold "$SHARED"/callbacks.tsv{,} | periodagg | pick byfunc 9,5 | has -x "even $((2 * $(inclusive even)))"
+	hotlines --runs --format tsv "$SHARED"/callbacks.out{,} >old.tsv
+	hotlines --runs --format tsv "$SHARED"/callbacks-more.out{,} >new.tsv
+	hotlines --format tsv "$SHARED/callbacks-more.out" >more.tsv
+	added=$(($(inclusive main "$SHARED/callbacks-more.out") - $(inclusive main)))
+	perioddiff old.tsv new.tsv >runs.tsv
+	perioddiff "$SHARED/callbacks.tsv" more.tsv >single.tsv
+	for diff in runs.tsv single.tsv; do
+		pick difffunc 12,9 $diff | has -x "main $added"
+		[ "$(pick diffown 12,3 $diff | awk '$1 == "main" { sum += $2 } END { print sum }')" = $added ]
+	done
+}
+
+@test "--callers names the direct callers, and no report suggests what would refuse" {
 	small >small.out
-	for option in --tree --callers=g; do
-		run -1 hotlines "$option" small.out
-		[[ $output == *'needs call stacks'* ]]
+	# Line 12 spends 100 of the 116 instructions in g.
+	hotlines --callers g small.out | has -E '86\.21% +a\.c:12'
+	run -1 hotlines --tree small.out
+	[[ $output == *'needs call stacks'* ]]
+	hotlines small.out | grep ^Next: | has -v -e --tree
+	small | sed '/^calls/,+1d' >flat.out
+	run -1 hotlines --callers g flat.out
+	hotlines flat.out | grep ^Next: | has -v -e --tree -e --callers
+}
+
+@test "whatever leaves the calls out says so" {
+	small >small.out
+	hotlines --format tsv small.out >small.tsv
+	totext small.tsv | prose | has -v 'not included'
+	periodagg --focus f small.tsv | totext | prose | has 'cost of calls is not included'
+	grep -v $'^sample\tIr\t100\t' small.tsv | periodagg | totext | prose | has 'cost of calls is not included'
+	tohtml small.tsv | has 'cost of calls is not included'
+	for format in folded callgrind pprof; do
+		toprof --format $format small.tsv 2>&1 >/dev/null | has 'leaves out the cost of calls'
+	done
+}
+
+@test "calls that cost more than their function, or than the run, are not believed" {
+	for edit in 's/^\* 100 9/* 110 9/' 's/^fn=(1) f/fn=(1) swapcontext/'; do
+		small | sed "$edit" >odd.out
+		hotlines odd.out | prose | has 'cost of calls is not included.*cannot be trusted'
 	done
 }
 
@@ -158,6 +244,52 @@ small() {
 	hotlines --count --format tsv -- sh -c "'$SHARED/old' fork; '$SHARED/old'" >run.tsv
 	[ "$(cost 3 inlined <run.tsv)" = $((2 * $(hotlines --format tsv "$SHARED/lines.out" | cost 3 inlined))) ]
 	[ "$(cat callgrind.out.old)" = earlier ]
+}
+
+# works WAY...: how often the million rounds of spawns.c were counted. The stream stays in run.tsv.
+works() {
+	hotlines --count --format tsv -- "$SHARED/spawns" "$@" >run.tsv
+	pick byline 9,3 run.tsv | awk '$1 ~ /spawns.c$/ { sum += $2 } END { print int(sum / 1e6) }'
+}
+
+@test "--count counts a parent once, however it starts a child, and keeps what came before an exec" {
+	need valgrind
+	once=$(works)
+	((once > 0))
+	for way in vfork _Fork clone posix_spawn system popen; do
+		[ "$(works $way)" = "$once" ]
+		totext run.tsv | has 'counted exactly'
+	done
+	[ "$(works exec exec vfork)" = $((3 * once)) ]
+}
+
+@test "--count says that a child is missing if it was killed or outlives the command" {
+	need valgrind
+	for way in kill outlive; do
+		works $way
+		pick meta 2,3 run.tsv | has -x 'lost_processes 1'
+		totext run.tsv | prose >report
+		has 'counts of 1 process.*wait for its children' <report
+		has -v 'counted exactly' <report
+	done
+}
+
+@test "--count runs a Go program with the user's GODEBUG, and does not believe its calls" {
+	need valgrind
+	need go
+	cat >busy.go <<-'END'
+		package main
+		import ("os"; "runtime")
+		var sum int
+		func main() {
+			go runtime.GC()
+			for i := 0; i < 20000000; i++ { sum += i }
+			os.WriteFile("setting", []byte(os.Getenv("GODEBUG")), 0666)
+		}
+	END
+	GOCACHE=$PWD/cache go build -o busy busy.go
+	GODEBUG=madvdontneed=1 hotlines --count -- ./busy | prose | has 'counted exactly.*cannot be trusted'
+	[ "$(cat setting)" = asyncpreemptoff=1,madvdontneed=1 ]
 }
 
 @test "--count is suggested without perf, and says what it needs itself" {

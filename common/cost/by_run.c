@@ -35,6 +35,16 @@ static struct weights *deal(const struct threads *threads, const bool *left_out,
 	return by_run;
 }
 
+/* The same for the arcs. */
+static struct row_list *deal_arcs(const struct profile *profile, size_t runs)
+{
+	struct row_list *by_run = xcalloc(runs, sizeof(*by_run));
+
+	vec_each_ptr(arc, &profile->arcs)
+		vec_add(&by_run[run_of_thread(&(struct sampled_thread){ arc->thread })], arc);
+	return by_run;
+}
+
 /* The samples that an exclusion names are gone already, so it would now name nothing. */
 static void drop_exclusions(struct profile *copy)
 {
@@ -54,7 +64,7 @@ static void put_run(struct tally *tally, struct zoom *zoom, const struct event *
 	sink_put(sink, ROW_TOTAL, &(struct total){ event, sum, sum });
 	tally_sum(tally, zoom, event);
 	tally_rows_put(tally, sink);
-	via_rows_put(zoom, event, sink);
+	via_rows_put(tally, zoom, sink);
 	zoom_rows_put(zoom, event, sink);
 }
 
@@ -64,6 +74,7 @@ int by_run_put(const struct profile *profile, const struct threads *threads, con
 {
 	size_t runs = MAX(profile->runs.len, 1);
 	struct weights *by_run = deal(threads, left_out, event, runs);
+	struct row_list *arcs = deal_arcs(profile, runs);
 	struct current_run run = { sink };
 	struct profile one = *profile;
 	struct tally tally;
@@ -77,13 +88,16 @@ int by_run_put(const struct profile *profile, const struct threads *threads, con
 	for (; run.index < runs; run.index++) {
 		one.weights.at = by_run[run.index].at;
 		one.weights.len = by_run[run.index].len;
+		one.rows[ROW_ARC] = arcs[run.index];
 		if (rc == 0)
 			put_run(&tally, &zoom, event, (struct row_sink){ put_in_run, &run });
 		vec_release(&by_run[run.index]);
+		vec_release(&arcs[run.index]);
 	}
 	zoom_release(&zoom);
 	tally_release(&tally);
 	vec_release(&one.selects);
 	free(by_run);
+	free(arcs);
 	return rc;
 }

@@ -1,6 +1,7 @@
 #include "common/cost/callers.h"
 
 #include "common/cost/own.h"
+#include "common/cost/tally.h"
 
 struct search {
 	struct callers callers;
@@ -62,10 +63,9 @@ static int by_amount(const void *left, const void *right)
 	return order ? order : text_order(a->line->func->name, b->line->func->name);
 }
 
-struct callers callers_find(struct zoom *zoom, const struct event *event, const bool *funcs)
+static void count_stacks(struct search *search, struct zoom *zoom, const struct event *event,
+			 const bool *funcs)
 {
-	struct search search = { 0 };
-
 	vec_each(weight, &zoom->profile->weights) {
 		size_t matched = zoom_matched(zoom, weight->stack), call;
 
@@ -76,8 +76,43 @@ struct callers callers_find(struct zoom *zoom, const struct event *event, const 
 		if (call == NOT_FOUND && matched)
 			call = find_call(zoom, funcs, 0);
 		if (call != NOT_FOUND)
-			count_call(&search, zoom, call, weight->amount);
+			count_call(search, zoom, call, weight->amount);
 	}
+}
+
+static void count_arcs(struct search *search, const struct zoom *zoom, const struct event *event,
+		       const bool *funcs)
+{
+	uint64_t total = 0;
+	struct tally tally;
+
+	tally_open(&tally, zoom->profile);
+	tally_sum(&tally, zoom, event);
+	for (size_t i = 0; i < tally.sums.len; i++) {
+		const struct subject *subject = &tally.subjects.all.at[i];
+		struct amount amount = tally.sums.at[i].total;
+
+		if (subject->kind == ROW_BYCALL && amount.period &&
+		    funcs[subject->callee->func->key.index] &&
+		    !funcs[subject->loc->func->key.index])
+			count(search, subject->loc, subject->callee->func, amount);
+		else if (subject->kind == ROW_BYDEF && subject->loc &&
+			 funcs[subject->loc->func->key.index])
+			total += amount.period;
+	}
+	if (total && total < search->callers.total.period)
+		search->callers.total = counted(total);
+	tally_release(&tally);
+}
+
+struct callers callers_find(struct zoom *zoom, const struct event *event, const bool *funcs)
+{
+	struct search search = { 0 };
+
+	if (zoom->profile->arcs.len)
+		count_arcs(&search, zoom, event, funcs);
+	else
+		count_stacks(&search, zoom, event, funcs);
 	vec_sort(&search.callers.rows, by_amount);
 	vec_each(row, &search.callers.rows)
 		shares_sort(&row->ways);

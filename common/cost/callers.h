@@ -26,6 +26,7 @@ struct callers {
 /*
  * `funcs` marks the function by index, as funcs_named does. A sample counts once: for the nearest
  * own line above its outermost call of the function, and inside the focus if it has a call there.
+ * Arcs tell only the direct callers, own or not; in a mutual recursion their rows overlap.
  */
 struct callers callers_find(struct zoom *zoom, const struct event *event, const bool *funcs);
 void callers_release(struct callers *callers);

@@ -58,6 +58,11 @@ bool profile_has_meta(const struct profile *profile, const char *key, const char
 	return false;
 }
 
+bool profile_can_have_stacks(const struct profile *profile)
+{
+	return !profile_has_meta(profile, "stacks", intern_text("arcs"));
+}
+
 bool dso_was_edited(const struct profile *profile, const struct dso *dso)
 {
 	return profile_has_meta(profile, "edited", dso->path);

@@ -17,6 +17,8 @@ const char *profile_embedded(const struct profile *profile, const char *file);
 bool dso_was_edited(const struct profile *profile, const struct dso *dso);
 /* Whether a meta row with that key has that value, which is interned. */
 bool profile_has_meta(const struct profile *profile, const char *key, const char *value);
+/* False for a format that cannot hold any, such as callgrind's. */
+bool profile_can_have_stacks(const struct profile *profile);
 /* The total of the event that tells its waits apart, or NULL. */
 const struct total *profile_wall(const struct profile *profile);
 /* The first event that is time on a CPU, or NULL. The running part of wall is made of its samples.

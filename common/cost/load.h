@@ -6,12 +6,12 @@
 
 #define KIND(kind) (UINT64_C(1) << (kind))
 /* What a tool can leave unread if it needs only the costs. */
-#define STACKS (KIND(ROW_STACK) | KIND(ROW_ADDR) | KIND(ROW_LOC) | KIND(ROW_BYADDR))
+#define STACKS (KIND(ROW_STACK) | KIND(ROW_ADDR) | KIND(ROW_LOC) | KIND(ROW_BYADDR) | KIND(ROW_ARC))
 /* The cost rows that come by the thousand. */
 #define BREAKDOWNS                                                                                 \
 	(KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) | KIND(ROW_BYSPOT) |               \
 	 KIND(ROW_BYDEF) | KIND(ROW_BYOWN) | KIND(ROW_BYVIA) | KIND(ROW_BYPOOL) |                  \
-	 KIND(ROW_INSIDE) | KIND(ROW_EDGE) | KIND(ROW_BYCALL) | KIND(ROW_BYADDR))
+	 KIND(ROW_INSIDE) | KIND(ROW_EDGE) | KIND(ROW_BYCALL) | KIND(ROW_BYADDR) | KIND(ROW_ARC))
 
 struct load {
 	enum stage stage;     /* rows of this stage and of later ones are dropped */

@@ -28,6 +28,7 @@ struct profile {
 			VEC(struct dso *) dsos;
 			VEC(struct sym *) syms;
 			VEC(struct taken_branch *) branches;
+			VEC(struct arc *) arcs;
 			struct row_list no_samples;
 			VEC(struct repeat *) runs;
 			VEC(struct addr *) addrs;
@@ -80,6 +81,7 @@ struct profile {
 	VEC(struct weight) weights;
 	VEC(struct amount) sampled; /* by event index: the sum of the weights */
 	bool any_sample, has_waits;
+	bool has_arcs;    /* even if they were left unread: the cost rows then include calls */
 	const char *name; /* of the input, for messages */
 	struct stack_tree tree;
 

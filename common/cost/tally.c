@@ -1,8 +1,11 @@
 /*
  * Self and inlined costs depend only on a stack's leaf. Totals come from one walk over the stack
  * tree: all the samples below a node count for each of its subjects that no node above it has.
+ * Where the profile has arcs in place of stacks, its call graph then adds the calls.
  */
 #include "common/cost/tally.h"
+
+#include "common/cost/graph_totals.h"
 
 struct branch {
 	struct amount amount;               /* of the stacks through this node */
@@ -201,12 +204,41 @@ static void count_totals(struct walk *walk)
 	}
 }
 
-void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event *event)
+static void charge_own_lines(struct tally *tally, const struct call_graph *graph)
+{
+	const struct subjects *subjects = &tally->subjects;
+
+	for (size_t i = 0; i < tally->sums.len; i++)
+		if (subjects->all.at[i].kind == ROW_BYOWN)
+			tally->sums.at[i].self = counted(0);
+	tally->charges = charges_deal(graph, tally->profile);
+	vec_each(charge, &tally->charges) {
+		uint32_t line = subjects->of_addr.at[charge->addr->key.index].own_line;
+
+		amount_add(&tally->sums.at[line == NO_INDEX ? subjects->no_own_line : line].self,
+			   charge->amount);
+	}
+}
+
+static void add_calls(struct tally *tally, const struct call_graph *graph)
+{
+	uint64_t *totals = graph_totals(graph, &tally->subjects);
+
+	vec_extend(&tally->sums, tally->subjects.all.len);
+	charge_own_lines(tally, graph);
+	for (size_t i = 0; i < tally->sums.len; i++) {
+		struct sum *sum = &tally->sums.at[i];
+
+		sum->total = counted(MAX(totals[i], sum->self.period + sum->inlined.period));
+	}
+	free(totals);
+}
+
+static void sum_stacks(struct tally *tally, const struct zoom *zoom)
 {
 	const struct stack_tree *tree = &tally->profile->tree;
 	struct walk walk = { tally, xcalloc(tree->nodes.len + 1, sizeof(struct branch)) };
 
-	tally->event = event;
 	tally->sums.len = 0;
 	vec_extend(&tally->sums, tally->subjects.all.len);
 	count_leaves(&walk, zoom);
@@ -228,8 +260,21 @@ void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event 
 	vec_release(&walk.calls);
 }
 
+void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event *event)
+{
+	struct call_graph graph = call_graph_make(tally->profile, event);
+
+	tally->event = event;
+	vec_release(&tally->charges);
+	sum_stacks(tally, zoom);
+	if (graph.whole)
+		add_calls(tally, &graph);
+	call_graph_release(&graph);
+}
+
 void tally_release(struct tally *tally)
 {
+	vec_release(&tally->charges);
 	subjects_release(&tally->subjects);
 	vec_release(&tally->sums);
 	vec_release(&tally->walked);

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "common/cost/charges.h"
 #include "common/cost/subjects.h"
 #include "common/cost/sum.h"
 #include "common/cost/zoom.h"
@@ -15,6 +16,7 @@ struct tally {
 	VEC(uint32_t) stand_ins;   /* by subject: the one that is counted for it */
 	const struct event *event; /* of the sums */
 	VEC(struct sum) sums;      /* by subject index */
+	struct charges charges;    /* behind the sums of own lines, if the event has arcs */
 };
 
 void tally_open(struct tally *tally, const struct profile *profile);

@@ -282,7 +282,7 @@ static bool has_calls(const struct profile *profile)
 	vec_each(node, &profile->tree.nodes)
 		if (node->parent != NO_INDEX)
 			return true;
-	return false;
+	return profile->has_arcs;
 }
 
 int target_reopen(struct zoom *zoom, const struct profile *profile, const char *option)

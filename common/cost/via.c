@@ -86,26 +86,51 @@ static const struct func *definition_at(const struct loc *frame)
 	return frame ? frame->func->definition : NULL;
 }
 
+/* Passes an address's frames up to its innermost own one, which it returns; or NULL. */
+static const struct loc *pass_to_own(struct descent *seen, const struct profile *profile,
+				     const struct addr *addr)
+{
+	for (const struct loc *frame = profile_innermost(profile, addr); frame;
+	     frame = frame->outer) {
+		if (frame->own && !addr->dso->left_out)
+			return frame;
+		pass(seen, frame);
+	}
+	return NULL;
+}
+
+static struct via via_at(const struct descent *seen, const struct loc *own)
+{
+	const struct func *end = definition_at(end_of(seen, own));
+
+	return own ? (struct via){ own->file, own->line, own->column, definition_at(seen->below),
+				   end }
+		   : (struct via){ NULL, NONE, NONE, NULL, end };
+}
+
 static struct via via_of(const struct profile *profile, const struct stack *stack)
 {
 	struct descent seen = { 0 };
+	const struct loc *own = NULL;
 
-	for (uint32_t at = stack->leaf; at != NO_INDEX; at = profile->tree.nodes.at[at].parent) {
-		const struct addr *addr;
-
+	for (uint32_t at = stack->leaf; at != NO_INDEX && !own;
+	     at = profile->tree.nodes.at[at].parent) {
 		/* Past the leaf, only the last frame of a run leaves a trace in what was seen. */
 		at = seen.leaf ? profile->run_ends[at] : at;
-		addr = profile->addrs.at[profile->tree.nodes.at[at].addr];
-		for (const struct loc *frame = profile_innermost(profile, addr); frame;
-		     frame = frame->outer) {
-			if (frame->own && !addr->dso->left_out)
-				return (struct via){ frame->file, frame->line, frame->column,
-						     definition_at(seen.below),
-						     definition_at(end_of(&seen, frame)) };
-			pass(&seen, frame);
-		}
+		own = pass_to_own(&seen, profile,
+				  profile->addrs.at[profile->tree.nodes.at[at].addr]);
 	}
-	return (struct via){ NULL, NONE, NONE, NULL, definition_at(end_of(&seen, NULL)) };
+	return via_at(&seen, own);
+}
+
+/* An arc tells nothing of what lies beyond the function called, so the call ends there. */
+static struct via via_of_charge(const struct profile *profile, const struct charge *charge)
+{
+	struct descent seen = { 0 };
+
+	if (charge->callee)
+		pass(&seen, loc_outermost(charge->callee->loc));
+	return via_at(&seen, pass_to_own(&seen, profile, charge->addr));
 }
 
 const struct func *via_end(const struct profile *profile, const struct stack *stack)
@@ -135,47 +160,65 @@ static const char *name_of(const struct func *definition)
 	return definition ? definition_column(definition) : NULL;
 }
 
-struct byvia via_row(const struct profile *profile, const struct weight *weight)
+static struct byvia row_for(const struct event *event, struct via via)
 {
-	const struct via via = via_of(profile, weight->stack);
-
-	return (struct byvia){ { weight->event },   via.file,         via.line,   via.column,
+	return (struct byvia){ { event },           via.file,         via.line,   via.column,
 			       name_of(via.callee), name_of(via.end), via.callee, via.end };
 }
 
-struct via_rows {
-	VEC(struct byvia) all;
-	struct table keys;
-	uint32_t *of_own_leaf; /* by addr: the index + 1 of a row that no caller can change */
-};
-
-static struct byvia *row_of(struct via_rows *rows, const struct profile *profile,
-			    const struct weight *weight)
+struct byvia via_row(const struct profile *profile, const struct weight *weight)
 {
-	uint32_t *known = &rows->of_own_leaf[profile->tree.nodes.at[weight->stack->leaf].addr],
-		 index;
-	struct via via;
-
-	if (*known)
-		return &rows->all.at[*known - 1];
-	via = via_of(profile, weight->stack);
-	index = table_intern(&rows->keys, &via, sizeof(via));
-	if (index == rows->all.len)
-		vec_add(&rows->all, via_row(profile, weight));
-	if (via.file && !via.callee)
-		*known = index + 1;
-	return &rows->all.at[index];
+	return row_for(weight->event, via_of(profile, weight->stack));
 }
 
-void via_rows_put(const struct zoom *zoom, const struct event *event, struct row_sink sink)
-{
-	struct via_rows rows = { .of_own_leaf =
-					 xcalloc(zoom->profile->addrs.len, sizeof(uint32_t)) };
+struct via_rows {
+	const struct event *event;
+	VEC(struct byvia) all;
+	struct table keys;
+};
 
-	vec_each(weight, &zoom->profile->weights)
-		if (zoom_counts(zoom, weight, event))
-			amount_add(&row_of(&rows, zoom->profile, weight)->cost.self,
-				   weight->amount);
+/* Returns the index of the row. */
+static uint32_t add_to_row(struct via_rows *rows, struct via via, struct amount amount)
+{
+	uint32_t index = table_intern(&rows->keys, &via, sizeof(via));
+
+	if (index == rows->all.len)
+		vec_add(&rows->all, row_for(rows->event, via));
+	amount_add(&rows->all.at[index].cost.self, amount);
+	return index;
+}
+
+static void add_stacks(struct via_rows *rows, const struct zoom *zoom)
+{
+	const struct profile *profile = zoom->profile;
+	/* By addr: the index + 1 of a row that no caller can change. */
+	uint32_t *of_own_leaf = xcalloc(profile->addrs.len, sizeof(*of_own_leaf));
+
+	vec_each(weight, &profile->weights) {
+		uint32_t *known = &of_own_leaf[profile->tree.nodes.at[weight->stack->leaf].addr],
+			 index;
+
+		if (!zoom_counts(zoom, weight, rows->event))
+			continue;
+		if (*known) {
+			amount_add(&rows->all.at[*known - 1].cost.self, weight->amount);
+			continue;
+		}
+		index = add_to_row(rows, via_of(profile, weight->stack), weight->amount);
+		if (rows->all.at[index].file && !rows->all.at[index].callee)
+			*known = index + 1;
+	}
+	free(of_own_leaf);
+}
+
+void via_rows_put(const struct tally *tally, const struct zoom *zoom, struct row_sink sink)
+{
+	struct via_rows rows = { tally->event };
+
+	vec_each(charge, &tally->charges)
+		add_to_row(&rows, via_of_charge(tally->profile, charge), charge->amount);
+	if (!tally->charges.len)
+		add_stacks(&rows, zoom);
 	vec_sort(&rows.all, by_cost);
 	vec_each(row, &rows.all) {
 		row->cost.total = row->cost.self;
@@ -183,5 +226,4 @@ void via_rows_put(const struct zoom *zoom, const struct event *event, struct row
 	}
 	table_release(&rows.keys);
 	vec_release(&rows.all);
-	free(rows.of_own_leaf);
 }

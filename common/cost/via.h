@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "common/cost/sum.h"
-#include "common/cost/zoom.h"
+#include "common/cost/tally.h"
 
 /* The definition in which the library call of the stack's innermost own line ends up, or NULL. */
 const struct func *via_end(const struct profile *profile, const struct stack *stack);
@@ -14,5 +13,5 @@ struct byvia via_row(const struct profile *profile, const struct weight *weight)
 enum activity stack_state(const struct profile *profile, const struct stack *stack);
 /* "futex" for the kernel's __x64_sys_futex; NULL for a function that is no system call. */
 const char *system_call_name(const struct func *func);
-/* Gives the byvia rows of the event's samples that the zoom keeps, the costliest first. */
-void via_rows_put(const struct zoom *zoom, const struct event *event, struct row_sink sink);
+/* Gives the byvia rows of what the tally last summed under this zoom, the costliest first. */
+void via_rows_put(const struct tally *tally, const struct zoom *zoom, struct row_sink sink);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/cost/decisions.h"
 #include "common/io/path.h"
 #include "common/report/units.h"
 #include "common/stream/eventname.h"
@@ -276,6 +277,39 @@ static void note_builds(const struct profile *profile, struct strings *notes)
 	}
 }
 
+/* For a profile that cannot have stacks. */
+static void note_calls(const struct profile *profile, struct strings *notes)
+{
+	bool is_part = profile->foci.len || profile_selects(profile, "exclude") ||
+		       profile_selects(profile, "dso") || profile_meta(profile, "sliced_by");
+
+	if (!profile->has_arcs) {
+		vec_add(notes,
+			intern_printf(
+				"the cost of calls is not included: this kind of profile has no "
+				"call stacks, so a line has only its own cost and that of the "
+				"code inlined there%s",
+				is_part ? "; callgrind's sums of calls hold only for a whole "
+					  "run, without --focus, --exclude or --dso"
+					: ""));
+		return;
+	}
+	vec_add(notes,
+		intern_text("calls come from callgrind's sums, not from stacks: a total may be "
+			    "too low for code that can lead back to itself, and lines that "
+			    "call a library which calls back share its cost by estimate"));
+	if (profile->loops.len)
+		vec_add(notes,
+			intern_text("the total of a loop leaves out the calls that it makes"));
+}
+
+void warn_if_calls_are_lost(const struct profile *profile)
+{
+	if (profile->has_arcs)
+		msg_warn("this format leaves out the cost of calls, for want of call stacks; the "
+			 "text and JSON reports have it");
+}
+
 const char *notes_skid(const struct profile *profile)
 {
 	vec_each_ptr(total, &profile->totals)
@@ -301,11 +335,7 @@ struct strings notes_on_recording(const struct profile *profile)
 				intern_text("the recording has no call stacks, so total leaves "
 					    "out calls; record with --call-graph dwarf"));
 		else if (text_is(meta->key, "stacks") && text_is(meta->value, "arcs"))
-			vec_add(&notes,
-				intern_text(
-					"the cost of calls is not included: this kind of profile "
-					"has no call stacks, so a line has only its own cost and "
-					"that of the code inlined there"));
+			note_calls(profile, &notes);
 	}
 	note_builds(profile, &notes);
 	note_waiting(profile, &notes);

@@ -7,6 +7,8 @@
 struct strings notes_on_recording(const struct profile *profile);
 /* Those, and that the figures are sums over runs, which a diff's are not. */
 struct strings notes_gather(const struct profile *profile);
+/* For a writer that works from the samples alone: warns if the cost rows held more, from arcs. */
+void warn_if_calls_are_lost(const struct profile *profile);
 /* What to say once where instructions are shown; NULL if every event blames the very one. */
 const char *notes_skid(const struct profile *profile);
 /* periodagg's options, each after a space. */

@@ -57,6 +57,7 @@ enum row_kind {
 	ROW_DSO,
 	ROW_SYM,
 	ROW_BRANCH,
+	ROW_ARC,
 	ROW_SAMPLE,
 	ROW_RUN,
 	ROW_ADDR,
@@ -224,6 +225,23 @@ struct taken_branch {
 	const struct dso *dso;
 	uint64_t from, to, until; /* `from` is NONE if it is in another DSO, `until` if not known */
 	uint64_t count;
+	const char *extra;
+};
+
+/* An inner call is made while another of the same function is open. */
+enum nesting { NESTING_OUTERMOST, NESTING_INNER };
+
+/* What an address cost within a function: by itself, or in its calls of another. */
+struct arc {
+	const struct event *event;
+	uint64_t period;
+	const struct dso *dso;
+	uint64_t address;
+	uint64_t caller,
+		callee;       /* keys of functions; `callee` is NONE for the address's own cost */
+	uint64_t target;      /* the address called, in the DSO of the callee; or NONE */
+	enum nesting nesting; /* of the caller */
+	const struct thread *thread;
 	const char *extra;
 };
 

@@ -31,6 +31,7 @@ static const char *const waits_words[] = { "-", "apart", NULL };
 static const char *const rank_words[] = { "-", "leads", NULL };
 static const char *const address_words[] = { "offset", "vaddr",  "kernel", "module", "jit",
 					     "named",  "script", "none",   NULL };
+static const char *const nesting_words[] = { "outermost", "inner", NULL };
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
 static const char *const role_words[] = { "function", "holder", "callee", NULL };
 static const char *const owner_words[] = { "library", "user", "kernel", "idle", "waiting", NULL };
@@ -120,6 +121,18 @@ static const struct column taken_branch_columns[] = {
 	HEX(taken_branch, to, "to"),
 	HEX_OPT(taken_branch, until, "until"),
 	NUMBER(taken_branch, count, "count"),
+};
+
+static const struct column arc_columns[] = {
+	EVENT,
+	NUMBER(arc, period, "period"),
+	REF(arc, dso, "dso_id", ROW_DSO),
+	HEX(arc, address, "address"),
+	HEX(arc, caller, "caller"),
+	HEX_OPT(arc, callee, "callee"),
+	HEX_OPT(arc, target, "target"),
+	WORD(arc, nesting, "nesting", nesting_words),
+	REF(arc, thread, "thread_id", ROW_THREAD),
 };
 
 static const struct column sym_columns[] = {
@@ -555,6 +568,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_SYM] = REWRITTEN(sym, READER, 4, "dso_id start depth name"),
 	[ROW_BRANCH] = { "branch", SHAPE(taken_branch, READER, 5), offsetof(struct taken_branch, extra),
 			 "dso_id from to until" },
+	[ROW_ARC] = REWRITTEN(arc, READER, 9, NULL),
 	[ROW_SAMPLE] = { "sample", STAGE_READER, sample_columns, COUNT_OF(sample_columns), 9, 0, 0 },
 	[ROW_RUN] = { "run", SHAPE(repeat, ADDRCOLLECT, 2), offsetof(struct repeat, extra) },
 	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3, "dso_id address"),

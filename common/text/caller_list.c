@@ -85,7 +85,9 @@ struct caller_list caller_list_make(const struct report *report, const struct ca
 				    const struct total *total)
 {
 	struct callers callers = callers_find(query->zoom, total->event, query->funcs);
-	struct caller_list list = { .total = callers.total.period,
+	struct caller_list list = { .title = report->profile->has_arcs ? "Lines that call"
+								       : "Your lines that reach",
+				    .total = callers.total.period,
 				    .whole = report_whole(report, total),
 				    .whole_name = report_whole_name(report, total->event->name) };
 

@@ -26,6 +26,7 @@ struct listed_caller {
 };
 
 struct caller_list {
+	const char *title;              /* the name of the function follows it */
 	VEC(struct listed_caller) rows; /* the costliest first */
 	const char *more; /* stands for the rows beyond --top; NULL if there are none */
 	const char *sum;  /* stands beside the total; NULL if one row says it */

@@ -67,8 +67,7 @@ void write_own_callers(struct report *report, const struct callers_query *query,
 	vec_each(row, &list.rows)
 		if (row->line)
 			widest = MAX(widest, text_width(place_of(report, row)));
-	put_heading(report, intern_printf("Your lines that reach %s", query->words),
-		    list.whole_name);
+	put_heading(report, intern_printf("%s %s", list.title, query->words), list.whole_name);
 	vec_each(row, &list.rows)
 		write_row(report, row, list.whole,
 			  SHARE_WIDTH + 2 + MIN(widest, PLACE_ROOM_MAX) + 2);

@@ -208,6 +208,13 @@ static int merge_branch(struct merge *merge, const struct row *row, struct taken
 	return 0;
 }
 
+/* Like samples, equal arcs all count. A call may be the only sign of its address. */
+static void merge_arc(struct merge *merge, const struct arc *arc)
+{
+	merge_addr(merge, arc->dso, arc->address);
+	row_write(&merge->out, ROW_ARC, arc);
+}
+
 static void merge_stack_row(struct merge *merge, const struct stack *stack)
 {
 	uint32_t leaf;
@@ -290,6 +297,9 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 		break;
 	case ROW_BRANCH:
 		return merge_branch(merge, row, with_output_ids(merge, ROW_BRANCH, record));
+	case ROW_ARC:
+		merge_arc(merge, with_output_ids(merge, ROW_ARC, record));
+		break;
 	case ROW_STACK:
 		merge_stack_row(merge, record);
 		break;

@@ -3,6 +3,7 @@
 
 #include "common/binary/demangle.h"
 #include "common/cost/by_address.h"
+#include "common/cost/call_graph.h"
 #include "listing.h"
 
 struct writer {
@@ -60,6 +61,23 @@ static void place_sums(struct writer *writer)
 		vec_add(&writer->sum_of_addr, sum_for(writer, addr));
 }
 
+/* With arcs in place of stacks, only byaddr knows what an address's calls cost. */
+static void add_calls(struct writer *writer, const struct event *event)
+{
+	const struct profile *profile = &writer->listing->profile;
+
+	vec_each_ptr(row, &profile->byaddr) {
+		uint32_t index = writer->sum_of_addr.at[row->addr->key.index];
+		struct amount *total;
+
+		if (row->cost.event != event || index == NO_INDEX)
+			continue;
+		total = &writer->sums.at[index].total;
+		*total = counted(MIN(total->period + row->cost.total.period - row->cost.self.period,
+				     profile->sampled.at[event->key.index].period));
+	}
+}
+
 /* From the stacks, not from byaddr: two addresses of one sample can lie in one instruction. */
 static void add_up(struct writer *writer, const struct event *event)
 {
@@ -70,6 +88,8 @@ static void add_up(struct writer *writer, const struct event *event)
 	zoom_open(&all, &writer->listing->profile);
 	by_address_sum(&all, event, writer->sum_of_addr.at, writer->sums.at);
 	zoom_release(&all);
+	if (writer->listing->profile.has_arcs)
+		add_calls(writer, event);
 }
 
 static const char *readable(struct writer *writer, const char *symbol)

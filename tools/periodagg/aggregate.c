@@ -150,6 +150,8 @@ static int take_row(struct aggregate *aggregate, const struct row *row)
 		return take_event(aggregate, row);
 	if (row->kind == ROW_SELECT)
 		return take_old_select(aggregate, row);
+	if (row->kind == ROW_ARC)
+		return profile_add(&aggregate->profile, row) ? 0 : -1;
 	if (row_stage(row) >= STAGE_PERIODAGG)
 		return 0;
 	row_copy(&aggregate->out, row);
@@ -165,6 +167,18 @@ static int take_row(struct aggregate *aggregate, const struct row *row)
 static void write_row(void *out, enum row_kind kind, const void *record)
 {
 	row_write(out, kind, record);
+}
+
+/* Later stages take arcs as the sign that the costs include calls, so unused ones are dropped. */
+static void pass_arcs(struct aggregate *aggregate)
+{
+	struct profile *profile = &aggregate->profile;
+
+	if (!arcs_fit_samples(&aggregate->zoom))
+		profile->arcs.len = 0;
+	vec_each_ptr(arc, &profile->arcs)
+		if (amount_any(profile->sampled.at[arc->event->key.index]))
+			row_write(&aggregate->out, ROW_ARC, arc);
 }
 
 static void write_costs(struct aggregate *aggregate)
@@ -190,7 +204,7 @@ static void write_costs(struct aggregate *aggregate)
 			  &(struct total){ event, selected, aggregate->all.at[event->key.index] });
 		tally_sum(&tally, &aggregate->zoom, event);
 		tally_rows_put(&tally, sink);
-		via_rows_put(&aggregate->zoom, event, sink);
+		via_rows_put(&tally, &aggregate->zoom, sink);
 		thread_rows_put(&pools, &aggregate->threads, &aggregate->zoom, event, sink);
 		zoom_rows_put(&aggregate->zoom, event, sink);
 		unframed_write(&aggregate->zoom, event, &aggregate->out);
@@ -240,6 +254,7 @@ static int finish(struct aggregate *aggregate)
 	if (!any_kept(&aggregate->zoom))
 		return selection_report_empty(&aggregate->selection, profile);
 	time_selection_finish(&aggregate->selection.times, profile, &aggregate->out);
+	pass_arcs(aggregate);
 	write_costs(aggregate);
 	return stream_finish(&aggregate->out);
 }

@@ -3,10 +3,13 @@
 #include <inttypes.h>
 
 #include "callgrind_builds.h"
+#include "callgrind_calls.h"
 #include "common/base/msg.h"
 #include "common/stream/event.h"
 #include "common/stream/eventname.h"
 #include "common/stream/sample.h"
+
+static const struct thread only_thread = { { 1 }, NONE, NONE };
 
 struct writer {
 	const struct callgrind *profile;
@@ -15,6 +18,7 @@ struct writer {
 	struct numbering objects, keys;
 	VEC(struct dso) dsos;
 	struct buf scratch;
+	bool with_arcs;
 };
 
 /* Addresses count only in the build that ran. Otherwise the file's own names and lines do. */
@@ -62,6 +66,17 @@ static uint64_t key_of(struct writer *writer, const struct dso *dso,
 	return sym.start;
 }
 
+static void write_arc(struct writer *writer, const struct callgrind_cost *cost,
+		      const struct dso *dso, uint64_t address)
+{
+	const struct event event = { .name = writer->profile->events.at[cost->event].name };
+
+	row_write(writer->out, ROW_ARC,
+		  &(struct arc){ &event, cost->amount, dso, address, cost->caller, cost->callee,
+				 cost->target, cost->is_inner ? NESTING_INNER : NESTING_OUTERMOST,
+				 &only_thread });
+}
+
 static void write_cost(struct writer *writer, const struct callgrind_cost *cost)
 {
 	const struct callgrind_event *event = &writer->profile->events.at[cost->event];
@@ -69,6 +84,10 @@ static void write_cost(struct writer *writer, const struct callgrind_cost *cost)
 	uint64_t address = dso->addresses == ADDRESS_VADDR ? cost->place.address
 							   : key_of(writer, dso, &cost->place);
 
+	if (writer->with_arcs)
+		write_arc(writer, cost, dso, address);
+	if (cost->callee != NONE)
+		return;
 	writer->scratch.len = 0;
 	frames_add(&writer->scratch, dso->key.id, address);
 	sample_write(writer->out,
@@ -79,7 +98,7 @@ static void write_cost(struct writer *writer, const struct callgrind_cost *cost)
 				       NONE,
 				       NONE,
 				       buf_view(&writer->scratch),
-				       .thread = 1 });
+				       .thread = only_thread.key.id });
 }
 
 static void write_event(const struct callgrind_event *event, struct out *out)
@@ -97,22 +116,31 @@ static void write_event(const struct callgrind_event *event, struct out *out)
 
 static void write_stream(struct writer *writer)
 {
+	enum call_trust trust = callgrind_call_trust(writer->profile);
 	struct out *out = writer->out;
 
+	writer->with_arcs = trust == CALLS_SOUND;
 	stream_begin(out);
 	meta_write(out, "format", "callgrind");
 	meta_write(out, "stacks", "arcs");
 	if (writer->profile->command)
 		meta_write(out, "command", writer->profile->command);
+	if (trust == CALLS_MISLED)
+		meta_write(
+			out, "warning",
+			"callgrind's costs of calls cannot be trusted here, as in any program that "
+			"switches stacks (Go, coroutines); for those costs, record with perf");
 	if (writer->profile->lost_processes)
 		meta_write(out, "lost_processes",
 			   intern_printf("%" PRIu64, writer->profile->lost_processes));
 	vec_each(event, &writer->profile->events)
 		if (event->sum)
 			write_event(event, out);
-	row_write(out, ROW_THREAD, &(struct thread){ { 1 }, NONE, NONE });
+	row_write(out, ROW_THREAD, &only_thread);
 	vec_each(cost, &writer->profile->costs)
-		write_cost(writer, cost);
+		if (cost->callee == NONE ||
+		    (writer->with_arcs && writer->profile->events.at[cost->event].sum))
+			write_cost(writer, cost);
 	stream_end(out);
 }
 

@@ -1,4 +1,5 @@
-/* callgrind and cachegrind. They hold no stacks, so each cost is a sample of one frame. */
+/* callgrind and cachegrind. They hold no stacks, so each own cost is a sample of one frame, and
+ * calls are arcs. */
 #pragma once
 
 #include "common/stream/profile_file.h"

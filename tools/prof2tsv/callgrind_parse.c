@@ -37,6 +37,9 @@ struct parser {
 	uint64_t last[POSITIONS];
 	struct callgrind_place place;
 	struct callgrind_call call;
+	const char *called_file;
+	uint64_t caller, callee; /* keys */
+	bool is_inner;
 	bool in_call; /* the next cost is that of a call */
 	bool has_function, names_positions, in_header;
 };
@@ -102,6 +105,27 @@ static const char *without_depth(const char *function)
 		       : function;
 }
 
+/* Static functions may share a name. With its depth, a name also tells inner calls from outer. */
+static uint64_t function_key(const char *object, const char *file, const char *name)
+{
+	const struct str parts[] = { interned_bytes(object), interned_bytes(file),
+				     interned_bytes(name) };
+	uint64_t hashes[COUNT_OF(parts)];
+
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		hashes[i] = parts[i].len ? hash_bytes(parts[i].at, parts[i].len) : 0;
+	return hash_bytes(hashes, sizeof(hashes)) >> 1;
+}
+
+/* Under --separate-callers the depth is not last: f'2'caller. */
+static bool names_inner_call(const char *function)
+{
+	for (const char *mark = function; mark && (mark = strchr(mark, '\'')); mark++)
+		if (is_digit(mark[1]) && mark[1] != '0')
+			return true;
+	return false;
+}
+
 /* Each of `positions` holds the last one, to which "+N", "-N" and "*" refer. */
 static int take_positions(const struct parser *parser, struct str *text, uint64_t *positions)
 {
@@ -147,17 +171,22 @@ static int add_cost(struct parser *parser, size_t column, uint64_t amount)
 	uint32_t index = parser->part.events[column];
 	struct callgrind_event *event = &parser->profile->events.at[index];
 
+	vec_add(&parser->profile->costs,
+		(struct callgrind_cost){
+			parser->place, index, parser->is_inner, amount, parser->caller,
+			parser->in_call ? parser->callee : NONE,
+			parser->in_call && parser->has[INSTR] ? parser->call.address : NONE });
+	if (parser->in_call)
+		return 0;
 	if (__builtin_add_overflow(event->sum, amount, &event->sum) || event->sum == NONE)
 		return fault(parser, "the sum of %s overflows 64 bits" CURE, event->name);
 	parser->part.sums[column] += amount;
-	vec_add(&parser->profile->costs, (struct callgrind_cost){ parser->place, index, amount });
 	return 0;
 }
 
 static int read_costs(struct parser *parser, struct str text)
 {
 	uint64_t amounts[CALLGRIND_MAX_EVENTS] = { 0 };
-	bool is_call = parser->in_call;
 
 	if (!parser->part.columns || !parser->has_function)
 		return fault(parser, "a cost comes before any %s line" CURE,
@@ -165,13 +194,14 @@ static int read_costs(struct parser *parser, struct str text)
 	if (take_positions(parser, &text, parser->last) < 0 ||
 	    read_amounts(parser, text, amounts) < 0)
 		return -1;
-	parser->in_call = parser->part.is_closed = false;
+	parser->part.is_closed = false;
 	parser->part.has_costs = true;
 	parser->place.line = parser->has[LINE] && parser->last[LINE] ? parser->last[LINE] : NONE;
 	parser->place.address = parser->has[INSTR] ? parser->last[INSTR] : NONE;
-	for (size_t i = 0; i < parser->part.columns && !is_call; i++)
+	for (size_t i = 0; i < parser->part.columns; i++)
 		if (amounts[i] && add_cost(parser, i, amounts[i]) < 0)
 			return -1;
+	parser->in_call = false;
 	return 0;
 }
 
@@ -180,16 +210,19 @@ static int read_call(struct parser *parser, struct str text)
 {
 	uint64_t target[POSITIONS];
 
+	parser->call.object = text_or(parser->call.object, parser->place.object);
+	parser->callee =
+		function_key(parser->call.object, text_or(parser->called_file, parser->place.file),
+			     parser->call.function);
 	take_word(&text);
 	memcpy(target, parser->last, sizeof(target));
 	if (parser->has[INSTR]) {
 		if (take_positions(parser, &text, target) < 0)
 			return -1;
 		parser->call.address = target[INSTR];
-		parser->call.object = text_or(parser->call.object, parser->place.object);
 		vec_add(&parser->profile->calls, parser->call);
 	}
-	parser->call.object = NULL;
+	parser->call.object = parser->called_file = NULL;
 	parser->in_call = true;
 	return 0;
 }
@@ -200,6 +233,8 @@ static int read_function(struct parser *parser, struct str text)
 
 	if (read_name(parser, FUNCTION, text, &place->function) < 0)
 		return -1;
+	parser->caller = function_key(place->object, place->file, place->function);
+	parser->is_inner = names_inner_call(place->function);
 	/* Code without a symbol goes by its address, which any edit would turn into a new name. */
 	place->function = str_starts(interned_bytes(place->function), "0x0000")
 				  ? NULL
@@ -209,12 +244,13 @@ static int read_function(struct parser *parser, struct str text)
 	return 0;
 }
 
-static int read_called_object(struct parser *parser, struct str text)
+static int read_called(struct parser *parser, enum name_kind kind, struct str text,
+		       const char **name)
 {
-	if (read_name(parser, OBJECT, text, &parser->call.object) < 0)
+	if (read_name(parser, kind, text, name) < 0)
 		return -1;
 	/* NULL would stand for the caller's. */
-	parser->call.object = text_or(parser->call.object, intern_text(""));
+	*name = text_or(*name, intern_text(""));
 	return 0;
 }
 
@@ -230,8 +266,10 @@ static int read_setting(struct parser *parser, struct str key, struct str value)
 	if (str_is(key, "fn"))
 		return read_function(parser, value);
 	if (str_is(key, "cob"))
-		return read_called_object(parser, value);
-	if (str_is(key, "cfl") || str_is(key, "cfi") || str_is(key, "jfi"))
+		return read_called(parser, OBJECT, value, &parser->call.object);
+	if (str_is(key, "cfl") || str_is(key, "cfi"))
+		return read_called(parser, SOURCE, value, &parser->called_file);
+	if (str_is(key, "jfi"))
 		return read_name(parser, SOURCE, value, &unused);
 	if (str_is(key, "cfn") || str_is(key, "jfn") || str_is(key, "frfn"))
 		return read_name(parser, FUNCTION, value, &parser->call.function);
@@ -401,6 +439,14 @@ static int read_line(struct parser *parser, struct str line)
 	return fault(parser, "'%.*s' is not of the callgrind format" CURE, STR_SHOWN(line));
 }
 
+static bool has_own_costs(const struct callgrind *profile)
+{
+	vec_each(event, &profile->events)
+		if (event->sum)
+			return true;
+	return false;
+}
+
 static int read_lines(struct parser *parser)
 {
 	struct str line;
@@ -416,7 +462,7 @@ static int read_lines(struct parser *parser)
 			     parser->in_call ? "call" : "header");
 	if (end_part(parser) < 0)
 		return -1;
-	if (!parser->profile->costs.len)
+	if (!has_own_costs(parser->profile))
 		return msg_error("%s: holds no costs; was anything run and collected?",
 				 parser->in->name);
 	return 0;

@@ -1,4 +1,4 @@
-/* The text of callgrind and cachegrind, read into own costs. The cost of calls is left out. */
+/* The text of callgrind and cachegrind, read into own costs and the costs of calls. */
 #pragma once
 
 #include "common/base/intern.h"
@@ -15,7 +15,10 @@ struct callgrind_place {
 struct callgrind_cost {
 	struct callgrind_place place;
 	uint32_t event;
+	bool is_inner; /* the function was called while another call of it was open */
 	uint64_t amount;
+	uint64_t caller, callee; /* keys of functions; `callee` is NONE for the place's own cost */
+	uint64_t target;         /* the address called, or NONE */
 };
 
 /* Where a call went. */

@@ -174,7 +174,7 @@ int symbolize_row(struct batch *batch, const struct row *row)
 		return take_sample(batch, row);
 	if (row->kind != ROW_SELECT && row_stage(row) > STAGE_SYMBATCH)
 		return 0;
-	if (row->kind != ROW_OTHER && row->kind != ROW_STACK &&
+	if (row->kind != ROW_OTHER && row->kind != ROW_STACK && row->kind != ROW_ARC &&
 	    !(record = profile_add(&batch->profile, row)))
 		return -1;
 	if (row->kind == ROW_ADDR && take_addr(batch, record) < 0)

@@ -1,6 +1,7 @@
 /* tohtml: an annotated stream, or a diff, as one page that needs no server. */
 #include "common/cost/load.h"
 #include "common/io/cli.h"
+#include "common/report/notes.h"
 #include "common/report/oversize.h"
 #include "page_template.h"
 #include "parts.h"
@@ -55,6 +56,10 @@ static int run(struct strings paths, struct out *out)
 	};
 	int rc = profile_load(&profile, paths, &load);
 
+	if (rc == 0)
+		warn_if_calls_are_lost(&profile);
+	/* The page adds up samples alone, and its notes must say so. */
+	profile.has_arcs = false;
 	if (rc == 0)
 		rc = activity_sum(&grid, &profile);
 	if (rc == 0) {

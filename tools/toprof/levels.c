@@ -71,6 +71,8 @@ bool levels_gather(struct callpath *path, struct items *items)
 		callpath_expand(path, weight->stack);
 		add_stack(&gatherer, path, weight);
 	}
+	/* The sums of arcs leave parts of a recursion out, so a viewer could not add them up. */
+	gatherer.recursive |= path->profile->has_arcs && path->profile->weights.len;
 	if (!gatherer.recursive)
 		items->len = 0;
 	table_release(&gatherer.places);

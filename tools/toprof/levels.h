@@ -18,5 +18,5 @@ struct items {
 	size_t len, cap;
 };
 
-/* Fills `items` from the stacks. Returns false, and leaves it empty, if none is recursive. */
+/* Fills `items` from the stacks. Returns false, and leaves it empty, if the cost rows will do. */
 bool levels_gather(struct callpath *path, struct items *items);

@@ -1,6 +1,7 @@
 /* toprof: an annotated stream in the formats of other profile viewers. */
 #include "common/cost/load.h"
 #include "common/io/cli.h"
+#include "common/report/notes.h"
 #include "common/report/oversize.h"
 #include "formats.h"
 
@@ -63,6 +64,8 @@ int main(int argc, char **argv)
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
+	if (rc == 0)
+		warn_if_calls_are_lost(&profile);
 	if (rc == 0)
 		rc = write_format(format, &out, &profile, &timeline, &threads) < 0
 			     ? -1

@@ -114,6 +114,16 @@ static void write_gathered(struct report *report, const struct excerpts *excerpt
 	}
 }
 
+/* Without stacks --tree refuses, and --focus leaves out the calls. */
+static const char *next_options(const struct profile *profile, const char *place)
+{
+	if (profile_can_have_stacks(profile))
+		return intern_printf("--focus %s, --callers FUNCTION, --tree or --asm",
+				     shell_quoted(place));
+	return profile->has_arcs ? "--callers FUNCTION or --asm"
+				 : intern_printf("--focus %s or --asm", shell_quoted(place));
+}
+
 static void write_next_steps(struct report *report, const struct findings *findings)
 {
 	const struct own_line *line = findings->own.len ? findings->own.at : NULL;
@@ -128,8 +138,7 @@ static void write_next_steps(struct report *report, const struct findings *findi
 		return;
 	end_line(&report->screen);
 	put_wrapped(&report->screen, DIM,
-		    intern_printf("Next: --focus %s, --callers FUNCTION, --tree or --asm",
-				  shell_quoted(place)));
+		    intern_printf("Next: %s", next_options(report->profile, place)));
 	end_line(&report->screen);
 }
 

@@ -70,6 +70,17 @@ static void write_report(struct report *report, const struct format *format)
 			    : format->write_profile)(report);
 }
 
+static int check_stacks(const struct profile *profile, const struct paths_wanted *wanted)
+{
+	if (profile_can_have_stacks(profile) ||
+	    !(wanted->tree || (wanted->callers && !profile->has_arcs)))
+		return 0;
+	return msg_error("--%s needs call stacks%s, and a callgrind or cachegrind profile has no "
+			 "stacks; record with perf: hotlines -- COMMAND",
+			 wanted->tree ? "tree" : "callers",
+			 wanted->tree ? "" : " or trusted costs of calls for the whole run");
+}
+
 static int run(struct report *report, const struct format *format, struct strings paths,
 	       const struct paths_wanted *wanted, bool timeline)
 {
@@ -81,11 +92,8 @@ static int run(struct report *report, const struct format *format, struct string
 				   .context = &history };
 	int rc = profile_load(&profile, paths, &load);
 
-	if (rc == 0 && (wanted->callers || wanted->tree) &&
-	    profile_has_meta(&profile, "stacks", intern_text("arcs")))
-		rc = msg_error("--%s needs call stacks, and a callgrind or cachegrind profile has "
-			       "none; record with perf: hotlines -- COMMAND",
-			       wanted->tree ? "tree" : "callers");
+	if (rc == 0)
+		rc = check_stacks(&profile, wanted);
 	if (rc == 0) {
 		report->profile = &profile;
 		report_index(report);

@@ -261,7 +261,7 @@ static void write_callers(struct page *page, const struct callers_query *query,
 			  const struct total *total)
 {
 	struct caller_list list = caller_list_make(page->report, query, total);
-	struct gfm_table table = { intern_printf("Your lines that reach %s (%s)",
+	struct gfm_table table = { intern_printf("%s %s (%s)", list.title,
 						 gfm_code(str_of(query->words)),
 						 gfm_prose(list.whole_name)),
 				   1,

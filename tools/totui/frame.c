@@ -53,7 +53,10 @@ static void write_tabs(struct browser *browser)
 			put_format(screen, is_open ? REVERSE : PLAIN, is_open ? "[%s]" : " %s ",
 				   tab_name(tab));
 	}
-	if (notes.len && !browser->is_diff)
+	/* A function's listing is summed from the samples, and only the tables from arcs. */
+	if (browser->profile.has_arcs && browser->place.view != VIEW_TABLE)
+		put(screen, WARNING, " ! listings leave out calls");
+	else if (notes.len && !browser->is_diff)
 		put_format(screen, WARNING, " ! %s under Gaps", units_count(notes.len, "warning"));
 	end_line(screen);
 	vec_release(&notes);

@@ -8,11 +8,6 @@
 #include "common/text/thread_tables.h"
 #include "common/text/tree.h"
 
-bool has_call_stacks(const struct profile *profile)
-{
-	return !profile_has_meta(profile, "stacks", intern_text("arcs"));
-}
-
 static void write_threads_tab(struct report *report, const struct total *total)
 {
 	(total == wall_total(report->profile) ? write_wall : write_threads)(report, total);
@@ -50,7 +45,7 @@ bool tab_exists(const struct browser *browser, enum tab tab)
 	if (browser->is_diff || tab == TAB_CHANGES)
 		return browser->is_diff && tab == TAB_CHANGES;
 	if (tab == TAB_TREE)
-		return has_call_stacks(&browser->profile);
+		return profile_can_have_stacks(&browser->profile);
 	return tab != TAB_LOOPS || browser->profile.loops.len;
 }
 

@@ -185,11 +185,12 @@ static void write_all_callers(struct browser *browser)
 
 	level_lend(level, &browser->profile);
 	report->wholes[0] = total->selected.period;
-	if (level->edges.len)
+	if (level->edges.len && !browser->profile.has_arcs)
 		write_direct_callers(report, func);
-	if (!browser->other.lines.len)
+	if (!browser->other.lines.len && !browser->profile.has_arcs)
 		write_aside(report, 0, PLAIN, "No sample shows what calls it.");
-	if (func->owner == OWNER_USER || !has_call_stacks(&browser->profile))
+	if (!browser->profile.has_arcs &&
+	    (func->owner == OWNER_USER || !profile_can_have_stacks(&browser->profile)))
 		return;
 	write_own_callers(
 		report,

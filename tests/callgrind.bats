@@ -183,6 +183,12 @@ small() {
 	done
 }
 
+@test "a call finds its function by the id, even where callgrind leaves out the file" {
+	small | sed 's/^fn=(2)/fl=(2) b.c\n&/' >files.out
+	# f spends 16 instructions itself, 1 of them in an inner call, and 100 in g.
+	hotlines --format tsv files.out | pick byfunc 2,9,5 | has -x 'Ir f 116'
+}
+
 @test "calls that cost more than their function, or than the run, are not believed" {
 	for edit in 's/^\* 100 9/* 110 9/' 's/^fn=(1) f/fn=(1) swapcontext/'; do
 		small | sed "$edit" >odd.out

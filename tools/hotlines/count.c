@@ -29,7 +29,7 @@
 	"GODEBUG=asyncpreemptoff=1${GODEBUG:+,$GODEBUG} "                                          \
 	"valgrind -q --tool=callgrind --vgdb=no --dump-instr=yes --trace-children=yes "            \
 	"--separate-recs=2 $(printf \" --dump-before=%s\" "                                        \
-	"fork _Fork vfork __vfork clone __clone clone3 __clone3 execve execveat fexecve "          \
+	"fork _Fork vfork __vfork clone __clone execve execveat fexecve "                          \
 	"syscall.rawVforkSyscall syscall.rawVforkSyscall.abi0 syscall.Exec) "                      \
 	"--log-file=\"$parts/%p.log\" --callgrind-out-file=\"$parts/%p.out\" -- \"$@\"; "          \
 	"status=$?; : >\"$parts/ended\"; wait; "

@@ -16,6 +16,7 @@ enum creator { UNNAMED, VALGRIND, HOTLINES, OTHER };
 struct names {
 	struct numbering ids;
 	struct strings texts;
+	uint32_t last_read; /* an index, or NO_INDEX for a name without an id */
 };
 
 /* One table of costs, under its own line of events. */
@@ -25,6 +26,15 @@ struct part {
 	uint64_t sums[CALLGRIND_MAX_EVENTS];
 	const char *summary; /* if it came before the costs */
 	bool has_costs, is_closed;
+};
+
+/*
+ * In a dump of several threads callgrind may leave out a callee's file, so a call is tied to its
+ * function by the id of the name, once the part has given all its functions.
+ */
+struct named_call {
+	size_t cost;
+	uint32_t name;
 };
 
 struct parser {
@@ -40,6 +50,8 @@ struct parser {
 	const char *called_file;
 	uint64_t caller, callee; /* keys */
 	bool is_inner;
+	VEC(uint64_t) function_keys; /* of this part, by the index of the name; 0 if none */
+	VEC(struct named_call) named_calls;
 	bool in_call; /* the next cost is that of a call */
 	bool has_function, names_positions, in_header;
 };
@@ -79,8 +91,9 @@ static int read_name(struct parser *parser, enum name_kind kind, struct str text
 	struct names *names = &parser->names[kind];
 	struct str rest = text;
 	uint64_t id;
+	bool has_id = str_skip(&rest, "(") && str_take_dec(&rest, &id) && str_skip(&rest, ")");
 
-	if (!str_skip(&rest, "(") || !str_take_dec(&rest, &id) || !str_skip(&rest, ")"))
+	if (!has_id)
 		*name = intern(text);
 	else if (rest.len)
 		define_name(names, id, *name = intern(str_trim_start(rest)));
@@ -88,6 +101,7 @@ static int read_name(struct parser *parser, enum name_kind kind, struct str text
 		*name = names->texts.at[numbering_find(&names->ids, id)];
 	else
 		return fault(parser, "no name has the id (%" PRIu64 ")" CURE, id);
+	names->last_read = has_id ? numbering_find(&names->ids, id) : NO_INDEX;
 	if (!**name || text_is(*name, "???"))
 		*name = NULL;
 	return 0;
@@ -176,8 +190,12 @@ static int add_cost(struct parser *parser, size_t column, uint64_t amount)
 			parser->place, index, parser->is_inner, amount, parser->caller,
 			parser->in_call ? parser->callee : NONE,
 			parser->in_call && parser->has[INSTR] ? parser->call.address : NONE });
-	if (parser->in_call)
+	if (parser->in_call) {
+		vec_add(&parser->named_calls,
+			(struct named_call){ parser->profile->costs.len - 1,
+					     parser->names[FUNCTION].last_read });
 		return 0;
+	}
 	if (__builtin_add_overflow(event->sum, amount, &event->sum) || event->sum == NONE)
 		return fault(parser, "the sum of %s overflows 64 bits" CURE, event->name);
 	parser->part.sums[column] += amount;
@@ -227,14 +245,35 @@ static int read_call(struct parser *parser, struct str text)
 	return 0;
 }
 
+static void key_function(struct parser *parser)
+{
+	const struct callgrind_place *place = &parser->place;
+	uint32_t name = parser->names[FUNCTION].last_read;
+
+	parser->caller = function_key(place->object, place->file, place->function);
+	parser->is_inner = names_inner_call(place->function);
+	if (name == NO_INDEX)
+		return;
+	vec_extend(&parser->function_keys, name + 1);
+	parser->function_keys.at[name] = parser->caller;
+}
+
+static void tie_calls(struct parser *parser)
+{
+	vec_each(call, &parser->named_calls)
+		if (call->name < parser->function_keys.len && parser->function_keys.at[call->name])
+			parser->profile->costs.at[call->cost].callee =
+				parser->function_keys.at[call->name];
+	parser->named_calls.len = parser->function_keys.len = 0;
+}
+
 static int read_function(struct parser *parser, struct str text)
 {
 	struct callgrind_place *place = &parser->place;
 
 	if (read_name(parser, FUNCTION, text, &place->function) < 0)
 		return -1;
-	parser->caller = function_key(place->object, place->file, place->function);
-	parser->is_inner = names_inner_call(place->function);
+	key_function(parser);
 	/* Code without a symbol goes by its address, which any edit would turn into a new name. */
 	place->function = str_starts(interned_bytes(place->function), "0x0000")
 				  ? NULL
@@ -303,6 +342,7 @@ static int end_part(struct parser *parser)
 {
 	const struct part *part = &parser->part;
 
+	tie_calls(parser);
 	if (!part->columns || part->is_closed)
 		return 0;
 	if (parser->creator == HOTLINES)
@@ -482,6 +522,8 @@ int callgrind_parse(struct callgrind *profile, struct input *in)
 	for (size_t i = 0; i < NAME_KINDS; i++)
 		release_names(&parser.names[i]);
 	release_names(&parser.long_events);
+	vec_release(&parser.function_keys);
+	vec_release(&parser.named_calls);
 	return rc;
 }
 

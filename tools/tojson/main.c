@@ -1,7 +1,6 @@
 /* tojson: an annotated stream as JSON. */
 #include "common/cost/load.h"
 #include "common/io/cli.h"
-#include "common/report/notes.h"
 #include "common/report/oversize.h"
 #include "formats.h"
 
@@ -41,8 +40,6 @@ static int run(struct strings paths, enum format format, uint64_t top, struct ou
 	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
-	if (rc == 0 && format >= TRACE)
-		warn_if_calls_are_lost(&profile);
 	if (rc == 0)
 		rc = write_format(format, &(struct json){ out }, &profile, &timeline, top);
 	if (rc == 0) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/base/msg.h"
+#include "common/stream/profile_file.h"
 
 #define CURE "; the file is cut or damaged, so copy or record it again"
 #define fault(parser, ...) msg_error_at((parser)->in->name, (parser)->in->line, __VA_ARGS__)
@@ -15,6 +16,7 @@ enum creator { UNNAMED, VALGRIND, HOTLINES, OTHER };
 struct names {
 	struct numbering ids;
 	struct strings texts;
+	uint32_t last_read; /* an index, or NO_INDEX for a name without an id */
 };
 
 /* One table of costs, under its own line of events. */
@@ -24,6 +26,15 @@ struct part {
 	uint64_t sums[CALLGRIND_MAX_EVENTS];
 	const char *summary; /* if it came before the costs */
 	bool has_costs, is_closed;
+};
+
+/*
+ * In a dump of several threads callgrind may leave out a callee's file, so a call is tied to its
+ * function by the id of the name, once the part has given all its functions.
+ */
+struct named_call {
+	size_t cost;
+	uint32_t name;
 };
 
 struct parser {
@@ -36,6 +47,11 @@ struct parser {
 	uint64_t last[POSITIONS];
 	struct callgrind_place place;
 	struct callgrind_call call;
+	const char *called_file;
+	uint64_t caller, callee; /* keys */
+	bool is_inner;
+	VEC(uint64_t) function_keys; /* of this part, by the index of the name; 0 if none */
+	VEC(struct named_call) named_calls;
 	bool in_call; /* the next cost is that of a call */
 	bool has_function, names_positions, in_header;
 };
@@ -75,8 +91,9 @@ static int read_name(struct parser *parser, enum name_kind kind, struct str text
 	struct names *names = &parser->names[kind];
 	struct str rest = text;
 	uint64_t id;
+	bool has_id = str_skip(&rest, "(") && str_take_dec(&rest, &id) && str_skip(&rest, ")");
 
-	if (!str_skip(&rest, "(") || !str_take_dec(&rest, &id) || !str_skip(&rest, ")"))
+	if (!has_id)
 		*name = intern(text);
 	else if (rest.len)
 		define_name(names, id, *name = intern(str_trim_start(rest)));
@@ -84,6 +101,7 @@ static int read_name(struct parser *parser, enum name_kind kind, struct str text
 		*name = names->texts.at[numbering_find(&names->ids, id)];
 	else
 		return fault(parser, "no name has the id (%" PRIu64 ")" CURE, id);
+	names->last_read = has_id ? numbering_find(&names->ids, id) : NO_INDEX;
 	if (!**name || text_is(*name, "???"))
 		*name = NULL;
 	return 0;
@@ -99,6 +117,27 @@ static const char *without_depth(const char *function)
 	return mark != NOT_FOUND && str_to_dec(str_from(name, mark + 1), &depth)
 		       ? intern(str_first(name, mark))
 		       : function;
+}
+
+/* Static functions may share a name. With its depth, a name also tells inner calls from outer. */
+static uint64_t function_key(const char *object, const char *file, const char *name)
+{
+	const struct str parts[] = { interned_bytes(object), interned_bytes(file),
+				     interned_bytes(name) };
+	uint64_t hashes[COUNT_OF(parts)];
+
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		hashes[i] = parts[i].len ? hash_bytes(parts[i].at, parts[i].len) : 0;
+	return hash_bytes(hashes, sizeof(hashes)) >> 1;
+}
+
+/* Under --separate-callers the depth is not last: f'2'caller. */
+static bool names_inner_call(const char *function)
+{
+	for (const char *mark = function; mark && (mark = strchr(mark, '\'')); mark++)
+		if (is_digit(mark[1]) && mark[1] != '0')
+			return true;
+	return false;
 }
 
 /* Each of `positions` holds the last one, to which "+N", "-N" and "*" refer. */
@@ -146,17 +185,26 @@ static int add_cost(struct parser *parser, size_t column, uint64_t amount)
 	uint32_t index = parser->part.events[column];
 	struct callgrind_event *event = &parser->profile->events.at[index];
 
+	vec_add(&parser->profile->costs,
+		(struct callgrind_cost){
+			parser->place, index, parser->is_inner, amount, parser->caller,
+			parser->in_call ? parser->callee : NONE,
+			parser->in_call && parser->has[INSTR] ? parser->call.address : NONE });
+	if (parser->in_call) {
+		vec_add(&parser->named_calls,
+			(struct named_call){ parser->profile->costs.len - 1,
+					     parser->names[FUNCTION].last_read });
+		return 0;
+	}
 	if (__builtin_add_overflow(event->sum, amount, &event->sum) || event->sum == NONE)
 		return fault(parser, "the sum of %s overflows 64 bits" CURE, event->name);
 	parser->part.sums[column] += amount;
-	vec_add(&parser->profile->costs, (struct callgrind_cost){ parser->place, index, amount });
 	return 0;
 }
 
 static int read_costs(struct parser *parser, struct str text)
 {
 	uint64_t amounts[CALLGRIND_MAX_EVENTS] = { 0 };
-	bool is_call = parser->in_call;
 
 	if (!parser->part.columns || !parser->has_function)
 		return fault(parser, "a cost comes before any %s line" CURE,
@@ -164,13 +212,14 @@ static int read_costs(struct parser *parser, struct str text)
 	if (take_positions(parser, &text, parser->last) < 0 ||
 	    read_amounts(parser, text, amounts) < 0)
 		return -1;
-	parser->in_call = parser->part.is_closed = false;
+	parser->part.is_closed = false;
 	parser->part.has_costs = true;
 	parser->place.line = parser->has[LINE] && parser->last[LINE] ? parser->last[LINE] : NONE;
 	parser->place.address = parser->has[INSTR] ? parser->last[INSTR] : NONE;
-	for (size_t i = 0; i < parser->part.columns && !is_call; i++)
+	for (size_t i = 0; i < parser->part.columns; i++)
 		if (amounts[i] && add_cost(parser, i, amounts[i]) < 0)
 			return -1;
+	parser->in_call = false;
 	return 0;
 }
 
@@ -179,18 +228,43 @@ static int read_call(struct parser *parser, struct str text)
 {
 	uint64_t target[POSITIONS];
 
+	parser->call.object = text_or(parser->call.object, parser->place.object);
+	parser->callee =
+		function_key(parser->call.object, text_or(parser->called_file, parser->place.file),
+			     parser->call.function);
 	take_word(&text);
 	memcpy(target, parser->last, sizeof(target));
 	if (parser->has[INSTR]) {
 		if (take_positions(parser, &text, target) < 0)
 			return -1;
 		parser->call.address = target[INSTR];
-		parser->call.object = text_or(parser->call.object, parser->place.object);
 		vec_add(&parser->profile->calls, parser->call);
 	}
-	parser->call.object = NULL;
+	parser->call.object = parser->called_file = NULL;
 	parser->in_call = true;
 	return 0;
+}
+
+static void key_function(struct parser *parser)
+{
+	const struct callgrind_place *place = &parser->place;
+	uint32_t name = parser->names[FUNCTION].last_read;
+
+	parser->caller = function_key(place->object, place->file, place->function);
+	parser->is_inner = names_inner_call(place->function);
+	if (name == NO_INDEX)
+		return;
+	vec_extend(&parser->function_keys, name + 1);
+	parser->function_keys.at[name] = parser->caller;
+}
+
+static void tie_calls(struct parser *parser)
+{
+	vec_each(call, &parser->named_calls)
+		if (call->name < parser->function_keys.len && parser->function_keys.at[call->name])
+			parser->profile->costs.at[call->cost].callee =
+				parser->function_keys.at[call->name];
+	parser->named_calls.len = parser->function_keys.len = 0;
 }
 
 static int read_function(struct parser *parser, struct str text)
@@ -199,6 +273,7 @@ static int read_function(struct parser *parser, struct str text)
 
 	if (read_name(parser, FUNCTION, text, &place->function) < 0)
 		return -1;
+	key_function(parser);
 	/* Code without a symbol goes by its address, which any edit would turn into a new name. */
 	place->function = str_starts(interned_bytes(place->function), "0x0000")
 				  ? NULL
@@ -208,12 +283,13 @@ static int read_function(struct parser *parser, struct str text)
 	return 0;
 }
 
-static int read_called_object(struct parser *parser, struct str text)
+static int read_called(struct parser *parser, enum name_kind kind, struct str text,
+		       const char **name)
 {
-	if (read_name(parser, OBJECT, text, &parser->call.object) < 0)
+	if (read_name(parser, kind, text, name) < 0)
 		return -1;
 	/* NULL would stand for the caller's. */
-	parser->call.object = text_or(parser->call.object, intern_text(""));
+	*name = text_or(*name, intern_text(""));
 	return 0;
 }
 
@@ -229,8 +305,10 @@ static int read_setting(struct parser *parser, struct str key, struct str value)
 	if (str_is(key, "fn"))
 		return read_function(parser, value);
 	if (str_is(key, "cob"))
-		return read_called_object(parser, value);
-	if (str_is(key, "cfl") || str_is(key, "cfi") || str_is(key, "jfi"))
+		return read_called(parser, OBJECT, value, &parser->call.object);
+	if (str_is(key, "cfl") || str_is(key, "cfi"))
+		return read_called(parser, SOURCE, value, &parser->called_file);
+	if (str_is(key, "jfi"))
 		return read_name(parser, SOURCE, value, &unused);
 	if (str_is(key, "cfn") || str_is(key, "jfn") || str_is(key, "frfn"))
 		return read_name(parser, FUNCTION, value, &parser->call.function);
@@ -264,6 +342,7 @@ static int end_part(struct parser *parser)
 {
 	const struct part *part = &parser->part;
 
+	tie_calls(parser);
 	if (!part->columns || part->is_closed)
 		return 0;
 	if (parser->creator == HOTLINES)
@@ -366,10 +445,21 @@ static int read_header(struct parser *parser, struct str key, struct str value)
 	return 0;
 }
 
+static int read_lost_processes(struct parser *parser, struct str text)
+{
+	uint64_t *sum = &parser->profile->lost_processes, count;
+
+	if (!str_to_dec(text, &count) || __builtin_add_overflow(*sum, count, sum))
+		return fault(parser, "'%.*s' is not a count of processes" CURE, STR_SHOWN(text));
+	return 0;
+}
+
 static int read_line(struct parser *parser, struct str line)
 {
 	struct str key = { line.at, 0 }, value;
 
+	if (str_skip(&line, LOST_PROCESSES_MARK))
+		return read_lost_processes(parser, line);
 	if (!line.len || line.at[0] == '#')
 		return 0;
 	if (is_digit(line.at[0]) || line.at[0] == '+' || line.at[0] == '-' || line.at[0] == '*')
@@ -389,6 +479,14 @@ static int read_line(struct parser *parser, struct str line)
 	return fault(parser, "'%.*s' is not of the callgrind format" CURE, STR_SHOWN(line));
 }
 
+static bool has_own_costs(const struct callgrind *profile)
+{
+	vec_each(event, &profile->events)
+		if (event->sum)
+			return true;
+	return false;
+}
+
 static int read_lines(struct parser *parser)
 {
 	struct str line;
@@ -404,7 +502,7 @@ static int read_lines(struct parser *parser)
 			     parser->in_call ? "call" : "header");
 	if (end_part(parser) < 0)
 		return -1;
-	if (!parser->profile->costs.len)
+	if (!has_own_costs(parser->profile))
 		return msg_error("%s: holds no costs; was anything run and collected?",
 				 parser->in->name);
 	return 0;
@@ -424,6 +522,8 @@ int callgrind_parse(struct callgrind *profile, struct input *in)
 	for (size_t i = 0; i < NAME_KINDS; i++)
 		release_names(&parser.names[i]);
 	release_names(&parser.long_events);
+	vec_release(&parser.function_keys);
+	vec_release(&parser.named_calls);
 	return rc;
 }
 

@@ -1,4 +1,4 @@
-/* The text of callgrind and cachegrind, read into own costs. The cost of calls is left out. */
+/* The text of callgrind and cachegrind, read into own costs and the costs of calls. */
 #pragma once
 
 #include "common/base/intern.h"
@@ -15,7 +15,10 @@ struct callgrind_place {
 struct callgrind_cost {
 	struct callgrind_place place;
 	uint32_t event;
+	bool is_inner; /* the function was called while another call of it was open */
 	uint64_t amount;
+	uint64_t caller, callee; /* keys of functions; `callee` is NONE for the place's own cost */
+	uint64_t target;         /* the address called, or NONE */
 };
 
 /* Where a call went. */
@@ -33,6 +36,7 @@ struct callgrind_event {
 /* All the parts of a file. Zeroed, it is empty. */
 struct callgrind {
 	const char *command;
+	uint64_t lost_processes;
 	VEC(struct callgrind_event) events;
 	VEC(struct callgrind_cost) costs;
 	VEC(struct callgrind_call) calls; /* those with an address */

@@ -1,15 +1,8 @@
-/* Brings an older stream's rows up to date as they are loaded. Declared in profile.h. */
-#include "common/cost/profile.h"
+#include "common/cost/migrate.h"
+
+#include "common/stream/schema.h"
 
 enum { COLUMNS_BEFORE_MEASURE = 3 };
-
-static bool is_imported(const struct profile *profile)
-{
-	vec_each_ptr(meta, &profile->metas)
-		if (text_is(meta->key, "format"))
-			return text_is(meta->value, "pprof") || text_is(meta->value, "callgrind");
-	return false;
-}
 
 /* An event row once ended before its measure, and a user could put columns of their own there. */
 static void keep_users_columns(struct event *event, struct str columns)
@@ -20,8 +13,9 @@ static void keep_users_columns(struct event *event, struct str columns)
 				 .extra = intern_printf("\t%s", intern(columns)) };
 }
 
-void migrate_event(const struct profile *profile, struct event *event, struct str columns)
+void migrate_event(struct event *event, struct str columns, const char *format)
 {
+	bool is_imported = text_is(format, "pprof") || text_is(format, "callgrind");
 	struct event meant;
 
 	if (word_is_foreign(event->measure))
@@ -29,7 +23,7 @@ void migrate_event(const struct profile *profile, struct event *event, struct st
 	if (event->measure)
 		return;
 	/* Another profiler's "wall" does not tell its waits apart. */
-	meant = text_is(event->name, WALL_NAME) && !is_imported(profile)
+	meant = text_is(event->name, WALL_NAME) && !is_imported
 			? event_of_waits()
 			: event_described(event->name, event->unit);
 	event->measure = meant.measure;
@@ -37,9 +31,8 @@ void migrate_event(const struct profile *profile, struct event *event, struct st
 	event->rank = event->rank ? event->rank : meant.rank;
 }
 
-void migrate_meta(struct profile *profile, const struct meta *meta)
+void migrate_meta(struct event *event, const struct meta *meta)
 {
-	vec_each_ptr(event, &profile->events)
-		if (event->name == meta->value && !event->counts && text_is(meta->key, "counted"))
-			event->counts = COUNTS_EXACT;
+	if (event->name == meta->value && !event->counts && text_is(meta->key, "counted"))
+		event->counts = COUNTS_EXACT;
 }

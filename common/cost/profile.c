@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "common/cost/migrate.h"
+
 _Static_assert(offsetof(struct profile, weights) == sizeof(struct row_list[ROW_KINDS]) &&
 		       offsetof(struct profile, insns) == offsetof(struct profile, rows[ROW_INSN]),
 	       "the named lists must follow enum row_kind");
@@ -255,6 +257,14 @@ static void link_label(struct profile *profile, struct label *label)
 	thread->labels = label;
 }
 
+static void link_meta(struct profile *profile, const struct meta *meta)
+{
+	if (text_is(meta->key, "format"))
+		profile->format = meta->value;
+	vec_each_ptr(event, &profile->events)
+		migrate_meta(event, meta);
+}
+
 static struct event *add_event(struct profile *profile, const struct row *row)
 {
 	struct str columns = row->columns;
@@ -262,7 +272,7 @@ static struct event *add_event(struct profile *profile, const struct row *row)
 
 	if (parse_columns(profile, row, (char *)event) < 0)
 		return NULL;
-	migrate_event(profile, event, row->columns);
+	migrate_event(event, row->columns, profile->format);
 	return event;
 }
 
@@ -278,7 +288,7 @@ static int link_row(struct profile *profile, const struct row *row, void *record
 	if (row->kind == ROW_LOC)
 		return link_loc(row, record);
 	if (row->kind == ROW_META)
-		migrate_meta(profile, record);
+		link_meta(profile, record);
 	if (row->kind == ROW_LABEL)
 		link_label(profile, record);
 	if (row->kind == ROW_BIN)

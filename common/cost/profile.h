@@ -81,8 +81,9 @@ struct profile {
 	VEC(struct weight) weights;
 	VEC(struct amount) sampled; /* by event index: the sum of the weights */
 	bool any_sample, has_waits;
-	bool has_arcs;    /* even if they were left unread: the cost rows then include calls */
-	const char *name; /* of the input, for messages */
+	bool has_arcs;      /* even if they were left unread: the cost rows then include calls */
+	const char *name;   /* of the input, for messages */
+	const char *format; /* of the profile that it was read from, or NULL */
 	struct stack_tree tree;
 
 	/* Set by profile_decide. */
@@ -134,7 +135,4 @@ int profile_weigh(struct profile *profile, const struct row *row, const struct s
 		  struct amount amount);
 /* Adds to a sum. Returns 0, or -1 after reporting that it has outgrown 64 bits at `row`. */
 int amount_add_checked(struct amount *sum, struct amount more, const struct row *row);
-/* For profile_add: these give an event the meaning that an older stream's row does not state. */
-void migrate_event(const struct profile *profile, struct event *event, struct str columns);
-void migrate_meta(struct profile *profile, const struct meta *meta);
 void profile_release(struct profile *profile);

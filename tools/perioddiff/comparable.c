@@ -121,6 +121,11 @@ const char *unequal_symbols(const struct side *old, const struct side *new)
 {
 	const char *lack = first_lack(old, "old", new);
 
+	if (old->profile.has_arcs != new->profile.has_arcs)
+		return intern_printf(
+			"only the %s side has the cost of calls, so cost may only seem to "
+			"move; count both again with this hotlines",
+			old->profile.has_arcs ? "old" : "new");
 	return lack ? lack : first_lack(new, "new", old);
 }
 

@@ -117,7 +117,7 @@ const char *finder_cache(void)
 {
 	const char *home = getenv("HOME"), *set = getenv("PERF_BUILDID_DIR");
 
-	return set ? set : home ? path_join(home, ".debug") : NULL;
+	return set ? set : home && *home ? path_join(home, ".debug") : NULL;
 }
 
 const char *finder_cached(const char *build_id, const char *suffix)

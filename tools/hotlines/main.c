@@ -23,7 +23,7 @@ static int record(const struct plan *plan, struct request *request)
 					     : record_run(&plan->recorder, request, NULL));
 }
 
-static int report(const struct plan *plan, struct request *request, const struct page *page)
+static int report(const struct plan *plan, struct request *request, const struct replacement *page)
 {
 	struct outcome outcome;
 
@@ -43,7 +43,7 @@ static int report(const struct plan *plan, struct request *request, const struct
 /* All that can be found wrong is found before anything is recorded. */
 static int carry_out(struct plan *plan, struct request *request)
 {
-	struct page page = { STDOUT_FILENO };
+	struct replacement page = { STDOUT_FILENO };
 	int status;
 
 	if (request_records_series(request) && series_plan(&plan->series, request) < 0)

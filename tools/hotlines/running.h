@@ -1,11 +1,10 @@
-/* The files that the processes of --attach run, held open in case a deploy replaces them. */
+/* The files that the processes of perf record -p run, held open in case a deploy replaces them. */
 #pragma once
 
 #include "common/binary/kept.h"
 
 struct running_file {
-	struct kept_key key;
-	const char *path; /* as the process has it, without " (deleted)" */
+	struct mapped mapped;
 	struct binary *binary;
 };
 

@@ -100,8 +100,12 @@ const struct space *machine_space(const struct machine *machine, uint64_t pid)
 
 void machine_map(struct machine *machine, uint64_t pid, enum cpu_mode mode, struct map map)
 {
-	space_map(mode == MODE_KERNEL ? &machine->modules : &process_of(machine, pid)->space, map,
-		  ++machine->generation);
+	struct space *space =
+		mode == MODE_KERNEL ? &machine->modules : &process_of(machine, pid)->space;
+
+	space_map(space, map, ++machine->generation);
+	if (map.role == ROLE_PROGRAM)
+		space->program = map.module->dso.path;
 	if (mode == MODE_KERNEL)
 		machine->kernel_generation++;
 }

@@ -1,7 +1,8 @@
 /* The recorded machine at one moment: its threads, and what each process has mapped. */
 #pragma once
 
-#include "space.h"
+#include "common/binary/space.h"
+#include "recording.h"
 
 #define KERNEL_PATH "[kernel.kallsyms]"
 

@@ -242,13 +242,13 @@ int perf_read(struct recording *recording, struct profile_file *file)
 
 	recording->format = "perf.data";
 	perf.sorter = (struct sorter){ .deliver = perf_deliver, .context = &perf };
-	perf.unwinder.machine = &perf.machine;
+	perf.copied.machine = &perf.machine;
 	rc = read_container(&perf, file);
 	if (rc == 0)
 		rc = sorter_finish(&perf.sorter);
 	if (rc == 0)
 		rc = conclude(&perf);
-	unwinder_release(&perf.unwinder);
+	copied_release(&perf.copied);
 	numbering_release(&perf.node_keys);
 	vec_release(&perf.nodes);
 	buf_release(&perf.expanded);

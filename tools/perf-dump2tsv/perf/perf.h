@@ -9,7 +9,7 @@
  *   common_fields.c  the event, time and thread that any record carries
  *   sample.c    a sample's fields
  *   deferred.c  samples that wait for their user callers
- *   stack.c     its frames (also unwind.c)
+ *   stack.c     its frames (also copied.c)
  *   wall.c      under --wall, the time between samples (see wall_state.h)
  */
 #pragma once
@@ -17,8 +17,8 @@
 #include "common/base/cursor.h"
 #include "common/io/sorter.h"
 #include "common/stream/profile_file.h"
+#include "copied.h"
 #include "tools/perf-dump2tsv/attr.h"
-#include "unwind.h"
 #include "wall_state.h"
 
 enum record_type {
@@ -124,7 +124,7 @@ struct perf {
 	bool callers_stepped; /* the recorder has already moved callers back into their calls */
 	struct table counter_keys;
 	VEC(uint64_t) counter_values;
-	struct unwinder unwinder;
+	struct copied_stacks copied;
 
 	bool old_hiperf, has_stack_table;
 	struct numbering node_keys; /* HiPerf's table of stacks, by pid and index */

@@ -114,11 +114,11 @@ static void spell(struct perf *perf, const struct perf_sample *sample, const str
 		add_lbr_stack(&walk, sample->branches);
 	else if (sample->regs.len && (sample->attr->fields & HAS_USER_STACK) &&
 		 walk.user_frames <= 1)
-		unwind(&perf->unwinder, space,
-		       &(struct copied_stack){ sample->regs_abi, sample->attr->user_regs,
-					       sample->regs, sample->stack,
-					       sample->stack.len == sample->stack_size },
-		       walk.user_frames, frames);
+		copied_unwind(&perf->copied, space, sample->regs_abi,
+			      (struct thread_capture){ EM_NONE, sample->attr->user_regs,
+						       sample->regs, sample->stack,
+						       sample->stack.len == sample->stack_size },
+			      walk.user_frames, frames);
 	if (!frames->len)
 		recording_frame(perf->recording, frames, recording_unknown(perf->recording), 0);
 }

@@ -11,6 +11,9 @@ struct frame_state {
 	struct str stack;
 	uint64_t stack_start;
 	bool ran_off; /* a read went past the end of the copy */
+	/* In place of a copy, for a thread that stands still. False if there is no such memory. */
+	bool (*fetch)(void *context, uint64_t address, uint64_t *value);
+	void *context;
 };
 
 static inline bool state_register(const struct frame_state *state, uint64_t reg, uint64_t *value)
@@ -25,6 +28,8 @@ static inline bool state_read(struct frame_state *state, uint64_t address, uint6
 {
 	uint64_t at = address - state->stack_start;
 
+	if (state->fetch)
+		return state->fetch(state->context, address, value);
 	if (state->stack.len < sizeof(*value) || at > state->stack.len - sizeof(*value)) {
 		state->ran_off |= address >= state->stack_start;
 		return false;

@@ -2,7 +2,7 @@
  * The maps are a treap: a search tree by address that random priorities keep shallow. Spaces share
  * its nodes, and a change copies only the shared ones on its way down.
  */
-#include "space.h"
+#include "common/binary/space.h"
 
 struct map_node {
 	struct map map;
@@ -117,8 +117,6 @@ void space_map(struct space *space, struct map map, uint64_t generation)
 
 	drop(split_from(&space->root, head.start));
 	space->generation = generation;
-	if (map.role == ROLE_PROGRAM)
-		space->program = map.module->dso.path;
 	/* What sticks out at either end stays. */
 	if (head.start < map.start) {
 		head.last = map.start - 1;

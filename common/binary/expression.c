@@ -1,4 +1,4 @@
-#include "expression.h"
+#include "common/binary/expression.h"
 
 #include <dwarf.h>
 

@@ -1,7 +1,10 @@
 /* What one process has mapped. Copies share every map that neither of them has changed. */
 #pragma once
 
-#include "recording.h"
+#include "common/base/table.h"
+
+/* A mapped file or region, as the tool that keeps the space defines it. */
+struct module;
 
 /* Whose code a map holds, if it is a file's. */
 enum map_role { ROLE_NONE, ROLE_PROGRAM, ROLE_LIBRARY };

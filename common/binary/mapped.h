@@ -1,0 +1,22 @@
+/* The code that a running process has mapped, and the way to the very files that it runs. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "common/base/intern.h"
+
+struct mapped {
+	uint64_t pid, start, end, offset;
+	uint64_t device, inode, generation; /* each is 0 if it is unknown, or there is no file */
+	const char *path; /* interned, as the process has it; "//anon" for plain memory */
+};
+
+/* Calls `visit` for each executable mapping. False if the list cannot be read. */
+bool mapped_each(uint64_t pid, void (*visit)(void *context, const struct mapped *mapped),
+		 void *context);
+/* A path that opens the mapped file, even if it has been replaced or is in a container; or NULL. */
+const char *mapped_find(const struct mapped *mapped, struct stat *info);
+/* Whether the mapping's own path, here, still leads to the file of which `info` tells. */
+bool mapped_is_in_place(const struct mapped *mapped, const struct stat *info);
+/* That path without the kernel's mark for a deleted file. */
+const char *mapped_plain_path(const struct mapped *mapped);

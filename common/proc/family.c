@@ -1,0 +1,106 @@
+#include "common/proc/family.h"
+
+#include <dirent.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/proc/pool.h"
+
+enum { GRACE_MS = 2000, GIVE_UP_MS = 3000, NAP_MICROSECONDS = 2000 };
+enum { FIELDS_BEFORE_FLAGS = 4, FLAG_EXITING = 4 };
+
+/* The file is "PID (NAME) STATE PARENT GROUP SESSION TTY TTY_GROUP FLAGS ...". */
+bool family_look_up(pid_t pid, struct relative *relative)
+{
+	char bytes[512];
+	struct str text = { bytes }, rest;
+	uint64_t parent, flags;
+	size_t name_end;
+	FILE *file;
+
+	snprintf(bytes, sizeof(bytes), "/proc/%d/stat", pid);
+	if (!(file = fopen(bytes, "re")))
+		return false;
+	text.len = fread(bytes, 1, sizeof(bytes), file);
+	fclose(file);
+	str_cut(&text, '(');
+	if ((name_end = str_find_last(text, ") ")) == NOT_FOUND || name_end + 2 >= text.len)
+		return false;
+	rest = str_from(text, name_end + strlen(") S "));
+	if (!str_to_dec(str_cut(&rest, ' '), &parent))
+		return false;
+	for (size_t i = 0; i < FIELDS_BEFORE_FLAGS; i++)
+		str_cut(&rest, ' ');
+	*relative = (struct relative){ pid, (pid_t)parent, text.at[name_end + 2],
+				       str_take_dec(&rest, &flags) && (flags & FLAG_EXITING),
+				       intern(str_first(text, name_end)) };
+	return true;
+}
+
+static int by_parent(const void *left, const void *right)
+{
+	const struct relative *a = left, *b = right;
+
+	return a->parent != b->parent ? ORDER(a->parent, b->parent) : ORDER(a->pid, b->pid);
+}
+
+static struct family all_processes(void)
+{
+	DIR *folder = opendir("/proc");
+	struct family all = { 0 };
+	struct relative relative;
+	uint64_t pid;
+
+	for (const struct dirent *entry; folder && (entry = readdir(folder));)
+		if (str_to_dec(str_of(entry->d_name), &pid) &&
+		    family_look_up((pid_t)pid, &relative) && relative.state != 'Z')
+			vec_add(&all, relative);
+	if (folder)
+		closedir(folder);
+	vec_sort(&all, by_parent);
+	return all;
+}
+
+struct family family_below(pid_t ancestor)
+{
+	struct family all = all_processes(), below = { 0 };
+
+	/* The list is no snapshot, so ids that were used again could form a circle. */
+	for (size_t next = 0; next <= below.len && below.len <= all.len; next++) {
+		pid_t parent = next ? below.at[next - 1].pid : ancestor;
+
+		for (size_t i = vec_count_leading(process, &all, process->parent < parent);
+		     i < all.len && all.at[i].parent == parent; i++)
+			vec_add(&below, all.at[i]);
+	}
+	vec_release(&all);
+	return below;
+}
+
+void family_signal(pid_t ancestor, int signal_number)
+{
+	struct family below = family_below(ancestor);
+
+	vec_each(relative, &below)
+		kill(relative->pid, signal_number);
+	vec_release(&below);
+}
+
+void family_end(void)
+{
+	uint64_t start = clock_ms();
+	pid_t ended;
+
+	if (waitpid(-1, NULL, WNOHANG) < 0)
+		return;
+	family_signal(getpid(), SIGTERM);
+	family_signal(getpid(), SIGCONT);
+	while ((ended = waitpid(-1, NULL, WNOHANG)) >= 0 && clock_ms() - start < GIVE_UP_MS) {
+		if (clock_ms() - start > GRACE_MS)
+			family_signal(getpid(), SIGKILL);
+		if (!ended)
+			usleep(NAP_MICROSECONDS);
+	}
+}

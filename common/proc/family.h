@@ -1,0 +1,27 @@
+/* A process and all that descend from it, as /proc shows them. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/base/intern.h"
+
+/* A process or a thread at one moment. */
+struct relative {
+	pid_t pid, parent;
+	char state; /* as ps shows it: R, S, Z and so on */
+	bool is_exiting;
+	const char *name; /* interned */
+};
+
+struct family {
+	struct relative *at;
+	size_t len, cap;
+};
+
+/* False if it has gone. */
+bool family_look_up(pid_t pid, struct relative *relative);
+/* The descendants that have not ended, each after its parent. The caller releases the list. */
+struct family family_below(pid_t ancestor);
+void family_signal(pid_t ancestor, int signal_number);
+/* Asks all of our own descendants to end, then makes them, and reaps them. Be their subreaper. */
+void family_end(void);

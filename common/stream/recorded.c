@@ -1,0 +1,57 @@
+#include "common/stream/recorded.h"
+
+#include "common/base/msg.h"
+#include "common/stream/rows.h"
+
+const char *const mark_names[MARK_COUNT][2] = {
+	[MARK_BLOCKED] = { WAITING_NAME, BLOCKED_NAME },
+	[MARK_RUNNABLE] = { WAITING_NAME, RUNNABLE_NAME },
+	[MARK_NO_STACK] = { UNRECORDED_NAME, NO_STACK_NAME },
+	[MARK_SYSTEM_CALL] = { "[kernel]", "[system call]" },
+	[MARK_UNSAMPLED] = { UNRECORDED_NAME, UNSAMPLED_NAME },
+	[MARK_KERNEL_TIME] = { UNRECORDED_NAME, "[kernel time]" },
+	[MARK_SHORT_THREADS] = { UNRECORDED_NAME, "[short threads]" },
+	[MARK_HIDDEN] = { UNRECORDED_NAME, "[hidden program]" },
+	[MARK_LOST] = { UNRECORDED_NAME, "[lost samples]" },
+};
+
+static bool is_replaceable(const char *path)
+{
+	const char *head = replacement_head(path);
+
+	return !head || str_starts(interned_bytes(head), "PERFILE2") ||
+	       str_starts(interned_bytes(head), "# callgrind format");
+}
+
+static int check_replaceable(const char *name)
+{
+	return is_replaceable(name) ? 0
+				    : msg_error("%s: exists and is not a recording; choose another "
+						"name for the new one, or remove it",
+						name);
+}
+
+int recorded_open(struct replacement *file, const char *name)
+{
+	return check_replaceable(name) < 0 ? -1 : replacement_open(file, name);
+}
+
+const char *recorded_previous(const char *path)
+{
+	return intern_printf("%s.old", path);
+}
+
+int recorded_keep(const struct replacement *file)
+{
+	const char *previous = file->path ? recorded_previous(file->path) : NULL;
+
+	if (!previous)
+		return 0;
+	/* The recorded command may have made a file of that name. */
+	if (check_replaceable(file->name) < 0)
+		return -1;
+	/* Even call chains tell more than other users need to know. */
+	return replacement_keep(file, 0600,
+				replacement_head(file->path) && is_replaceable(previous) ? previous
+											 : NULL);
+}

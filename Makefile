@@ -7,7 +7,7 @@ CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 OWN_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DHOTLINES_VERSION='"$(VERSION)"' -I. -I$(BUILD)/gen
 # --as-needed leaves each tool with only the libraries that it calls. libiberty demangles; libmd has MD5.
-LIBS = -Wl,--as-needed -ldw -lelf -lzstd -llzma -lz -lyajl -lyaml -lprotobuf-c -liberty -lmd -lncursesw -ltinfo -lm
+LIBS = -Wl,--as-needed -ldw -lelf -lzstd -llzma -lz -lyajl -lyaml -lprotobuf-c -liberty -lmd -lncursesw -ltinfo -lm -pthread
 
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 SCRIPTS = hiperf-annotate json2trace

@@ -7,6 +7,11 @@
 #include "common/io/path.h"
 #include "common/io/regular_file.h"
 
+static const char *map_name(uint64_t pid)
+{
+	return intern_printf("perf-%" PRIu64 ".map", pid);
+}
+
 /* A map given by option serves the process in its name or, if it names none, every process. */
 static const char *given_map(const struct recording *recording, const char *name)
 {
@@ -27,7 +32,7 @@ static const char *given_map(const struct recording *recording, const char *name
 
 static const char *find_map(const struct recording *recording, uint64_t pid)
 {
-	const char *name = intern_printf("perf-%" PRIu64 ".map", pid),
+	const char *name = map_name(pid),
 		   *symfs = recording->options->finder.symfs;
 	const char *path = given_map(recording, name);
 	struct utsname machine;
@@ -45,31 +50,51 @@ static const char *find_map(const struct recording *recording, uint64_t pid)
 	return path_join("/tmp", name);
 }
 
-bool jit_has_map(const struct recording *recording, uint64_t pid)
+/* stacksample keeps the map of a process in a container. One that the user gives comes first. */
+static struct str carried_map(const struct recording *recording, uint64_t pid)
 {
-	return path_is_file(find_map(recording, pid));
+	const struct file_info *file = recording_find_file(recording, map_name(pid));
+
+	return file && !given_map(recording, map_name(pid)) ? file->text : str_of("");
 }
 
-void jit_symbols(const struct recording *recording, uint64_t pid, struct symtab *symtab,
-		 struct arena *names)
+bool jit_has_map(const struct recording *recording, uint64_t pid)
 {
-	const char *path = find_map(recording, pid);
+	return carried_map(recording, pid).len || path_is_file(find_map(recording, pid));
+}
+
+/* Memory is reused, so later lines outrank earlier ones. */
+static void add_line(struct symtab *symtab, struct arena *names, struct str line, uint32_t rank)
+{
+	uint64_t start, size;
+
+	if (str_take_hex(&line, &start) && str_skip(&line, " ") && str_take_hex(&line, &size) &&
+	    size && (line = str_trim(line)).len)
+		symtab_add(symtab, start, size,
+			   memcpy(arena_alloc(names, line.len + 1), line.at, line.len), rank);
+}
+
+static void add_file(const char *path, struct symtab *symtab, struct arena *names)
+{
 	struct stat info;
 	int fd = path ? open_regular(path, &info) : -1;
 	struct input in = input_borrow(fd, path);
 	struct str line;
 
-	/* Memory is reused, so later lines outrank earlier ones. */
-	for (uint32_t rank = 0; fd >= 0 && input_line(&in, &line) > 0; rank++) {
-		uint64_t start, size;
-
-		if (!str_take_hex(&line, &start) || !str_skip(&line, " ") ||
-		    !str_take_hex(&line, &size) || !size || !(line = str_trim(line)).len)
-			continue;
-		symtab_add(symtab, start, size,
-			   memcpy(arena_alloc(names, line.len + 1), line.at, line.len), rank);
-	}
+	for (uint32_t rank = 0; fd >= 0 && input_line(&in, &line) > 0; rank++)
+		add_line(symtab, names, line, rank);
 	input_close(&in);
 	if (fd >= 0)
 		close(fd);
+}
+
+void jit_symbols(const struct recording *recording, uint64_t pid, struct symtab *symtab,
+		 struct arena *names)
+{
+	struct str text = carried_map(recording, pid);
+
+	if (!text.len)
+		add_file(find_map(recording, pid), symtab, names);
+	for (uint32_t rank = 0; text.len; rank++)
+		add_line(symtab, names, str_cut(&text, '\n'), rank);
 }

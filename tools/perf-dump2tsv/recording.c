@@ -10,7 +10,7 @@ static struct out *begin(struct recording *recording)
 	const char *const facts[][2] = {
 		{ "format", recording->format },  { "command", recording->command },
 		{ "arch", recording->arch },      { "host", recording->host },
-		{ "kernel", recording->release }, { "stacks", recording->stacks },
+		{ "kernel", recording->release }, { "stacks", recording->stacks }, { "sampler", recording->sampler },
 	};
 
 	if (recording->begun)

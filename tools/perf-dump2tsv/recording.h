@@ -17,6 +17,7 @@ struct file_info {
 	bool placed, absolute;
 	uint64_t exec_vaddr, exec_offset;
 	struct symtab symbols;
+	struct str text; /* of a map of JIT code that the recording carries under its file name */
 };
 
 /* Each is 0 if unknown. The generation tells apart files that had one inode number in turn. */
@@ -69,6 +70,7 @@ struct recording {
 	const char *format, *arch, *host, *release, *command;
 	const char *stacks; /* how callers were found: "fp", "dwarf", "lbr", "text" or "none" */
 	struct kallsyms kallsyms; /* a list that the recording carries */
+	const char *sampler; /* the source of stacksample's samples; NULL for another recorder */
 	bool is_attached; /* to a program that was running already, or to the whole machine */
 	bool begun;
 

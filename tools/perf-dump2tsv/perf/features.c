@@ -93,6 +93,7 @@ static void (*const readers[])(struct perf *, struct cursor *) = {
 	[132] = simpleperf_read_protobuf_files,
 	[192] = hiperf_read_files,
 	[197] = hiperf_read_stacks,
+	[FEATURE_FACTS] = stacksample_read_facts,
 };
 
 bool perf_feature_is_used(uint64_t feature)

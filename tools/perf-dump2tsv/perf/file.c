@@ -214,7 +214,8 @@ static int conclude(struct perf *perf)
 	wall_finish(perf);
 	deferred_finish(perf);
 	branches_write(perf);
-	recording->is_attached = attrs_were_attached(&perf->attrs, recording->command);
+	stacksample_finish(perf);
+	recording->is_attached |= attrs_were_attached(&perf->attrs, recording->command);
 	recording_count(recording, "elapsed", elapsed > LONGEST_RECORDING ? 0 : elapsed);
 	if (perf->unknown_records && report_unknown_records(perf) < 0)
 		return -1;
@@ -223,7 +224,7 @@ static int conclude(struct perf *perf)
 			"%s: this is a hardware trace with no ordinary samples, which we do not "
 			"decode; make samples of it with perf inject --itrace=i100usg --strip",
 			recording->name);
-	if (!recording->samples && recording->options->wall)
+	if (!recording->samples && recording->options->wall && !recording->options->may_be_empty)
 		return msg_error(
 			"%s: no thread ran or woke during the recording, so nothing tells "
 			"where or how long they waited; record for longer, or from the start",
@@ -251,6 +252,7 @@ int perf_read(struct recording *recording, struct profile_file *file)
 	copied_release(&perf.copied);
 	numbering_release(&perf.node_keys);
 	vec_release(&perf.nodes);
+	vec_release(&perf.warnings);
 	buf_release(&perf.expanded);
 	buf_release(&perf.joined);
 	deferred_release(&perf.deferred);

@@ -2,7 +2,7 @@
  * The reader of perf.data, whoever wrote it. The data flows through its files in this order:
  *
  *   file.c      the header and the sections
- *   features.c  what the recorder noted about the run (also hiperf.c and simpleperf.c)
+ *   features.c  what the recorder noted about the run (also hiperf.c, simpleperf.c, stacksample.c)
  *   framing.c   bytes to records, which are then put in order of time
  *   tool.c      the recorder's own records
  *   records.c   each record's effect on the machine
@@ -17,6 +17,7 @@
 #include "common/base/cursor.h"
 #include "common/io/sorter.h"
 #include "common/stream/profile_file.h"
+#include "common/stream/recorded.h"
 #include "copied.h"
 #include "tools/perf-dump2tsv/attr.h"
 #include "wall_state.h"
@@ -69,6 +70,7 @@ struct perf_sample {
 	struct attr *attr;
 	enum cpu_mode mode;
 	uint64_t ip, pid, tid, time, cpu, period; /* all but the period may be NONE */
+	uint64_t count; /* 1, but 0 for time that no sample covers */
 	struct str counters;                      /* entries of counter_bytes, value first */
 	size_t counter_bytes, counter_id_at;
 	struct str raw, chain, branches, server_pids, regs, stack;
@@ -125,6 +127,10 @@ struct perf {
 	struct table counter_keys;
 	VEC(uint64_t) counter_values;
 	struct copied_stacks copied;
+
+	struct module *marks[MARK_COUNT];
+	const char *usage; /* stacksample's fact of that name, or NULL */
+	struct strings warnings; /* and those */
 
 	bool old_hiperf, has_stack_table;
 	struct numbering node_keys; /* HiPerf's table of stacks, by pid and index */
@@ -207,6 +213,18 @@ void wall_read_sample(struct perf *perf, const struct perf_sample *sample, const
 		      uint64_t period, struct str frames);
 void wall_finish(struct perf *perf);
 void wall_release(struct wall *wall);
+
+void stacksample_read_facts(struct perf *perf, struct cursor *cursor);
+/* Call it after the last sample. */
+void stacksample_finish(struct perf *perf);
+/* Appends a frame that is no code, but a name for the time. */
+void perf_add_mark(struct perf *perf, struct buf *frames, enum mark mark);
+
+/* MARK_COUNT unless stacksample put a mark at that address. */
+static inline enum mark perf_mark_at(const struct perf *perf, uint64_t address)
+{
+	return perf->recording->sampler ? mark_at(address) : MARK_COUNT;
+}
 
 void hiperf_read_files(struct perf *perf, struct cursor *cursor);
 void hiperf_read_stacks(struct perf *perf, struct cursor *cursor);

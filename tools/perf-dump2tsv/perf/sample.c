@@ -110,7 +110,7 @@ static void take_cookie(struct perf_sample *sample)
 static void write_sample(struct perf *perf, const struct perf_sample *sample, struct attr *attr,
 			 uint64_t period, struct str frames)
 {
-	struct sample row = { .amount = { period, 1 },
+	struct sample row = { .amount = { period, sample->count },
 			      .pid = sample->pid,
 			      .tid = sample->tid,
 			      .time = sample->time,
@@ -160,7 +160,7 @@ static bool hold_back(struct perf *perf, const struct perf_sample *sample,
 
 	if (stack->attr == sample->attr && stack->thread == thread &&
 	    sample->period <= UINT64_MAX - stack->repeats.period) {
-		amount_add(&stack->repeats, (struct amount){ sample->period, 1 });
+		amount_add(&stack->repeats, (struct amount){ sample->period, sample->count });
 		return true;
 	}
 	perf_write_repeats(perf, stack);
@@ -192,6 +192,7 @@ int perf_sample(struct perf *perf, const struct record *record)
 		sample.stack_id = cursor_u64(&cursor);
 	if (!perf->recording->stacks)
 		perf->recording->stacks = attr_stack_method(sample.attr);
+	sample.count = !mark_is_gap(perf_mark_at(perf, sample.ip));
 	take_cookie(&sample);
 	stack = perf_stack(perf, &sample);
 	if (sample.branches.len)

@@ -17,6 +17,9 @@ static void add_frame(struct walk *walk, uint64_t address)
 	struct perf *perf = walk->perf;
 	const struct map *map = machine_find(&perf->machine, walk->space, walk->mode, address);
 
+	if (perf_mark_at(perf, address) != MARK_COUNT)
+		perf_add_mark(perf, &perf->stacks.frames, perf_mark_at(perf, address));
+	else
 	recording_frame(perf->recording, &perf->stacks.frames,
 			map ? map->module : recording_unknown(perf->recording),
 			map ? address + map->bias : address);
@@ -132,7 +135,7 @@ static void forget(struct stack_cache *cache)
 
 void perf_write_repeats(struct perf *perf, struct known_stack *stack)
 {
-	if (stack->repeats.count)
+	if (amount_any(stack->repeats))
 		recording_sample(perf->recording,
 				 &(struct sample){ stack->attr->spelling, stack->repeats,
 						   stack->pid, stack->tid, NONE, NONE,

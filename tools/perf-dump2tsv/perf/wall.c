@@ -193,10 +193,15 @@ void wall_read_sample(struct perf *perf, const struct perf_sample *sample, const
 	if (attr_is_off_cpu(attr)) {
 		/* A single wait is sampled at its end, and a sum of waits has no time. */
 		row.time = is_timed && sample->time >= period ? sample->time - period : NONE;
-		if (wall->is_timed_by_recorder)
+		if (perf_mark_at(perf, sample->ip) != MARK_COUNT)
+			wall_write_running(perf, row, &stack); /* its stack says that it is a wait */
+		else if (wall->is_timed_by_recorder)
 			wall_write_wait(perf, row, false, stack);
 		return;
 	}
+	/* Switches tell of the running time that no sample covers, and at its own time. */
+	if (!sample->count && life)
+		return;
 	if (is_clock)
 		wall->period = period;
 	if (life)

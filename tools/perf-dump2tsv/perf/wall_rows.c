@@ -3,38 +3,12 @@
 
 enum { SUMS_BYTES = 12 << 20 };
 
-/* Appends a frame that is no code, but a name for the time. */
-static void add_mark(struct perf *perf, enum wall_mark mark)
-{
-	static const char *const names[MARK_COUNT][2] = {
-		[MARK_BLOCKED] = { WAITING_NAME, BLOCKED_NAME },
-		[MARK_RUNNABLE] = { WAITING_NAME, RUNNABLE_NAME },
-		[MARK_NO_STACK] = { UNRECORDED_NAME, NO_STACK_NAME },
-		[MARK_UNSAMPLED] = { UNRECORDED_NAME, UNSAMPLED_NAME },
-	};
-	struct module **module = &perf->wall.marks[mark];
-	bool is_new = !*module;
-	uint64_t address = mark + 1;
-
-	if (is_new)
-		*module = recording_module(perf->recording,
-					   (struct dso){ .path = intern_text(names[mark][0]),
-							 .addresses = ADDRESS_NAMED },
-					   0);
-	recording_frame(perf->recording, &perf->wall.frames, *module, address);
-	if (is_new)
-		row_write(perf->recording->out, ROW_SYM,
-			  &(struct sym){ &(*module)->dso, address, NONE,
-					 intern_text(names[mark][1]), NONE, NONE, NONE, 0, NONE,
-					 NONE });
-}
-
 void wall_write_sums(struct perf *perf)
 {
 	struct wall *wall = &perf->wall;
 
 	vec_each(sum, &wall->sums)
-		if (sum->amount.count)
+		if (amount_any(sum->amount))
 			recording_sample(perf->recording, sum);
 	vec_release(&wall->sums);
 	table_release(&wall->sum_keys);
@@ -99,12 +73,12 @@ void wall_write_wait(struct perf *perf, struct sample row, bool runnable, struct
 	struct buf *frames = &perf->wall.frames;
 
 	frames->len = 0;
-	add_mark(perf, runnable ? MARK_RUNNABLE : MARK_BLOCKED);
+	perf_add_mark(perf, frames, runnable ? MARK_RUNNABLE : MARK_BLOCKED);
 	if (stack.frames.len) {
 		buf_char(frames, ';');
 		buf_str(frames, stack.frames);
 	} else {
-		add_mark(perf, MARK_NO_STACK);
+		perf_add_mark(perf, frames, MARK_NO_STACK);
 		stack.deferred = false;
 	}
 	stack.frames = buf_view(frames);
@@ -114,6 +88,6 @@ void wall_write_wait(struct perf *perf, struct sample row, bool runnable, struct
 void wall_write_unsampled(struct perf *perf, struct sample row)
 {
 	perf->wall.frames.len = 0;
-	add_mark(perf, MARK_UNSAMPLED);
+	perf_add_mark(perf, &perf->wall.frames, MARK_UNSAMPLED);
 	wall_write_running(perf, row, &(struct wall_stack){ buf_view(&perf->wall.frames) });
 }

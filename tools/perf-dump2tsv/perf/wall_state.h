@@ -34,12 +34,10 @@ struct life {
 	struct amount waited;
 };
 
-enum wall_mark { MARK_BLOCKED, MARK_RUNNABLE, MARK_NO_STACK, MARK_UNSAMPLED, MARK_COUNT };
-
 struct wall {
 	bool begun;
 	bool has_switch_records;
-	bool is_timed_by_recorder; /* perf --off-cpu gives each wait's length itself */
+	bool is_timed_by_recorder; /* perf --off-cpu and sampling by ptrace give each wait's length itself */
 	const struct attr *clock;  /* or NULL */
 	uint64_t period;           /* of the clock's last sample */
 	uint64_t losses;           /* how often records were lost so far */
@@ -51,7 +49,6 @@ struct wall {
 	VEC(struct life *) by_kernel_tid; /* a trace event's ids are those outside any container */
 
 	struct str spelling;
-	struct module *marks[MARK_COUNT];
 	struct buf frames, key;
 	struct table sum_keys;
 	VEC(struct sample) sums; /* under --fold: of each thread and stack, since its first */

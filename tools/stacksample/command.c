@@ -1,0 +1,74 @@
+#include "command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/base/msg.h"
+#include "common/proc/program.h"
+
+enum { EXIT_CANNOT_RUN = 127 };
+
+/* A killed recorder must leave no command running. */
+static _Noreturn void become(const struct strings *argv, int gate, int report)
+{
+	char go;
+
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (read(gate, &go, 1) == 1)
+		execvp(argv->at[0], (char *const *)argv->at);
+	_exit(write(report, &errno, sizeof(errno)) < 0 ? EXIT_FAILURE : EXIT_CANNOT_RUN);
+}
+
+int command_start(struct command *command, const struct strings *argv)
+{
+	int gate[2], report[2];
+
+	if (!(command->path = program_find(argv->at[0])))
+		return msg_error("%s: no such program; check its path", argv->at[0]);
+	/* What the command leaves behind becomes our child, so that its time is counted. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	if (pipe2(gate, O_CLOEXEC) < 0 || pipe2(report, O_CLOEXEC | O_NONBLOCK) < 0 ||
+	    (command->pid = fork()) < 0)
+		return msg_error("cannot start a process: %s; check the limits of ulimit -a",
+				 strerror(errno));
+	if (command->pid == 0) {
+		close(gate[1]);
+		become(argv, gate[0], report[1]);
+	}
+	close(gate[0]);
+	close(report[1]);
+	command->gate = gate[1];
+	command->report = report[0];
+	return 0;
+}
+
+void command_let_go(struct command *command)
+{
+	if (write(command->gate, "", 1) < 0)
+		kill(command->pid, SIGKILL);
+	close(command->gate);
+}
+
+int command_check_exec(const struct command *command)
+{
+	int error;
+
+	if (read(command->report, &error, sizeof(error)) == sizeof(error))
+		return msg_error("%s: cannot run it: %s; check that it is a program for this machine",
+				 command->path, strerror(error));
+	return 0;
+}
+
+void command_reap(struct command *command, pid_t pid)
+{
+	int status;
+
+	if (waitpid(pid, &status, __WALL) != pid || pid != command->pid)
+		return;
+	command->has_ended = true;
+	command->status = WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+}

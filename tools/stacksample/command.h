@@ -1,0 +1,28 @@
+/* The command to record: started, but held before its exec until a source is ready for it. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/base/intern.h"
+
+/* As in a shell, a status of SIGNALLED + N means death by signal N. */
+enum { SIGNALLED = 128 };
+
+struct command {
+	pid_t pid;
+	const char *path;
+	int gate, report; /* pipes: one lets it go, and the other tells why its exec failed */
+	bool has_ended;
+	int status;
+};
+
+/*
+ * Call it before we use any memory: the kernel counts a child's peak from its fork. These two
+ * return 0, or -1 after a message.
+ */
+int command_start(struct command *command, const struct strings *argv);
+/* Call it once the command has ended. */
+int command_check_exec(const struct command *command);
+void command_let_go(struct command *command);
+/* Reaps a child or a traced thread that has ended. */
+void command_reap(struct command *command, pid_t pid);

@@ -1,0 +1,9 @@
+/* The source that has the kernel take samples, which does not disturb the program. */
+#pragma once
+
+#include "tools/stacksample/session.h"
+
+extern const struct source events_source;
+
+/* Whether this user may sample the kernel's code too, and so the stacks of waits. */
+bool events_see_kernel(void);

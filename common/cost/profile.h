@@ -29,6 +29,7 @@ struct profile {
 			VEC(struct sym *) syms;
 			VEC(struct taken_branch *) branches;
 			VEC(struct arc *) arcs;
+			VEC(struct usage *) usages;
 			struct row_list no_samples;
 			VEC(struct repeat *) runs;
 			VEC(struct addr *) addrs;

@@ -58,6 +58,7 @@ enum row_kind {
 	ROW_SYM,
 	ROW_BRANCH,
 	ROW_ARC,
+	ROW_USAGE,
 	ROW_SAMPLE,
 	ROW_RUN,
 	ROW_ADDR,
@@ -242,6 +243,15 @@ struct arc {
 	uint64_t target;      /* the address called, in the DSO of the callee; or NONE */
 	enum nesting nesting; /* of the caller */
 	const struct thread *thread;
+	const char *extra;
+};
+
+/* What a recorded command took, by the kernel's own account. Times are in nanoseconds. */
+struct usage {
+	const struct thread *thread; /* ties it to its run */
+	uint64_t elapsed, queued;    /* `queued` is by how much waiting for a CPU delayed its end */
+	uint64_t user, system;
+	uint64_t peak; /* resident bytes, of its largest process */
 	const char *extra;
 };
 

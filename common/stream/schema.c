@@ -135,6 +135,15 @@ static const struct column arc_columns[] = {
 	REF(arc, thread, "thread_id", ROW_THREAD),
 };
 
+static const struct column usage_columns[] = {
+	REF(usage, thread, "thread_id", ROW_THREAD),
+	NUMBER(usage, elapsed, "elapsed"),
+	NUMBER(usage, queued, "queued"),
+	NUMBER(usage, user, "user"),
+	NUMBER(usage, system, "system"),
+	NUMBER(usage, peak, "peak"),
+};
+
 static const struct column sym_columns[] = {
 	REF(sym, dso, "dso_id", ROW_DSO),
 	HEX(sym, start, "start"),
@@ -569,6 +578,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_BRANCH] = { "branch", SHAPE(taken_branch, READER, 5), offsetof(struct taken_branch, extra),
 			 "dso_id from to until" },
 	[ROW_ARC] = REWRITTEN(arc, READER, 9, NULL),
+	[ROW_USAGE] = REWRITTEN(usage, READER, 6, NULL),
 	[ROW_SAMPLE] = { "sample", STAGE_READER, sample_columns, COUNT_OF(sample_columns), 9, 0, 0 },
 	[ROW_RUN] = { "run", SHAPE(repeat, ADDRCOLLECT, 2), offsetof(struct repeat, extra) },
 	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3, "dso_id address"),
@@ -644,7 +654,8 @@ bool meta_is_count(const char *key)
 					      "throttled",         "unwound_stacks",
 					      "cut_stacks",        "elapsed",
 					      "unpaired_switches", "switch_samples",
-					      "lost_processes" };
+					      "lost_processes",
+					      "lost_time" };
 
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		if (strcmp(key, counts[i]) == 0)

@@ -107,3 +107,8 @@ const char *kept_find(struct kept_key key)
 {
 	return store_folder() ? path_real(link_of(key)) : NULL;
 }
+
+bool kept_has_place(void)
+{
+	return finder_cache() != NULL;
+}

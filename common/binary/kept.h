@@ -17,3 +17,5 @@ void kept_store_build(const struct binary *binary);
 void kept_store_replaced(const struct mapped *mapped, const struct binary *binary);
 /* The path of the copy, or NULL. */
 const char *kept_find(struct kept_key key);
+/* False if neither HOME nor PERF_BUILDID_DIR says where the cache is. */
+bool kept_has_place(void);

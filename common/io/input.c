@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/base/msg.h"
+#include "common/io/path.h"
 
 enum { READ_BLOCK = 1 << 17 };
 
@@ -22,7 +23,8 @@ int input_open(struct input *in, const char *path)
 				"<stdin>: is a terminal; name a file or pipe one in (see --help)");
 		return 0;
 	}
-	in->name = path;
+	/* A file that was passed as a descriptor is better known by its own name. */
+	in->name = path_is_under(path, "/dev/fd") ? text_or(path_real(path), path) : path;
 	in->fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (in->fd < 0)
 		return msg_error("%s: cannot open: %s; check the path and its permissions", path,

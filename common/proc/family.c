@@ -104,3 +104,9 @@ void family_end(void)
 			usleep(NAP_MICROSECONDS);
 	}
 }
+
+int family_status(int wait_status)
+{
+	return WIFSIGNALED(wait_status) ? SIGNALLED + WTERMSIG(wait_status)
+					: WEXITSTATUS(wait_status);
+}

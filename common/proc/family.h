@@ -5,6 +5,11 @@
 
 #include "common/base/intern.h"
 
+/* As in a shell, a status of SIGNALLED + N means death by signal N. */
+enum { SIGNALLED = 128 };
+/* One Ctrl-C can reach a process by several ways; those within this time count as one. */
+enum { ECHO_MS = 250 };
+
 /* A process or a thread at one moment. */
 struct relative {
 	pid_t pid, parent;
@@ -25,3 +30,5 @@ struct family family_below(pid_t ancestor);
 void family_signal(pid_t ancestor, int signal_number);
 /* Asks all of our own descendants to end, then makes them, and reaps them. Be their subreaper. */
 void family_end(void);
+/* Turns a status of wait(2) into a shell's. */
+int family_status(int wait_status);

@@ -1,5 +1,6 @@
 #include "common/stream/recorded.h"
 
+#include "common/base/cursor.h"
 #include "common/base/msg.h"
 #include "common/stream/rows.h"
 
@@ -39,6 +40,14 @@ int recorded_open(struct replacement *file, const char *name)
 const char *recorded_previous(const char *path)
 {
 	return intern_printf("%s.old", path);
+}
+
+bool recorded_is_whole(const char *path)
+{
+	enum { DATA_SIZE_WORD = 6 };
+	struct str head = interned_bytes(replacement_head(path));
+
+	return head.len && (!str_starts(head, "PERFILE2") || word_at(head, DATA_SIZE_WORD));
 }
 
 int recorded_keep(const struct replacement *file)

@@ -8,6 +8,8 @@ int recorded_open(struct replacement *file, const char *name);
 /* The recording that it replaces is kept under recorded_previous, if that is one too, or absent. */
 int recorded_keep(const struct replacement *file);
 const char *recorded_previous(const char *path);
+/* False for an empty file, and for a perf.data whose recorder did not come to write its header. */
+bool recorded_is_whole(const char *path);
 
 /* A feature section of pairs of a key and a value, each ended by a NUL. perf passes over it. */
 enum { FEATURE_FACTS = 224 };

@@ -654,8 +654,7 @@ bool meta_is_count(const char *key)
 					      "throttled",         "unwound_stacks",
 					      "cut_stacks",        "elapsed",
 					      "unpaired_switches", "switch_samples",
-					      "lost_processes",
-					      "lost_time" };
+					      "lost_processes",    "lost_time" };
 
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		if (strcmp(key, counts[i]) == 0)

@@ -31,7 +31,7 @@ static bool is_repeated(const struct request *request, const struct option_row *
 		repeated &= !text_is(row->spec.name, own[i]);
 	for (size_t i = 0; keeps_recording && i < COUNT_OF(of_recording); i++)
 		repeated &= !text_is(row->spec.name, of_recording[i]);
-	return repeated && !(keeps_recording && row->programs == TO(PERF));
+	return repeated && !(keeps_recording && option_is_for_samplers(row));
 }
 
 static void add_words(struct buf *text, const char *lead, const char *const *words, size_t count)

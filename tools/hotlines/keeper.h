@@ -4,7 +4,7 @@
 #include "plan.h"
 
 /*
- * Returns the recorder's status. Its output goes to standard error. Ctrl-C ends only the recorder,
- * and sets `interrupted`.
+ * Returns the recorder's status. Its output goes to standard error. Ctrl-C ends only the recording,
+ * and sets `interrupted`. With `leaves_nothing`, what the command left in the background is ended.
  */
-int keeper_run(const struct stage *recorder, bool *interrupted);
+int keeper_run(const struct stage *recorder, bool leaves_nothing, bool *interrupted);

@@ -1,6 +1,7 @@
 /* hotlines: assemble the pipeline from a recording to a report, and run it. */
 #include <unistd.h>
 
+#include "alike.h"
 #include "browse.h"
 #include "page.h"
 #include "pager.h"
@@ -11,7 +12,7 @@
 #include "shell.h"
 
 /* Returns an exit status, as do the next two. */
-static int record(const struct plan *plan, struct request *request)
+static int record(struct plan *plan, struct request *request)
 {
 	int status = run_option_checks(plan);
 
@@ -20,7 +21,7 @@ static int record(const struct plan *plan, struct request *request)
 	if (record_check(request) < 0)
 		return EXIT_FAILURE;
 	return cli_status(plan->series.count ? series_run(plan, request)
-					     : record_run(&plan->recorder, request, NULL));
+					     : record_once(plan, request));
 }
 
 static int report(const struct plan *plan, struct request *request, const struct replacement *page)
@@ -46,10 +47,12 @@ static int carry_out(struct plan *plan, struct request *request)
 	struct replacement page = { STDOUT_FILENO };
 	int status;
 
+	if (request->records && request->old)
+		alike_imply(request);
 	if (request_records_series(request) && series_plan(&plan->series, request) < 0)
 		return cli_status(-1);
 	if (request->records && !plan->series.count)
-		record_plan(&plan->recorder, request, &request->command);
+		record_plan_once(plan, request);
 	if (plan_make(plan, request) < 0)
 		return cli_status(-1);
 	request_review(request);

@@ -40,7 +40,7 @@ static int check_replaceable(const struct replacement *page)
 static bool is_input(const char *path, const struct request *request)
 {
 	bool found =
-		same_file(path, request->old) ||
+		same_file(path, request->old) || same_file(path, request->data) ||
 		(request->command.len && same_file(path, program_find(request->command.at[0])));
 
 	vec_each(input, &request->inputs)

@@ -71,14 +71,9 @@ static int identify_file(struct request *request, const char *path, enum input_k
 	return rc;
 }
 
-/* perf keeps the recording that it replaces, under a longer name. */
-static bool is_made_by_recording(const struct request *request, const char *path)
+static bool is_recorded(const struct request *request, const char *path)
 {
-	struct stat info;
-
-	return request->records &&
-	       (path == request->data || (text_is(path, intern_printf("%s.old", request->data)) &&
-					  stat(request->data, &info) == 0));
+	return request->records && path == request->data;
 }
 
 /* Whether the path will hold the streams of runs that are yet to be recorded. */
@@ -96,7 +91,7 @@ static int identify(struct request *request, const char *path, enum input_kind *
 	*kind = is_series(request, path) ? STREAM : NATIVE;
 	if (*kind == STREAM)
 		return 0;
-	if (is_made_by_recording(request, path)) {
+	if (is_recorded(request, path)) {
 		*kind = request->traits & COUNTS_EXACTLY ? IMPORTED : NATIVE;
 		return 0;
 	}
@@ -132,7 +127,7 @@ static void add_reader(struct pipeline *pipeline, struct request *request, const
 
 	if (kind == ANY)
 		vec_add(args, "--any");
-	vec_add(args, path);
+	vec_add(args, is_recorded(request, path) ? request->recording : path);
 }
 
 /* `saved` is the only input if that is a stream in a file, or else NULL. */

@@ -1,6 +1,7 @@
 /* The stages that a request needs, as argument vectors: to be run, or to be printed. */
 #pragma once
 
+#include "common/io/replacement.h"
 #include "request.h"
 
 struct stage {
@@ -42,7 +43,8 @@ struct series {
 };
 
 struct plan {
-	struct stage recorder; /* of a single run */
+	struct stage recorder;   /* of a single run */
+	struct replacement data; /* and its file */
 	struct series series;
 	/* In a diff, these are the last two operands of the main pipeline's first filter. */
 	struct pipeline sides[SIDES];

@@ -80,17 +80,11 @@ const char *process_fd_path(int fd)
 	return intern_printf("/dev/fd/%d", fd);
 }
 
-int process_status(int wait_status)
-{
-	return WIFSIGNALED(wait_status) ? SIGNALLED + WTERMSIG(wait_status)
-					: WEXITSTATUS(wait_status);
-}
-
 int process_wait(pid_t pid)
 {
 	int status;
 
-	return waitpid(pid, &status, 0) == pid ? process_status(status) : EXIT_FAILURE;
+	return waitpid(pid, &status, 0) == pid ? family_status(status) : EXIT_FAILURE;
 }
 
 void process_die_of(int signal_number)

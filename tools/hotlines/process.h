@@ -3,10 +3,8 @@
 
 #include <sys/types.h>
 
+#include "common/proc/family.h"
 #include "plan.h"
-
-/* As in a shell, a status of SIGNALLED + N means death by signal N. */
-enum { SIGNALLED = 128 };
 
 struct standard_fds {
 	int input, output, errors;
@@ -21,8 +19,6 @@ void process_pipe(int ends[2]);
 pid_t process_start(const struct stage *stage, struct standard_fds fds);
 /* The path by which a child opens a descriptor that it inherited. */
 const char *process_fd_path(int fd);
-/* Turns a status of wait(2) into a shell's. */
-int process_status(int wait_status);
 int process_wait(pid_t pid);
 _Noreturn void process_die_of(int signal_number);
 /* Leaves Ctrl-C to the program that has the terminal. */

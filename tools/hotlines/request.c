@@ -187,8 +187,6 @@ static void choose_runs(struct request *request)
 
 static bool is_given(const struct request *request, const char *name)
 {
-	if (text_is(name, "attach") && (request->traits & RUNS_UNTIL_CLEAR))
-		return true; /* it has no end of its own either */
 	return text_is(name, "diff") ? request->is_diff : find(request, name) != NULL;
 }
 
@@ -206,6 +204,9 @@ static void gather_traits(struct request *request)
 			cli_usage_error("--%s needs --%s", row->spec.name, row->needs);
 		request->traits |= row->traits;
 	}
+	if (find(request, "for") && !find(request, "attach") &&
+	    !(request->traits & RUNS_UNTIL_CLEAR))
+		cli_usage_error("--for needs --attach, or --compare without --runs and --count");
 	if ((request->traits & (COUNTS_WAITS | GATES | SELECTS)) == (COUNTS_WAITS | GATES) &&
 	    find(request, "for") && find(request, "attach"))
 		cli_usage_error("a gate under --wall judges how long the program took, which --for "
@@ -234,9 +235,20 @@ void request_parse(struct request *request, int argc, char **argv)
 	gather_traits(request);
 }
 
-static void add_words(const struct option_row *row, const char *value, struct strings *argv)
+void request_imply(struct request *request, const char *name, const char *value)
 {
-	vec_add(argv, text_or(row->spelling, intern_printf("--%s", row->spec.name)));
+	const char *none;
+	const struct option_row *row = row_of(intern_printf("--%s", name), &none);
+
+	add_option(request, row, value);
+	request->traits |= row->traits;
+}
+
+static void add_words(const struct option_row *row, const char *value, enum program program,
+		      struct strings *argv)
+{
+	vec_add(argv, program == PERF && row->spelling ? row->spelling
+						       : intern_printf("--%s", row->spec.name));
 	if (value)
 		vec_add(argv, value);
 }
@@ -251,13 +263,13 @@ void request_pass_on(struct request *request, enum program program, struct strin
 			: 0;
 
 	for (const struct option_row *row = option_rows; row->spec.name; row++)
-		if (row->preset && (row->programs & TO(program)) && !find(request, row->spec.name))
-			add_words(row, row->preset, argv);
+		if (row->preset && program == PERF && !find(request, row->spec.name))
+			add_words(row, row->preset, program, argv);
 	vec_each(given, &request->options) {
 		if (given->is_replaced || !(given->row->programs & TO(program)) ||
 		    (given->row->traits & withheld))
 			continue;
-		add_words(given->row, given->value, argv);
+		add_words(given->row, given->value, program, argv);
 		given->is_used = true;
 	}
 	program_add_implied(program, request->traits, argv);
@@ -289,9 +301,11 @@ static void warn_unused(const struct request *request, const struct given *given
 
 	if (given->is_replaced)
 		msg_warn("--%s is ignored: only the last --%s counts; give one", words, name);
-	else if (given->row->programs == TO(PERF) && request->records)
-		msg_warn("--%s is ignored: --count takes no samples; leave it out", words);
-	else if (given->row->programs == TO(PERF) || text_is(name, "data") ||
+	else if (option_is_for_samplers(given->row) && request->records)
+		msg_warn("--%s is ignored: %s; leave it out", words,
+			 request->traits & COUNTS_EXACTLY ? "--count takes no samples"
+							  : "perf makes this recording");
+	else if (option_is_for_samplers(given->row) || text_is(name, "data") ||
 		 text_is(name, "count"))
 		msg_warn("--%s is ignored: nothing is being recorded; leave it out", words);
 	else

@@ -21,6 +21,7 @@ struct request {
 	const struct format *format;
 	unsigned traits;
 	const char *page, *old, *data; /* of --html, --diff and --data; the first two may be NULL */
+	const char *recording; /* the path by which the recorder and the reader open `data` */
 	bool records, is_diff, is_dry, may_page;
 };
 
@@ -28,6 +29,8 @@ struct request {
 void request_parse(struct request *request, int argc, char **argv);
 /* The value of an option, "" for a flag, or NULL. The option then counts as used. */
 const char *request_take(struct request *request, const char *name);
+/* Adds an option as if the user had given it. */
+void request_imply(struct request *request, const char *name, const char *value);
 /* Adds the options that the table gives to a program. They then count as used. */
 void request_pass_on(struct request *request, enum program program, struct strings *argv);
 /* Once the run is planned: exits for a wrong value, and warns of each option without effect. */

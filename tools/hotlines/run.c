@@ -173,7 +173,7 @@ struct outcome run_plan(const struct plan *plan, int output)
 	while (is_running(&run) && (ended = wait(&status)) > 0)
 		vec_each(job, &run.jobs)
 			if (job->pid == ended)
-				finish_job(&run, job, process_status(status));
+				finish_job(&run, job, family_status(status));
 	vec_release(&run.jobs);
 	vec_release(&run.joiner.args);
 	return run.outcome;

@@ -69,10 +69,10 @@ int series_plan(struct series *series, struct request *request)
 			1);
 	if ((series->recording = open_nameless(series, request)) < 0)
 		return -1;
-	request->data = process_fd_path(series->recording);
+	request->recording = process_fd_path(series->recording);
 	series->reader.program = request->traits & COUNTS_EXACTLY ? PROF2TSV : PERF_DUMP2TSV;
 	request_pass_on(request, series->reader.program, &series->reader.args);
-	vec_add(&series->reader.args, request->data);
+	vec_add(&series->reader.args, request->recording);
 	if (request->compared[OLD] && !(request->old = add_compared(series, request, OLD)))
 		return -1;
 	request->inputs.at[0] = request->compared[NEW]

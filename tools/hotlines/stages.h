@@ -7,6 +7,7 @@ enum program {
 	NO_PROGRAM,
 	PERF,
 	SHELL,
+	STACKSAMPLE,
 	PERF_DUMP2TSV,
 	JSPROF2TSV,
 	PROF2TSV,
@@ -52,6 +53,7 @@ enum trait {
 	REPEATS = 1 << 19,
 	ALTERNATES = 1 << 20, /* the sides of a diff take turns */
 	RUNS_UNTIL_CLEAR = 1 << 21,
+	NEEDS_PERF = 1 << 22,
 };
 
 struct format {

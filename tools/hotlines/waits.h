@@ -1,4 +1,4 @@
-/* What --wall adds to a recording, and what keeps that recording small. */
+/* What --wall adds to a recording by perf, and what keeps that recording small. */
 #pragma once
 
 #include "request.h"

@@ -116,6 +116,8 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 	int rc = profile_file_open(&file, file_to_open(path));
 
 	recording.name = file.input.name;
+	if (path_is_under(path, "/dev/fd"))
+		recording.path = recording.name;
 	recording.file = &file;
 	if (rc == 0 && any && options->wall &&
 	    (other_reader(&file) || file.format == FORMAT_STREAM))

@@ -32,8 +32,7 @@ static const char *given_map(const struct recording *recording, const char *name
 
 static const char *find_map(const struct recording *recording, uint64_t pid)
 {
-	const char *name = map_name(pid),
-		   *symfs = recording->options->finder.symfs;
+	const char *name = map_name(pid), *symfs = recording->options->finder.symfs;
 	const char *path = given_map(recording, name);
 	struct utsname machine;
 

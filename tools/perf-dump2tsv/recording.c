@@ -3,23 +3,48 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
+#include "common/io/path.h"
 #include "common/io/progress.h"
 
-static struct out *begin(struct recording *recording)
+enum { THREAD_NAME_MAX = 15 };
+
+/* Arguments may be secret. Only an exec tells which word is the program; else it is the recorder.
+ */
+static const char *program_alone(const struct recording *recording)
+{
+	struct str words = interned_bytes(recording->command), first = str_cut(&words, ' ');
+
+	while (recording->first_exec && !recording->sampler && words.len) {
+		const char *name = path_base(intern(str_cut(&words, ' ')));
+
+		/* The kernel keeps only the start of a long name. */
+		if (str_is(str_first(str_of(name), THREAD_NAME_MAX), recording->first_exec))
+			return name;
+	}
+	return recording->sampler ? recording->command : path_base(intern(first));
+}
+
+static void write_facts(const struct recording *recording)
 {
 	const char *const facts[][2] = {
-		{ "format", recording->format },  { "command", recording->command },
-		{ "arch", recording->arch },      { "host", recording->host },
-		{ "kernel", recording->release }, { "stacks", recording->stacks }, { "sampler", recording->sampler },
+		{ "format", recording->format },   { "command", program_alone(recording) },
+		{ "arch", recording->arch },       { "host", recording->host },
+		{ "kernel", recording->release },  { "stacks", recording->stacks },
+		{ "sampler", recording->sampler },
 	};
 
-	if (recording->begun)
-		return recording->out;
-	recording->begun = true;
-	stream_begin(recording->out);
 	for (size_t i = 0; i < COUNT_OF(facts); i++)
 		if (facts[i][1] && *facts[i][1])
 			meta_write(recording->out, facts[i][0], facts[i][1]);
+}
+
+static struct out *begin(struct recording *recording)
+{
+	if (!recording->begun) {
+		stream_begin(recording->out);
+		write_facts(recording);
+	}
+	recording->begun = true;
 	return recording->out;
 }
 

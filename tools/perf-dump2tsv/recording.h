@@ -70,8 +70,9 @@ struct recording {
 	const char *format, *arch, *host, *release, *command;
 	const char *stacks; /* how callers were found: "fp", "dwarf", "lbr", "text" or "none" */
 	struct kallsyms kallsyms; /* a list that the recording carries */
+	const char *first_exec;   /* the name that the first exec gave its process, or NULL */
 	const char *sampler; /* the source of stacksample's samples; NULL for another recorder */
-	bool is_attached; /* to a program that was running already, or to the whole machine */
+	bool is_attached;    /* to a program that was running already, or to the whole machine */
 	bool begun;
 
 	struct table file_paths, module_keys, thread_keys, event_names, count_keys;

@@ -38,11 +38,13 @@ void account_sample(struct account *account, struct thread_account *thread, stru
 	datafile_sample(account->file, CLOCK_EVENT, at, period, chain);
 }
 
-/* A thread shorter than the period is sampled only by chance, and then stands for those that were not. */
+/* A thread shorter than the period is sampled only by chance, and then stands for those that were
+ * not. */
 uint64_t account_weight(struct account *account, const struct thread_account *thread)
 {
-	uint64_t owed = less(thread->cpu, thread->covered),
-		 taken = thread->covered ? 0 : MIN(account->spare, less(account->file->period, owed));
+	uint64_t owed = account_owed(thread),
+		 taken = thread->covered ? 0
+					 : MIN(account->spare, less(account->file->period, owed));
 
 	account->spare -= taken;
 	return owed + taken;
@@ -75,8 +77,7 @@ static enum mark cause_of(const struct account *account, const struct thread_acc
 /* What one thread lacks, another may have too much of. */
 static uint64_t owed_by(const struct account *account, const struct thread_account *thread)
 {
-	return MIN(less(thread->cpu, thread->covered),
-		   less(account->cpu, account->covered + account->spare));
+	return MIN(account_owed(thread), less(account->cpu, account->covered + account->spare));
 }
 
 void account_settle(struct account *account, struct thread_account *thread, struct moment at)
@@ -93,8 +94,8 @@ void account_settle(struct account *account, struct thread_account *thread, stru
 
 void account_close(struct account *account, struct thread_account *thread, struct moment at)
 {
-	uint64_t owed = owed_by(account, thread),
-		 spared = MIN(MIN(owed, account->file->period), account->spare_max - account->spare);
+	uint64_t owed = owed_by(account, thread), spared = MIN(MIN(owed, account->file->period),
+							       account->spare_max - account->spare);
 
 	account->spare += spared;
 	write_gap(account, thread, at, owed - spared, cause_of(account, thread, true));
@@ -108,7 +109,8 @@ void account_pass(struct account *account, uint64_t time, bool is_last)
 
 	if (length < WINDOW_NS && !is_last)
 		return;
-	side_by_side = (double)(account->window.cpu + account->window.queued) / (double)MAX(length, 1);
+	side_by_side =
+		(double)(account->window.cpu + account->window.queued) / (double)MAX(length, 1);
 	side_by_side = MAX(MIN(side_by_side, (double)account->window.threads), 1);
 	account->delay += (uint64_t)((double)account->window.queued / side_by_side);
 	account->window.number++;

@@ -5,11 +5,12 @@
 #include "procfs.h"
 
 struct thread_account {
-	struct times known;    /* the scheduler's figures, as last seen */
-	uint64_t cpu, covered; /* since the recording began: all its CPU time, and that in samples */
-	uint64_t losses;       /* the recording's, when it last owed nothing */
-	uint64_t window;       /* the last one in which it ran */
-	bool is_hidden;        /* it runs on where it cannot be sampled */
+	struct times known; /* the scheduler's figures, as last seen */
+	uint64_t cpu,
+		covered; /* since the recording began: all its CPU time, and that in samples */
+	uint64_t losses; /* the recording's, when it last owed nothing */
+	uint64_t window; /* the last one in which it ran */
+	bool is_hidden;  /* it runs on where it cannot be sampled */
 };
 
 /* Zeroed but for `file`, it is ready. */
@@ -43,3 +44,9 @@ void account_close(struct account *account, struct thread_account *thread, struc
 void account_pass(struct account *account, uint64_t time, bool is_last);
 /* Writes what is missing of `cpu`, the total by the kernel, under that thread. */
 void account_balance(struct account *account, struct moment at, uint64_t cpu);
+
+/* Its CPU time that is in no sample yet. */
+static inline uint64_t account_owed(const struct thread_account *thread)
+{
+	return thread->cpu - MIN(thread->cpu, thread->covered);
+}

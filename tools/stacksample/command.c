@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/msg.h"
+#include "common/proc/family.h"
 #include "common/proc/program.h"
 
 enum { EXIT_CANNOT_RUN = 127 };
@@ -58,8 +59,9 @@ int command_check_exec(const struct command *command)
 	int error;
 
 	if (read(command->report, &error, sizeof(error)) == sizeof(error))
-		return msg_error("%s: cannot run it: %s; check that it is a program for this machine",
-				 command->path, strerror(error));
+		return msg_error(
+			"%s: cannot run it: %s; check that it is a program for this machine",
+			command->path, strerror(error));
 	return 0;
 }
 
@@ -70,5 +72,5 @@ void command_reap(struct command *command, pid_t pid)
 	if (waitpid(pid, &status, __WALL) != pid || pid != command->pid)
 		return;
 	command->has_ended = true;
-	command->status = WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+	command->status = family_status(status);
 }

@@ -5,9 +5,6 @@
 
 #include "common/base/intern.h"
 
-/* As in a shell, a status of SIGNALLED + N means death by signal N. */
-enum { SIGNALLED = 128 };
-
 struct command {
 	pid_t pid;
 	const char *path;

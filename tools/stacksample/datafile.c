@@ -227,10 +227,10 @@ void datafile_map(struct datafile *file, uint64_t time, const struct mapped *map
 void datafile_sample(struct datafile *file, enum sampled_event event, struct moment at,
 		     uint64_t period, const struct chain *chain)
 {
-	size_t start = begin_record(file, PERF_RECORD_SAMPLE,
-				    chain->at[0] == (uint64_t)PERF_CONTEXT_KERNEL
-					    ? PERF_RECORD_MISC_KERNEL
-					    : PERF_RECORD_MISC_USER);
+	size_t start =
+		begin_record(file, PERF_RECORD_SAMPLE,
+			     chain->at[0] == (uint64_t)PERF_CONTEXT_KERNEL ? PERF_RECORD_MISC_KERNEL
+									   : PERF_RECORD_MISC_USER);
 	struct buf *to = &file->out.buf;
 
 	put_u64(to, event);
@@ -253,6 +253,15 @@ void datafile_lost(struct datafile *file, struct moment at, uint64_t count)
 
 	put_u64(&file->out.buf, CLOCK_EVENT);
 	put_u64(&file->out.buf, count);
+	end_record_at(file, start, at);
+}
+
+/* A count of no lost samples is the one record with a time that changes nothing. */
+void datafile_end(struct datafile *file, struct moment at)
+{
+	size_t start = begin_record(file, PERF_RECORD_LOST_SAMPLES, 0);
+
+	put_u64(&file->out.buf, 0);
 	end_record_at(file, start, at);
 }
 

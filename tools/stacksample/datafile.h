@@ -46,6 +46,8 @@ void datafile_sample(struct datafile *file, enum sampled_event event, struct mom
 /* `misc` has the kernel's bits for a switch out, and for preemption. */
 void datafile_switch(struct datafile *file, struct moment at, uint16_t misc);
 void datafile_lost(struct datafile *file, struct moment at, uint64_t count);
+/* Marks the end of the recording, until which a silent thread has waited. */
+void datafile_end(struct datafile *file, struct moment at);
 /* Says that a thread was watched from the start, so that its silence is a wait. */
 void datafile_watch(struct datafile *file, uint32_t tid);
 /* Lets a reader put the records so far in order of time, and forget them. */

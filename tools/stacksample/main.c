@@ -87,7 +87,8 @@ static int open_output(struct replacement *file, const char *name)
 	if (recorded_open(file, name) < 0)
 		return -1;
 	if (lseek(file->fd, 0, SEEK_SET) < 0)
-		return msg_error("%s: a recording cannot go to a pipe or a terminal; name a file", name);
+		return msg_error("%s: a recording cannot go to a pipe or a terminal; name a file",
+				 name);
 	/* The header is written last. */
 	fcntl(file->fd, F_SETFL, 0);
 	return 0;
@@ -142,12 +143,14 @@ int main(int argc, char **argv)
 		  OPTION_CHOICE, &job.sampler },
 		{ 0 },
 	};
-	const struct tool tool = { "stacksample",
-				   "[-- COMMAND [ARGUMENT]...]",
-				   "Sample call chains into a perf.data, without perf or any privilege.",
-				   "stacksample -o perf.data -- ./app && hotlines perf.data",
-				   NULL,
-				   options };
+	const struct tool tool = {
+		"stacksample",
+		"[-- COMMAND [ARGUMENT]...]",
+		"Sample call chains into a perf.data, without perf or any privilege.",
+		"stacksample -o perf.data -- ./app && hotlines perf.data",
+		NULL,
+		options
+	};
 	struct strings command = cli_parse(&tool, argc, argv);
 	struct replacement file;
 	int rc;

@@ -50,8 +50,12 @@ struct module *modules_find(struct modules *modules, const struct mapped *mapped
 	bool is_own_vdso = text_is(mapped->path, OWN_VDSO) && mapped->start > UINT32_MAX;
 	struct stat info = { 0 };
 	const char *path = is_own_vdso ? mapped->path : mapped_find(mapped, &info);
-	const uint64_t key[] = { pointer_key(mapped->path), path != NULL, info.st_dev, info.st_ino,
-				 (uint64_t)info.st_mtim.tv_sec, (uint64_t)info.st_mtim.tv_nsec };
+	const uint64_t key[] = { pointer_key(mapped->path),
+				 path != NULL,
+				 info.st_dev,
+				 info.st_ino,
+				 (uint64_t)info.st_mtim.tv_sec,
+				 (uint64_t)info.st_mtim.tv_nsec };
 	uint32_t index = table_intern(&modules->keys, key, sizeof(key));
 
 	if (index == modules->all.len)

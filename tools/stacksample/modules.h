@@ -18,7 +18,8 @@ struct modules {
 	VEC(struct module *) all;
 };
 
-/* Call it once. A file that is cut while we have it mapped then reads as zeros, and does no harm. */
+/* Call it once. A file that is cut while we have it mapped then reads as zeros, and does no harm.
+ */
 void modules_survive_truncation(void);
 struct module *modules_find(struct modules *modules, const struct mapped *mapped);
 /* A struct unwinder's `files_of`. */

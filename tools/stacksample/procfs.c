@@ -54,7 +54,8 @@ bool procfs_times(struct thread_files *files, struct times *times)
 	struct str text = read_of_thread(files->tid, "schedstat", &files->kept[TIMES_FILE]);
 
 	return str_to_dec(str_cut(&text, ' '), &times->cpu) &&
-	       str_to_dec(str_cut(&text, ' '), &times->queued) && str_take_dec(&text, &times->slices);
+	       str_to_dec(str_cut(&text, ' '), &times->queued) &&
+	       str_take_dec(&text, &times->slices);
 }
 
 /* The file is "running", "-1 SP PC", or "CALL ARGUMENT... SP PC". */

@@ -11,8 +11,6 @@
 #include "common/base/msg.h"
 #include "common/proc/family.h"
 
-/* One Ctrl-C can reach us by several ways; those that come within this time count as one. */
-enum { ECHO_NS = 250000000 };
 /* For what a command has left behind to end too, as the last stage of a pipeline does. */
 enum { GRACE_NS = 100000000 };
 
@@ -32,7 +30,8 @@ void session_catch_signals(struct session *session, const int *also, size_t coun
 			sigaddset(&set, number);
 	}
 	sigprocmask(SIG_BLOCK, &set, NULL);
-	session->signals = signalfd(session->signals ? session->signals : -1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+	session->signals = signalfd(session->signals ? session->signals : -1, &set,
+				    SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
 /* The first is the command's to handle, and a second ends one that did not heed it. */
@@ -47,7 +46,7 @@ static void interrupt(struct session *session, const struct signalfd_siginfo *in
 		/* A terminal has told the command too. */
 		if (info->ssi_code != SI_KERNEL && !session->command.has_ended)
 			kill(session->command.pid, (int)info->ssi_signo);
-	} else if (now - session->first_interrupt > ECHO_NS) {
+	} else if (now - session->first_interrupt > ECHO_MS * UINT64_C(1000000)) {
 		family_signal(getpid(), SIGKILL);
 	}
 }
@@ -68,7 +67,8 @@ void session_wait(struct session *session, struct pollfd *fds, size_t count, uin
 
 		if (number == SIGINT || number == SIGTERM || number == SIGHUP)
 			interrupt(session, &info[i]);
-		session->was_told_to_stop |= number == SIGTSTP || number == SIGTTIN || number == SIGTTOU;
+		session->was_told_to_stop |=
+			number == SIGTSTP || number == SIGTTIN || number == SIGTTOU;
 	}
 }
 
@@ -103,17 +103,19 @@ static void follow_process(struct follower *follower, uint32_t pid, bool is_root
 		if (is_root || (error != EPERM && error != EACCES))
 			follower->error = error;
 		else if (*tid == pid)
-			session_warn(follower->session,
-				     intern_printf("its descendant %s (%u) is not ours to record, and "
-						   "is in no figure; attach as root",
-						   relative.name, pid));
+			session_warn(
+				follower->session,
+				intern_printf("its descendant %s (%u) is not ours to record, and "
+					      "is in no figure; attach as root",
+					      relative.name, pid));
 		if (follower->error)
 			break;
 	}
 	vec_release(&threads);
 }
 
-int session_follow_all(struct session *session, int (*follow)(struct session *session, struct moment at))
+int session_follow_all(struct session *session,
+		       int (*follow)(struct session *session, struct moment at))
 {
 	enum { PASSES_MAX = 8 }; /* those that are born later are followed from birth */
 	struct follower follower = { session, follow };
@@ -175,10 +177,14 @@ static void note_left_behind(struct session *session)
 		if (relative->state == 'R' && !busy++)
 			named = relative;
 	if (left.len)
-		session_warn(session,
-			     intern_printf("the command left %s%s running in the background, whose later "
-					   "work is in no figure; record that with --attach, or keep it in the foreground",
-					   named->name, left.len > 1 ? intern_printf(" and %zu more", left.len - 1) : ""));
+		session_warn(
+			session,
+			intern_printf(
+				"the command left %s%s running in the background, whose later "
+				"work is in no figure; record that with --attach, or keep it in "
+				"the foreground",
+				named->name,
+				left.len > 1 ? intern_printf(" and %zu more", left.len - 1) : ""));
 	datafile_count(&session->file, "lost_processes", busy);
 	vec_release(&left);
 }
@@ -196,12 +202,12 @@ static void write_usage(struct session *session, struct moment at)
 	getrusage(RUSAGE_CHILDREN, &usage);
 	account_balance(&session->account, at,
 			nanoseconds_of(usage.ru_utime) + nanoseconds_of(usage.ru_stime));
-	datafile_fact(&session->file, "usage",
-		      str_of(intern_printf("%u %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64,
-					   at.pid, elapsed, MIN(session->account.delay, elapsed),
-					   nanoseconds_of(usage.ru_utime),
-					   nanoseconds_of(usage.ru_stime),
-					   (uint64_t)usage.ru_maxrss * 1024)));
+	datafile_fact(
+		&session->file, "usage",
+		str_of(intern_printf("%u %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64,
+				     at.pid, elapsed, MIN(session->account.delay, elapsed),
+				     nanoseconds_of(usage.ru_utime), nanoseconds_of(usage.ru_stime),
+				     (uint64_t)usage.ru_maxrss * 1024)));
 }
 
 static void conclude(struct session *session)
@@ -217,8 +223,7 @@ static void conclude(struct session *session)
 		account_balance(&session->account, last, 0);
 		datafile_fact(&session->file, "attached", str_of("yes"));
 	}
-	/* A record of no loss marks the end, until which a silent thread waited. */
-	datafile_lost(&session->file, last, 0);
+	datafile_end(&session->file, last);
 	datafile_count(&session->file, "lost_time", session->account.lost_time);
 	stacks_finish(&session->stacks);
 }
@@ -245,16 +250,18 @@ static const struct source *start_any(struct session *session, const struct sour
 		reset(session);
 		refusal = sources[i]->start(session);
 		if (!refusal && refusals && session->account.misses_kernel)
-			session_warn(session, intern_printf("%s, so system calls and waits are on no "
-							    "line; to place them, record as root",
-							    refusals));
+			session_warn(session,
+				     intern_printf("%s, so system calls and waits are on no "
+						   "line; to place them, record as root",
+						   refusals));
 		if (!refusal)
 			return sources[i];
 		refusals = refusals ? intern_printf("%s, and %s", refusals, refusal) : refusal;
 	}
 	msg_print("cannot record: %s; %s", refusals,
-		  session->command.pid ? "allow that, or count instructions with hotlines --count"
-				       : "attach as root or as its owner, or start it under hotlines");
+		  session->command.pid
+			  ? "allow that, or count instructions with hotlines --count"
+			  : "attach as root or as its owner, or start it under hotlines");
 	return NULL;
 }
 

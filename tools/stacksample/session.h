@@ -9,6 +9,7 @@
 #pragma once
 
 #include <poll.h>
+#include <signal.h>
 
 #include "command.h"
 #include "stacks.h"
@@ -45,7 +46,8 @@ void session_catch_signals(struct session *session, const int *also, size_t coun
  * Calls `follow` for each thread of the processes to record and their descendants, until no new
  * one turns up. That returns 0 or an errno, as this does for the first that fails and still exists.
  */
-int session_follow_all(struct session *session, int (*follow)(struct session *session, struct moment at));
+int session_follow_all(struct session *session,
+		       int (*follow)(struct session *session, struct moment at));
 /* Waits for a signal, the descriptors after the first, which is ours to set, or that time. */
 void session_wait(struct session *session, struct pollfd *fds, size_t count, uint64_t until);
 /* A child or traced thread that has ended or stopped, which stays so; or false if there is none. */

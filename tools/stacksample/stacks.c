@@ -88,9 +88,11 @@ enum unwind_end stacks_add_live(struct stacks *stacks, const struct task *task, 
 				uint64_t mask, const uint64_t *regs)
 {
 	const struct thread_capture capture = {
-		OWN_MACHINE, mask,
+		OWN_MACHINE,
+		mask,
 		{ (const char *)regs, sizeof(*regs) * (size_t)__builtin_popcountll(mask) },
-		.fetch = fetch, .context = stacks
+		.fetch = fetch,
+		.context = stacks
 	};
 	uint64_t age = time - task->process->maps_read;
 	enum unwind_end end;

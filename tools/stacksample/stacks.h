@@ -39,7 +39,8 @@ size_t read_memory(uint32_t tid, uint64_t address, void *to, size_t len);
 
 /* Starts the chain anew: with a mark as its leaf, or for MARK_COUNT empty. */
 void stacks_begin(struct stacks *stacks, enum mark leaf);
-/* These add the user's frames to it, from a copy, or from the memory of a thread that stands still. */
+/* These add the user's frames to it, from a copy, or from the memory of a thread that stands still.
+ */
 enum unwind_end stacks_add_copied(struct stacks *stacks, const struct task *task,
 				  const struct thread_capture *capture);
 enum unwind_end stacks_add_live(struct stacks *stacks, const struct task *task, uint64_t time,

@@ -57,7 +57,8 @@ struct task *tasks_adopt(struct tasks *tasks, struct moment at)
 
 struct task *tasks_fork(struct tasks *tasks, struct moment at, const struct task *parent)
 {
-	struct task *task = add_task(tasks, at, at.pid == at.tid ? NULL : process_of(tasks, at.pid));
+	struct task *task =
+		add_task(tasks, at, at.pid == at.tid ? NULL : process_of(tasks, at.pid));
 
 	if (!parent)
 		return task;
@@ -91,7 +92,8 @@ static void hold_jit_folder(struct tasks *tasks, uint32_t pid)
 
 	while (pids.len)
 		str_to_dec(str_cut(&pids, '\t'), &own_pid);
-	fd = open(intern_printf("/proc/%u/root/tmp", pid), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	fd = open(intern_printf("/proc/%u/root/tmp", pid),
+		  O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (fd < 0)
 		return;
 	if (own_pid != pid || stat("/tmp", &ours) < 0 || fstat(fd, &theirs) < 0 ||

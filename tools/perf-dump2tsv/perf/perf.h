@@ -70,7 +70,7 @@ struct perf_sample {
 	struct attr *attr;
 	enum cpu_mode mode;
 	uint64_t ip, pid, tid, time, cpu, period; /* all but the period may be NONE */
-	uint64_t count; /* 1, but 0 for time that no sample covers */
+	uint64_t count;                           /* 1, but 0 for time that no sample covers */
 	struct str counters;                      /* entries of counter_bytes, value first */
 	size_t counter_bytes, counter_id_at;
 	struct str raw, chain, branches, server_pids, regs, stack;
@@ -129,7 +129,7 @@ struct perf {
 	struct copied_stacks copied;
 
 	struct module *marks[MARK_COUNT];
-	const char *usage; /* stacksample's fact of that name, or NULL */
+	const char *usage;       /* stacksample's fact of that name, or NULL */
 	struct strings warnings; /* and those */
 
 	bool old_hiperf, has_stack_table;

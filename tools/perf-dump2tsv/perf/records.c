@@ -51,10 +51,13 @@ static void read_mmap(struct perf *perf, const struct record *record, struct cur
 static void read_comm(struct perf *perf, const struct record *record, struct cursor *cursor)
 {
 	uint64_t pid = cursor_task_id(cursor), tid = cursor_task_id(cursor);
+	const char *name = intern_to_nul(cursor->left);
 
-	if (record->misc & MISC_EXEC)
+	if (record->misc & MISC_EXEC) {
 		machine_exec(&perf->machine, pid);
-	machine_rename(&perf->machine, pid, tid, intern_to_nul(cursor->left));
+		perf->recording->first_exec = text_or(perf->recording->first_exec, name);
+	}
+	machine_rename(&perf->machine, pid, tid, name);
 }
 
 static void read_fork(struct perf *perf, const struct record *record, struct cursor *cursor)

@@ -20,9 +20,9 @@ static void add_frame(struct walk *walk, uint64_t address)
 	if (perf_mark_at(perf, address) != MARK_COUNT)
 		perf_add_mark(perf, &perf->stacks.frames, perf_mark_at(perf, address));
 	else
-	recording_frame(perf->recording, &perf->stacks.frames,
-			map ? map->module : recording_unknown(perf->recording),
-			map ? address + map->bias : address);
+		recording_frame(perf->recording, &perf->stacks.frames,
+				map ? map->module : recording_unknown(perf->recording),
+				map ? address + map->bias : address);
 	walk->user_frames += walk->mode == MODE_USER;
 }
 

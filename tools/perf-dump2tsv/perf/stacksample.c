@@ -16,9 +16,9 @@ static void take_fact(struct perf *perf, const char *key, struct str value)
 	} else if (text_is(key, "warning")) {
 		vec_add(&perf->warnings, intern(value));
 	} else if (str_starts(str_of(key), "perf-") && value.len) {
-		recording_file(recording, key)->text = (struct str){
-			arena_copy(&recording->arena, value.at, value.len), value.len
-		};
+		recording_file(recording, key)->text =
+			(struct str){ arena_copy(&recording->arena, value.at, value.len),
+				      value.len };
 	} else if (meta_is_count(key) && str_to_dec(value, &count)) {
 		recording_count(recording, key, count);
 	}
@@ -71,6 +71,6 @@ void perf_add_mark(struct perf *perf, struct buf *frames, enum mark mark)
 	if (is_new)
 		row_write(perf->recording->out, ROW_SYM,
 			  &(struct sym){ &(*module)->dso, address, NONE,
-					 intern_text(mark_names[mark][1]), NONE, NONE, NONE, 0, NONE,
-					 NONE });
+					 intern_text(mark_names[mark][1]), NONE, NONE, NONE, 0,
+					 NONE, NONE });
 }

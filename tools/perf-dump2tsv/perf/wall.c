@@ -194,7 +194,8 @@ void wall_read_sample(struct perf *perf, const struct perf_sample *sample, const
 		/* A single wait is sampled at its end, and a sum of waits has no time. */
 		row.time = is_timed && sample->time >= period ? sample->time - period : NONE;
 		if (perf_mark_at(perf, sample->ip) != MARK_COUNT)
-			wall_write_running(perf, row, &stack); /* its stack says that it is a wait */
+			wall_write_running(perf, row,
+					   &stack); /* its stack says that it is a wait */
 		else if (wall->is_timed_by_recorder)
 			wall_write_wait(perf, row, false, stack);
 		return;

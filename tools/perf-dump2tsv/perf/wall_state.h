@@ -37,7 +37,8 @@ struct life {
 struct wall {
 	bool begun;
 	bool has_switch_records;
-	bool is_timed_by_recorder; /* perf --off-cpu and sampling by ptrace give each wait's length itself */
+	bool is_timed_by_recorder; /* perf --off-cpu and sampling by ptrace give each wait's length
+				      itself */
 	const struct attr *clock;  /* or NULL */
 	uint64_t period;           /* of the clock's last sample */
 	uint64_t losses;           /* how often records were lost so far */

@@ -44,7 +44,8 @@ static uint32_t copy_bytes(const struct session *session)
 {
 	uint64_t in_a_drain = DRAIN_NS / session->file.period;
 
-	return !session->wall && rings.wanted_bytes / LARGE_COPY >= MAX(COPIES_A_RING_MIN, 3 * in_a_drain)
+	return !session->wall && rings.wanted_bytes / LARGE_COPY >=
+					 MAX(COPIES_A_RING_MIN, 3 * in_a_drain)
 		       ? LARGE_COPY
 		       : SMALL_COPY;
 }
@@ -122,8 +123,7 @@ static const char *start(struct session *session)
 		session->tasks.source_bytes = sizeof(struct switched);
 		session->file.waits = session->wall ? WAITS_AS_SWITCHES : WAITS_LEFT_OUT;
 		datafile_begin(&session->file);
-		if (!session->account.misses_kernel)
-			modules_write_kernel(&session->file);
+		modules_write_kernel(&session->file);
 		error = session_follow_all(session, follow);
 	}
 	if (!error)

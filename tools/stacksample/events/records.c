@@ -47,7 +47,8 @@ void records_settle(struct session *session, uint64_t time)
 		struct task *task = session->tasks.live.at[i];
 		const struct switched *switched = switched_of(task);
 
-		if (!switched->has_moved && switched->state != IS_RUNNING && !task->account.is_hidden)
+		if (!switched->has_moved && switched->state != IS_RUNNING &&
+		    !task->account.is_hidden)
 			continue;
 		if (update_account(session, task, time, true) || !task->account.is_hidden)
 			account_settle(&session->account, &task->account, moment_of(task, time));
@@ -109,7 +110,8 @@ static void take_sample(struct session *session, struct cursor *cursor)
 	uint64_t ip = cursor_u64(cursor);
 	const struct moment at = { cursor_u32(cursor), cursor_u32(cursor), cursor_u64(cursor) };
 	uint64_t period = cursor_u64(cursor);
-	struct str kernel = cursor_take_array(cursor, cursor_u64(cursor), 8), user = cut_user_part(&kernel);
+	struct str kernel = cursor_take_array(cursor, cursor_u64(cursor), 8),
+		   user = cut_user_part(&kernel);
 	struct chain *chain = &session->stacks.chain;
 	struct task *task = task_at(session, at);
 

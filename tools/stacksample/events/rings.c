@@ -103,12 +103,13 @@ static struct str next_record(struct rings *rings, const struct ring *ring)
 }
 
 /* What is later than `until` may depend on records that a ring got after we looked at it. */
-void rings_drain(struct rings *rings, uint64_t until, void (*take)(void *context, struct str record),
-		 void *context)
+void rings_drain(struct rings *rings, uint64_t until,
+		 void (*take)(void *context, struct str record), void *context)
 {
 	VEC(struct ring *) busy = { 0 };
 
-	for (struct ring *ring = rings->of_cpu; ring && ring < rings->of_cpu + rings->cpus; ring++) {
+	for (struct ring *ring = rings->of_cpu; ring && ring < rings->of_cpu + rings->cpus;
+	     ring++) {
 		if (!ring->control)
 			continue;
 		ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
@@ -141,7 +142,8 @@ void rings_release(struct rings *rings)
 {
 	for (struct ring *ring = rings->of_cpu; ring && ring < rings->of_cpu + rings->cpus; ring++)
 		if (ring->control)
-			munmap(ring->control, (size_t)(ring->data - (char *)ring->control) + ring->size);
+			munmap(ring->control,
+			       (size_t)(ring->data - (char *)ring->control) + ring->size);
 	vec_each(fd, &rings->events)
 		close(*fd);
 	free(rings->of_cpu);

@@ -1,4 +1,5 @@
-/* The kernel's perf events for some threads, and the buffer on each CPU that their records go to. */
+/* The kernel's perf events for some threads, and the buffer on each CPU that their records go to.
+ */
 #pragma once
 
 #include <linux/perf_event.h>
@@ -34,6 +35,6 @@ size_t rings_affordable(size_t cpus);
  */
 int rings_add(struct rings *rings, struct perf_event_attr attr, uint32_t tid);
 /* Gives `take` each record up to that time, in order of time. */
-void rings_drain(struct rings *rings, uint64_t until, void (*take)(void *context, struct str record),
-		 void *context);
+void rings_drain(struct rings *rings, uint64_t until,
+		 void (*take)(void *context, struct str record), void *context);
 void rings_release(struct rings *rings);

@@ -1,0 +1,67 @@
+#include "alike.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "common/io/input.h"
+#include "common/io/regular_file.h"
+#include "common/stream/eventname.h"
+#include "process.h"
+
+/* The name comes from a file, and to perf some names mean a program to load. */
+static bool is_plain_name(struct str name)
+{
+	for (size_t i = 0; i < name.len; i++)
+		if (!is_word(name.at[i]) && !strchr(":/-", name.at[i]))
+			return false;
+	return name.len && name.at[0] != '-';
+}
+
+/* Those of a stream's events, all of which come before its first sample; none unless perf's. */
+static struct strings events_for_perf(struct input *stream)
+{
+	struct strings names = { 0 };
+	bool is_perfs = false, has_clock = false;
+
+	for (struct str line; input_line(stream, &line) > 0 && !str_starts(line, "sample\t");) {
+		is_perfs |= str_starts(line, "meta\tformat\tperf");
+		if (!str_skip(&line, "event\t"))
+			continue;
+		line = str_cut(&line, '\t');
+		has_clock |= eventname_is_clock(intern(line));
+		if (is_plain_name(line) && !str_is(line, "samples"))
+			vec_add(&names, intern(line));
+	}
+	if (!is_perfs || has_clock)
+		vec_release(&names);
+	return names;
+}
+
+void alike_imply(struct request *request)
+{
+	const char *words[] = { "--any", request->old };
+	const struct stage reader = { PERF_DUMP2TSV, { words, COUNT_OF(words) } };
+	struct strings names;
+	struct input stream;
+	int ends[2], nothing;
+	pid_t pid;
+
+	if (!path_is_file(request->old) || (request->traits & COUNTS_EXACTLY) ||
+	    request_take(request, "record-event"))
+		return;
+	nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+	process_pipe(ends);
+	pid = process_start(&reader, (struct standard_fds){ nothing, ends[1], nothing });
+	close(ends[1]);
+	stream = input_borrow(ends[0], request->old);
+	names = events_for_perf(&stream);
+	kill(pid, SIGTERM);
+	process_wait(pid);
+	vec_each(name, &names)
+		request_imply(request, "record-event", *name);
+	vec_release(&names);
+	input_close(&stream);
+	close(ends[0]);
+	close(nothing);
+}

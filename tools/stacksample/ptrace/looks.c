@@ -1,0 +1,252 @@
+#include "looks.h"
+
+#include <sys/ptrace.h>
+
+/* Threads that have been idle for this long take turns to be looked at, so many a millisecond. */
+enum { IDLE_NS = 20000000, IDLE_LOOKS_A_MS = 16 };
+/* No record tells of a new name, which is usually given at a thread's start. */
+enum { NAME_CHECKS_APART = 256 };
+/* A thread that has had less of the period since its last sample is left to run. */
+enum { LEAST_PART_OF_PERIOD = 8 };
+/* How far from a tick's time a thread can have made way for it. */
+enum { EARLY_NS = 30000, LATE_NS = 150000 };
+/* Where no fair sample is to be had, a biased one is taken after this many periods. */
+enum { PATIENCE_PERIODS = 16 };
+
+void looks_begin(struct task *task, uint64_t time, bool is_new)
+{
+	struct traced *traced = traced_of(task);
+
+	traced->last_active = traced->waits.last = time;
+	traced->waits.at_last = task->account.known;
+	traced->own_slices = is_new ? 0 : task->account.known.slices;
+	traced->blocked_since = is_new ? time : 0;
+}
+
+void looks_ask(struct task *task, unsigned what, uint64_t time)
+{
+	struct traced *traced = traced_of(task);
+
+	if (traced->asked || ptrace(PTRACE_INTERRUPT, task->files.tid, 0, 0) < 0)
+		return;
+	traced->asked = what;
+	traced->asked_at = time;
+}
+
+/* Returns how often it has come onto a CPU of its own accord since the last look. */
+static uint64_t read_times(struct session *session, struct task *task, uint64_t time)
+{
+	struct traced *traced = traced_of(task);
+	struct times times = task->account.known;
+	uint64_t before = traced->own_slices;
+
+	/* Without the scheduler's account, a thread is taken to have run unless it was seen
+	 * blocked. */
+	if (!procfs_times(&task->files, &times)) {
+		times.cpu += traced->is_blocked ? 0 : time - traced->last_active;
+		times.slices = traced->resumes + before + 1;
+		traced->last_active = time;
+	}
+	account_see(&session->account, &task->account, times);
+	traced->own_slices = MAX(before, times.slices - MIN(times.slices, traced->resumes));
+	traced->has_blocked |= traced->own_slices != before;
+	return traced->own_slices - before;
+}
+
+static void count_stack(struct session *session, struct task *task, enum unwind_end end,
+			uint64_t time)
+{
+	uint64_t count = ++traced_of(task)->stacks;
+
+	session->stacks.ends[end]++;
+	if (!(count & (count - 1)) || count % NAME_CHECKS_APART == 0)
+		tasks_rename(&session->tasks, task, time, procfs_name(task->files.tid), false);
+}
+
+static void see_waits(struct session *session, struct task *task, uint64_t time,
+		      const struct chain *here, bool is_waiting)
+{
+	struct traced *traced = traced_of(task);
+
+	if (session->wall)
+		waits_see(&traced->waits, &session->stacks, task, time, here, is_waiting,
+			  traced->has_blocked);
+	traced->has_blocked = false;
+}
+
+static void take_wait(struct session *session, struct task *task, uint64_t time,
+		      const struct registers *registers)
+{
+	stacks_begin(&session->stacks, MARK_COUNT);
+	count_stack(session, task,
+		    stacks_add_live(&session->stacks, task, time, ALL_REGISTERS,
+				    registers->for_unwinding),
+		    time);
+	see_waits(session, task, time, &session->stacks.chain, true);
+}
+
+/* A time-out that began before we came would start anew. */
+static bool may_stop_in(struct task *task, uint64_t call)
+{
+	return call_fate(call) == CALL_RESTARTED ||
+	       (call_fate(call) == CALL_FRAGILE && traced_of(task)->blocked_since);
+}
+
+/* The two registers that /proc has are often enough. Otherwise the thread must be stopped. */
+static void find_wait(struct session *session, struct task *task, uint64_t time,
+		      struct standstill where)
+{
+	struct traced *traced = traced_of(task);
+	enum unwind_end end;
+
+	if (traced->mend.is_active) {
+		take_wait(session, task, time, &traced->mend.saved);
+		return;
+	}
+	stacks_begin(&session->stacks, MARK_COUNT);
+	end = stacks_add_standing(&session->stacks, task, time, where);
+	/* It may have run on while its stack was read. */
+	if (read_times(session, task, time)) {
+		traced->is_blocked = false;
+	} else if (end != UNWIND_WHOLE && may_stop_in(task, where.call)) {
+		looks_ask(task, ASKED_WAIT_STACK, time);
+	} else {
+		count_stack(session, task, end, time);
+		see_waits(session, task, time, &session->stacks.chain, true);
+	}
+}
+
+static void look_at(struct session *session, struct task *task, uint64_t time)
+{
+	struct traced *traced = traced_of(task);
+	bool has_run = read_times(session, task, time) > 0;
+	struct standstill where;
+	enum thread_state state;
+
+	if (traced->is_blocked && !has_run) {
+		if (traced->waits.is_at_site)
+			traced->waits.site_seen = MAX(time, traced->waits.last);
+		return;
+	}
+	state = procfs_state(&task->files, &where);
+	traced->last_active = time;
+	traced->is_blocked = state != THREAD_RUNS;
+	if (has_run || state == THREAD_RUNS)
+		traced->blocked_since = time;
+	/* One that has not had a CPU since its last stop would never get to run. */
+	if (state == THREAD_RUNS && !traced->mend.is_active &&
+	    task->account.known.slices >= traced->own_slices + traced->resumes)
+		looks_ask(task, ASKED_SAMPLE, time);
+	else if (state == THREAD_STANDS && session->wall)
+		find_wait(session, task, clock_ns(), where);
+}
+
+void looks_tick(struct session *session, uint64_t time, uint64_t due)
+{
+	static size_t next_idle;
+	size_t count = session->tasks.live.len, first = next_idle,
+	       idle_looks = IDLE_LOOKS_A_MS * MAX(session->file.period / 1000000, 1);
+
+	for (size_t i = 0; i < count; i++) {
+		struct task *task = session->tasks.live.at[(first + i) % count];
+		struct traced *traced = traced_of(task);
+		bool is_idle =
+			traced->is_blocked && time - MIN(time, traced->last_active) > IDLE_NS;
+
+		if (traced->asked || (is_idle && !idle_looks))
+			continue;
+		if (is_idle) {
+			idle_looks--;
+			next_idle = (first + i + 1) % count;
+		}
+		traced->was_asked_late = time - due > LATE_NS;
+		look_at(session, task, time);
+	}
+}
+
+static void take_sample(struct session *session, struct task *task, uint64_t time,
+			const struct registers *registers)
+{
+	struct stacks *stacks = &session->stacks;
+	size_t marks = registers->call.number == NONE ? 0 : 2;
+
+	if (task->account.covered &&
+	    account_owed(&task->account) < session->file.period / LEAST_PART_OF_PERIOD)
+		return;
+	stacks_begin(stacks, marks ? MARK_SYSTEM_CALL : MARK_COUNT);
+	count_stack(session, task,
+		    stacks_add_live(stacks, task, time, ALL_REGISTERS, registers->for_unwinding),
+		    time);
+	account_sample(&session->account, &task->account, moment_of(task, time),
+		       MAX(account_weight(&session->account, &task->account), 1), &stacks->chain);
+	see_waits(session, task, time,
+		  &(struct chain){ stacks->chain.at + marks, stacks->chain.len - marks }, false);
+}
+
+/* Whether it has blocked since this was last asked, other than in our stops. */
+static bool has_blocked(struct task *task)
+{
+	struct traced *traced = traced_of(task);
+	uint64_t before = traced->own_blocks,
+		 blocks = status_number(procfs_status(task->files.tid), "voluntary_ctxt_switches");
+
+	/* Each stop counts as one, this one too. */
+	traced->own_blocks = blocks - MIN(blocks, traced->resumes + 1);
+	return traced->own_blocks > before;
+}
+
+/*
+ * A thread that waits for a CPU counts as running. It stops where it was woken or made way for
+ * another, which is not where its time went; unless it made way for us, at a time of our choosing.
+ */
+static bool is_fair_sample(const struct session *session, struct task *task,
+			   const struct registers *registers, uint64_t queued_since)
+{
+	const struct traced *traced = traced_of(task);
+	bool made_way = queued_since + EARLY_NS >= traced->asked_at && !traced->was_asked_late;
+
+	return (made_way ||
+		account_owed(&task->account) > PATIENCE_PERIODS * session->file.period) &&
+	       (registers->call.number == NONE || !has_blocked(task));
+}
+
+uint64_t looks_take(struct session *session, struct task *task, const struct registers *registers)
+{
+	struct traced *traced = traced_of(task);
+	uint64_t time = clock_ns(), queued = task->account.known.queued,
+		 slices = read_times(session, task, time),
+		 queued_since = time - (task->account.known.queued - queued);
+	bool is_same_wait = traced->is_blocked && slices <= 1;
+
+	if (traced->mend.is_active)
+		registers = &traced->mend.saved;
+	else if (traced->asked == ASKED_SAMPLE &&
+		 (!slices || is_fair_sample(session, task, registers, queued_since)))
+		take_sample(session, task, time, registers);
+	if (traced->asked == ASKED_WAIT_STACK && is_same_wait && registers->result < 0)
+		take_wait(session, task, time, registers);
+	else
+		traced->is_blocked = false;
+	if (traced->asked == ASKED_SAMPLE && !slices)
+		traced->waits.held += clock_ns() - traced->asked_at;
+	return is_same_wait && traced->blocked_since ? traced->blocked_since : time;
+}
+
+void looks_take_mended(struct session *session, struct task *task)
+{
+	struct traced *traced = traced_of(task);
+	uint64_t time = clock_ns();
+
+	traced->is_blocked = false;
+	/* What a thread has run before it blocked was run elsewhere. */
+	if (!read_times(session, task, time) || !has_blocked(task))
+		take_sample(session, task, time, &traced->mend.saved);
+}
+
+void looks_end(struct session *session, struct task *task, uint64_t time)
+{
+	read_times(session, task, time);
+	tasks_rename(&session->tasks, task, time, procfs_name(task->files.tid), false);
+	see_waits(session, task, time, NULL, false);
+	vec_release(&traced_of(task)->waits.site);
+}

@@ -1,0 +1,41 @@
+/* Looking at the traced threads, stopping those that run, and taking their samples. */
+#pragma once
+
+#include "mend.h"
+#include "tools/stacksample/session.h"
+#include "waits.h"
+
+/* A task's `source`. */
+struct traced {
+	/* Why we have asked it to stop, if we have. */
+	enum { ASKED_NOTHING, ASKED_SAMPLE, ASKED_WAIT_STACK, ASKED_STOP } asked;
+	uint64_t asked_at;
+	bool was_asked_late;    /* since we had to wait for a CPU ourselves */
+	uint64_t resumes;       /* each of which brings it onto a CPU once more */
+	uint64_t own_slices;    /* the other times that it has come onto one, at the last look */
+	uint64_t own_blocks;    /* the same for the times that it has blocked, when last asked */
+	bool is_blocked;        /* at the last look */
+	bool has_blocked;       /* perhaps, since waits.h last saw it */
+	uint64_t blocked_since; /* 0 if it was so before we came */
+	uint64_t last_active;
+	uint64_t stacks; /* how many were taken */
+	struct mend mend;
+	struct waits waits;
+};
+
+static inline struct traced *traced_of(struct task *task)
+{
+	return (struct traced *)task->source;
+}
+
+void looks_begin(struct task *task, uint64_t time, bool is_new);
+/* Asks the thread to stop, unless it has been asked already. */
+void looks_ask(struct task *task, unsigned what, uint64_t time);
+/* One tick, which was `due` a little earlier: looks at the threads that may be running. */
+void looks_tick(struct session *session, uint64_t time, uint64_t due);
+/* At any stop: takes what the thread was asked for. Returns when its system call began. */
+uint64_t looks_take(struct session *session, struct task *task, const struct registers *registers);
+/* After a call that was mended, during which no sample could be taken. */
+void looks_take_mended(struct session *session, struct task *task);
+/* Its last figures, at its end or the recording's. */
+void looks_end(struct session *session, struct task *task, uint64_t time);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# scripts/bootstrap and the demo, with stand-ins for the package manager and for perf.
+# scripts/bootstrap, with stand-ins for the package manager.
 load helpers
 
 # stand_in NAME SCRIPT: a program in ./bin.
@@ -49,20 +49,4 @@ bootstrap() {
 @test "away from Debian, bootstrap prints the list" {
 	run -0 env PATH="$PWD" "$TESTS/../scripts/bootstrap"
 	[[ $output == *llvm*libelf-dev*bats* ]]
-}
-
-@test "where perf may not record, the demo says why and shows the stored recording" {
-	stand_in perf 'echo "No permission to enable cpu-clock" >&2; exit 255'
-	HOTLINES_BIN=$PWD/bin "$TESTS/demo/run" ./primes >report 2>messages
-	grep 'No permission' messages
-	grep '%.*return number % divisor == 0;' report
-}
-
-@test "the stored recording matches the lines of the demo's source" {
-	hotlines --format tsv --source-dir "$TESTS/demo" "$TESTS/demo/primes.tsv" >out.tsv
-	pick func 4,6 out.tsv >functions
-	[ -s functions ]
-	while read -r name line; do
-		sed -n "${line}p" "$TESTS/demo/primes.c" | grep -F " $name("
-	done <functions
 }

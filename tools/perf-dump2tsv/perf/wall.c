@@ -39,7 +39,7 @@ static int begin(struct perf *perf)
 	if (!has_times && !wall->is_timed_by_recorder)
 		return cannot(perf, "each sample's thread and time, which the recording lacks");
 	/* A wait can be the first row, ahead of any sample. */
-	if (wall->clock)
+	if (wall->clock && !perf->recording->stacks)
 		perf->recording->stacks = attr_stack_method(wall->clock);
 	wall->begun = true;
 	return 0;

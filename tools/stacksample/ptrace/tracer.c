@@ -134,6 +134,8 @@ static struct task *take_over_id(struct session *session, struct task *first)
 	unsigned long former = at.tid;
 	struct task *task;
 
+	/* The kernel takes no request for that id until this stop has been waited for. */
+	waitpid((pid_t)at.tid, NULL, __WALL | WNOHANG);
 	ptrace(PTRACE_GETEVENTMSG, at.tid, 0, &former);
 	if (former == at.tid || !(task = tasks_find(&session->tasks, (uint32_t)former)))
 		return first;
@@ -269,14 +271,11 @@ static void tick(struct session *session, uint64_t now)
 
 static void step(struct session *session)
 {
-	uint64_t now = clock_ns();
-
-	if (now >= tracer.next_tick)
-		tick(session, now);
-	else
-		session_wait(session, &(struct pollfd){ 0 }, 1,
-			     enforce_deadlines(session, now, tracer.next_tick));
-	while (take_next(session) && clock_ns() < tracer.next_tick)
+	session_wait(session, &(struct pollfd){ 0 }, 1,
+		     enforce_deadlines(session, clock_ns(), tracer.next_tick));
+	if (clock_ns() >= tracer.next_tick)
+		tick(session, clock_ns());
+	while (take_next(session) && clock_ns() < tracer.next_tick + session->file.period)
 		continue;
 }
 

@@ -440,7 +440,8 @@ static int read_header(struct parser *parser, struct str key, struct str value)
 	} else if (str_is(key, "event")) {
 		read_long_event(parser, value);
 	} else if (str_is(key, "cmd") && !parser->profile->command) {
-		parser->profile->command = intern(value);
+		/* The program alone: its arguments may hold secrets. */
+		parser->profile->command = intern(str_cut(&value, ' '));
 	}
 	return 0;
 }

@@ -1,6 +1,7 @@
 #include "folded_frame.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 #include "common/base/alloc.h"
 #include "common/base/intern.h"
@@ -141,6 +142,20 @@ static bool parse_object(struct str text, struct folded_frame *frame)
 	return frame->object.len && !str_has(frame->object, " ");
 }
 
+/* py-spy --subprocesses: 'process PID:"COMMAND"'. The arguments may hold secrets, and are dropped.
+ */
+static bool parse_process(struct str text, struct folded_frame *frame)
+{
+	uint64_t pid;
+
+	if (!str_skip(&text, "process ") || !str_take_dec(&text, &pid) || !str_skip(&text, ":\""))
+		return false;
+	str_chop(&text, "\"");
+	frame->name = str_of(
+		intern_printf("process %" PRIu64 ":\"%s\"", pid, intern(str_cut(&text, ' '))));
+	return true;
+}
+
 /* Removes a mark such as "_[k]", and returns its letter, or 0. */
 static char chop_mark(struct str *text)
 {
@@ -153,9 +168,10 @@ static char chop_mark(struct str *text)
 
 struct folded_frame folded_frame_parse(struct str text)
 {
-	static bool (*const forms[])(struct str, struct folded_frame *) = {
-		parse_parenthesized, parse_dashed, parse_colons, parse_java, parse_object
-	};
+	static bool (*const forms[])(struct str,
+				     struct folded_frame *) = { parse_process, parse_parenthesized,
+								parse_dashed,  parse_colons,
+								parse_java,    parse_object };
 	struct folded_frame bare = { .line = NONE };
 
 	for (char mark; (mark = chop_mark(&text));)

@@ -105,7 +105,7 @@ wall_rows() {
 	addrcollect run.tsv | symbatch | periodagg --event wall >costs.tsv
 	waited=$(wall_rows run.tsv | awk '/\[(blocked|runnable)\]/ { sum += $2 } END { printf "%.0f", sum }')
 	((waited > 1400000000))
-	grep $'^gap\t.*\tno-stack\t.*paranoid' costs.tsv | pick gap 3 | rows_are "$waited"
+	grep $'^gap\t.*\tno-stack\t.*--sampler ptrace' costs.tsv | pick gap 3 | rows_are "$waited"
 	totext costs.tsv | has 'waits with no stack'
 }
 

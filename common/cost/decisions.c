@@ -34,6 +34,20 @@ bool select_as_meta(const struct select *select, struct meta *meta)
 	return !text_is(select->option, "no-inline") && !text_is(select->option, "own");
 }
 
+bool profile_is_selection(const struct profile *profile)
+{
+	struct meta meta;
+
+	vec_each_ptr(select, &profile->selects)
+		if (select_as_meta(select, &meta) && !text_is(select->option, "event"))
+			return true;
+	vec_each_ptr(row, &profile->metas)
+		if (text_is(row->key, "sliced_by") &&
+		    !str_starts(interned_bytes(row->value), "--event "))
+			return true;
+	return false;
+}
+
 static void find_runs(struct profile *profile)
 {
 	uint32_t *kinds = xcalloc(profile->addrs.len, sizeof(*kinds));

@@ -26,3 +26,5 @@ static inline const struct loc *profile_innermost(const struct profile *profile,
 {
 	return profile->no_inline ? loc_outermost(addr->loc) : addr->loc;
 }
+/* Whether it holds only a selected part of its events, by this periodagg or an earlier one. */
+bool profile_is_selection(const struct profile *profile);

@@ -1,5 +1,7 @@
 #include "common/cost/facts.h"
 
+#include "common/stream/eventname.h"
+
 const char *profile_meta(const struct profile *profile, const char *key)
 {
 	vec_each_ptr(meta, &profile->metas)
@@ -74,4 +76,25 @@ const struct event *profile_clock(const struct profile *profile)
 		if (event_is_cpu_time(event))
 			return event;
 	return NULL;
+}
+
+bool profile_is_accounted(const struct profile *profile)
+{
+	return profile_meta(profile, "sampler") != NULL;
+}
+
+bool profile_lacks_kernel(const struct profile *profile, const struct event *event)
+{
+	vec_each_ptr(meta, &profile->metas)
+		if (text_is(meta->key, "user_only") && meta->value &&
+		    (event->name == meta->value ||
+		     event->name == eventname_on_all_cores(meta->value)))
+			return !profile_is_accounted(profile);
+	return false;
+}
+
+bool stack_is_unsampled(const struct profile *profile, const struct stack *stack)
+{
+	return text_is(profile->addrs.at[profile->tree.nodes.at[stack->leaf].addr]->dso->path,
+		       UNRECORDED_NAME);
 }

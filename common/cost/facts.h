@@ -24,3 +24,9 @@ const struct total *profile_wall(const struct profile *profile);
 /* The first event that is time on a CPU, or NULL. The running part of wall is made of its samples.
  */
 const struct event *profile_clock(const struct profile *profile);
+/* Whether stacksample recorded it. Its samples and gaps then sum to the kernel's own CPU time. */
+bool profile_is_accounted(const struct profile *profile);
+/* Whether the event's cost in the kernel is in no figure. */
+bool profile_lacks_kernel(const struct profile *profile, const struct event *event);
+/* Whether it is the one frame of CPU time that no sample covers. This needs no loc rows. */
+bool stack_is_unsampled(const struct profile *profile, const struct stack *stack);

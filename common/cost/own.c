@@ -2,6 +2,7 @@
 
 #include "common/binary/kallsyms.h"
 #include "common/io/path.h"
+#include "common/stream/marks.h"
 
 /* What the profile's functions, taken together, show of one DSO. */
 struct traits {
@@ -141,7 +142,7 @@ static enum owner owner_of(const struct profile *profile, const struct table *pl
 	if (text_is(func->dso->path, WAITING_NAME))
 		return OWNER_WAITING;
 	if (text_is(func->dso->path, UNRECORDED_NAME))
-		return OWNER_LIBRARY;
+		return mark_reason(func->name) == REASON_KERNEL_TIME ? OWNER_KERNEL : OWNER_UNKNOWN;
 	if (func->file ? is_listed(places, func->dso, func->file)
 		       : !profile->own_prefixes.len && is_own_without_file(traits, func))
 		return OWNER_USER;

@@ -71,6 +71,7 @@ struct profile {
 			VEC(struct hidden *) hiddens;
 			VEC(struct remark *) remarks;
 			VEC(struct diffall *) diffall;
+			VEC(struct diffusage *) diffusage;
 			VEC(struct delta *) difffunc;
 			VEC(struct delta *) diffline;
 			VEC(struct delta *) diffown;

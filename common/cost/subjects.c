@@ -1,6 +1,7 @@
 #include "common/cost/subjects.h"
 
 #include "common/cost/decisions.h"
+#include "common/stream/marks.h"
 
 static uint32_t find_or_add(struct subjects *subjects, struct subject subject, uint64_t a,
 			    uint64_t b, uint64_t c)
@@ -87,7 +88,8 @@ static struct address_subjects list_address(struct subjects *subjects, const str
 	list(subjects, ROW_BYDSO, inner, inner->addr->dso, 0);
 	list(subjects, ROW_BYADDR, of.outer, inner->addr, 0);
 	if ((inner->line == NONE && inner->func->owner != OWNER_IDLE &&
-	     inner->func->owner != OWNER_WAITING) ||
+	     inner->func->owner != OWNER_WAITING &&
+	     !mark_is_system_call(inner->addr->dso, inner->function)) ||
 	    reason_has_line(inner->reason))
 		list(subjects, ROW_GAP, inner, inner->addr->dso, inner->reason);
 	for (const struct loc *loc = inner; loc; loc = loc->outer) {

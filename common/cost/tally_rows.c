@@ -37,14 +37,26 @@ static const char *gap_advice(const struct dso *dso, enum reason reason)
 		return "line ticks have no column, so minified code has cost by function only; "
 		       "profile a build that is not minified";
 	case REASON_NO_STACK:
-		return "nothing tells where these waits were; if that is so for all, record as "
-		       "root "
-		       "or with kernel.perf_event_paranoid at 1; otherwise they began before the "
-		       "recording or the thread did, or their records were lost";
+		return "nothing tells where these waits were: they began before the recording or "
+		       "the thread did, or their records were lost; if that is so for all, record "
+		       "with --sampler ptrace";
 	case REASON_UNSAMPLED:
-		return "the threads ran, but no sample covers this time; for the kernel's, record "
-		       "as root or with kernel.perf_event_paranoid at 1; for short threads, raise "
-		       "--freq; on a virtual machine, it may be time that the host took away";
+		return "the threads ran, but no sample covers this time, as when a process starts "
+		       "or "
+		       "ends; a higher --freq places more of it";
+	case REASON_KERNEL_TIME:
+		return "this user may not sample the kernel; to put system calls on the lines that "
+		       "make them, record with --sampler ptrace";
+	case REASON_SHORT_THREADS:
+		return "these threads were shorter than the time between two samples; record with "
+		       "a "
+		       "higher --freq";
+	case REASON_HIDDEN_PROGRAM:
+		return "the kernel hides from the recorder a setuid or otherwise privileged "
+		       "program, "
+		       "and one that needs ptrace itself; record as root with --sampler ptrace";
+	case REASON_LOST_SAMPLES:
+		return "samples came faster than they could be saved; record with a lower --freq";
 	default:
 		return "run symbatch again where the binary is, or give its folder with --sym-dir";
 	}

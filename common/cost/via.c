@@ -2,6 +2,7 @@
 
 #include "common/cost/identity.h"
 #include "common/cost/time_range.h"
+#include "common/stream/marks.h"
 
 /* Pointers and numbers only, so there is no padding to hash. */
 struct via {
@@ -66,6 +67,12 @@ static const struct loc *end_of_wait(const struct descent *seen)
 	return seen->system_call ? seen->system_call : seen->leaf ? seen->leaf : seen->wait;
 }
 
+/* Whether there is a kernel frame that says more than the name of the call that led to it. */
+static bool tells_more(const struct loc *kernel)
+{
+	return kernel && !mark_is_system_call(kernel->addr->dso, kernel->function);
+}
+
 /*
  * People know another library by its entry (malloc, not _int_malloc). In the line's own binary,
  * where templates and static libraries lie, the compiled function says most.
@@ -77,7 +84,8 @@ static const struct loc *end_of(const struct descent *seen, const struct loc *ow
 	if (!seen->leaf)
 		return seen->kernel;
 	if (own ? own->addr->dso != seen->leaf->addr->dso : seen->left_dso)
-		return seen->entry == seen->below && seen->kernel ? seen->kernel : seen->entry;
+		return seen->entry == seen->below && tells_more(seen->kernel) ? seen->kernel
+									      : seen->entry;
 	return own && own->addr == seen->leaf->addr ? seen->leaf : loc_outermost(seen->leaf);
 }
 

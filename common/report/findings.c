@@ -2,6 +2,7 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/own.h"
+#include "common/cost/usage.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
 #include "common/report/pool_lines.h"
@@ -159,6 +160,8 @@ const char *findings_title(const struct profile *profile, const struct total *to
 {
 	const struct dso *program = main_executable(profile);
 
+	if (profile_is_accounted(profile) && profile_meta(profile, "command"))
+		return profile_meta(profile, "command");
 	return program && program->addresses != ADDRESS_SCRIPT ? path_file_name(program->path)
 							       : total->event->name;
 }
@@ -181,11 +184,9 @@ static void add_owners(struct buf *text, const struct profile *profile, const st
 	static const struct {
 		enum owner owner;
 		const char *words;
-	} parts[] = { { OWNER_USER, "your code" },
-		      { OWNER_LIBRARY, "libraries" },
-		      { OWNER_KERNEL, "kernel" },
-		      { OWNER_IDLE, "idle" },
-		      { OWNER_WAITING, "waiting" } };
+	} parts[] = { { OWNER_USER, "your code" }, { OWNER_LIBRARY, "libraries" },
+		      { OWNER_KERNEL, "kernel" },  { OWNER_UNKNOWN, "not sampled" },
+		      { OWNER_IDLE, "idle" },      { OWNER_WAITING, "waiting" } };
 	const char *separator = "; ";
 
 	for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -226,7 +227,8 @@ const char *findings_headline(const struct profile *profile, const struct total 
 	if (total_is_partial(total) || profile->foci.len)
 		buf_printf(&text, ", %s of the whole",
 			   units_share(total->selected.period, total->all.period));
-	else if (elapsed && !profile_meta(profile, "sliced_by"))
+	else if (elapsed && !profile_meta(profile, "sliced_by") &&
+		 usage_mean(profile).elapsed == NONE)
 		buf_printf(&text, ", %s elapsed", units_time(elapsed));
 	add_owners(&text, profile, total);
 	if (*coverage)

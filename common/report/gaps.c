@@ -1,10 +1,22 @@
 #include "common/report/gaps.h"
 
+#include "common/cost/facts.h"
 #include "common/cost/own.h"
 #include "common/report/packages.h"
+#include "common/stream/recorded.h"
 
 /* In percent. Below it, nobody would install a package. */
 #define PACKAGE_ASKED_MIN 1.0
+/* The start and end of any command leave a gap, which is a large share of a short one. */
+enum { LARGE_GAP_MIN_NS = 10000000 };
+
+/* Builtins, waits and the mark of a system call have no line, though the last two are no gap. */
+static bool never_has_lines(const struct profile *profile, const struct dso *dso)
+{
+	return dso_is_builtin(dso) || text_is(dso->path, WAITING_NAME) ||
+	       (text_is(dso->path, mark_names[MARK_SYSTEM_CALL][0]) &&
+		profile_is_accounted(profile));
+}
 
 uint64_t gaps_reached(const struct profile *profile, const struct total *total)
 {
@@ -14,10 +26,9 @@ uint64_t gaps_reached(const struct profile *profile, const struct total *total)
 		if (gap->cost.event == total->event && gap_hides_source(gap) &&
 		    gap->reason != REASON_NO_STACK && !(gap->dso && dso_is_builtin(gap->dso)))
 			reached -= MIN(reached, gap->cost.self.period);
-	/* Builtins and waits have no line, though idle time and waits are in no gap. */
 	vec_each_ptr(cost, &profile->bydso)
-		if (cost->cost.event == total->event && (!cost->dso || dso_is_builtin(cost->dso) ||
-							 text_is(cost->dso->path, WAITING_NAME)))
+		if (cost->cost.event == total->event &&
+		    (!cost->dso || never_has_lines(profile, cost->dso)))
 			reached -= MIN(reached, cost->cost.self.period);
 	return reached;
 }
@@ -162,9 +173,26 @@ static bool is_in_the_way(const struct gap_group *group, bool libraries_wanted)
 
 	/* Of the rest, these may be anyone's code, or are a failure of what was asked for. */
 	return group->hides_own || libraries_wanted || gap->reason == REASON_NO_MAPPING ||
-	       gap->reason == REASON_NO_STACK || gap->reason == REASON_UNSAMPLED ||
+	       gap->reason == REASON_NO_STACK || reason_is_unsampled(gap->reason) ||
 	       gap->reason == REASON_HELPER_FAILED || word_is_foreign(gap->reason) ||
 	       gap->stage == STAGE_ASMANNOT;
+}
+
+bool gap_has_note(const struct profile *profile, const struct gap *gap)
+{
+	const struct total *total = profile_total(profile, gap->cost.event);
+
+	return reason_is_unsampled(gap->reason) && total &&
+	       gap->cost.self.period >= LARGE_GAP_MIN_NS &&
+	       percent(gap->cost.self.period, total->selected.period) >= GAP_LARGE_MIN;
+}
+
+uint64_t gaps_unselected(const struct profile *profile)
+{
+	const struct total *total = profile_total(profile, profile_clock(profile));
+	uint64_t time = profile_meta_count(profile, "unselected_gaps");
+
+	return !total || percent(time, total->all.period) >= GAP_LARGE_MIN ? time : 0;
 }
 
 struct gap_groups gaps_group(const struct profile *profile, const struct event *event)
@@ -183,7 +211,8 @@ struct gap_groups gaps_group(const struct profile *profile, const struct event *
 			merge(&groups.at[index], share);
 	}
 	vec_each(group, &groups)
-		group->is_in_the_way = is_in_the_way(group, libraries_wanted);
+		group->is_in_the_way = is_in_the_way(group, libraries_wanted) &&
+				       !gap_has_note(profile, group->largest);
 	table_release(&cures);
 	vec_release(&shares);
 	vec_sort(&groups, by_owner_and_cost);

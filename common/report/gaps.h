@@ -13,6 +13,14 @@ uint64_t gaps_reached(const struct profile *profile, const struct total *total);
 
 /* Gaps smaller than this, in percent, are not worth a reader's time. */
 #define GAP_NOTED_MIN 0.1
+/* From this percentage, time that no sample covers puts the other figures in doubt. */
+#define GAP_LARGE_MIN 5.0
+
+/* Such a gap is among the notes, which every report shows early, and not in its table of gaps. */
+bool gap_has_note(const struct profile *profile, const struct gap *gap);
+/* The nanoseconds without samples that a selection by code left out, if they are many; or else 0.
+ */
+uint64_t gaps_unselected(const struct profile *profile);
 
 /* Gaps with one cure are reported as one: the sources of libc are a hundred files. */
 struct gap_group {

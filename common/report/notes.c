@@ -3,7 +3,10 @@
 #include <inttypes.h>
 
 #include "common/cost/decisions.h"
+#include "common/cost/usage.h"
 #include "common/io/path.h"
+#include "common/report/gaps.h"
+#include "common/report/phrases.h"
 #include "common/report/units.h"
 #include "common/stream/eventname.h"
 
@@ -11,6 +14,8 @@
 enum { ELAPSED_MIN_NS = 250000000 };
 /* In a second. Each takes some microseconds to record. */
 enum { MANY_WAITS = 20000 };
+/* With fewer, a share of a half is off by over ten points once in twenty times. */
+enum { FEW_SAMPLES = 100 };
 
 static void note_losses(const struct profile *profile, struct strings *notes)
 {
@@ -63,11 +68,14 @@ static void note_switches(const struct profile *profile, struct strings *notes)
 
 	if (unpaired)
 		vec_add(notes,
-			intern_printf(
-				"%" PRIu64 " context switches lack their other half, so the time "
-				"around them is under " NO_STACK_NAME " and may hold some "
-				"running; record with --call-graph fp, or a larger buffer (-m)",
-				unpaired));
+			intern_printf("%" PRIu64
+				      " context switches lack their other half, so the time "
+				      "around them is under " NO_STACK_NAME " and may hold some "
+				      "running; record with %s",
+				      unpaired,
+				      profile_is_accounted(profile)
+					      ? "--sampler ptrace"
+					      : "--call-graph fp, or a larger buffer (-m)"));
 	if (rate >= SWITCH_RATE_NOTED && samples >= SWITCH_RATE_NOTED / 10)
 		vec_add(notes,
 			intern_printf(
@@ -77,18 +85,31 @@ static void note_switches(const struct profile *profile, struct strings *notes)
 				rate));
 }
 
+#define PAST_THE_COPY                                                                              \
+	"were deeper than their copy (record with --sampler ptrace, or compile with "              \
+	"-fno-omit-frame-pointer, or for Rust -Cforce-frame-pointers=yes)"
+
 static void note_cut_stacks(const struct profile *profile, struct strings *notes)
 {
-	static const char *const causes[][2] = {
-		{ "cut_stacks_size", "were deeper than their copy (use perf record --call-graph "
-				     "dwarf,65528, the most there is)" },
+	/* The cure differs for stacksample, which has none of perf's options. */
+	static const struct {
+		const char *key, *words, *words_for_ours;
+	} causes[] = {
+		{ "cut_stacks_size",
+		  "were deeper than their copy (use perf record --call-graph "
+		  "dwarf,65528, the most there is)",
+		  PAST_THE_COPY },
 		{ "cut_stacks_limit",
 		  "were deeper than any copy (compile with -fno-omit-frame-pointer, or for Rust "
-		  "-Cforce-frame-pointers=yes, and use perf record -g)" },
+		  "-Cforce-frame-pointers=yes, and use perf record -g)",
+		  PAST_THE_COPY },
 		{ "cut_stacks_binary",
-		  "reached a missing binary (give it to the reader with --sym-dir or --symfs)" },
+		  "reached a missing binary (give it to the reader with --sym-dir or --symfs)",
+		  "reached a binary that the recorder could not read (record as its owner, or as "
+		  "root)" },
 		{ "cut_stacks_switch",
-		  "left a goroutine's stack for the Go runtime's (record with --call-graph fp)" },
+		  "left a goroutine's stack for the Go runtime's (record with --call-graph fp)",
+		  "left a goroutine's stack for the Go runtime's (record with --sampler ptrace)" },
 		{ "cut_stacks_rules", "had no rule to go on (as during an exec, or in code "
 				      "compiled without -fasynchronous-unwind-tables)" },
 	};
@@ -102,10 +123,14 @@ static void note_cut_stacks(const struct profile *profile, struct strings *notes
 		   "%" PRIu64 " of %" PRIu64
 		   " stacks (%.2f%%) were cut short, so outer callers' totals are too low",
 		   cut, all, percent(cut, all));
-	for (size_t i = 0; i < COUNT_OF(causes); i++)
-		if (profile_meta_count(profile, causes[i][0]))
-			buf_printf(&text, "; %" PRIu64 " %s",
-				   profile_meta_count(profile, causes[i][0]), causes[i][1]);
+	for (size_t i = 0; i < COUNT_OF(causes); i++) {
+		uint64_t count = profile_meta_count(profile, causes[i].key);
+		const char *ours = profile_is_accounted(profile) ? causes[i].words_for_ours : NULL;
+
+		if (count)
+			buf_printf(&text, "; %" PRIu64 " %s", count,
+				   text_or(ours, causes[i].words));
+	}
 	vec_add(notes, intern_buf(&text));
 }
 
@@ -131,26 +156,65 @@ static void note_unframed(const struct profile *profile, const struct total *tot
 				      path_base(largest->path)));
 }
 
+/* The first event whose cost in the kernel is in no figure, or NULL. */
+static const struct event *user_only_event(const struct profile *profile)
+{
+	vec_each_ptr(total, &profile->totals)
+		if (profile_lacks_kernel(profile, total->event))
+			return total->event;
+	return NULL;
+}
+
 static void note_user_only(const struct profile *profile, struct strings *notes)
 {
-	vec_each_ptr(meta, &profile->metas) {
-		if (!text_is(meta->key, "user_only") || !meta->value)
-			continue;
-		vec_each_ptr(total, &profile->totals) {
-			const char *name = total->event->name;
+	const struct event *event = user_only_event(profile);
 
-			if (name != meta->value && name != eventname_on_all_cores(meta->value))
-				continue;
-			vec_add(notes,
-				intern_printf(
-					"%s was recorded in user code only, so the cost of system "
-					"calls and page faults is in no figure; to see it, record "
-					"without :u, as root or with "
-					"kernel.perf_event_paranoid at 1",
-					name));
-			return;
-		}
+	if (event)
+		vec_add(notes,
+			intern_printf("%s was recorded in user code only, so the cost of system "
+				      "calls and page faults is in no figure; to see it, record "
+				      "with plain hotlines -- COMMAND, or as root and without :u",
+				      event->name));
+}
+
+/* A gap of the clock is one of wall too, and is said once. */
+static void note_large_gaps(const struct profile *profile, struct strings *notes)
+{
+	uint64_t unselected = gaps_unselected(profile);
+	unsigned said = 0;
+
+	vec_each_ptr(gap, &profile->gaps) {
+		const struct event *event = gap->cost.event;
+
+		if (!gap_has_note(profile, gap) || said & 1U << gap->reason)
+			continue;
+		said |= 1U << gap->reason;
+		vec_add(notes,
+			intern_printf("%s of %s (%s) is on no line: %s",
+				      units_share(gap->cost.self.period,
+						  profile_total(profile, event)->selected.period),
+				      event_is_cpu_time(event) ? "the CPU time" : event->name,
+				      units_amount(event, gap->cost.self.period),
+				      text_or(gap->advice, reason_phrase(gap->reason))));
 	}
+	if (unselected)
+		vec_add(notes,
+			intern_printf("%s of CPU time has no samples, and may belong to this "
+				      "selection; a report without it gives the cure",
+				      units_time(unselected)));
+}
+
+static void note_few_samples(const struct profile *profile, struct strings *notes)
+{
+	const struct total *total = profile_total(profile, profile_clock(profile));
+
+	if (profile->usages.len && total && total->all.count < FEW_SAMPLES &&
+	    !profile_wall(profile))
+		vec_add(notes,
+			intern_printf(
+				"with %s the shares are rough; %s repeats the command to get more",
+				units_count(total->all.count, "sample"),
+				profile->runs.len > 1 ? "a higher --runs" : "--runs 10"));
 }
 
 /* NONE if no event tells it. Cycles sampled at a frequency come as regularly as a clock. */
@@ -170,16 +234,32 @@ static uint64_t cpu_time(const struct profile *profile)
 	return time;
 }
 
+static bool mostly_waited(uint64_t elapsed, uint64_t busy)
+{
+	return elapsed >= ELAPSED_MIN_NS && busy < elapsed / 2;
+}
+
+/* Time in the kernel or in the run queue is no wait. Only usage rows tell of the latter. */
 static void note_waiting(const struct profile *profile, struct strings *notes)
 {
-	uint64_t elapsed = profile_meta_count(profile, "elapsed");
+	const struct usage usage = usage_mean(profile);
+	uint64_t runs = MAX(profile->runs.len, 1);
 
-	if (!profile_wall(profile) && elapsed >= ELAPSED_MIN_NS * MAX(profile->runs.len, 1) &&
-	    !profile_meta(profile, "sliced_by") && cpu_time(profile) < elapsed / 2)
+	if (profile_wall(profile) || profile_meta(profile, "sliced_by"))
+		return;
+	if (usage.elapsed != NONE) {
+		if (mostly_waited(usage.elapsed, usage.user + usage.system + usage.queued))
+			vec_add(notes,
+				intern_text("the program mostly waited; to see where, record "
+					    "with hotlines --wall"));
+	} else if (!user_only_event(profile) &&
+		   mostly_waited(profile_meta_count(profile, "elapsed") / runs,
+				 cpu_time(profile) / runs)) {
 		vec_add(notes,
 			intern_text("the samples cover less than half of the elapsed time, so "
-				    "the program mostly waited; to see where, record with "
-				    "hotlines --wall"));
+				    "the program mostly waited, unless the machine was too busy to "
+				    "run it; to see where, record with hotlines --wall"));
+	}
 }
 
 static void note_many_switches(const struct profile *profile, struct strings *notes)
@@ -196,8 +276,10 @@ static void note_many_switches(const struct profile *profile, struct strings *no
 		vec_add(notes,
 			intern_printf(
 				"the program made about %s switches a second; recording them slows "
-				"it and swells its running time, less so with --call-graph fp",
-				units_number((uint64_t)MIN(rate / 1000, 1e12) * 1000)));
+				"it and swells its running time%s",
+				units_number((uint64_t)MIN(rate / 1000, 1e12) * 1000),
+				profile_is_accounted(profile) ? ""
+							      : ", less so with --call-graph fp"));
 }
 
 static void note_hybrid(const struct profile *profile, struct strings *notes)
@@ -337,13 +419,17 @@ struct strings notes_on_recording(const struct profile *profile)
 		else if (text_is(meta->key, "stacks") && text_is(meta->value, "arcs"))
 			note_calls(profile, &notes);
 	}
+	note_large_gaps(profile, &notes);
 	note_builds(profile, &notes);
 	note_waiting(profile, &notes);
 	note_many_switches(profile, &notes);
 	note_hybrid(profile, &notes);
 	note_user_only(profile, &notes);
-	note_losses(profile, &notes);
-	note_lost_processes(profile, &notes);
+	/* What stacksample loses is a gap, or has a warning of its own. */
+	if (!profile_is_accounted(profile)) {
+		note_losses(profile, &notes);
+		note_lost_processes(profile, &notes);
+	}
 	note_switches(profile, &notes);
 	note_cut_stacks(profile, &notes);
 	vec_each_ptr(total, &profile->totals)
@@ -355,6 +441,7 @@ struct strings notes_gather(const struct profile *profile)
 {
 	struct strings notes = notes_on_recording(profile);
 
+	note_few_samples(profile, &notes);
 	if (profile->runs.len > 1 && !profile->diffall.len)
 		vec_add(&notes,
 			intern_printf("the figures are sums over %zu runs", profile->runs.len));

@@ -37,7 +37,7 @@ static uint32_t line_index(struct gatherer *gatherer, const char *file, uint64_t
 
 const char *library_end_name(const struct func *end)
 {
-	if (end->owner != OWNER_KERNEL)
+	if (end->owner != OWNER_KERNEL || dso_names_time(end->dso))
 		return shown_name(end);
 	return text_or(system_call_name(end), intern_text("the kernel"));
 }

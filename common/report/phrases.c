@@ -52,6 +52,10 @@ const char *reason_phrase(enum reason reason)
 		[REASON_NO_DWO] = "no .dwo file",
 		[REASON_NO_STACK] = "waits with no stack",
 		[REASON_UNSAMPLED] = "running, not sampled",
+		[REASON_KERNEL_TIME] = "in the kernel, not sampled",
+		[REASON_SHORT_THREADS] = "short threads",
+		[REASON_HIDDEN_PROGRAM] = "a hidden program",
+		[REASON_LOST_SAMPLES] = "lost samples",
 	};
 
 	return word_is_foreign(reason) ? word_text(reason_words, reason) : phrases[reason];

@@ -106,6 +106,10 @@ const char *pool_title(const struct profile *profile, const struct thread_pool *
 {
 	uint64_t runs = MAX(profile->runs.len, 1), threads = (pool->threads + runs - 1) / runs;
 
+	if (pool->members == MEMBERS_PROCESSES)
+		return threads == 1 ? intern_printf("process %s", pool->name)
+				    : intern_printf("%s, %s processes", pool->name,
+						    units_number(threads));
 	if (pool->role == POOL_MAIN)
 		return "main thread";
 	return threads == 1 ? intern_printf("thread %s", pool->name)
@@ -130,7 +134,8 @@ const char *pool_headline(const struct profile *profile, const struct total *tot
 			   units_share(total->selected.period, total->all.period));
 	else if (elapsed)
 		buf_printf(&text, "%s elapsed; ", units_amount(total->event, elapsed));
-	buf_printf(&text, "%s %s on CPU, %s waiting", pool_title(profile, list.at[0].pool),
+	buf_printf(&text, "%s%s %s on CPU, %s waiting", pool_title(profile, list.at[0].pool),
+		   list.at[0].pool->members == MEMBERS_PROCESSES ? ":" : "",
 		   units_amount(total->event, list.at[0].running),
 		   units_amount(total->event, list.at[0].waiting));
 	for (size_t i = 1; i < list.len; i++)

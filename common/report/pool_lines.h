@@ -26,7 +26,7 @@ struct pool_list {
 /* The main thread first, and those that only wait last; otherwise the busiest first. */
 struct pool_list pool_list_gather(const struct profile *profile, const struct event *event);
 void pool_list_release(struct pool_list *list);
-/* "main thread", "thread io" or "8 threads worker-*". */
+/* "main thread", "thread io", "8 threads worker-*", "process ld" or "cc1, 40 processes". */
 const char *pool_title(const struct profile *profile, const struct thread_pool *pool);
 /* "1.40 s elapsed; main thread 300 ms on CPU, 1.10 s waiting", or NULL if the event has no pools.
  */

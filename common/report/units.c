@@ -17,7 +17,7 @@ const char *units_count(uint64_t count, const char *noun)
 }
 
 /* Three digits, in powers of 1000. */
-static const char *in_bytes(uint64_t bytes)
+const char *units_bytes(uint64_t bytes)
 {
 	const char *prefix = "kMGTPE";
 	double size = (double)bytes / 1000;
@@ -34,7 +34,7 @@ static const char *in_bytes(uint64_t bytes)
 const char *units_amount(const struct event *event, uint64_t period)
 {
 	if (event_is_size(event))
-		return in_bytes(period);
+		return units_bytes(period);
 	return event_is_duration(event) ? units_time(period) : units_number(period);
 }
 

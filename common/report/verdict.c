@@ -1,9 +1,13 @@
 #include "common/report/verdict.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
 #include "common/report/units.h"
+
+/* In points. Changes in CPU and elapsed time that are closer than this tell the same story. */
+#define STORIES_APART_MIN 10.0
 
 static double share_of(const struct diffall *all, double period)
 {
@@ -16,10 +20,9 @@ static bool has_repeats(const struct diffall *all)
 	       MAX(all->old_runs, all->new_runs) > 1;
 }
 
-static const char *figures(const struct profile *profile, const struct diffall *all)
+static const char *figures(const struct diffall *all, bool names_event)
 {
 	const struct change *change = &all->change;
-	bool names_event = profile->diffall.len > 1 || !event_is_cpu_time(change->event);
 	const char *text =
 		intern_printf("%s to %s%s%s", units_amount(change->event, change->old.period),
 			      units_amount(change->event, change->new.period),
@@ -54,9 +57,12 @@ static const char *changed_by(const char *word, const struct diffall *all, const
 
 	if (fabs(stated - measured) < 0.05)
 		return intern_printf("%s by %.1f%%%s: %s.", word, fabs(stated), interval, amounts);
-	return intern_printf("%s by %.1f%%%s if the unchanged lines show the machine's load; as "
-			     "measured, %s: %s.",
-			     word, fabs(stated), interval, units_signed_percent(measured), amounts);
+	return intern_printf("%s by %.1f%%%s %s; as measured, %s: %s.", word, fabs(stated),
+			     interval,
+			     change->event->measure == MEASURE_ELAPSED
+				     ? "without the time queued for a CPU"
+				     : "if the unchanged lines show the machine's load",
+			     units_signed_percent(measured), amounts);
 }
 
 const char *verdict_doubt(enum diff_doubt doubt)
@@ -68,7 +74,7 @@ const char *verdict_doubt(enum diff_doubt doubt)
 		       "would --count";
 	case DOUBT_LOST:
 		return "what was lost while recording could change the result; record again, less "
-		       "often (--freq) and with every process left to end";
+		       "often (--freq) and with every process left to end, or as its notes say";
 	case DOUBT_LENGTHS:
 		return "a running program was recorded for different times; compare shares with "
 		       "--by share or, if both did equal work, give --by period";
@@ -80,9 +86,9 @@ const char *verdict_doubt(enum diff_doubt doubt)
 	}
 }
 
-const char *verdict_sentence(const struct profile *profile, const struct diffall *all)
+static const char *sentence_on(const struct diffall *all, bool names_event)
 {
-	const char *amounts = figures(profile, all);
+	const char *amounts = figures(all, names_event);
 	bool is_memory = all->change.event->measure == MEASURE_MEMORY;
 
 	switch (outcome_of(all)) {
@@ -96,14 +102,80 @@ const char *verdict_sentence(const struct profile *profile, const struct diffall
 		return changed_by(is_memory ? "Smaller" : "Down", all, amounts);
 	case OUTCOME_UNCHANGED:
 		return intern_printf(
-			"No change seen: %s (%s, within noise).", amounts,
-			units_signed_percent(share_of(all, (double)all->change.change)));
+			"No change seen: %s (%s, within noise%s).", amounts,
+			units_signed_percent(share_of(all, (double)all->change.change)),
+			all->change.event->measure == MEASURE_ELAPSED &&
+					(uint64_t)llabs(all->change.change) > all->change.margin
+				? " but for the time queued for a CPU"
+				: "");
 	default:
 		return intern_printf("%s: %s.",
 				     all->by == BASIS_SHARE ? "Shares alone are compared"
 							    : "No verdict",
 				     amounts);
 	}
+}
+
+/* The change in elapsed time, as if it were that of an event over the same runs as `cpu`. */
+static struct diffall elapsed_like(const struct diffall *cpu, const struct diffusage *row,
+				   const struct event *event)
+{
+	struct diffall all = *cpu;
+
+	all.change = (struct change){ event,
+				      (int64_t)(row->new.elapsed - row->old.elapsed),
+				      row->verdict,
+				      { row->old.elapsed },
+				      { row->new.elapsed },
+				      row->adjusted,
+				      row->margin };
+	all.outcome = row->verdict == VERDICT_GREW     ? OUTCOME_SLOWER
+		      : row->verdict == VERDICT_SHRANK ? OUTCOME_FASTER
+						       : OUTCOME_UNCHANGED;
+	return all;
+}
+
+static bool tell_one_story(const struct diffall *a, const struct diffall *b)
+{
+	double apart = share_of(a, (double)a->change.adjusted) -
+		       share_of(b, (double)b->change.adjusted),
+	       margins = share_of(a, (double)a->change.margin) +
+			 share_of(b, (double)b->change.margin);
+
+	return a->outcome == b->outcome &&
+	       (a->outcome == OUTCOME_UNCHANGED || fabs(apart) <= fmax(margins, STORIES_APART_MIN));
+}
+
+static const char *labelled(const char *label, const struct diffall *all)
+{
+	const char *sentence = sentence_on(all, false);
+
+	return intern_printf("%s: %c%s", label, tolower((unsigned char)*sentence), sentence + 1);
+}
+
+/* The one that changed leads; if both did, elapsed time, which is what a user feels. */
+static const char *both_sentences(const struct diffall *cpu, const struct diffall *elapsed)
+{
+	const char *of_cpu = labelled("CPU time", cpu),
+		   *of_elapsed = labelled("Elapsed time", elapsed);
+
+	return elapsed->outcome == OUTCOME_UNCHANGED ? intern_printf("%s %s", of_cpu, of_elapsed)
+						     : intern_printf("%s %s", of_elapsed, of_cpu);
+}
+
+const char *verdict_sentence(const struct profile *profile, const struct diffall *all)
+{
+	const struct diffusage *usage = profile->diffusage.len ? profile->diffusage.at[0] : NULL;
+	bool is_cpu_time = event_is_cpu_time(all->change.event);
+
+	if (usage && usage->margin != NONE && is_cpu_time && all->outcome != OUTCOME_UNKNOWN) {
+		const struct event event = event_of_waits();
+		const struct diffall elapsed = elapsed_like(all, usage, &event);
+
+		if (!tell_one_story(all, &elapsed))
+			return both_sentences(all, &elapsed);
+	}
+	return sentence_on(all, profile->diffall.len > 1 || !is_cpu_time);
 }
 
 static const char *least_seen(const struct diffall *all, uint64_t period)

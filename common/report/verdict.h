@@ -3,7 +3,8 @@
 
 #include "common/cost/profile.h"
 
-/* "Slower by 12.0% (1.00 s to 1.12 s a run, 5 runs a side)." */
+/* "Slower by 12.0% (1.00 s to 1.12 s a run, 5 runs a side)." It gives elapsed time too, if that
+ * tells another story than CPU time. */
 const char *verdict_sentence(const struct profile *profile, const struct diffall *all);
 /* What would not have shown, and what had to be assumed; NULL if there is nothing to add. */
 const char *verdict_caveat(const struct profile *profile, const struct diffall *all);

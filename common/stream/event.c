@@ -33,6 +33,11 @@ struct event event_of_waits(void)
 	return event;
 }
 
+bool event_is_like(const struct event *event, const struct event *other)
+{
+	return eventname_measured(event->name) == eventname_measured(other->name);
+}
+
 const char *event_mismatch(const struct event *event, const struct event *other)
 {
 	if (event->unit && other->unit && event->unit != other->unit)

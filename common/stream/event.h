@@ -10,6 +10,8 @@
 struct event event_described(const char *name, const char *unit);
 /* The event of --wall: all of each thread's time, with its waits told apart. */
 struct event event_of_waits(void);
+/* Whether they measure the same, however they were sampled, and in user code only or not. */
+bool event_is_like(const struct event *event, const struct event *other);
 /* NULL if the two can be added or compared; or else a clause on how they differ. */
 const char *event_mismatch(const struct event *event, const struct event *other);
 

@@ -9,15 +9,35 @@ bool eventname_counts_nanoseconds(const char *name)
 	       str_starts(event, OFF_CPU_EVENT);
 }
 
+/* The letters after the event, as in "cycles:ppp"; "" if there are none. */
+static const char *modifiers_of(const char *name)
+{
+	const char *end = name + strlen(name), *modifiers = end;
+
+	while (modifiers > name && strchr("ukhIGHpPSDWebR", modifiers[-1]))
+		modifiers--;
+	return modifiers > name && strchr(":/", modifiers[-1]) ? modifiers : end;
+}
+
 bool eventname_is_user_only(const char *name)
 {
-	const char *plain = text_or(eventname_on_all_cores(name), name);
-	const char *modifiers = plain + strlen(plain);
+	const char *modifiers = modifiers_of(text_or(eventname_on_all_cores(name), name));
 
-	while (modifiers > plain && strchr("ukhIGHpPSDWebR", modifiers[-1]))
-		modifiers--;
-	return modifiers > plain && strchr(":/", modifiers[-1]) && strchr(modifiers, 'u') &&
-	       !strchr(modifiers, 'k');
+	return strchr(modifiers, 'u') && !strchr(modifiers, 'k');
+}
+
+const char *eventname_measured(const char *name)
+{
+	const char *modifiers = modifiers_of(name);
+	struct str event = { name, (size_t)(modifiers - name) };
+
+	/* The kernel's part alone, or a guest's, is another thing than the program's cost. */
+	if (strchr(modifiers, 'G') || (strpbrk(modifiers, "kh") && !strchr(modifiers, 'u')))
+		return intern_text(name);
+	str_chop(&event, ":");
+	return str_is(event, "task-clock")   ? intern_text("cpu-clock")
+	       : str_is(event, "cpu-cycles") ? intern_text("cycles")
+					     : intern(event);
 }
 
 const char *eventname_on_all_cores(const char *name)

@@ -18,3 +18,8 @@ const char *eventname_on_all_cores(const char *name);
 bool eventname_is_clock(const char *name);
 /* Whether it counts a processor's cycles or instructions. */
 bool eventname_counts_work(const char *name);
+/*
+ * A name that all events which measure the same have in common: "cpu-clock" for "task-clock:u". It
+ * is interned.
+ */
+const char *eventname_measured(const char *name);

@@ -100,6 +100,7 @@ enum row_kind {
 	ROW_HIDDEN,
 	ROW_REMARK,
 	ROW_DIFFALL,
+	ROW_DIFFUSAGE,
 	ROW_DIFFFUNC,
 	ROW_DIFFLINE,
 	ROW_DIFFOWN,
@@ -290,7 +291,17 @@ enum reason {
 	REASON_NO_DWO,
 	REASON_NO_STACK,
 	REASON_UNSAMPLED,
+	REASON_KERNEL_TIME,
+	REASON_SHORT_THREADS,
+	REASON_HIDDEN_PROGRAM,
+	REASON_LOST_SAMPLES,
 };
+
+/* These are causes of CPU time that no sample covers. */
+static inline bool reason_is_unsampled(enum reason reason)
+{
+	return reason >= REASON_UNSAMPLED && reason <= REASON_LOST_SAMPLES;
+}
 
 /* These doubt the function, and leave the line. */
 static inline bool reason_has_line(enum reason reason)
@@ -306,7 +317,7 @@ struct bin {
 };
 
 /* Whose code a function is. */
-enum owner { OWNER_LIBRARY, OWNER_USER, OWNER_KERNEL, OWNER_IDLE, OWNER_WAITING };
+enum owner { OWNER_LIBRARY, OWNER_USER, OWNER_KERNEL, OWNER_IDLE, OWNER_WAITING, OWNER_UNKNOWN };
 
 struct func {
 	struct key key;
@@ -453,11 +464,15 @@ struct byaddr {
 
 enum pool_role { POOL_MAIN, POOL_WORKING, POOL_WAITING };
 
+/* Where several processes ran, the first threads of those of one program form a pool. */
+enum pool_members { MEMBERS_THREADS, MEMBERS_PROCESSES };
+
 struct thread_pool {
 	struct key key;
 	const char *name;
 	uint64_t threads;
 	enum pool_role role;
+	enum pool_members members;
 };
 
 struct bythread {
@@ -674,6 +689,15 @@ struct diffall {
 	uint64_t unseen_in_line, unseen_everywhere;
 	uint64_t assumed_spread; /* between runs, in percent; NONE if it was measured */
 	enum diff_doubt doubt;
+};
+
+/* What the two commands took, a run. The figures of a side without usage rows are NONE. */
+struct diffusage {
+	struct usage old, new;
+	/* Of elapsed time. The margin is NONE if that was not judged. */
+	enum verdict verdict;
+	int64_t adjusted; /* without what waiting for a CPU explains */
+	uint64_t margin;
 };
 
 /* difffunc, diffline and diffown. The change is that of self. */

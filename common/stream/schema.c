@@ -22,6 +22,10 @@ const char *const reason_words[] = { "-",
 				     "no-dwo",
 				     "no-stack",
 				     "unsampled",
+				     "kernel-time",
+				     "short-threads",
+				     "hidden-program",
+				     "lost-samples",
 				     NULL };
 const char *const file_state_words[] = { "ok",      "verified", "newer",   "short",  "differs",
 					 "missing", "rebuilt",  "shifted", "edited", NULL };
@@ -34,8 +38,10 @@ static const char *const address_words[] = { "offset", "vaddr",  "kernel", "modu
 static const char *const nesting_words[] = { "outermost", "inner", NULL };
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
 static const char *const role_words[] = { "function", "holder", "callee", NULL };
-static const char *const owner_words[] = { "library", "user", "kernel", "idle", "waiting", NULL };
+static const char *const owner_words[] = { "library", "user",    "kernel", "idle",
+					   "waiting", "unknown", NULL };
 static const char *const pool_words[] = { "main", "working", "waiting", NULL };
+static const char *const members_words[] = { "-", "processes", NULL };
 static const char *const state_words[] = { "running", "blocked", "runnable", NULL };
 static const char *const optimization_words[] = { "-", "on", "off", NULL };
 static const char *const edge_words[] = { "into", "from", "inside", NULL };
@@ -320,6 +326,7 @@ static const struct column thread_pool_columns[] = {
 	NAME(thread_pool, name, "name"),
 	NUMBER(thread_pool, threads, "threads"),
 	WORD(thread_pool, role, "role", pool_words),
+	WORD(thread_pool, members, "members", members_words),
 };
 
 static const struct column bythread_columns[] = {
@@ -512,6 +519,21 @@ static const struct column diffall_columns[] = {
 	WORD(diffall, doubt, "doubt", doubt_words),
 };
 
+#define USAGE(side) \
+	NUMBER_OPT(diffusage, side.elapsed, #side "_elapsed"), \
+	NUMBER_OPT(diffusage, side.queued, #side "_queued"), \
+	NUMBER_OPT(diffusage, side.user, #side "_user"), \
+	NUMBER_OPT(diffusage, side.system, #side "_system"), \
+	NUMBER_OPT(diffusage, side.peak, #side "_peak")
+
+static const struct column diffusage_columns[] = {
+	USAGE(old),
+	USAGE(new),
+	WORD(diffusage, verdict, "verdict", verdict_words),
+	SIGNED_OPT(diffusage, adjusted, "adjusted"),
+	NUMBER_OPT(diffusage, margin, "margin"),
+};
+
 #define DELTA \
 	CHANGE, \
 	SIGNED(delta, total_change, "total_change"), \
@@ -620,6 +642,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_HIDDEN] = PLAIN(hidden, LOOPANNOT, 5),
 	[ROW_REMARK] = PLAIN(remark, OPTANNOT, 6),
 	[ROW_DIFFALL] = PLAIN(diffall, PERIODDIFF, 8),
+	[ROW_DIFFUSAGE] = PLAIN(diffusage, PERIODDIFF, 13),
 	[ROW_DIFFFUNC] = { "difffunc", STAGE_PERIODDIFF, difffunc_columns, COUNT_OF(difffunc_columns), 15,
 			   sizeof(struct delta), 0 },
 	[ROW_DIFFLINE] = { "diffline", SHAPE(delta, PERIODDIFF, 18), 0 },
@@ -650,12 +673,11 @@ const char *word_text(const char *const *words, unsigned word)
 
 bool meta_is_count(const char *key)
 {
-	static const char *const counts[] = { "lost_samples",      "lost_records",
-					      "throttled",         "unwound_stacks",
-					      "cut_stacks",        "elapsed",
-					      "unpaired_switches", "switch_samples",
-					      "lost_processes",
-					      "lost_time" };
+	static const char *const counts[] = {
+		"lost_samples",   "lost_records", "throttled",         "unwound_stacks",
+		"cut_stacks",     "elapsed",      "unpaired_switches", "switch_samples",
+		"lost_processes", "lost_time",    "unselected_gaps"
+	};
 
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		if (strcmp(key, counts[i]) == 0)

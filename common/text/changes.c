@@ -246,6 +246,7 @@ void write_changes(struct report *report)
 		write_prose(&report->screen, BOLD, verdict_sentence(profile, all));
 		write_prose(&report->screen, PLAIN, verdict_caveat(profile, all));
 	}
+	write_usage(report);
 	if (notes_lead)
 		write_notes(report);
 	vec_each_ptr(all, &profile->diffall)

@@ -3,6 +3,7 @@
 #include "common/io/path.h"
 #include "common/report/notes.h"
 #include "common/report/pool_lines.h"
+#include "common/report/usage_lines.h"
 #include "common/text/thread_tables.h"
 
 enum { NAME_ROOM_MAX = 60, NAME_ROOM_MIN = 16, PLACE_ROOM_MAX = 32, CALLS_COLUMN_MIN = 12 };
@@ -53,6 +54,17 @@ void write_notes(struct report *report)
 	vec_release(&notes);
 }
 
+void write_usage(struct report *report)
+{
+	struct strings lines = usage_lines(report->profile);
+
+	vec_each(line, &lines) {
+		put_wrapped(&report->screen, PLAIN, *line);
+		end_line(&report->screen);
+	}
+	vec_release(&lines);
+}
+
 static void write_headline(struct report *report, const struct total *total)
 {
 	put(&report->screen, BOLD, findings_title(report->profile, total));
@@ -77,6 +89,7 @@ void write_overview(struct report *report)
 	vec_each_ptr(total, &profile->totals)
 		if (total != wall_total(profile) && !is_within_wall(profile, total))
 			write_headline(report, total);
+	write_usage(report);
 }
 
 static void put_titles(const struct tables *tables, const char *heading, const char *columns)

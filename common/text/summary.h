@@ -13,3 +13,5 @@ void write_rankings(struct report *report, bool with_notes);
 /* Two of those tables alone. The lines are the user's own, if there are any. */
 void write_line_table(struct report *report, const struct total *total);
 void write_function_table(struct report *report, const struct total *total);
+/* What the recorded command took, or each side of a diff. */
+void write_usage(struct report *report);

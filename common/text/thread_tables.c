@@ -120,7 +120,11 @@ static void write_pool(struct report *report, const struct total *total,
 		}
 	}
 	write_time_titles(report,
-			  intern_printf("Time of %s%s", pool->pool->role == POOL_MAIN ? "the " : "",
+			  intern_printf("Time of %s%s",
+					pool->pool->role == POOL_MAIN &&
+							pool->pool->members == MEMBERS_THREADS
+						? "the "
+						: "",
 					pool_title(report->profile, pool->pool)),
 			  pool->pool->threads > 1 ? "summed" : NULL);
 	for (size_t i = shown = 0; i < pool->lines.len; i++) {
@@ -224,6 +228,14 @@ static int by_work(const void *left, const void *right)
 					: ORDER(a->pool->key.index, b->pool->key.index);
 }
 
+static bool has_processes(const struct pool_list *list)
+{
+	vec_each(pool, list)
+		if (pool->pool->members == MEMBERS_PROCESSES)
+			return true;
+	return false;
+}
+
 void write_threads(struct report *report, const struct total *total)
 {
 	struct pool_list list = pool_list_gather(report->profile, total->event);
@@ -234,7 +246,11 @@ void write_threads(struct report *report, const struct total *total)
 	     percent(total->selected.period - MIN(list.at[0].running, total->selected.period),
 		     total->selected.period) >= POOL_MATTERS_MIN) ||
 	    (list.len && list.at[0].pool->threads > MAX(report->profile->runs.len, 1))) {
-		put_heading(report, "Threads, each with its hottest line", NULL);
+		put_heading(report,
+			    has_processes(&list)
+				    ? "Programs and threads, each with its hottest line"
+				    : "Threads, each with its hottest line",
+			    NULL);
 		write_list(report, total, list.at, list.len, false);
 	}
 	pool_list_release(&list);

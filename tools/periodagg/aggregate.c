@@ -1,5 +1,8 @@
 #include "aggregate.h"
 
+#include <inttypes.h>
+
+#include "common/cost/facts.h"
 #include "common/cost/load.h"
 #include "common/cost/tally_rows.h"
 #include "common/cost/target.h"
@@ -63,6 +66,14 @@ static int keep_undecided(void *aggregate, const struct row *row, const struct s
 	return keep_pieces(aggregate, row, sample, refs, false);
 }
 
+/* Time that no sample covers may have been spent in the selected code, and nothing shows it. */
+static void leave_out(struct aggregate *aggregate, const struct weight *weight)
+{
+	if (event_is_cpu_time(weight->event) &&
+	    stack_is_unsampled(&aggregate->profile, weight->stack))
+		aggregate->unselected_gaps += weight->amount.period;
+}
+
 static int take_sample(struct aggregate *aggregate, const struct row *row)
 {
 	struct profile *profile = &aggregate->profile;
@@ -84,9 +95,12 @@ static int take_sample(struct aggregate *aggregate, const struct row *row)
 		return -1;
 	if (time_selection_see(&aggregate->selection.times, profile, row, &sample, refs.stack) < 0)
 		return -1;
-	if (!selection_keeps(&aggregate->selection, profile, &sample, &refs) ||
-	    (aggregate->by_dso && !passes_through_dso(aggregate, refs.stack)))
+	if (!selection_keeps(&aggregate->selection, profile, &sample, &refs))
 		return 0;
+	if (aggregate->by_dso && !passes_through_dso(aggregate, refs.stack)) {
+		leave_out(aggregate, &(struct weight){ refs.event, refs.stack, sample.amount });
+		return 0;
+	}
 	if (!aggregate->undecided.name)
 		return keep_pieces(aggregate, row, &sample, &refs, summed);
 	sample_write(&aggregate->undecided, &sample);
@@ -181,6 +195,19 @@ static void pass_arcs(struct aggregate *aggregate)
 			row_write(&aggregate->out, ROW_ARC, arc);
 }
 
+static void write_unselected_gaps(struct aggregate *aggregate)
+{
+	const struct profile *profile = &aggregate->profile;
+
+	if (profile_selects(profile, "focus"))
+		vec_each(weight, &profile->weights)
+			if (!zoom_counts(&aggregate->zoom, weight, weight->event))
+				leave_out(aggregate, weight);
+	if (aggregate->unselected_gaps)
+		meta_write(&aggregate->out, "unselected_gaps",
+			   intern_printf("%" PRIu64, aggregate->unselected_gaps));
+}
+
 static void write_costs(struct aggregate *aggregate)
 {
 	const struct profile *profile = &aggregate->profile;
@@ -188,6 +215,7 @@ static void write_costs(struct aggregate *aggregate)
 	struct pools pools;
 	struct tally tally;
 
+	write_unselected_gaps(aggregate);
 	vec_each_ptr(select, &profile->selects)
 		row_write(&aggregate->out, ROW_SELECT, select);
 	decisions_put(profile, sink);

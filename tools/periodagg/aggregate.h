@@ -22,7 +22,8 @@ struct aggregate {
 	struct out spool;     /* a focus needs the loc rows, which come after the samples */
 	struct out undecided; /* the samples that wait for the origin of --time */
 	bool by_dso, if_sampled;
-	VEC(bool) through_dso; /* by stack node: it or a caller is in a DSO that --dso names */
+	VEC(bool) through_dso;    /* by stack node: it or a caller is in a DSO that --dso names */
+	uint64_t unselected_gaps; /* nanoseconds without samples that --dso or --focus left out */
 };
 
 /* Returns 0, or -1 after a message. */

@@ -3,6 +3,7 @@
 #include "calls.h"
 #include "common/binary/demangle.h"
 #include "common/binary/scopes.h"
+#include "common/stream/marks.h"
 #include "doubts.h"
 #include "enclosing.h"
 #include "lambdas.h"
@@ -62,9 +63,9 @@ static void add_loc(struct batch *batch, struct loc loc, const struct func *func
 static enum reason reason_for_no_chain(const struct job *job, const char *function)
 {
 	if (dso_names_time(job->image.dso))
-		return text_is(function, NO_STACK_NAME)    ? REASON_NO_STACK
-		       : text_is(function, UNSAMPLED_NAME) ? REASON_UNSAMPLED
-							   : REASON_NONE;
+		return mark_reason(function);
+	if (mark_is_system_call(job->image.dso, function))
+		return REASON_NONE;
 	if (job->bin.reason)
 		return job->bin.reason;
 	if (job->questions && symbolizer_failure(job->symbolizer))

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "common/report/changed_source.h"
-#include "common/report/notes.h"
 #include "common/report/phrases.h"
 #include "common/report/verdict.h"
 #include "parts.h"
@@ -137,16 +136,11 @@ static void write_event(struct data *data, const struct diffall *all)
 
 void diff_write(struct data *data)
 {
-	struct strings notes = notes_gather(data->profile);
 	struct json *json = &data->json;
 
 	json_open(json, "totals", '[');
 	vec_each_ptr(all, &data->profile->diffall)
 		write_event(data, all);
 	json_close(json, ']');
-	json_open(json, "notes", '[');
-	vec_each(note, &notes)
-		json_name(json, NULL, *note);
-	json_close(json, ']');
-	vec_release(&notes);
+	preamble_write(data);
 }

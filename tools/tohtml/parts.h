@@ -21,3 +21,5 @@ void sources_write(struct data *data);
 void code_write(struct data *data, const struct code *code);
 void loops_write(struct data *data, const struct code *code);
 void diff_write(struct data *data);
+/* What the command took, and the notes: a profile and a diff both have these. */
+void preamble_write(struct data *data);

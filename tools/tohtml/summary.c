@@ -2,6 +2,7 @@
 #include "common/report/gaps.h"
 #include "common/report/notes.h"
 #include "common/report/phrases.h"
+#include "common/report/usage_lines.h"
 #include "parts.h"
 
 static void write_gaps(struct json *json, const struct profile *profile, const struct total *total)
@@ -40,21 +41,31 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_close(json, '}');
 }
 
+static void write_texts(struct json *json, const char *key, struct strings texts)
+{
+	json_open(json, key, '[');
+	vec_each(text, &texts)
+		json_name(json, NULL, *text);
+	json_close(json, ']');
+	vec_release(&texts);
+}
+
+void preamble_write(struct data *data)
+{
+	write_texts(&data->json, "usage", usage_lines(data->profile));
+	write_texts(&data->json, "notes", notes_gather(data->profile));
+}
+
 void summary_write(struct data *data)
 {
 	const struct profile *profile = data->profile;
-	struct strings notes = notes_gather(profile);
 	struct json *json = &data->json;
 
 	json_text(json, "selection", text_or(notes_selection(profile), ""));
 	json_text(json, "skid", text_or(notes_skid(profile), ""));
-	json_open(json, "notes", '[');
-	vec_each(note, &notes)
-		json_text(json, NULL, *note);
-	json_close(json, ']');
+	preamble_write(data);
 	json_open(json, "events", '[');
 	vec_each_ptr(total, &profile->totals)
 		write_event(json, profile, total);
 	json_close(json, ']');
-	vec_release(&notes);
 }

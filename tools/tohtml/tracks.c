@@ -17,6 +17,9 @@ static void write_axis(struct json *json, const struct activity_grid *grid)
 	json_close(json, '}');
 }
 
+/* Beside the bits of the roles: the track is a process, and its pool goes by its whole name. */
+enum { IS_PROCESS = 1 << 8 };
+
 /* By track, a bit for each role that periodagg gave a thread of that id. The caller frees it. */
 static unsigned *roles_of_tracks(const struct activity_grid *grid)
 {
@@ -26,7 +29,8 @@ static unsigned *roles_of_tracks(const struct activity_grid *grid)
 		uint32_t track = numbering_find(&grid->track_keys, row->tid);
 
 		if (track != NO_INDEX && row->pool && !word_is_foreign(row->pool->role))
-			roles[track] |= 1U << row->pool->role;
+			roles[track] |= 1U << row->pool->role |
+					(row->pool->members == MEMBERS_PROCESSES ? IS_PROCESS : 0);
 	}
 	return roles;
 }
@@ -42,9 +46,9 @@ static void write_tracks(struct data *data, const struct activity_grid *grid)
 
 		data_name(data, track->tid == NONE ? NULL : intern_printf("%" PRIu64, track->tid));
 		data_name(data, name);
-		data_name(data, pool_name(name));
+		data_name(data, name && (roles[i] & IS_PROCESS) ? name : pool_name(name));
 		data_number(data, (roles[i] & 1U << POOL_MAIN) != 0);
-		data_number(data, roles[i] == 1U << POOL_WAITING);
+		data_number(data, (roles[i] & ~(unsigned)IS_PROCESS) == 1U << POOL_WAITING);
 	}
 	data_close_table(data);
 	free(roles);

@@ -8,6 +8,7 @@
 #include "common/report/notes.h"
 #include "common/report/phrases.h"
 #include "common/report/units.h"
+#include "common/report/usage_lines.h"
 #include "common/report/verdict.h"
 #include "common/text/loop_marks.h"
 #include "gfm.h"
@@ -216,8 +217,11 @@ static void write_gap_table(struct page *page, const struct total *total)
 static void write_preamble(struct page *page)
 {
 	const struct profile *profile = page->report->profile;
-	struct strings notes = notes_gather(profile);
+	struct strings notes = notes_gather(profile), usage = usage_lines(profile);
 
+	vec_each(line, &usage)
+		buf_printf(page->to, "\n%s\n", gfm_prose(*line));
+	vec_release(&usage);
 	if (profile->selects.len)
 		buf_printf(page->to, "\nSelected with %s\n", gfm_prose(notes_selection(profile)));
 	vec_each(note, &notes)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/report/notes.h"
+#include "common/report/usage_lines.h"
 #include "cursor.h"
 #include "tabs.h"
 #include "terminal.h"
@@ -27,6 +28,7 @@ static void write_headline(struct browser *browser)
 {
 	const struct profile *profile = &browser->profile;
 	struct screen *screen = &browser->report.screen;
+	struct strings usage = usage_lines(profile);
 
 	if (browser->is_diff) {
 		put_format(screen, BOLD, "What changed in %s",
@@ -37,7 +39,10 @@ static void write_headline(struct browser *browser)
 			put_format(screen, BOLD, " [%s]", profile->totals.at[0]->event->name);
 		put_format(screen, PLAIN, ": %s",
 			   findings_headline(profile, profile->totals.at[0]));
+		vec_each(line, &usage)
+			put_format(screen, PLAIN, "; %s", *line);
 	}
+	vec_release(&usage);
 	end_line(screen);
 }
 

@@ -13,7 +13,7 @@
  * @typedef {'funcs' | 'locs' | 'nodes' | 'stacks' | 'tracks' | 'series' | 'cells' | 'crossings' |
  *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs' | 'loops' | 'spans' | 'reasons' | 'loopCaveats' | 'remarks'} TableName
  * @typedef {Record<TableName, Packed> &
- *   {selection: string, skid: string, notes: string[], events: EventSummary[], axis: ?Axis, strings: string[]}} ProfileData
+ *   {selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, strings: string[]}} ProfileData
  *
  * @typedef {{word: string, share: string, margin: string, amount: string, before: string, after: string,
  *   adjusted: string}} Change
@@ -25,7 +25,7 @@
  * @typedef {{name: string, file: string, rows: SourceRow[]}} SourceDiff
  * @typedef {{event: string, verdict: string, caveat: ?string, basis: string, whole: string, sources: SourceDiff[],
  *   lines: ChangeTable, functions: ChangeTable, ownLines: Delta[], allLines: Delta[], allFunctions: Delta[]}} EventDiff
- * @typedef {{totals: EventDiff[], notes: string[]}} DiffData
+ * @typedef {{totals: EventDiff[], usage: string[], notes: string[]}} DiffData
  */
 
 /** @param {Packed} table @returns {Columns} */

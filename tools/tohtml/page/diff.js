@@ -102,6 +102,7 @@ export function diffView(diff, all) {
 	return el('div', '',
 		el('h1', 'verdict', all.verdict),
 		all.caveat && el('p', '', all.caveat),
+		...diff.usage.map(line => el('p', 'usage', line)),
 		noteList(diff.notes),
 		...all.sources.map(source => sourceDiff(source, all.whole)),
 		changeTable(all.lines, all.whole, true),

@@ -52,7 +52,8 @@ function totalsLine(scene) {
 /** @param {Scene} scene */
 export function overview(scene) {
 	const [hottest] = rankings(scene).loops();
-	return el('div', '', totalsLine(scene), hottest?.bodySelf > 0 && hottestLoopLine(scene, hottest),
+	return el('div', '', totalsLine(scene), ...scene.model.data.usage.map(line => el('p', 'usage', line)),
+		hottest?.bodySelf > 0 && hottestLoopLine(scene, hottest),
 		noteList(scene.model.data.notes), gapSection(scene),
 		tableTabs(overviewTables(scene), () => markFound(document)), flameSection(scene));
 }

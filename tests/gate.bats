@@ -77,6 +77,32 @@ until_clear() {
 	(($(in_20 '^3 slower') == 2000))
 }
 
+# commands 'OLD AWK OPTIONS' 'NEW AWK OPTIONS': the gate's exit status in each trial, for equal CPU work.
+commands() {
+	local trial status
+
+	for ((trial = 1; trial <= TRIALS; trial++)); do
+		status=0
+		# shellcheck disable=SC2086 # several words
+		perioddiff --fail-slower 5 <(side $((2 * trial)) "$FIVE" $1) <(side $((2 * trial + 1)) "$FIVE" $2) >diff.tsv 2>log || status=$?
+		echo $status
+	done >trials
+	sort trials | uniq -c
+	run ! grep -v '^[03]$' trials
+}
+
+@test "judging elapsed time too raises at most one false alarm in 20, even on a busy runner" {
+	commands '-v sleep=3000' '-v sleep=3000'
+	(($(in_20 3) <= 100))
+	commands '-v sleep=3000' '-v sleep=3000 -v queue=9000'
+	(($(in_20 3) <= 100))
+}
+
+@test "a new sleep as long as the work is caught 19 times in 20" {
+	commands '-v sleep=0' '-v sleep=1000'
+	(($(in_20 3) >= 1900))
+}
+
 @test "pairs take out a load that both sides met" {
 	side 1 1000 -v drift=0.4 -v spread=0 >old.tsv
 	side 2 1200 -v drift=0.4 -v spread=0 >new.tsv

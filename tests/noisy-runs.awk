@@ -4,6 +4,8 @@
 #   runs    how many (5)
 #   spread  of the machine's speed between runs (0.15)
 #   drift   of a further factor, which is the same for every seed, as for runs made in turn (0)
+#   sleep   if given, each run is a recorded command that also sleeps this many ms, give or take 15%
+#   queue   and waits for a CPU for up to this many ms (0)
 # The generator is our own, so that every awk gives the same runs.
 function uniform() {
 	state = state * 48271 % 2147483647
@@ -20,7 +22,14 @@ function poisson(mean,    count, time) {
 	return count + 0
 }
 
-function write_run(count, mean,    load, i, samples) {
+function write_usage(cpu,    queued) {
+	queued = int(queue * uniform())
+	print "meta", "sampler", "events"
+	print "thread", 1, 7, 7, "app", "-"
+	print "usage", 1, int(cpu + queued + sleep * exp(0.15 * normal())) "000000", queued "000000", cpu "000000", 0, 1
+}
+
+function write_run(count, mean,    load, i, samples, total) {
 	load = exp(spread * normal() + drift * sin(2 * run))
 	print "hotlines", 1
 	print "event", "cpu-clock", "ns", 1000000
@@ -32,7 +41,10 @@ function write_run(count, mean,    load, i, samples) {
 		print "stack", i, i
 		if ((samples = poisson(mean[i] * load)))
 			print "sample", "cpu-clock", samples "000000", samples, "-", "-", "-", "-", "@" i, "-"
+		total += samples
 	}
+	if (sleep != "")
+		write_usage(total)
 	print "end"
 }
 

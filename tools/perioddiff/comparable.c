@@ -2,7 +2,9 @@
 #include <math.h>
 
 #include "common/cost/own.h"
+#include "common/cost/usage.h"
 #include "common/io/path.h"
+#include "common/report/gaps.h"
 #include "diff.h"
 
 /* In percent: of a side's cost, below which a loss changes nothing; and of a DSO's self. */
@@ -129,6 +131,23 @@ const char *unequal_symbols(const struct side *old, const struct side *new)
 	return lack ? lack : first_lack(new, "new", old);
 }
 
+bool side_is_exact(const struct side *side)
+{
+	return event_is_cpu_time(side->total->event) && !side->drops_kernel &&
+	       !profile_is_selection(&side->profile) && usage_mean(&side->profile).elapsed != NONE;
+}
+
+/* What stacksample loses is a gap within the total, so only a part of that can lack it. */
+static double unseen_in_gaps(const struct side *side)
+{
+	const struct profile *profile = &side->profile;
+
+	if (!profile_is_selection(profile) && !side->drops_kernel)
+		return 0;
+	return (double)MAX(profile_meta_count(profile, "lost_time"), gaps_unselected(profile)) /
+	       (double)side->runs.count;
+}
+
 double side_unseen(const struct side *side)
 {
 	const struct profile *profile = &side->profile;
@@ -140,6 +159,8 @@ double side_unseen(const struct side *side)
 
 	if (profile_meta_count(profile, "lost_processes"))
 		return INFINITY;
+	if (profile_is_accounted(profile))
+		return unseen_in_gaps(side);
 	/* A thread's life is as long whichever samples are lost. */
 	if (event_has_waits(total->event) && !total_is_partial(total))
 		return 0;

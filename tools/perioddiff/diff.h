@@ -12,6 +12,7 @@
  *   wall.c        the threads of the event wall
  *   measure.c     the changes and their noise (also noise.c and steady.c)
  *   compare.c     the rows
+ *   elapsed.c     what the two commands took
  *   gate.c        the limits
  */
 #pragma once
@@ -50,6 +51,8 @@ struct side {
 	struct runs runs;
 	/* Of the gathered event. */
 	const struct total *total;
+	bool drops_kernel;  /* and the time without samples, since the other side saw neither */
+	uint64_t unsampled; /* the period that is in gaps, with a count of 0 */
 	VEC(struct function) functions;
 	VEC(uint32_t) by_func;  /* by a definition's func index: its function's index + 1, or 0 */
 	VEC(uint64_t) nameless; /* by DSO index: the self cost of its [unknown] functions */
@@ -70,7 +73,7 @@ struct diff {
 };
 
 /* Replaces the side's functions and costs with the event's. Returns 0, or -1 after a message. */
-int side_gather(struct side *side, const struct total *total);
+int side_gather(struct side *side, const struct total *total, bool drops_kernel);
 /* The gathered function that a func is part of, or NULL. `func` may be NULL. */
 struct function *side_function(const struct side *side, const struct func *func);
 void side_release(struct side *side);
@@ -82,6 +85,8 @@ void align_lines(struct function *old, struct function *new);
 const char *unequal_symbols(const struct side *old, const struct side *new);
 /* Of the gathered event, the periods a run that a side may have lost while it was recorded. */
 double side_unseen(const struct side *side);
+/* Whether the gathered event's total is the kernel's own account of all of a command's CPU time. */
+bool side_is_exact(const struct side *side);
 /* Whether a running program was recorded for different times, so that the sides did unequal work.
  */
 bool lengths_differ(const struct diff *diff);
@@ -90,3 +95,5 @@ bool lengths_differ(const struct diff *diff);
 bool sides_are_comparable(const struct diff *diff);
 /* Writes the rows for the event that both sides have gathered. */
 void compare_event(struct diff *diff);
+/* Writes what the two commands took, and shows the gate the change in elapsed time. */
+void compare_usage(struct diff *diff);

@@ -148,16 +148,50 @@ void gate_see_whole(struct gate *gate, const struct diffall *all, struct unseen 
 		judge_speed(gate, all, unseen, lines_that_grew(all, lines, count));
 }
 
+/* In percent of `old`. */
+static struct estimate as_share(struct estimate estimate, uint64_t old)
+{
+	double whole = (double)MAX(old, 1);
+
+	return (struct estimate){ 100 * estimate.change / whole, 100 * estimate.margin / whole };
+}
+
+/* Whether the interval, in percent, still reaches both sides of the limit. */
+static bool is_unclear(const struct gate *gate, struct estimate share)
+{
+	return share.margin >= NEGLIGIBLE &&
+	       fabs(share.change - fmax(gate->slower_limit, 0)) <= share.margin;
+}
+
+static bool may_pass_limit(const struct gate *gate, struct estimate share)
+{
+	return share.change > gate->slower_limit || is_unclear(gate, share);
+}
+
+void gate_see_elapsed(struct gate *gate, const struct diffusage *row, struct estimate plain,
+		      struct estimate unqueued)
+{
+	double grown = 100 * (double)row->adjusted / (double)MAX(row->old.elapsed, 1);
+
+	if (gate->slower_limit < 0)
+		return;
+	plain = as_share(plain, row->old.elapsed);
+	unqueued = as_share(unqueued, row->old.elapsed);
+	gate->is_open |= may_pass_limit(gate, plain) && may_pass_limit(gate, unqueued) &&
+			 (is_unclear(gate, plain) || is_unclear(gate, unqueued));
+	if (row->verdict == VERDICT_GREW && grown > gate->slower_limit && !gate->slower)
+		gate->slower = intern_printf("elapsed time: the program got slower by %.1f%%, past "
+					     "--fail-slower %g; --wall shows where it waits",
+					     grown, gate->slower_limit);
+}
+
 void gate_see_evidence(struct gate *gate, const struct diffall *all, struct estimate measured)
 {
-	double change = share_of(all, measured.change), margin = share_of(all, measured.margin);
-
 	/* More runs cure none of the other doubts. */
 	if (!is_judged_for_speed(gate, all) || all->by != BASIS_PERIOD ||
 	    (all->doubt && all->doubt != DOUBT_LINES))
 		return;
-	gate->is_open |=
-		margin >= NEGLIGIBLE && fabs(change - fmax(gate->slower_limit, 0)) <= margin;
+	gate->is_open |= is_unclear(gate, as_share(measured, all->change.old.period));
 }
 
 int gate_finish(const struct gate *gate)

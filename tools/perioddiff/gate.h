@@ -28,6 +28,10 @@ void gate_see_whole(struct gate *gate, const struct diffall *all, struct unseen 
 		    const struct delta *const *lines, size_t count);
 /* Sets `is_open` unless the change in the whole, as `measured`, is clear. */
 void gate_see_evidence(struct gate *gate, const struct diffall *all, struct estimate measured);
+/* Shows it the change in elapsed time: the row, and its estimates with and without the run queue.
+ */
+void gate_see_elapsed(struct gate *gate, const struct diffusage *row, struct estimate plain,
+		      struct estimate unqueued);
 /* Says what went past a limit, and returns the exit status. */
 int gate_finish(const struct gate *gate);
 /* A loss of under 1% moves no figure that a verdict rests on. */

@@ -17,6 +17,27 @@ static const struct total *total_named(const struct side *side, const char *even
 	return NULL;
 }
 
+/* The side's first event that measures the same, and has no namesake on the other side. */
+static const struct total *first_like(const struct side *side, const struct side *other,
+				      const struct event *event)
+{
+	vec_each_ptr(total, &side->profile.totals)
+		if (event_is_like(total->event, event) && !total_named(other, total->event->name))
+			return total;
+	return NULL;
+}
+
+/* What a total of `side` is compared with, or NULL. */
+static const struct total *partner_of(const struct total *total, const struct side *side,
+				      const struct side *other)
+{
+	const struct total *namesake = total_named(other, total->event->name);
+
+	if (namesake || first_like(side, other, total->event) != total)
+		return namesake;
+	return first_like(other, side, total->event);
+}
+
 static const char *events_of(const struct side *side)
 {
 	const char *list = NULL;
@@ -46,7 +67,7 @@ static void review(struct diff *diff, const struct side *side, const char *label
 			   intern_printf("%s: selected with%s", label,
 					 notes_selection(&side->profile)));
 	vec_each_ptr(total, &side->profile.totals)
-		if (!total_named(other, total->event->name))
+		if (!partner_of(total, side, other))
 			warn(diff,
 			     intern_printf("only the %s side has %s, so that event is left out",
 					   label, total->event->name));
@@ -128,7 +149,7 @@ static int survey_events(struct diff *diff)
 	bool shared = false;
 
 	vec_each_ptr(total, &old->profile.totals) {
-		const struct total *other = total_named(new, total->event->name);
+		const struct total *other = partner_of(total, old, new);
 
 		if (!other)
 			continue;
@@ -152,6 +173,25 @@ static int survey_events(struct diff *diff)
 	return 0;
 }
 
+/* Against a side that saw user code only, user code is compared. */
+static int gather_alike(struct diff *diff, const struct total *old, const struct total *new)
+{
+	bool old_lacks = profile_lacks_kernel(&diff->old.profile, old->event),
+	     new_lacks = profile_lacks_kernel(&diff->new.profile, new->event);
+
+	if (side_gather(&diff->old, old, new_lacks && !old_lacks) < 0 ||
+	    side_gather(&diff->new, new, old_lacks && !new_lacks) < 0)
+		return -1;
+	if (old_lacks != new_lacks)
+		warn(diff,
+		     intern_printf("the %s side's %s saw user code only, so only user code is "
+				   "compared: the %s side's time in the kernel, and what no "
+				   "sample covers, are left out",
+				   old_lacks ? "old" : "new", (old_lacks ? old : new)->event->name,
+				   old_lacks ? "new" : "old"));
+	return 0;
+}
+
 static int run(struct diff *diff)
 {
 	struct side *old = &diff->old, *new = &diff->new;
@@ -163,14 +203,16 @@ static int run(struct diff *diff)
 	review(diff, new, "new", old);
 	review_lines_named(diff);
 	vec_each_ptr(total, &old->profile.totals) {
-		if (!total_named(new, total->event->name))
+		const struct total *other = partner_of(total, old, new);
+
+		if (!other)
 			continue;
-		if (side_gather(old, total) < 0 ||
-		    side_gather(new, total_named(new, total->event->name)) < 0)
+		if (gather_alike(diff, total, other) < 0)
 			return -1;
 		review_symbols(diff);
 		compare_event(diff);
 	}
+	compare_usage(diff);
 	/* Reports list the largest changes of self, which need not include this one. */
 	if (diff->gate.over)
 		meta_write(&diff->out, "warning",

@@ -44,9 +44,23 @@ static uint64_t mean_total(const struct side *side)
 	return per_run(side, sum).period;
 }
 
+/* The part of an amount that is in gaps: what its samples, at their mean period, do not explain. */
+static uint64_t unsampled_part(const struct side *side, struct amount amount)
+{
+	const struct amount all = side->total->selected;
+	uint64_t mean = (all.period - MIN(side->unsampled, all.period)) / MAX(all.count, 1);
+
+	return MIN(amount.period - MIN(amount.count * mean, amount.period), side->unsampled);
+}
+
+/* Gaps have a count of 0, and are judged as if they had been sampled like the rest. */
 static struct amount as_sampled(const struct side *side, struct amount amount)
 {
-	return wall_as_sampled(&side->profile, side->total->event, amount);
+	const struct event *event = side->total->event;
+
+	if (event_is_cpu_time(event) && !side->drops_kernel)
+		amount.count += unsampled_part(side, amount) / sampling_interval(event);
+	return wall_as_sampled(&side->profile, event, amount);
 }
 
 /* Call it once the figures are taken, before the series is judged. */
@@ -214,7 +228,7 @@ static void state_outcome(struct diffall *all, const struct diff *diff)
 	if (!has_repeats(diff))
 		all->assumed_spread =
 			diff->steady.design.counts == COUNTS_EXACT ? 0 : ASSUMED_RUN_SPREAD;
-	if (has_only_sampling_noise(diff))
+	if (has_only_sampling_noise(diff) && !diff->steady.has_exact_totals)
 		all->change.verdict = estimate_verdict(by_sampling_alone(diff, &all->change));
 }
 
@@ -279,7 +293,8 @@ struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 	struct diffall all;
 
 	steady_release(&diff->steady);
-	diff->steady = (struct steady){ design_of(diff), diff->by };
+	diff->steady = (struct steady){ design_of(diff), diff->by,
+					side_is_exact(&diff->old) && side_is_exact(&diff->new) };
 	diff->unseen = (struct unseen){ side_unseen(&diff->old), side_unseen(&diff->new) };
 	totals = totals_of(diff);
 	all = (struct diffall){ measured(diff, totals),

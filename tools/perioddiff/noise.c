@@ -151,6 +151,14 @@ struct estimate noise_estimate(const struct yardstick *yardstick, const struct a
 	return compare_sides(yardstick, &spread, known);
 }
 
+struct estimate noise_estimate_exact(const struct yardstick *yardstick, const struct amount *series)
+{
+	struct yardstick exact = *yardstick;
+
+	exact.design.counts = COUNTS_EXACT;
+	return noise_estimate(&exact, series);
+}
+
 static double logarithm(const struct yardstick *yardstick, const struct amount *series, size_t run)
 {
 	(void)yardstick;

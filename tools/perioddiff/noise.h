@@ -6,6 +6,8 @@
 
 #include "common/stream/event.h"
 
+/* How often noise may pass for a change in the whole. */
+#define CHANCE 0.05
 /* In percent: between whole runs, and between one line and the others. */
 enum { ASSUMED_RUN_SPREAD = 10, ASSUMED_LINE_SPREAD = 5 };
 
@@ -37,6 +39,9 @@ struct estimate {
 /* `chance` is how often noise may pass for a change. */
 struct yardstick yardstick_of(struct design design, double chance, double assumed_percent);
 struct estimate noise_estimate(const struct yardstick *yardstick, const struct amount *series);
+/* The same for a series that was measured and not sampled. Its runs vary all the same. */
+struct estimate noise_estimate_exact(const struct yardstick *yardstick,
+				     const struct amount *series);
 /* The same for the logarithm of the ratio of the two sides. No run may be 0. */
 struct estimate noise_estimate_ratio(const struct yardstick *yardstick,
 				     const struct amount *series);

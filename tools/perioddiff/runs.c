@@ -99,11 +99,45 @@ static void keep_stream(struct runs *runs, const struct profile *profile, const 
 				keep_row(runs, 0, kind, profile->rows[kind].at[i]);
 }
 
-int runs_sum(struct runs *runs, const struct profile *profile, const struct total *total)
+static bool is_in_user_code(const struct profile *profile, const struct stack *stack)
+{
+	const struct addr *leaf = profile->addrs.at[profile->tree.nodes.at[stack->leaf].addr];
+
+	return leaf->loc->func->owner != OWNER_KERNEL && !stack_is_unsampled(profile, stack);
+}
+
+/* Leaves only the event's samples in user code. Returns 0, or -1 after a message. */
+static int drop_kernel(struct runs *runs, const struct profile *profile, const struct event *event)
+{
+	if (!profile->any_sample)
+		return msg_error(
+			"%s: the other side saw user code only, and this one lacks the "
+			"samples that tell which part that is; keep the sample rows (--fold "
+			"makes them few)",
+			profile->name);
+	/* runs_take keeps no samples of a stream without runs. */
+	vec_each(weight, &profile->weights) {
+		const struct sample sample = { .amount = weight->amount, .pid = NONE, .tid = NONE };
+
+		if (!profile->runs.len && weight->event == event)
+			threads_weigh(&runs->samples, &sample,
+				      &(struct sample_refs){ event, weight->stack,
+							     weight->stack->key.index });
+	}
+	vec_each(entry, &runs->samples.weights)
+		if (entry->weight.event == event && !is_in_user_code(profile, entry->weight.stack))
+			entry->weight.amount = (struct amount){ 0 };
+	return 0;
+}
+
+int runs_sum(struct runs *runs, const struct profile *profile, const struct total *total,
+	     bool drops_kernel)
 {
 	bool *only_wait = NULL;
 	int rc = 0;
 
+	if (drops_kernel && drop_kernel(runs, profile, total->event) < 0)
+		return -1;
 	table_release(&runs->keys);
 	runs->costs.len = runs->totals.len = runs->longest.len = 0;
 	vec_extend(&runs->totals, runs->count);
@@ -112,7 +146,7 @@ int runs_sum(struct runs *runs, const struct profile *profile, const struct tota
 		wall_find_longest(&runs->samples, total->event, runs->longest.at);
 		only_wait = wall_find_idle(&runs->samples, profile);
 	}
-	if (runs->count > 1 || only_wait)
+	if (runs->count > 1 || only_wait || drops_kernel)
 		rc = by_run_put(profile, &runs->samples, only_wait, total->event,
 				(struct run_sink){ keep_row, runs });
 	else

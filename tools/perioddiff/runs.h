@@ -30,7 +30,8 @@ int runs_take(void *runs, const struct row *row, const struct sample *sample,
 	      const struct sample_refs *refs);
 /* Call it once the profile is loaded. These two return 0, or -1 after a message. */
 int runs_check(struct runs *runs, const struct profile *profile);
-int runs_sum(struct runs *runs, const struct profile *profile, const struct total *total);
+int runs_sum(struct runs *runs, const struct profile *profile, const struct total *total,
+	     bool drops_kernel);
 /*
  * Adds to each run's amount the self, or the total, of what a cost row of that kind is about. The
  * row's own figures play no part, and it may be NULL.

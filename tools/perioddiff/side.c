@@ -163,15 +163,27 @@ static void gather_functions(struct side *side)
 	free(of_dso);
 }
 
-int side_gather(struct side *side, const struct total *total)
+static uint64_t unsampled_period(const struct side *side)
+{
+	uint64_t period = 0;
+
+	vec_each_ptr(gap, &side->profile.gaps)
+		if (gap->cost.event == side->total->event && reason_is_unsampled(gap->reason))
+			period += gap->cost.self.period;
+	return period;
+}
+
+int side_gather(struct side *side, const struct total *total, bool drops_kernel)
 {
 	forget_functions(side);
 	side->total = total;
+	side->drops_kernel = drops_kernel;
+	side->unsampled = unsampled_period(side);
 	vec_extend(&side->by_func, side->profile.funcs.len);
 	vec_extend(&side->nameless, side->profile.dsos.len);
 	gather_functions(side);
 	gather_lines(side);
-	return runs_sum(&side->runs, &side->profile, total);
+	return runs_sum(&side->runs, &side->profile, total, drops_kernel);
 }
 
 struct function *side_function(const struct side *side, const struct func *func)

@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-/* How often noise may pass for a change: in the whole, and in any of the lines. */
-#define CHANCE 0.05
+/* How often noise may pass for a change in any of the lines. */
 #define CHANCE_OF_LINES 0.03
 /* A line with fewer samples, or a smaller part of all, says little; such lines count as one. */
 enum { LINE_SAMPLES_MIN = 25, LINE_PARTS_MAX = 200 };
@@ -172,7 +171,9 @@ static void judge_periods(struct steady *steady, const struct amount *totals, st
 	bool is_clear;
 
 	steady->as_measured.assumed = plain.assumed;
-	steady->whole = steady->measured = noise_estimate(&plain, totals);
+	steady->whole = steady->measured = steady->has_exact_totals
+						   ? noise_estimate_exact(&plain, totals)
+						   : noise_estimate(&plain, totals);
 	steady->unseen_in_line = steady->unseen_everywhere = steady->measured.margin;
 	is_clear = estimate_verdict(steady->measured) != VERDICT_NOISE;
 	if (!search || !find_steady_lines(search) ||

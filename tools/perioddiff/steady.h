@@ -7,10 +7,11 @@
 
 #include "noise.h"
 
-/* Zeroed but for `design` and `by`, it has no lines. */
+/* Zeroed but for its first three members, it has no lines. */
 struct steady {
 	struct design design;
 	enum basis by;
+	bool has_exact_totals;    /* though its lines are sampled */
 	VEC(struct amount) lines; /* a series for each that may be steady, end to end */
 
 	/* Set by steady_judge. */

@@ -51,11 +51,18 @@ bool *wall_find_idle(const struct threads *threads, const struct profile *profil
 	return idle;
 }
 
+uint64_t sampling_interval(const struct event *clock)
+{
+	return clock->interval && clock->interval != NONE ? clock->interval : USUAL_PERIOD_NS;
+}
+
 static uint64_t clock_period(const struct profile *profile)
 {
 	vec_each_ptr(total, &profile->totals)
 		if (event_is_cpu_time(total->event) && total->all.count)
-			return MAX(total->all.period / total->all.count, 1);
+			return profile_is_accounted(profile)
+				       ? sampling_interval(total->event)
+				       : MAX(total->all.period / total->all.count, 1);
 	return USUAL_PERIOD_NS;
 }
 

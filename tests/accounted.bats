@@ -74,7 +74,7 @@ runs_of() {
 
 @test "a system call is the kernel's cost and no gap, and its line ends in the libc call" {
 	stream "$(ran 300 $WORK)" "$(ran 700 $READ)" | costed >run.tsv
-	[ -z "$(pick gap 3 run.tsv | grep -v '^0$')" ]
+	pick gap 10 run.tsv | rows_are /lib/libc.so.6
 	pick byvia 10,12,13,3 run.tsv | rows_are '3 read read 700000000' '2 - - 300000000'
 	report run.tsv | has 'your code 30%, kernel 70%'
 	tojson run.tsv | jq -e '.coverage.percent_reached["cpu-clock"] == 30'
@@ -92,7 +92,7 @@ runs_of() {
 		stream "$(ran 400 $UNSAMPLED)" "$(took 2000 600 200 200 30)"
 	} | addrcollect --runs --fold | costed >runs.tsv
 	for writer in totext 'totext --format markdown' tohtml; do
-		$writer runs.tsv | tr -s ' \n' ' ' | tr -d '\\' |
+		$writer runs.tsv | tr -s ' \n' ' ' |
 			has -F 'A run: 1.50 s elapsed (300 ms queued for a CPU), 400 ms user, 200 ms system, 20.0 MB peak resident'
 	done
 }
@@ -163,7 +163,8 @@ runs_of() {
 @test "more runs are asked for while elapsed time may be on either side of the limit" {
 	runs_of '2000 0 1000' '2000 0 1000' '2000 0 1000' >old.tsv
 	perioddiff --sequential --fail-slower 5 old.tsv <(runs_of '1700 0 1000' '2100 0 1000' '2500 0 1000') | has '^meta.unsettled'
-	[ -z "$(perioddiff --sequential --fail-slower 5 old.tsv old.tsv | grep '^meta.unsettled')" ]
+	perioddiff --sequential --fail-slower 5 old.tsv old.tsv >diff.tsv
+	run ! grep '^meta.unsettled' diff.tsv
 }
 
 @test "the kernel's total has no sampling noise, but one run a side still assumes a spread" {

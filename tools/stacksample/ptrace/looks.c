@@ -120,7 +120,6 @@ static void look_at(struct session *session, struct task *task, uint64_t time)
 {
 	struct traced *traced = traced_of(task);
 	bool has_run = read_times(session, task, time) > 0;
-	struct standstill where;
 	enum thread_state state;
 
 	if (traced->is_blocked && !has_run) {
@@ -128,7 +127,7 @@ static void look_at(struct session *session, struct task *task, uint64_t time)
 			traced->waits.site_seen = MAX(time, traced->waits.last);
 		return;
 	}
-	state = procfs_state(&task->files, &where);
+	state = procfs_state(&task->files, &traced->where);
 	traced->last_active = time;
 	traced->is_blocked = state != THREAD_RUNS;
 	if (has_run || state == THREAD_RUNS)
@@ -138,7 +137,7 @@ static void look_at(struct session *session, struct task *task, uint64_t time)
 	    task->account.known.slices >= traced->own_slices + traced->resumes)
 		looks_ask(task, ASKED_SAMPLE, time);
 	else if (state == THREAD_STANDS && session->wall)
-		find_wait(session, task, clock_ns(), where);
+		find_wait(session, task, clock_ns(), traced->where);
 }
 
 void looks_tick(struct session *session, uint64_t time, uint64_t due)
@@ -216,7 +215,8 @@ uint64_t looks_take(struct session *session, struct task *task, const struct reg
 	uint64_t time = clock_ns(), queued = task->account.known.queued,
 		 slices = read_times(session, task, time),
 		 queued_since = time - (task->account.known.queued - queued);
-	bool is_same_wait = traced->is_blocked && slices <= 1;
+	bool is_same_wait = traced->is_blocked && slices <= 1 && traced->where.sp == registers->sp &&
+			    traced->where.call == registers->call.number;
 
 	if (traced->mend.is_active)
 		registers = &traced->mend.saved;

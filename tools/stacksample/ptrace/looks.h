@@ -16,6 +16,7 @@ struct traced {
 	uint64_t own_blocks;    /* the same for the times that it has blocked, when last asked */
 	bool is_blocked;        /* at the last look */
 	bool has_blocked;       /* perhaps, since waits.h last saw it */
+	struct standstill where;
 	uint64_t blocked_since; /* 0 if it was so before we came */
 	uint64_t last_active;
 	uint64_t stacks; /* how many were taken */

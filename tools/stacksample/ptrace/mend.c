@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "tools/stacksample/procfs.h"
+
 /* The kernel's own codes for an interrupted call, which no program sees. */
 enum { FIRST_RESTART = 512, LAST_RESTART = 516 };
 /* Another thread may take the signal that woke this one. A call that always fails so is no such
@@ -18,7 +20,7 @@ void mend_hide_stop(struct mend *mend, uint32_t pid, uint32_t tid,
 		    const struct registers *registers, uint64_t began)
 {
 	struct system_call call = registers->call;
-	uint64_t timeout;
+	uint64_t timeout, now = clock_ns();
 
 	mend->unexplained = 0;
 	if (mend->is_active || !mend_may_be_needed(mend, registers) ||
@@ -28,7 +30,8 @@ void mend_hide_stop(struct mend *mend, uint32_t pid, uint32_t tid,
 	*mend = (struct mend){ true, false, *registers, call,
 			       registers->result > 0 ? (uint64_t)registers->result : 0 };
 	timeout = call_timeout(pid, registers->call, &mend->timed_out);
-	mend->deadline = timeout == NONE ? NONE : began + timeout;
+	/* Had that time passed, the call would have ended: this is the next one from the same place. */
+	mend->deadline = timeout == NONE ? NONE : (began + timeout > now ? began : now) + timeout;
 	registers_repeat(tid, &mend->saved, call);
 }
 

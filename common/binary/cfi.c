@@ -79,20 +79,32 @@ static void open_debug_frame(struct cfi *cfi)
 	cfi->debug = cfi->dwarf ? dwarf_getcfi(cfi->dwarf) : NULL;
 }
 
+/* The rules of a function that has just been entered. */
+static const struct cfi_place return_address = { 16, (uint64_t)-8 };
+static const struct cfi_rule entered_x86_64 = { { 7, 8 }, &return_address, 1 },
+			     entered_arm64 = { { 31, 0 } };
+
 /* Some linkers describe no PLT stubs. A stub has no frame: it is as a function just entered. */
 static const struct cfi_rule *stub_rule(const struct binary *code, uint64_t vaddr)
 {
 	static const char *const sections[] = { PLT_SECTIONS };
-	static const struct cfi_place return_address = { 16, (uint64_t)-8 };
-	static const struct cfi_rule x86_64 = { { 7, 8 }, &return_address, 1 },
-				     arm64 = { { 31, 0 } };
 	GElf_Shdr header;
 
 	for (size_t i = 0; i < COUNT_OF(sections) && cfi_abi_of(code->machine); i++)
 		if (binary_section(code, sections[i], &header) &&
 		    vaddr - header.sh_addr < header.sh_size)
-			return code->machine == EM_X86_64 ? &x86_64 : &arm64;
+			return code->machine == EM_X86_64 ? &entered_x86_64 : &entered_arm64;
 	return NULL;
+}
+
+/* glibc's clone ends its rules before its system call, since the new thread has no caller. */
+static const struct cfi_rule *clone_rule(const struct binary *code, uint64_t vaddr)
+{
+	/* The bytes are: syscall; test %rax, %rax. */
+	bool follows_call = code->machine == EM_X86_64 &&
+			    str_starts(binary_bytes(code, vaddr - 2), "\x0f\x05\x48\x85\xc0");
+
+	return follows_call ? &entered_x86_64 : NULL;
 }
 
 static const struct cfi_rule *find_rule(struct cfi *cfi, uint64_t vaddr)
@@ -107,7 +119,8 @@ static const struct cfi_rule *find_rule(struct cfi *cfi, uint64_t vaddr)
 	if (!cfi->debug_opened)
 		open_debug_frame(cfi);
 	rule = read_rule(cfi, cfi->debug, vaddr);
-	return rule ? rule : stub_rule(cfi->files.code, vaddr);
+	rule = rule ? rule : stub_rule(cfi->files.code, vaddr);
+	return rule ? rule : clone_rule(cfi->files.code, vaddr);
 }
 
 const struct cfi_rule *cfi_rule_at(struct cfi *cfi, uint64_t vaddr)

@@ -130,7 +130,7 @@ static void look_at(struct session *session, struct task *task, uint64_t time)
 	state = procfs_state(&task->files, &traced->where);
 	traced->last_active = time;
 	traced->is_blocked = state != THREAD_RUNS;
-	if (has_run || state == THREAD_RUNS)
+	if (has_run || state == THREAD_RUNS || traced->blocked_since)
 		traced->blocked_since = time;
 	/* One that has not had a CPU since its last stop would never get to run. */
 	if (state == THREAD_RUNS && !traced->mend.is_active &&
@@ -215,7 +215,8 @@ uint64_t looks_take(struct session *session, struct task *task, const struct reg
 	uint64_t time = clock_ns(), queued = task->account.known.queued,
 		 slices = read_times(session, task, time),
 		 queued_since = time - (task->account.known.queued - queued);
-	bool is_same_wait = traced->is_blocked && slices <= 1 && traced->where.sp == registers->sp &&
+	bool is_same_wait = traced->is_blocked && slices <= 1 &&
+			    traced->where.sp == registers->sp &&
 			    traced->where.call == registers->call.number;
 
 	if (traced->mend.is_active)

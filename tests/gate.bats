@@ -279,3 +279,16 @@ nameless() {
 	run ! grep -P '\t(grew|shrank)\t' diff.tsv
 	pick diffall 12 diff.tsv | rows_are unchanged
 }
+
+@test "a line that nothing can be held against does not pass for a well measured one" {
+	for small in 0 3 0 2 1; do
+		exactly $((1000 + 150 * small)) $small | awk '$1 != "sample" || $4'
+	done | addrcollect --runs | periodagg >runs.tsv
+	perioddiff runs.tsv runs.tsv | pick diffall 15,16 | awk '{ exit !($1 == $2 && $1 > 0) }'
+}
+
+@test "runs that end before the limit is cleared say so" {
+	side 1 "$FIVE" >five.tsv
+	perioddiff --paired --sequential --fail-slower 0 five.tsv five.tsv 2>log | totext | tr '\n' ' ' | has 'runs ended before.*--for'
+	has 'runs ended before' <log
+}

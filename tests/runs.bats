@@ -159,7 +159,7 @@ periods_by_run() {
 @test "no run uses up the standard input, which may be the old side" {
 	app 2 >old.txt
 	hotlines --runs 2 --diff - --format tsv -- sh -c 'cat; app 3' <old.txt | pick diffall 5,6 | rows_are '2000 3000'
-	hotlines --runs 2 -- app 3 <<<waiting 2>&1 | has 'get no standard input'
+	{ sleep 0.1 && echo late; } | hotlines --runs 2 -- sh -c 'sleep 0.3; app 3' 2>&1 | has 'get no standard input'
 }
 
 @test "every run reads a file on standard input from its start" {

@@ -1,5 +1,6 @@
 #include "common/cost/migrate.h"
 
+#include "common/base/msg.h"
 #include "common/stream/schema.h"
 
 enum { COLUMNS_BEFORE_MEASURE = 3 };
@@ -7,6 +8,10 @@ enum { COLUMNS_BEFORE_MEASURE = 3 };
 /* An event row once ended before its measure, and a user could put columns of their own there. */
 static void keep_users_columns(struct event *event, struct str columns)
 {
+	msg_warn("the event %s has '%s' for its measure, so that and what follows are taken for "
+		 "columns "
+		 "of your own; if not, write cpu, elapsed, memory or count",
+		 event->name, word_text(measure_words, event->measure));
 	for (size_t i = 0; i < COLUMNS_BEFORE_MEASURE; i++)
 		str_cut(&columns, '\t');
 	*event = (struct event){ event->key, event->name, event->unit, event->interval,

@@ -65,10 +65,12 @@ static const char *cost_of(const struct diffall *all, struct amount part, struct
 struct change_words change_in_words(const struct diffall *all, const struct change *change)
 {
 	bool has_margin = change->margin && change->margin != NONE && all->change.old.period;
+	/* Rows of sides that cannot be compared have no interval, though the whole has one. */
+	bool is_judged = change->margin != NONE || all->change.margin == NONE;
 
 	return (struct change_words){
 		is_beyond_noise(change) ? change->verdict : VERDICT_NOISE,
-		word_text(verdict_words, change->verdict),
+		is_judged ? word_text(verdict_words, change->verdict) : "",
 		signed_share(all, change->change),
 		has_margin
 			? intern_printf("%.1f%%", percent(change->margin, all->change.old.period))

@@ -227,9 +227,11 @@ static uint64_t cpu_time(const struct profile *profile)
 	vec_each_ptr(total, &profile->totals) {
 		if (event_is_cpu_time(total->event))
 			return total->all.period;
-		if (frequency && total->event->measure == MEASURE_CPU)
-			time = (time == NONE ? 0 : time) +
-			       total->all.count * (1000000000 / frequency);
+		if (!frequency || total->event->measure != MEASURE_CPU)
+			continue;
+		/* Each kind of core has part of the time; other events have all of it again. */
+		time = total->all.count * (1000000000 / frequency) +
+		       (time != NONE && eventname_on_all_cores(total->event->name) ? time : 0);
 	}
 	return time;
 }

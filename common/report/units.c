@@ -35,7 +35,11 @@ const char *units_amount(const struct event *event, uint64_t period)
 {
 	if (event_is_size(event))
 		return units_bytes(period);
-	return event_is_duration(event) ? units_time(period) : units_number(period);
+	if (event_is_duration(event))
+		return units_time(period);
+	return event->unit && !text_is(event->unit, "count")
+		       ? intern_printf("%s %s", units_number(period), event->unit)
+		       : units_number(period);
 }
 
 const char *units_time(uint64_t period)

@@ -73,11 +73,13 @@ const char *verdict_doubt(enum diff_doubt doubt)
 		       "other way; more runs would settle it, as --compare makes them, and so "
 		       "would --count";
 	case DOUBT_LOST:
-		return "what was lost while recording could change the result; record again, less "
-		       "often (--freq) and with every process left to end, or as its notes say";
+		return "what was lost while recording could change the result; the report's notes "
+		       "say what "
+		       "that was, and how to record it";
 	case DOUBT_LENGTHS:
 		return "a running program was recorded for different times; compare shares with "
-		       "--by share or, if both did equal work, give --by period";
+		       "--by share (and gate with --fail-over) or, if both did equal work, give "
+		       "--by period";
 	case DOUBT_SYMBOLS:
 		return "the samples were selected by names that only one side has; symbolize both "
 		       "alike";
@@ -209,7 +211,7 @@ const char *verdict_caveat(const struct profile *profile, const struct diffall *
 		buf_text(&text, " The profile does not say how many samples it holds, so that "
 				"stands for their noise too.");
 	if (all->outcome != OUTCOME_UNKNOWN && all->assumed_spread == 0)
-		buf_text(&text, "The counts are exact for these two runs. Threads and random hash "
+		buf_text(&text, "These counts have no sampling noise. Threads and random hash "
 				"seeds make runs vary; --runs 3 shows by how much.");
 	return text.len ? intern_buf(&text) : NULL;
 }

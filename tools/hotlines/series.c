@@ -197,20 +197,27 @@ static bool needs_more(const struct runner *runner, uint64_t runs, uint64_t *nex
 static void prepare_input(struct runner *runner)
 {
 	bool is_old_side = text_is(runner->request->old, "-");
-	int nothing, waiting = 0;
+	int nothing;
 	struct stat info;
 
 	if (!is_old_side && fstat(STDIN_FILENO, &info) == 0 && S_ISREG(info.st_mode)) {
 		runner->input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
 		return;
 	}
-	if (!is_old_side && !isatty(STDIN_FILENO) && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 &&
-	    waiting > 0)
-		msg_warn("repeated runs get no standard input from a pipe; save it in a file, and "
-			 "give that with <FILE");
 	nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
 	dup2(nothing, STDIN_FILENO);
 	close(nothing);
+}
+
+/* After the runs, since what writes into a pipe may be slow to start. */
+static void warn_of_unread_input(const struct runner *runner)
+{
+	int waiting = 0;
+
+	if (runner->input_start < 0 && !text_is(runner->request->old, "-") &&
+	    !isatty(runner->input) && ioctl(runner->input, FIONREAD, &waiting) == 0 && waiting > 0)
+		msg_warn("repeated runs get no standard input from a pipe; save it in a file, and "
+			 "give that with <FILE");
 }
 
 static void announce(const struct series *series)
@@ -252,6 +259,7 @@ int series_run(const struct plan *plan, struct request *request)
 	prepare_input(&runner);
 	fcntl(plan->series.recording, F_SETFD, 0);
 	rc = run_all(&runner);
+	warn_of_unread_input(&runner);
 	share_streams(&plan->series, true);
 	dup2(runner.input, STDIN_FILENO);
 	close(runner.input);

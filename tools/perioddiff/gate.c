@@ -40,9 +40,10 @@ bool unseen_matters(double unseen, const struct diffall *all)
 	return share_of(all, unseen) >= NEGLIGIBLE;
 }
 
+/* Under --wall the question is how long the program took, and not what it used. */
 static bool is_judged(const struct gate *gate, const struct diffall *all)
 {
-	return !gate->has_waits || event_has_waits(all->change.event);
+	return !gate->has_waits || all->change.event->measure == MEASURE_ELAPSED;
 }
 
 /* More page faults or bytes are not "slower", unless they are all that there is to judge. */
@@ -146,6 +147,11 @@ void gate_see_whole(struct gate *gate, const struct diffall *all, struct unseen 
 		go_blind(gate, all, DOUBT_LOST);
 	if (judges_speed)
 		judge_speed(gate, all, unseen, lines_that_grew(all, lines, count));
+	else if (gate->slower_limit >= 0 && !all->doubt && would_fail(gate, all, 0))
+		msg_warn("%s grew by %.1f%%, but --fail-slower judges %s; to judge that, select it "
+			 "with --event",
+			 all->change.event->name, growth(all, all->change.adjusted),
+			 gate->has_waits ? "elapsed time" : "time");
 }
 
 /* In percent of `old`. */

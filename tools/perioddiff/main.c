@@ -79,9 +79,10 @@ static void review(struct diff *diff, const struct side *side, const char *label
 						 "there upsets; save a stream before editing "
 						 "(hotlines --format tsv)",
 						 label, file->found));
-	if (!side->profile.srcs.len)
+	if (!side->profile.srcs.len && side->profile.owns.len)
 		warn(diff, intern_printf("%s: the stream has no source text, so lines pair by "
-					 "their place in their function; save it after srcannot",
+					 "their place in their function; give --source-dir, or "
+					 "save it after srcannot",
 					 label));
 }
 
@@ -192,6 +193,15 @@ static int gather_alike(struct diff *diff, const struct total *old, const struct
 	return 0;
 }
 
+static void ask_for_more_runs(struct diff *diff)
+{
+	meta_write(&diff->out, "unsettled", "more runs may change the result");
+	warn(diff,
+	     intern_printf(
+		     "the runs ended before %s was clear; give --compare more time with --for",
+		     diff->gate.slower_limit < 0 ? "the change" : "the side of the limit"));
+}
+
 static int run(struct diff *diff)
 {
 	struct side *old = &diff->old, *new = &diff->new;
@@ -218,7 +228,7 @@ static int run(struct diff *diff)
 		meta_write(&diff->out, "warning",
 			   intern_printf("past --fail-over: %s", diff->gate.over));
 	if (diff->is_sequential && diff->gate.is_open)
-		meta_write(&diff->out, "unsettled", "more runs may change the result");
+		ask_for_more_runs(diff);
 	return stream_finish(&diff->out);
 }
 
@@ -263,7 +273,7 @@ int main(int argc, char **argv)
 				   gate_parse_limit("fail-slower", slower) };
 	if (slower && diff.by == BASIS_SHARE)
 		cli_usage_error("--fail-slower needs --by period, since shares cannot show the "
-				"whole to grow");
+				"whole to grow; with --by share, use --fail-over");
 	/* A gate gives its verdict even if nobody reads the diff to its end. */
 	if (over || slower)
 		signal(SIGPIPE, SIG_IGN);

@@ -133,7 +133,8 @@ static struct change change_in(const struct diff *diff, struct amount *series, b
 			       ? by_sampling_alone(diff, &change)
 			       : steady_estimate(&diff->steady, series));
 	if (!sides_are_comparable(diff))
-		judge(&change, (struct estimate){ 0, fabs((double)change.change) });
+		change = (struct change){ change.event, change.change, VERDICT_NOISE,
+					  change.old,   change.new,    .margin = NONE };
 	free(series);
 	return change;
 }

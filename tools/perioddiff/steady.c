@@ -105,6 +105,8 @@ static struct straying straying_of(struct search *search, const struct amount *l
 		straying = (struct straying){ estimate_verdict(estimate) != VERDICT_NOISE,
 					      fabs(estimate.change) /
 						      noise_estimate(&yardstick, line).margin };
+	} else {
+		search->widest = INFINITY; /* nothing measures the load that this line met */
 	}
 	add_series(search->sum, line, search->runs);
 	return straying;

@@ -16,15 +16,13 @@ setup() {
 		'"startTime":0,"endTime":2,"samples":[1,1],"timeDeltas":[1,1]' | tee a.cpuprofile >b.cpuprofile
 	# A recorder that notes its arguments, "records" good.txt, and ends as it is told.
 	mkdir bin
-	cat >bin/perf <<-'EOF'
+	stand_in_for_recorder <<-'EOF'
 		#!/bin/sh
 		echo "$*" >recorded
 		while [ "$1" != -o ]; do shift; done
 		cp good.txt "$2"
-		exit "${PERF_STATUS:-0}"
+		exit "${RECORDER_STATUS:-0}"
 	EOF
-	chmod +x bin/perf
-	PATH=$PWD/bin:$PATH
 }
 
 # unread COMMAND: runs the shell command with descriptor 5 on a pipe whose reader has gone.
@@ -131,7 +129,7 @@ warns() {
 
 @test "a command that fails fails a gate, and is otherwise a warning" {
 	hotlines --diff good.txt --fail-over 5 -- true
-	export PERF_STATUS=139
+	export RECORDER_STATUS=139
 	fails_with 'status 139' 'hotlines --diff good.txt --fail-over 5 -- true'
 	warns '.*status 139' hotlines --diff good.txt -- true
 }

@@ -209,3 +209,24 @@ as_user() {
 	((EUID)) || become=(setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups)
 	"${become[@]}" env HOME="$PLACE" TMPDIR="$PLACE" PATH="$PLACE/bin:$PATH" HOTLINES_BIN="$PLACE/bin" "$@"
 }
+
+# Makes $PLACE and enters it. That user cannot enter bats' folders, and maybe not the build's.
+make_place() {
+	PLACE=$(mktemp -d)
+	export PLACE
+	cd "$PLACE" || return
+	cp -R "$(dirname "$(command -v hotlines)")" bin
+	chmod -R a+rX .
+	((EUID)) || chown nobody .
+}
+
+# Puts copies of the tools first on PATH, with the script on standard input as their stacksample.
+stand_in_for_recorder() {
+	mkdir tools
+	cp -s "$(dirname "$(realpath "$(command -v hotlines)")")"/* tools
+	cp --remove-destination "$(command -v hotlines)" tools
+	rm tools/stacksample
+	cat >tools/stacksample
+	chmod +x tools/stacksample
+	PATH=$PWD/tools:$PATH
+}

@@ -80,7 +80,7 @@ break_stage() {
 
 @test "--dry-run records nothing" {
 	rm perf.data
-	hotlines --dry-run -- "$SHARED/shapes" | grep 'perf record'
+	hotlines --dry-run -- "$SHARED/shapes" | grep 'stacksample -o perf.data -- '
 	[ ! -e perf.data ]
 }
 

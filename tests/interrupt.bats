@@ -134,11 +134,9 @@ survives_no_signal() {
 }
 
 @test "hotlines takes its recorder with it" {
-	mkdir bin
-	printf '%s\n' '#!/bin/sh' 'echo >started' 'exec sleep 60' >bin/perf
-	chmod +x bin/perf
+	stand_in_for_recorder < <(printf '%s\n' '#!/bin/sh' 'echo >started' 'exec sleep 60')
 	for signal in TERM KILL; do
-		PATH=$PWD/bin:$PATH start hotlines -- true
+		start hotlines -- true
 		eventually test -e started
 		stop $signal
 	done

@@ -8,7 +8,7 @@ setup() {
 	mkdir bin tmp
 	export TMPDIR=$PWD/tmp
 	# A recorder whose "recording" is what the command prints. Like perf, it needs an empty file.
-	cat >bin/perf <<-'EOF'
+	stand_in_for_recorder <<-'EOF'
 		#!/bin/sh
 		while [ "$1" != -o ]; do shift; done
 		data=$2
@@ -136,8 +136,7 @@ periods_by_run() {
 	stream 10 >a.tsv
 	addrcollect --runs short.tsv a.tsv short.tsv a.tsv | symbatch | periodagg >runs.tsv
 	perioddiff runs.tsv runs.tsv | pick diffall 5,13 | rows_are '10 4'
-	rm bin/perf
-	can_record || need_perf
+	PATH=${PATH/$PWD\/tools:/}
 	hotlines --runs 4 --freq 20 --format tsv -- sh -c '[ -e ran ] || { touch ran; timeout 0.5 sh -c "while :; do :; done"; true; }' |
 		pick run 2 | rows_are 1 2 3 4
 }
@@ -170,8 +169,7 @@ periods_by_run() {
 }
 
 @test "each side of a comparison gets the text of its own tree, or none" {
-	rm bin/perf
-	can_record || need_perf
+	PATH=${PATH/$PWD\/tools:/}
 	mkdir -p old/src new/src far/a/b/c/d/e
 	printf 'static volatile long s;\nint main(void) {\n  for (long i = 0; i < 30000000; i++) s += i;\n}\n' >old/src/app.c
 	sed '1i // two\n// more' old/src/app.c >new/src/app.c

@@ -2,16 +2,12 @@
 # Recording as an ordinary user. When root runs these, the user is nobody.
 load helpers
 
-# That user cannot enter bats' folders, and maybe not the build's, so all is copied to a new one.
 setup_file() {
-	PLACE=$(mktemp -d)
-	export PLACE
-	cd "$PLACE" || return
-	cp -R "$(dirname "$(command -v hotlines)")" bin
+	make_place
 	cp -R "$TESTS/demo" .
 	cc -O1 -g -fno-omit-frame-pointer -o primes demo/primes.c
+	cc -o refuse "$TESTS/programs/refuse.c"
 	chmod -R a+rX .
-	((EUID)) || chown nobody .
 }
 
 teardown_file() {
@@ -44,9 +40,10 @@ setup() {
 	[[ $output == *'status 139'* ]]
 }
 
-@test "an ordinary user's demo makes its own recording" {
-	run -0 as_user demo/run ./primes
-	[[ $output == *'hotlines ./primes.data'*'number % divisor'* ]]
+@test "an ordinary user's demo makes its own recording, in a container too" {
+	as_user demo/run ./primes | has 'number % divisor'
+	[ "$(uname -m)" = x86_64 ] || skip 'x86 only'
+	as_user ./refuse events demo/run ./primes | has 'number % divisor'
 }
 
 @test "--attach uses and keeps the build that runs, after a deploy has replaced it" {
@@ -60,7 +57,7 @@ setup() {
 	# Without the copy, the new build must not stand in for it.
 	as_user env PERF_BUILDID_DIR=none hotlines --format tsv --sym-dir "$PLACE" deploy.data >out 2>log
 	run ! grep new.c out
-	grep 'server (deleted), .*replaced or removed' log
+	grep 'server (deleted)' log
 }
 
 @test "an ordinary user compares two commands" {

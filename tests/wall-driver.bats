@@ -10,7 +10,7 @@ setup_file() {
 
 need_stacks_of_waits() {
 	need_perf
-	hotlines --dry-run --wall -- true | has context-switches || skip "this user may not record the kernel"
+	hotlines --dry-run --wall --call-graph fp -- true | has context-switches || skip "this user may not record the kernel"
 }
 
 # timed CPU_MS NAP_MS IDLERS: main computes at line 4 and sleeps once at line 5; idlers wait at line 10 all along.
@@ -90,14 +90,16 @@ idlers_run() {
 	until grep -q '(sleep) S' /proc/$!/stat; do sleep 0.01; done
 	run hotlines --wall --attach $! --for 0.1
 	kill $!
-	[[ $status == 1 && $output == *'no thread ran or woke'* ]]
+	[[ $status == 0 && $output == *'waiting'*nanosleep* ]]
 }
 
 @test "a storm of switches leaves a small file" {
 	need_stacks_of_waits
-	hotlines --dry-run --wall -- true | has -e ' -z ' || skip "this perf cannot compress"
-	hotlines --wall --format tsv -- "$SHARED/pingpong" 2000 >run.tsv
 	# Its 4,000 copies of the stack come to 65 MB.
+	hotlines --wall --format tsv -- "$SHARED/pingpong" 2000 >run.tsv
+	(($(stat -c %s perf.data) < 6500000))
+	hotlines --dry-run --wall --call-graph dwarf -- true | has -e ' -z ' || skip "this perf cannot compress"
+	hotlines --wall --call-graph dwarf --format tsv -- "$SHARED/pingpong" 2000 >run.tsv
 	(($(stat -c %s perf.data) < 6500000))
 }
 
@@ -114,19 +116,21 @@ storm() {
 	storm 9500 0 | has -v 'switches a second'
 }
 
-@test "a recording that reached its limit gets a warning, and fails a gate" {
+@test "a recording by perf that reached its limit gets a warning, and fails a gate" {
 	need_perf
 	hotlines --wall --format tsv -- "$SHARED/naps" 1 0 >old.tsv
 	mkdir bin
 	cat >bin/perf <<-EOF
 		#!/bin/sh
 		$(command -v perf) "\$@" || exit
-		case "\$*" in *--max-size=1024M*) truncate -s 1G perf.data ;; esac
+		case "\$*" in *--max-size=1024M*) ;; *) exit ;; esac
+		while [ "\$1" != -o ]; do shift; done
+		truncate -s 1G "\$2"
 	EOF
 	chmod +x bin/perf
-	PATH=$PWD/bin:$PATH run -0 hotlines --wall -- "$SHARED/naps" 1 0
+	PATH=$PWD/bin:$PATH run -0 hotlines --wall --call-graph fp -- "$SHARED/naps" 1 0
 	[[ $output == *'reached 1024 MB'*'--call-graph fp'* ]]
-	PATH=$PWD/bin:$PATH run -1 hotlines --wall --diff old.tsv --fail-slower 1000 -- "$SHARED/naps" 1 0
+	PATH=$PWD/bin:$PATH run -1 hotlines --wall --call-graph fp --diff old.tsv --fail-slower 1000 -- "$SHARED/naps" 1 0
 	[[ $output == *'reached 1024 MB'* ]]
 }
 

@@ -1,6 +1,7 @@
-// What the gate's benchmark runs.
+// What the benchmarks of the gate and of the recorder run.
 //   gate ROUNDS EXTRA SKIPPED   ten lines of equal work. The first does EXTRA percent of the whole
 //                               besides; as a fast path, it spares the others SKIPPED rounds in ten
+//   gate ROUNDS 0 0 IDLERS      the same beside that many threads that only wait
 //   gate SEED                   the competing load, until it is killed or its parent ends
 #include <algorithm>
 #include <chrono>
@@ -10,6 +11,7 @@
 #include <string>
 #include <sys/prctl.h>
 #include <thread>
+#include <unistd.h>
 #include <vector>
 
 static volatile size_t sink;
@@ -67,7 +69,9 @@ int main(int argc, char **argv)
 {
 	if (argc == 2)
 		compete(std::stoi(argv[1]));
-	if (argc != 4)
+	if (argc != 4 && argc != 5)
 		return 2;
+	for (int idlers = argc == 5 ? std::stoi(argv[4]) : 0; idlers > 0; idlers--)
+		std::thread(pause).detach();
 	work(std::stoi(argv[1]), std::stoi(argv[2]), std::stoi(argv[3]));
 }

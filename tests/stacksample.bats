@@ -1,0 +1,402 @@
+#!/usr/bin/env bats
+# Our own recorder, by each of its sources, as root and as an ordinary user. The truth is what the
+# recorded program's own clocks saw, or what it does when it is not recorded.
+# shellcheck disable=SC2016,SC2154 # some commands are for an inner shell; bats sets stderr
+load helpers
+
+setup_file() {
+	make_place
+	cc -O1 -g -fno-omit-frame-pointer -pthread -o timed "$TESTS/programs/timed.c"
+	cc -O1 -g -fno-omit-frame-pointer -pthread -o restless "$TESTS/programs/restless.c"
+	cc -o refuse "$TESTS/programs/refuse.c"
+	chmod -R a+rX .
+	can_record || true
+}
+
+teardown_file() {
+	rm -rf "$PLACE"
+}
+
+setup() {
+	set -o pipefail
+	cd "$(as_user mktemp -d)" || return
+	PATH=$PLACE:$PATH
+}
+
+need_ptrace() {
+	[ "$(uname -m)" = x86_64 ] || skip 'x86 only'
+}
+
+need_root() {
+	((EUID == 0)) || skip "only root can set this up"
+}
+
+# near ACTUAL EXPECTED PERCENT [OF]: within so many percent of the expected figure, or of another.
+near() {
+	echo "$1, for $2"
+	awk -v a="$1" -v b="$2" -v most="$3" -v of="${4:-$2}" 'BEGIN { exit !(b > 0 && (a - b) ^ 2 <= (of * most / 100) ^ 2) }'
+}
+
+truth() {
+	sed -n "s/^$1 //p" truth
+}
+
+# in_ms KIND COLUMN [CONDITION]: the sum of that column of run.tsv's rows.
+in_ms() {
+	awk -F '\t' "\$1 == \"$1\" && (${3:-1}) { sum += \$$2 } END { print sum / 1e6 }" run.tsv
+}
+
+saved() {
+	as_user hotlines --format tsv "$@" perf.data >run.tsv
+}
+
+eventually() {
+	local try
+
+	for ((try = 0; try < 500; try++)); do
+		! "$@" || return 0
+		sleep 0.02
+	done
+	return 1
+}
+
+is_gone() {
+	[[ $(ps -o stat= -p "$1" || true) != [^Z]* ]]
+}
+
+@test "the total is the kernel's, for root, an ordinary user and in a container, and for perf report" {
+	need_perf
+	need_ptrace
+	for way in env as_user 'as_user refuse events'; do
+		rm -f perf.data*
+		$way stacksample -- timed calls >truth
+		hotlines --format tsv perf.data >run.tsv
+		near "$(in_ms total 3)" "$(truth all)" 5
+		near "$(in_ms usage 5)" "$(awk "BEGIN { print $(truth all) - $(in_ms usage 6) }")" 5 "$(truth all)"
+		perf report --force --stdio --no-children -g none 2>/dev/null | has "^# Event count (approx.): $(pick total 3 run.tsv)$"
+	done
+	pick meta 2,3 run.tsv | has -x 'sampler ptrace'
+}
+
+@test "the kernel's time that an ordinary user cannot sample is a gap, with the option that places it" {
+	need_perf
+	as_user hotlines --dry-run --call-graph fp -- true | has -e --user-callchains || skip "this user may record the kernel"
+	as_user hotlines -- timed calls 2>truth | tr -s ' \n' ' ' >report
+	has -e 'kernel.*--sampler ptrace' <report
+	run ! grep -i waited report
+}
+
+@test "by ptrace, a system call's time is on the line that makes it" {
+	need_ptrace
+	as_user stacksample --sampler ptrace --freq 3000 -- timed calls >truth
+	saved
+	for line in $(grep -o '^[0-9]*' truth); do
+		near "$(in_ms byown 3 "\$10 == $line")" "$(truth "$line")" 5 "$(truth all)"
+	done
+	[ "$(grep -c '^[0-9]' truth)" = 3 ]
+}
+
+@test "an ordinary user's waits are on their lines, with frame pointers or without" {
+	need_ptrace
+	cc -O2 -g -pthread -o plain "$TESTS/programs/timed.c"
+	for program in timed ./plain; do
+		as_user refuse events stacksample --wall -- $program waits >truth
+		saved --wall
+		for line in $(grep -o '^[0-9]*' truth); do
+			near "$(in_ms byown 3 "\$2 == \"wall\" && \$10 == $line")" "$(truth "$line")" 15
+		done
+		[ "$(grep -c '^[0-9]' truth)" = 3 ]
+	done
+}
+
+@test "threads shorter than the period are in the total, and by ptrace on their line" {
+	need_perf
+	need_ptrace
+	as_user stacksample -- timed threads >truth
+	saved
+	near "$(in_ms total 3)" "$(truth all)" 5
+	pick gap 9 run.tsv | has -x short-threads
+	as_user stacksample --sampler ptrace -- timed threads >truth
+	saved
+	near "$(in_ms total 3)" "$(truth all)" 5
+	read -r line time <truth
+	near "$(in_ms byown 3 "\$10 == $line")" "$time" 60
+}
+
+@test "callers are found above a frame that is larger than any copy, and a fiber's stack is whole" {
+	need_perf
+	need_ptrace
+	for sampler in events ptrace; do
+		for what in 'roomy main;roomy' 'fibers in_fiber'; do
+			as_user hotlines --sampler $sampler --format tsv -- timed "${what% *}" >run.tsv
+			near "$(toprof run.tsv | awk "/${what#* }/ { sum += \$NF } END { print sum / 1e6 }")" "$(in_ms total 3)" 20
+			(($(pick meta 2,3 run.tsv | awk '$1 == "cut_stacks" { cut = $2 } END { print cut + 0 }') <= 3))
+		done
+	done
+}
+
+@test "Go's lines keep their cost, through assembly and across its stacks" {
+	need go
+	need_perf
+	need_ptrace
+	printf '%s\n' 'package main' 'import "crypto/sha512"' 'var kept []byte' 'func main() {' \
+		'for i := 0; i < 2000; i++ { sha512.Sum512(make([]byte, 1<<16)) }' \
+		'for i := 0; i < 3000; i++ { kept = make([]byte, 1<<18) }' '}' >main.go
+	GOCACHE=$SHARED/go go build -o app main.go
+	for sampler in events ptrace; do
+		hotlines --sampler $sampler --format tsv -- ./app >run.tsv
+		near "$(in_ms byfunc 5 '$9 == "main.main"')" "$(in_ms byfunc 5 '$9 ~ /sha512.Sum512/')" 100
+		near "$(in_ms byown 3 '$10 == 5')" "$(in_ms byfunc 5 '$9 ~ /sha512.block/')" 25
+		pick meta 2,3 run.tsv | awk '{ count[$1] = $2 } END { exit !(count["cut_stacks"] < count["unwound_stacks"] / 20) }'
+	done
+}
+
+@test "a seeded program behaves the same under ptrace as without" {
+	need_ptrace
+	seed=${SEED:-1}
+	run -7 restless "$seed" 200
+	for options in '' '--freq 9999' '--wall --freq 4999'; do
+		# shellcheck disable=SC2086 # several words
+		diff <(echo "$output") <(as_user timeout -s KILL 300 stacksample --sampler ptrace $options -- restless "$seed" 200 || echo "status $?" >status)
+		[ "$(cat status)" = 'status 7' ]
+	done
+}
+
+@test "so do a shell script and make -j, whose processes are listed by program" {
+	need_ptrace
+	printf '%s\n' 'all: $(addsuffix .sum,$(shell seq 12))' '	cat $^ | sort | cksum' '%.sum:' '	seq $*0000 | gzip | gunzip | sort -r | cksum >$@' >Makefile
+	make -s -j4 >plain
+	rm ./*.sum
+	stacksample --sampler ptrace -- make -s -j4 | cmp plain -
+	hotlines perf.data >report
+	has '^make: ' <report
+	has 'sort, 1[0-9] processes' <report
+	run ! grep 'main thread' report
+	script='trap "echo trapped" USR1; kill -USR1 $$; sleep 5 & kill $!; wait $!; echo $?; yes | head -n 1; kill -SEGV $$'
+	run -139 --separate-stderr stacksample --sampler ptrace -- sh -c "$script"
+	[ "$output" = $'trapped\n143\ny' ]
+}
+
+@test "a setuid child keeps its rights under ptrace, and its time is in the total" {
+	need_root
+	need_ptrace
+	cp "$PLACE/timed" raised
+	chmod 4755 raised
+	as_user ./raised 0 | has -x 'user 0' || skip "setuid has no effect here"
+	as_user hotlines --sampler ptrace --format tsv -- sh -c './raised 200 >truth; true' >run.tsv
+	[ "$(truth user)" = 0 ]
+	near "$(in_ms gap 3 '$9 == "hidden-program"')" "$(truth all)" 10
+	as_user hotlines --sampler ptrace --format tsv -- ./raised 200 2>truth >run.tsv
+	[ "$(truth user)" = 0 ]
+	near "$(in_ms total 3)" "$(truth all)" 10
+}
+
+@test "a program that needs ptrace is left to have it, and the report says so" {
+	need_perf
+	need_ptrace
+	printf '%s\n' '#include <sys/ptrace.h>' 'int main(void) { return ptrace(PTRACE_TRACEME, 0, 0, 0) ? 9 : 0; }' | cc -x c -o debugger -
+	as_user stacksample --sampler ptrace -- sh -c './debugger || exit; timed 20'
+	as_user hotlines perf.data 2>&1 | has 'debugger needs ptrace itself'
+	as_user stacksample --sampler ptrace -- ./debugger
+	perf-dump2tsv --may-be-empty perf.data | pick meta 2,3 | has -x 'sampler events'
+}
+
+@test "where ptrace is refused it uses events, and where both are it says so and runs nothing" {
+	need_perf
+	refuse ptrace stacksample --sampler ptrace -- timed 20
+	perf-dump2tsv perf.data | pick meta 2,3 | has -x 'sampler events'
+	fails_with 'events are refused.*ptrace.*--count' 'refuse ptrace refuse events stacksample -o no.data -- touch ran'
+	fails_with 'events are refused' 'refuse events hotlines --sampler events --data no.data -- touch ran'
+	[[ ! -e ran && ! -e no.data ]]
+}
+
+@test "the peak resident size is the command's own" {
+	stacksample -- timed memory >truth
+	near "$(perf-dump2tsv perf.data | pick usage 7)" "$(truth peak)" 5
+	stacksample -- timed 0
+	timed 0 >truth
+	(($(perf-dump2tsv perf.data | pick usage 7) < 2 * $(truth peak)))
+}
+
+@test "--attach takes descendants, present and future, and leaves them running" {
+	need_perf
+	need_ptrace
+	for sampler in events ptrace; do
+		cp "$PLACE/timed" early && cp early late
+		sh -c './early 99999 & echo $! >early.pid; sleep 0.6; ./late 99999 & echo $! >late.pid; wait' 3>&- &
+		eventually test -s early.pid
+		hotlines --sampler $sampler --attach $! --for 2 --format tsv >run.tsv || true
+		states=$(ps -o stat= -p "$(cat early.pid),$(cat late.pid)" | cut -c 1 | xargs)
+		xargs kill <<<"$(cat ./*.pid)"
+		wait
+		rm ./*.pid
+		[ "$states" = 'R R' ]
+		pick bythread 9 run.tsv | grep -Ex 'early|late' | rows_are early late
+	done
+}
+
+@test "a process that sleeps all through --attach --wall is on its line for all that time" {
+	need_ptrace
+	printf '%s\n' '#include <unistd.h>' 'int main(void) {' 'pause();' '}' >idle.c
+	cc -O2 -g -o idle idle.c
+	./idle 3>&- &
+	eventually grep -q '(idle) S' /proc/$!/stat
+	for sampler in events ptrace; do
+		hotlines --sampler $sampler --wall --attach $! --for 0.5 --format tsv >$sampler.tsv || true
+	done
+	kill $!
+	for sampler in events ptrace; do
+		cp $sampler.tsv run.tsv
+		awk "BEGIN { exit !($(in_ms byown 3 '$2 == "wall" && $10 == 3') >= 490) }"
+	done
+}
+
+@test "an attached process is neither killed nor left stopped when its recorder is" {
+	need_ptrace
+	timed 99999 3>&- &
+	subject=$!
+	for signal in KILL TERM TSTP; do
+		stacksample --sampler ptrace --freq 20000 --attach $subject --for 1 3>&- &
+		eventually grep -q 'TracerPid:.[1-9]' /proc/$subject/status
+		kill -$signal $!
+		wait $! || [ $signal = KILL ]
+		eventually grep -q 'TracerPid:.0' /proc/$subject/status
+		eventually grep -q 'State:.R' /proc/$subject/status
+	done
+	kill $subject
+}
+
+@test "the JIT map of a process in another PID namespace is found and kept" {
+	need_root
+	[ "$(uname -m)" = x86_64 ] || skip 'x86 only'
+	unshare --pid --mount --fork true || skip "namespaces cannot be made here"
+	cat >jit.c <<-'EOF'
+		#include <stdio.h>
+		#include <string.h>
+		#include <sys/mman.h>
+		int main(void) {
+			char *code = memcpy(mmap(0, 4096, 7, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), "\xeb\xfe", 2);
+			FILE *map = fopen("/tmp/perf-1.map", "w");
+			fprintf(map, "%lx 2 made_at_run_time\n", (long)code);
+			fclose(map);
+			puts("ready"), fflush(stdout);
+			((void (*)(void))code)();
+		}
+	EOF
+	cc -o jit jit.c
+	unshare --pid --mount --fork --kill-child sh -c 'mount -t tmpfs none /tmp && exec ./jit' >ready 3>&- &
+	eventually test -s ready
+	stacksample --attach $! --for 0.3 || true
+	kill -KILL $!
+	hotlines --format folded perf.data | has made_at_run_time
+}
+
+@test "a report after a rebuild still has its lines, and holds no argument and no environment" {
+	cp "$PLACE/timed" app
+	TOKEN=hush-in-env hotlines --format tsv -- ./app 50 --password=hush-in-args >before.tsv
+	cp "$PLACE/refuse" app
+	hotlines --format tsv perf.data | pick byline 9,10,3 | same_rows <(pick byline 9,10,3 before.tsv) -
+	pick meta 2,3 before.tsv | has -x 'command app'
+	run ! grep -a hush perf.data before.tsv
+	need_perf
+	hotlines --call-graph fp --format tsv -- timed 50 --password=hush-in-args >run.tsv
+	pick meta 2,3 run.tsv | has -x 'command timed'
+	run ! grep hush run.tsv
+}
+
+@test "a recording replaces only a recording, and only once it is whole" {
+	echo precious | tee notes >notes.old
+	for way in '' '--call-graph fp' --count; do
+		fails_with 'notes: .*not a recording' "hotlines $way --data notes -- touch ran"
+	done
+	fails_with 'not a recording' 'stacksample -o notes -- touch ran'
+	echo precious >perf.data.old
+	hotlines -- timed 20 && hotlines -- timed 20
+	cat notes notes.old perf.data.old | uniq | rows_are precious
+	rm perf.data.old
+	cp perf.data first
+	run -1 --separate-stderr hotlines -- sh -c 'timed 20; sleep 60 & echo $! >pid; kill -KILL $PPID; wait'
+	[[ $stderr == *'stacksample was killed by signal 9'* ]]
+	eventually is_gone "$(cat pid)"
+	cmp first perf.data
+	hotlines -- timed 20
+	cmp first perf.data.old
+	fails_with 'replace the old one' 'hotlines --diff perf.data.old -- touch ran'
+	[ ! -e ran ]
+}
+
+@test "a full disk is named, and ends the command" {
+	run -1 --separate-stderr bash -c 'ulimit -f 1; exec hotlines --freq 20000 -- sh -c "echo \$\$ >pid; exec timed 99999"'
+	[[ $stderr == *'perf.data'*'File too large'* && ! -e perf.data ]]
+	is_gone "$(cat pid)"
+	fails_with 'No space left' 'stacksample -o /dev/full -- true'
+}
+
+@test "of two runs in one folder, each reports on its own" {
+	cp "$PLACE/timed" alpha && cp alpha beta
+	# The second run comes between the first one's recorder and its reader.
+	mkdir bin && cp "$PLACE"/bin/* bin && mv bin/perf-dump2tsv bin/reader
+	printf '%s\n' '#!/bin/sh' 'stacksample -- ./beta 20 >/dev/null' 'exec bin/reader "$@"' >bin/perf-dump2tsv
+	chmod +x bin/perf-dump2tsv
+	bin/hotlines -- ./alpha 20 | has '^alpha: '
+	hotlines perf.data | has '^beta: '
+}
+
+@test "what a command leaves behind is named, blinds a gate, and does not outlive a run of a series" {
+	hotlines --format tsv -- timed 50 >old.tsv
+	run -1 hotlines --diff old.tsv --fail-slower 500 -- sh -c 'timed 99999 >/dev/null 2>&1 3>&- & echo $! >pid; timed 50'
+	kill "$(cat pid)"
+	[[ $output == *'left timed running in the background'*'cannot judge'* || $output == *'cannot judge'*'left timed running'* ]]
+	hotlines --runs 2 -- sh -c '[ ! -s pid ] || ! kill -0 $(cat pid) || exit; sleep 60 & echo $! >pid; timed 20'
+	is_gone "$(cat pid)"
+}
+
+@test "a second Ctrl-C ends a command that ignores the first" {
+	need_perf
+	for way in '' '--sampler ptrace' '--call-graph fp'; do
+		rm -f ready
+		# shellcheck disable=SC2086 # several words
+		env --default-signal=INT hotlines $way --format tsv -- sh -c 'trap "" INT TERM; timed 30; echo >ready; exec timed 99999' >run.tsv 3>&- &
+		eventually test -e ready
+		kill -INT $!
+		sleep 1
+		kill -INT $!
+		eventually is_gone $!
+		wait $!
+		[ "$(tail -n 1 run.tsv)" = end ]
+	done
+}
+
+@test "without a home, nothing but the recording is written to the current folder" {
+	need_perf
+	env -u HOME hotlines -- timed 20
+	env -u HOME hotlines --call-graph fp -- timed 20
+	find . -mindepth 1 | rows_are ./perf.data ./perf.data.old
+}
+
+@test "a baseline of another event has the command recorded alike, and one of user code still compares" {
+	need_perf
+	record old.data -e page-faults -c 1 timed memory
+	hotlines --diff old.data --format tsv -- timed memory | pick diffall 2 | has '^page-faults'
+	record old.data -e cpu-clock:u -F 999 timed calls
+	hotlines --diff old.data --format tsv -- timed calls >diff.tsv
+	near "$(pick diffall 6 diff.tsv)" "$(pick diffall 5 diff.tsv)" 70
+}
+
+@test "a new sleep fails the gate" {
+	run -3 hotlines --compare 'timed 30' 'timed 30; sleep 0.5' --fail-slower 20
+	[[ $output == *'Elapsed time: slower'*'CPU time: '* ]]
+}
+
+@test "wrong usage, and a program that cannot run, leave no file" {
+	for wrong in '' '--attach 1 -- true' '--for 1 -- true' '--attach one' '--freq 1000000 -- true' '--sampler magic -- true'; do
+		# shellcheck disable=SC2086 # several words
+		run -2 stacksample $wrong
+	done
+	fails_with 'no such program' 'stacksample -- absent'
+	fails_with 'no such process' 'stacksample --attach 2000000000'
+	printf '#!/absent\n' >broken && chmod +x broken
+	fails_with 'cannot run it' 'stacksample -- ./broken'
+	fails_with 'pipe' 'stacksample -o /dev/stdout -- true | cat'
+	[ ! -e perf.data ]
+}

@@ -7,8 +7,15 @@
 #include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+/* Each argument is evaluated once. The counter keeps the names of nested uses apart. */
+#define MIN(a, b) PICK(a, <, b, __COUNTER__)
+#define MAX(a, b) PICK(a, >, b, __COUNTER__)
+#define PICK(a, order, b, id) PICK_AS(a, order, b, id)
+#define PICK_AS(a, order, b, id)                                                                   \
+	__extension__({                                                                            \
+		const __typeof__((a) + (b)) first_##id = (a), second_##id = (b);                   \
+		first_##id order second_##id ? first_##id : second_##id;                           \
+	})
 /* -1, 0 or 1, as qsort wants it. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 

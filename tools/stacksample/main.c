@@ -14,7 +14,7 @@
 #include "ptrace/tracer.h"
 
 enum sampler { SAMPLER_EVENTS, SAMPLER_PTRACE, SAMPLER_ANY };
-enum { USUAL_FREQUENCY = 999, FREQUENCY_MAX = 100000 };
+enum { USUAL_FREQUENCY = 999, FREQUENCY_MAX = 100000, FILES_FORESEEN = 16000 };
 
 struct job {
 	struct session session;
@@ -102,6 +102,8 @@ static void allow_many_files(void)
 	getrlimit(RLIMIT_NOFILE, &limit);
 	limit.rlim_cur = limit.rlim_max;
 	setrlimit(RLIMIT_NOFILE, &limit);
+	/* Once we have a second thread, each growth of the table holds us up for some 20 ms. */
+	close(fcntl(STDERR_FILENO, F_DUPFD, (int)MIN(limit.rlim_cur - 1, FILES_FORESEEN)));
 }
 
 static int run(struct job *job, const struct replacement *file)

@@ -140,27 +140,44 @@ static void look_at(struct session *session, struct task *task, uint64_t time)
 		find_wait(session, task, clock_ns(), traced->where);
 }
 
-void looks_tick(struct session *session, uint64_t time, uint64_t due)
+static bool is_idle(const struct traced *traced, uint64_t time)
 {
-	static size_t next_idle;
-	size_t count = session->tasks.live.len, first = next_idle,
-	       idle_looks = IDLE_LOOKS_A_MS * MAX(session->file.period / 1000000, 1);
+	return traced->is_blocked && time - MIN(time, traced->last_active) > IDLE_NS;
+}
 
-	for (size_t i = 0; i < count; i++) {
-		struct task *task = session->tasks.live.at[(first + i) % count];
-		struct traced *traced = traced_of(task);
-		bool is_idle =
-			traced->is_blocked && time - MIN(time, traced->last_active) > IDLE_NS;
+static void look_at_idle(struct session *session, uint64_t time)
+{
+	static size_t turn;
+	size_t count = session->tasks.live.len,
+	       left = IDLE_LOOKS_A_MS * MAX(session->file.period / 1000000, 1);
 
-		if (traced->asked || (is_idle && !idle_looks))
-			continue;
-		if (is_idle) {
-			idle_looks--;
-			next_idle = (first + i + 1) % count;
+	for (size_t i = 0; i < count && left; i++) {
+		struct task *task = session->tasks.live.at[turn++ % count];
+
+		if (!traced_of(task)->asked && is_idle(traced_of(task), time)) {
+			left--;
+			look_at(session, task, time);
 		}
+	}
+}
+
+/* The idle come first, as a thread that has been stopped should not wait for them. */
+bool looks_tick(struct session *session, uint64_t due)
+{
+	uint64_t time = clock_ns();
+	bool has_asked = false;
+
+	look_at_idle(session, time);
+	vec_each_ptr(task, &session->tasks.live) {
+		struct traced *traced = traced_of(task);
+
+		if (traced->asked || is_idle(traced, time))
+			continue;
 		traced->was_asked_late = time - due > LATE_NS;
 		look_at(session, task, time);
+		has_asked |= traced->asked != ASKED_NOTHING;
 	}
+	return has_asked;
 }
 
 static void take_sample(struct session *session, struct task *task, uint64_t time,

@@ -10,12 +10,12 @@ struct traced {
 	/* Why we have asked it to stop, if we have. */
 	enum { ASKED_NOTHING, ASKED_SAMPLE, ASKED_WAIT_STACK, ASKED_STOP } asked;
 	uint64_t asked_at;
-	bool was_asked_late;    /* since we had to wait for a CPU ourselves */
-	uint64_t resumes;       /* each of which brings it onto a CPU once more */
-	uint64_t own_slices;    /* the other times that it has come onto one, at the last look */
-	uint64_t own_blocks;    /* the same for the times that it has blocked, when last asked */
-	bool is_blocked;        /* at the last look */
-	bool has_blocked;       /* perhaps, since waits.h last saw it */
+	bool was_asked_late; /* since we had to wait for a CPU ourselves */
+	uint64_t resumes;    /* each of which brings it onto a CPU once more */
+	uint64_t own_slices; /* the other times that it has come onto one, at the last look */
+	uint64_t own_blocks; /* the same for the times that it has blocked, when last asked */
+	bool is_blocked;     /* at the last look */
+	bool has_blocked;    /* perhaps, since waits.h last saw it */
 	struct standstill where;
 	uint64_t blocked_since; /* 0 if it was so before we came */
 	uint64_t last_active;
@@ -32,8 +32,9 @@ static inline struct traced *traced_of(struct task *task)
 void looks_begin(struct task *task, uint64_t time, bool is_new);
 /* Asks the thread to stop, unless it has been asked already. */
 void looks_ask(struct task *task, unsigned what, uint64_t time);
-/* One tick, which was `due` a little earlier: looks at the threads that may be running. */
-void looks_tick(struct session *session, uint64_t time, uint64_t due);
+/* One tick, which was `due` a little earlier: looks at the threads that may be running. True if it
+ * has asked one to stop. */
+bool looks_tick(struct session *session, uint64_t due);
 /* At any stop: takes what the thread was asked for. Returns when its system call began. */
 uint64_t looks_take(struct session *session, struct task *task, const struct registers *registers);
 /* After a call that was mended, during which no sample could be taken. */

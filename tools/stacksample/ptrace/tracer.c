@@ -15,6 +15,7 @@
 
 enum { SYSTEM_CALL_STOP = SIGTRAP | 0x80, EVENT_SHIFT = 8 };
 enum { LETTING_GO_NS = 200000000, SETTLING_NS = 1000000, SHORTEST_SLICE_NS = 100000 };
+enum { AWAKE_NS = 60000, TICKS_ASLEEP = 8 };
 /* See account_weight. */
 enum { SPARE_PERIODS = 8 };
 
@@ -25,6 +26,7 @@ enum { SPARE_PERIODS = 8 };
 static struct {
 	uint64_t next_tick;
 	unsigned short random[3];
+	unsigned ticks_asleep;
 	bool is_letting_go;
 	struct numbering objected; /* the programs that a warning has named */
 } tracer;
@@ -257,24 +259,41 @@ static uint64_t enforce_deadlines(struct session *session, uint64_t now, uint64_
 	return next;
 }
 
-/* At random intervals, so as not to fall into step with the program. */
-static void tick(struct session *session, uint64_t now)
+/* At random intervals, so as not to fall into step with the program. True if a stop is to come. */
+static bool tick(struct session *session, uint64_t now)
 {
 	uint64_t period = session->file.period;
+	bool has_asked = looks_tick(session, tracer.next_tick);
 
-	looks_tick(session, now, tracer.next_tick);
 	tracer.next_tick = MAX(tracer.next_tick, now - period / 4) + period / 2 +
 			   (uint64_t)(erand48(tracer.random) * (double)period);
 	account_pass(&session->account, now, false);
 	datafile_pass(&session->file, now);
+	return has_asked;
+}
+
+/*
+ * A thread on another CPU stops sooner than we could go to sleep and wake up. One that needs our
+ * CPU to get there does not, so after a wait in vain we do without for some ticks.
+ */
+static void await_stop(void)
+{
+	uint64_t start = clock_ns();
+	siginfo_t info;
+
+	if (tracer.ticks_asleep && tracer.ticks_asleep--)
+		return;
+	while (!session_next_child(&info) && !tracer.ticks_asleep)
+		if (clock_ns() - start > AWAKE_NS)
+			tracer.ticks_asleep = TICKS_ASLEEP;
 }
 
 static void step(struct session *session)
 {
 	session_wait(session, &(struct pollfd){ 0 }, 1,
 		     enforce_deadlines(session, clock_ns(), tracer.next_tick));
-	if (clock_ns() >= tracer.next_tick)
-		tick(session, clock_ns());
+	if (clock_ns() >= tracer.next_tick && tick(session, clock_ns()))
+		await_stop();
 	while (take_next(session) && clock_ns() < tracer.next_tick + session->file.period)
 		continue;
 }

@@ -152,7 +152,7 @@ zsh_completes() {
 	for package in libc6 libdw1 libelf1 libyajl2 libmd0 libprotobuf-c1 libyaml-0-2 libzstd1 zlib1g binutils llvm; do
 		grep "^Depends:.* $package" control
 	done
-	grep -x 'Recommends: linux-perf' control
+	grep '^Suggests: .*linux-perf' control
 	grep -x 'Maintainer: Packager <packager@example.org>' control
 	dpkg-deb --extract "$SHARED"/build/hotlines_*.deb root
 	gzip -t root/usr/share/man/man1/hotlines.1.gz

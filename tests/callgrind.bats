@@ -246,10 +246,10 @@ small() {
 
 @test "--count adds up child processes, counts nothing twice, and keeps the last file" {
 	need valgrind
-	echo earlier >callgrind.out
+	cp "$SHARED/lines.out" callgrind.out
 	hotlines --count --format tsv -- sh -c "'$SHARED/old' fork; '$SHARED/old'" >run.tsv
 	[ "$(cost 3 inlined <run.tsv)" = $((2 * $(hotlines --format tsv "$SHARED/lines.out" | cost 3 inlined))) ]
-	[ "$(cat callgrind.out.old)" = earlier ]
+	cmp "$SHARED/lines.out" callgrind.out.old
 }
 
 # works WAY...: how often the million rounds of spawns.c were counted. The stream stays in run.tsv.
@@ -298,9 +298,7 @@ works() {
 	[ "$(cat setting)" = asyncpreemptoff=1,madvdontneed=1 ]
 }
 
-@test "--count is suggested without perf, and says what it needs itself" {
-	run -1 env PATH=/nowhere "$(command -v hotlines)" -- /bin/true
-	[[ $output == *'hotlines --count -- COMMAND'* ]]
+@test "--count says what it needs" {
 	run -1 env PATH=/nowhere "$(command -v hotlines)" --count -- /bin/true
 	[[ $output == *'needs valgrind'* ]]
 	run -2 hotlines --count --wall -- true

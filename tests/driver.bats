@@ -128,6 +128,7 @@ warns() {
 }
 
 @test "a command that fails fails a gate, and is otherwise a warning" {
+	sed -i s/cycles/cpu-clock/ good.txt
 	hotlines --diff good.txt --fail-over 5 -- true
 	export RECORDER_STATUS=139
 	fails_with 'status 139' 'hotlines --diff good.txt --fail-over 5 -- true'
@@ -172,14 +173,17 @@ warns() {
 }
 
 @test "--freq, --call-graph and --record-event reach perf" {
+	cp tools/stacksample bin/perf
+	PATH=$PWD/bin:$PATH
 	hotlines --freq 99 --call-graph=fp --record-event faults --record-event cycles -- true --freq
-	grep -Ex 'record -F 99 --call-graph fp -e faults -e cycles( --user-callchains)? --buildid-all -o perf.data -- true --freq' recorded
+	grep -Ex 'record -F 99 --call-graph fp -e faults -e cycles( --user-callchains)? --buildid-all -o [^ ]+ -- true --freq' recorded
 }
 
 @test "no sysctl is advised where recording is allowed" {
 	[ "$(cat /proc/sys/kernel/perf_event_paranoid)" -le 2 ] || [ "$EUID" -eq 0 ] || skip "recording is forbidden here"
 	printf '#!/bin/sh\nexit 255\n' >bin/perf
-	fails_with 'wrote nothing' 'hotlines -- true'
+	chmod +x bin/perf
+	PATH=$PWD/bin:$PATH fails_with 'wrote no' 'hotlines --call-graph fp -- true'
 	[[ $stderr != *sysctl* ]]
 }
 

@@ -131,14 +131,14 @@ an_app() {
 	[ -s app.verdict ]
 }
 
-@test "the CI job posts a verdict and no error, and keeps the status" {
+@test "the CI job posts a report if there is one, and keeps the status" {
 	local ending
 
 	blocks hotlines.7 'A GATE IN CI'
 	sed '1,/run: |/d' block.1 >step
 	mkdir bin
 	# shellcheck disable=SC2016 # for the stand-ins
-	printf '#!/bin/sh\necho "$*" >asked; echo report; exit $ENDING\n' >bin/hotlines
+	printf '#!/bin/sh\necho "$*" >asked; [ $ENDING = 1 ] || echo report; exit $ENDING\n' >bin/hotlines
 	# shellcheck disable=SC2016
 	printf '#!/bin/sh\ncat "$5" >posted.$ENDING\n' >bin/gh
 	chmod +x bin/*
@@ -147,6 +147,19 @@ an_app() {
 	done
 	grep report posted.* | rows_are posted.{0,3}:report
 	xargs hotlines --dry-run <asked | has 'perioddiff --fail-slower 5'
+}
+
+@test "the recipe for leaving it on keeps a file a turn, of which some may be idle" {
+	an_app
+	blocks hotlines.7 'LEAVING IT ON'
+	sed -i 's/--for 60/--for 1/; s/%T/14:%M:%S/' block.1
+	sh -c 'sleep 1.5; timeout 1 sh -c "while ./app; do :; done"; touch stop' >/dev/null 3>&- &
+	pid=$! run_block 1
+	files=(*.data)
+	((${#files[@]} >= 2))
+	cp "${files[-1]}" 2026-01-01T09:00:00.data
+	cp "${files[1]}" 2026-01-01T09:01:00.data
+	run_block 2 | has 'shapes\.h:[0-9]'
 }
 
 @test "the other commands of hotlines(7)" {

@@ -146,7 +146,7 @@ periods_by_run() {
 	[[ ${stderr_lines[1]} == 4 && ${stderr_lines[2]} == *'run 2 of the new command ended with status 1'* && ! -e page.html ]]
 	run -1 --separate-stderr env --default-signal=INT hotlines --runs 2 -- sh -c 'app 2; kill -INT $$'
 	[[ $stderr == *'run 1 of 2 was interrupted'* && -z $output ]]
-	run -1 --separate-stderr hotlines --compare 'echo PERFILE2' 'app 2'
+	run -1 --separate-stderr hotlines --compare 'echo hotlines' 'app 2'
 	[[ $stderr == *'run 1 of the old command could not be read'* && -z $output ]]
 }
 

@@ -123,9 +123,11 @@ main_is_everywhere() {
 		<(hotlines --format tsv group.data | pick total 2,3,4)
 }
 
-@test "hotlines -- COMMAND records copied stacks and keeps the file" {
+@test "hotlines -- COMMAND records whole stacks, and with --record-event copies of them" {
 	need_perf
 	main_is_everywhere -- "$SHARED/deep"
+	perf evlist -v -i perf.data | grep -v STACK_USER | has CALLCHAIN
+	main_is_everywhere --record-event cpu-clock -- "$SHARED/deep"
 	perf evlist -v -i perf.data | has STACK_USER
 }
 
@@ -144,5 +146,5 @@ main_is_everywhere() {
 	mkdir bin
 	printf '#!/bin/sh\nexit 255\n' >bin/perf
 	chmod +x bin/perf
-	PATH=$PWD/bin:$PATH fails_with 'wrote nothing' 'hotlines -- true'
+	PATH=$PWD/bin:$PATH fails_with 'wrote no' 'hotlines --call-graph fp -- true'
 }

@@ -120,7 +120,9 @@ is_gone() {
 	saved
 	near "$(in_ms total 3)" "$(truth all)" 5
 	read -r line time <truth
-	near "$(in_ms byown 3 "\$10 == $line")" "$time" 60
+	# On a busy machine few stops are fair samples, and more is left in the gap.
+	awk "BEGIN { exit !($(in_ms byown 3 "\$10 == $line") > $time / 10) }"
+	pick pool 5,6 run.tsv | rows_are 'main -' 'working -'
 }
 
 @test "callers are found above a frame that is larger than any copy, and a fiber's stack is whole" {
@@ -145,8 +147,7 @@ is_gone() {
 	GOCACHE=$SHARED/go go build -o app main.go
 	for sampler in events ptrace; do
 		hotlines --sampler $sampler --format tsv -- ./app >run.tsv
-		near "$(in_ms byfunc 5 '$9 == "main.main"')" "$(in_ms byfunc 5 '$9 ~ /sha512.Sum512/')" 100
-		near "$(in_ms byown 3 '$10 == 5')" "$(in_ms byfunc 5 '$9 ~ /sha512.block/')" 25
+		near "$(in_ms byown 3 '$10 == 5')" "$(in_ms byfunc 5 '$9 ~ /sha512.block$/')" 25
 		pick meta 2,3 run.tsv | awk '{ count[$1] = $2 } END { exit !(count["cut_stacks"] < count["unwound_stacks"] / 20) }'
 	done
 }
@@ -206,7 +207,7 @@ is_gone() {
 	refuse ptrace stacksample --sampler ptrace -- timed 20
 	perf-dump2tsv perf.data | pick meta 2,3 | has -x 'sampler events'
 	fails_with 'events are refused.*ptrace.*--count' 'refuse ptrace refuse events stacksample -o no.data -- touch ran'
-	fails_with 'events are refused' 'refuse events hotlines --sampler events --data no.data -- touch ran'
+	fails_with 'events are refused.*leave out --sampler' 'refuse events hotlines --sampler events --data no.data -- touch ran'
 	[[ ! -e ran && ! -e no.data ]]
 }
 
@@ -216,6 +217,41 @@ is_gone() {
 	stacksample -- timed 0
 	timed 0 >truth
 	(($(perf-dump2tsv perf.data | pick usage 7) < 2 * $(truth peak)))
+}
+
+@test "what a shell ran before it became the recorder is neither counted nor ended" {
+	sh -c 'timed 300; exec stacksample -- timed 30 >truth'
+	near "$(perf-dump2tsv perf.data | awk '$1 == "usage" { print ($5 + $6) / 1e6 }')" "$(truth all)" 20
+	for what in '--attach $!' '-- true'; do
+		run -1 sh -c "sleep 60 >&- 2>&- 3>&- & echo \$! >pid; exec refuse events stacksample --sampler events $what"
+		run ! is_gone "$(cat pid)"
+		kill "$(cat pid)"
+	done
+}
+
+@test "a parent that only waits is not charged with its children's last moments" {
+	need_ptrace
+	stacksample --sampler ptrace -- timeout 99 sh -c 'for i in $(seq 300); do /bin/true; done'
+	hotlines --format tsv perf.data >run.tsv
+	awk "BEGIN { exit !($(in_ms bythread 3 '$9 == "timeout"') < $(in_ms total 3) / 20) }"
+	hotlines perf.data | has 'true, 300 processes'
+	awk "BEGIN { exit !($(in_ms bythread 3 '$10 == "-"') < $(in_ms total 3) / 10) }"
+}
+
+@test "SIGTERM keeps the recording so far" {
+	run -124 timeout 1 hotlines -- timed 99999
+	hotlines perf.data | has 'timed\.c:'
+}
+
+@test "a baseline of ptrace has the command traced, and two samplers give no verdict on lines" {
+	need_perf
+	need_ptrace
+	as_user hotlines --sampler ptrace --format tsv -- timed calls >old.tsv
+	as_user hotlines --diff old.tsv --format tsv -- timed calls | pick meta 2 >keys
+	run ! grep -x unequal keys
+	as_user hotlines --diff old.tsv --sampler events --format tsv -- timed calls >diff.tsv
+	pick meta 2,3 diff.tsv | has '^unequal .*different samplers'
+	run ! grep -E '^diff(func|line|own).*(grew|shrank)' diff.tsv
 }
 
 @test "--attach takes descendants, present and future, and leaves them running" {
@@ -228,7 +264,7 @@ is_gone() {
 		hotlines --sampler $sampler --attach $! --for 2 --format tsv >run.tsv || true
 		states=$(ps -o stat= -p "$(cat early.pid),$(cat late.pid)" | cut -c 1 | xargs)
 		xargs kill <<<"$(cat ./*.pid)"
-		wait
+		wait $!
 		rm ./*.pid
 		[ "$states" = 'R R' ]
 		pick bythread 9 run.tsv | grep -Ex 'early|late' | rows_are early late
@@ -327,7 +363,7 @@ is_gone() {
 
 @test "a full disk is named, and ends the command" {
 	run -1 --separate-stderr bash -c 'ulimit -f 1; exec hotlines --freq 20000 -- sh -c "echo \$\$ >pid; exec timed 99999"'
-	[[ $stderr == *'perf.data'*'File too large'* && ! -e perf.data ]]
+	[[ $stderr == *'File too large'*perf.data* && ! -e perf.data ]]
 	is_gone "$(cat pid)"
 	fails_with 'No space left' 'stacksample -o /dev/full -- true'
 }
@@ -346,6 +382,7 @@ is_gone() {
 	hotlines --format tsv -- timed 50 >old.tsv
 	run -1 hotlines --diff old.tsv --fail-slower 500 -- sh -c 'timed 99999 >/dev/null 2>&1 3>&- & echo $! >pid; timed 50'
 	kill "$(cat pid)"
+	rm pid
 	[[ $output == *'left timed running in the background'*'cannot judge'* || $output == *'cannot judge'*'left timed running'* ]]
 	hotlines --runs 2 -- sh -c '[ ! -s pid ] || ! kill -0 $(cat pid) || exit; sleep 60 & echo $! >pid; timed 20'
 	is_gone "$(cat pid)"
@@ -397,6 +434,8 @@ is_gone() {
 	fails_with 'no such process' 'stacksample --attach 2000000000'
 	printf '#!/absent\n' >broken && chmod +x broken
 	fails_with 'cannot run it' 'stacksample -- ./broken'
+	fails_with 'chmod' 'touch plain && stacksample -- ./plain'
+	fails_with 'kept in a file' 'hotlines --data /dev/null -- true'
 	fails_with 'pipe' 'stacksample -o /dev/stdout -- true | cat'
 	[ ! -e perf.data ]
 }

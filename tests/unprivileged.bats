@@ -57,7 +57,7 @@ setup() {
 	# Without the copy, the new build must not stand in for it.
 	as_user env PERF_BUILDID_DIR=none hotlines --format tsv --sym-dir "$PLACE" deploy.data >out 2>log
 	run ! grep new.c out
-	grep 'server (deleted)' log
+	grep 'server.*another build' log
 }
 
 @test "an ordinary user compares two commands" {

@@ -80,7 +80,7 @@ idlers_run() {
 	[[ $output == *"wall: the program got slower"*"see naps.c:$(grep -n 'the nap' "$TESTS/programs/naps.c" | cut -d : -f 1) "* ]]
 }
 
-@test "--wall attaches to a process, and says so if it never woke" {
+@test "--wall attaches to a process" {
 	need_perf
 	sh -c 'while sleep 0.02; do :; done' 3>&- &
 	run hotlines --wall --attach $! --for 0.3 --format folded

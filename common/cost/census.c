@@ -24,11 +24,18 @@ struct census {
 	VEC(uint32_t) task_of; /* by sampled thread */
 	uint64_t busiest, all_running;
 	bool has_several_processes; /* in a run */
+	bool is_accounted;          /* see profile_is_accounted */
 };
 
 static const struct repeat *run_of(const struct sampled_thread *thread)
 {
 	return thread->row ? thread->row->run : NULL;
+}
+
+/* What our recorder could give to no thread is not a thread or a process of its own. */
+static bool is_nobody(const struct census *census, const struct task *task)
+{
+	return census->is_accounted && task->last->pid == NONE && task->last->tid == NONE;
 }
 
 static void enrol(struct census *census, const struct sampled_thread *thread)
@@ -69,7 +76,8 @@ static void count_time(struct census *census, const struct threads *threads,
 		struct task *task = &census->tasks.at[census->task_of.at[entry->thread]];
 		uint64_t time = wall ? weight->amount.period : samples_in(zoom->profile, weight);
 
-		if (!zoom_counts(zoom, weight, wall ? wall : weight->event))
+		if (!zoom_counts(zoom, weight, wall ? wall : weight->event) ||
+		    is_nobody(census, task))
 			continue;
 		if (stack_state(zoom->profile, weight->stack) != STATE_RUNNING) {
 			task->waiting += time;
@@ -193,7 +201,8 @@ void pools_put(struct pools *pools, const struct threads *threads, const struct 
 	       struct row_sink sink)
 {
 	const struct event *wall = NULL;
-	struct census census = { 0 };
+	struct census census = { .is_accounted = profile_is_accounted(zoom->profile) };
+	size_t processes = 0;
 
 	vec_each_ptr(event, &zoom->profile->events)
 		if (event_has_waits(event) && amount_any(zoom_amount(zoom, event)))
@@ -201,7 +210,9 @@ void pools_put(struct pools *pools, const struct threads *threads, const struct 
 	*pools = (struct pools){ .by_line = wall != NULL };
 	vec_each(thread, &threads->all)
 		enrol(&census, thread);
-	census.has_several_processes = census.processes.len > MAX(zoom->profile->runs.len, 1);
+	vec_each(process, &census.processes)
+		processes += !is_nobody(&census, process);
+	census.has_several_processes = processes > MAX(zoom->profile->runs.len, 1);
 	count_time(&census, threads, zoom, wall);
 	group(pools, &census, zoom->profile->runs.len);
 	vec_each(pool, &pools->all)

@@ -48,13 +48,11 @@ static const char *gap_advice(const struct dso *dso, enum reason reason)
 		return "this user may not sample the kernel; to put system calls on the lines that "
 		       "make them, record with --sampler ptrace";
 	case REASON_SHORT_THREADS:
-		return "these threads were shorter than the time between two samples; record with "
-		       "a "
-		       "higher --freq";
+		return "these threads were shorter than the time between two samples; "
+		       "record with a higher --freq";
 	case REASON_HIDDEN_PROGRAM:
-		return "the kernel hides from the recorder a setuid or otherwise privileged "
-		       "program, "
-		       "and one that needs ptrace itself; record as root with --sampler ptrace";
+		return "a setuid program is hidden from an ordinary user, and one that needs "
+		       "ptrace itself from ptrace; record as root with --sampler events";
 	case REASON_LOST_SAMPLES:
 		return "samples came faster than they could be saved; record with a lower --freq";
 	default:

@@ -110,3 +110,12 @@ int family_status(int wait_status)
 	return WIFSIGNALED(wait_status) ? SIGNALLED + WTERMSIG(wait_status)
 					: WEXITSTATUS(wait_status);
 }
+
+void family_add_heard(sigset_t *set, const int *signals, size_t count)
+{
+	struct sigaction action;
+
+	for (size_t i = 0; i < count; i++)
+		if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+			sigaddset(set, signals[i]);
+}

@@ -1,6 +1,7 @@
 /* A process and all that descend from it, as /proc shows them. */
 #pragma once
 
+#include <signal.h>
 #include <sys/types.h>
 
 #include "common/base/intern.h"
@@ -32,3 +33,10 @@ void family_signal(pid_t ancestor, int signal_number);
 void family_end(void);
 /* Turns a status of wait(2) into a shell's. */
 int family_status(int wait_status);
+/* Adds to the set those of these signals that we were not told to ignore, as by nohup. */
+void family_add_heard(sigset_t *set, const int *signals, size_t count);
+/* A terminal sends its signals to our children too. Others we must pass on. */
+static inline bool family_was_told(int si_code)
+{
+	return si_code == SI_KERNEL;
+}

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <unistd.h>
 
+#include "common/base/msg.h"
 #include "common/io/path.h"
 #include "common/io/regular_file.h"
 
@@ -28,6 +29,17 @@ const char *program_find(const char *program)
 			return path;
 	}
 	return NULL;
+}
+
+const char *program_require(const char *program)
+{
+	const char *path = program_find(program);
+
+	if (!path && strchr(program, '/') && path_is_file(program))
+		msg_print("%s: may not be executed; allow that with chmod +x", program);
+	else if (!path)
+		msg_print("%s: no such program; check its path", program);
+	return path;
 }
 
 static void find_newer(const char *folder, const char *program, uint64_t *newest, const char **path)

@@ -81,8 +81,8 @@ const char *verdict_doubt(enum diff_doubt doubt)
 		       "--by share (and gate with --fail-over) or, if both did equal work, give "
 		       "--by period";
 	case DOUBT_SYMBOLS:
-		return "the samples were selected by names that only one side has; symbolize both "
-		       "alike";
+		return "the selection sees more of one side than of the other; record and "
+		       "symbolize both alike";
 	default:
 		return NULL;
 	}

@@ -11,8 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/sem.h>
+#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -101,8 +103,24 @@ static void read_random(int way)
 {
 	int fd = open(way % 2 ? "/dev/urandom" : "/dev/zero", O_RDONLY);
 
-	say("random", way < 4 ? read(fd, received, BYTES) : getrandom(received, BYTES, 0));
+	say("random", way < 2   ? read(fd, received, BYTES)
+		      : way < 4 ? pread(fd, received, BYTES, 0)
+				: getrandom(received, BYTES, 0));
 	close(fd);
+}
+
+static void copy_file(int way)
+{
+	int from = memfd_create("from", 0), to = memfd_create("to", 0);
+	off_t offset = 0, *at = way / 2 % 2 ? &offset : NULL;
+
+	say("filled", pwrite(from, sent, BYTES, 0));
+	say("copied", way % 2 ? sendfile(to, from, at, 2 * BYTES)
+			      : copy_file_range(from, at, to, NULL, BYTES, 0));
+	say("differs",
+	    pread(to, received, BYTES, 0) != BYTES || memcmp(sent, received, BYTES) != 0);
+	close(from);
+	close(to);
 }
 
 /* Many short ones, so that a stop often finds the thread just going in. */
@@ -237,9 +255,10 @@ static void *leave(void *unused)
 
 int main(int argc, char **argv)
 {
-	void (*const acts[])(int way) = { transfer,       transfer,      read_random,
-					  time_out,       start_threads, wait_among_children,
-					  be_interrupted, control_child };
+	void (*const acts[])(
+		int way) = { transfer,     transfer,      read_random,         copy_file,
+			     time_out,     start_threads, wait_among_children, be_interrupted,
+			     control_child };
 	pthread_t last;
 
 	if (argc != 3)

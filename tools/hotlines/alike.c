@@ -18,18 +18,22 @@ static bool is_plain_name(struct str name)
 	return name.len && name.at[0] != '-';
 }
 
-/* Those of a stream's events, all of which come before its first sample; none unless perf's. */
-static struct strings events_for_perf(struct input *stream)
+/*
+ * The events to ask perf for, going by the rows above a stream's first sample. There are none if it
+ * is not from a perf.data, or has a clock or waits, which stacksample records too.
+ */
+static struct strings events_for_perf(struct input *stream, bool *was_traced)
 {
 	struct strings names = { 0 };
 	bool is_perfs = false, has_clock = false;
 
 	for (struct str line; input_line(stream, &line) > 0 && !str_starts(line, "sample\t");) {
 		is_perfs |= str_starts(line, "meta\tformat\tperf");
+		*was_traced |= str_is(line, "meta\tsampler\tptrace");
 		if (!str_skip(&line, "event\t"))
 			continue;
 		line = str_cut(&line, '\t');
-		has_clock |= eventname_is_clock(intern(line));
+		has_clock |= eventname_is_clock(intern(line)) || str_is(line, "wall");
 		if (is_plain_name(line) && !str_is(line, "samples"))
 			vec_add(&names, intern(line));
 	}
@@ -45,6 +49,7 @@ void alike_imply(struct request *request)
 	struct strings names;
 	struct input stream;
 	int ends[2], nothing;
+	bool was_traced = false;
 	pid_t pid;
 
 	if (!path_is_file(request->old) || (request->traits & COUNTS_EXACTLY) ||
@@ -55,11 +60,13 @@ void alike_imply(struct request *request)
 	pid = process_start(&reader, (struct standard_fds){ nothing, ends[1], nothing });
 	close(ends[1]);
 	stream = input_borrow(ends[0], request->old);
-	names = events_for_perf(&stream);
+	names = events_for_perf(&stream, &was_traced);
 	kill(pid, SIGTERM);
 	process_wait(pid);
 	vec_each(name, &names)
 		request_imply(request, "record-event", *name);
+	if (was_traced && !(request->traits & NEEDS_PERF) && !request_take(request, "sampler"))
+		request_imply(request, "sampler", "ptrace");
 	vec_release(&names);
 	input_close(&stream);
 	close(ends[0]);

@@ -3,5 +3,5 @@
 
 #include "request.h"
 
-/* If that side has only events that need perf, such as cycles, it asks for them. */
+/* Asks for that side's events if they need perf, as cycles do, and for ptrace if that made it. */
 void alike_imply(struct request *request);

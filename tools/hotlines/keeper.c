@@ -13,17 +13,13 @@
 #include "common/proc/pool.h"
 #include "process.h"
 
-/* A signal that we were told to ignore, as by nohup, stays ignored. */
 static sigset_t signals_to_hear(void)
 {
 	static const int signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
-	struct sigaction action;
 	sigset_t set;
 
 	sigemptyset(&set);
-	for (size_t i = 0; i < COUNT_OF(signals); i++)
-		if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-			sigaddset(&set, signals[i]);
+	family_add_heard(&set, signals, COUNT_OF(signals));
 	return set;
 }
 
@@ -41,7 +37,7 @@ static void interrupt(struct ending *ending, pid_t child, const siginfo_t *info,
 		ending->interrupted = clock_ms();
 	else if (is_recorder && clock_ms() - ending->interrupted > ECHO_MS)
 		family_signal(child, SIGKILL);
-	if (info->si_code == SI_USER) /* a terminal has told the child too */
+	if (!family_was_told(info->si_code))
 		kill(child, SIGINT);
 }
 
@@ -83,7 +79,7 @@ static _Noreturn void keep(const struct stage *recorder, bool leaves_nothing)
 	_exit(ending.fatal_signal ? SIGNALLED + ending.fatal_signal : ending.status);
 }
 
-int keeper_run(const struct stage *recorder, bool leaves_nothing, bool *interrupted)
+int keeper_run(const struct stage *recorder, bool leaves_nothing, int *heard_signal)
 {
 	sigset_t heard = signals_to_hear(), before;
 	struct ending ending;
@@ -96,9 +92,8 @@ int keeper_run(const struct stage *recorder, bool leaves_nothing, bool *interrup
 	if (ending.fatal_signal) {
 		kill(keeper, SIGTERM);
 		process_wait(keeper);
-		process_die_of(ending.fatal_signal);
 	}
 	sigprocmask(SIG_SETMASK, &before, NULL);
-	*interrupted = ending.interrupted;
+	*heard_signal = ending.fatal_signal ? ending.fatal_signal : ending.interrupted ? SIGINT : 0;
 	return ending.status;
 }

@@ -4,7 +4,8 @@
 #include "plan.h"
 
 /*
- * Returns the recorder's status. Its output goes to standard error. Ctrl-C ends only the recording,
- * and sets `interrupted`. With `leaves_nothing`, what the command left in the background is ended.
+ * Returns the recorder's status. Its output goes to standard error. Sets `heard_signal` to 0, to
+ * SIGINT, which ends only the recording, or to another that has ended everything and is to end us.
+ * With `leaves_nothing`, what the command left in the background is ended.
  */
-int keeper_run(const struct stage *recorder, bool leaves_nothing, bool *interrupted);
+int keeper_run(const struct stage *recorder, bool leaves_nothing, int *heard_signal);

@@ -65,10 +65,10 @@ const struct option_row option_rows[] = {
 	{ { "timeline", NULL, "draw the threads over time, and name the phases" }, .programs = TO(TOTEXT), .traits = NEEDS_SAMPLES },
 
 	{ { "compare", "OLD NEW", "record two shell commands in turn, and show the change", OPTION_TEXT },
-	  .heading = "Check a change", .traits = DIFFS | REPEATS | ALTERNATES },
+	  .heading = "Check a change", .traits = DIFFS | MERGES | ALTERNATES },
 	{ { "diff", "OLD", "show the change from OLD to the input", OPTION_TEXT }, .traits = DIFFS, .last_counts = true },
 	{ { "runs", "N", "record N times (alone, " DEFAULT_RUNS "); or each input is one run", OPTION_COUNT },
-	  .traits = REPEATS, .alone = DEFAULT_RUNS, .last_counts = true },
+	  .traits = MERGES, .alone = DEFAULT_RUNS, .last_counts = true },
 	{ { "by", "period|share", "compare equal work (the default) or equal time", OPTION_CHOICE },
 	  .programs = TO(PERIODDIFF), .needs = "diff" },
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "common/base/msg.h"
+#include "common/io/regular_file.h"
 #include "common/proc/program.h"
 #include "common/stream/recorded.h"
 #include "count.h"
@@ -45,7 +46,9 @@ void record_plan(struct stage *recorder, struct request *request, const struct s
 									      command);
 }
 
-/* The stages get a descriptor, so that another run in this folder cannot put its file in between.
+/*
+ * The stages get the recording as a descriptor, so that another run in this folder cannot put its
+ * file in between. The plan needs the number now, so /dev/null holds it until record_once.
  */
 void record_plan_once(struct plan *plan, struct request *request)
 {
@@ -66,9 +69,7 @@ static int check_recorder(const struct request *request)
 
 static int check_program(const char *program)
 {
-	if (program && !program_find(program))
-		return msg_error("%s: no such program; check its path", program);
-	return 0;
+	return program && !program_require(program) ? -1 : 0;
 }
 
 static int check_subject(struct request *request)
@@ -102,8 +103,8 @@ int record_check(struct request *request)
 		return -1;
 	if (request->runs)
 		return 0;
-	if (text_is(data, "-"))
-		return msg_error("--data -: the recording must be kept in a file; name one");
+	if (text_is(data, "-") || (access(data, F_OK) == 0 && !path_is_file(data)))
+		return msg_error("--data %s: the recording must be kept in a file; name one", data);
 	if (same_file(data, request->old) || same_file(recorded_previous(data), request->old))
 		return msg_error("%s: the new recording would replace the old one of --diff; give "
 				 "it another name with --data",
@@ -119,14 +120,11 @@ static int report_no_recording(const struct stage *recorder, const char *name, i
 {
 	const char *who = recorder->program == SHELL ? "valgrind" : program_name(recorder->program);
 
-	if (status > SIGNALLED)
+	if (status > SIGNALLED && !(recorder->program == PERF && status == PERF_WRONG_USAGE))
 		return msg_error(
 			"%s: %s was killed by signal %d (%s), so there is no recording; check "
 			"the free memory and disk space, and run it again",
 			name, who, status - SIGNALLED, strsignal(status - SIGNALLED));
-	/* Ours has said why. */
-	if (recorder->program == STACKSAMPLE)
-		return -1;
 	return msg_error("%s: %s wrote no whole recording; %s", name, who,
 			 recorder->program == PERF ? perf_advice() : "see its message above");
 }
@@ -162,17 +160,20 @@ static int record(const struct stage *recorder, struct request *request, const c
 		  const struct replacement *file)
 {
 	struct running running = { 0 };
-	bool interrupted;
-	int status;
+	bool interrupted, is_whole;
+	int status, heard;
 
 	running_open(&running, recorder->program == PERF ? request_take(request, "attach") : NULL);
-	status = keeper_run(recorder, !file, &interrupted);
+	status = keeper_run(recorder, !file, &heard);
 	running_keep(&running);
-	interrupted |= status == SIGNALLED + SIGINT;
-	if (!recorded_is_whole(request->recording) && !(name && interrupted))
-		return report_no_recording(recorder, text_or(name, request->data), status);
-	if (file && recorded_keep(file) < 0)
+	is_whole = recorded_is_whole(request->recording);
+	if (file && is_whole && recorded_keep(file) < 0)
 		return -1;
+	if (heard && heard != SIGINT)
+		process_die_of(heard);
+	interrupted = heard || status == SIGNALLED + SIGINT;
+	if (!is_whole && !(name && interrupted))
+		return report_no_recording(recorder, text_or(name, request->data), status);
 	return judge_run(recorder, request, name, status, interrupted);
 }
 

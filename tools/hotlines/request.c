@@ -220,6 +220,8 @@ static void gather_traits(struct request *request)
 	/* Folding spares every stage from copying single samples. */
 	if (!(request->traits & NEEDS_SAMPLES))
 		request->traits |= FOLDS;
+	if (request->inputs.len > 1)
+		request->traits |= MERGES;
 }
 
 void request_parse(struct request *request, int argc, char **argv)

@@ -51,7 +51,7 @@ static const struct implied {
 	const char *argument;
 } implied[] = {
 	{ TO(PERF_DUMP2TSV) | TO(ADDRCOLLECT), FOLDS, 0, "--fold" },
-	{ TO(PERF_DUMP2TSV), REPEATS, 0, "--may-be-empty" },
+	{ TO(PERF_DUMP2TSV), MERGES, 0, "--may-be-empty" },
 	{ TO(SRCANNOT), DIFFS, 0, "--as-built" },
 	{ TO(PERIODDIFF), ALTERNATES, 0, "--paired" },
 	{ TO(PERIODDIFF), RUNS_UNTIL_CLEAR, 0, "--sequential" },

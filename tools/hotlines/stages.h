@@ -50,7 +50,7 @@ enum trait {
 	NEEDS_REMARKS = 1 << 16,
 	COUNTS_EXACTLY = 1 << 17,
 	BROWSES = 1 << 18,
-	REPEATS = 1 << 19,
+	MERGES = 1 << 19,     /* runs or files, of which one may have no samples */
 	ALTERNATES = 1 << 20, /* the sides of a diff take turns */
 	RUNS_UNTIL_CLEAR = 1 << 21,
 	NEEDS_PERF = 1 << 22,

@@ -1,6 +1,7 @@
 /* Whether both sides were recorded and symbolized alike. Declared in diff.h. */
 #include <math.h>
 
+#include "common/binary/kallsyms.h"
 #include "common/cost/own.h"
 #include "common/cost/usage.h"
 #include "common/io/path.h"
@@ -119,10 +120,45 @@ static const char *first_lack(const struct side *side, const char *label, const 
 	return found;
 }
 
-const char *unequal_symbols(const struct side *old, const struct side *new)
+static bool has_kernel_gap(const struct profile *profile)
+{
+	vec_each_ptr(gap, &profile->gaps)
+		if (gap->reason == REASON_KERNEL_TIME)
+			return true;
+	return false;
+}
+
+static bool has_kernel_samples(const struct profile *profile)
+{
+	vec_each_ptr(row, &profile->bydso)
+		if (row->dso && dso_is_kernel(row->dso) && row->cost.self.period)
+			return true;
+	return false;
+}
+
+bool samplers_differ(const struct profile *old, const struct profile *new)
+{
+	return profile_is_accounted(old) && profile_is_accounted(new) &&
+	       !text_is(profile_meta(old, "sampler"), profile_meta(new, "sampler"));
+}
+
+/* Each way of recording puts the time of system calls in another place. */
+static bool recorded_unequally(const struct profile *old, const struct profile *new)
+{
+	return samplers_differ(old, new) ||
+	       (profile_is_accounted(old) && profile_is_accounted(new) &&
+		has_kernel_gap(old) != has_kernel_gap(new) &&
+		has_kernel_samples(has_kernel_gap(old) ? new : old));
+}
+
+const char *unequal_sides(const struct side *old, const struct side *new)
 {
 	const char *lack = first_lack(old, "old", new);
 
+	if (recorded_unequally(&old->profile, &new->profile))
+		return "the sides were recorded by different samplers, or only one saw the kernel, "
+		       "so cost may only seem to move; record both with --sampler ptrace, or as "
+		       "one user";
 	if (old->profile.has_arcs != new->profile.has_arcs)
 		return intern_printf(
 			"only the %s side has the cost of calls, so cost may only seem to "

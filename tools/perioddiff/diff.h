@@ -64,7 +64,7 @@ struct diff {
 	enum basis by;
 	bool assumes_equal_work; /* the user said so, with --by period */
 	bool is_paired, is_sequential;
-	const char *unequal;  /* how the sides were symbolized unequally, or NULL */
+	const char *unequal;  /* how the sides were recorded or symbolized unequally, or NULL */
 	struct steady steady; /* of the gathered event */
 	struct diffall all;   /* likewise */
 	struct unseen unseen; /* likewise */
@@ -81,8 +81,9 @@ void match_functions(struct side *old, struct side *new);
 void match_renamed(struct side *old, struct side *new);
 /* Sets the partner and the pairing of each line. */
 void align_lines(struct function *old, struct function *new);
-/* A sentence on the names or lines that only one side has, for the gathered event; or NULL. */
-const char *unequal_symbols(const struct side *old, const struct side *new);
+bool samplers_differ(const struct profile *old, const struct profile *new);
+/* A sentence on what only one side has seen of the gathered event, such as lines; or NULL. */
+const char *unequal_sides(const struct side *old, const struct side *new);
 /* Of the gathered event, the periods a run that a side may have lost while it was recorded. */
 double side_unseen(const struct side *side);
 /* Whether the gathered event's total is the kernel's own account of all of a command's CPU time. */

@@ -57,8 +57,9 @@ void compare_usage(struct diff *diff)
 	const struct profile *old = &diff->old.profile, *new = &diff->new.profile;
 	struct diffusage row = { usage_mean(old), usage_mean(new), .margin = NONE };
 
-	if (row.old.elapsed != NONE && row.new.elapsed != NONE && diff->by == BASIS_PERIOD &&
-	    !profile_is_selection(old) && !profile_is_selection(new))
+	/* ptrace makes a program take longer. */
+	if (row.old.elapsed != NONE && row.new.elapsed != NONE && !samplers_differ(old, new) &&
+	    diff->by == BASIS_PERIOD && !profile_is_selection(old) && !profile_is_selection(new))
 		judge(diff, &row);
 	if (row.old.elapsed != NONE || row.new.elapsed != NONE)
 		row_write(&diff->out, ROW_DIFFUSAGE, &row);

@@ -136,7 +136,7 @@ static void review_symbols(struct diff *diff)
 {
 	const char *said = diff->unequal;
 
-	diff->unequal = unequal_symbols(&diff->old, &diff->new);
+	diff->unequal = unequal_sides(&diff->old, &diff->new);
 	if (!diff->unequal || diff->unequal == said)
 		return;
 	warn(diff, diff->unequal);

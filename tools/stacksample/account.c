@@ -40,13 +40,14 @@ void account_sample(struct account *account, struct thread_account *thread, stru
 
 /* A thread shorter than the period is sampled only by chance, and then stands for those that were
  * not. */
-uint64_t account_weight(struct account *account, const struct thread_account *thread)
+uint64_t account_weight(struct account *account, struct thread_account *thread)
 {
 	uint64_t owed = account_owed(thread),
 		 taken = thread->covered ? 0
 					 : MIN(account->spare, less(account->file->period, owed));
 
 	account->spare -= taken;
+	thread->cpu += taken;
 	return owed + taken;
 }
 
@@ -98,7 +99,9 @@ void account_close(struct account *account, struct thread_account *thread, struc
 							       account->spare_max - account->spare);
 
 	account->spare += spared;
-	write_gap(account, thread, at, owed - spared, cause_of(account, thread, true));
+	/* Each thread that ran gets at least a nanosecond, so that reports can count them. */
+	write_gap(account, thread, at, MAX(owed - spared, thread->cpu && !thread->covered),
+		  cause_of(account, thread, true));
 }
 
 /* Threads that wait side by side delay the program only once. */

@@ -35,7 +35,7 @@ void account_see(struct account *account, struct thread_account *thread, struct 
 void account_sample(struct account *account, struct thread_account *thread, struct moment at,
 		    uint64_t period, const struct chain *chain);
 /* What a sample taken now should weigh, for a source that has no period of its own. */
-uint64_t account_weight(struct account *account, const struct thread_account *thread);
+uint64_t account_weight(struct account *account, struct thread_account *thread);
 /* Writes the thread's time that later samples can no longer cover. */
 void account_settle(struct account *account, struct thread_account *thread, struct moment at);
 /* Writes all of it, at the thread's end or the recording's. */

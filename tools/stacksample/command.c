@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,12 +25,56 @@ static _Noreturn void become(const struct strings *argv, int gate, int report)
 	_exit(write(report, &errno, sizeof(errno)) < 0 ? EXIT_FAILURE : EXIT_CANNOT_RUN);
 }
 
+bool command_has_children(void)
+{
+	siginfo_t info;
+
+	return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
+}
+
+/* Passes signals on to the child, and ends as it does. */
+static _Noreturn void stand_by(pid_t child, const sigset_t *heard)
+{
+	siginfo_t info;
+	int status;
+
+	while (waitpid(child, &status, WNOHANG) == 0)
+		if (sigwaitinfo(heard, &info) > 0 && !family_was_told(info.si_code))
+			kill(child, info.si_signo);
+	_exit(family_status(status));
+}
+
+/*
+ * A shell that execs us leaves us its children, and the time and memory of those that have ended.
+ * They would pass for the command's, so we then go on in a new process, which has neither.
+ */
+static void leave_inheritance(void)
+{
+	static const int signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGTERM };
+	sigset_t heard, before;
+	struct rusage usage;
+	pid_t child;
+
+	getrusage(RUSAGE_CHILDREN, &usage);
+	if (!usage.ru_maxrss && !command_has_children())
+		return;
+	sigemptyset(&heard);
+	signal(SIGCHLD, SIG_DFL);
+	family_add_heard(&heard, signals, COUNT_OF(signals));
+	sigprocmask(SIG_BLOCK, &heard, &before);
+	if ((child = fork()) > 0)
+		stand_by(child, &heard);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
 int command_start(struct command *command, const struct strings *argv)
 {
 	int gate[2], report[2];
 
-	if (!(command->path = program_find(argv->at[0])))
-		return msg_error("%s: no such program; check its path", argv->at[0]);
+	if (!(command->path = program_require(argv->at[0])))
+		return -1;
+	leave_inheritance();
 	/* What the command leaves behind becomes our child, so that its time is counted. */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	if (pipe2(gate, O_CLOEXEC) < 0 || pipe2(report, O_CLOEXEC | O_NONBLOCK) < 0 ||
@@ -59,9 +104,9 @@ int command_check_exec(const struct command *command)
 	int error;
 
 	if (read(command->report, &error, sizeof(error)) == sizeof(error))
-		return msg_error(
-			"%s: cannot run it: %s; check that it is a program for this machine",
-			command->path, strerror(error));
+		return msg_error("%s: cannot run it: %s; check that it is a program for this "
+				 "machine, or a script whose #! line names one",
+				 command->path, strerror(error));
 	return 0;
 }
 

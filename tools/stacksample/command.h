@@ -21,5 +21,7 @@ int command_start(struct command *command, const struct strings *argv);
 /* Call it once the command has ended. */
 int command_check_exec(const struct command *command);
 void command_let_go(struct command *command);
+/* Whether we have any, ended or not: the command, or what it has left behind. */
+bool command_has_children(void);
 /* Reaps a child or a traced thread that has ended. */
 void command_reap(struct command *command, pid_t pid);

@@ -115,7 +115,8 @@ static int run(struct job *job, const struct replacement *file)
 	modules_survive_truncation();
 	session_catch_signals(session, NULL, 0);
 	if (record_in_thread(job) < 0 || out_check(&session->file.out) < 0) {
-		family_end();
+		if (session->command.pid)
+			family_end();
 		return -1;
 	}
 	if ((session->command.pid && command_check_exec(&session->command) < 0) ||

@@ -14,21 +14,15 @@
 /* For what a command has left behind to end too, as the last stage of a pipeline does. */
 enum { GRACE_NS = 100000000 };
 
-/* A signal that we were told to ignore, as by nohup, stays ignored. */
 void session_catch_signals(struct session *session, const int *also, size_t count)
 {
 	static const int usual[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXFSZ };
-	struct sigaction action;
 	sigset_t set;
 
 	signal(SIGCHLD, SIG_DFL);
 	sigemptyset(&set);
-	for (size_t i = 0; i < COUNT_OF(usual) + count; i++) {
-		int number = i < count ? also[i] : usual[i - count];
-
-		if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-			sigaddset(&set, number);
-	}
+	family_add_heard(&set, usual, COUNT_OF(usual));
+	family_add_heard(&set, also, count);
 	sigprocmask(SIG_BLOCK, &set, NULL);
 	session->signals = signalfd(session->signals ? session->signals : -1, &set,
 				    SFD_CLOEXEC | SFD_NONBLOCK);
@@ -43,8 +37,7 @@ static void interrupt(struct session *session, const struct signalfd_siginfo *in
 		session->end = session->end ? session->end : now;
 	} else if (!session->first_interrupt) {
 		session->first_interrupt = now;
-		/* A terminal has told the command too. */
-		if (info->ssi_code != SI_KERNEL && !session->command.has_ended)
+		if (!family_was_told(info->ssi_code) && !session->command.has_ended)
 			kill(session->command.pid, (int)info->ssi_signo);
 	} else if (now - session->first_interrupt > ECHO_MS * UINT64_C(1000000)) {
 		family_signal(getpid(), SIGKILL);
@@ -65,7 +58,7 @@ void session_wait(struct session *session, struct pollfd *fds, size_t count, uin
 	for (size_t i = 0; i < (size_t)MAX(got, 0) / sizeof(*info); i++) {
 		uint32_t number = info[i].ssi_signo;
 
-		if (number == SIGINT || number == SIGTERM || number == SIGHUP)
+		if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT)
 			interrupt(session, &info[i]);
 		session->was_told_to_stop |=
 			number == SIGTSTP || number == SIGTTIN || number == SIGTTOU;
@@ -145,13 +138,6 @@ void session_warn(struct session *session, const char *text)
 	datafile_fact(&session->file, "warning", str_of(text));
 }
 
-static bool has_children(void)
-{
-	siginfo_t info;
-
-	return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
-}
-
 static bool is_over(struct session *session)
 {
 	uint64_t now = clock_ns();
@@ -163,13 +149,13 @@ static bool is_over(struct session *session)
 			      (!session->command.pid && !session->tasks.live.len)))
 		session->end = now;
 	return session->end &&
-	       (!session->command.pid || !has_children() || now - session->end > GRACE_NS);
+	       (!session->command.pid || !command_has_children() || now - session->end > GRACE_NS);
 }
 
 /* Work that goes on after the command has ended is work that a gate has not seen. */
 static void note_left_behind(struct session *session)
 {
-	struct family left = has_children() ? family_below(getpid()) : (struct family){ 0 };
+	struct family left = command_has_children() ? family_below(getpid()) : (struct family){ 0 };
 	const struct relative *named = left.at;
 	uint64_t busy = 0;
 
@@ -194,13 +180,21 @@ static uint64_t nanoseconds_of(struct timeval time)
 	return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
 }
 
+/* Time that is in the kernel's total and in no thread's account could be any thread's. */
+static struct moment owner_of_rest(const struct session *session, struct moment first)
+{
+	return session->tasks.tids.count == 1
+		       ? first
+		       : (struct moment){ UINT32_MAX, UINT32_MAX, first.time };
+}
+
 static void write_usage(struct session *session, struct moment at)
 {
 	uint64_t elapsed = session->end - session->start;
 	struct rusage usage = { 0 };
 
 	getrusage(RUSAGE_CHILDREN, &usage);
-	account_balance(&session->account, at,
+	account_balance(&session->account, owner_of_rest(session, at),
 			nanoseconds_of(usage.ru_utime) + nanoseconds_of(usage.ru_stime));
 	datafile_fact(
 		&session->file, "usage",
@@ -220,7 +214,7 @@ static void conclude(struct session *session)
 		note_left_behind(session);
 		write_usage(session, last);
 	} else {
-		account_balance(&session->account, last, 0);
+		account_balance(&session->account, owner_of_rest(session, last), 0);
 		datafile_fact(&session->file, "attached", str_of("yes"));
 	}
 	datafile_end(&session->file, last);
@@ -259,7 +253,8 @@ static const struct source *start_any(struct session *session, const struct sour
 		refusals = refusals ? intern_printf("%s, and %s", refusals, refusal) : refusal;
 	}
 	msg_print("cannot record: %s; %s", refusals,
-		  session->command.pid
+		  count == 1 ? "leave out --sampler events, so that ptrace is tried"
+		  : session->command.pid
 			  ? "allow that, or count instructions with hotlines --count"
 			  : "attach as root or as its owner, or start it under hotlines");
 	return NULL;

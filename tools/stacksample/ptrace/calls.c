@@ -20,7 +20,9 @@ enum {
 	EPOLL_PWAIT2 = 441,
 	FUTEX_WAITV = 449
 };
-enum { MEMORY_DEVICES = 1, TRANSFER_MAX = 0x7ffff000, VECTORS_MAX = 1024 };
+/* The numbers of /dev/null, zero, full, random and urandom. */
+enum { MEMORY_DEVICES = 1, FIRST_ENDLESS = 3, LAST_ENDLESS = 9 };
+enum { TRANSFER_MAX = 0x7ffff000, VECTORS_MAX = 1024 };
 
 static const struct fragile_call {
 	uint64_t number;
@@ -28,7 +30,7 @@ static const struct fragile_call {
 	enum { FOREVER, MILLISECONDS, TIMESPEC, RECEIVING, SENDING } timeout;
 	unsigned argument; /* that has the time-out, or a transfer's flags; 0 for none */
 	int timed_out;     /* the errno, or 0 for a result of 0 */
-	enum { NO_BYTES, BUFFER, VECTOR, MESSAGE, FROM_FILE, RANDOM } bytes;
+	enum { NO_BYTES, BUFFER, VECTOR, MESSAGE, FROM_FILE, FILE_TO_FILE, RANDOM } bytes;
 } fragile_calls[] = {
 #ifdef SYS_epoll_wait
 	{ SYS_epoll_wait, MILLISECONDS, 3 },
@@ -49,13 +51,18 @@ static const struct fragile_call {
 	{ SYS_sendmmsg, SENDING, 0, EAGAIN },
 	{ SYS_read, RECEIVING, 0, EAGAIN, BUFFER },
 	{ SYS_readv, RECEIVING, 0, EAGAIN, VECTOR },
+	{ SYS_pread64, RECEIVING, 0, EAGAIN, BUFFER },
+	{ SYS_preadv, RECEIVING, 0, EAGAIN, VECTOR },
+	{ SYS_preadv2, RECEIVING, 0, EAGAIN, VECTOR },
 	{ SYS_recvfrom, RECEIVING, 3, EAGAIN, BUFFER },
 	{ SYS_recvmsg, RECEIVING, 2, EAGAIN, MESSAGE },
 	{ SYS_write, SENDING, 0, EAGAIN, BUFFER },
 	{ SYS_writev, SENDING, 0, EAGAIN, VECTOR },
+	{ SYS_pwritev2, SENDING, 5, EAGAIN, VECTOR },
 	{ SYS_sendto, SENDING, 3, EAGAIN, BUFFER },
 	{ SYS_sendmsg, SENDING, 2, EAGAIN, MESSAGE },
 	{ SYS_sendfile, SENDING, 0, EAGAIN, FROM_FILE },
+	{ SYS_copy_file_range, .bytes = FILE_TO_FILE },
 	{ SYS_getrandom, .bytes = RANDOM },
 };
 
@@ -173,7 +180,8 @@ static enum channel channel_of(uint32_t tid, uint64_t fd)
 	snprintf(path, sizeof(path), "/proc/%u/fd/%d", tid, (int)fd);
 	if (stat(path, &info) < 0)
 		return OTHER_FILE;
-	if (S_ISCHR(info.st_mode) && major(info.st_rdev) == MEMORY_DEVICES)
+	if (S_ISCHR(info.st_mode) && major(info.st_rdev) == MEMORY_DEVICES &&
+	    minor(info.st_rdev) >= FIRST_ENDLESS && minor(info.st_rdev) <= LAST_ENDLESS)
 		return ENDLESS_DEVICE;
 	if (!S_ISSOCK(info.st_mode))
 		return S_ISFIFO(info.st_mode) || S_ISCHR(info.st_mode) ? PIPE_OR_TERMINAL
@@ -205,6 +213,13 @@ static bool receiving_rest(enum channel channel, uint64_t fd, uint64_t flags, st
 	return channel == ENDLESS_DEVICE || (channel == STREAM_SOCKET && flags == MSG_WAITALL);
 }
 
+/* Takes the bytes that are done off a call's argument of length. False if none are left. */
+static bool shorten(uint64_t *length, uint64_t done)
+{
+	*length = MIN(*length, TRANSFER_MAX) - done;
+	return *length > 0;
+}
+
 bool call_rest(uint32_t tid, struct system_call call, uint64_t done, struct system_call *rest)
 {
 	const struct fragile_call *kind = fragile_call(call.number);
@@ -216,14 +231,14 @@ bool call_rest(uint32_t tid, struct system_call call, uint64_t done, struct syst
 		return false;
 	if (kind->bytes == RANDOM) {
 		rest->arguments[0] += done;
-		rest->arguments[1] -= done;
-		return done < call.arguments[1];
+		return shorten(&rest->arguments[1], done);
 	}
-	/* It has moved its own offset on. */
-	if (kind->bytes == FROM_FILE) {
-		rest->arguments[3] -= done;
-		return done < call.arguments[3] && channel_of(tid, fd) == STREAM_SOCKET;
-	}
+	/* These have moved their own offsets on. Into a pipe, sendfile stops when that is full. */
+	if (kind->bytes == FILE_TO_FILE)
+		return shorten(&rest->arguments[4], done);
+	if (kind->bytes == FROM_FILE)
+		return shorten(&rest->arguments[3], done) &&
+		       channel_of(tid, fd) != PIPE_OR_TERMINAL;
 	span = rest_of_bytes(tid, kind, call.arguments, done);
 	return span.len &&
 	       (kind->timeout == SENDING ? sending_rest : receiving_rest)(

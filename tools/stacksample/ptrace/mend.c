@@ -6,8 +6,10 @@
 
 /* The kernel's own codes for an interrupted call, which no program sees. */
 enum { FIRST_RESTART = 512, LAST_RESTART = 516 };
-/* Another thread may take the signal that woke this one. A call that always fails so is no such
- * case. */
+/*
+ * A call can fail with EINTR and no stop, if another thread takes the signal that woke this one.
+ * After this many such failures in a row, EINTR is taken to be the call's true result.
+ */
 enum { UNEXPLAINED_MAX = 8 };
 
 bool mend_may_be_needed(const struct mend *mend, const struct registers *registers)
@@ -30,7 +32,8 @@ void mend_hide_stop(struct mend *mend, uint32_t pid, uint32_t tid,
 	*mend = (struct mend){ true, false, *registers, call,
 			       registers->result > 0 ? (uint64_t)registers->result : 0 };
 	timeout = call_timeout(pid, registers->call, &mend->timed_out);
-	/* Had that time passed, the call would have ended: this is the next one from the same place. */
+	/* Had that time passed, the call would have ended: this is the next one from the same
+	 * place. */
 	mend->deadline = timeout == NONE ? NONE : (began + timeout > now ? began : now) + timeout;
 	registers_repeat(tid, &mend->saved, call);
 }

@@ -321,7 +321,7 @@ static const char *objection_to(const struct session *session)
 		text_or(session->command.path, intern_printf("/proc/%u/exe", session->roots.at[0]));
 	struct objection objection = rights_objection(path);
 
-	/* One that runs has had its rights or not. */
+	/* Rights are lost only at an exec, which an attached process has behind it. */
 	if (!objection.why || (objection.loses_rights && !session->command.pid))
 		return NULL;
 	return intern_printf("%s %s", session->file.program, objection.why);
@@ -349,9 +349,9 @@ static void ask_for_prompt_wakeups(void)
 	syscall(SYS_sched_setattr, 0, &schedule, 0);
 }
 
-/* A stop of ours would hold up the traced threads at their next signal. */
 static const char *start(struct session *session)
 {
+	/* These must not stop us at once, since the traced threads need us to pass theirs on. */
 	static const int stops[] = { SIGTSTP, SIGTTIN, SIGTTOU };
 	const char *objection = objection_to(session);
 	int error;

@@ -58,7 +58,7 @@ runs_of() {
 	pick gap 9,11 run.tsv >advice
 	has 'kernel-time .*--sampler ptrace' <advice
 	has 'short-threads .*higher --freq' <advice
-	has 'hidden-program .*setuid.*root.*--sampler ptrace' <advice
+	has 'hidden-program .*setuid.*root.*--sampler events' <advice
 	has 'lost-samples .*lower --freq' <advice
 	report run.tsv | has '^script: 1.00 s of CPU, 250 samples; your code 25%, kernel 10%, not sampled 65% '
 }

@@ -131,7 +131,9 @@ warns() {
 	sed -i s/cycles/cpu-clock/ good.txt
 	hotlines --diff good.txt --fail-over 5 -- true
 	export RECORDER_STATUS=139
+	rm perf.data
 	fails_with 'status 139' 'hotlines --diff good.txt --fail-over 5 -- true'
+	rm perf.data
 	warns '.*status 139' hotlines --diff good.txt -- true
 }
 

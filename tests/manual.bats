@@ -226,6 +226,7 @@ example() {
 		case $page in
 		hotlines.1 | jsprof2tsv.1 | json2trace.1) continue ;;
 		prof2tsv.1) continue ;; # they need Go and py-spy, whose own test files run them
+		stacksample.1) continue ;; # stacksample.bats records and attaches
 		totui.1) continue ;; # it needs a terminal, which browse.bats has
 		symbatch.1) rm given/run.tsv ;;
 		esac

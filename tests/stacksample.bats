@@ -142,7 +142,7 @@ is_gone() {
 	need_perf
 	need_ptrace
 	printf '%s\n' 'package main' 'import "crypto/sha512"' 'var kept []byte' 'func main() {' \
-		'for i := 0; i < 2000; i++ { sha512.Sum512(make([]byte, 1<<16)) }' \
+		'for i := 0; i < 16000; i++ { sha512.Sum512(make([]byte, 1<<13)) }' \
 		'for i := 0; i < 3000; i++ { kept = make([]byte, 1<<18) }' '}' >main.go
 	GOCACHE=$SHARED/go go build -o app main.go
 	for sampler in events ptrace; do
@@ -363,7 +363,7 @@ is_gone() {
 
 @test "a full disk is named, and ends the command" {
 	run -1 --separate-stderr bash -c 'ulimit -f 1; exec hotlines --freq 20000 -- sh -c "echo \$\$ >pid; exec timed 99999"'
-	[[ $stderr == *'File too large'*perf.data* && ! -e perf.data ]]
+	[[ $stderr == *"$PWD: "*'File too large'* && ! -e perf.data ]]
 	is_gone "$(cat pid)"
 	fails_with 'No space left' 'stacksample -o /dev/full -- true'
 }

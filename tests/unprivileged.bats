@@ -55,9 +55,10 @@ setup() {
 		hotlines --data deploy.data --attach $! --for 0.3; kill $!' >/dev/null
 	as_user hotlines --format tsv deploy.data | pick byline 9,10 | sed -n 1p | has 'old.c 1$'
 	# Without the copy, the new build must not stand in for it.
-	as_user env PERF_BUILDID_DIR=none hotlines --format tsv --sym-dir "$PLACE" deploy.data >out 2>log
+	rm -r "$PLACE/.debug"
+	as_user hotlines --format tsv --sym-dir "$PLACE" deploy.data >out 2>log
 	run ! grep new.c out
-	grep 'server.*another build' log
+	grep 'server (deleted)' log
 }
 
 @test "an ordinary user compares two commands" {

@@ -120,11 +120,15 @@ static int report_no_recording(const struct stage *recorder, const char *name, i
 {
 	const char *who = recorder->program == SHELL ? "valgrind" : program_name(recorder->program);
 
-	if (status > SIGNALLED && !(recorder->program == PERF && status == PERF_WRONG_USAGE))
+	if (status > SIGNALLED && status < SIGNALLED + NSIG &&
+	    !(recorder->program == PERF && status == PERF_WRONG_USAGE))
 		return msg_error(
 			"%s: %s was killed by signal %d (%s), so there is no recording; check "
 			"the free memory and disk space, and run it again",
 			name, who, status - SIGNALLED, strsignal(status - SIGNALLED));
+	/* Ours has said why. */
+	if (recorder->program == STACKSAMPLE)
+		return -1;
 	return msg_error("%s: %s wrote no whole recording; %s", name, who,
 			 recorder->program == PERF ? perf_advice() : "see its message above");
 }

@@ -1,6 +1,7 @@
 /* stacksample: sample the call chains of a command or a running process into a perf.data. */
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -106,11 +107,21 @@ static void allow_many_files(void)
 	close(fcntl(STDERR_FILENO, F_DUPFD, (int)MIN(limit.rlim_cur - 1, FILES_FORESEEN)));
 }
 
+/* For messages. A descriptor's number tells nothing, but the folder of its file does. */
+static const char *place_of(const char *name)
+{
+	char target[PATH_MAX];
+	ssize_t len =
+		str_starts(str_of(name), "/dev/fd/") ? readlink(name, target, sizeof(target)) : 0;
+
+	return len > 0 ? path_folder(intern((struct str){ target, (size_t)len })) : name;
+}
+
 static int run(struct job *job, const struct replacement *file)
 {
 	struct session *session = &job->session;
 
-	session->file.out = (struct out){ .fd = file->fd, .name = file->name };
+	session->file.out = (struct out){ .fd = file->fd, .name = place_of(file->name) };
 	allow_many_files();
 	modules_survive_truncation();
 	session_catch_signals(session, NULL, 0);

@@ -23,7 +23,7 @@ void session_catch_signals(struct session *session, const int *also, size_t coun
 	sigemptyset(&set);
 	family_add_heard(&set, usual, COUNT_OF(usual));
 	family_add_heard(&set, also, count);
-	sigprocmask(SIG_BLOCK, &set, NULL);
+	sigprocmask(SIG_SETMASK, &set, NULL);
 	session->signals = signalfd(session->signals ? session->signals : -1, &set,
 				    SFD_CLOEXEC | SFD_NONBLOCK);
 }

@@ -116,12 +116,31 @@ static void find_wait(struct session *session, struct task *task, uint64_t time,
 	}
 }
 
+/*
+ * Whether a blocked thread that has used `cpu` since the last look is still in the same wait. Our
+ * own stops use a little, and a busy scheduler's count of slices can miss one.
+ */
+static bool stands_still(const struct session *session, struct task *task, uint64_t cpu)
+{
+	const struct standstill *before = &traced_of(task)->where;
+	struct standstill now;
+
+	if (!cpu)
+		return true;
+	if (procfs_state(&task->files, &now) == THREAD_RUNS)
+		return cpu < session->file.period / LEAST_PART_OF_PERIOD;
+	return now.sp == before->sp && now.pc == before->pc;
+}
+
 static void look_at(struct session *session, struct task *task, uint64_t time)
 {
 	struct traced *traced = traced_of(task);
+	uint64_t cpu = task->account.known.cpu;
 	bool has_run = read_times(session, task, time) > 0;
 	enum thread_state state;
 
+	if (traced->is_blocked && !has_run)
+		has_run = !stands_still(session, task, task->account.known.cpu - cpu);
 	if (traced->is_blocked && !has_run) {
 		if (traced->waits.is_at_site)
 			traced->waits.site_seen = MAX(time, traced->waits.last);
@@ -171,7 +190,9 @@ bool looks_tick(struct session *session, uint64_t due)
 	vec_each_ptr(task, &session->tasks.live) {
 		struct traced *traced = traced_of(task);
 
-		if (traced->asked || is_idle(traced, time))
+		/* One that stood in a stop when the tick was due would be found just after it too
+		 * often. */
+		if (traced->asked || is_idle(traced, time) || traced->resumed_at > due)
 			continue;
 		traced->was_asked_late = time - due > LATE_NS;
 		look_at(session, task, time);

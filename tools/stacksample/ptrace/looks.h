@@ -12,6 +12,7 @@ struct traced {
 	uint64_t asked_at;
 	bool was_asked_late; /* since we had to wait for a CPU ourselves */
 	uint64_t resumes;    /* each of which brings it onto a CPU once more */
+	uint64_t resumed_at;
 	uint64_t own_slices; /* the other times that it has come onto one, at the last look */
 	uint64_t own_blocks; /* the same for the times that it has blocked, when last asked */
 	bool is_blocked;     /* at the last look */

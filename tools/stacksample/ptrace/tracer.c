@@ -53,6 +53,7 @@ static void resume(struct task *task, int signal_number)
 
 	traced->asked = ASKED_NOTHING;
 	traced->resumes++;
+	traced->resumed_at = clock_ns();
 	ptrace(traced->mend.is_active ? PTRACE_SYSCALL : PTRACE_CONT, task->files.tid, 0,
 	       signal_number);
 }
@@ -175,6 +176,14 @@ static void take_call_stop(struct session *session, struct task *task)
 	resume(task, 0);
 }
 
+/* A signal that one thread takes may have woken others, whose calls then fail for that reason. */
+static void explain_failures(struct session *session, const struct process *process)
+{
+	vec_each_ptr(task, &session->tasks.live)
+		if (task->process == process)
+			traced_of(task)->mend.unexplained = 0;
+}
+
 static void take_any_stop(struct session *session, struct task *task, int status)
 {
 	int event = status >> EVENT_SHIFT, signal_number = status & 0xff;
@@ -186,6 +195,8 @@ static void take_any_stop(struct session *session, struct task *task, int status
 	} else if (status == SYSTEM_CALL_STOP) {
 		take_call_stop(session, task);
 	} else {
+		if (!event && task->process->threads > 1)
+			explain_failures(session, task->process);
 		/* A fork is reported from inside its call, whose time a sample may well be of. */
 		if (!event || event == PTRACE_EVENT_STOP || traced_of(task)->asked == ASKED_SAMPLE)
 			take_stop(session, task, event ? 0 : signal_number, false);
@@ -365,13 +376,15 @@ static const char *start(struct session *session)
 	session->file.waits = session->wall ? WAITS_AS_SAMPLES : WAITS_LEFT_OUT;
 	datafile_begin(&session->file);
 	modules_write_kernel(&session->file);
-	if ((error = session_follow_all(session, follow)) && !session->tasks.live.len)
+	session_catch_signals(session, stops, COUNT_OF(stops));
+	if ((error = session_follow_all(session, follow)) && !session->tasks.live.len) {
+		session_catch_signals(session, NULL, 0);
 		return intern_printf("ptrace is refused (%s)", strerror(error));
+	}
 	if (error)
 		session_warn(session, intern_printf("some threads could not be traced (%s), and "
 						    "are in no figure; attach as root",
 						    strerror(error)));
-	session_catch_signals(session, stops, COUNT_OF(stops));
 	ask_for_prompt_wakeups();
 	tracer.next_tick = session->start + session->file.period / 2;
 	memcpy(tracer.random, &session->start, sizeof(tracer.random));

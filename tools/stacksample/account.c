@@ -51,6 +51,14 @@ uint64_t account_weight(struct account *account, struct thread_account *thread)
 	return owed + taken;
 }
 
+uint64_t account_trim(struct account *account, uint64_t period)
+{
+	uint64_t trimmed = MIN(account->surplus, period / 2);
+
+	account->surplus -= trimmed;
+	return period - trimmed;
+}
+
 static void write_gap(struct account *account, struct thread_account *thread, struct moment at,
 		      uint64_t period, enum mark cause)
 {
@@ -110,6 +118,8 @@ void account_pass(struct account *account, uint64_t time, bool is_last)
 	uint64_t length = time - account->window.start;
 	double side_by_side;
 
+	account->surplus =
+		less(account->covered, account->cpu + SHORT_PERIODS * account->file->period);
 	if (length < WINDOW_NS && !is_last)
 		return;
 	side_by_side =

@@ -20,6 +20,7 @@ struct account {
 	bool has_hidden;
 	uint64_t losses; /* how often samples were lost */
 	uint64_t cpu, covered, lost_time;
+	uint64_t surplus; /* of the samples over the kernel's account, as of the last pass */
 	/* Time of ended threads that the first samples of later ones stand for, and its limit. */
 	uint64_t spare, spare_max;
 	/* By how much waiting for a CPU has delayed the program, reckoned a window at a time. */
@@ -50,3 +51,8 @@ static inline uint64_t account_owed(const struct thread_account *thread)
 {
 	return thread->cpu - MIN(thread->cpu, thread->covered);
 }
+/*
+ * The weight of a timer's sample. The timer also runs during switches of threads, and while a
+ * virtual machine's host has the CPU, so samples weigh less until the kernel's account catches up.
+ */
+uint64_t account_trim(struct account *account, uint64_t period);

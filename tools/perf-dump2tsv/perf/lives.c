@@ -95,13 +95,25 @@ static uint64_t sampled_part(const struct wall *wall, const struct life *life, u
 	return MIN(surplus, MIN(length / 2, LONGEST_SWITCH));
 }
 
+/*
+ * stacksample's samples add up to the kernel's account of running time. What the switch records
+ * have beyond that was spent in the switches, and goes to the waits.
+ */
+static uint64_t uncounted_part(const struct perf *perf, const struct life *life)
+{
+	uint64_t owed = life->ran - MIN(life->ran, life->covered + perf->wall.period);
+
+	return perf->recording->sampler ? MIN(owed, LONGEST_SWITCH) : 0;
+}
+
 static void end_wait(struct perf *perf, struct life *life, uint64_t time)
 {
 	uint64_t length = time - MIN(time, life->last);
-	uint64_t sampled = sampled_part(&perf->wall, life, length);
+	uint64_t sampled = sampled_part(&perf->wall, life, length),
+		 uncounted = uncounted_part(perf, life);
 
-	life->ran += sampled;
-	length -= sampled;
+	life->ran += sampled - uncounted;
+	length += uncounted - sampled;
 	life->stack.frames = buf_view(&life->frames);
 	if (length)
 		wall_write_wait(perf, row_of(life, life->last, length), life->runnable,

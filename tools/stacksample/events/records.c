@@ -128,7 +128,8 @@ static void take_sample(struct session *session, struct cursor *cursor)
 	if (period == 1)
 		datafile_sample(&session->file, WAIT_EVENT, at, period, chain);
 	else
-		account_sample(&session->account, &task->account, at, period, chain);
+		account_sample(&session->account, &task->account, at,
+			       account_trim(&session->account, period), chain);
 }
 
 static void take_map(struct session *session, struct cursor *cursor, struct moment at)

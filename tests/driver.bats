@@ -176,8 +176,7 @@ warns() {
 
 @test "--freq, --call-graph and --record-event reach perf" {
 	cp tools/stacksample bin/perf
-	PATH=$PWD/bin:$PATH
-	hotlines --freq 99 --call-graph=fp --record-event faults --record-event cycles -- true --freq
+	PATH=$PWD/bin:$PATH hotlines --freq 99 --call-graph=fp --record-event faults --record-event cycles -- true --freq
 	grep -Ex 'record -F 99 --call-graph fp -e faults -e cycles( --user-callchains)? --buildid-all -o [^ ]+ -- true --freq' recorded
 }
 

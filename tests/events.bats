@@ -36,8 +36,8 @@ reader() {
 
 @test "and its page" {
 	reader 3 'vram bytes - memory unknown' | hotlines --format tsv - >run.tsv 2>/dev/null
-	in_browser headline run.tsv >headline
-	has '^vram: 4.00 GB[;.]' <headline
+	in_browser headline run.tsv >shown
+	has '^vram: 4.00 GB[;.]' <shown
 	reader 1 'vram bytes - memory unknown' | hotlines --diff - --format tsv run.tsv >diff.tsv 2>/dev/null
 	in_browser changes diff.tsv >rows
 	has '^Larger by 100.0% .*2.00 GB to 4.00 GB' <rows

@@ -76,8 +76,8 @@ report() {
 
 @test "the page gives those same figures" {
 	report >report.tsv
-	in_browser figures report.tsv >figures
-	tr -s ' ' <figures | sed 's/ $//' | rows_are \
+	in_browser figures report.tsv >shown
+	tr -s ' ' <shown | sed 's/ $//' | rows_are \
 		'function f 60.0% 60.0%' 'function g 40.0% 40.0%' 'function main 100.0%' 'function qsort 40.0%' \
 		'callers main:6 100.0% f:2 33.3%' 'line 1' 'line 50.0% 2' 'line 100.0% 100.0% 3' 'line 4'
 }

@@ -27,6 +27,10 @@ setup() {
 	PATH=$PWD/bin:$PATH
 }
 
+use_real_recorder() {
+	PATH=${PATH/$PWD\/tools:/}
+}
+
 # stream PERIOD [EVENT [PATH BUILD_ID]]: two samples of that period, one of them without a thread.
 stream() {
 	printf '%s\n' 'hotlines 1' "event ${2:-cycles}" 'thread 1 7 7 app north' "dso 1 ${3:-/opt/app} ${4:-aa11} vaddr" \
@@ -136,7 +140,7 @@ periods_by_run() {
 	stream 10 >a.tsv
 	addrcollect --runs short.tsv a.tsv short.tsv a.tsv | symbatch | periodagg >runs.tsv
 	perioddiff runs.tsv runs.tsv | pick diffall 5,13 | rows_are '10 4'
-	PATH=${PATH/$PWD\/tools:/}
+	use_real_recorder
 	hotlines --runs 4 --freq 20 --format tsv -- sh -c '[ -e ran ] || { touch ran; timeout 0.5 sh -c "while :; do :; done"; true; }' |
 		pick run 2 | rows_are 1 2 3 4
 }
@@ -169,7 +173,7 @@ periods_by_run() {
 }
 
 @test "each side of a comparison gets the text of its own tree, or none" {
-	PATH=${PATH/$PWD\/tools:/}
+	use_real_recorder
 	mkdir -p old/src new/src far/a/b/c/d/e
 	printf 'static volatile long s;\nint main(void) {\n  for (long i = 0; i < 30000000; i++) s += i;\n}\n' >old/src/app.c
 	sed '1i // two\n// more' old/src/app.c >new/src/app.c

@@ -41,6 +41,10 @@ truth() {
 	sed -n "s/^$1 //p" truth
 }
 
+timed_lines() {
+	grep -o '^[0-9]*' truth
+}
+
 # in_ms KIND COLUMN [CONDITION]: the sum of that column of run.tsv's rows.
 in_ms() {
 	awk -F '\t' "\$1 == \"$1\" && (${3:-1}) { sum += \$$2 } END { print sum / 1e6 }" run.tsv
@@ -90,7 +94,7 @@ is_gone() {
 	need_ptrace
 	as_user stacksample --sampler ptrace --freq 3000 -- timed calls >truth
 	saved
-	for line in $(grep -o '^[0-9]*' truth); do
+	for line in $(timed_lines); do
 		near "$(in_ms byown 3 "\$10 == $line")" "$(truth "$line")" 5 "$(truth all)"
 	done
 	[ "$(grep -c '^[0-9]' truth)" = 3 ]
@@ -102,7 +106,7 @@ is_gone() {
 	for program in timed ./plain; do
 		as_user refuse events stacksample --wall -- $program waits >truth
 		saved --wall
-		for line in $(grep -o '^[0-9]*' truth); do
+		for line in $(timed_lines); do
 			near "$(in_ms byown 3 "\$2 == \"wall\" && \$10 == $line")" "$(truth "$line")" 15
 		done
 		[ "$(grep -c '^[0-9]' truth)" = 3 ]

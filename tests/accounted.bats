@@ -233,3 +233,9 @@ perfs() {
 	has -F 'process 12:"python"' <folded.tsv
 	run ! grep hunter2 count.tsv folded.tsv
 }
+
+@test "the page opens with the command" {
+	command_of 100 0 100 | costed >run.tsv
+	in_browser headline run.tsv >shown
+	has '^script, cpu-clock: 100 ms' <shown
+}

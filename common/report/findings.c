@@ -156,12 +156,17 @@ void findings_release(struct findings *findings)
 	vec_release(&findings->libraries);
 }
 
+const char *findings_command(const struct profile *profile)
+{
+	return profile_is_accounted(profile) ? profile_meta(profile, "command") : NULL;
+}
+
 const char *findings_title(const struct profile *profile, const struct total *total)
 {
 	const struct dso *program = main_executable(profile);
 
-	if (profile_is_accounted(profile) && profile_meta(profile, "command"))
-		return profile_meta(profile, "command");
+	if (findings_command(profile))
+		return findings_command(profile);
 	return program && program->addresses != ADDRESS_SCRIPT ? path_file_name(program->path)
 							       : total->event->name;
 }

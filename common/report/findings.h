@@ -32,7 +32,9 @@ struct findings findings_gather(const struct profile *profile, const struct tota
 				uint64_t top);
 void findings_release(struct findings *findings);
 
-/* The program's name, or else the event's. */
+/* The name of what our own recorder was given, or NULL. */
+const char *findings_command(const struct profile *profile);
+/* That, or the main program's name, or else the event's. */
 const char *findings_title(const struct profile *profile, const struct total *total);
 /* What follows it: "3.08 s of CPU, 3,079 samples; your code 2%, libraries 85%, kernel 13%". */
 const char *findings_headline(const struct profile *profile, const struct total *total);

@@ -1,4 +1,5 @@
 /* What the page says about the profile as a whole. Declared in parts.h. */
+#include "common/report/findings.h"
 #include "common/report/gaps.h"
 #include "common/report/notes.h"
 #include "common/report/phrases.h"
@@ -61,6 +62,7 @@ void summary_write(struct data *data)
 	const struct profile *profile = data->profile;
 	struct json *json = &data->json;
 
+	json_text(json, "command", text_or(findings_command(profile), ""));
 	json_text(json, "selection", text_or(notes_selection(profile), ""));
 	json_text(json, "skid", text_or(notes_skid(profile), ""));
 	preamble_write(data);

@@ -13,7 +13,7 @@
  * @typedef {'funcs' | 'locs' | 'nodes' | 'stacks' | 'tracks' | 'series' | 'cells' | 'crossings' |
  *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs' | 'loops' | 'spans' | 'reasons' | 'loopCaveats' | 'remarks'} TableName
  * @typedef {Record<TableName, Packed> &
- *   {selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, strings: string[]}} ProfileData
+ *   {command: string, selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, strings: string[]}} ProfileData
  *
  * @typedef {{word: string, share: string, margin: string, amount: string, before: string, after: string,
  *   adjusted: string}} Change

@@ -102,7 +102,7 @@ function drawProfile(model, code) {
 	const path = view ? chosenPath(scene) : [];
 	if (view && scene.roots.length)
 		record({ path: encodePath(path) });
-	document.title = `${path.at(-1)?.func.plain ?? event.name} · hotlines`;
+	document.title = `${path.at(-1)?.func.plain ?? (model.data.command || event.name)} · hotlines`;
 	const drawn = !view ? overview(scene) : view === 'source' ? sourceView(scene, path) : assemblyView(scene, path);
 	if (path[0]?.chain)
 		drawn.prepend(chainNote(path[0].chain, path));

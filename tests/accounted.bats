@@ -237,5 +237,5 @@ perfs() {
 @test "the page opens with the command" {
 	command_of 100 0 100 | costed >run.tsv
 	in_browser headline run.tsv >shown
-	has '^script, cpu-clock: 100 ms' <shown
+	has '^script, cpu-clock: 100.00 ms' <shown
 }

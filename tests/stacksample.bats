@@ -296,9 +296,13 @@ is_gone() {
 	timed 99999 3>&- &
 	subject=$!
 	for signal in KILL TERM TSTP; do
+		# In a group of its own, since the kernel drops a TSTP to one that has no shell above it.
+		set -m
 		stacksample --sampler ptrace --freq 20000 --attach $subject --for 1 3>&- &
+		set +m
 		eventually grep -q 'TracerPid:.[1-9]' /proc/$subject/status
 		kill -$signal $!
+		eventually is_gone $! || { kill -KILL $! $subject && false; }
 		wait $! || [ $signal = KILL ]
 		eventually grep -q 'TracerPid:.0' /proc/$subject/status
 		eventually grep -q 'State:.R' /proc/$subject/status

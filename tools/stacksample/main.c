@@ -29,6 +29,7 @@ static void *record(void *context)
 	const struct source *sources[] = { &events_source, &ptrace_source };
 	struct job *job = context;
 
+	session_catch_signals(&job->session, NULL, 0);
 	if (job->sampler == SAMPLER_PTRACE ||
 	    (job->sampler == SAMPLER_ANY && job->session.wall && !events_see_kernel())) {
 		sources[0] = &ptrace_source;
@@ -42,13 +43,18 @@ static void *record(void *context)
 /* When a tracing thread ends, the kernel lets go of all that it traced, and stops none to do so. */
 static int record_in_thread(struct job *job)
 {
+	sigset_t all, before;
 	pthread_t thread;
-	int error = pthread_create(&thread, NULL, record, job);
+	int error;
 
-	if (error)
+	/* That thread alone decides what a signal does: a Ctrl-Z taken here would stop it too. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	if ((error = pthread_create(&thread, NULL, record, job)))
 		return msg_error("cannot start a thread: %s; check the limits of ulimit -a",
 				 strerror(error));
 	pthread_join(thread, NULL);
+	sigprocmask(SIG_SETMASK, &before, NULL);
 	return job->rc;
 }
 

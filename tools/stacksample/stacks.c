@@ -6,7 +6,8 @@
 #include "common/base/cursor.h"
 
 enum { PAGE_BYTES = 4096, CODE_COMPARED = 16 };
-/* Without a record of each mmap, maps are read again this often at least, and at most. */
+/* Without a record of each mmap, maps are read again this often at least, and at most if in vain.
+ */
 enum { MAPS_STALE_NS = 1000000000, MAPS_FRESH_NS = 10000000 };
 
 size_t read_memory(uint32_t tid, uint64_t address, void *to, size_t len)
@@ -102,9 +103,10 @@ enum unwind_end stacks_add_live(struct stacks *stacks, const struct task *task, 
 	end = walk(stacks, task, &capture);
 	/* An address in no map may also be rubbish, which must not cost a reading each time. */
 	if (age > MAPS_STALE_NS || !runs_mapped_code(task, stacks->unwinder.frames.at[0]) ||
-	    (stacks->unwinder.left_maps && age > MAPS_FRESH_NS)) {
+	    (stacks->unwinder.left_maps && (age > MAPS_FRESH_NS || !task->process->read_in_vain))) {
 		tasks_read_maps(stacks->tasks, task, time);
 		end = walk(stacks, task, &capture);
+		task->process->read_in_vain = stacks->unwinder.left_maps;
 	}
 	add_frames(stacks);
 	return end;

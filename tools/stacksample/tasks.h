@@ -9,6 +9,7 @@ struct process {
 	struct space space;
 	size_t threads;
 	uint64_t maps_read; /* the time at which /proc last gave them; 0 if not since its exec */
+	bool read_in_vain;  /* that reading still left an address of a stack in no map */
 	bool has_jit;
 };
 

@@ -242,8 +242,16 @@ is_gone() {
 	awk "BEGIN { exit !($(in_ms bythread 3 '$10 == "-"') < $(in_ms total 3) / 10) }"
 }
 
-@test "SIGTERM keeps the recording so far" {
-	run -124 timeout 1 hotlines -- timed 99999
+@test "SIGTERM keeps the recording so far, though a second one follows" {
+	local status=0
+
+	hotlines -- sh -c 'trap "touch ending; sleep 0.5; exit" TERM; timed 10; touch ready; sleep 99 & wait' 3>&- &
+	until [ -e ready ]; do sleep 0.05; done
+	kill $!
+	until [ -e ending ]; do sleep 0.05; done
+	kill $!
+	wait $! || status=$?
+	[ "$status" = 143 ]
 	hotlines perf.data | has 'timed\.c:'
 }
 

@@ -92,8 +92,9 @@ int keeper_run(const struct stage *recorder, bool leaves_nothing, int *heard_sig
 	if (ending.fatal_signal) {
 		kill(keeper, SIGTERM);
 		process_wait(keeper);
+	} else {
+		sigprocmask(SIG_SETMASK, &before, NULL);
 	}
-	sigprocmask(SIG_SETMASK, &before, NULL);
 	*heard_signal = ending.fatal_signal ? ending.fatal_signal : ending.interrupted ? SIGINT : 0;
 	return ending.status;
 }

@@ -11,7 +11,15 @@ struct arena_block {
 	struct arena_block *previous;
 };
 
-enum { ARENA_FIRST_BLOCK = 1 << 10, ARENA_LARGEST_BLOCK = 1 << 18 };
+/* Stands before each allocation. */
+struct block {
+	_Alignas(max_align_t) struct block *next;
+	struct block **link; /* the pointer that leads here */
+};
+
+enum { ARENA_FIRST_BLOCK = 1 << 8, ARENA_LARGEST_BLOCK = 1 << 18 };
+
+static struct region process, *current = &process;
 
 void prefer_huge_pages(void)
 {
@@ -43,10 +51,68 @@ void *exit_unless_allocated(void *memory)
 	return memory;
 }
 
+struct region *region_enter(struct region *region)
+{
+	struct region *left = current;
+
+	current = region ? region : &process;
+	return left;
+}
+
+void region_release(struct region *region)
+{
+	for (struct block *block; (block = region->blocks); free(block))
+		region->blocks = block->next;
+}
+
+static size_t block_size(size_t count, size_t size)
+{
+	if (size && count > (PTRDIFF_MAX - sizeof(struct block)) / size)
+		exit_unless_allocated(NULL);
+	return sizeof(struct block) + count * size;
+}
+
+/* Makes the neighbours of a new or moved block point to it. Returns the memory after it. */
+static void *link_block(struct block *block)
+{
+	*block->link = block;
+	if (block->next)
+		block->next->link = &block->next;
+	return block + 1;
+}
+
+static void *adopt(struct block *block)
+{
+	*block = (struct block){ current->blocks, &current->blocks };
+	return link_block(block);
+}
+
+void *allocate(size_t count, size_t size)
+{
+	return adopt(exit_unless_allocated(calloc(1, block_size(count, size))));
+}
+
+void dispose(void *memory)
+{
+	struct block *block = memory ? (struct block *)memory - 1 : NULL;
+
+	if (block && (*block->link = block->next))
+		block->next->link = block->link;
+	free(block);
+}
+
+void *reallocate(void *old, size_t count, size_t size)
+{
+	struct block *block = old ? (struct block *)old - 1 : NULL;
+
+	block = exit_unless_allocated(realloc(block, block_size(count, size)));
+	return old ? link_block(block) : adopt(block);
+}
+
 void *vec_grow(void *at, size_t *cap, size_t wanted, size_t size)
 {
 	*cap = MAX(wanted, *cap + *cap / 2 + 4);
-	return xreallocarray(at, *cap, size);
+	return reallocate(at, *cap, size);
 }
 
 void *vec_extend_zeroed(void *at, size_t *len, size_t *cap, size_t wanted, size_t size)
@@ -78,7 +144,7 @@ void *arena_alloc(struct arena *arena, size_t size)
 	size = (MAX(size, 1) + 7) & ~(size_t)7;
 	if (size > arena->left) {
 		size_t room = MAX(size, MIN(arena->used + ARENA_FIRST_BLOCK, ARENA_LARGEST_BLOCK));
-		struct arena_block *block = xcalloc(1, sizeof(*block) + room);
+		struct arena_block *block = allocate(1, sizeof(*block) + room);
 
 		block->previous = arena->blocks;
 		arena->blocks = block;
@@ -104,7 +170,7 @@ void arena_release(struct arena *arena)
 		struct arena_block *block = arena->blocks;
 
 		arena->blocks = block->previous;
-		free(block);
+		dispose(block);
 	}
 	*arena = (struct arena){ 0 };
 }

@@ -1,4 +1,4 @@
-/* Memory: allocation that cannot fail, growable arrays, and arenas. */
+/* Memory: allocation that cannot fail, regions, growable arrays, and arenas. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,19 +22,29 @@
 /* Call it once, first. Faulting the heap in by small pages took a fifth of a run. */
 void prefer_huge_pages(void);
 
+/*
+ * Every allocation belongs to a region, which frees all that it still has at once. At first that is
+ * the process, so a filter frees only what it would otherwise pile up while it runs. A region must
+ * not move while it has memory. Zeroed, it is empty.
+ */
+struct region {
+	struct block *blocks;
+};
+
+/*
+ * New memory now belongs to this region, or to the process if it is NULL; memory that grows stays
+ * in its own. Returns the region that was left, to be entered again.
+ */
+struct region *region_enter(struct region *region);
+void region_release(struct region *region);
+
 /* Returns its argument, or exits with a message if that is NULL. */
 void *exit_unless_allocated(void *memory) __attribute__((returns_nonnull));
-
-/* Static, because libiberty exports a function of this name. */
-static inline void *xcalloc(size_t count, size_t size)
-{
-	return exit_unless_allocated(calloc(MAX(count, 1), size));
-}
-
-static inline void *xreallocarray(void *old, size_t count, size_t size)
-{
-	return exit_unless_allocated(reallocarray(old, MAX(count, 1), size));
-}
+/* Zeroed memory. Only `dispose` may free it singly. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+/* `old` may be NULL. What is added is not zeroed. */
+void *reallocate(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
+void dispose(void *memory);
 
 /* A growable array. Zeroed, it is empty. Growing moves the elements. */
 #define VEC(type)                                                                                  \
@@ -57,7 +67,7 @@ void sort(void *at, size_t count, size_t size, int (*compare)(const void *, cons
 	((v)->at = vec_extend_zeroed((v)->at, &(v)->len, &(v)->cap, (wanted), sizeof(*(v)->at)))
 #define vec_last(v) (&(v)->at[(v)->len - 1])
 #define vec_sort(v, compare) sort((v)->at, (v)->len, sizeof(*(v)->at), compare)
-#define vec_release(v) (free((v)->at), (v)->at = NULL, (void)((v)->len = (v)->cap = 0))
+#define vec_release(v) (dispose((v)->at), (v)->at = NULL, (void)((v)->len = (v)->cap = 0))
 /* Loops with `item` pointing at each element. The array must not grow meanwhile. */
 #define vec_each(item, v)                                                                          \
 	for (__typeof__(&*(v)->at) item = (v)->at; item && item < (v)->at + (v)->len; item++)

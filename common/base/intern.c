@@ -1,12 +1,30 @@
 #include "common/base/intern.h"
 
 static struct table names;
+/* The few names that hold a NUL, and their lengths. */
+static struct numbering with_nul;
+static VEC(size_t) lengths;
 
 const char *intern(struct str text)
 {
-	uint32_t index = table_intern(&names, text.at, text.len);
+	struct region *left = region_enter(NULL);
+	uint32_t known = table_count(&names), index = table_intern(&names, text.at, text.len);
+	const char *name = names.keys.at[index];
 
-	return names.keys.at[index];
+	if (index == known && strlen(name) < text.len) {
+		numbering_intern(&with_nul, pointer_key(name));
+		vec_add(&lengths, text.len);
+	}
+	region_enter(left);
+	return name;
+}
+
+struct str text_bytes(const char *text)
+{
+	uint32_t index = lengths.len ? numbering_find(&with_nul, pointer_key(text)) : NO_INDEX;
+
+	return index == NO_INDEX ? str_of(text_or(text, ""))
+				 : (struct str){ text, lengths.at[index] };
 }
 
 const char *intern_buf(struct buf *text)
@@ -36,6 +54,8 @@ const char *intern_printf(const char *format, ...)
 void intern_release_all(void)
 {
 	table_release(&names);
+	numbering_release(&with_nul);
+	vec_release(&lengths);
 }
 
 int text_order(const char *a, const char *b)

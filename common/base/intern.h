@@ -18,11 +18,8 @@ const char *intern_printf(const char *format, ...)
  * need it. */
 void intern_release_all(void);
 
-/* All the bytes of an interned string, NULs included; empty for NULL. */
-static inline struct str interned_bytes(const char *text)
-{
-	return text ? table_key_bytes(text) : str_of("");
-}
+/* All the bytes of any string, and of an interned one even those after a NUL. Empty for NULL. */
+struct str text_bytes(const char *text);
 
 /* strcmp for any strings, with NULL last. */
 int text_order(const char *a, const char *b);

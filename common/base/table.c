@@ -53,6 +53,20 @@ uint64_t hash_bytes(const void *bytes, size_t len)
 	return stir(stir(a, load_word(end - 8)), 0);
 }
 
+/* A key's length is kept before it. */
+static struct str table_key_bytes(const char *key)
+{
+	uint32_t len;
+
+	memcpy(&len, key - sizeof(len), sizeof(len));
+	return (struct str){ key, len };
+}
+
+struct str table_key(const struct table *table, uint32_t index)
+{
+	return table_key_bytes(table->keys.at[index]);
+}
+
 static struct table_slot *table_probe(const struct table *table, struct str key, uint32_t hash)
 {
 	for (size_t i = hash;; i++) {
@@ -70,7 +84,7 @@ static void table_grow(struct table *table)
 	struct table_slot *old = table->slots;
 
 	table->mask = MAX(old_count * 2, FIRST_SLOTS) - 1;
-	table->slots = xcalloc(table->mask + 1, sizeof(*old));
+	table->slots = allocate(table->mask + 1, sizeof(*old));
 	for (size_t i = 0; i < old_count; i++) {
 		size_t to = old[i].hash;
 
@@ -80,7 +94,7 @@ static void table_grow(struct table *table)
 			to++;
 		table->slots[to & table->mask] = old[i];
 	}
-	free(old);
+	dispose(old);
 }
 
 static const char *keep_key(struct arena *arena, const void *key, uint32_t len)
@@ -125,7 +139,7 @@ bool table_add(struct table *table, const void *key, size_t len)
 
 void table_release(struct table *table)
 {
-	free(table->slots);
+	dispose(table->slots);
 	vec_release(&table->keys);
 	arena_release(&table->arena);
 	*table = (struct table){ 0 };
@@ -147,11 +161,11 @@ static void numbering_grow(struct numbering *numbering)
 	struct numbering_slot *old = numbering->slots;
 
 	numbering->mask = MAX(old_count * 2, FIRST_SLOTS) - 1;
-	numbering->slots = xcalloc(numbering->mask + 1, sizeof(*old));
+	numbering->slots = allocate(numbering->mask + 1, sizeof(*old));
 	for (size_t i = 0; i < old_count; i++)
 		if (old[i].number)
 			*numbering_probe(numbering, old[i].key) = old[i];
-	free(old);
+	dispose(old);
 }
 
 uint32_t numbering_intern(struct numbering *numbering, uint64_t key)
@@ -173,6 +187,6 @@ uint32_t numbering_find(const struct numbering *numbering, uint64_t key)
 
 void numbering_release(struct numbering *numbering)
 {
-	free(numbering->slots);
+	dispose(numbering->slots);
 	*numbering = (struct numbering){ 0 };
 }

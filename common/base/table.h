@@ -29,19 +29,7 @@ static inline uint32_t table_count(const struct table *table)
 	return (uint32_t)table->keys.len;
 }
 
-/* The whole of a key kept by a table, which may hold NULs. */
-static inline struct str table_key_bytes(const char *key)
-{
-	uint32_t len;
-
-	memcpy(&len, key - sizeof(len), sizeof(len));
-	return (struct str){ key, len };
-}
-
-static inline struct str table_key(const struct table *table, uint32_t index)
-{
-	return table_key_bytes(table->keys.at[index]);
-}
+struct str table_key(const struct table *table, uint32_t index);
 
 /* The same for 64-bit keys, which it does not list. */
 struct numbering {

@@ -101,7 +101,7 @@ static Elf *open_own_vdso(struct binary *binary)
 		return NULL;
 	memcpy(&header, mapped, sizeof(header));
 	size = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
-	binary->image = memcpy(xcalloc(size, 1), mapped, size);
+	binary->image = memcpy(allocate(size, 1), mapped, size);
 	return elf_memory(binary->image, size);
 }
 
@@ -124,7 +124,7 @@ static Elf *open_file(struct binary *binary)
 
 struct binary *binary_open(const char *path)
 {
-	struct binary *binary = xcalloc(1, sizeof(*binary));
+	struct binary *binary = allocate(1, sizeof(*binary));
 	GElf_Ehdr header;
 	const void *id;
 	ssize_t id_len;
@@ -171,10 +171,10 @@ struct binary *binary_open_embedded(const struct binary *outer)
 
 	if (!packed || !packed->d_buf)
 		return NULL;
-	binary = xcalloc(1, sizeof(*binary));
+	binary = allocate(1, sizeof(*binary));
 	for (size_t room = 16 * packed->d_size;
 	     result == LZMA_BUF_ERROR && room && room <= EMBEDDED_MAX; room *= 4) {
-		binary->image = xreallocarray(binary->image, room, 1);
+		binary->image = reallocate(binary->image, room, 1);
 		result = lzma_stream_buffer_decode(&(uint64_t){ EMBEDDED_MAX }, 0, NULL,
 						   packed->d_buf, &(size_t){ 0 }, packed->d_size,
 						   (uint8_t *)binary->image, &size, room);
@@ -195,8 +195,8 @@ void binary_close(struct binary *binary)
 		return;
 	elf_end(binary->elf);
 	vec_release(&binary->code);
-	free(binary->image);
-	free(binary);
+	dispose(binary->image);
+	dispose(binary);
 }
 
 bool binary_is_go(const struct binary *binary)

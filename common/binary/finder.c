@@ -313,7 +313,7 @@ static void search_by_name(struct search *search)
 
 static void list_names(struct search *search)
 {
-	struct str name = interned_bytes(path_file_name(search->path));
+	struct str name = text_bytes(path_file_name(search->path));
 
 	if (str_starts(name, "[kernel")) {
 		name = str_of("vmlinux");
@@ -321,7 +321,7 @@ static void list_names(struct search *search)
 		name = str_first(name, str_find(name, ".ko"));
 		if (str_skip(&name, "["))
 			str_chop(&name, "]");
-		name = interned_bytes(intern_printf("%.*s.ko", (int)name.len, name.at));
+		name = text_bytes(intern_printf("%.*s.ko", (int)name.len, name.at));
 	}
 	vec_add(&search->names, intern(name));
 	vec_add(&search->names, intern_printf("%s.debug", search->names.at[0]));

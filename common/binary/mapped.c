@@ -45,7 +45,7 @@ bool mapped_each(uint64_t pid, void (*visit)(void *context, const struct mapped 
 
 const char *mapped_plain_path(const struct mapped *mapped)
 {
-	struct str path = interned_bytes(mapped->path);
+	struct str path = text_bytes(mapped->path);
 
 	return str_chop(&path, DELETED_MARK) ? intern(path) : mapped->path;
 }

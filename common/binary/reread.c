@@ -124,7 +124,7 @@ void reread(struct symbolizer *symbolizer, const struct scopes *scopes, const st
 		return;
 	reader.first_code = scopes_first_code(debug);
 	/* The new chains go after the old ones, and then each question's is copied into order. */
-	spans = xcalloc(symbolizer->ends.len, sizeof(*spans));
+	spans = allocate(symbolizer->ends.len, sizeof(*spans));
 	for (size_t i = 0; i < symbolizer->ends.len; i++)
 		spans[i] = (struct span){ i ? spans[i - 1].end : 0, symbolizer->ends.at[i] };
 	vec_each(scope, scopes) {
@@ -140,7 +140,7 @@ void reread(struct symbolizer *symbolizer, const struct scopes *scopes, const st
 	}
 	vec_release(&old.places);
 	vec_release(&reader.rows);
-	free(spans);
+	dispose(spans);
 }
 
 /*

@@ -24,12 +24,12 @@ static void drop(struct map_node *node)
 		return;
 	drop(node->low);
 	drop(node->high);
-	free(node);
+	dispose(node);
 }
 
 static struct map_node *node_new(struct map_node content)
 {
-	struct map_node *node = xreallocarray(NULL, 1, sizeof(*node));
+	struct map_node *node = reallocate(NULL, 1, sizeof(*node));
 
 	*node = content;
 	node->users = 1;

@@ -71,7 +71,7 @@ void symtab_finish(struct symtab *symtab)
 	if (!sorted)
 		vec_sort(&symtab->symbols, by_start);
 	drop_aliases_and_labels(symtab);
-	symtab->reach = xreallocarray(symtab->reach, symtab->symbols.len, sizeof(*symtab->reach));
+	symtab->reach = reallocate(symtab->reach, symtab->symbols.len, sizeof(*symtab->reach));
 	for (size_t i = 0; i < symtab->symbols.len; i++) {
 		if (symbols[i].open_ended && i + 1 < symtab->symbols.len)
 			symbols[i].size =
@@ -98,6 +98,6 @@ void symtab_release(struct symtab *symtab)
 {
 	vec_release(&symtab->symbols);
 	vec_release(&symtab->aliases);
-	free(symtab->reach);
+	dispose(symtab->reach);
 	symtab->reach = NULL;
 }

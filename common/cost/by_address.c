@@ -44,7 +44,7 @@ static size_t frames_through(struct zoom *zoom, const struct stack *stack, const
 struct trace by_address_trace(struct zoom *zoom, const struct event *event, const uint32_t *groups,
 			      uint32_t group, bool to_callee)
 {
-	uint64_t *periods = xcalloc(zoom->profile->funcs.len, sizeof(*periods)), most = 0;
+	uint64_t *periods = allocate(zoom->profile->funcs.len, sizeof(*periods)), most = 0;
 	const struct stack *best = NULL;
 	size_t count, first;
 
@@ -64,7 +64,7 @@ struct trace by_address_trace(struct zoom *zoom, const struct event *event, cons
 			best = weight->stack;
 		}
 	}
-	free(periods);
+	dispose(periods);
 	if (!best)
 		return (struct trace){ 0 };
 	first = zoom_matched(zoom, best);

@@ -26,7 +26,7 @@ static void put_in_run(void *context, enum row_kind kind, const void *record)
 static struct weights *deal(const struct threads *threads, const bool *left_out,
 			    const struct event *event, size_t runs)
 {
-	struct weights *by_run = xcalloc(runs, sizeof(*by_run));
+	struct weights *by_run = allocate(runs, sizeof(*by_run));
 
 	vec_each(entry, &threads->weights)
 		if (entry->weight.event == event && !(left_out && left_out[entry->thread]))
@@ -38,7 +38,7 @@ static struct weights *deal(const struct threads *threads, const bool *left_out,
 /* The same for the arcs. */
 static struct row_list *deal_arcs(const struct profile *profile, size_t runs)
 {
-	struct row_list *by_run = xcalloc(runs, sizeof(*by_run));
+	struct row_list *by_run = allocate(runs, sizeof(*by_run));
 
 	vec_each_ptr(arc, &profile->arcs)
 		vec_add(&by_run[run_of_thread(&(struct sampled_thread){ arc->thread })], arc);
@@ -97,7 +97,7 @@ int by_run_put(const struct profile *profile, const struct threads *threads, con
 	zoom_release(&zoom);
 	tally_release(&tally);
 	vec_release(&one.selects);
-	free(by_run);
-	free(arcs);
+	dispose(by_run);
+	dispose(arcs);
 	return rc;
 }

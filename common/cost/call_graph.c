@@ -178,8 +178,8 @@ static void step(struct search *search, const bool *left_out)
 struct graph_groups graph_groups_find(const struct call_graph *graph, const bool *left_out)
 {
 	struct search search = { graph,
-				 { xcalloc(graph->nodes.len, sizeof(uint32_t)) },
-				 xcalloc(graph->nodes.len, sizeof(struct visit)) };
+				 { allocate(graph->nodes.len, sizeof(uint32_t)) },
+				 allocate(graph->nodes.len, sizeof(struct visit)) };
 
 	for (uint32_t node = 0; node < graph->nodes.len; node++) {
 		if (!search.visits[node].number)
@@ -187,7 +187,7 @@ struct graph_groups graph_groups_find(const struct call_graph *graph, const bool
 		while (search.path.len)
 			step(&search, left_out);
 	}
-	free(search.visits);
+	dispose(search.visits);
 	vec_release(&search.path);
 	vec_release(&search.ungrouped);
 	return search.groups;
@@ -195,14 +195,14 @@ struct graph_groups graph_groups_find(const struct call_graph *graph, const bool
 
 void graph_groups_release(struct graph_groups *groups)
 {
-	free(groups->of_node);
+	dispose(groups->of_node);
 	vec_release(&groups->nodes);
 }
 
 bool arcs_fit_samples(const struct zoom *zoom)
 {
 	const struct profile *profile = zoom->profile;
-	uint64_t *sums = xcalloc(profile->events.len, sizeof(*sums));
+	uint64_t *sums = allocate(profile->events.len, sizeof(*sums));
 	bool fit = true;
 
 	vec_each_ptr(arc, &profile->arcs) {
@@ -217,6 +217,6 @@ bool arcs_fit_samples(const struct zoom *zoom)
 
 		fit &= !amount_any(kept) || (kept.period == sum && kept.count == sum);
 	}
-	free(sums);
+	dispose(sums);
 	return fit;
 }

@@ -94,7 +94,7 @@ static void count_time(struct census *census, const struct threads *threads,
 /* By run, with 0 for none: the process that worked most, rather than a shell that started it. */
 static uint32_t *main_processes(const struct census *census, size_t runs)
 {
-	uint32_t *mains = xcalloc(runs + 1, sizeof(*mains));
+	uint32_t *mains = allocate(runs + 1, sizeof(*mains));
 
 	memset(mains, 0xff, (runs + 1) * sizeof(*mains));
 	vec_each(process, &census->processes) {
@@ -171,7 +171,7 @@ static uint32_t join_pool(struct pools *pools, struct table *keys, const struct 
 static void group(struct pools *pools, const struct census *census, size_t runs)
 {
 	uint32_t *mains = main_processes(census, runs),
-		 *of_task = xcalloc(census->tasks.len, sizeof(*of_task));
+		 *of_task = allocate(census->tasks.len, sizeof(*of_task));
 	struct table keys = { 0 };
 	uint64_t minor = 0; /* the work of the threads that do not matter one by one */
 	size_t mattering = 0;
@@ -189,12 +189,12 @@ static void group(struct pools *pools, const struct census *census, size_t runs)
 	}
 	pools->by_line |= minor > census->all_running / MATTER_TOGETHER_PARTS;
 	pools->by_line |= mattering > MAX(runs, 1);
-	pools->of_thread = xcalloc(census->task_of.len, sizeof(*pools->of_thread));
+	pools->of_thread = allocate(census->task_of.len, sizeof(*pools->of_thread));
 	for (size_t i = 0; i < census->task_of.len; i++)
 		pools->of_thread[i] = of_task[census->task_of.at[i]];
 	table_release(&keys);
-	free(of_task);
-	free(mains);
+	dispose(of_task);
+	dispose(mains);
 }
 
 void pools_put(struct pools *pools, const struct threads *threads, const struct zoom *zoom,
@@ -227,5 +227,5 @@ void pools_put(struct pools *pools, const struct threads *threads, const struct 
 void pools_release(struct pools *pools)
 {
 	vec_release(&pools->all);
-	free(pools->of_thread);
+	dispose(pools->of_thread);
 }

@@ -120,8 +120,8 @@ static void charge_rest(struct dealer *dealer, const struct graph_link *link, bo
 
 struct charges charges_deal(const struct call_graph *graph, const struct profile *profile)
 {
-	struct dealer dealer = { graph, xcalloc(graph->links.len, sizeof(bool)),
-				 .accounts = xcalloc(graph->nodes.len, sizeof(struct account)) };
+	struct dealer dealer = { graph, allocate(graph->links.len, sizeof(bool)),
+				 .accounts = allocate(graph->nodes.len, sizeof(struct account)) };
 
 	for (size_t i = 0; i < graph->links.len; i++)
 		dealer.is_own[i] = has_own_line(profile, graph->links.at[i].addr);
@@ -136,8 +136,8 @@ struct charges charges_deal(const struct call_graph *graph, const struct profile
 		each_link(&dealer, *node, charge);
 	vec_each(node, &dealer.groups.nodes)
 		each_link(&dealer, *node, charge_rest);
-	free(dealer.is_own);
-	free(dealer.accounts);
+	dispose(dealer.is_own);
+	dispose(dealer.accounts);
 	graph_groups_release(&dealer.groups);
 	return dealer.charges;
 }

@@ -43,14 +43,14 @@ bool profile_is_selection(const struct profile *profile)
 			return true;
 	vec_each_ptr(row, &profile->metas)
 		if (text_is(row->key, "sliced_by") &&
-		    !str_starts(interned_bytes(row->value), "--event "))
+		    !str_starts(text_bytes(row->value), "--event "))
 			return true;
 	return false;
 }
 
 static void find_runs(struct profile *profile)
 {
-	uint32_t *kinds = xcalloc(profile->addrs.len, sizeof(*kinds));
+	uint32_t *kinds = allocate(profile->addrs.len, sizeof(*kinds));
 
 	vec_each_ptr(addr, &profile->addrs) {
 		kinds[addr->key.index] = addr->dso->key.index;
@@ -59,7 +59,7 @@ static void find_runs(struct profile *profile)
 				kinds[addr->key.index] = NO_INDEX;
 	}
 	profile->run_ends = stack_tree_run_ends(&profile->tree, kinds);
-	free(kinds);
+	dispose(kinds);
 }
 
 void profile_decide(struct profile *profile)

@@ -15,7 +15,7 @@ uint64_t profile_meta_count(const struct profile *profile, const char *key)
 	uint64_t sum = 0, count;
 
 	vec_each_ptr(meta, &profile->metas)
-		if (text_is(meta->key, key) && str_to_dec(interned_bytes(meta->value), &count))
+		if (text_is(meta->key, key) && str_to_dec(text_bytes(meta->value), &count))
 			sum += count;
 	return sum;
 }

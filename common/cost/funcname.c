@@ -159,7 +159,7 @@ struct str funcname_last_of_plain(struct str plain)
 
 const char *funcname_last(const char *function)
 {
-	return intern(funcname_last_of_plain(interned_bytes(funcname_plain(function))));
+	return intern(funcname_last_of_plain(text_bytes(funcname_plain(function))));
 }
 
 const char *funcname_without_parameters(const char *function)

@@ -145,13 +145,13 @@ static uint64_t sum_without_ways_back(struct summer *summer, uint32_t subject)
 uint64_t *graph_totals(const struct call_graph *graph, struct subjects *subjects)
 {
 	struct summer summer = { graph, graph_groups_find(graph, NULL),
-				 .reaches = xcalloc(graph->nodes.len, sizeof(uint32_t)) };
+				 .reaches = allocate(graph->nodes.len, sizeof(uint32_t)) };
 	uint64_t *totals;
 
 	vec_extend(&summer.callers.heads, graph->nodes.len);
 	for (uint32_t i = 0; i < graph->links.len; i++)
 		list_link(&summer, subjects, i);
-	totals = xcalloc(subjects->all.len, sizeof(*totals));
+	totals = allocate(subjects->all.len, sizeof(*totals));
 	for (uint32_t i = 0; i < summer.links.heads.len; i++) {
 		uint64_t in_one = sum_in_one_function(&summer, i),
 			 never_back = sum_without_ways_back(&summer, i);
@@ -161,7 +161,7 @@ uint64_t *graph_totals(const struct call_graph *graph, struct subjects *subjects
 	graph_groups_release(&summer.groups);
 	lists_release(&summer.links);
 	lists_release(&summer.callers);
-	free(summer.reaches);
+	dispose(summer.reaches);
 	vec_release(&summer.pending);
 	return totals;
 }

@@ -179,7 +179,7 @@ static bool is_of_c_library(const struct func *func)
 	       str_starts(dso, "libc-") || str_starts(dso, "libm.") || str_starts(dso, "ld-") ||
 	       str_is(dso, "[vdso]") ||
 	       (func->owner != OWNER_USER && func->entry == NONE &&
-		str_has(interned_bytes(func->file), "/include/"));
+		str_has(text_bytes(func->file), "/include/"));
 }
 
 /*

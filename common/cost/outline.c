@@ -222,7 +222,7 @@ struct outline outline_make(struct zoom *zoom, const struct event *event)
 	struct maker maker = { zoom, has_own_top(zoom, event) };
 
 	/* One more for [other]. */
-	maker.places = xcalloc(zoom->profile->funcs.len + 1, sizeof(*maker.places));
+	maker.places = allocate(zoom->profile->funcs.len + 1, sizeof(*maker.places));
 	vec_extend(&maker.outline.steps, 1);
 	vec_each(weight, &zoom->profile->weights)
 		if (zoom_counts(zoom, weight, event))
@@ -234,7 +234,7 @@ struct outline outline_make(struct zoom *zoom, const struct event *event)
 	table_release(&maker.sites);
 	share_keys_release(&maker.ends);
 	vec_release(&maker.chain);
-	free(maker.places);
+	dispose(maker.places);
 	return maker.outline;
 }
 

@@ -54,7 +54,7 @@ static bool has_debug_package(const struct dso *dso)
 /* By DSO index. The caller frees the array. */
 static struct traits *find_traits(const struct profile *profile)
 {
-	struct traits *all = xcalloc(profile->dsos.len + 1, sizeof(*all));
+	struct traits *all = allocate(profile->dsos.len + 1, sizeof(*all));
 
 	vec_each_ptr(dso, &profile->dsos) {
 		struct traits *traits = &all[dso->key.index];
@@ -171,7 +171,7 @@ void own_decide(struct profile *profile)
 	vec_each_ptr(member, &profile->members)
 		profile->funcs.at[member->func->key.index]->owner = member->owner;
 	table_release(&places);
-	free(traits);
+	dispose(traits);
 }
 
 bool file_is_own(const struct profile *profile, const char *file)

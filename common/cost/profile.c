@@ -135,10 +135,10 @@ static const char *recent_name(struct profile *profile, const struct row *row,
 						     COUNT_OF(profile->recent_names)];
 	const char *name;
 
-	if (*recent && str_equal(interned_bytes(*recent), text))
+	if (*recent && str_equal(text_bytes(*recent), text))
 		return *recent;
 	name = value_unescape(text);
-	if (name && interned_bytes(name).len == text.len && !memchr(text.at, '\\', text.len))
+	if (name && text_bytes(name).len == text.len && !memchr(text.at, '\\', text.len))
 		*recent = name;
 	return name;
 }
@@ -354,7 +354,7 @@ void profile_release(struct profile *profile)
 	}
 	stack_tree_release(&profile->tree);
 	spellings_release(&profile->spellings);
-	free(profile->run_ends);
+	dispose(profile->run_ends);
 	vec_release(&profile->own_prefixes);
 	numbering_release(&profile->own_files);
 	vec_release(&profile->weights);

@@ -40,11 +40,11 @@ static void make_room(struct stack_tree *tree)
 	if (3 * tree->hashed < 2 * old_count)
 		return;
 	tree->slot_count = MAX(2 * old_count, FIRST_SLOTS);
-	tree->slots = xcalloc(tree->slot_count, sizeof(*old));
+	tree->slots = allocate(tree->slot_count, sizeof(*old));
 	for (size_t i = 0; i < old_count; i++)
 		if (old[i].number)
 			*slot_of(tree, old[i].node) = old[i];
-	free(old);
+	dispose(old);
 }
 
 /* Most nodes were added straight after their parents. Those are found there, without hashing. */
@@ -78,7 +78,7 @@ uint32_t stack_tree_add(struct stack_tree *tree, uint32_t parent, const uint32_t
 
 uint32_t *stack_tree_run_ends(const struct stack_tree *tree, const uint32_t *kinds)
 {
-	uint32_t *ends = xcalloc(tree->nodes.len, sizeof(*ends));
+	uint32_t *ends = allocate(tree->nodes.len, sizeof(*ends));
 
 	for (uint32_t i = 0; i < tree->nodes.len; i++) {
 		uint32_t parent = tree->nodes.at[i].parent, kind = kinds[tree->nodes.at[i].addr];
@@ -92,13 +92,13 @@ uint32_t *stack_tree_run_ends(const struct stack_tree *tree, const uint32_t *kin
 
 void stack_tree_trim(struct stack_tree *tree)
 {
-	free(tree->slots);
+	dispose(tree->slots);
 	tree->slots = NULL;
 }
 
 void stack_tree_release(struct stack_tree *tree)
 {
 	vec_release(&tree->nodes);
-	free(tree->slots);
+	dispose(tree->slots);
 	*tree = (struct stack_tree){ 0 };
 }

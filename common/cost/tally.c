@@ -27,7 +27,7 @@ struct walk {
 /* For each subject, on how many addresses' lists it stands. The caller frees them. */
 static uint32_t *count_uses(const struct subjects *subjects)
 {
-	uint32_t *uses = xcalloc(subjects->all.len, sizeof(*uses));
+	uint32_t *uses = allocate(subjects->all.len, sizeof(*uses));
 
 	vec_each(subject, &subjects->lists)
 		uses[*subject]++;
@@ -40,7 +40,7 @@ static void choose_walked(struct tally *tally)
 	const struct subjects *subjects = &tally->subjects;
 	uint32_t *uses = count_uses(subjects);
 
-	tally->walked_from = xcalloc(subjects->of_addr.len + 1, sizeof(*tally->walked_from));
+	tally->walked_from = allocate(subjects->of_addr.len + 1, sizeof(*tally->walked_from));
 	for (uint32_t i = 0; i < subjects->all.len; i++)
 		vec_add(&tally->stand_ins, i);
 	vec_each(of, &subjects->of_addr) {
@@ -57,7 +57,7 @@ static void choose_walked(struct tally *tally)
 		}
 		tally->walked_from[of - subjects->of_addr.at + 1] = (uint32_t)tally->walked.len;
 	}
-	free(uses);
+	dispose(uses);
 }
 
 void tally_open(struct tally *tally, const struct profile *profile)
@@ -122,7 +122,7 @@ static void count_leaf_address(struct tally *tally, uint32_t addr, struct amount
 static void count_leaves(struct walk *walk, const struct zoom *zoom)
 {
 	const struct profile *profile = walk->tally->profile;
-	struct amount *by_addr = xcalloc(profile->addrs.len, sizeof(*by_addr));
+	struct amount *by_addr = allocate(profile->addrs.len, sizeof(*by_addr));
 
 	vec_each(weight, &profile->weights) {
 		uint32_t leaf = weight->stack->leaf;
@@ -136,7 +136,7 @@ static void count_leaves(struct walk *walk, const struct zoom *zoom)
 	for (uint32_t addr = 0; addr < profile->addrs.len; addr++)
 		if (amount_any(by_addr[addr]))
 			count_leaf_address(walk->tally, addr, by_addr[addr]);
-	free(by_addr);
+	dispose(by_addr);
 }
 
 /* Children come after their parents, so one pass backwards sums them and links them. */
@@ -231,13 +231,13 @@ static void add_calls(struct tally *tally, const struct call_graph *graph)
 
 		sum->total = counted(MAX(totals[i], sum->self.period + sum->inlined.period));
 	}
-	free(totals);
+	dispose(totals);
 }
 
 static void sum_stacks(struct tally *tally, const struct zoom *zoom)
 {
 	const struct stack_tree *tree = &tally->profile->tree;
-	struct walk walk = { tally, xcalloc(tree->nodes.len + 1, sizeof(struct branch)) };
+	struct walk walk = { tally, allocate(tree->nodes.len + 1, sizeof(struct branch)) };
 
 	tally->sums.len = 0;
 	vec_extend(&tally->sums, tally->subjects.all.len);
@@ -255,7 +255,7 @@ static void sum_stacks(struct tally *tally, const struct zoom *zoom)
 					.at[i < tally->stand_ins.len ? tally->stand_ins.at[i] : i]
 					.total;
 	}
-	free(walk.branches);
+	dispose(walk.branches);
 	vec_release(&walk.passages);
 	vec_release(&walk.calls);
 }
@@ -279,5 +279,5 @@ void tally_release(struct tally *tally)
 	vec_release(&tally->sums);
 	vec_release(&tally->walked);
 	vec_release(&tally->stand_ins);
-	free(tally->walked_from);
+	dispose(tally->walked_from);
 }

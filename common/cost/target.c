@@ -177,7 +177,7 @@ static int resolve_line(const struct survey *survey, const struct select *option
 /* The target stays zeroed if it is excused. Returns 0, or -1 after a message. */
 static int resolve(const struct survey *survey, const struct select *option, struct target *target)
 {
-	bool *marks = xcalloc(survey->profile->funcs.len, sizeof(*marks));
+	bool *marks = allocate(survey->profile->funcs.len, sizeof(*marks));
 	struct funcs named = funcs_named(survey->profile, option->value, survey->funcs, marks);
 	struct choices matches = { 0 };
 	struct str file;
@@ -188,7 +188,7 @@ static int resolve(const struct survey *survey, const struct select *option, str
 	vec_release(&named);
 	if (target->funcs)
 		return 0;
-	free(marks);
+	dispose(marks);
 	if (matches.len)
 		return fail(option, "several functions match", "name one of ", &matches);
 	if (!text_is(option->option, "callee") && !text_is(option->option, "callers") &&
@@ -210,7 +210,7 @@ static void note_choice(void *context, const struct loc *frame, bool only_line)
 static struct survey survey_choices(struct zoom *zoom, enum step_kind kind, bool if_sampled)
 {
 	struct survey survey = { zoom->profile, zoom_has_path(zoom), if_sampled,
-				 xcalloc(zoom->profile->funcs.len, sizeof(bool)) };
+				 allocate(zoom->profile->funcs.len, sizeof(bool)) };
 
 	zoom_each_choice(zoom, kind, note_choice, &survey);
 	return survey;
@@ -218,7 +218,7 @@ static struct survey survey_choices(struct zoom *zoom, enum step_kind kind, bool
 
 static void survey_release(struct survey *survey)
 {
-	free(survey->funcs);
+	dispose(survey->funcs);
 	vec_release(&survey->lines);
 	numbering_release(&survey->line_keys);
 }

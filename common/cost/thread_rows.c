@@ -56,7 +56,7 @@ static int by_thread_cost(const void *left, const void *right)
 static struct bythread *list_threads(const struct pools *pools, const struct threads *threads,
 				     const struct event *event)
 {
-	struct bythread *rows = xcalloc(threads->all.len, sizeof(*rows));
+	struct bythread *rows = allocate(threads->all.len, sizeof(*rows));
 
 	for (uint32_t i = 0; i < threads->all.len; i++) {
 		const struct sampled_thread *thread = &threads->all.at[i];
@@ -93,5 +93,5 @@ void thread_rows_put(const struct pools *pools, const struct threads *threads,
 		sink_put(sink, ROW_BYPOOL, row);
 	table_release(&in_pools.keys);
 	vec_release(&in_pools.all);
-	free(rows);
+	dispose(rows);
 }

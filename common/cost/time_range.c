@@ -113,7 +113,7 @@ uint64_t time_origin(const struct profile *profile, const struct time_extent *ex
 
 	vec_each_ptr(meta, &profile->metas)
 		if (text_is(meta->key, ORIGIN_KEY) && meta->value &&
-		    str_to_dec(interned_bytes(meta->value), &saved))
+		    str_to_dec(text_bytes(meta->value), &saved))
 			origin = MIN(origin, saved);
 	return origin;
 }

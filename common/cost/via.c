@@ -200,7 +200,7 @@ static void add_stacks(struct via_rows *rows, const struct zoom *zoom)
 {
 	const struct profile *profile = zoom->profile;
 	/* By addr: the index + 1 of a row that no caller can change. */
-	uint32_t *of_own_leaf = xcalloc(profile->addrs.len, sizeof(*of_own_leaf));
+	uint32_t *of_own_leaf = allocate(profile->addrs.len, sizeof(*of_own_leaf));
 
 	vec_each(weight, &profile->weights) {
 		uint32_t *known = &of_own_leaf[profile->tree.nodes.at[weight->stack->leaf].addr],
@@ -216,7 +216,7 @@ static void add_stacks(struct via_rows *rows, const struct zoom *zoom)
 		if (rows->all.at[index].file && !rows->all.at[index].callee)
 			*known = index + 1;
 	}
-	free(of_own_leaf);
+	dispose(of_own_leaf);
 }
 
 void via_rows_put(const struct tally *tally, const struct zoom *zoom, struct row_sink sink)

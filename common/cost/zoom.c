@@ -16,13 +16,13 @@ void zoom_copy(struct zoom *zoom, const struct zoom *from)
 		vec_add(&zoom->stacks, *advance);
 	zoom->last = from->last;
 	if (from->last.funcs)
-		zoom->last.funcs = memcpy(xcalloc(funcs, sizeof(bool)), from->last.funcs,
+		zoom->last.funcs = memcpy(allocate(funcs, sizeof(bool)), from->last.funcs,
 					  funcs * sizeof(bool));
 }
 
 struct target zoom_target(const struct profile *profile, const struct func *func)
 {
-	struct target target = { .funcs = xcalloc(profile->funcs.len, sizeof(bool)) };
+	struct target target = { .funcs = allocate(profile->funcs.len, sizeof(bool)) };
 
 	vec_each_ptr(member, &profile->funcs)
 		target.funcs[member->key.index] = member->definition == func->definition;
@@ -104,7 +104,7 @@ void zoom_step(struct zoom *zoom, enum step_kind kind, struct target target)
 		else
 			*advance = (struct advance){ match, match == NO_INDEX };
 	}
-	free(kind == STEP_EXCLUDE ? target.funcs : zoom->last.funcs);
+	dispose(kind == STEP_EXCLUDE ? target.funcs : zoom->last.funcs);
 	if (kind != STEP_EXCLUDE)
 		zoom->last = target;
 }
@@ -122,7 +122,7 @@ struct amount zoom_amount(const struct zoom *zoom, const struct event *event)
 void zoom_release(struct zoom *zoom)
 {
 	vec_release(&zoom->stacks);
-	free(zoom->last.funcs);
+	dispose(zoom->last.funcs);
 	callpath_release(&zoom->path);
 	*zoom = (struct zoom){ 0 };
 }

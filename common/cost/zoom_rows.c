@@ -73,7 +73,7 @@ static struct shortcut *
 make_shortcuts(const struct profile *profile,
 	       bool (*is_wanted)(const void *context, const struct loc *frame), const void *context)
 {
-	struct shortcut *shortcuts = xcalloc(profile->locs.len, sizeof(*shortcuts));
+	struct shortcut *shortcuts = allocate(profile->locs.len, sizeof(*shortcuts));
 	struct table lines = { 0 };
 
 	vec_each_ptr(loc, &profile->locs)
@@ -267,7 +267,7 @@ void zoom_rows_put_some(struct zoom *zoom, const struct event *event,
 		put_entry(entry, event, sink);
 	table_release(&counter.keys);
 	vec_release(&counter.entries);
-	free(counter.shortcuts);
+	dispose(counter.shortcuts);
 }
 
 void zoom_rows_put(struct zoom *zoom, const struct event *event, struct row_sink sink)

@@ -78,7 +78,7 @@ void json_text(struct json *json, const char *key, const char *value)
 void json_name(struct json *json, const char *key, const char *name)
 {
 	if (name)
-		json_bytes(json, key, interned_bytes(name));
+		json_bytes(json, key, text_bytes(name));
 	else
 		json_text(json, key, NULL);
 }

@@ -97,21 +97,21 @@ static int on_close(void *context)
 }
 
 /* yajl does not check what it allocates. */
-static void *reallocate(void *context, void *old, size_t size)
+static void *reallocate_for_yajl(void *context, void *old, size_t size)
 {
 	(void)context;
-	return xreallocarray(old, size, 1);
+	return reallocate(old, size, 1);
 }
 
-static void *allocate(void *context, size_t size)
+static void *allocate_for_yajl(void *context, size_t size)
 {
-	return reallocate(context, NULL, size);
+	return reallocate_for_yajl(context, NULL, size);
 }
 
-static void deallocate(void *context, void *memory)
+static void dispose_for_yajl(void *context, void *memory)
 {
 	(void)context;
-	free(memory);
+	dispose(memory);
 }
 
 static yajl_handle parser_of(struct json_input *in)
@@ -119,7 +119,7 @@ static yajl_handle parser_of(struct json_input *in)
 	static const yajl_callbacks callbacks = { on_null,   on_boolean, NULL,      NULL,
 						  on_number, on_string,  on_object, on_key,
 						  on_close,  on_list,    on_close };
-	yajl_alloc_funcs memory = { allocate, reallocate, deallocate };
+	yajl_alloc_funcs memory = { allocate_for_yajl, reallocate_for_yajl, dispose_for_yajl };
 
 	if (!in->parser)
 		in->parser = yajl_alloc(&callbacks, &memory, in);

@@ -219,9 +219,9 @@ int sorter_finish(struct sorter *sorter)
 	if (spill(sorter) < 0 || spool_rewind(&sorter->spool) < 0)
 		return -1;
 	release_memory(sorter);
-	heap = xcalloc(sorter->runs.len, sizeof(*heap));
+	heap = allocate(sorter->runs.len, sizeof(*heap));
 	rc = merge_runs(sorter, heap);
-	free(heap);
+	dispose(heap);
 	return rc;
 }
 

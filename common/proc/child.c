@@ -67,7 +67,7 @@ static int become(char **arguments, char **environment, int pipes[PIPES][2])
 static int spawn(pid_t *pid, const struct strings *argv, int pipes[PIPES][2])
 {
 	struct strings environment = helper_environment(argv->at[0]);
-	char **arguments = xcalloc(argv->len + 1, sizeof(*arguments));
+	char **arguments = allocate(argv->len + 1, sizeof(*arguments));
 	volatile int error = 0;
 	pid_t started;
 
@@ -85,7 +85,7 @@ static int spawn(pid_t *pid, const struct strings *argv, int pipes[PIPES][2])
 		waitpid(started, NULL, 0);
 	else
 		*pid = started;
-	free(arguments);
+	dispose(arguments);
 	vec_release(&environment);
 	return error;
 }

@@ -136,7 +136,7 @@ static bool says(const struct source_loop *loop, enum remark_verdict verdict)
 /* A refusal that gives no reason. */
 static bool is_bare(const struct remark *remark)
 {
-	struct str text = interned_bytes(remark->text);
+	struct str text = text_bytes(remark->text);
 
 	return str_ends(text, "not vectorized") || str_is(text, "couldn't vectorize loop");
 }

@@ -142,8 +142,8 @@ static void choose_listed(struct source_loops *loops, uint64_t whole, uint64_t t
 static void add_caveats(struct source_loops *loops, const struct profile *profile,
 			const struct total *total)
 {
-	uint64_t *held = xcalloc(profile->funcs.len, sizeof(*held)), whole = total->selected.period,
-		 unseen = whole;
+	uint64_t *held = allocate(profile->funcs.len, sizeof(*held)),
+		 whole = total->selected.period, unseen = whole;
 
 	vec_each_ptr(insn, &profile->insns) {
 		if (insn->cost.event != total->event)
@@ -163,7 +163,7 @@ static void add_caveats(struct source_loops *loops, const struct profile *profil
 			intern_printf(
 				"Loops may be missing: %s is in code that was not disassembled.",
 				units_share(unseen, whole)));
-	free(held);
+	dispose(held);
 }
 
 struct source_loops loops_gather(const struct profile *profile, const struct total *total,

@@ -291,7 +291,7 @@ static void note_hybrid(const struct profile *profile, struct strings *notes)
 	vec_each_ptr(total, &profile->totals) {
 		const char *sum = eventname_on_all_cores(total->event->name);
 		uint32_t seen = sums.count;
-		struct str plain = interned_bytes(sum);
+		struct str plain = text_bytes(sum);
 
 		if (!sum || numbering_intern(&sums, (uintptr_t)sum) == seen)
 			continue;
@@ -317,7 +317,7 @@ const char *notes_selection(const struct profile *profile)
 /* In a diff, a warning that both sides carry is said once. */
 static void note_warning(struct strings *notes, const char *warning)
 {
-	struct str rest = interned_bytes(warning);
+	struct str rest = text_bytes(warning);
 
 	if (str_skip(&rest, "new: "))
 		vec_each(note, notes)

@@ -15,7 +15,7 @@ static struct track *track_of(struct timeline *timeline, const struct sample *sa
 	uint32_t index = table_intern(&timeline->track_keys, key, sizeof(key));
 
 	if (index == timeline->tracks.len) {
-		struct track *track = xcalloc(1, sizeof(*track));
+		struct track *track = allocate(1, sizeof(*track));
 		uint64_t pid = sample->pid != NONE ? sample->pid : 0;
 
 		*track = (struct track){ index, pid, has_tid ? sample->tid : index,
@@ -148,7 +148,7 @@ void timeline_release(struct timeline *timeline)
 {
 	sorter_release(&timeline->sorter);
 	vec_each_ptr(track, &timeline->tracks)
-		free(track);
+		dispose(track);
 	vec_release(&timeline->tracks);
 	vec_release(&timeline->tallies);
 	vec_release(&timeline->intervals);

@@ -54,7 +54,7 @@ static int start_inflating(struct profile_file *file)
 	file->input = input_borrow(-1, file->packed.name);
 	file->input.read = read_inflated;
 	file->input.context = file;
-	file->inflater = xcalloc(1, sizeof(*file->inflater));
+	file->inflater = allocate(1, sizeof(*file->inflater));
 	if (inflateInit2(file->inflater, GZIP_WINDOW) != Z_OK)
 		return msg_error("%s: zlib cannot start; unpack the file with gunzip",
 				 file->packed.name);
@@ -288,7 +288,7 @@ void profile_file_close(struct profile_file *file)
 {
 	if (file->inflater)
 		inflateEnd(file->inflater);
-	free(file->inflater);
+	dispose(file->inflater);
 	input_close(&file->input);
 	input_close(&file->packed);
 	spool_release(&file->spool);

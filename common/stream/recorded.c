@@ -20,8 +20,8 @@ static bool is_replaceable(const char *path)
 {
 	const char *head = replacement_head(path);
 
-	return !head || str_starts(interned_bytes(head), "PERFILE2") ||
-	       str_starts(interned_bytes(head), "# callgrind format");
+	return !head || str_starts(text_bytes(head), "PERFILE2") ||
+	       str_starts(text_bytes(head), "# callgrind format");
 }
 
 static int check_replaceable(const char *name)
@@ -45,7 +45,7 @@ const char *recorded_previous(const char *path)
 bool recorded_is_whole(const char *path)
 {
 	enum { DATA_SIZE_WORD = 6 };
-	struct str head = interned_bytes(replacement_head(path));
+	struct str head = text_bytes(replacement_head(path));
 
 	return head.len && (!str_starts(head, "PERFILE2") || word_at(head, DATA_SIZE_WORD));
 }

@@ -657,12 +657,18 @@ static struct table foreign_words;
 
 unsigned word_parse(const char *const *words, struct str text)
 {
-	for (unsigned word = 0; words[word]; word++)
+	struct region *left;
+	unsigned word;
+
+	for (word = 0; words[word]; word++)
 		if (str_is(text, words[word]))
 			return word;
 	if (str_is(text, "-"))
 		return 0;
-	return FIRST_FOREIGN_WORD + table_intern(&foreign_words, text.at, text.len);
+	left = region_enter(NULL);
+	word = FIRST_FOREIGN_WORD + table_intern(&foreign_words, text.at, text.len);
+	region_enter(left);
+	return word;
 }
 
 const char *word_text(const char *const *words, unsigned word)

@@ -79,7 +79,7 @@ int value_not_a_number(const struct row *row, const char *column_name, struct st
 static void write_name(struct buf *to, const char *name)
 {
 	if (name)
-		value_escape(to, interned_bytes(name));
+		value_escape(to, text_bytes(name));
 	else
 		buf_char(to, '-');
 }
@@ -143,7 +143,7 @@ void row_write(struct out *out, enum row_kind kind, const void *record)
 		write_column(&out->buf, &schema->columns[i], base + schema->columns[i].offset);
 	}
 	if (schema->extra)
-		buf_str(&out->buf, interned_bytes(*(const char *const *)(base + schema->extra)));
+		buf_str(&out->buf, text_bytes(*(const char *const *)(base + schema->extra)));
 	buf_char(&out->buf, '\n');
 	out_step(out);
 }

@@ -124,7 +124,7 @@ static const char *source_text(const struct report *report, const struct shown *
 {
 	const struct text_line *line = report_line(report, row->file, row->line);
 
-	return line && line->text ? intern(str_trim(interned_bytes(line->text)))
+	return line && line->text ? intern(str_trim(text_bytes(line->text)))
 				  : intern_text(report_file(report, row->file));
 }
 
@@ -169,7 +169,7 @@ static void put_source(struct layout *layout, const struct shown *row, bool with
 	put_format(screen, color_of(layout, row), "%*" PRIu64 " ", layout->digits, row->line);
 	if (with_text)
 		put_within(screen, color_of(layout, row),
-			   interned_bytes(source_text(layout->report, row)), room);
+			   text_bytes(source_text(layout->report, row)), room);
 }
 
 static void put_left_side(struct layout *layout, const struct shown *row, bool opens_line)
@@ -218,14 +218,13 @@ static void put_instruction(struct layout *layout, const struct shown *row,
 			  *previous = before && !before->skipped ? before->first->insn : NULL;
 	struct report *report = layout->report;
 	struct screen *screen = &report->screen;
-	size_t name_at = insn->callee ? str_find(interned_bytes(insn->text), " <") : NOT_FOUND,
-	       start;
+	size_t name_at = insn->callee ? str_find(text_bytes(insn->text), " <") : NOT_FOUND, start;
 
 	put_costs(report, row->first->costs);
 	put_arrows(layout, row, false);
 	put_format(screen, DIM, "%*" PRIx64 "  ", layout->address_digits, insn->vaddr);
 	start = screen->column;
-	put_within(screen, color_of(layout, row), str_first(interned_bytes(insn->text), name_at),
+	put_within(screen, color_of(layout, row), str_first(text_bytes(insn->text), name_at),
 		   SIZE_MAX);
 	if (name_at != NOT_FOUND)
 		put_format(screen, CALLEE, " <%s>",

@@ -37,8 +37,7 @@ static void write_row(struct report *report, const struct listed_caller *row, ui
 
 		move_to(screen, MAX(text_column, screen->column + 2));
 		if (line && line->text)
-			put_within(screen, PLAIN, str_trim_start(interned_bytes(line->text)),
-				   SIZE_MAX);
+			put_within(screen, PLAIN, str_trim_start(text_bytes(line->text)), SIZE_MAX);
 		else
 			put_format(screen, DIM, "in %s", shown_name(row->line->func));
 	}

@@ -106,7 +106,7 @@ static bool is_listed(const struct report *report, const struct text_line *line,
 void write_callees(struct report *report, const struct text_line *line, const struct func *caller,
 		   size_t text_column)
 {
-	struct str text = interned_bytes(line->text);
+	struct str text = text_bytes(line->text);
 	size_t indent = text_width(intern(str_first(text, text.len - str_trim_start(text).len))),
 	       shown = 0;
 

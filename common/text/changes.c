@@ -136,7 +136,7 @@ static void write_row(const struct layout *layout, const struct changed_row *row
 		put(screen, DIM, place_of(report, row));
 		move_to(screen, MAX(screen->column, start + layout->place) + 2);
 		put_within(screen, PLAIN,
-			   row->text ? str_trim(interned_bytes(row->text))
+			   row->text ? str_trim(text_bytes(row->text))
 				     : str_of(intern_printf("in %s", row->function)),
 			   SIZE_MAX);
 	} else {
@@ -149,7 +149,7 @@ static void write_row(const struct layout *layout, const struct changed_row *row
 	end_line(screen);
 	if (row->old_text)
 		write_aside(screen, start + MAX(layout->place, 3) - 3, "was  ",
-			    str_trim(interned_bytes(row->old_text)));
+			    str_trim(text_bytes(row->old_text)));
 	if (*row->change.adjusted)
 		write_aside(screen, WORD_WIDTH + 2, "", str_of(row->change.adjusted));
 	write_calls(layout, row);
@@ -206,7 +206,7 @@ static void write_source(struct report *report, const struct changed_source *sou
 		if (row->label)
 			put_format(screen, DIM, "... %s", row->label);
 		else
-			put_within(screen, style, interned_bytes(row->text), SIZE_MAX);
+			put_within(screen, style, text_bytes(row->text), SIZE_MAX);
 		end_line(screen);
 	}
 }

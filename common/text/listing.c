@@ -125,7 +125,7 @@ static void write_line(struct report *report, const struct text_line *line, int 
 	put_costs(report, line->costs);
 	put_format(&report->screen, DIM, "  %*" PRIu64 "  ", digits, line->number);
 	if (line->text)
-		put_within(&report->screen, PLAIN, interned_bytes(line->text), SIZE_MAX);
+		put_within(&report->screen, PLAIN, text_bytes(line->text), SIZE_MAX);
 	else
 		put(&report->screen, WARNING, "(past the end of the file)");
 	end_line(&report->screen);
@@ -214,7 +214,7 @@ static void write_outside(struct report *report, const struct extent *extent, in
 			   line->number == NONE ? "on no line"
 						: report_place(report, line->file, line->number));
 		put_within(&report->screen, PLAIN,
-			   str_trim(interned_bytes(source ? source->text : NULL)), SIZE_MAX);
+			   str_trim(text_bytes(source ? source->text : NULL)), SIZE_MAX);
 		end_line(&report->screen);
 		if (report->calls)
 			write_callees(report, line, extent->func,

@@ -134,7 +134,7 @@ static size_t write_place_and_text(const struct tables *tables, const char *file
 	move_to(screen, start);
 	put(screen, DIM, line_place(tables->report, file, number));
 	put_gap(screen, start + places);
-	put_within(screen, PLAIN, str_trim(interned_bytes(line ? line->text : NULL)), SIZE_MAX);
+	put_within(screen, PLAIN, str_trim(text_bytes(line ? line->text : NULL)), SIZE_MAX);
 	end_line(screen);
 	return start + places + 2;
 }

@@ -37,7 +37,7 @@ static const char *text_of(const struct report *report, const struct pool_line *
 	const struct text_line *source =
 		line->file ? report_line(report, line->file, line->line) : NULL;
 
-	return intern(str_trim(interned_bytes(source ? source->text : NULL)));
+	return intern(str_trim(text_bytes(source ? source->text : NULL)));
 }
 
 static void widen(struct columns *columns, const struct report *report,

@@ -29,8 +29,13 @@ bool run_tool(tool_main *tool, const char *option, struct str input)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+	struct region memory = { 0 };
+
+	region_enter(&memory);
 	fuzz((struct str){ (const char *)data, size });
 	demangle_release();
 	intern_release_all();
+	region_enter(NULL);
+	region_release(&memory);
 	return 0;
 }

@@ -39,7 +39,7 @@ static void write_stack(struct merge *merge, uint32_t id, uint32_t leaf, const c
 	buf_dec(to, id);
 	buf_char(to, '\t');
 	speller_write(&merge->speller, &merge->rows.tree, leaf, to);
-	buf_str(to, interned_bytes(extra));
+	buf_str(to, text_bytes(extra));
 	buf_char(to, '\n');
 	out_step(&merge->out);
 }
@@ -175,8 +175,8 @@ static int merge_meta(struct merge *merge, const struct row *row, const struct m
 		merge_by_schema(merge, ROW_META, meta);
 		return 0;
 	}
-	if (!str_to_dec(interned_bytes(meta->value), &count))
-		return value_not_a_number(row, "value", interned_bytes(meta->value));
+	if (!str_to_dec(text_bytes(meta->value), &count))
+		return value_not_a_number(row, "value", text_bytes(meta->value));
 	index = table_intern(&merge->count_keys, meta->key, strlen(meta->key));
 	vec_extend(&merge->counts, index + 1);
 	if (__builtin_add_overflow(merge->counts.at[index], count, &merge->counts.at[index]))

@@ -108,7 +108,7 @@ static void write_folded(const struct samples *samples, struct merge *merge)
 		const struct folded key = sum->key;
 
 		event.len = 0;
-		value_escape(&event, interned_bytes(key.event->name));
+		value_escape(&event, text_bytes(key.event->name));
 		sample_write(&merge->out,
 			     &(struct sample){ buf_view(&event), sum->amount, key.pid, key.tid,
 					       NONE, NONE, .stack = key.stack,

@@ -85,7 +85,7 @@ static int take_line(struct task *task, struct str line)
 static void start_run(struct listing *listing, struct batch *batch, struct piece *first,
 		      struct piece *end)
 {
-	struct run *run = xcalloc(1, sizeof(*run));
+	struct run *run = allocate(1, sizeof(*run));
 
 	*run = (struct run){ { .input_complete = true, .awaited = true, .on_line = take_line },
 			     batch,
@@ -120,7 +120,7 @@ static int start_batch(struct listing *listing, struct unit *unit, struct piece 
 {
 	const struct binary *lines = lines_of(unit);
 	const char *symbolizer = lines ? symbolizer_program(listing->symbolizer, lines) : NULL;
-	struct batch *batch = xcalloc(1, sizeof(*batch));
+	struct batch *batch = allocate(1, sizeof(*batch));
 
 	vec_add(&listing->batches, batch);
 	*batch = (struct batch){ .unit = unit,
@@ -288,11 +288,11 @@ void listing_release_helpers(struct listing *listing)
 		vec_each_ptr(run, &batch->runs) {
 			task_release(&run->task);
 			buf_release(&run->text);
-			free(run);
+			dispose(run);
 		}
 		vec_release(&batch->runs);
 		symbolizer_release(&batch->symbolizer);
-		free(batch);
+		dispose(batch);
 	}
 	vec_release(&listing->batches);
 }

@@ -17,7 +17,7 @@ static const struct func *holder_of(const struct addr *addr)
 static int choose_named(struct listing *listing, const char *name)
 {
 	const struct profile *profile = &listing->profile;
-	bool *named = xcalloc(profile->funcs.len, sizeof(*named)), any = false;
+	bool *named = allocate(profile->funcs.len, sizeof(*named)), any = false;
 	struct funcs definitions = funcs_named(profile, name, NULL, named);
 
 	vec_release(&definitions);
@@ -27,7 +27,7 @@ static int choose_named(struct listing *listing, const char *name)
 				if (named[loc->func->key.index] && (inlined || !loc->outer))
 					any = listing->chosen.at[holder_of(cost->addr)->key.index] =
 						true;
-	free(named);
+	dispose(named);
 	return any ? 0
 		   : msg_error("--function %s: no sampled function has that name; grep ^byfunc "
 			       "lists them",
@@ -58,7 +58,7 @@ static bool holds_focus(const struct profile *profile, const struct addr *addr)
 static void add_shares(const struct profile *profile, const struct total *total,
 		       struct ranked *ranks)
 {
-	uint64_t *held = xcalloc(profile->funcs.len, sizeof(*held));
+	uint64_t *held = allocate(profile->funcs.len, sizeof(*held));
 	double whole = (double)MAX(total->selected.period, 1);
 
 	vec_each_ptr(cost, &profile->byaddr) {
@@ -77,20 +77,20 @@ static void add_shares(const struct profile *profile, const struct total *total,
 			MAX(rank->total, (double)cost->cost.total.period / whole)
 		};
 	}
-	free(held);
+	dispose(held);
 }
 
 static void choose_top(struct listing *listing)
 {
 	const struct profile *profile = &listing->profile;
-	struct ranked *ranks = xcalloc(profile->funcs.len, sizeof(*ranks));
+	struct ranked *ranks = allocate(profile->funcs.len, sizeof(*ranks));
 
 	vec_each_ptr(total, &profile->totals)
 		add_shares(profile, total, ranks);
 	sort(ranks, profile->funcs.len, sizeof(*ranks), by_most_cost);
 	for (size_t i = 0; i < MIN(listing->top, profile->funcs.len) && ranks[i].func; i++)
 		listing->chosen.at[ranks[i].func->key.index] = true;
-	free(ranks);
+	dispose(ranks);
 }
 
 /* NULL unless the file is still the build that symbatch used. */

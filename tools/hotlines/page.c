@@ -26,11 +26,11 @@ static int check_replaceable(const struct replacement *page)
 {
 	const char *head = page->path ? replacement_head(page->path) : NULL;
 
-	if (str_starts(interned_bytes(head), "PERFILE2"))
+	if (str_starts(text_bytes(head), "PERFILE2"))
 		return msg_error(
 			"%s: is a recording; name the file to write, and then the recording",
 			page->name);
-	if (head && !is_html(page->path, interned_bytes(head)))
+	if (head && !is_html(page->path, text_bytes(head)))
 		return msg_error("%s: exists and is not a page; give --html the file to write, "
 				 "such as report.html",
 				 page->name);

@@ -177,7 +177,7 @@ static void add_stages(struct pipeline *pipeline, struct request *request,
 static int plan_analysis(struct pipeline *pipeline, struct request *request,
 			 const struct strings *inputs)
 {
-	enum input_kind *kinds = xcalloc(inputs->len, sizeof(*kinds));
+	enum input_kind *kinds = allocate(inputs->len, sizeof(*kinds));
 	int rc = 0;
 
 	for (size_t i = 0; i < inputs->len && rc == 0; i++)
@@ -187,7 +187,7 @@ static int plan_analysis(struct pipeline *pipeline, struct request *request,
 		pipeline->stream = inputs->at[0];
 	else
 		add_stages(pipeline, request, inputs, kinds);
-	free(kinds);
+	dispose(kinds);
 	return rc;
 }
 

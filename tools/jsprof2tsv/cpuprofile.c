@@ -154,9 +154,9 @@ static int link_flat(struct cpuprofile *reader)
 	vec_each(link, &reader->links)
 		if (adopt(reader, *link) < 0)
 			return -1;
-	depths = xcalloc(reader->tree->nodes.len, sizeof(*depths));
+	depths = allocate(reader->tree->nodes.len, sizeof(*depths));
 	rc = check_depths(reader->tree, depths);
-	free(depths);
+	dispose(depths);
 	return rc;
 }
 

@@ -160,7 +160,7 @@ static void write_head(const struct tree *tree, const struct event *event, struc
 void tree_write(const struct tree *tree, const struct profile_file *file, struct out *out)
 {
 	struct writer writer = { tree, file, out, event_of(tree),
-				 .dealers = xcalloc(tree->nodes.len, sizeof(struct dealer)) };
+				 .dealers = allocate(tree->nodes.len, sizeof(struct dealer)) };
 
 	for (size_t i = 0; i < tree->nodes.len; i++)
 		vec_each(tick, &tree->nodes.at[i].ticks)
@@ -175,7 +175,7 @@ void tree_write(const struct tree *tree, const struct profile_file *file, struct
 		if (stretch->node != NOTHING_RAN)
 			write_stretch(&writer, stretch);
 	stream_end(out);
-	free(writer.dealers);
+	dispose(writer.dealers);
 	numbering_release(&writer.scripts);
 	numbering_release(&writer.keys);
 	buf_release(&writer.frames);

@@ -38,7 +38,7 @@ static bool falls_through(enum transfer transfer)
 /* Padding that nothing runs is in no block. */
 static void cut_blocks(struct flow *flow)
 {
-	bool *is_target = xcalloc(flow->code.len, sizeof(*is_target));
+	bool *is_target = allocate(flow->code.len, sizeof(*is_target));
 	enum transfer before = STOPS;
 
 	vec_each_ptr(insn, &flow->code) {
@@ -58,7 +58,7 @@ static void cut_blocks(struct flow *flow)
 		vec_last(&flow->blocks)->end = i + 1;
 		vec_last(&flow->blocks)->transfer = before;
 	}
-	free(is_target);
+	dispose(is_target);
 }
 
 static void link_blocks(struct block *from, struct block *to)
@@ -228,7 +228,7 @@ static void find_loop(struct flow *flow, struct block *header)
 			vec_add(&work, from);
 	if (!work.len)
 		return;
-	header->loop = xcalloc(1, sizeof(*header->loop));
+	header->loop = allocate(1, sizeof(*header->loop));
 	header->loop->header = header;
 	vec_add(&flow->loops, header->loop);
 	while (work.len) {
@@ -246,8 +246,8 @@ static void forget_loops(struct flow *flow)
 {
 	vec_each_ptr(loop, &flow->loops) {
 		vec_release(&loop->blocks);
-		free(loop->sums);
-		free(loop);
+		dispose(loop->sums);
+		dispose(loop);
 	}
 	vec_release(&flow->loops);
 	vec_each(block, &flow->blocks) {

@@ -119,7 +119,7 @@ static void count_in_function(const struct branches *branches, const struct flow
 
 static void count_all(const struct profile *profile, const struct flow *flows)
 {
-	bool *counted = xcalloc(profile->funcs.len, sizeof(*counted));
+	bool *counted = allocate(profile->funcs.len, sizeof(*counted));
 	struct branches branches = { 0 };
 
 	/* One without its run would count the ways into a loop by a jump, but not the others. */
@@ -136,7 +136,7 @@ static void count_all(const struct profile *profile, const struct flow *flows)
 		count_in_function(&branches, &flows[func], addr);
 	}
 	vec_release(&branches);
-	free(counted);
+	dispose(counted);
 }
 
 void iterations_count(const struct profile *profile, struct flow *flows)

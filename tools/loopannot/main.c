@@ -29,7 +29,7 @@ static int by_address(const void *left, const void *right)
 /* By function index. Each event repeats the instructions, so one event's will do. */
 static struct flow *find_flows(const struct profile *profile)
 {
-	struct flow *flows = xcalloc(profile->funcs.len, sizeof(*flows));
+	struct flow *flows = allocate(profile->funcs.len, sizeof(*flows));
 	struct numbering dsos = { 0 };
 	VEC(enum machine) machines = { 0 };
 
@@ -61,7 +61,7 @@ static void count_in(const struct profile *profile, struct natural_loop *loop,
 
 	for (; loop; loop = loop->outer) {
 		if (!loop->sums)
-			loop->sums = xcalloc(profile->events.len, sizeof(*loop->sums));
+			loop->sums = allocate(profile->events.len, sizeof(*loop->sums));
 		sum_count(&loop->sums[weight->event->key.index], stamp, position, weight->amount);
 	}
 }
@@ -119,7 +119,7 @@ static int run(struct profile *profile, struct strings paths, struct out *out)
 		flow_release(&flows[i]);
 	}
 	placer_release(&placer);
-	free(flows);
+	dispose(flows);
 	return stream_finish(out);
 }
 

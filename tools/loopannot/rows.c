@@ -85,7 +85,7 @@ static enum loop_part part_of(const struct group *group, const struct loop *row)
 /* A vector body that never ran is shown too: it explains a hot remainder. */
 static void group_loops(const struct profile *profile, const struct flow *flow)
 {
-	struct group *groups = xcalloc(flow->loops.len, sizeof(*groups));
+	struct group *groups = allocate(flow->loops.len, sizeof(*groups));
 	struct table keys = { 0 };
 
 	vec_each_ptr(loop, &flow->loops) {
@@ -108,7 +108,7 @@ static void group_loops(const struct profile *profile, const struct flow *flow)
 			loop->outer->shown |= loop->shown;
 	}
 	table_release(&keys);
-	free(groups);
+	dispose(groups);
 }
 
 static void write_loop(const struct profile *profile, struct natural_loop *loop, struct out *out)

@@ -197,7 +197,7 @@ static void drop_repeats_of_earlier_files(struct join *join)
 		if (table_add(&join->kept_keys, key, sizeof(key)))
 			join->kept.at[count++] = join->kept.at[i];
 		else
-			join->kept_bytes -= interned_bytes(row->text).len + KEPT_OVERHEAD_BYTES;
+			join->kept_bytes -= text_bytes(row->text).len + KEPT_OVERHEAD_BYTES;
 	}
 	join->kept.len = count;
 }

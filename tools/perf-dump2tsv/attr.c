@@ -46,7 +46,7 @@ struct attr attr_decode(struct str bytes)
 
 struct attr *attrs_add(struct attrs *attrs, struct attr attr)
 {
-	struct attr *copy = xcalloc(1, sizeof(*copy));
+	struct attr *copy = allocate(1, sizeof(*copy));
 
 	*copy = attr;
 	vec_add(&attrs->all, copy);
@@ -138,7 +138,7 @@ bool attr_is_clock(const struct attr *attr)
 bool attr_is_switch(const struct attr *attr)
 {
 	if (attr->type == TYPE_TRACEPOINT)
-		return str_starts(interned_bytes(attr->name), "sched:sched_switch");
+		return str_starts(text_bytes(attr->name), "sched:sched_switch");
 	return attr->type == TYPE_SOFTWARE && attr->config == SOFTWARE_SWITCHES;
 }
 
@@ -216,7 +216,7 @@ bool attrs_were_attached(const struct attrs *attrs, const char *command)
 	vec_each_ptr(attr, &attrs->all)
 		if (attr->starts_at_exec)
 			return false;
-	for (struct str words = interned_bytes(command); words.len && !attached;) {
+	for (struct str words = text_bytes(command); words.len && !attached;) {
 		struct str word = str_cut(&words, ' '), name = str_cut(&word, '=');
 
 		/* Letters may come together, as in -agp. */
@@ -231,7 +231,7 @@ bool attrs_were_attached(const struct attrs *attrs, const char *command)
 void attrs_release(struct attrs *attrs)
 {
 	vec_each_ptr(attr, &attrs->all)
-		free(attr);
+		dispose(attr);
 	vec_release(&attrs->all);
 	vec_release(&attrs->by_id);
 	numbering_release(&attrs->ids);

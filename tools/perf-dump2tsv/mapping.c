@@ -9,7 +9,7 @@
 static void map_kernel(struct machine *machine, const struct mmap_event *event, struct map map)
 {
 	struct recording *recording = machine->recording;
-	struct str name = interned_bytes(event->path);
+	struct str name = text_bytes(event->path);
 	struct str anchor = str_from(name, MIN(str_find(name, "]"), name.len) + 1);
 	struct dso dso = { .path = intern_text(KERNEL_PATH),
 			   .build_id = event->build_id,
@@ -173,7 +173,7 @@ void machine_mmap(struct machine *machine, const struct mmap_event *event)
 {
 	struct map map = { event->start,
 			   event->start + MIN(event->len - 1, UINT64_MAX - event->start) };
-	struct str path = interned_bytes(event->path);
+	struct str path = text_bytes(event->path);
 
 	if (event->mode == MODE_KERNEL && str_starts(path, "[kernel")) {
 		map_kernel(machine, event, map);

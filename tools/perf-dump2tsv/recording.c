@@ -12,7 +12,7 @@ enum { THREAD_NAME_MAX = 15 };
  */
 static const char *program_alone(const struct recording *recording)
 {
-	struct str words = interned_bytes(recording->command), first = str_cut(&words, ' ');
+	struct str words = text_bytes(recording->command), first = str_cut(&words, ' ');
 
 	while (recording->first_exec && !recording->sampler && words.len) {
 		const char *name = path_base(intern(str_cut(&words, ' ')));
@@ -194,8 +194,8 @@ struct str recording_event(struct recording *recording, struct event event,
 		meta_write(recording->out, "precise", event.name);
 	if (traits.user_only)
 		meta_write(recording->out, "user_only", event.name);
-	value_escape(&spelling, interned_bytes(event.name));
-	return interned_bytes(intern_buf(&spelling));
+	value_escape(&spelling, text_bytes(event.name));
+	return text_bytes(intern_buf(&spelling));
 }
 
 void recording_sample(struct recording *recording, const struct sample *sample)
@@ -240,12 +240,12 @@ void recording_warn(struct recording *recording, const char *format, ...)
 
 bool recording_is_hongmeng(const struct recording *recording)
 {
-	return str_has(interned_bytes(recording->release), "HongMeng");
+	return str_has(text_bytes(recording->release), "HongMeng");
 }
 
 bool recording_is_arm(const struct recording *recording)
 {
-	struct str arch = interned_bytes(recording->arch);
+	struct str arch = text_bytes(recording->arch);
 
 	return str_starts(arch, "arm") || str_starts(arch, "aarch64");
 }

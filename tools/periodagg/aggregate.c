@@ -139,8 +139,8 @@ static int take_event(struct aggregate *aggregate, const struct row *row)
 		row_copy(&aggregate->out, row);
 		return 0;
 	}
-	value_escape(&spelling, interned_bytes(name));
-	sum.spelling = interned_bytes(intern_buf(&spelling));
+	value_escape(&spelling, text_bytes(name));
+	sum.spelling = text_bytes(intern_buf(&spelling));
 	sum.event = profile_event(profile, sum.spelling);
 	if (profile->events.len > known) {
 		struct event *made = *vec_last(&profile->events);

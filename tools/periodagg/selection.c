@@ -29,7 +29,7 @@ void selection_parse(struct selection *selection)
 	bool has_focus = false;
 
 	vec_each(given, &selection->given) {
-		struct str list = interned_bytes(given->value);
+		struct str list = text_bytes(given->value);
 
 		has_focus |= text_is(given->option, "focus");
 		if (text_is(given->option, "callee") && !has_focus)
@@ -52,7 +52,7 @@ void selection_parse(struct selection *selection)
 /* "cycles" also names "cycles:u", unless an event is called just that. */
 static bool names_event(const struct profile *profile, const char *wanted, const char *name)
 {
-	struct str rest = interned_bytes(name);
+	struct str rest = text_bytes(name);
 
 	vec_each_ptr(other, &profile->events)
 		if (other->name == wanted)
@@ -108,7 +108,7 @@ static bool has_label(const struct thread *thread, const char *wanted)
 {
 	label_each(label, thread)
 	{
-		struct str rest = interned_bytes(wanted);
+		struct str rest = text_bytes(wanted);
 
 		if (str_skip(&rest, label->key) && str_skip(&rest, "=") &&
 		    str_is(rest, text_or(label->value, "")))
@@ -174,7 +174,7 @@ static void list_threads(struct buf *text, const struct profile *profile)
 static bool asks_for_key(const struct selection *selection, const char *key)
 {
 	vec_each_ptr(wanted, &selection->labels) {
-		struct str rest = interned_bytes(wanted);
+		struct str rest = text_bytes(wanted);
 
 		if (str_is(str_cut(&rest, '='), key))
 			return true;

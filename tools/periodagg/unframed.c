@@ -40,8 +40,8 @@ static const struct dso *culprit(const struct profile *profile, uint32_t node,
 void unframed_write(const struct zoom *zoom, const struct event *event, struct out *out)
 {
 	const struct profile *profile = zoom->profile;
-	struct amount *sums = xcalloc(profile->dsos.len, sizeof(*sums));
-	uint32_t *verdicts = xcalloc(profile->addrs.len, sizeof(*verdicts)), *run_ends;
+	struct amount *sums = allocate(profile->dsos.len, sizeof(*sums));
+	uint32_t *verdicts = allocate(profile->addrs.len, sizeof(*verdicts)), *run_ends;
 
 	vec_each_ptr(addr, &profile->addrs)
 		verdicts[addr->key.index] = judge(addr);
@@ -60,7 +60,7 @@ void unframed_write(const struct zoom *zoom, const struct event *event, struct o
 			row_write(
 				out, ROW_UNFRAMED,
 				&(struct unframed){ event, sums[dso->key.index], dso->path, dso });
-	free(sums);
-	free(verdicts);
-	free(run_ends);
+	dispose(sums);
+	dispose(verdicts);
+	dispose(run_ends);
 }

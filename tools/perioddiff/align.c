@@ -23,7 +23,7 @@ static void pair(struct line *old, struct line *new)
 static void pair_exactly(struct range old, struct range new)
 {
 	size_t width = new.len + 1;
-	uint16_t *longest = xcalloc((old.len + 1) * width, sizeof(*longest));
+	uint16_t *longest = allocate((old.len + 1) * width, sizeof(*longest));
 
 	for (size_t i = old.len; i--;)
 		for (size_t j = new.len; j--;)
@@ -39,7 +39,7 @@ static void pair_exactly(struct range old, struct range new)
 		else
 			j++;
 	}
-	free(longest);
+	dispose(longest);
 }
 
 struct sightings {
@@ -141,9 +141,9 @@ static bool pair_most_alike(struct range old, struct range new)
 
 	for (struct line *a = old.at; a < old.at + old.len; a++) {
 		for (struct line *b = new.at; b < new.at + new.len &&is_open(a); b++) {
-			double alike = !is_open(b) ? 0
-						   : likeness(interned_bytes(a->text),
-							      interned_bytes(b->text));
+			double alike = !is_open(b)
+					       ? 0
+					       : likeness(text_bytes(a->text), text_bytes(b->text));
 
 			if (alike > most) {
 				most = alike;

@@ -98,7 +98,7 @@ static const char *text_named(const struct side *side, const char *value)
 	file = path_base(intern(path));
 	vec_each_ptr(src, &side->profile.srcs)
 		if (src->line == line && src->text && text_is(path_base(src->file), file))
-			return intern(str_trim(interned_bytes(src->text)));
+			return intern(str_trim(text_bytes(src->text)));
 	return NULL;
 }
 

@@ -9,7 +9,7 @@
 
 static struct amount *new_series(const struct diff *diff)
 {
-	return xcalloc(design_runs(diff->steady.design), sizeof(struct amount));
+	return allocate(design_runs(diff->steady.design), sizeof(struct amount));
 }
 
 static void add_rows(const struct diff *diff, struct amount *series, struct compared rows,
@@ -135,7 +135,7 @@ static struct change change_in(const struct diff *diff, struct amount *series, b
 	if (!sides_are_comparable(diff))
 		change = (struct change){ change.event, change.change, VERDICT_NOISE,
 					  change.old,   change.new,    .margin = NONE };
-	free(series);
+	dispose(series);
 	return change;
 }
 
@@ -175,7 +175,7 @@ static void offer(struct diff *diff, struct compared rows)
 	add_rows(diff, series, rows, false);
 	count_as_sampled(diff, series);
 	steady_offer(&diff->steady, series);
-	free(series);
+	dispose(series);
 }
 
 /* Where there are no own lines, functions stand in for them. */
@@ -311,6 +311,6 @@ struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 	steady_judge(&diff->steady, totals, lines_gauge_load(diff));
 	if (diff->by == BASIS_PERIOD && !(all.doubt = doubt_of_totals(diff)))
 		state_outcome(&all, diff);
-	free(totals);
+	dispose(totals);
 	return all;
 }

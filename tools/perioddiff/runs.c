@@ -151,7 +151,7 @@ int runs_sum(struct runs *runs, const struct profile *profile, const struct tota
 				(struct run_sink){ keep_row, runs });
 	else
 		keep_stream(runs, profile, total);
-	free(only_wait);
+	dispose(only_wait);
 	return rc;
 }
 

@@ -44,8 +44,8 @@ static bool add_line(const struct gatherer *gatherer, struct function *function,
 	if (text == NO_INDEX || numbering_find(&gatherer->doubted, (uintptr_t)file) != NO_INDEX)
 		return false;
 	vec_add(&function->lines,
-		(struct line){ intern(str_trim(interned_bytes(gatherer->texts.at[text]))), file,
-			       number, spot == NO_INDEX ? NULL : gatherer->spots.at[spot],
+		(struct line){ intern(str_trim(text_bytes(gatherer->texts.at[text]))), file, number,
+			       spot == NO_INDEX ? NULL : gatherer->spots.at[spot],
 			       gatherer->texts.at[text],
 			       in_extent && file_is_own(gatherer->profile, file) });
 	return true;
@@ -63,7 +63,7 @@ static const struct byspot *spot_of_whole(struct side *side, const struct byfunc
 /* By func index: the lines of each definition that the stream has text for, which are added. */
 static struct extent *add_extents(struct side *side, const struct gatherer *gatherer)
 {
-	struct extent *extents = xcalloc(side->profile.funcs.len, sizeof(*extents));
+	struct extent *extents = allocate(side->profile.funcs.len, sizeof(*extents));
 
 	vec_each_ptr(extent, &side->profile.extents)
 		extent_join(&extents[extent->func->definition->key.index], extent);
@@ -106,7 +106,7 @@ static void gather_lines(struct side *side)
 			vec_add(&function->bare,
 				(struct line){ NULL, NULL, NONE,
 					       spot_of_whole(side, function->row) });
-	free(extents);
+	dispose(extents);
 	table_release(&gatherer.text_keys);
 	table_release(&gatherer.spot_keys);
 	vec_release(&gatherer.texts);
@@ -142,7 +142,7 @@ static uint32_t add_function(struct side *side, const struct byfunc *first)
 
 static void gather_functions(struct side *side)
 {
-	uint32_t *of_dso = xcalloc(side->profile.dsos.len, sizeof(*of_dso));
+	uint32_t *of_dso = allocate(side->profile.dsos.len, sizeof(*of_dso));
 
 	vec_each_ptr(row, &side->profile.byfunc) {
 		const struct func *func = row->func;
@@ -160,7 +160,7 @@ static void gather_functions(struct side *side)
 			*known = add_function(side, row);
 		}
 	}
-	free(of_dso);
+	dispose(of_dso);
 }
 
 static uint64_t unsampled_period(const struct side *side)

@@ -45,10 +45,10 @@ static struct search start_search(const struct steady *steady, const struct amou
 {
 	size_t runs = design_runs(steady->design);
 	uint64_t least = MAX(LINE_SAMPLES_MIN, samples_of(steady->design, totals) / LINE_PARTS_MAX);
-	struct search search = { runs, .lines = xcalloc(steady->lines.len + runs, sizeof(*totals)),
-				 .sum = xcalloc(runs, sizeof(*totals)),
-				 .loads = xcalloc(runs, sizeof(double)) };
-	struct amount *small = xcalloc(runs, sizeof(*small));
+	struct search search = { runs, .lines = allocate(steady->lines.len + runs, sizeof(*totals)),
+				 .sum = allocate(runs, sizeof(*totals)),
+				 .loads = allocate(runs, sizeof(double)) };
+	struct amount *small = allocate(runs, sizeof(*small));
 
 	for (size_t at = 0; at < steady->lines.len; at += runs) {
 		const struct amount *line = steady->lines.at + at;
@@ -61,7 +61,7 @@ static struct search start_search(const struct steady *steady, const struct amou
 	}
 	if (samples_of(steady->design, small))
 		add_series(search.lines + runs * search.count++, small, runs);
-	free(small);
+	dispose(small);
 	search.yardstick =
 		yardstick_of(steady->design, CHANCE_OF_LINES / (double)MAX(search.count, 1),
 			     ASSUMED_LINE_SPREAD);
@@ -154,13 +154,13 @@ static struct estimate without_load(const struct yardstick *corrected, const str
 				    const struct amount *sum)
 {
 	size_t runs = design_runs(corrected->design);
-	struct amount *others = xcalloc(runs, sizeof(*others));
+	struct amount *others = allocate(runs, sizeof(*others));
 	struct estimate estimate;
 
 	add_series(others, totals, runs);
 	subtract_series(others, sum, runs);
 	estimate = noise_estimate(corrected, others);
-	free(others);
+	dispose(others);
 	return estimate;
 }
 
@@ -202,15 +202,15 @@ void steady_judge(struct steady *steady, const struct amount *totals, bool lines
 {
 	struct search search = start_search(steady, totals);
 
-	steady->loads = xcalloc(search.runs, sizeof(*steady->loads));
+	steady->loads = allocate(search.runs, sizeof(*steady->loads));
 	steady->as_measured = steady->corrected = search.yardstick;
 	if (steady->by == BASIS_SHARE)
 		measure_by(&steady->corrected, totals, steady->loads);
 	else
 		judge_periods(steady, totals, lines_gauge_load ? &search : NULL);
-	free(search.lines);
-	free(search.sum);
-	free(search.loads);
+	dispose(search.lines);
+	dispose(search.sum);
+	dispose(search.loads);
 }
 
 struct estimate steady_estimate(const struct steady *steady, const struct amount *series)
@@ -232,6 +232,6 @@ struct estimate steady_estimate(const struct steady *steady, const struct amount
 void steady_release(struct steady *steady)
 {
 	vec_release(&steady->lines);
-	free(steady->loads);
+	dispose(steady->loads);
 	*steady = (struct steady){ 0 };
 }

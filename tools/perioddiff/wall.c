@@ -14,7 +14,7 @@ static void ignore_row(void *context, enum row_kind kind, const void *record)
 void wall_find_longest(const struct threads *threads, const struct event *wall,
 		       struct amount *longest)
 {
-	struct amount *lives = xcalloc(threads->all.len, sizeof(*lives));
+	struct amount *lives = allocate(threads->all.len, sizeof(*lives));
 	struct table keys = { 0 };
 
 	vec_each(entry, &threads->weights) {
@@ -32,12 +32,12 @@ void wall_find_longest(const struct threads *threads, const struct event *wall,
 			longest[run] = *life;
 	}
 	table_release(&keys);
-	free(lives);
+	dispose(lives);
 }
 
 bool *wall_find_idle(const struct threads *threads, const struct profile *profile)
 {
-	bool *idle = xcalloc(threads->all.len, sizeof(*idle));
+	bool *idle = allocate(threads->all.len, sizeof(*idle));
 	struct pools pools;
 	struct zoom all;
 

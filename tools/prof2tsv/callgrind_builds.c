@@ -19,7 +19,7 @@ static bool calls_fit(const struct callgrind *profile, const char *object,
 		const struct symbol *symbol;
 
 		/* Callgrind names code without a symbol by its address. */
-		if (call->object != object || str_starts(interned_bytes(call->function), "0x"))
+		if (call->object != object || str_starts(text_bytes(call->function), "0x"))
 			continue;
 		symbol = symtab_find(&symbols, call->address);
 		if (symbol || binary->has_symtab)

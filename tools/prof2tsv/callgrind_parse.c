@@ -110,7 +110,7 @@ static int read_name(struct parser *parser, enum name_kind kind, struct str text
 /* The inner calls of a recursion are named f'2. */
 static const char *without_depth(const char *function)
 {
-	struct str name = interned_bytes(function);
+	struct str name = text_bytes(function);
 	size_t mark = str_find_last(name, "'");
 	uint64_t depth;
 
@@ -122,8 +122,7 @@ static const char *without_depth(const char *function)
 /* Static functions may share a name. With its depth, a name also tells inner calls from outer. */
 static uint64_t function_key(const char *object, const char *file, const char *name)
 {
-	const struct str parts[] = { interned_bytes(object), interned_bytes(file),
-				     interned_bytes(name) };
+	const struct str parts[] = { text_bytes(object), text_bytes(file), text_bytes(name) };
 	uint64_t hashes[COUNT_OF(parts)];
 
 	for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -275,7 +274,7 @@ static int read_function(struct parser *parser, struct str text)
 		return -1;
 	key_function(parser);
 	/* Code without a symbol goes by its address, which any edit would turn into a new name. */
-	place->function = str_starts(interned_bytes(place->function), "0x0000")
+	place->function = str_starts(text_bytes(place->function), "0x0000")
 				  ? NULL
 				  : without_depth(place->function);
 	place->function_file = place->file;
@@ -346,7 +345,7 @@ static int end_part(struct parser *parser)
 	if (!part->columns || part->is_closed)
 		return 0;
 	if (parser->creator == HOTLINES)
-		return check_sums(parser, interned_bytes(part->summary));
+		return check_sums(parser, text_bytes(part->summary));
 	if (parser->creator == VALGRIND || is_cachegrind(parser))
 		return fault(parser, "the costs end without their %s line" CURE,
 			     parser->creator == VALGRIND ? "totals:" : "summary:");

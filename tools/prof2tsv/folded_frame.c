@@ -122,7 +122,7 @@ static bool parse_java(struct str text, struct folded_frame *frame)
 		return false;
 	class = str_first(text, str_find_last(text, "."));
 	class = str_cut(&class, '$');
-	file = xcalloc(class.len + 1, 1);
+	file = allocate(class.len + 1, 1);
 	for (size_t i = 0; i < class.len; i++) {
 		file[i] = (char)(class.at[i] == '.' ? '/' : class.at[i]);
 		last = file[i] == '/' ? i + 1 : last;
@@ -130,7 +130,7 @@ static bool parse_java(struct str text, struct folded_frame *frame)
 	frame->name = text;
 	if (last < class.len && isupper((unsigned char)file[last]))
 		frame->file = str_of(intern_printf("%.*s.java", (int)class.len, file));
-	free(file);
+	dispose(file);
 	return frame->file.len;
 }
 

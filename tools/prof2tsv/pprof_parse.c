@@ -53,7 +53,7 @@ static int next_field(struct pprof *pprof, struct protobuf_field *field)
 					  : "this is no field of pprof's" COPY_AGAIN);
 }
 
-static void *allocate(void *arena, size_t size)
+static void *from_arena(void *arena, size_t size)
 {
 	return arena_alloc(arena, MAX(size, 1));
 }
@@ -68,7 +68,7 @@ static void leave_to_arena(void *arena, void *memory)
 static void *decode(struct pprof *pprof, const ProtobufCMessageDescriptor *type,
 		    const struct protobuf_field *field, struct arena *arena)
 {
-	ProtobufCAllocator allocator = { allocate, leave_to_arena, arena };
+	ProtobufCAllocator allocator = { from_arena, leave_to_arena, arena };
 	void *message = NULL;
 
 	if (field->bytes.len > MESSAGE_MAX_BYTES || arena->used > TABLES_MAX_BYTES) {

@@ -9,7 +9,7 @@ enum { WARNINGS_SHOWN = 5, COMMIT_DIGITS = 9 };
 
 const char *advice_for_missing(const struct source_file *file)
 {
-	struct str rest = interned_bytes(file->name);
+	struct str rest = text_bytes(file->name);
 
 	if (file->rival)
 		return intern_printf("%s; say where its tree is with --path-map FROM=TO",

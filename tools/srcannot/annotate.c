@@ -148,7 +148,7 @@ static void write_gaps(const struct annotator *annotator, const struct source_fi
 
 static bool read_text(struct source_file *file, struct text *text)
 {
-	buf_str(&text->bytes, interned_bytes(file->embedded));
+	buf_str(&text->bytes, text_bytes(file->embedded));
 	if (!file->embedded && (!file->found.path ||
 				read_regular(file->found.path, SOURCE_MAX_BYTES, &text->bytes) < 0))
 		return false;

@@ -41,7 +41,7 @@ static bool may_be_sampled(const struct survey *survey, const char *path)
 	while (str_starts(str_of(path), "../"))
 		path += 3;
 	for (size_t i = 0; i < survey->sampled && path[0] != '/'; i++)
-		if (str_ends(interned_bytes(survey->sources->files.at[i].name), path))
+		if (str_ends(text_bytes(survey->sources->files.at[i].name), path))
 			return true;
 	return false;
 }
@@ -86,7 +86,7 @@ static void survey_binary(struct survey *survey, const struct bin *bin)
 void sources_survey(struct sources *sources, const struct profile *profile)
 {
 	struct survey survey = { sources, profile, .sampled = sources->files.len };
-	bool *wanted = xcalloc(profile->dsos.len, sizeof(*wanted));
+	bool *wanted = allocate(profile->dsos.len, sizeof(*wanted));
 
 	vec_each(file, &sources->files) {
 		table_intern(&survey.known, file->name, strlen(file->name));
@@ -103,7 +103,7 @@ void sources_survey(struct sources *sources, const struct profile *profile)
 		if (wanted[dso->key.index] &&
 		    (sources->roots.len || sources->path_maps.len || dso->own))
 			survey_binary(&survey, dso->bin);
-	free(wanted);
+	dispose(wanted);
 	table_release(&survey.base_names);
 	table_release(&survey.known);
 	vec_release(&survey.known_files);

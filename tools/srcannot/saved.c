@@ -65,7 +65,7 @@ static void deal_lines(const struct profile *saved, const struct sources *source
 
 	vec_each_ptr(src, &saved->srcs)
 		if (src->text && src->line && src->line <= LINE_NUMBER_MAX &&
-		    !memchr(src->text, '\n', interned_bytes(src->text).len) &&
+		    !memchr(src->text, '\n', text_bytes(src->text).len) &&
 		    (file = sources_named(sources, src->file)))
 			vec_add(&file->saved, src);
 	vec_each_ptr(row, &saved->files)
@@ -92,7 +92,7 @@ bool saved_differs(const struct source_file *file, const struct text *text)
 {
 	vec_each_ptr(src, &file->saved)
 		if (src->line > text_line_count(text) ||
-		    !str_equal(text_line(text, src->line), interned_bytes(src->text)))
+		    !str_equal(text_line(text, src->line), text_bytes(src->text)))
 			return true;
 	return false;
 }
@@ -106,7 +106,7 @@ void saved_restore(const struct source_file *file, struct text *text)
 		if (src->line == written)
 			continue; /* another event's row */
 		buf_repeat(&text->bytes, '\n', src->line - written - 1);
-		buf_str(&text->bytes, interned_bytes(src->text));
+		buf_str(&text->bytes, text_bytes(src->text));
 		buf_char(&text->bytes, '\n');
 		written = src->line;
 	}

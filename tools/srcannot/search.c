@@ -185,7 +185,7 @@ static struct candidate as_compiled(const struct sources *sources, const struct 
 
 static void find_first_choice(const struct sources *sources, struct source_file *file)
 {
-	const char *name = path_with_slashes(interned_bytes(file->name));
+	const char *name = path_with_slashes(text_bytes(file->name));
 	struct candidate in_place = as_compiled(sources, file);
 	bool is_mapped;
 

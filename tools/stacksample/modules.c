@@ -32,7 +32,7 @@ void modules_survive_truncation(void)
 
 static struct module *open_module(const struct mapped *mapped, const char *path)
 {
-	struct module *module = xcalloc(1, sizeof(*module));
+	struct module *module = allocate(1, sizeof(*module));
 
 	module->mapped = *mapped;
 	module->binary = path ? binary_open(path) : NULL;
@@ -154,7 +154,7 @@ void modules_release(struct modules *modules)
 	vec_each_ptr(module, &modules->all) {
 		unwind_files_release(&module->files);
 		binary_close(module->binary);
-		free(module);
+		dispose(module);
 	}
 	vec_release(&modules->all);
 	table_release(&modules->keys);

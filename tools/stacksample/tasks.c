@@ -29,11 +29,11 @@ static struct process *process_of(const struct tasks *tasks, uint32_t pid)
 
 static struct task *add_task(struct tasks *tasks, struct moment at, struct process *process)
 {
-	struct task *task = xcalloc(1, sizeof(*task) + tasks->source_bytes);
+	struct task *task = allocate(1, sizeof(*task) + tasks->source_bytes);
 	uint32_t index = numbering_intern(&tasks->tids, at.tid);
 
 	task->files.tid = at.tid;
-	task->process = process ? process : xcalloc(1, sizeof(*process));
+	task->process = process ? process : allocate(1, sizeof(*process));
 	task->process->pid = at.pid;
 	task->process->threads++;
 	task->account.losses = tasks->account->losses;
@@ -152,10 +152,10 @@ static void forget(struct tasks *tasks, struct task *task)
 	tasks->by_tid.at[numbering_find(&tasks->tids, task->files.tid)] = NULL;
 	if (!--task->process->threads) {
 		space_release(&task->process->space);
-		free(task->process);
+		dispose(task->process);
 	}
 	procfs_close(&task->files);
-	free(task);
+	dispose(task);
 }
 
 void tasks_end(struct tasks *tasks, struct task *task, uint64_t time)

@@ -250,7 +250,7 @@ static void gather(const struct profile *profile, struct frames_of_script *by_ds
 int scripts_answer(struct batch *batch)
 {
 	const struct profile *profile = &batch->profile;
-	struct frames_of_script *by_dso = xcalloc(profile->dsos.len, sizeof(*by_dso));
+	struct frames_of_script *by_dso = allocate(profile->dsos.len, sizeof(*by_dso));
 	int rc = 0;
 
 	vec_each(map, &batch->source_maps)
@@ -264,6 +264,6 @@ int scripts_answer(struct batch *batch)
 			rc = answer_script(batch, dso, &by_dso[dso->key.index]);
 		vec_release(&by_dso[dso->key.index]);
 	}
-	free(by_dso);
+	dispose(by_dso);
 	return rc;
 }

@@ -31,7 +31,7 @@ void job_free(struct job *job)
 {
 	if (job->symbolizer)
 		symbolizer_release(job->symbolizer);
-	free(job->symbolizer);
+	dispose(job->symbolizer);
 	vec_each(keyed, &job->keyed)
 		vec_release(&keyed->syms);
 	vec_release(&job->keyed);
@@ -41,5 +41,5 @@ void job_free(struct job *job)
 	kallsyms_release(&job->kallsyms);
 	cfi_release(&job->cfi);
 	image_release(&job->image);
-	free(job);
+	dispose(job);
 }

@@ -9,7 +9,7 @@ enum { LINKS_MAX = 8 };
 
 static bool is_unplaced_lambda(const struct place *place)
 {
-	struct str symbol = interned_bytes(place->start_line ? NULL : place->symbol);
+	struct str symbol = text_bytes(place->start_line ? NULL : place->symbol);
 
 	return str_starts(symbol, "operator()") ||
 	       (str_starts(symbol, "_ZZ") && str_has(symbol, "_cl"));
@@ -18,7 +18,7 @@ static bool is_unplaced_lambda(const struct place *place)
 /* In Rust's two manglings. */
 static bool is_closure(const struct place *place)
 {
-	struct str symbol = interned_bytes(place->symbol);
+	struct str symbol = text_bytes(place->symbol);
 
 	return str_has(symbol, "closure$u7d$$u7d$17h") || str_starts(symbol, "_RNC");
 }

@@ -44,7 +44,7 @@ static uint64_t resolve(const struct page_index *index, const struct sym *sym)
 static void index_symbols(struct page_index *index, const struct binary *binary)
 {
 	elfsyms_add(&index->all, binary);
-	index->next = xcalloc(index->all.symbols.len, sizeof(*index->next));
+	index->next = allocate(index->all.symbols.len, sizeof(*index->next));
 	for (uint32_t i = 0; i < index->all.symbols.len; i++) {
 		uint32_t *first = &index->first[index->all.symbols.at[i].start % PAGE_BYTES];
 
@@ -89,7 +89,7 @@ void named_resolve(struct job *job)
 
 	if (job->image.dso->addresses != ADDRESS_NAMED || !binary)
 		return;
-	index = xcalloc(1, sizeof(*index));
+	index = allocate(1, sizeof(*index));
 	index_symbols(index, binary);
 	vec_each(keyed, &job->keyed) {
 		const struct sym *sym = *vec_last(&keyed->syms);
@@ -109,8 +109,8 @@ void named_resolve(struct job *job)
 	vec_each(keyed, &job->keyed)
 		keyed->vaddr = job->other_build ? NONE : keyed->vaddr;
 	symtab_release(&index->all);
-	free(index->next);
-	free(index);
+	dispose(index->next);
+	dispose(index);
 }
 
 void named_place(const struct sym *sym, struct loc *loc, struct func *func)

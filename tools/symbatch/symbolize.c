@@ -27,7 +27,7 @@ static int bin_rank(const struct bin *bin)
 /* Finds the DSO's files and writes its bin row. `old` is the row of an earlier run, if any. */
 static struct job *start_job(struct batch *batch, const struct dso *dso, const struct bin *old)
 {
-	struct job *job = xcalloc(1, sizeof(*job));
+	struct job *job = allocate(1, sizeof(*job));
 	struct found *files = &job->image.files;
 
 	batch->finder.arch = profile_meta(&batch->profile, "arch");
@@ -77,7 +77,7 @@ static int open_job(struct batch *batch, struct job *job)
 
 		if (!program)
 			return -1;
-		job->symbolizer = xcalloc(1, sizeof(*job->symbolizer));
+		job->symbolizer = allocate(1, sizeof(*job->symbolizer));
 		symbolizer_init(job->symbolizer, program, lines, job->image.files.code, true);
 		/* It starts up while we read the symbol table. */
 		start_helper_if_due(batch, job);

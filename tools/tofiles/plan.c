@@ -115,7 +115,7 @@ static void plan_assembly(struct planner *planner, const struct total *total, co
 			  const char *const *dso_names)
 {
 	struct files *files = planner->files;
-	size_t *places = xcalloc(files->profile.funcs.len, sizeof(*places)); /* 0 until costly */
+	size_t *places = allocate(files->profile.funcs.len, sizeof(*places)); /* 0 until costly */
 
 	vec_each_ptr(insn, &files->profile.insns) {
 		const struct func *func = insn->func;
@@ -135,7 +135,7 @@ static void plan_assembly(struct planner *planner, const struct total *total, co
 	vec_each_ptr(insn, &files->profile.insns)
 		if (insn->cost.event == total->event && places[insn->func->key.index])
 			vec_add(&files->outputs.at[places[insn->func->key.index]].code, insn);
-	free(places);
+	dispose(places);
 }
 
 void files_plan(struct files *files)

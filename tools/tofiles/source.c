@@ -117,7 +117,7 @@ int render_source(const struct files *files, const struct output *output, struct
 	struct buf text = { 0 };
 	const char *embedded = profile_embedded(&files->profile, output->file->file);
 	int rc = embedded ? 0 : read_regular(output->file->found, SOURCE_MAX_BYTES, &text);
-	struct str whole = embedded ? interned_bytes(embedded) : buf_view(&text);
+	struct str whole = embedded ? text_bytes(embedded) : buf_view(&text);
 
 	if (rc < 0)
 		msg_print("%s: cannot read: %s; run srcannot again, from this folder",

@@ -88,7 +88,7 @@ static void write_source_row(struct json *json, const struct source_row *row)
 	json_text(json, "mark", row->mark);
 	json_optional(json, "oldLine", row->old_line);
 	json_optional(json, "newLine", row->new_line);
-	json_bytes(json, "text", interned_bytes(row->text));
+	json_bytes(json, "text", text_bytes(row->text));
 	json_close(json, '}');
 }
 

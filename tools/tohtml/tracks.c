@@ -23,7 +23,7 @@ enum { IS_PROCESS = 1 << 8 };
 /* By track, a bit for each role that periodagg gave a thread of that id. The caller frees it. */
 static unsigned *roles_of_tracks(const struct activity_grid *grid)
 {
-	unsigned *roles = xcalloc(grid->tracks.len + 1, sizeof(*roles));
+	unsigned *roles = allocate(grid->tracks.len + 1, sizeof(*roles));
 
 	vec_each_ptr(row, &grid->profile->bythread) {
 		uint32_t track = numbering_find(&grid->track_keys, row->tid);
@@ -51,7 +51,7 @@ static void write_tracks(struct data *data, const struct activity_grid *grid)
 		data_number(data, (roles[i] & ~(unsigned)IS_PROCESS) == 1U << POOL_WAITING);
 	}
 	data_close_table(data);
-	free(roles);
+	dispose(roles);
 }
 
 static void write_place(struct data *data, const struct cell_key *key)

@@ -70,11 +70,11 @@ static void add_frame_text(struct buf *to, const struct loc *loc)
 	if (text_is(loc->function, UNKNOWN_NAME))
 		buf_printf(to, "0x%" PRIx64, loc->vaddr != NONE ? loc->vaddr : addr->address);
 	else
-		json_escape(to, interned_bytes(loc->function), false);
+		json_escape(to, text_bytes(loc->function), false);
 	buf_text(to, " - ");
 	json_escape(to, str_of(path_base(addr->dso->path)), false);
 	buf_text(to, " [");
-	json_escape(to, interned_bytes(addr->dso->build_id), false);
+	json_escape(to, text_bytes(addr->dso->build_id), false);
 	buf_text(to, "]\\n");
 }
 

@@ -32,14 +32,14 @@ static void spell(const struct callpath *path, const char **names, struct buf *t
 			*name = folded_name(loc->func->name);
 		if (text->len)
 			buf_char(text, ';');
-		buf_str(text, interned_bytes(*name));
+		buf_str(text, text_bytes(*name));
 	}
 }
 
 void write_folded(struct out *out, const struct profile *profile)
 {
 	const struct event *event = export_event(profile, "folded");
-	const char **names = xcalloc(profile->funcs.len + 1, sizeof(*names));
+	const char **names = allocate(profile->funcs.len + 1, sizeof(*names));
 	VEC(struct line) lines = { 0 };
 	struct table stacks = { 0 };
 	struct buf text = { 0 };
@@ -70,5 +70,5 @@ void write_folded(struct out *out, const struct profile *profile)
 	table_release(&stacks);
 	vec_release(&lines);
 	buf_release(&text);
-	free(names);
+	dispose(names);
 }

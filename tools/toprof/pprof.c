@@ -247,7 +247,7 @@ static void put_profile(struct writer *writer, const struct threads *threads)
 {
 	const struct profile *profile = writer->profile;
 	const struct dso *program = main_executable(profile);
-	bool *located = xcalloc(profile->addrs.len + 1, sizeof(*located));
+	bool *located = allocate(profile->addrs.len + 1, sizeof(*located));
 
 	string_index(writer, "");
 	if (writer->go_cpu)
@@ -262,7 +262,7 @@ static void put_profile(struct writer *writer, const struct threads *threads)
 	put_functions(writer);
 	for (uint32_t i = 0; i < table_count(&writer->strings); i++)
 		put_bytes(&writer->whole, STRING, table_key(&writer->strings, i));
-	free(located);
+	dispose(located);
 }
 
 static int put_gzipped(struct out *out, struct str bytes)

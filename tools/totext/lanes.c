@@ -34,7 +34,7 @@ static int by_role_and_work(const void *left, const void *right)
 static struct ranked_pool *rank_pools(const struct history *history)
 {
 	const struct pools *pools = &history->pools;
-	struct ranked_pool *ranked = xcalloc(pools->all.len, sizeof(*ranked));
+	struct ranked_pool *ranked = allocate(pools->all.len, sizeof(*ranked));
 
 	vec_each(pool, &pools->all)
 		ranked[pool->key.index].pool = pool;
@@ -61,7 +61,7 @@ static void choose_lanes(struct lanes *lanes, uint64_t top)
 	struct ranked_pool *ranked = rank_pools(history);
 	size_t count = history->pools.all.len;
 
-	lanes->of_pool = xcalloc(count, sizeof(*lanes->of_pool));
+	lanes->of_pool = allocate(count, sizeof(*lanes->of_pool));
 	for (size_t i = 0; i < count; i++) {
 		struct lane *lane;
 
@@ -76,7 +76,7 @@ static void choose_lanes(struct lanes *lanes, uint64_t top)
 			lane->title = units_count(lane->threads, "other thread");
 		lanes->of_pool[ranked[i].pool->key.index] = lanes->all.len - 1;
 	}
-	free(ranked);
+	dispose(ranked);
 }
 
 static void lay_out(struct lanes *lanes, size_t width)
@@ -109,7 +109,7 @@ void lanes_open(struct lanes *lanes, const struct history *history, const struct
 	choose_lanes(lanes, report->whole ? UINT64_MAX : report_top(report));
 	lay_out(lanes, report->screen.width ? report->screen.width : USUAL_WIDTH);
 	vec_each(lane, &lanes->all)
-		lane->cells = xcalloc(lanes->grid.count, sizeof(*lane->cells));
+		lane->cells = allocate(lanes->grid.count, sizeof(*lane->cells));
 }
 
 /* A JavaScript profile samples its idle time too. */
@@ -290,7 +290,7 @@ void write_lanes_key(const struct lanes *lanes, struct screen *screen)
 void lanes_release(struct lanes *lanes)
 {
 	vec_each(lane, &lanes->all)
-		free(lane->cells);
+		dispose(lane->cells);
 	vec_release(&lanes->all);
-	free(lanes->of_pool);
+	dispose(lanes->of_pool);
 }

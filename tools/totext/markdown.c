@@ -42,7 +42,7 @@ static const char *source_cell(const struct page *page, const char *file, uint64
 {
 	const struct text_line *line = report_line(page->report, file, number);
 
-	return gfm_code(interned_bytes(line ? line->text : NULL));
+	return gfm_code(text_bytes(line ? line->text : NULL));
 }
 
 static const char *calls_cell(const struct page *page, const struct own_line *line)
@@ -349,11 +349,11 @@ static const char *changed_place_cell(struct page *page, const struct changed_ro
 
 static const char *changed_source_cell(const struct changed_row *row)
 {
-	const char *cell = row->text ? gfm_code(interned_bytes(row->text))
+	const char *cell = row->text ? gfm_code(text_bytes(row->text))
 				     : intern_printf("in %s", gfm_code(str_of(row->function)));
 
 	return row->old_text
-		       ? intern_printf("%s, was %s", cell, gfm_code(interned_bytes(row->old_text)))
+		       ? intern_printf("%s, was %s", cell, gfm_code(text_bytes(row->old_text)))
 		       : cell;
 }
 

@@ -81,7 +81,7 @@ static void choose_ingredients(struct mixes *mixes)
 {
 	const struct profile *profile = mixes->history->profile;
 	size_t keys = 2 * (profile->funcs.len + 1), chosen[2] = { 0 }; /* "[other]" is one more */
-	struct ingredient *all = xcalloc(keys, sizeof(*all));
+	struct ingredient *all = allocate(keys, sizeof(*all));
 
 	vec_extend(&mixes->last_found, keys);
 	vec_extend(&mixes->by_key, keys);
@@ -97,7 +97,7 @@ static void choose_ingredients(struct mixes *mixes)
 		mixes->by_key.at[key_of(next->func, next->waits)] =
 			(uint32_t)mixes->ingredients.len;
 	}
-	free(all);
+	dispose(all);
 }
 
 /* The steps are round, so that the phases' ends are easy to type. */
@@ -122,10 +122,10 @@ void mixes_open(struct mixes *mixes, const struct history *history)
 	choose_ingredients(mixes);
 	for (size_t i = 0; i < mixes->grid.count; i++)
 		vec_add(&mixes->all,
-			(struct mix){ i, 1, xcalloc(mixes->ingredients.len + 1, sizeof(double)) });
+			(struct mix){ i, 1, allocate(mixes->ingredients.len + 1, sizeof(double)) });
 	vec_extend(&mixes->by_thread, history->threads.all.len);
-	mixes->stalls = xcalloc(mixes->grid.count, sizeof(*mixes->stalls));
-	mixes->busy = xcalloc(mixes->grid.count, sizeof(*mixes->busy));
+	mixes->stalls = allocate(mixes->grid.count, sizeof(*mixes->stalls));
+	mixes->busy = allocate(mixes->grid.count, sizeof(*mixes->busy));
 }
 
 static void add_stack(struct mixes *mixes, struct mix *mix, const struct stack *stack,
@@ -206,7 +206,7 @@ double mix_share(const struct mixes *mixes, const struct mix *mix, size_t ingred
 void mixes_release(struct mixes *mixes)
 {
 	vec_each(mix, &mixes->all)
-		free(mix->amounts);
+		dispose(mix->amounts);
 	vec_release(&mixes->all);
 	vec_release(&mixes->ingredients);
 	vec_release(&mixes->found);
@@ -214,6 +214,6 @@ void mixes_release(struct mixes *mixes)
 	vec_release(&mixes->by_key);
 	vec_release(&mixes->by_thread);
 	callpath_release(&mixes->path);
-	free(mixes->stalls);
-	free(mixes->busy);
+	dispose(mixes->stalls);
+	dispose(mixes->busy);
 }

@@ -34,7 +34,7 @@ int write_paths(struct report *report, const struct paths_wanted *wanted)
 		else
 			write_text(report, wanted, &query);
 	}
-	free(target.funcs);
+	dispose(target.funcs);
 	zoom_release(&zoom);
 	return rc;
 }

@@ -51,7 +51,7 @@ static void join_with_next(struct mixes *mixes, size_t index)
 	mix->work += next->work;
 	mix->idle += next->idle;
 	mix->evidence += next->evidence;
-	free(next->amounts);
+	dispose(next->amounts);
 	mixes->all.len--;
 	memmove(next, next + 1, (mixes->all.len - index - 1) * sizeof(*next));
 }
@@ -63,7 +63,7 @@ static bool is_weaker(struct border a, struct border b)
 
 static void join_alike(struct mixes *mixes)
 {
-	struct border *borders = xcalloc(mixes->all.len, sizeof(*borders));
+	struct border *borders = allocate(mixes->all.len, sizeof(*borders));
 
 	for (size_t i = 0; i + 1 < mixes->all.len; i++)
 		borders[i] = border_after(mixes, i);
@@ -82,7 +82,7 @@ static void join_alike(struct mixes *mixes)
 		     i++)
 			borders[i] = border_after(mixes, i);
 	}
-	free(borders);
+	dispose(borders);
 }
 
 /* Which functions may name a phase. */

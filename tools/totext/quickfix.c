@@ -67,7 +67,7 @@ static void write_entry(struct list *list, const struct own_line *line, const ch
 	struct report *report = list->report;
 	struct screen *screen = &report->screen;
 	const struct text_line *source = report_line(report, line->file, line->line);
-	struct str text = interned_bytes(source ? source->text : NULL);
+	struct str text = text_bytes(source ? source->text : NULL);
 	uint64_t column = line->column && line->column != NONE
 				  ? line->column
 				  : text.len - str_trim_start(text).len + 1;
@@ -276,7 +276,7 @@ static const char *change_message(const struct changed_row *row)
 	if (row->calls.len)
 		buf_text(&message, changed_calls_phrase(row, intern));
 	else if (row->text)
-		buf_str(&message, str_trim(interned_bytes(row->text)));
+		buf_str(&message, str_trim(text_bytes(row->text)));
 	else if (row->function)
 		buf_printf(&message, "in %s", row->function);
 	return intern_buf(&message);
@@ -292,7 +292,7 @@ static void write_changed_row(struct list *list, const struct changed_row *row, 
 			   report_file(list->report, row->file));
 	else if (is_line && row->file && row->line && row->line != NONE)
 		put_place(list, row->file, row->line, 1);
-	put_message(screen, str_trim(interned_bytes(change_message(row))), MESSAGE_ROOM);
+	put_message(screen, str_trim(text_bytes(change_message(row))), MESSAGE_ROOM);
 	end_line(screen);
 }
 

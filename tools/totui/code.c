@@ -23,7 +23,7 @@ static bool has_code_of(const struct addr *addr, const struct func *func, const 
 static const struct func *costliest_host(struct level *level, const struct topic *line)
 {
 	const struct profile *profile = level->zoom.profile;
-	struct sum *sums = xcalloc(profile->funcs.len, sizeof(*sums));
+	struct sum *sums = allocate(profile->funcs.len, sizeof(*sums));
 	VEC(uint32_t) hosts = { 0 };
 	const struct func *best = NULL;
 
@@ -37,7 +37,7 @@ static const struct func *costliest_host(struct level *level, const struct topic
 		    (!best ||
 		     sums[func->key.index].total.period > sums[best->key.index].total.period))
 			best = func;
-	free(sums);
+	dispose(sums);
 	vec_release(&hosts);
 	return best;
 }
@@ -98,7 +98,7 @@ size_t code_find(const struct code *code, uint64_t vaddr)
 
 static void add_costs(struct code *code, struct level *level)
 {
-	struct sum *sums = xcalloc(code->body.code.len, sizeof(*sums));
+	struct sum *sums = allocate(code->body.code.len, sizeof(*sums));
 
 	vec_each_ptr(addr, &level->zoom.profile->addrs)
 		vec_add(&code->of_addr, host_of(addr) == code->body.func && addr->loc->vaddr != NONE
@@ -107,7 +107,7 @@ static void add_costs(struct code *code, struct level *level)
 	by_address_sum(&level->zoom, level->event, code->of_addr.at, sums);
 	for (size_t i = 0; i < code->body.code.len; i++)
 		vec_add(&code->costs, sum_cost(&sums[i], level->event));
-	free(sums);
+	dispose(sums);
 }
 
 static bool is_opened(const struct instruction *instruction, const struct topic *opened)

@@ -57,7 +57,7 @@ static struct level *find_or_make(struct levels *levels, const struct profile *p
 	vec_each_ptr(kept, &levels->kept)
 		if (is_for(kept, event, route, steps))
 			return kept;
-	level = xcalloc(1, sizeof(*level));
+	level = allocate(1, sizeof(*level));
 	level->route = *route;
 	level->route.len = steps;
 	level->event = event;
@@ -97,7 +97,7 @@ static void keep_first(struct levels *levels, size_t count)
 		vec_release(&level->edges);
 		arena_release(&level->rows);
 		sheet_release(&level->source);
-		free(level);
+		dispose(level);
 	}
 }
 

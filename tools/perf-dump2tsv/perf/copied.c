@@ -28,7 +28,7 @@ static struct unwind_files *files_of(void *context, struct module *module)
 		return copied->files.at[index];
 	recording_identify(recording, module);
 	finder->arch = recording->arch;
-	vec_add(&copied->files, xcalloc(1, sizeof(struct unwind_files)));
+	vec_add(&copied->files, allocate(1, sizeof(struct unwind_files)));
 	unwind_files_open(copied->files.at[index], &module->dso,
 			  finder_find(finder, &module->dso, module->dso.build_id));
 	return copied->files.at[index];
@@ -81,7 +81,7 @@ void copied_release(struct copied_stacks *copied)
 {
 	vec_each_ptr(files, &copied->files) {
 		unwind_files_release(files);
-		free(files);
+		dispose(files);
 	}
 	vec_release(&copied->files);
 	vec_release(&copied->unwinder.frames);

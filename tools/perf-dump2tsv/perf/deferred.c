@@ -50,7 +50,7 @@ static struct waiting_thread *thread_at(struct perf *perf, uint64_t tid, uint64_
 	struct waiting_thread *thread;
 
 	if (index == deferred->threads.len)
-		vec_add(&deferred->threads, xcalloc(1, sizeof(*thread)));
+		vec_add(&deferred->threads, allocate(1, sizeof(*thread)));
 	thread = deferred->threads.at[index];
 	if (thread->cookie != cookie) {
 		write_waiting(perf, thread);
@@ -111,7 +111,7 @@ void deferred_release(struct deferred *deferred)
 		vec_release(&thread->samples);
 		buf_release(&thread->frames);
 		buf_release(&thread->callers);
-		free(thread);
+		dispose(thread);
 	}
 	vec_release(&deferred->threads);
 	numbering_release(&deferred->tids);

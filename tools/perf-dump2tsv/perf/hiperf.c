@@ -17,7 +17,7 @@ static void read_file(struct perf *perf, struct cursor *cursor)
 	build_id = cursor_counted_name(cursor);
 	file->build_id = *build_id ? build_id : NULL;
 	/* Later releases gave this number to kernel threads. */
-	perf->old_hiperf |= type == OLD_ELF_FILE && str_has(interned_bytes(path), ".so");
+	perf->old_hiperf |= type == OLD_ELF_FILE && str_has(text_bytes(path), ".so");
 	for (uint32_t count = cursor_u32(cursor); count && !cursor->overrun; count--) {
 		uint64_t start = cursor_u64(cursor), size = cursor_u32(cursor);
 

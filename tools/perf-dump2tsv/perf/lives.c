@@ -17,7 +17,7 @@ struct life *life_of(struct wall *wall, uint64_t pid, uint64_t tid)
 		return NULL;
 	index = numbering_intern(&wall->tids, tid);
 	if (index == wall->lives.len) {
-		life = xcalloc(1, sizeof(*life));
+		life = allocate(1, sizeof(*life));
 		*life = (struct life){ .pid = NONE, .tid = tid };
 		vec_add(&wall->lives, life);
 	}

@@ -36,7 +36,7 @@ void stacksample_read_facts(struct perf *perf, struct cursor *cursor)
 /* The fact is "PID ELAPSED QUEUED USER SYSTEM PEAK". */
 static void write_usage(struct perf *perf)
 {
-	struct str rest = interned_bytes(perf->usage);
+	struct str rest = text_bytes(perf->usage);
 	struct thread thread = { 0 };
 	struct usage usage = { &thread };
 	uint64_t pid, *const fields[] = { &pid,        &usage.elapsed, &usage.queued,

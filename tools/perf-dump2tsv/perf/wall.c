@@ -245,7 +245,7 @@ void wall_release(struct wall *wall)
 {
 	vec_each_ptr(life, &wall->lives) {
 		buf_release(&life->frames);
-		free(life);
+		dispose(life);
 	}
 	vec_release(&wall->lives);
 	vec_release(&wall->by_kernel_tid);

@@ -23,7 +23,7 @@ struct script {
 
 static bool is_kernel(const struct script_frame *frame)
 {
-	struct str dso = interned_bytes(frame->dso);
+	struct str dso = text_bytes(frame->dso);
 
 	return str_starts(dso, "[kernel") || str_has(dso, "vmlinux") || str_has(dso, ".ko") ||
 	       frame->address >> 56 == 0xff;
@@ -174,8 +174,8 @@ static void begin_sample(struct script *script, struct script_header header)
 {
 	end_sample(script);
 	/* The line will not outlast the next read. */
-	header.comm = interned_bytes(header.comm.len ? intern(header.comm) : NULL);
-	header.event = interned_bytes(header.event.len ? intern(header.event) : NULL);
+	header.comm = text_bytes(header.comm.len ? intern(header.comm) : NULL);
+	header.event = text_bytes(header.event.len ? intern(header.event) : NULL);
 	script->header = header;
 	script->open = !header.is_record;
 }

@@ -49,7 +49,7 @@ static int map_ring(struct rings *rings, struct ring *ring, int fd)
 int rings_add(struct rings *rings, struct perf_event_attr attr, uint32_t tid)
 {
 	if (!rings->of_cpu) {
-		rings->of_cpu = xcalloc(rings->cpus, sizeof(*rings->of_cpu));
+		rings->of_cpu = allocate(rings->cpus, sizeof(*rings->of_cpu));
 		vec_extend(&rings->polled, 1);
 	}
 	for (size_t cpu = 0; cpu < rings->cpus; cpu++) {
@@ -146,7 +146,7 @@ void rings_release(struct rings *rings)
 			       (size_t)(ring->data - (char *)ring->control) + ring->size);
 	vec_each(fd, &rings->events)
 		close(*fd);
-	free(rings->of_cpu);
+	dispose(rings->of_cpu);
 	vec_release(&rings->events);
 	vec_release(&rings->polled);
 	buf_release(&rings->joined);

@@ -20,20 +20,27 @@ uint64_t profile_meta_count(const struct profile *profile, const char *key)
 	return sum;
 }
 
+const struct event_rows *profile_rows(const struct profile *profile, const struct event *event)
+{
+	static const struct event_rows none;
+
+	return event && event->key.index < profile->of_event.len
+		       ? &profile->of_event.at[event->key.index]
+		       : &none;
+}
+
 const struct total *profile_total(const struct profile *profile, const struct event *event)
 {
-	vec_each_ptr(total, &profile->totals)
-		if (total->event == event)
-			return total;
-	return NULL;
+	const struct event_rows *rows = profile_rows(profile, event);
+
+	return rows->totals.len ? rows->totals.at[0] : NULL;
 }
 
 const struct file *profile_file(const struct profile *profile, const char *file)
 {
-	vec_each_ptr(row, &profile->files)
-		if (row->file == file)
-			return row;
-	return NULL;
+	const struct file **row = group_find(&profile->files_by_name, KEY(file));
+
+	return row ? *row : NULL;
 }
 
 const struct total *profile_wall(const struct profile *profile)

@@ -7,6 +7,8 @@
 const char *profile_meta(const struct profile *profile, const char *key);
 /* The sum of the meta rows with that key. */
 uint64_t profile_meta_count(const struct profile *profile, const char *key);
+/* None if the event is NULL. */
+const struct event_rows *profile_rows(const struct profile *profile, const struct event *event);
 /* The event's total row, or NULL. */
 const struct total *profile_total(const struct profile *profile, const struct event *event);
 /* What srcannot found for a source file, or NULL. */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/cost/migrate.h"
 #include "common/io/progress.h"
 #include "common/io/spool.h"
 
@@ -87,6 +88,24 @@ static int check_loaded(const struct profile *profile, const struct load *load)
 	return profile->any_sample || load->needs_samples ? check_agreement(profile) : 0;
 }
 
+static void index_rows(struct profile *profile)
+{
+	vec_extend(&profile->of_event, profile->events.len);
+	for (enum row_kind kind = ROW_TOTAL; kind < ROW_KINDS; kind++) {
+		if (schemas[kind].columns[0].type != COLUMN_EVENT)
+			continue;
+		vec_each(row, &profile->rows[kind]) {
+			const struct event *event = *(const struct event **)*row;
+
+			vec_add(&profile->of_event.at[event->key.index].rows[kind], *row);
+		}
+	}
+	vec_each(rows, &profile->of_event)
+		migrate_rows(rows, profile);
+	vec_each_ptr(file, &profile->files)
+		group_of(&profile->files_by_name, KEY(file->file), file);
+}
+
 static int lead_claim(const struct event *event)
 {
 	return event->rank == RANK_LEADS ? 2 : event_tells_speed(event);
@@ -124,6 +143,7 @@ int profile_load(struct profile *profile, struct strings paths, const struct loa
 	if (load->pass)
 		out_flush(load->pass);
 	progress_begin(text_or(load->activity, "writing"), NULL);
+	index_rows(profile);
 	if (rc < 0 || check_loaded(profile, load) < 0)
 		return -1;
 	put_lead_first(&profile->rows[ROW_TOTAL]);

@@ -1,43 +1,30 @@
 #include "common/cost/migrate.h"
 
-#include "common/base/msg.h"
-#include "common/stream/schema.h"
-
-enum { COLUMNS_BEFORE_MEASURE = 3 };
-
-/* An event row once ended before its measure, and a user could put columns of their own there. */
-static void keep_users_columns(struct event *event, struct str columns)
+/* Before there were edge rows, the bycall rows served in every role. */
+static void add_edges(struct event_rows *rows, struct profile *profile)
 {
-	msg_warn("the event %s has '%s' for its measure, so that and what follows are taken for "
-		 "columns "
-		 "of your own; if not, write cpu, elapsed, memory or count",
-		 event->name, word_text(measure_words, event->measure));
-	for (size_t i = 0; i < COLUMNS_BEFORE_MEASURE; i++)
-		str_cut(&columns, '\t');
-	*event = (struct event){ event->key, event->name, event->unit, event->interval,
-				 .extra = intern_printf("\t%s", intern(columns)) };
+	for (enum edge_role role = EDGE_INTO; role <= EDGE_INSIDE; role++)
+		vec_each_ptr(call, &rows->bycall)
+			vec_add(&rows->edges,
+				arena_copy(&profile->arena, &(struct edge){ *call, role },
+					   sizeof(struct edge)));
 }
 
-void migrate_event(struct event *event, struct str columns, const char *format)
+/* Before a diff had an outcome, its verdict was all, and came from sampling noise alone. */
+static void add_outcome(struct diffall *all)
 {
-	bool is_imported = text_is(format, "pprof") || text_is(format, "callgrind");
-	struct event meant;
-
-	if (word_is_foreign(event->measure))
-		keep_users_columns(event, columns);
-	if (event->measure)
-		return;
-	/* Another profiler's "wall" does not tell its waits apart. */
-	meant = text_is(event->name, WALL_NAME) && !is_imported
-			? event_of_waits()
-			: event_described(event->name, event->unit);
-	event->measure = meant.measure;
-	event->waits = event->waits ? event->waits : meant.waits;
-	event->rank = event->rank ? event->rank : meant.rank;
+	if (all->change.margin == NONE && all->by == BASIS_PERIOD)
+		all->outcome = all->change.verdict == VERDICT_GREW     ? OUTCOME_SLOWER
+			       : all->change.verdict == VERDICT_SHRANK ? OUTCOME_FASTER
+								       : OUTCOME_UNCHANGED;
 }
 
-void migrate_meta(struct event *event, const struct meta *meta)
+void migrate_rows(struct event_rows *rows, struct profile *profile)
 {
-	if (event->name == meta->value && !event->counts && text_is(meta->key, "counted"))
-		event->counts = COUNTS_EXACT;
+	if (!profile->bydef.len)
+		rows->rows[ROW_BYDEF] = rows->rows[ROW_BYFUNC];
+	if (profile->foci.len && !profile->edges.len)
+		add_edges(rows, profile);
+	vec_each_ptr(all, &rows->diffall)
+		add_outcome(all);
 }

@@ -1,8 +1,8 @@
 #include "common/cost/profile.h"
 
-#include <inttypes.h>
+#include "common/stream/event.h"
 
-#include "common/cost/migrate.h"
+#include <inttypes.h>
 
 _Static_assert(offsetof(struct profile, weights) == sizeof(struct row_list[ROW_KINDS]) &&
 		       offsetof(struct profile, insns) == offsetof(struct profile, rows[ROW_INSN]),

@@ -1,6 +1,7 @@
 /* A stream in memory: every row but the samples, which are summed by event and stack. */
 #pragma once
 
+#include "common/base/group.h"
 #include "common/cost/spellings.h"
 #include "common/stream/event.h"
 #include "common/stream/sample.h"
@@ -16,70 +17,78 @@ struct row_list {
 	size_t len, cap;
 };
 
+/* The rows of each kind in order of arrival, by name or by enum row_kind. */
+#define ROW_LISTS                                                                                  \
+	union {                                                                                    \
+		struct {                                                                           \
+			VEC(struct meta *) metas;                                                  \
+			VEC(struct event *) events;                                                \
+			VEC(struct thread *) threads;                                              \
+			VEC(struct label *) labels;                                                \
+			VEC(struct dso *) dsos;                                                    \
+			VEC(struct sym *) syms;                                                    \
+			VEC(struct taken_branch *) branches;                                       \
+			VEC(struct arc *) arcs;                                                    \
+			VEC(struct usage *) usages;                                                \
+			struct row_list no_samples;                                                \
+			VEC(struct repeat *) runs;                                                 \
+			VEC(struct addr *) addrs;                                                  \
+			VEC(struct stack *) stacks;                                                \
+			VEC(struct bin *) bins;                                                    \
+			VEC(struct func *) funcs;                                                  \
+			VEC(struct loc *) locs;                                                    \
+			VEC(struct embed *) embeds;                                                \
+			VEC(struct select *) selects;                                              \
+			VEC(struct member *) members;                                              \
+			VEC(struct own *) owns;                                                    \
+			VEC(struct thread_pool *) pools;                                           \
+			VEC(struct total *) totals;                                                \
+			VEC(struct bydso *) bydso;                                                 \
+			VEC(struct byfile *) byfile;                                               \
+			VEC(struct byfunc *) byfunc;                                               \
+			VEC(struct byfunc *) bydef;                                                \
+			VEC(struct byline *) byline;                                               \
+			VEC(struct byspot *) byspot;                                               \
+			VEC(struct byline *) byown;                                                \
+			VEC(struct byvia *) byvia;                                                 \
+			VEC(struct bycall *) bycall;                                               \
+			VEC(struct byaddr *) byaddr;                                               \
+			VEC(struct bythread *) bythread;                                           \
+			VEC(struct bypool *) bypool;                                               \
+			VEC(struct focus *) foci;                                                  \
+			VEC(struct inside *) insides;                                              \
+			VEC(struct edge *) edges;                                                  \
+			VEC(struct unframed *) unframed;                                           \
+			VEC(struct gap *) gaps;                                                    \
+			VEC(struct file *) files;                                                  \
+			VEC(struct extent *) extents;                                              \
+			VEC(struct src *) srcs;                                                    \
+			VEC(struct built *) builts;                                                \
+			VEC(struct site *) sites;                                                  \
+			VEC(struct insn *) insns;                                                  \
+			VEC(struct loop *) loops;                                                  \
+			VEC(struct loop_span *) spans;                                             \
+			VEC(struct hidden *) hiddens;                                              \
+			VEC(struct remark *) remarks;                                              \
+			VEC(struct diffall *) diffall;                                             \
+			VEC(struct diffusage *) diffusage;                                         \
+			VEC(struct delta *) difffunc;                                              \
+			VEC(struct delta *) diffline;                                              \
+			VEC(struct delta *) diffown;                                               \
+			VEC(struct diffcall *) diffcall;                                           \
+			VEC(struct diffsrc *) diffsrc;                                             \
+		};                                                                                 \
+		struct row_list rows[ROW_KINDS];                                                   \
+	}
+
+/* Of the rows that periodagg and later stages write, those of one event. */
+struct event_rows {
+	ROW_LISTS;
+};
+
 /* Zeroed, it is empty. */
 struct profile {
-	/* The rows of each kind in order of arrival, by name or by enum row_kind. */
-	union {
-		struct {
-			VEC(struct meta *) metas;
-			VEC(struct event *) events;
-			VEC(struct thread *) threads;
-			VEC(struct label *) labels;
-			VEC(struct dso *) dsos;
-			VEC(struct sym *) syms;
-			VEC(struct taken_branch *) branches;
-			VEC(struct arc *) arcs;
-			VEC(struct usage *) usages;
-			struct row_list no_samples;
-			VEC(struct repeat *) runs;
-			VEC(struct addr *) addrs;
-			VEC(struct stack *) stacks;
-			VEC(struct bin *) bins;
-			VEC(struct func *) funcs;
-			VEC(struct loc *) locs;
-			VEC(struct embed *) embeds;
-			VEC(struct select *) selects;
-			VEC(struct member *) members;
-			VEC(struct own *) owns;
-			VEC(struct thread_pool *) pools;
-			VEC(struct total *) totals;
-			VEC(struct bydso *) bydso;
-			VEC(struct byfile *) byfile;
-			VEC(struct byfunc *) byfunc;
-			VEC(struct byfunc *) bydef;
-			VEC(struct byline *) byline;
-			VEC(struct byspot *) byspot;
-			VEC(struct byline *) byown;
-			VEC(struct byvia *) byvia;
-			VEC(struct bycall *) bycall;
-			VEC(struct byaddr *) byaddr;
-			VEC(struct bythread *) bythread;
-			VEC(struct bypool *) bypool;
-			VEC(struct focus *) foci;
-			VEC(struct inside *) insides;
-			VEC(struct edge *) edges;
-			VEC(struct unframed *) unframed;
-			VEC(struct gap *) gaps;
-			VEC(struct file *) files;
-			VEC(struct extent *) extents;
-			VEC(struct src *) srcs;
-			VEC(struct built *) builts;
-			VEC(struct site *) sites;
-			VEC(struct insn *) insns;
-			VEC(struct loop *) loops;
-			VEC(struct loop_span *) spans;
-			VEC(struct hidden *) hiddens;
-			VEC(struct remark *) remarks;
-			VEC(struct diffall *) diffall;
-			VEC(struct diffusage *) diffusage;
-			VEC(struct delta *) difffunc;
-			VEC(struct delta *) diffline;
-			VEC(struct delta *) diffown;
-			VEC(struct diffcall *) diffcall;
-			VEC(struct diffsrc *) diffsrc;
-		};
-		struct row_list rows[ROW_KINDS];
-	};
+	ROW_LISTS;
 	VEC(struct weight) weights;
 	VEC(struct amount) sampled; /* by event index: the sum of the weights */
 	bool any_sample, has_waits;
@@ -88,6 +97,9 @@ struct profile {
 	const char *format; /* of the profile that it was read from, or NULL */
 	struct stack_tree tree;
 
+	/* Set by profile_load; facts.h reads them. */
+	VEC(struct event_rows) of_event;
+	GROUPS(const struct file *) files_by_name;
 	/* Set by profile_decide. */
 	bool no_inline;
 	struct strings own_prefixes;

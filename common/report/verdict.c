@@ -36,16 +36,6 @@ static const char *figures(const struct diffall *all, bool names_event)
 			     all->new_runs);
 }
 
-/* A stream that is too old to have an outcome has a verdict from sampling noise alone. */
-static enum diff_outcome outcome_of(const struct diffall *all)
-{
-	if (all->change.margin != NONE || all->by != BASIS_PERIOD)
-		return all->outcome;
-	return all->change.verdict == VERDICT_GREW     ? OUTCOME_SLOWER
-	       : all->change.verdict == VERDICT_SHRANK ? OUTCOME_FASTER
-						       : OUTCOME_UNCHANGED;
-}
-
 /* The figure that it states is `adjusted`, which the gate judges. */
 static const char *changed_by(const char *word, const struct diffall *all, const char *amounts)
 {
@@ -93,7 +83,7 @@ static const char *sentence_on(const struct diffall *all, bool names_event)
 	const char *amounts = figures(all, names_event);
 	bool is_memory = all->change.event->measure == MEASURE_MEMORY;
 
-	switch (outcome_of(all)) {
+	switch (all->outcome) {
 	case OUTCOME_SLOWER:
 		return changed_by("Slower", all, amounts);
 	case OUTCOME_FASTER:

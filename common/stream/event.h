@@ -15,6 +15,14 @@ bool event_is_like(const struct event *event, const struct event *other);
 /* NULL if the two can be added or compared; or else a clause on how they differ. */
 const char *event_mismatch(const struct event *event, const struct event *other);
 
+/*
+ * Gives an event the meaning that its row does not state. `columns` are the row's, and `format` is
+ * the value of the stream's meta row of that key, or NULL.
+ */
+void migrate_event(struct event *event, struct str columns, const char *format);
+/* Takes what a meta row says of the event. */
+void migrate_meta(struct event *event, const struct meta *meta);
+
 /* Its periods are nanoseconds, so a sample has a length on a timeline. */
 static inline bool event_is_duration(const struct event *event)
 {

@@ -129,7 +129,7 @@ figures_shown() {
 	press '^> +70.0% +70.0% +square' Tab
 	press '^> +100.00% +main' Tab
 	press '60.0% +10 +small' Tab
-	press '10.00% +no line' Tab
+	press '10.0% +no line' Tab
 	press '\[Lines\]' Tab
 	press '^> +100.0% +small.c:21 ' e
 	press '^> +70.0% +small.c:4 ' Left
@@ -148,7 +148,7 @@ figures_shown() {
 	rows=$(screen | awk -v target="$target" '/^>/ { from = NR } from && $0 ~ " j[a-z]+ " target { print NR - from; exit }')
 	press "^>.* j[a-z]+ $target" -N "$rows" j
 	press "^>.* $target  " Enter
-	press '^>.* fun ' o Tab Tab / fun Enter
+	press '^>.* fun ' o Tab Tab / 'fun ' Enter
 	press '^>.* call .*<computeValue>' a
 	press '^fun:29 > computeValue$' Enter
 	press '^fun:29 > computeValue:2[12] > churn$' i

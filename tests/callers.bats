@@ -47,20 +47,15 @@ report() {
 }
 
 caller_rows() {
-	sed -En 's/^ *([0-9.]+)%  (calls\.c:[0-9]+).*/\1 \2/p; s/^ *([0-9.]+)%  \(no line of yours\)/\1 none/p'
+	sed -En '/^Further up/q; s/^ *([0-9.]+)%  (calls\.c:[0-9]+).*/\1 \2/p; s/^ *([0-9.]+)%  \(no line of yours\)/\1 none/p'
 }
 
 # Each row of a tree as "SELF TOTAL PATH".
 tree_rows() {
-	sed -n '/^ *self *total$/,/^$/p' | awk '/%/ {
-		step = substr($0, 19)
-		match(step, /^[ |+`]*/)
-		depth = RLENGTH / 2
-		step = substr(step, RLENGTH + 1)
-		sub(/,.*/, "", step)
-		sub(/ /, "=", step)
-		path[depth] = path[depth - 1] "/" step
-		printf "%.2f %.2f %s\n", substr($0, 1, 7), substr($0, 9, 7), path[depth]
+	awk -F '\t' '$1 == "tree" && $4 == "entry" {
+		path[$5] = path[$5 - 1] "/" ($14 == "-" ? "" : $14 "=") $15
+		whole = whole ? whole : $12
+		printf "%.2f %.2f %s\n", 100 * $10 / whole, 100 * $12 / whole, path[$5]
 	}'
 }
 
@@ -76,41 +71,17 @@ tree_rows() {
 @test "every step of the tree equals a reckoning from perf script" {
 	need_perf
 	for function in main visit store down odd; do
-		report --tree --focus $function | tree_rows | same_rows <(reckoned 1 top=$function) -
+		report --format table --tree --focus $function | tree_rows | same_rows <(reckoned 1 top=$function) -
 	done
-	report --tree --focus main --no-inline | tree_rows | same_rows <(reckoned 0 top=main) -
+	report --format table --tree --focus main --no-inline | tree_rows | same_rows <(reckoned 0 top=main) -
 	report --tree >tree
 	grep -q ' down, recursive$' tree
 	grep -q ' even, recursive$' tree
 }
 
-# stream "PERIOD FRAME..."...: a symbolized stream. Frames are outermost first, each FUNCTION:LINE;
-# a function whose name starts with "lib" lies in a system library.
+# stream "PERIOD FRAME..."...: see spelled-stream.awk.
 stream() {
-	printf '%s\n' "$@" | awk -v OFS='\t' '
-		BEGIN {
-			print "hotlines", 1
-			print "dso", 1, "/app", "-", "vaddr"
-			print "dso", 2, "/usr/lib/libx.so", "-", "vaddr"
-		}
-		{
-			stack = ""
-			for (i = 2; i <= NF; i++) {
-				split($i, part, ":")
-				dso = 1 + ($i ~ /^lib/)
-				file = dso == 1 ? "/app.c" : "/usr/include/x.h"
-				if (!(part[1] in funcs))
-					print "func", funcs[part[1]] = ++func_count, dso, part[1], file, 1000 + func_count, "-"
-				if (!($i in addrs)) {
-					print "addr", addrs[$i] = ++addr_count, dso, addr_count
-					print "loc", addr_count, 0, part[1], file, part[2], "-", funcs[part[1]]
-				}
-				stack = addrs[$i] (stack ? ";" : "") stack
-			}
-			print "stack", NR, stack
-			print "sample", "cycles", $1, 1, "-", "-", "-", "-", "@" NR, "-"
-		}
-		END { print "end" }'
+	printf '%s\n' "$@" | awk -f "$TESTS/spelled-stream.awk"
 }
 
 example() {
@@ -189,7 +160,7 @@ body() {
 
 @test "an own function whose line is not known is still the caller" {
 	stream '3 main:1 one:- liballoc:1' '1 main:1 two:- liballoc:1' | periodagg >run.tsv
-	totext --format quickfix --callers liballoc run.tsv | has '^75.0% one in app.c'
+	totext --format quickfix --callers liballoc run.tsv | has '^75.00% one in app.c'
 	totext --callers liballoc run.tsv |
 		body 'Your lines' | diff - <(printf '%s\n' '75.00% one in app.c' directly '25.00% two in app.c' directly '100.00% in all')
 }

@@ -72,9 +72,9 @@ table() {
 	head -n 1 page | has '^<h3>Faster by 42.0%'
 	grep -o 'href="[^"]*' page | sed 's/.*app.//' | diff - <(printf 't.cc#L%s\n' 22 9 30)
 	tr -d '\n' <page | sed 's/<tr>/\n/g; s/<\/td>/|/g' | sed 's/<[^>]*>//g' >rows
-	has -F -- '-50.0% ±4.1%|-500 ms|shrank|t.cc:22|counts[word]++;|' <rows
-	has -F '|-700 ms|gone||↳ std::map::operator[]|' <rows
-	has -F 'x = &lt;b&gt;2&lt;/b&gt;;, was x = 1;' <rows
+	has -F -- 'shrank|-50.0%|±4.1%|-500 ms|t.cc:22|counts[word]++;|' <rows
+	has -F '|-700 ms|↳ std::map::operator[] (gone)|' <rows
+	has -F 'x = &lt;b&gt;2&lt;/b&gt;;|was x = 1;' <rows
 }
 
 @test "an editor finds the changed lines in the quickfix list, and no place in the rest" {
@@ -82,7 +82,7 @@ table() {
 	seq 50 >t.cc
 	by_hand | totext --format quickfix >list
 	head -n 1 list | has '^Faster by 42.0%'
-	has '^t.cc:22:1: shrank -50.0% .*std::map::operator\[\] -700 ms (gone)' <list
+	has '^t.cc:22:1: shrank -50.0% .*std::map::operator\[\] (gone) -700 ms' <list
 	nvim --headless --clean -n -c 'cfile list' \
 		-c 'call writefile(map(filter(getqflist(), "v:val.valid"), "v:val.lnum"), "found")' -c 'qall!' >/dev/null 2>&1
 	printf '%s\n' 22 9 30 | diff - found
@@ -142,7 +142,7 @@ table() {
 			|30.0 ms|+2.0%||9|+   x = 2;
 			shrank|-50.0%|±4.1%|-500 ms|710 ms|210 ms|t.cc:22 counts[word]++;
 			|||-700 ms|700 ms|0|std::map::operator[] (gone)
-			grew|+2.0%|±1.0%|+20.0 ms|10.0 ms|30.0 ms|t.cc:9 edited x = <b>2</b>;was x = 1;
+			grew|+2.0%|±1.0%|+20.0 ms|10.0 ms|30.0 ms|t.cc:9 edited x = <b>2</b>;
 		EOF
 	)
 }

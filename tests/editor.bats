@@ -109,8 +109,8 @@ links() {
 	gcc -O1 -o app "$TESTS/programs/hot.c"
 	record perf.data -e cpu-clock:u -c 250000 -g ./app
 	hotlines --format quickfix >list 2>warned
-	grep '% in spin$' list
-	grep '^totext: .*/app: no line table, which hides .*-g' warned
+	grep ' in spin$' list
+	grep '^totext: .* no line table: .*/app.*-g' warned
 	hotlines --format markdown | has '| no line table: `.*/app` | compile it with `-g`'
 }
 
@@ -122,18 +122,16 @@ links() {
 	grep -F '10.0%|small.c:21|return walk(2) + touch();|touch|' rows
 }
 
-@test "--callers in both formats; --tree is refused by name" {
+@test "--callers in both formats" {
 	need nvim cmark-gfm
 	source_at small.c
 	stream_of "$PWD/small.c" | srcannot >run.tsv
 	hotlines --format quickfix --callers square run.tsv >list
-	diff - list <<<'small.c:11:2: 70.0% square, directly'
+	diff - list <<<'small.c:11:2: 70.00% square, directly'
 	in_neovim list cfirst | has -F 'return below + square(depth);'
 	hotlines --format markdown --callers touch --percent local --link-prefix "$PREFIX" run.tsv >page
-	rows_of <page | has -F '100.0%|small.c:21|return walk(2) + touch();|directly|'
+	rows_of <page | has -F '100.00%|small.c:21|return walk(2) + touch();|directly|'
 	links <page | rows_are "$PREFIX/small.c#L21"
-	run -2 totext --format markdown --tree run.tsv
-	[[ $output == *'--tree cannot be written as markdown'* ]]
 }
 
 @test "--callers: the library call in between, and what no own line leads to" {
@@ -147,15 +145,13 @@ links() {
 		$1 == "stack" && $2 == 3 { print "stack", 3, "6;5;4"; print "stack", 5, "6;5"; next }
 		$1 == "sample" && $3 == 100 { print; $3 = 1000; $9 = "@5" }
 		$1 != "member"' | periodagg | srcannot >run.tsv
-	totext --format quickfix --callers inner run.tsv >list
-	diff - list <<-'END'
-		50.0% (no line of yours) called by touch
-		small.c:21:2: 5.0% inner, through touch
-	END
+	totext --format quickfix --callers inner run.tsv >list 2>warned
+	diff - list <<<'small.c:21:2: 5.00% inner, through touch'
+	has 'not in the list: 50.00% (no line of yours).* called by touch' <warned
 	totext --format markdown --callers inner run.tsv | rows_of >rows
-	grep -Fx '50.0%|(no line of yours)||called by touch|' rows
-	grep -Fx '5.0%|small.c:21|return walk(2) + touch();|through touch|' rows
-	grep -Fx '55.0%|in all|||' rows
+	grep -Fx '50.00%|(no line of yours)||called by touch|' rows
+	grep -Fx '5.00%|small.c:21|return walk(2) + touch();|through touch|' rows
+	grep -Fx '55.00%|in all|||' rows
 }
 
 @test "markdown: source text stays text" {

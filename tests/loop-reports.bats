@@ -102,7 +102,7 @@ words_of_a_later_version() {
 	tojson --format report run.tsv | jq -c '.loops[] | [.line_number, .body, .finding, .remarks[].line_number]' |
 		rows_are '[9,800,null,10]' '[8,100,null]'
 	totext --loops run.tsv | has 'line 10: loop not vectorized: <b>unsafe'
-	totext --loops --format quickfix run.tsv | has 'small.c:10:2: note: loop not vectorized: '
+	totext --loops --format quickfix run.tsv | has 'small.c:10:2: note: .*loop not vectorized: '
 }
 
 @test "a remark stays text in Markdown" {

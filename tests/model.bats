@@ -131,7 +131,7 @@ report() {
 	addrcollect later.tsv | periodagg | srcannot | sed 's/^\(file\t.*\t\)ok/\1signed/' | asmannot >out.tsv
 	pick dso 5 out.tsv | rows_are offset quantum
 	pick gap 3,9 out.tsv | rows_are '40 sealed'
-	totext out.tsv | has -E '40\.00% +sealed'
+	totext out.tsv | has -E '40\.0% +sealed'
 	tojson --format report out.tsv | jq -e '.gap[0].reason == "sealed" and .file[0].state == "signed"'
 	tohtml out.tsv | has sealed
 	addrcollect later.tsv | symbatch | has ^end

@@ -118,7 +118,11 @@ shows() {
 }
 
 @test "the stored stream still gives every value of its JSON report" {
-	tojson "$RUN" | leaves | sort | comm -13 - <(leaves "$RELEASED/run.json" | sort) | diff /dev/null -
+	tojson "$RUN" | leaves | sort | comm -13 - <(jq 'del(.coverage.notes)' "$RELEASED/run.json" | leaves | sort) | diff /dev/null -
+	# The notes are prose, whose wording is free.
+	tojson "$RUN" | jq -r '.coverage.notes[]' >notes
+	shows lost 2 <notes
+	shows 'frame pointers' 25 <notes
 }
 
 @test "the other writers still open the stored streams" {

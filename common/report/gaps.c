@@ -2,11 +2,9 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/own.h"
-#include "common/report/packages.h"
+#include "common/report/thresholds.h"
 #include "common/stream/recorded.h"
 
-/* In percent. Below it, nobody would install a package. */
-#define PACKAGE_ASKED_MIN 1.0
 /* The start and end of any command leave a gap, which is a large share of a short one. */
 enum { LARGE_GAP_MIN_NS = 10000000 };
 
@@ -22,13 +20,12 @@ uint64_t gaps_reached(const struct profile *profile, const struct total *total)
 {
 	uint64_t reached = total->selected.period;
 
-	vec_each_ptr(gap, &profile->gaps)
-		if (gap->cost.event == total->event && gap_hides_source(gap) &&
-		    gap->reason != REASON_NO_STACK && !(gap->dso && dso_is_builtin(gap->dso)))
+	vec_each_ptr(gap, &profile_rows(profile, total->event)->gaps)
+		if (gap_hides_source(gap) && gap->reason != REASON_NO_STACK &&
+		    !(gap->dso && dso_is_builtin(gap->dso)))
 			reached -= MIN(reached, gap->cost.self.period);
-	vec_each_ptr(cost, &profile->bydso)
-		if (cost->cost.event == total->event &&
-		    (!cost->dso || never_has_lines(profile, cost->dso)))
+	vec_each_ptr(cost, &profile_rows(profile, total->event)->bydso)
+		if (!cost->dso || never_has_lines(profile, cost->dso))
 			reached -= MIN(reached, cost->cost.self.period);
 	return reached;
 }
@@ -40,8 +37,7 @@ struct own_part {
 };
 
 struct own_parts {
-	struct numbering keys;
-	VEC(struct own_part) all;
+	GROUPS(struct own_part) all;
 };
 
 /* In a binary, code that lacks only its line is another gap than code without a file. */
@@ -53,11 +49,7 @@ static uint64_t binary_key(const struct dso *dso, bool has_file)
 
 static struct own_part *own_part_at(struct own_parts *parts, uint64_t key)
 {
-	uint32_t index = numbering_intern(&parts->keys, key);
-
-	if (index == parts->all.len)
-		vec_add(&parts->all, (struct own_part){ 0 });
-	return &parts->all.at[index];
+	return group_of(&parts->all, KEY(key), 0);
 }
 
 static void add_own_part(struct own_parts *parts, uint64_t key, uint64_t period)
@@ -71,13 +63,12 @@ static struct own_parts find_own_parts(const struct profile *profile, const stru
 {
 	struct own_parts parts = { 0 };
 
-	vec_each_ptr(row, &profile->byspot)
-		if (row->cost.event == event && row->line == NONE && row->func &&
-		    row->func->owner == OWNER_USER)
+	vec_each_ptr(row, &profile_rows(profile, event)->byspot)
+		if (row->line == NONE && row->func && row->func->owner == OWNER_USER)
 			add_own_part(&parts, binary_key(row->func->dso, row->func->file),
 				     row->cost.self.period);
-	vec_each_ptr(row, &profile->byown)
-		if (row->cost.event == event && row->file)
+	vec_each_ptr(row, &profile_rows(profile, event)->byown)
+		if (row->file)
 			add_own_part(&parts, pointer_key(row->file), row->cost.self.period);
 	return parts;
 }
@@ -110,14 +101,9 @@ static struct gap_group own_share(const struct profile *profile, struct own_part
 	return share;
 }
 
-static int by_owner_and_cost(const void *left, const void *right)
+static void rank_groups(struct gap_groups *groups)
 {
-	const struct gap_group *a = left, *b = right;
-
-	if (a->hides_own != b->hides_own)
-		return a->hides_own ? -1 : 1;
-	return a->affected != b->affected ? ORDER(b->affected, a->affected)
-					  : strcmp(a->largest->subject, b->largest->subject);
+	vec_rank(group, groups, !group->hides_own, MOST(group->affected), group->largest->subject);
 }
 
 /* Each gap as a group of one, or as two where only a part of it is the user's. */
@@ -126,22 +112,16 @@ static struct gap_groups split_by_owner(const struct profile *profile, const str
 	struct own_parts parts = find_own_parts(profile, event);
 	struct gap_groups shares = { 0 };
 
-	vec_each_ptr(gap, &profile->gaps) {
-		struct gap_group own;
-		uint64_t rest;
+	vec_each_ptr(gap, &profile_rows(profile, event)->gaps) {
+		struct gap_group own = own_share(profile, &parts, gap);
+		uint64_t rest = gap->cost.self.period - own.period;
 
-		if (gap->cost.event != event)
-			continue;
-		own = own_share(profile, &parts, gap);
-		rest = gap->cost.self.period - own.period;
 		if (own.affected)
 			vec_add(&shares, own);
 		if (rest)
 			vec_add(&shares, (struct gap_group){ gap, rest, rest, 1 });
 	}
-	numbering_release(&parts.keys);
-	vec_release(&parts.all);
-	vec_sort(&shares, by_owner_and_cost);
+	rank_groups(&shares);
 	return shares;
 }
 
@@ -199,37 +179,16 @@ struct gap_groups gaps_group(const struct profile *profile, const struct event *
 {
 	struct gap_groups shares = split_by_owner(profile, event), groups = { 0 };
 	bool libraries_wanted = are_libraries_wanted(profile);
-	struct table cures = { 0 };
 
-	vec_each(share, &shares) {
-		const uint64_t key[] = { pointer_key(share->largest->advice), share->hides_own };
-		uint32_t index = table_intern(&cures, key, sizeof(key));
-
-		if (index == groups.len)
-			vec_add(&groups, *share);
-		else
-			merge(&groups.at[index], share);
-	}
+	vec_each(share, &shares)
+		merge(group_of(&groups, KEY(share->largest->advice, share->hides_own),
+			       share->largest, .hides_own = share->hides_own),
+		      share);
 	vec_each(group, &groups)
 		group->is_in_the_way = is_in_the_way(group, libraries_wanted) &&
 				       !gap_has_note(profile, group->largest);
-	table_release(&cures);
-	vec_release(&shares);
-	vec_sort(&groups, by_owner_and_cost);
+	rank_groups(&groups);
 	return groups;
-}
-
-const char *gaps_cure(const struct gap_group *group, const struct total *total)
-{
-	const struct gap *gap = group->largest;
-	const struct bin *bin = gap->dso ? gap->dso->bin : NULL;
-	const char *package = NULL;
-
-	if (bin && bin->reason == REASON_NO_LINE_TABLE && gap->reason == REASON_NO_LINE_TABLE &&
-	    percent(group->affected, total->selected.period) >= PACKAGE_ASKED_MIN)
-		package = debug_package_of(bin);
-	return package ? intern_printf("apt install %s, or use --debuginfod", package)
-		       : text_or(gap->advice, "");
 }
 
 const char *gaps_coverage(const struct profile *profile, const struct total *total)
@@ -247,9 +206,8 @@ const char *gaps_coverage(const struct profile *profile, const struct total *tot
 		else
 			sum = *group;
 	}
-	vec_release(&groups);
 	share = percent(sum.affected, total->selected.period);
-	if (share < GAP_NOTED_MIN)
+	if (share < WARNED_MIN)
 		return "";
 	if (causes == 1 && sum.largest->reason == REASON_NO_LINE)
 		return intern_printf("%.1f%% is in your code but on no line", share);

@@ -26,8 +26,7 @@ uint64_t gaps_unselected(const struct profile *profile);
 struct gap_group {
 	const struct gap *largest;
 	uint64_t period;   /* their self cost */
-	uint64_t affected; /* the same; for the user's code, with what it calls. Reports show this.
-			    */
+	uint64_t affected; /* what reports show: in the user's code, it includes calls */
 	size_t count;
 	bool hides_own;     /* the code is the user's */
 	bool is_in_the_way; /* of what the user is looking at, so that a first screen lists it */
@@ -36,12 +35,11 @@ struct gap_group {
 struct gap_groups {
 	struct gap_group *at;
 	size_t len, cap;
+	struct table keys;
 };
 
-/* The event's gaps: those in the user's code, then the rest, each the costliest first. The caller
- * releases the list. It needs the byspot and byown rows. */
+/* The event's gaps: those in the user's code, then the rest, each the costliest first. It
+ * needs the byspot and byown rows. */
 struct gap_groups gaps_group(const struct profile *profile, const struct event *event);
-/* The group's advice, made exact by this machine's package manager if the gap is worth asking. */
-const char *gaps_cure(const struct gap_group *group, const struct total *total);
 /* How much of the user's code cannot be shown, as a clause without a full stop; "" if none. */
 const char *gaps_coverage(const struct profile *profile, const struct total *total);

@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-#include "common/report/units.h"
+#include "common/cost/facts.h"
+#include "common/report/words.h"
 
 /* Addresses whose innermost loop is a part of `loop`. */
 struct stretch {
@@ -15,38 +16,21 @@ struct stretches {
 	size_t len, cap;
 };
 
-static int by_function_and_address(const void *left, const void *right)
-{
-	const struct loop_span *a = ((const struct stretch *)left)->span,
-			       *b = ((const struct stretch *)right)->span;
-
-	return a->func != b->func ? ORDER(a->func, b->func) : ORDER(a->first, b->first);
-}
-
 static struct stretches gather_stretches(struct source_loops *loops, const struct profile *profile)
 {
+	GROUPS(struct source_loop *) by_header = { 0 };
 	struct stretches stretches = { 0 };
-	VEC(struct source_loop *) owners = { 0 };
-	struct table headers = { 0 };
 
-	vec_each(loop, loops) {
-		vec_each(part, &loop->parts) {
-			const uint64_t key[] = { pointer_key(part->row->func), part->row->header };
-
-			if (table_add(&headers, key, sizeof(key)))
-				vec_add(&owners, loop);
-		}
-	}
+	vec_each(loop, loops)
+		vec_each(part, &loop->parts)
+			group_of(&by_header, KEY(part->row->func, part->row->header), loop);
 	vec_each_ptr(span, &profile->spans) {
-		const uint64_t key[] = { pointer_key(span->func), span->header };
-		uint32_t index = table_find(&headers, key, sizeof(key));
+		struct source_loop **loop = group_find(&by_header, KEY(span->func, span->header));
 
-		if (index < owners.len)
-			vec_add(&stretches, (struct stretch){ span, owners.at[index] });
+		if (loop)
+			vec_add(&stretches, (struct stretch){ span, *loop });
 	}
-	vec_sort(&stretches, by_function_and_address);
-	table_release(&headers);
-	vec_release(&owners);
+	vec_rank(next, &stretches, pointer_key(next->span->func), next->span->first);
 	return stretches;
 }
 
@@ -87,19 +71,11 @@ static bool is_about(const struct source_loop *loop, const struct remark *remark
 	       (remark->verdict != REMARK_DONE || (row->inlined_from && remark->file != row->file));
 }
 
-static void take(struct source_loop *loop, const struct remark *remark)
-{
-	vec_each_ptr(taken, &loop->remarks)
-		if (taken->text == remark->text)
-			return;
-	vec_add(&loop->remarks, remark);
-}
-
 static void take_remarks(struct source_loop *loop, struct remark_list remarks, bool of_hot_call)
 {
 	vec_each_ptr(remark, &remarks)
 		if (remark->kind == REMARK_INLINE ? of_hot_call : is_about(loop, remark))
-			take(loop, remark);
+			vec_add(&loop->remarks, remark);
 }
 
 /* Code that was inlined into a loop has its remarks on lines outside the loop's own. */
@@ -108,9 +84,8 @@ static void take_from_instructions(struct source_loops *loops, const struct prof
 {
 	struct stretches stretches = gather_stretches(loops, profile);
 
-	vec_each_ptr(insn, &profile->insns) {
-		struct source_loop *loop =
-			insn->cost.event == event ? loop_around(&stretches, insn) : NULL;
+	vec_each_ptr(insn, &profile_rows(profile, event)->insns) {
+		struct source_loop *loop = loop_around(&stretches, insn);
 		bool is_hot_call = insn->cost.total.period > insn->cost.self.period;
 
 		if (!loop)
@@ -122,7 +97,6 @@ static void take_from_instructions(struct source_loops *loops, const struct prof
 				     remarks_between(index, site->file, site->line, site->line),
 				     false);
 	}
-	vec_release(&stretches);
 }
 
 static bool says(const struct source_loop *loop, enum remark_verdict verdict)
@@ -141,19 +115,24 @@ static bool is_bare(const struct remark *remark)
 	return str_ends(text, "not vectorized") || str_is(text, "couldn't vectorize loop");
 }
 
-/* A bare refusal adds nothing to a reason. */
-static void drop_bare_refusals(struct source_loop *loop)
+/*
+ * Keeps each text once, and drops a bare refusal where there is a reason. What is said of
+ * vectorizing comes first, and of the rest what was missed.
+ */
+static void choose_remarks(struct source_loop *loop)
 {
+	GROUPS(const struct remark *) distinct = { 0 };
 	bool has_reason = false;
-	size_t kept = 0;
 
 	vec_each_ptr(remark, &loop->remarks)
 		has_reason |= remark->kind == REMARK_VECTORIZE && remark->verdict != REMARK_DONE &&
 			      !is_bare(remark);
 	vec_each_ptr(remark, &loop->remarks)
 		if (!has_reason || !is_bare(remark))
-			loop->remarks.at[kept++] = remark;
-	loop->remarks.len = kept;
+			group_of(&distinct, KEY(remark->text), remark);
+	vec_rank_ptr(remark, &distinct, remark->kind != REMARK_VECTORIZE,
+		     remark->verdict == REMARK_DONE && remark->kind != REMARK_VECTORIZE);
+	loop->remarks = (struct remark_list){ distinct.at, distinct.len, distinct.cap };
 }
 
 static bool has_scalar_sum(const struct source_loop *loop)
@@ -213,12 +192,13 @@ static const char *last_word(const struct source_loop *loop)
 	return first && second ? intern_printf("%s %s", first, second) : text_or(first, second);
 }
 
-void loops_explain(struct source_loops *loops, const struct profile *profile,
-		   const struct event *event)
+struct source_loops loops_explained(const struct profile *profile, const struct total *total,
+				    uint64_t top)
 {
+	struct source_loops loops = loops_gather(profile, total, top);
 	struct remark_list index = remarks_index(profile);
 
-	vec_each(loop, loops) {
+	vec_each(loop, &loops) {
 		const struct loop *row = loop->row;
 
 		if (row->first != NONE)
@@ -228,10 +208,10 @@ void loops_explain(struct source_loops *loops, const struct profile *profile,
 				     false);
 	}
 	if (index.len)
-		take_from_instructions(loops, profile, event, &index);
-	vec_each(loop, loops) {
-		drop_bare_refusals(loop);
+		take_from_instructions(&loops, profile, total->event, &index);
+	vec_each(loop, &loops) {
+		choose_remarks(loop);
 		loop->last_word = intern_text(last_word(loop));
 	}
-	vec_release(&index);
+	return loops;
 }

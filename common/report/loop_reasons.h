@@ -1,8 +1,8 @@
 /* Which remarks explain which loop, and where the instructions contradict them. */
 #pragma once
 
-#include "common/report/source_loop.h"
+#include "common/report/loops.h"
 
-/* Sets `remarks` and `last_word` of each of the event's loops. */
-void loops_explain(struct source_loops *loops, const struct profile *profile,
-		   const struct event *event);
+/* As loops_gather, with the `remarks` and `last_word` of each loop. */
+struct source_loops loops_explained(const struct profile *profile, const struct total *total,
+				    uint64_t top);

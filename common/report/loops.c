@@ -1,7 +1,11 @@
 #include "common/report/loops.h"
 
-#include "common/report/loop_reasons.h"
-#include "common/report/units.h"
+#include <inttypes.h>
+
+#include "common/cost/facts.h"
+#include "common/cost/shown.h"
+#include "common/io/path.h"
+#include "common/report/words.h"
 
 enum { LISTED_MAX = 10, HIDDEN_NAMED = 3 };
 /* In percent of the event. */
@@ -16,28 +20,19 @@ struct nested {
 };
 
 struct nest {
-	struct nested *at;
-	size_t len, cap;
+	GROUPS(struct nested) all;
 };
 
 static struct nest gather_nest(const struct profile *profile, const struct event *event)
 {
 	struct nest nest = { 0 };
-	struct table headers = { 0 };
 
-	vec_each_ptr(row, &profile->loops) {
-		const uint64_t key[] = { pointer_key(row->func), row->header };
-
-		if (row->cost.event == event && table_add(&headers, key, sizeof(key)))
-			vec_add(&nest, (struct nested){ { row, row->cost.self.period },
-							NULL,
-							row->cost.total.period });
-	}
-	vec_each(inner, &nest) {
+	vec_each_ptr(row, &profile_rows(profile, event)->loops)
+		group_of(&nest.all, KEY(row->func, row->header), { row, row->cost.self.period },
+			 NULL, row->cost.total.period);
+	vec_each(inner, &nest.all) {
 		const struct loop *row = inner->part.row;
-		const uint64_t key[] = { pointer_key(row->func), row->outer };
-		uint32_t index = table_find(&headers, key, sizeof(key));
-		struct nested *outer = index < nest.len ? &nest.at[index] : NULL;
+		struct nested *outer = group_find(&nest.all, KEY(row->func, row->outer));
 
 		if (!outer || outer->part.row->depth >= row->depth)
 			continue;
@@ -46,7 +41,6 @@ static struct nest gather_nest(const struct profile *profile, const struct event
 		outer->part.body -= MIN(outer->part.body, row->cost.self.period);
 		outer->with_calls -= MIN(outer->with_calls, row->cost.total.period);
 	}
-	table_release(&headers);
 	return nest;
 }
 
@@ -63,29 +57,6 @@ static void add_part(struct source_loop *loop, const struct nested *nested, uint
 			return;
 	loop->self += row->cost.self.period;
 	loop->total = MIN(loop->total + row->cost.total.period, whole);
-}
-
-static int by_body(const void *left, const void *right)
-{
-	const struct machine_loop *a = left, *b = right;
-
-	if (a->body != b->body)
-		return ORDER(b->body, a->body);
-	return a->row->cost.total.period != b->row->cost.total.period
-		       ? ORDER(b->row->cost.total.period, a->row->cost.total.period)
-		       : ORDER(a->row->header, b->row->header);
-}
-
-static int by_cost(const void *left, const void *right)
-{
-	const struct source_loop *a = left, *b = right;
-
-	if (a->body != b->body)
-		return ORDER(b->body, a->body);
-	if (a->total != b->total)
-		return ORDER(b->total, a->total);
-	return a->row->func != b->row->func ? ORDER(a->row->func->key.id, b->row->func->key.id)
-					    : ORDER(a->row->header, b->row->header);
 }
 
 /* Of the parts that never ran, only a vector body says something: it explains a hot remainder. */
@@ -105,38 +76,32 @@ static void drop_idle_parts(struct source_loop *loop)
 
 static void group_parts(struct source_loops *loops, const struct nest *nest, uint64_t whole)
 {
-	struct table groups = { 0 };
-
-	vec_each(nested, nest) {
-		const uint64_t key[] = { pointer_key(nested->part.row->func),
-					 nested->part.row->group };
-		uint32_t index = table_intern(&groups, key, sizeof(key));
-
-		vec_extend(loops, (size_t)index + 1);
-		add_part(&loops->at[index], nested, whole);
-	}
+	vec_each(nested, &nest->all)
+		add_part(group_of(loops, KEY(nested->part.row->func, nested->part.row->group), 0),
+			 nested, whole);
 	vec_each(loop, loops) {
-		vec_sort(&loop->parts, by_body);
+		vec_rank(part, &loop->parts, MOST(part->body), MOST(part->row->cost.total.period),
+			 part->row->header);
 		loop->row = loop->parts.at[0].row;
 		drop_idle_parts(loop);
 	}
-	vec_sort(loops, by_cost);
-	table_release(&groups);
 }
 
-/* Moves the loops that matter to the front. A loop of the user's also matters for what it calls. */
+/* Puts the loops that matter first. A loop of the user's also matters for what it calls. */
 static void choose_listed(struct source_loops *loops, uint64_t whole, uint64_t top)
 {
-	for (size_t i = 0; i < loops->len && loops->listed < (top ? top : LISTED_MAX); i++) {
-		struct source_loop loop = loops->at[i];
-		uint64_t period = loop.row->func->owner == OWNER_USER ? loop.with_calls : loop.body;
+	vec_rank(loop, loops, MOST(loop->body), MOST(loop->total), loop->row->func->key.id,
+		 loop->row->header);
+	vec_each(loop, loops) {
+		uint64_t period =
+			loop->row->func->owner == OWNER_USER ? loop->with_calls : loop->body;
 
-		if (!loop.total || (i && !top && percent(period, whole) < LISTED_MIN))
-			continue;
-		memmove(&loops->at[loops->listed + 1], &loops->at[loops->listed],
-			(i - loops->listed) * sizeof(loop));
-		loops->at[loops->listed++] = loop;
+		loop->is_listed =
+			loop->total && loops->listed < (top ? top : LISTED_MAX) &&
+			(loop == loops->at || top || percent(period, whole) >= LISTED_MIN);
+		loops->listed += loop->is_listed;
 	}
+	vec_rank(loop, loops, !loop->is_listed);
 }
 
 static void add_caveats(struct source_loops *loops, const struct profile *profile,
@@ -145,9 +110,7 @@ static void add_caveats(struct source_loops *loops, const struct profile *profil
 	uint64_t *held = allocate(profile->funcs.len, sizeof(*held)),
 		 whole = total->selected.period, unseen = whole;
 
-	vec_each_ptr(insn, &profile->insns) {
-		if (insn->cost.event != total->event)
-			continue;
+	vec_each_ptr(insn, &profile_rows(profile, total->event)->insns) {
 		held[insn->func->key.index] += insn->cost.self.period;
 		unseen -= MIN(unseen, insn->cost.self.period);
 	}
@@ -174,18 +137,125 @@ struct source_loops loops_gather(const struct profile *profile, const struct tot
 
 	group_parts(&loops, &nest, total->selected.period);
 	choose_listed(&loops, total->selected.period, top);
-	loops_explain(&loops, profile, total->event);
 	add_caveats(&loops, profile, total);
-	vec_release(&nest);
 	return loops;
 }
 
-void loops_release(struct source_loops *loops)
+enum { ORIGIN_ROOM = 40 };
+
+static void add_count(struct buf *text, uint64_t count, const char *noun)
 {
-	vec_each(loop, loops) {
-		vec_release(&loop->parts);
-		vec_release(&loop->remarks);
+	if (count && count != NONE)
+		buf_printf(text, "%s%s", text->len ? ", " : "", units_count(count, noun));
+}
+
+static void add_iterations(struct buf *text, const struct loop *row)
+{
+	double each;
+
+	if (row->iterations == NONE || row->entries == NONE || !row->entries)
+		return;
+	each = (double)row->iterations / (double)row->entries;
+	buf_printf(text, ", about %.*f iterations per entry", each < 10, each);
+}
+
+const char *loop_phrase(const struct machine_loop *part)
+{
+	const struct loop *row = part->row;
+	struct buf text = { 0 };
+
+	/* The width of an outer loop's few own instructions would be taken for that of the nest. */
+	if (row->vector_bits && row->vector_bits != NONE)
+		buf_printf(&text, "%" PRIu64 "-bit vectors", row->vector_bits);
+	else if (part->inner)
+		buf_text(&text, "outer loop");
+	else if (!row->vector_bits)
+		buf_text(&text, "scalar");
+	if (row->vector_bits && row->sums && row->sums != NONE)
+		buf_printf(&text, "%swith a scalar sum", text.len ? " " : "");
+	add_count(&text, row->instructions, "instruction");
+	add_count(&text, row->divisions, "division");
+	add_count(&text, row->square_roots, "square root");
+	add_count(&text, row->calls, "call");
+	add_count(&text, row->atomics, "atomic operation");
+	add_count(&text, row->spills, "stack spill");
+	add_iterations(&text, row);
+	if (row->inlined_from)
+		buf_printf(&text, ", from %s", shorten_name(row->inlined_from, ORIGIN_ROOM));
+	return intern_buf(&text);
+}
+
+const char *loop_part_name(const struct loop *row)
+{
+	static const char *const names[] = { [PART_WHOLE] = "loop",
+					     [PART_VECTOR] = "vector body",
+					     [PART_REMAINDER] = "remainder",
+					     [PART_COPY] = "loop" };
+
+	return names[word_is_foreign(row->part) ? PART_WHOLE : row->part];
+}
+
+const char *loop_lines(const struct loop *row)
+{
+	if (!row->file || row->first == NONE)
+		return "";
+	return row->last == NONE || row->last <= row->first
+		       ? intern_printf("%" PRIu64, row->first)
+		       : intern_printf("%" PRIu64 "-%" PRIu64, row->first, row->last);
+}
+
+const char *loop_function(const struct profile *profile, const struct loop *row, size_t room)
+{
+	const char *holder = shown_row_name(row->func, row->function);
+	const struct extent *written = NULL;
+
+	vec_each_ptr(extent, &profile->extents) {
+		if (extent->file != row->file || row->first < extent->first ||
+		    row->first > extent->last)
+			continue;
+		if (extent->func->definition == row->func->definition)
+			return shorten_name(holder, room);
+		if (!written || extent->last - extent->first > written->last - written->first)
+			written = extent;
 	}
-	vec_release(&loops->caveats);
-	vec_release(loops);
+	return written ? intern_printf("%s in %s",
+				       shorten_name(shown_name(written->func), room / 2),
+				       shorten_name(holder, room / 2))
+		       : shorten_name(holder, room);
+}
+
+const char *loop_remark_words(const struct source_loop *loop, const struct remark *remark)
+{
+	if (remark->file != loop->row->file)
+		return intern_printf("%s:%" PRIu64 ": %s", path_base(remark->file), remark->line,
+				     remark_words(remark));
+	return remark->line == loop->row->first
+		       ? remark_words(remark)
+		       : intern_printf("line %" PRIu64 ": %s", remark->line, remark_words(remark));
+}
+
+const char *loops_hidden_in(const struct profile *profile, const struct func *func)
+{
+	vec_each_ptr(jump, &profile->hiddens)
+		if (jump->func == func)
+			return intern_printf(
+				"Loops may be missing in %s: an indirect jump hides its flow.",
+				shorten_name(shown_name(func), ORIGIN_ROOM));
+	return NULL;
+}
+
+const char *loops_advice(const struct profile *profile, const struct source_loops *loops)
+{
+	for (size_t i = 0; i < loops->listed && !profile->remarks.len; i++)
+		if (loops->at[i].row->func->owner == OWNER_USER)
+			return remarks_advice(profile, loops->at[i].row->func);
+	return NULL;
+}
+
+const char *loops_absence(const struct profile *profile)
+{
+	return profile->insns.len ? "No loop was found around the samples, or the stream has not "
+				    "been through loopannot."
+				  : "There are no instructions to find loops in: that needs native "
+				    "code, asmannot and loopannot.";
 }

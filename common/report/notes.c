@@ -1,13 +1,14 @@
 #include "common/report/notes.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "common/cost/decisions.h"
 #include "common/cost/usage.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
-#include "common/report/phrases.h"
-#include "common/report/units.h"
+#include "common/report/pool_lines.h"
+#include "common/report/words.h"
 #include "common/stream/eventname.h"
 
 /* A shorter run is mostly its own start and end. */
@@ -16,92 +17,140 @@ enum { ELAPSED_MIN_NS = 250000000 };
 enum { MANY_WAITS = 20000 };
 /* With fewer, a share of a half is off by over ten points once in twenty times. */
 enum { FEW_SAMPLES = 100 };
+/* Sampling stops for the rest of a tick, which at a high rate is this many samples. */
+enum { SAMPLES_PER_THROTTLING = 100 };
 
-static void note_losses(const struct profile *profile, struct strings *notes)
+#define LESS_OFTEN "record again with a lower --freq"
+
+/* For a note that matters whatever the figures are. */
+#define CERTAIN 100.0
+
+struct notes {
+	GROUPS(const char *) texts;
+	double least; /* in percent: what moves the figures less is left out */
+};
+
+/* `effect` is about how many percent of the figures it concerns. */
+__attribute__((format(printf, 3, 4))) static void note(struct notes *notes, double effect,
+						       const char *format, ...)
 {
-	uint64_t samples = profile_meta_count(profile, "lost_samples"),
-		 records = profile_meta_count(profile, "lost_records");
-	uint64_t throttled = profile_meta_count(profile, "throttled");
+	struct buf buffer = { 0 };
+	const char *text;
+	va_list args;
 
-	if (samples)
-		vec_add(notes,
-			intern_printf("%" PRIu64 " samples were lost while recording and are in no "
-				      "figure; sample less often, or use a larger buffer (-m)",
-				      samples));
-	if (records && records != samples)
-		vec_add(notes,
-			intern_printf("%" PRIu64
-				      " records were lost while recording (samples, perhaps "
-				      "mappings); sample less often, or use a larger buffer (-m)",
-				      records));
-	if (throttled)
-		vec_add(notes, intern_printf("the kernel throttled sampling %" PRIu64
-					     " times, so busy stretches are undercounted; sample "
-					     "less often (-F)",
-					     throttled));
+	va_start(args, format);
+	buf_vprintf(&buffer, format, args);
+	va_end(args);
+	text = intern_buf(&buffer);
+	if (effect >= notes->least)
+		group_of(&notes->texts, KEY(text), text);
 }
 
-static void note_lost_processes(const struct profile *profile, struct strings *notes)
+/* It is not known which event lost them, so it may have been the one with the fewest. */
+static double share_of_samples(const struct profile *profile, uint64_t count)
+{
+	double share = 0;
+
+	vec_each_ptr(total, &profile->totals)
+		share = MAX(share, percent(count, total->all.count + count));
+	return share;
+}
+
+static void note_losses(const struct profile *profile, struct notes *notes)
+{
+	uint64_t samples = profile_meta_count(profile, "lost_samples"),
+		 records = profile_meta_count(profile, "lost_records"),
+		 throttled = profile_meta_count(profile, "throttled");
+
+	if (samples >= records && samples)
+		note(notes, share_of_samples(profile, samples),
+		     "%" PRIu64
+		     " samples were lost while recording and are in no figure; " LESS_OFTEN,
+		     samples);
+	else if (records)
+		note(notes, share_of_samples(profile, records),
+		     "%" PRIu64
+		     " records were lost while recording (samples, perhaps mappings); " LESS_OFTEN,
+		     records);
+	if (throttled)
+		note(notes, share_of_samples(profile, throttled * SAMPLES_PER_THROTTLING),
+		     "the kernel throttled sampling %" PRIu64
+		     " times, so busy stretches are undercounted; " LESS_OFTEN,
+		     throttled);
+}
+
+static void note_lost_processes(const struct profile *profile, struct notes *notes)
 {
 	uint64_t lost = profile_meta_count(profile, "lost_processes");
 
 	if (lost)
-		vec_add(notes,
-			intern_printf("the counts of %" PRIu64
-				      " %s are missing, in whole or in part: "
-				      "valgrind writes none for one that outlives the command, is "
-				      "killed by SIGKILL or crashes valgrind itself; make the "
-				      "command wait for its "
-				      "children, and stop them with SIGTERM",
-				      lost, lost == 1 ? "process" : "processes"));
+		note(notes, CERTAIN,
+		     "the counts of %" PRIu64 " %s are missing, in whole or in part: "
+		     "valgrind writes none for one that outlives the command, is "
+		     "killed by SIGKILL or crashes valgrind itself; make the "
+		     "command wait for its "
+		     "children, and stop them with SIGTERM",
+		     lost, lost == 1 ? "process" : "processes");
 }
 
-/* From this many a second, taking a stack at each is a noticeable part of the run. */
-#define SWITCH_RATE_NOTED 20000
-
-static void note_switches(const struct profile *profile, struct strings *notes)
+/* The time around an unpaired switch is that of the waits without a stack. */
+static double share_without_stack(const struct profile *profile)
 {
+	const struct total *wall = profile_wall(profile);
+	uint64_t period = 0;
+
+	if (!wall)
+		return 0;
+	vec_each_ptr(gap, &profile_rows(profile, wall->event)->gaps)
+		if (gap->reason == REASON_NO_STACK)
+			period += gap->cost.self.period;
+	return percent(period, wall->selected.period - MIN(wall->selected.period - 1,
+							   idle_period(profile, wall->event)));
+}
+
+static void note_switches(const struct profile *profile, struct notes *notes)
+{
+	const struct total *wall = profile_wall(profile);
 	uint64_t unpaired = profile_meta_count(profile, "unpaired_switches"),
-		 samples = profile_meta_count(profile, "switch_samples"),
-		 elapsed = profile_meta_count(profile, "elapsed");
-	double rate = elapsed ? (double)samples * 1e9 / (double)elapsed : 0;
+		 elapsed = profile_meta_count(profile, "elapsed"),
+		 count = MAX(profile_meta_count(profile, "switch_samples"),
+			     wall ? wall->all.count + profile_meta_count(profile, "lost_samples")
+				  : 0);
+	double rate = elapsed ? (double)count * 1e9 / (double)elapsed : 0;
+	bool is_ours = profile_is_accounted(profile);
 
 	if (unpaired)
-		vec_add(notes,
-			intern_printf("%" PRIu64
-				      " context switches lack their other half, so the time "
-				      "around them is under " NO_STACK_NAME " and may hold some "
-				      "running; record with %s",
-				      unpaired,
-				      profile_is_accounted(profile)
-					      ? "--sampler ptrace"
-					      : "--call-graph fp, or a larger buffer (-m)"));
-	if (rate >= SWITCH_RATE_NOTED && samples >= SWITCH_RATE_NOTED / 10)
-		vec_add(notes,
-			intern_printf(
-				"a stack was taken at each of %.0f context switches a second, "
-				"which slows the program; compare its elapsed time with a run "
-				"without --wall",
-				rate));
+		note(notes, share_without_stack(profile),
+		     "%" PRIu64
+		     " context switches lack their other half, so the time around them is "
+		     "under " NO_STACK_NAME " and may hold some running; record with %s",
+		     unpaired, is_ours ? "--sampler ptrace" : "--call-graph fp");
+	if (count > MANY_WAITS / 10 && rate > MANY_WAITS)
+		note(notes, CERTAIN,
+		     "the program made about %s switches a second; recording them slows it and "
+		     "swells "
+		     "its running time%s",
+		     units_number((uint64_t)MIN(rate / 1000, 1e12) * 1000),
+		     is_ours ? "" : ", less so with --call-graph fp");
 }
 
 #define PAST_THE_COPY                                                                              \
 	"were deeper than their copy (record with --sampler ptrace, or compile with "              \
 	"-fno-omit-frame-pointer, or for Rust -Cforce-frame-pointers=yes)"
 
-static void note_cut_stacks(const struct profile *profile, struct strings *notes)
+static void note_cut_stacks(const struct profile *profile, struct notes *notes)
 {
 	/* The cure differs for stacksample, which has none of perf's options. */
 	static const struct {
 		const char *key, *words, *words_for_ours;
 	} causes[] = {
 		{ "cut_stacks_size",
-		  "were deeper than their copy (use perf record --call-graph "
+		  "were deeper than their copy (record with --call-graph "
 		  "dwarf,65528, the most there is)",
 		  PAST_THE_COPY },
 		{ "cut_stacks_limit",
 		  "were deeper than any copy (compile with -fno-omit-frame-pointer, or for Rust "
-		  "-Cforce-frame-pointers=yes, and use perf record -g)",
+		  "-Cforce-frame-pointers=yes, and record with --call-graph fp)",
 		  PAST_THE_COPY },
 		{ "cut_stacks_binary",
 		  "reached a missing binary (give it to the reader with --sym-dir or --symfs)",
@@ -131,29 +180,27 @@ static void note_cut_stacks(const struct profile *profile, struct strings *notes
 			buf_printf(&text, "; %" PRIu64 " %s", count,
 				   text_or(ours, causes[i].words));
 	}
-	vec_add(notes, intern_buf(&text));
+	note(notes, percent(cut, all), "%s", buf_cstr(&text));
 }
 
 static void note_unframed(const struct profile *profile, const struct total *total,
-			  struct strings *notes)
+			  struct notes *notes)
 {
 	const struct unframed *largest = NULL;
 	uint64_t count = 0;
 
-	vec_each_ptr(row, &profile->unframed) {
-		if (row->event != total->event)
-			continue;
+	vec_each_ptr(row, &profile_rows(profile, total->event)->unframed) {
 		count += row->amount.count;
 		if (!largest || row->amount.count > largest->amount.count)
 			largest = row;
 	}
 	if (largest)
-		vec_add(notes,
-			intern_printf("%.2f%% of the %s samples may have lost callers in code "
-				      "without frame pointers (most in %s), so totals may be "
-				      "too low; record with --call-graph dwarf",
-				      percent(count, total->selected.count), total->event->name,
-				      path_base(largest->path)));
+		note(notes, percent(count, total->selected.count),
+		     "%.1f%% of the samples of %s may have lost callers in code "
+		     "without frame pointers (most in %s), so totals may be "
+		     "too low; record with --call-graph dwarf",
+		     percent(count, total->selected.count), event_title(profile, total->event),
+		     path_base(largest->path));
 }
 
 /* The first event whose cost in the kernel is in no figure, or NULL. */
@@ -165,20 +212,20 @@ static const struct event *user_only_event(const struct profile *profile)
 	return NULL;
 }
 
-static void note_user_only(const struct profile *profile, struct strings *notes)
+static void note_user_only(const struct profile *profile, struct notes *notes)
 {
 	const struct event *event = user_only_event(profile);
 
 	if (event)
-		vec_add(notes,
-			intern_printf("%s was recorded in user code only, so the cost of system "
-				      "calls and page faults is in no figure; to see it, record "
-				      "with plain hotlines -- COMMAND, or as root and without :u",
-				      event->name));
+		note(notes, CERTAIN,
+		     "%s was recorded in user code only, so the cost of system "
+		     "calls and page faults is in no figure; to see it, record "
+		     "with plain hotlines -- COMMAND, or as root",
+		     event_title(profile, event));
 }
 
 /* A gap of the clock is one of wall too, and is said once. */
-static void note_large_gaps(const struct profile *profile, struct strings *notes)
+static void note_large_gaps(const struct profile *profile, struct notes *notes)
 {
 	uint64_t unselected = gaps_unselected(profile);
 	unsigned said = 0;
@@ -189,32 +236,40 @@ static void note_large_gaps(const struct profile *profile, struct strings *notes
 		if (!gap_has_note(profile, gap) || said & 1U << gap->reason)
 			continue;
 		said |= 1U << gap->reason;
-		vec_add(notes,
-			intern_printf("%s of %s (%s) is on no line: %s",
-				      units_share(gap->cost.self.period,
-						  profile_total(profile, event)->selected.period),
-				      event_is_cpu_time(event) ? "the CPU time" : event->name,
-				      units_amount(event, gap->cost.self.period),
-				      text_or(gap->advice, reason_phrase(gap->reason))));
+		note(notes, CERTAIN, "%s of %s (%s) is on no line: %s",
+		     units_share(gap->cost.self.period,
+				 profile_total(profile, event)->selected.period),
+		     event_is_cpu_time(event) ? "the CPU time" : event_title(profile, event),
+		     units_amount(event, gap->cost.self.period),
+		     text_or(gap->advice, reason_phrase(gap->reason)));
 	}
 	if (unselected)
-		vec_add(notes,
-			intern_printf("%s of CPU time has no samples, and may belong to this "
-				      "selection; a report without it gives the cure",
-				      units_time(unselected)));
+		note(notes, CERTAIN,
+		     "%s of CPU time has no samples, and may belong to this "
+		     "selection; a report without it gives the cure",
+		     units_time(unselected));
 }
 
-static void note_few_samples(const struct profile *profile, struct strings *notes)
+static const char *way_to_more_samples(const struct profile *profile)
 {
-	const struct total *total = profile_total(profile, profile_clock(profile));
+	if (profile->usages.len)
+		return profile->runs.len > 1 ? "a higher --runs or --freq gets more"
+					     : "--runs 10 or a higher --freq gets more";
+	return "to get more, record for longer, or with a higher --freq";
+}
 
-	if (profile->usages.len && total && total->all.count < FEW_SAMPLES &&
-	    !profile_wall(profile))
-		vec_add(notes,
-			intern_printf(
-				"with %s the shares are rough; %s repeats the command to get more",
-				units_count(total->all.count, "sample"),
-				profile->runs.len > 1 ? "a higher --runs" : "--runs 10"));
+/* The interval is that of a share of a half, which is the widest, 19 times in 20. */
+static void note_few_samples(const struct profile *profile, struct notes *notes)
+{
+	const struct total *total = profile->totals.len ? profile->totals.at[0] : NULL;
+
+	if (total && total->event->counts == COUNTS_SAMPLED && !event_has_waits(total->event) &&
+	    total->selected.count < FEW_SAMPLES)
+		note(notes, CERTAIN,
+		     "with %s the shares are rough, give or take up to %.0f points; %s",
+		     units_count(total->selected.count, "sample"),
+		     MIN(98 / sqrt((double)total->selected.count), 100),
+		     way_to_more_samples(profile));
 }
 
 /* NONE if no event tells it. Cycles sampled at a frequency come as regularly as a clock. */
@@ -242,7 +297,7 @@ static bool mostly_waited(uint64_t elapsed, uint64_t busy)
 }
 
 /* Time in the kernel or in the run queue is no wait. Only usage rows tell of the latter. */
-static void note_waiting(const struct profile *profile, struct strings *notes)
+static void note_waiting(const struct profile *profile, struct notes *notes)
 {
 	const struct usage usage = usage_mean(profile);
 	uint64_t runs = MAX(profile->runs.len, 1);
@@ -251,40 +306,20 @@ static void note_waiting(const struct profile *profile, struct strings *notes)
 		return;
 	if (usage.elapsed != NONE) {
 		if (mostly_waited(usage.elapsed, usage.user + usage.system + usage.queued))
-			vec_add(notes,
-				intern_text("the program mostly waited; to see where, record "
-					    "with hotlines --wall"));
+			note(notes, CERTAIN,
+			     "the program mostly waited; to see where, record "
+			     "with hotlines --wall");
 	} else if (!user_only_event(profile) &&
 		   mostly_waited(profile_meta_count(profile, "elapsed") / runs,
 				 cpu_time(profile) / runs)) {
-		vec_add(notes,
-			intern_text("the samples cover less than half of the elapsed time, so "
-				    "the program mostly waited, unless the machine was too busy to "
-				    "run it; to see where, record with hotlines --wall"));
+		note(notes, CERTAIN,
+		     "the samples cover less than half of the elapsed time, so "
+		     "the program mostly waited, unless the machine was too busy to "
+		     "run it; to see where, record with hotlines --wall");
 	}
 }
 
-static void note_many_switches(const struct profile *profile, struct strings *notes)
-{
-	uint64_t elapsed = profile_meta_count(profile, "elapsed"), count;
-	const struct total *wall = profile_wall(profile);
-	double rate;
-
-	if (!wall || !elapsed)
-		return;
-	count = wall->all.count + profile_meta_count(profile, "lost_samples");
-	rate = (double)count * 1e9 / (double)elapsed;
-	if (count > MANY_WAITS / 10 && rate > MANY_WAITS)
-		vec_add(notes,
-			intern_printf(
-				"the program made about %s switches a second; recording them slows "
-				"it and swells its running time%s",
-				units_number((uint64_t)MIN(rate / 1000, 1e12) * 1000),
-				profile_is_accounted(profile) ? ""
-							      : ", less so with --call-graph fp"));
-}
-
-static void note_hybrid(const struct profile *profile, struct strings *notes)
+static void note_hybrid(const struct profile *profile, struct notes *notes)
 {
 	struct numbering sums = { 0 };
 
@@ -295,13 +330,12 @@ static void note_hybrid(const struct profile *profile, struct strings *notes)
 
 		if (!sum || numbering_intern(&sums, (uintptr_t)sum) == seen)
 			continue;
-		vec_add(notes,
-			intern_printf("each kind of core has an event of its own, so each table "
-				      "holds only part of the program; add them up with --event %s",
-				      intern(str_cut(&plain, ':'))));
+		note(notes, CERTAIN,
+		     "each kind of core has an event of its own, so each table "
+		     "holds only part of the program; add them up with --event %s",
+		     intern(str_cut(&plain, ':')));
 		break;
 	}
-	numbering_release(&sums);
 }
 
 const char *notes_selection(const struct profile *profile)
@@ -315,17 +349,15 @@ const char *notes_selection(const struct profile *profile)
 }
 
 /* In a diff, a warning that both sides carry is said once. */
-static void note_warning(struct strings *notes, const char *warning)
+static void note_warning(const struct profile *profile, struct notes *notes, const char *warning)
 {
 	struct str rest = text_bytes(warning);
+	bool is_shared = (str_skip(&rest, "old: ") || str_skip(&rest, "new: ")) &&
+			 profile_has_meta(profile, "warning", intern_printf("old: %s", rest.at)) &&
+			 profile_has_meta(profile, "warning", intern_printf("new: %s", rest.at));
 
-	if (str_skip(&rest, "new: "))
-		vec_each(note, notes)
-			if (*note == intern_printf("old: %s", rest.at)) {
-				*note = intern_printf("old and new: %s", rest.at);
-				return;
-			}
-	vec_add(notes, warning);
+	note(notes, CERTAIN, "%s%s", is_shared ? "old and new: " : "",
+	     is_shared ? rest.at : warning);
 }
 
 static const char *optimizing_cure(const char *compiler)
@@ -336,7 +368,7 @@ static const char *optimizing_cure(const char *compiler)
 }
 
 /* The first event stands for all. */
-static void note_builds(const struct profile *profile, struct strings *notes)
+static void note_builds(const struct profile *profile, struct notes *notes)
 {
 	enum { UNOPTIMIZED_PARTS_MAX = 20 };
 	const struct dso *instrumented = NULL;
@@ -348,43 +380,41 @@ static void note_builds(const struct profile *profile, struct strings *notes)
 			continue;
 		if (row->optimization == OPTIMIZATION_OFF &&
 		    row->cost.self.period > total->selected.period / UNOPTIMIZED_PARTS_MAX)
-			vec_add(notes,
-				intern_printf("code in %s was built without optimization, so its "
-					      "hot lines may not be those of a release; %s",
-					      path_base(row->path),
-					      optimizing_cure(row->compiler)));
+			note(notes, CERTAIN,
+			     "code in %s was built without optimization, so its "
+			     "hot lines may not be those of a release; %s",
+			     path_base(row->path), optimizing_cure(row->compiler));
 		if (row->instrumentation && row->dso != instrumented)
-			vec_add(notes, intern_printf("%s was built with %s, which adds cost of its "
-						     "own everywhere; profile a build without",
-						     path_base(row->path), row->instrumentation));
+			note(notes, CERTAIN,
+			     "%s was built with %s, which adds cost of its "
+			     "own everywhere; profile a build without",
+			     path_base(row->path), row->instrumentation);
 		instrumented = row->dso;
 	}
 }
 
 /* For a profile that cannot have stacks. */
-static void note_calls(const struct profile *profile, struct strings *notes)
+static void note_calls(const struct profile *profile, struct notes *notes)
 {
 	bool is_part = profile->foci.len || profile_selects(profile, "exclude") ||
 		       profile_selects(profile, "dso") || profile_meta(profile, "sliced_by");
 
 	if (!profile->has_arcs) {
-		vec_add(notes,
-			intern_printf(
-				"the cost of calls is not included: this kind of profile has no "
-				"call stacks, so a line has only its own cost and that of the "
-				"code inlined there%s",
-				is_part ? "; callgrind's sums of calls hold only for a whole "
-					  "run, without --focus, --exclude or --dso"
-					: ""));
+		note(notes, CERTAIN,
+		     "the cost of calls is not included: this kind of profile has no "
+		     "call stacks, so a line has only its own cost and that of the "
+		     "code inlined there%s",
+		     is_part ? "; callgrind's sums of calls hold only for a whole "
+			       "run, without --focus, --exclude or --dso"
+			     : "");
 		return;
 	}
-	vec_add(notes,
-		intern_text("calls come from callgrind's sums, not from stacks: a total may be "
-			    "too low for code that can lead back to itself, and lines that "
-			    "call a library which calls back share its cost by estimate"));
+	note(notes, CERTAIN,
+	     "calls come from callgrind's sums, not from stacks: a total may be "
+	     "too low for code that can lead back to itself, and lines that "
+	     "call a library which calls back share its cost by estimate");
 	if (profile->loops.len)
-		vec_add(notes,
-			intern_text("the total of a loop leaves out the calls that it makes"));
+		note(notes, CERTAIN, "the total of a loop leaves out the calls that it makes");
 }
 
 void warn_if_calls_are_lost(const struct profile *profile)
@@ -403,28 +433,28 @@ const char *notes_skid(const struct profile *profile)
 	return NULL;
 }
 
-struct strings notes_on_recording(const struct profile *profile)
+static struct notes gather(const struct profile *profile, double least)
 {
-	struct strings notes = { 0 };
+	struct notes notes = { .least = least };
 
 	vec_each_ptr(meta, &profile->metas) {
 		if (text_is(meta->key, "warning") && meta->value)
-			note_warning(&notes, meta->value);
+			note_warning(profile, &notes, meta->value);
 		else if (text_is(meta->key, "sliced_by") && meta->value)
-			vec_add(&notes, intern_printf("this stream was saved after %s, and holds "
-						      "only those samples",
-						      meta->value));
+			note(&notes, CERTAIN,
+			     "this stream was saved after %s, and holds "
+			     "only those samples",
+			     meta->value);
 		else if (text_is(meta->key, "stacks") && text_is(meta->value, "none"))
-			vec_add(&notes,
-				intern_text("the recording has no call stacks, so total leaves "
-					    "out calls; record with --call-graph dwarf"));
+			note(&notes, CERTAIN,
+			     "the recording has no call stacks, so total leaves "
+			     "out calls; record with --call-graph dwarf");
 		else if (text_is(meta->key, "stacks") && text_is(meta->value, "arcs"))
 			note_calls(profile, &notes);
 	}
 	note_large_gaps(profile, &notes);
 	note_builds(profile, &notes);
 	note_waiting(profile, &notes);
-	note_many_switches(profile, &notes);
 	note_hybrid(profile, &notes);
 	note_user_only(profile, &notes);
 	/* What stacksample loses is a gap, or has a warning of its own. */
@@ -439,15 +469,21 @@ struct strings notes_on_recording(const struct profile *profile)
 	return notes;
 }
 
-struct strings notes_gather(const struct profile *profile)
+struct strings notes_on_recording(const struct profile *profile)
 {
-	struct strings notes = notes_on_recording(profile);
+	struct notes notes = gather(profile, WARNED_MIN);
+
+	return (struct strings){ notes.texts.at, notes.texts.len, notes.texts.cap };
+}
+
+struct strings notes_gather(const struct profile *profile, double least)
+{
+	struct notes notes = gather(profile, least);
 
 	note_few_samples(profile, &notes);
 	if (profile->runs.len > 1 && !profile->diffall.len)
-		vec_add(&notes,
-			intern_printf("the figures are sums over %zu runs", profile->runs.len));
-	return notes;
+		note(&notes, CERTAIN, "the figures are sums over %zu runs", profile->runs.len);
+	return (struct strings){ notes.texts.at, notes.texts.len, notes.texts.cap };
 }
 
 const struct event *export_event(const struct profile *profile, const char *format)

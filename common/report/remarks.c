@@ -1,31 +1,12 @@
 #include "common/report/remarks.h"
 
-struct numbered {
-	const struct remark *remark;
-	size_t arrival;
-};
-
-static int by_place(const void *left, const void *right)
-{
-	const struct numbered *a = left, *b = right;
-
-	if (a->remark->file != b->remark->file)
-		return ORDER(a->remark->file, b->remark->file);
-	return a->remark->line != b->remark->line ? ORDER(a->remark->line, b->remark->line)
-						  : ORDER(a->arrival, b->arrival);
-}
-
 struct remark_list remarks_index(const struct profile *profile)
 {
-	VEC(struct numbered) sorted = { 0 };
 	struct remark_list index = { 0 };
 
 	vec_each_ptr(remark, &profile->remarks)
-		vec_add(&sorted, (struct numbered){ remark, sorted.len });
-	vec_sort(&sorted, by_place);
-	vec_each(entry, &sorted)
-		vec_add(&index, entry->remark);
-	vec_release(&sorted);
+		vec_add(&index, remark);
+	vec_rank_ptr(remark, &index, pointer_key(remark->file), remark->line);
 	return index;
 }
 
@@ -41,16 +22,14 @@ struct remark_list remarks_between(const struct remark_list *index, const char *
 			   : (struct remark_list){ 0 };
 }
 
-bool remarks_repeats(const struct remark_list *list, const struct remark *remark)
+struct remark_list remarks_on_line(const struct remark_list *index, const char *file, uint64_t line)
 {
-	vec_each_ptr(other, list) {
-		if (other == remark)
-			break;
-		if (other->text == remark->text && other->line == remark->line &&
-		    other->file == remark->file)
-			return true;
-	}
-	return false;
+	struct remark_list all = remarks_between(index, file, line, line);
+	GROUPS(const struct remark *) distinct = { 0 };
+
+	vec_each_ptr(remark, &all)
+		group_of(&distinct, KEY(remark->text), remark);
+	return (struct remark_list){ distinct.at, distinct.len, distinct.cap };
 }
 
 const char *remark_words(const struct remark *remark)

@@ -8,13 +8,14 @@ struct remark_list {
 	size_t len, cap;
 };
 
-/* All remarks by file and line; those of one line keep the stream's order. Release the list. */
+/* All remarks by file and line; those of one line keep the stream's order. */
 struct remark_list remarks_index(const struct profile *profile);
 /* The part of the index from line `first` to `last`. It borrows from the index. */
 struct remark_list remarks_between(const struct remark_list *index, const char *file,
 				   uint64_t first, uint64_t last);
-/* Whether an earlier remark of the list says the same of the same line. */
-bool remarks_repeats(const struct remark_list *list, const struct remark *remark);
+/* Those of one line, each text once. */
+struct remark_list remarks_on_line(const struct remark_list *index, const char *file,
+				   uint64_t line);
 /* The compiler's words, marked if they do not fit the recorded build. */
 const char *remark_words(const struct remark *remark);
 /* The same beside a line. Without instructions to check it by, "vectorized" is only a claim. */

@@ -49,10 +49,3 @@ int slices_finish(struct slices *slices)
 			return -1;
 	return 0;
 }
-
-void slices_release(struct slices *slices)
-{
-	vec_each(open, &slices->tracks)
-		vec_release(&open->stack);
-	vec_release(&slices->tracks);
-}

@@ -29,4 +29,3 @@ struct slices {
 /* These return 0, or -1 after a message. */
 int slices_step(struct slices *slices, const struct moment *moment);
 int slices_finish(struct slices *slices);
-void slices_release(struct slices *slices);

@@ -5,70 +5,76 @@
 /* A thread whose next sample is this many periods away has slept. */
 enum { SLEPT_AFTER = 3, LONE_SAMPLE_NS = 1000000 };
 
-static struct track *track_of(struct timeline *timeline, const struct sample *sample,
-			      const struct thread *thread)
+/* Two hosts or runs can have a thread of the same ids, whose slices must not mix. */
+static struct track *new_track(struct timeline *timeline, const struct sampled_thread *thread)
 {
-	bool has_tid = sample->tid != NONE;
-	const uint64_t key[] = { thread ? (uintptr_t)thread->host : 0, sample->pid, sample->tid,
-				 has_tid ? 0 : (uintptr_t)thread,
-				 thread ? (uintptr_t)thread->run : 0 };
-	uint32_t index = table_intern(&timeline->track_keys, key, sizeof(key));
+	struct track *track = allocate(1, sizeof(*track));
+	uint32_t index = (uint32_t)timeline->tracks.len - 1;
 
-	if (index == timeline->tracks.len) {
-		struct track *track = allocate(1, sizeof(*track));
-		uint64_t pid = sample->pid != NONE ? sample->pid : 0;
+	*track = (struct track){ index, thread->pid != NONE ? thread->pid : 0,
+				 thread->tid != NONE ? thread->tid : index, thread->pid != NONE,
+				 thread->tid != NONE };
+	for (uint32_t ids = timeline->used_ids.count;
+	     numbering_intern(&timeline->used_ids, track->pid << 32 ^ track->tid) < ids;)
+		track->tid += UINT64_C(1) << 24;
+	return track;
+}
 
-		*track = (struct track){ index, pid, has_tid ? sample->tid : index,
-					 sample->pid != NONE, has_tid };
-		/* Two hosts or runs can have a thread of the same ids, whose slices must not mix.
-		 */
-		for (uint32_t ids = timeline->used_ids.count;
-		     numbering_intern(&timeline->used_ids, track->pid << 32 ^ track->tid) < ids;)
-			track->tid += UINT64_C(1) << 24;
-		vec_add(&timeline->tracks, track);
-	}
-	if (thread && thread->name)
-		timeline->tracks.at[index]->name = thread->name;
-	return timeline->tracks.at[index];
+static void add_thread(struct timeline *timeline, const struct sampled_thread *thread)
+{
+	const struct thread *row = thread->row;
+	struct track **track =
+		group_of(&timeline->tracks,
+			 KEY(row ? row->host : NULL, row ? row->run : NULL, thread->pid,
+			     thread->tid, thread->tid == NONE ? row : NULL),
+			 NULL);
+
+	*track = *track ? *track : new_track(timeline, thread);
+	(*track)->name = row && row->name ? row->name : (*track)->name;
+	vec_add(&timeline->of_thread, *track);
 }
 
 static void note_interval(struct timeline *timeline, const struct moment *moment)
 {
-	uint32_t event = moment->event->key.index,
-		 index = numbering_intern(&timeline->tally_keys,
-					  pair_key(event, moment->track->index));
-	struct tally_of_track *tally;
+	uint32_t event = moment->event->key.index;
+	struct track_samples *samples =
+		group_of(&timeline->samples, KEY(event, timeline->of_thread.at[moment->thread]), 0);
 
-	vec_extend(&timeline->tallies, index + 1);
 	vec_extend(&timeline->intervals, event + 1);
-	tally = &timeline->tallies.at[index];
-	if (tally->count && moment->time > tally->last_time) {
-		uint64_t interval = moment->time - tally->last_time;
+	if (samples->count && moment->time > samples->last_time) {
+		uint64_t interval = moment->time - samples->last_time;
 		int size = 63 - __builtin_clzll(interval);
 
 		timeline->intervals.at[event].count[size]++;
 		timeline->intervals.at[event].sum[size] += interval;
 	}
-	*tally = (struct tally_of_track){ tally->count + moment->amount.count, moment->time };
+	*samples = (struct track_samples){ samples->count + moment->amount.count, moment->time };
 }
 
 int timeline_take(void *context, const struct row *row, const struct sample *sample,
 		  const struct sample_refs *refs)
 {
 	struct timeline *timeline = context;
-	struct moment moment = { refs->event,    refs->stack,  NULL,
-				 sample->amount, sample->time, sample->cpu };
+	const struct moment moment = { refs->event, refs->stack, sample->amount, sample->time,
+				       threads_weigh(&timeline->threads, sample, refs) };
 
+	if (sample->time == NONE && timeline->format)
+		return row_error(
+			row,
+			"%s needs each sample's time, and this stream is folded or was "
+			"recorded without times; leave out --fold, or pick a format such as pprof",
+			timeline->format);
+	if (moment.thread == timeline->of_thread.len)
+		add_thread(timeline, vec_last(&timeline->threads.all));
 	if (sample->time == NONE)
-		return row_error(row,
-				 "%s needs each sample's time, and this stream is folded or was "
-				 "recorded without times; leave out addrcollect --fold, or pick a "
-				 "format such as pprof",
-				 timeline->format);
-	moment.track = track_of(timeline, sample, refs->thread);
+		timeline->lacks_times = true;
+	else
+		time_extent_add(&timeline->extent,
+				sample_extent(timeline->profile, sample, refs->stack));
 	note_interval(timeline, &moment);
 	return sorter_add(&timeline->sorter, moment.time,
-			  (struct str){ (const char *)&moment, sizeof(moment) }, 0);
+			  (struct str){ (const char *)&moment, offsetof(struct moment, is_wait) },
+			  0);
 }
 
 /* About the median. */
@@ -90,27 +96,31 @@ static int deliver(void *context, struct str record, uint64_t tag)
 	struct moment moment;
 
 	(void)tag;
-	memcpy(&moment, record.at, sizeof(moment));
-	if (moment.event != timeline->event)
+	memcpy(&moment, record.at, record.len);
+	if (timeline->event && moment.event != timeline->event)
 		return 0;
+	moment.track = timeline->of_thread.at[moment.thread];
 	moment.is_wait = stack_is_wait(timeline->profile, moment.stack);
 	return timeline->visit(timeline->context, &moment);
 }
 
-int timeline_play(struct timeline *timeline, const struct profile *profile,
-		  const struct event *event,
+int timeline_play(struct timeline *timeline, const struct event *event,
 		  int (*visit)(void *context, const struct moment *moment), void *context)
 {
-	vec_extend(&timeline->intervals, event->key.index + 1);
+	int rc;
+
 	timeline->event = event;
-	timeline->profile = profile;
-	timeline->typical_interval = typical_interval(&timeline->intervals.at[event->key.index]);
-	timeline->exact = text_is(profile_meta(profile, "timing"), "exact");
+	if (event && event->key.index < timeline->intervals.len)
+		timeline->typical_interval =
+			typical_interval(&timeline->intervals.at[event->key.index]);
+	timeline->exact = text_is(profile_meta(timeline->profile, "timing"), "exact");
 	timeline->visit = visit;
 	timeline->context = context;
 	timeline->sorter.deliver = deliver;
 	timeline->sorter.context = timeline;
-	return sorter_finish(&timeline->sorter);
+	rc = sorter_finish(&timeline->sorter);
+	sorter_release(&timeline->sorter);
+	return rc;
 }
 
 uint64_t timeline_end(const struct timeline *timeline, const struct moment *moment, uint64_t next)
@@ -138,21 +148,17 @@ bool timeline_joins(const struct timeline *timeline, const struct moment *moment
 uint64_t timeline_count(const struct timeline *timeline, const struct event *event,
 			const struct track *track)
 {
-	uint32_t index =
-		numbering_find(&timeline->tally_keys, pair_key(event->key.index, track->index));
+	const struct track_samples *samples =
+		group_find(&timeline->samples, KEY(event->key.index, track));
 
-	return index == NO_INDEX ? 0 : timeline->tallies.at[index].count;
+	return samples ? samples->count : 0;
 }
 
-void timeline_release(struct timeline *timeline)
+uint64_t round_step(uint64_t least)
 {
-	sorter_release(&timeline->sorter);
-	vec_each_ptr(track, &timeline->tracks)
-		dispose(track);
-	vec_release(&timeline->tracks);
-	vec_release(&timeline->tallies);
-	vec_release(&timeline->intervals);
-	table_release(&timeline->track_keys);
-	numbering_release(&timeline->tally_keys);
-	numbering_release(&timeline->used_ids);
+	uint64_t power = 1;
+
+	while (power * 5 < least)
+		power *= 10;
+	return least <= power ? power : least <= 2 * power ? 2 * power : 5 * power;
 }

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "common/report/units.h"
+#include "common/report/words.h"
 
 /* In points. Changes in CPU and elapsed time that are closer than this tell the same story. */
 #define STORIES_APART_MIN 10.0
@@ -20,13 +20,13 @@ static bool has_repeats(const struct diffall *all)
 	       MAX(all->old_runs, all->new_runs) > 1;
 }
 
-static const char *figures(const struct diffall *all, bool names_event)
+static const char *figures(const struct diffall *all, const char *event)
 {
 	const struct change *change = &all->change;
 	const char *text =
 		intern_printf("%s to %s%s%s", units_amount(change->event, change->old.period),
-			      units_amount(change->event, change->new.period),
-			      names_event ? " of " : "", names_event ? change->event->name : "");
+			      units_amount(change->event, change->new.period), event ? " of " : "",
+			      text_or(event, ""));
 
 	if (!has_repeats(all))
 		return text;
@@ -78,9 +78,9 @@ const char *verdict_doubt(enum diff_doubt doubt)
 	}
 }
 
-static const char *sentence_on(const struct diffall *all, bool names_event)
+static const char *sentence_on(const struct diffall *all, const char *event)
 {
-	const char *amounts = figures(all, names_event);
+	const char *amounts = figures(all, event);
 	bool is_memory = all->change.event->measure == MEASURE_MEMORY;
 
 	switch (all->outcome) {
@@ -140,7 +140,7 @@ static bool tell_one_story(const struct diffall *a, const struct diffall *b)
 
 static const char *labelled(const char *label, const struct diffall *all)
 {
-	const char *sentence = sentence_on(all, false);
+	const char *sentence = sentence_on(all, NULL);
 
 	return intern_printf("%s: %c%s", label, tolower((unsigned char)*sentence), sentence + 1);
 }
@@ -167,7 +167,14 @@ const char *verdict_sentence(const struct profile *profile, const struct diffall
 		if (!tell_one_story(all, &elapsed))
 			return both_sentences(all, &elapsed);
 	}
-	return sentence_on(all, profile->diffall.len > 1 || !is_cpu_time);
+	return sentence_on(all, verdict_event(profile, all));
+}
+
+const char *verdict_event(const struct profile *profile, const struct diffall *all)
+{
+	return profile->diffall.len > 1 || !event_is_cpu_time(all->change.event)
+		       ? event_title(profile, all->change.event)
+		       : NULL;
 }
 
 static const char *least_seen(const struct diffall *all, uint64_t period)
@@ -178,11 +185,10 @@ static const char *least_seen(const struct diffall *all, uint64_t period)
 			 : intern_printf("%.0f%%", ceil(share));
 }
 
-const char *verdict_caveat(const struct profile *profile, const struct diffall *all)
+const char *verdict_caveat(const struct diffall *all)
 {
 	struct buf text = { 0 };
 
-	(void)profile;
 	if (verdict_doubt(all->doubt))
 		return intern_printf("That is because %s.", verdict_doubt(all->doubt));
 	if (all->outcome == OUTCOME_UNCHANGED && all->unseen_everywhere &&

@@ -7,6 +7,8 @@
  * tells another story than CPU time. */
 const char *verdict_sentence(const struct profile *profile, const struct diffall *all);
 /* What would not have shown, and what had to be assumed; NULL if there is nothing to add. */
-const char *verdict_caveat(const struct profile *profile, const struct diffall *all);
+const char *verdict_caveat(const struct diffall *all);
 /* Why there is no verdict, and after a semicolon what would give one. NULL for no known doubt. */
 const char *verdict_doubt(enum diff_doubt doubt);
+/* The event's title, or NULL where it goes without saying: CPU time, and no other event. */
+const char *verdict_event(const struct profile *profile, const struct diffall *all);

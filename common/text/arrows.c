@@ -9,13 +9,6 @@ static size_t span(const struct jump *jump)
 	return MAX(jump->from, jump->to) - MIN(jump->from, jump->to);
 }
 
-static int by_span(const void *left, const void *right)
-{
-	const struct jump *a = left, *b = right;
-
-	return span(a) != span(b) ? ORDER(span(a), span(b)) : ORDER(a->from, b->from);
-}
-
 static bool claim(struct arrows *arrows, size_t lane, size_t top, size_t bottom)
 {
 	for (size_t row = top; row <= bottom; row++)
@@ -31,7 +24,7 @@ static bool claim(struct arrows *arrows, size_t lane, size_t top, size_t bottom)
 void arrows_lay_out(struct arrows *arrows, size_t rows)
 {
 	vec_extend(&arrows->rows, rows);
-	vec_sort(&arrows->jumps, by_span);
+	vec_rank(jump, &arrows->jumps, span(jump), jump->from);
 	/* Backward jumps go first: they are the loops. */
 	for (int backward = 1; backward >= 0; backward--) {
 		vec_each(jump, &arrows->jumps) {
@@ -81,10 +74,4 @@ const char *arrows_draw(const struct arrows *arrows, size_t row, bool between, b
 			: cells->arrives ? ">"
 					 : glyph(joined || cells->leaves ? RIGHT : 0, unicode));
 	return intern_buf(&text);
-}
-
-void arrows_release(struct arrows *arrows)
-{
-	vec_release(&arrows->jumps);
-	vec_release(&arrows->rows);
 }

@@ -1,7 +1,7 @@
 /* Jump arrows beside a listing, so that loops show. */
 #pragma once
 
-#include "common/base/buf.h"
+#include "common/base/group.h"
 
 enum { LANES_MAX = 5 };
 
@@ -25,4 +25,3 @@ struct arrows {
 void arrows_lay_out(struct arrows *arrows, size_t rows);
 /* The drawing for a row or, with `between`, for a line of other text just above it. A name. */
 const char *arrows_draw(const struct arrows *arrows, size_t row, bool between, bool unicode);
-void arrows_release(struct arrows *arrows);

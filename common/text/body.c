@@ -3,8 +3,9 @@
 #include <inttypes.h>
 
 #include "common/cost/funcname.h"
+#include "common/cost/shown.h"
 #include "common/text/arrows.h"
-#include "common/text/loop_marks.h"
+#include "common/text/layout.h"
 
 enum {
 	SIDE_BY_SIDE_MIN = 84, /* beyond the costs; a narrower screen gets the single listing */
@@ -29,37 +30,52 @@ struct shown {
 struct marked {
 	const struct source_loop *loop;
 	const struct machine_loop *part;
-	const struct shown *row;
+	size_t row;
 };
 
 struct layout {
-	struct report *report;
+	struct screen *screen;
+	const struct listing *listing;
+	const struct report *report;
 	VEC(struct shown) rows;
 	struct arrows arrows;
 	struct table lines;       /* in order of appearance, which deals out the colours */
 	VEC(struct marked) marks; /* the function's loops */
-	struct numbering told; /* the remarks that have been written, or that a loop will write */
+	struct table told; /* the remarks that have been written, or that a loop will write */
 	bool side_by_side;
 	size_t source_width;
 	int digits, address_digits;
 };
 
-static bool matters(const struct report *report, const struct instruction *instruction)
+static bool matters(const struct layout *layout, const struct instruction *instruction)
 {
-	for (size_t i = 0; i < report->columns; i++)
-		if (instruction->costs[i] && percent(instruction->costs[i]->total.period,
-						     report->wholes[i]) >= INSTRUCTION_SHOWN_MIN)
-			return true;
-	return false;
+	return listing_has_share(layout->listing, instruction->costs, INSTRUCTION_SHOWN_MIN);
 }
 
-static bool is_shown(const struct report *report, const struct body *body, size_t at)
+static bool is_shown(const struct layout *layout, const struct body *body, size_t at)
 {
 	for (size_t i = at - MIN(at, CONTEXT_INSTRUCTIONS);
 	     i < body->code.len && i <= at + CONTEXT_INSTRUCTIONS; i++)
-		if (matters(report, &body->code.at[i]))
+		if (matters(layout, &body->code.at[i]))
 			return true;
-	return report->whole || body->code.at[at].is_wanted || body->code.len <= SHORT_BODY;
+	return layout->report->whole || body->code.at[at].is_wanted || body->code.len <= SHORT_BODY;
+}
+
+static size_t costs_width(const struct layout *layout)
+{
+	return 2 * layout->listing->columns * SHARE_WIDTH;
+}
+
+static void put_costs(const struct layout *layout, struct event_costs costs)
+{
+	for (size_t i = 0; i < layout->listing->columns; i++) {
+		const struct cost *cost = costs.at[i] ? costs.at[i] : &(const struct cost){ 0 };
+
+		layout_share(layout->screen,
+			     share_cell(layout->listing->scales[i], cost->self.period));
+		layout_share(layout->screen,
+			     share_cell(layout->listing->scales[i], cost->total.period));
+	}
 }
 
 struct instruction instruction_of(const struct insn *insn)
@@ -72,15 +88,9 @@ struct instruction instruction_of(const struct insn *insn)
 				     site ? site->line : insn->line };
 }
 
-static int by_address(const void *left, const void *right)
-{
-	return ORDER(((const struct instruction *)left)->insn->vaddr,
-		     ((const struct instruction *)right)->insn->vaddr);
-}
-
 void body_sort(struct body *body)
 {
-	vec_sort(&body->code, by_address);
+	vec_rank(instruction, &body->code, instruction->insn->vaddr);
 }
 
 static void choose_rows(struct layout *layout, const struct body *body)
@@ -89,7 +99,7 @@ static void choose_rows(struct layout *layout, const struct body *body)
 	VEC(size_t) rows = { 0 };
 
 	for (size_t i = 0; i < body->code.len; i++) {
-		if (is_shown(layout->report, body, i)) {
+		if (is_shown(layout, body, i)) {
 			if (numbering_intern(&addresses, body->code.at[i].insn->vaddr) == rows.len)
 				vec_add(&rows, layout->rows.len);
 			vec_add(&layout->rows,
@@ -111,8 +121,6 @@ static void choose_rows(struct layout *layout, const struct body *body)
 				(struct jump){ (size_t)(row - layout->rows.at), rows.at[target] });
 	}
 	arrows_lay_out(&layout->arrows, layout->rows.len);
-	numbering_release(&addresses);
-	vec_release(&rows);
 }
 
 static bool has_line(const struct shown *row)
@@ -131,7 +139,7 @@ static const char *source_text(const struct report *report, const struct shown *
 static void measure(struct layout *layout)
 {
 	const struct report *report = layout->report;
-	size_t width = report->screen.width, costs = 2 * report->columns * SHARE_WIDTH;
+	size_t width = layout->screen->width, costs = costs_width(layout);
 
 	vec_each(row, &layout->rows) {
 		layout->address_digits =
@@ -144,8 +152,7 @@ static void measure(struct layout *layout)
 		layout->source_width =
 			MAX(layout->source_width, text_width(source_text(report, row)));
 	}
-	layout->side_by_side = !report->interleave && layout->digits &&
-			       (!width || width >= costs + SIDE_BY_SIDE_MIN);
+	layout->side_by_side &= layout->digits && (!width || width >= costs + SIDE_BY_SIDE_MIN);
 	if (width && layout->side_by_side)
 		layout->source_width =
 			MIN(MIN(layout->source_width, (width - costs) / 3), SOURCE_WIDTH_MAX);
@@ -155,16 +162,15 @@ static const char *color_of(struct layout *layout, const struct shown *row)
 {
 	static const char *const colors[] = { "38;5;33", "38;5;172", "38;5;35", "38;5;170",
 					      "38;5;37", "38;5;142", "38;5;99", "38;5;167" };
-	const uint64_t key[] = { (uintptr_t)row->file, row->line };
 
-	return has_line(row)
-		       ? colors[table_intern(&layout->lines, key, sizeof(key)) % COUNT_OF(colors)]
-		       : PLAIN;
+	return has_line(row) ? colors[table_intern(&layout->lines, KEY(row->file, row->line)) %
+				      COUNT_OF(colors)]
+			     : PLAIN;
 }
 
 static void put_source(struct layout *layout, const struct shown *row, bool with_text, size_t room)
 {
-	struct screen *screen = &layout->report->screen;
+	struct screen *screen = layout->screen;
 
 	put_format(screen, color_of(layout, row), "%*" PRIu64 " ", layout->digits, row->line);
 	if (with_text)
@@ -174,7 +180,7 @@ static void put_source(struct layout *layout, const struct shown *row, bool with
 
 static void put_left_side(struct layout *layout, const struct shown *row, bool opens_line)
 {
-	struct screen *screen = &layout->report->screen;
+	struct screen *screen = layout->screen;
 
 	/* The number is repeated, so that the tie holds without colour. */
 	if (row && has_line(row))
@@ -185,7 +191,7 @@ static void put_left_side(struct layout *layout, const struct shown *row, bool o
 
 static void put_arrows(struct layout *layout, const struct shown *row, bool between)
 {
-	struct screen *screen = &layout->report->screen;
+	struct screen *screen = layout->screen;
 
 	put_format(screen, DIM, " %s ",
 		   arrows_draw(&layout->arrows, (size_t)(row - layout->rows.at), between,
@@ -194,20 +200,19 @@ static void put_arrows(struct layout *layout, const struct shown *row, bool betw
 
 static void put_skipped(struct layout *layout, const struct shown *row)
 {
-	struct report *report = layout->report;
+	struct cost sums[EVENT_COLUMNS_MAX] = { 0 };
+	struct event_costs costs = { 0 };
 
-	for (size_t column = 0; column < report->columns; column++) {
-		uint64_t self = 0;
-
+	for (size_t column = 0; column < layout->listing->columns; column++) {
 		for (size_t i = 0; i < row->skipped; i++)
-			self += row->first[i].costs[column]
-					? row->first[i].costs[column]->self.period
-					: 0;
-		put_share(&report->screen, self, report->wholes[column]);
-		put_share(&report->screen, 0, 0);
+			if (row->first[i].costs.at[column])
+				amount_add(&sums[column].self,
+					   row->first[i].costs.at[column]->self);
+		costs.at[column] = &sums[column];
 	}
+	put_costs(layout, costs);
 	put_arrows(layout, row, true);
-	put_format(&report->screen, DIM, "... %zu instruction%s", row->skipped,
+	put_format(layout->screen, DIM, "... %zu instruction%s", row->skipped,
 		   row->skipped == 1 ? "" : "s");
 }
 
@@ -216,11 +221,11 @@ static void put_instruction(struct layout *layout, const struct shown *row,
 {
 	const struct insn *insn = row->first->insn,
 			  *previous = before && !before->skipped ? before->first->insn : NULL;
-	struct report *report = layout->report;
-	struct screen *screen = &report->screen;
+	const struct report *report = layout->report;
+	struct screen *screen = layout->screen;
 	size_t name_at = insn->callee ? str_find(text_bytes(insn->text), " <") : NOT_FOUND, start;
 
-	put_costs(report, row->first->costs);
+	put_costs(layout, row->first->costs);
 	put_arrows(layout, row, false);
 	put_format(screen, DIM, "%*" PRIx64 "  ", layout->address_digits, insn->vaddr);
 	start = screen->column;
@@ -244,71 +249,72 @@ static void put_instruction(struct layout *layout, const struct shown *row,
 }
 
 /* A loop is often entered in its middle, so its header need not be its first instruction. */
-static const struct shown *first_row_of(const struct layout *layout, const struct loop *loop)
-{
-	uint64_t first = loop->header;
-
-	vec_each_ptr(span, &layout->report->profile->spans)
-		if (span->func == loop->func && span->header == loop->header &&
-		    span->first <= loop->header && loop->header <= span->last)
-			first = span->first;
-	vec_each(row, &layout->rows)
-		if (row->first[row->skipped ? row->skipped - 1 : 0].insn->vaddr >= first)
-			return row;
-	return NULL;
-}
-
 static void mark_loops(struct layout *layout, const struct func *func)
 {
-	vec_each(loop, &layout->report->loops) {
-		if (loop->row->func != func || !loop_matters(layout->report, loop))
+	GROUPS(uint64_t) starts = { 0 };
+
+	vec_each_ptr(span, &layout->report->profile->spans)
+		if (span->func == func && span->first <= span->header && span->header <= span->last)
+			group_of(&starts, KEY(span->header), span->first);
+	vec_each(loop, &layout->listing->loops) {
+		if (loop->row->func != func || !listing_marks_loop(layout->listing, loop))
 			continue;
-		vec_each(part, &loop->parts)
+		vec_each(part, &loop->parts) {
+			uint64_t first =
+				*group_of(&starts, KEY(part->row->header), part->row->header);
+
 			vec_add(&layout->marks,
-				(struct marked){ loop, part, first_row_of(layout, part->row) });
+				(struct marked){
+					loop, part,
+					vec_count_leading(
+						row, &layout->rows,
+						row->first[row->skipped ? row->skipped - 1 : 0]
+								.insn->vaddr < first) });
+		}
 		vec_each_ptr(remark, &loop->remarks)
-			numbering_intern(&layout->told, pointer_key(remark));
+			table_add(&layout->told, KEY(remark));
 	}
+	vec_rank(mark, &layout->marks, mark->row);
 }
 
 /* A line between instructions, which the arrows pass. */
 static void write_between(struct layout *layout, const struct shown *row, const struct loop *costed,
 			  const char *style, const char *text)
 {
-	struct report *report = layout->report;
-
 	for (struct str rest = str_of(text_or(text, "")); rest.len; costed = NULL) {
 		size_t start;
 
 		if (layout->side_by_side)
 			put_left_side(layout, NULL, false);
-		start = report->screen.column;
+		start = layout->screen->column;
 		if (costed)
-			put_part_costs(report, costed);
-		move_to(&report->screen, start + 2 * report->columns * SHARE_WIDTH);
+			put_costs(layout, listing_loop_costs(layout->listing, costed));
+		move_to(layout->screen, start + costs_width(layout));
 		put_arrows(layout, row, true);
-		rest = put_words(&report->screen, style, rest);
-		end_line(&report->screen);
+		rest = put_words(layout->screen, style, rest);
+		end_line(layout->screen);
 	}
 }
 
 static void write_marks(struct layout *layout, const struct shown *row)
 {
-	vec_each(mark, &layout->marks) {
-		const struct loop *part = mark->part->row;
+	size_t index = (size_t)(row - layout->rows.at);
 
-		if (mark->row != row)
+	for (size_t at = vec_count_leading(mark, &layout->marks, mark->row < index);
+	     at < layout->marks.len && layout->marks.at[at].row == index; at++) {
+		const struct source_loop *loop = layout->marks.at[at].loop;
+		const struct machine_loop *part = layout->marks.at[at].part;
+
+		write_between(layout, row, part->row, BOLD,
+			      intern_printf("%s %s: %s", loop_part_name(part->row),
+					    report_loop_place(layout->report, part->row),
+					    loop_phrase(part)));
+		if (part->row != loop->row)
 			continue;
-		write_between(layout, row, part, LOOP,
-			      intern_printf("%s %s: %s", loop_part_name(part),
-					    loop_place(layout->report, part),
-					    loop_phrase(mark->part)));
-		if (part != mark->loop->row)
-			continue;
-		vec_each_ptr(remark, &mark->loop->remarks)
+		for (size_t i = 0; i < MIN(loop->remarks.len, LOOP_REMARKS_SHOWN); i++)
 			write_between(layout, row, NULL, REMARK,
-				      loop_remark_words(mark->loop, remark));
-		write_between(layout, row, NULL, WARNING, mark->loop->last_word);
+				      loop_remark_words(loop, loop->remarks.at[i]));
+		write_between(layout, row, NULL, WARNING, loop->last_word);
 	}
 }
 
@@ -316,25 +322,21 @@ static void write_marks(struct layout *layout, const struct shown *row)
 static void write_remarks(struct layout *layout, const struct shown *row)
 {
 	const struct insn *insn = row->first->insn;
-	struct remark_list remarks =
-		remarks_between(&layout->report->remarks, insn->file, insn->line, insn->line);
+	struct remark_list remarks;
 
-	if (row->skipped || !matters(layout->report, row->first))
+	if (row->skipped || !matters(layout, row->first))
 		return;
-	vec_each_ptr(remark, &remarks) {
-		uint32_t count = layout->told.count;
-
+	remarks = remarks_on_line(&layout->report->remarks, insn->file, insn->line);
+	vec_each_ptr(remark, &remarks)
 		if ((remark->kind != REMARK_VECTORIZE || !layout->marks.len) &&
-		    numbering_intern(&layout->told, pointer_key(remark)) == count &&
-		    !remarks_repeats(&remarks, remark))
+		    table_add(&layout->told, KEY(remark)))
 			write_between(layout, row, NULL, REMARK,
 				      remark_at_line(layout->report->profile, remark));
-	}
 }
 
 static struct topic topic_of(const struct shown *row)
 {
-	const struct cost *cost = row->skipped ? NULL : row->first->costs[0];
+	const struct cost *cost = row->skipped ? NULL : row->first->costs.at[0];
 
 	return (struct topic){ row->skipped ? TOPIC_MORE : TOPIC_INSTRUCTION, row->file, row->line,
 			       cost ? cost->total.period : 0, .vaddr = row->first->insn->vaddr };
@@ -345,14 +347,14 @@ static void write_row(struct layout *layout, const struct shown *row)
 	const struct shown *before = row == layout->rows.at ? NULL : row - 1;
 	bool opens_line = has_line(row) &&
 			  (!before || before->file != row->file || before->line != row->line);
-	struct screen *screen = &layout->report->screen;
+	struct screen *screen = layout->screen;
 
 	write_marks(layout, row);
 	write_remarks(layout, row);
 	if (layout->side_by_side) {
 		put_left_side(layout, row, opens_line);
 	} else if (opens_line) {
-		move_to(screen, 2 * layout->report->columns * SHARE_WIDTH);
+		move_to(screen, costs_width(layout));
 		put_arrows(layout, row, true);
 		put_source(layout, row, true, SIZE_MAX);
 		end_line(screen);
@@ -365,23 +367,20 @@ static void write_row(struct layout *layout, const struct shown *row)
 	end_line(screen);
 }
 
-void body_write(struct report *report, const struct body *body)
+void body_write(struct screen *screen, const struct listing *listing, const struct body *body,
+		bool interleave)
 {
-	struct layout layout = { report };
+	struct layout layout = { screen, listing, listing->report, .side_by_side = !interleave };
+	struct view *heading = listing_view(&(struct document){ 0 }, listing, body->func);
 
 	choose_rows(&layout, body);
 	measure(&layout);
 	mark_loops(&layout, body->func);
-	put_function_heading(report, body->func, loops_hidden_in(report->profile, body->func));
+	view_say(heading, SAY_FAINT, loops_hidden_in(listing->report->profile, body->func));
+	layout_view(screen, heading);
 	if (layout.side_by_side)
-		move_to(&report->screen, (size_t)layout.digits + layout.source_width + 3);
-	put_cost_titles(report);
-	end_line(&report->screen);
+		move_to(screen, (size_t)layout.digits + layout.source_width + 3);
+	layout_titles(screen, heading);
 	vec_each(row, &layout.rows)
 		write_row(&layout, row);
-	vec_release(&layout.rows);
-	vec_release(&layout.marks);
-	numbering_release(&layout.told);
-	arrows_release(&layout.arrows);
-	table_release(&layout.lines);
 }

@@ -1,13 +1,14 @@
 /* One function's instructions, and their layout beside its source. */
 #pragma once
 
-#include "common/text/report.h"
+#include "common/text/screen.h"
+#include "common/view/listing.h"
 
 struct instruction {
 	const struct insn *insn;
 	const char *file; /* the line beside which it stands */
 	uint64_t line;
-	const struct cost *costs[EVENT_COLUMNS_MAX];
+	struct event_costs costs;
 	bool is_wanted; /* shown even if it is cold */
 };
 
@@ -21,4 +22,6 @@ struct body {
 };
 
 void body_sort(struct body *body);
-void body_write(struct report *report, const struct body *body);
+/* With `interleave`, source stands among the instructions even where there is room beside them. */
+void body_write(struct screen *screen, const struct listing *listing, const struct body *body,
+		bool interleave);

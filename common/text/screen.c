@@ -6,8 +6,6 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "common/report/units.h"
-
 enum { TAB_WIDTH = 4, NARROWEST = 20, WIDEST = 2000 };
 
 static size_t terminal_width(void)
@@ -34,14 +32,11 @@ struct screen screen_open(enum color_choice color)
 	/* Text is measured as UTF-8 whatever the user's locale is. */
 	if (!screen.unicode)
 		setlocale(LC_CTYPE, "C.UTF-8");
+	/* These outlast any region in which a view is written. */
+	buf_room(&screen.out.buf, 0);
+	buf_room(&screen.scratch, 0);
+	buf_room(&screen.formatted, 0);
 	return screen;
-}
-
-void screen_release(struct screen *screen)
-{
-	out_release(&screen->out);
-	buf_release(&screen->scratch);
-	buf_release(&screen->formatted);
 }
 
 size_t first_width(struct str text, size_t *len)
@@ -89,11 +84,22 @@ static void make_printable(struct buf *to, struct str text)
 	}
 }
 
+static bool is_plain_ascii(struct str text)
+{
+	bool is_plain = true;
+
+	for (size_t i = 0; i < text.len; i++)
+		is_plain &= text.at[i] >= ' ' && text.at[i] <= '~';
+	return is_plain;
+}
+
 size_t text_width(const char *text)
 {
 	struct buf printable = { 0 };
-	size_t width;
+	size_t width = strlen(text);
 
+	if (is_plain_ascii((struct str){ text, width }))
+		return width;
 	make_printable(&printable, str_of(text));
 	fitting(buf_view(&printable), SIZE_MAX, &width);
 	buf_release(&printable);
@@ -103,15 +109,6 @@ size_t text_width(const char *text)
 size_t room_left(const struct screen *screen)
 {
 	return screen->width ? screen->width - MIN(screen->column, screen->width) : SIZE_MAX;
-}
-
-static bool is_plain_ascii(struct str text)
-{
-	bool is_plain = true;
-
-	for (size_t i = 0; i < text.len; i++)
-		is_plain &= text.at[i] >= ' ' && text.at[i] <= '~';
-	return is_plain;
 }
 
 void put_within(struct screen *screen, const char *style, struct str text, size_t room)
@@ -210,28 +207,23 @@ void end_line(struct screen *screen)
 	}
 	screen->topic = (struct topic){ TOPIC_NONE };
 	screen->column = 0;
+	screen->any_line = true;
 	out_step(&screen->out);
 }
 
-static const char *heat_style(double share)
+void put_heading(struct screen *screen, const char *title, const char *remark)
 {
-	return share >= 10 ? "1;31" : share >= 2 ? "33" : share >= 0.5 ? PLAIN : DIM;
+	put(screen, BOLD, title);
+	if (remark)
+		put_format(screen, DIM, " (%s)", remark);
+	end_line(screen);
 }
 
-void put_share(struct screen *screen, uint64_t part, uint64_t whole)
+void put_paragraph(struct screen *screen, size_t column, const char *style, const char *text)
 {
-	double share = percent(part, whole);
-
-	if (!part)
-		move_to(screen, screen->column + SHARE_WIDTH);
-	else if (share < 0.005)
-		put(screen, DIM, "  <0.01%");
-	else
-		put_format(screen, heat_style(share), "%7.2f%%", share);
-}
-
-void put_rough_share(struct screen *screen, uint64_t part, uint64_t whole)
-{
-	put_format(screen, part ? heat_style(percent(part, whole)) : PLAIN, "%*s", SHARE_WIDTH,
-		   part ? units_share(part, whole) : "");
+	if (!text)
+		return;
+	move_to(screen, column);
+	put_wrapped(screen, style, text);
+	end_line(screen);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/io/out.h"
+#include "common/view/view.h"
 
 /* SGR parameters. */
 #define PLAIN NULL
@@ -10,36 +11,16 @@
 #define WARNING "33"
 #define NAME "1;36"
 #define CALLEE "36"
+#define REMARK "35"
 
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
-
-enum topic_kind {
-	TOPIC_NONE,
-	TOPIC_WORDS, /* an entry of a list that leads nowhere */
-	TOPIC_MORE,  /* stands for rows that are left out */
-	TOPIC_LINE,
-	TOPIC_CALL,
-	TOPIC_FUNCTION,
-	TOPIC_INSTRUCTION,
-	TOPIC_LOOP,
-};
-
-/* What a line of the screen is about, so that a browser can open it. */
-struct topic {
-	enum topic_kind kind;
-	const char *file;
-	uint64_t line;
-	uint64_t period;           /* what ranks it among its like */
-	const struct func *holder; /* of the line or the loop, if that is known */
-	const struct func *func;   /* the function, or the callee */
-	uint64_t vaddr;
-};
 
 struct screen {
 	struct out out;
 	size_t width; /* 0 if no line is to be cut */
 	bool color, unicode;
 	size_t column;
+	bool any_line; /* has been ended */
 	struct buf scratch, formatted;
 	struct topic topic; /* of the line being written */
 	/* If set, it gets each line, with its SGR sequences, in place of `out`. */
@@ -48,7 +29,6 @@ struct screen {
 };
 
 struct screen screen_open(enum color_choice color);
-void screen_release(struct screen *screen);
 
 /* The columns of the first character of printable UTF-8. Sets `len` to its bytes. */
 size_t first_width(struct str text, size_t *len);
@@ -70,8 +50,9 @@ void end_line(struct screen *screen);
 /* The columns left on this line; SIZE_MAX if lines are not cut. */
 size_t room_left(const struct screen *screen);
 
+/* A whole line. `remark` may be NULL. */
+void put_heading(struct screen *screen, const char *title, const char *remark);
+/* Whole lines of prose from that column; nothing for NULL. */
+void put_paragraph(struct screen *screen, size_t column, const char *style, const char *text);
+
 enum { SHARE_WIDTH = 8 };
-/* A percentage in SHARE_WIDTH columns, coloured by its size; blank for nothing. */
-void put_share(struct screen *screen, uint64_t part, uint64_t whole);
-/* The same with one decimal, for a summary. */
-void put_rough_share(struct screen *screen, uint64_t part, uint64_t whole);

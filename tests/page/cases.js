@@ -446,6 +446,23 @@ const cases = {
 			[`${['-', '', '+'][Math.sign(change) + 1]}${(100 * Math.abs(change) / all[4]).toFixed(1)}%`, verdict]).sort());
 	},
 
+	/** Under wall the page's own lines are of all threads, so only its functions are compared. */
+	async views(page) {
+		const table = run('totext', '--format', 'table', '--top', '12'), entries = view => rowsOf(table, view).filter(row => row[3] === 'entry');
+		const shown = () => page.locator('tbody tr').evaluateAll(rows => rows.map(row => ({ self: row.cells[0].dataset.period, total: row.cells[1].dataset.period,
+			place: row.querySelector('.words').textContent, calls: [...row.querySelectorAll('.library-call')].map(call => call.textContent).join('; ') })));
+		if (entries('functions').length) {
+			const listed = run('totext', '--format', 'quickfix', '--top', '12').trim().split('\n').map(line => /([^/]*?:\d+):\d+: \S+ ?(.*)/.exec(line));
+			assert.ok(listed.some(([, , calls]) => calls.includes('ly in')));
+			assert.deepEqual((await shown()).map(({ place, self, calls }) => [place, self, calls]),
+				listed.map(([, place, calls], i) => [place, entries('lines')[i][9], calls]));
+		}
+		await openTable(page, 'Functions');
+		const functions = entries('functions').length ? entries('functions').map(row => [row[9], row[13]])
+			: saved('bydef').map(row => [row[2], row[4]]).filter(([self]) => self > 0).sort((a, b) => b[0] - a[0]).slice(0, 12);
+		assert.deepEqual((await shown()).map(({ self, total }) => [self, total]), functions);
+	},
+
 	/** Prints the line of totals. */
 	async headline(page) {
 		console.log(await page.locator('.totals').textContent());

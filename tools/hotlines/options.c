@@ -42,6 +42,7 @@ const struct option_row option_rows[] = {
 	  .programs = TO(PERIODAGG), .traits = SELECTS, .needs = "focus" },
 	{ { "callers", "FUNCTION", "list your lines from which this function is reached", OPTION_TEXT },
 	  .programs = TO(TOTEXT), .last_counts = true },
+	{ { "hot-path", NULL, "follow your lines from the top down, while one has most cost" }, .programs = TO(TOTEXT) },
 	{ { "tree", NULL, "show the call tree, from the root or the focus" }, .programs = TO(TOTEXT) },
 	{ { "top", "N", "list N functions and lines", OPTION_COUNT },
 	  .programs = TO(ASMANNOT) | TO(TOTEXT) | TO(TOJSON), .traits = LIMITS_ROWS, .last_counts = true },

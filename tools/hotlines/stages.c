@@ -28,6 +28,7 @@ const struct format formats[] = {
 	{ "text", TOTEXT, NEEDS_SOURCE | FOR_TERMINAL },
 	{ "quickfix", TOTEXT, NEEDS_SOURCE | SUMMARIZES, .is_named = true },
 	{ "markdown", TOTEXT, NEEDS_SOURCE | SUMMARIZES, .is_named = true },
+	{ "table", TOTEXT, NEEDS_SOURCE | SUMMARIZES, .is_named = true },
 	{ "tsv", NO_PROGRAM, NEEDS_SOURCE | NEEDS_SAMPLES },
 	{ "html", TOHTML, NEEDS_SOURCE | NEEDS_ASSEMBLY | NEEDS_LOOPS | NEEDS_SAMPLES },
 	{ "annotate", TOJSON, NEEDS_SOURCE, .is_named = true, .of_diff = "report" },

@@ -6,7 +6,7 @@
 #include "common/io/cli.h"
 #include "common/io/path.h"
 #include "common/report/notes.h"
-#include "common/report/phrases.h"
+#include "common/report/words.h"
 #include "diff.h"
 
 static const struct total *total_named(const struct side *side, const char *event)

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "common/cost/origin.h"
-#include "common/report/phrases.h"
+#include "common/report/words.h"
 
 enum { WARNINGS_SHOWN = 5, COMMIT_DIGITS = 9 };
 

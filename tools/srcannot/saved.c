@@ -1,6 +1,6 @@
 #include "saved.h"
 
-#include "common/report/phrases.h"
+#include "common/report/words.h"
 
 /* The lines between saved ones are filled in, so a number must not cost much memory. */
 enum { LINE_NUMBER_MAX = 1 << 22 };

@@ -5,7 +5,7 @@
 #include "common/base/lineends.h"
 #include "common/cost/facts.h"
 #include "common/io/regular_file.h"
-#include "common/report/phrases.h"
+#include "common/report/words.h"
 #include "files.h"
 
 struct line_note {

@@ -3,7 +3,7 @@
 
 #include "common/report/gaps.h"
 #include "common/report/notes.h"
-#include "common/report/phrases.h"
+#include "common/report/words.h"
 #include "files.h"
 
 const char *figure(const struct files *files, const struct total *total, uint64_t period)
@@ -52,7 +52,7 @@ const char *reached(const struct files *files, const struct total *total)
 
 void put_notes(const struct files *files, const char *lead, struct buf *to)
 {
-	struct strings notes = notes_gather(&files->profile);
+	struct strings notes = notes_gather(&files->profile, WARNED_MIN);
 
 	vec_each(note, &notes)
 		put_line(to, intern_printf("%s%s", lead, *note));

@@ -1,154 +1,110 @@
 #include "activity.h"
 
-#include "common/cost/load.h"
-#include "common/io/spool.h"
-
 /* Buckets widen until the cells are few enough to open quickly, or the buckets too few to use. */
 enum { MOST_BUCKETS = 250, FEW_BUCKETS = 40, MOST_CELLS = 300000 };
 /* The page's numbers are doubles, which hold no more than this exactly. */
 #define LONGEST_AXIS (UINT64_C(1) << 52)
 
-int activity_take(void *context, const struct row *row, const struct sample *sample,
-		  const struct sample_refs *refs)
+/* The samples are played once, so grids of every width that might be needed are filled together. */
+struct summer {
+	const struct timeline *timeline;
+	uint64_t origin;
+	VEC(uint32_t) track_of;          /* by thread */
+	VEC(struct activity_grid) grids; /* the finest first */
+	size_t finest;                   /* that still has few enough cells */
+};
+
+static void list_tracks(struct summer *summer, struct activity_grid *grid)
 {
-	struct activity_grid *grid = context;
-	uint32_t index = numbering_intern(&grid->track_keys, sample->tid);
-	struct thread_track *track;
+	vec_each(thread, &summer->timeline->threads.all) {
+		struct thread_track *track = group_of(&grid->tracks, KEY(thread->tid), thread->tid);
 
-	if (!grid->spool.name && spool_open(&grid->spool) < 0)
-		return -1;
-	row_copy(&grid->spool, row);
-	if (index == grid->tracks.len)
-		vec_add(&grid->tracks, (struct thread_track){ sample->tid });
-	track = &grid->tracks.at[index];
-	if (refs->thread && (!track->thread || refs->thread->key.index > track->thread->key.index))
-		track->thread = refs->thread;
-	if (sample->time == NONE)
-		grid->lacks_times = true;
-	else
-		time_extent_add(&grid->extent, sample_extent(grid->profile, sample, refs->stack));
-	return 0;
-}
-
-/* 1, 2, 5, 10, 20... */
-static uint64_t next_round_number(uint64_t number)
-{
-	uint64_t digit = number;
-
-	while (digit >= 10)
-		digit /= 10;
-	return digit == 2 ? number / 2 * 5 : number * 2;
+		if (thread->row &&
+		    (!track->thread || thread->row->key.index > track->thread->key.index))
+			track->thread = thread->row;
+		vec_add(&summer->track_of, (uint32_t)(track - grid->tracks.at));
+	}
 }
 
 /* Buckets begin at round times after the origin, so that a range is short to type. */
-static void widen_buckets(struct activity_grid *grid)
+static void add_grids(struct summer *summer, struct activity_grid grid)
 {
-	uint64_t first = grid->extent.range.from - grid->origin,
-		 last = grid->extent.range.to - 1 - grid->origin;
+	uint64_t first = summer->timeline->extent.range.from - summer->origin,
+		 last = summer->timeline->extent.range.to - 1 - summer->origin;
 
-	do {
-		grid->width = grid->width ? next_round_number(grid->width) : 1;
-		grid->start = first - first % grid->width;
-		grid->buckets = (last - grid->start) / grid->width + 1;
-	} while (grid->buckets > MOST_BUCKETS);
+	for (uint64_t step = 1; !summer->grids.len || grid.buckets.count > FEW_BUCKETS;
+	     step = round_step(step + 1)) {
+		grid.buckets = (struct grid){ first - first % step, step,
+					      (size_t)MIN(last / step - first / step + 1,
+							  MOST_BUCKETS + 1) };
+		if (grid.buckets.count <= MOST_BUCKETS)
+			vec_add(&summer->grids, grid);
+	}
 }
 
-static uint32_t bucket_at(const struct activity_grid *grid, uint64_t time)
+static void add_to_grid(struct activity_grid *grid, struct cell_key key, struct time_range time,
+			struct amount amount)
 {
-	return (uint32_t)((time - grid->origin - grid->start) / grid->width);
-}
-
-static uint64_t period_in_bucket(const struct activity_grid *grid, uint32_t bucket,
-				 struct time_range extent, struct amount amount)
-{
-	uint64_t from = grid->origin + grid->start + bucket * grid->width, time;
-
-	time_range_clip((struct time_range){ from, from + grid->width }, extent, &time, &amount);
-	return amount.period;
-}
-
-static bool is_too_fine(const struct activity_grid *grid)
-{
-	return grid->cells.len > MOST_CELLS && grid->buckets > FEW_BUCKETS;
-}
-
-static struct cell *cell_of(struct activity_grid *grid, const struct cell_key *key)
-{
-	uint32_t index = table_intern(&grid->cell_keys, key, sizeof(*key));
-
-	if (index == grid->cells.len)
-		vec_add(&grid->cells, (struct cell){ *key });
-	return &grid->cells.at[index];
-}
-
-static int count_sample(void *context, const struct row *row, const struct sample *sample,
-			const struct sample_refs *refs)
-{
-	struct activity_grid *grid = context;
-	struct cell_key key = { refs->event->key.index,
-				numbering_find(&grid->track_keys, sample->tid),
-				refs->stack->key.index };
-	struct time_range extent = { 0 };
 	struct cell *cell;
 
-	(void)row;
-	if (is_too_fine(grid))
-		return 0;
-	if (grid->width) {
-		extent = sample_extent(grid->profile, sample, refs->stack);
-		key.bucket = bucket_at(grid, extent.from);
-		key.reach = bucket_at(grid, extent.to - 1) - key.bucket;
+	if (grid->buckets.step) {
+		key.bucket = (uint32_t)grid_index(grid->buckets, time.from);
+		key.reach = (uint32_t)grid_index(grid->buckets, time.to - 1) - key.bucket;
 	}
-	cell = cell_of(grid, &key);
-	amount_add(&cell->amount, sample->amount);
+	cell = group_of(&grid->cells,
+			KEY(pair_key(key.event, key.track),
+			    pair_key(key.stack, key.bucket << 16 | key.reach)),
+			key);
+	amount_add(&cell->amount, amount);
 	if (key.reach) {
-		cell->head += period_in_bucket(grid, key.bucket, extent, sample->amount);
-		cell->tail +=
-			period_in_bucket(grid, key.bucket + key.reach, extent, sample->amount);
+		cell->head += grid_overlap(grid->buckets, key.bucket, time);
+		cell->tail += grid_overlap(grid->buckets, key.bucket + key.reach, time);
 	}
-	return 0;
 }
 
-/* Neighbours then differ little, which data.h makes short. */
-static int by_key(const void *left, const void *right)
+static int add_moment(void *context, const struct moment *moment)
 {
-	const struct cell_key *a = left, *b = right;
-	int order = ORDER(pair_key(a->event, a->track), pair_key(b->event, b->track));
+	struct summer *summer = context;
+	const struct cell_key key = { moment->event->key.index, summer->track_of.at[moment->thread],
+				      moment->stack->key.index };
+	uint64_t from = moment->time - summer->origin,
+		 length = moment->is_wait ? MAX(moment->amount.period, 1) : 1;
 
-	order = order ? order : ORDER(pair_key(a->stack, a->bucket), pair_key(b->stack, b->bucket));
-	return order ? order : ORDER(a->reach, b->reach);
+	for (size_t i = summer->finest; i < summer->grids.len; i++)
+		add_to_grid(&summer->grids.at[i], key, (struct time_range){ from, from + length },
+			    moment->amount);
+	if (summer->finest + 1 < summer->grids.len &&
+	    summer->grids.at[summer->finest].cells.len > MOST_CELLS) {
+		groups_release(&summer->grids.at[summer->finest].cells);
+		summer->finest++;
+	}
+	return 0;
 }
 
 /* Several runs have no one beginning for --time to count from. */
-static bool has_axis(const struct activity_grid *grid)
+static bool has_axis(const struct timeline *timeline, uint64_t origin)
 {
-	struct time_range all = grid->extent.range;
+	struct time_range all = timeline->extent.range;
 
-	return !grid->lacks_times && grid->profile->runs.len <= 1 &&
-	       all.to - grid->origin < LONGEST_AXIS && all.to < UINT64_MAX - LONGEST_AXIS;
+	return timeline->extent.any && !timeline->lacks_times && timeline->profile->runs.len <= 1 &&
+	       all.to - origin < LONGEST_AXIS && all.to < UINT64_MAX - LONGEST_AXIS;
 }
 
-int activity_sum(struct activity_grid *grid, struct profile *profile)
+int activity_sum(struct activity_grid *grid, struct timeline *timeline)
 {
-	grid->origin = time_origin(profile, &grid->extent);
-	grid->buckets = 1;
-	while (grid->spool.name && (!grid->cells.len || is_too_fine(grid))) {
-		if (has_axis(grid))
-			widen_buckets(grid);
-		table_release(&grid->cell_keys);
-		grid->cells.len = 0;
-		if (profile_replay(profile, &grid->spool, count_sample, grid) < 0)
-			return -1;
-	}
-	vec_sort(&grid->cells, by_key);
+	struct summer summer = { timeline, time_origin(timeline->profile, &timeline->extent) };
+
+	*grid = (struct activity_grid){ timeline->profile, .buckets.count = 1 };
+	list_tracks(&summer, grid);
+	if (has_axis(timeline, summer.origin))
+		add_grids(&summer, *grid);
+	else
+		vec_add(&summer.grids, *grid);
+	if (timeline_play(timeline, NULL, add_moment, &summer) < 0)
+		return -1;
+	*grid = summer.grids.at[summer.finest];
+	/* Neighbours then differ little, which data.h makes short. */
+	vec_rank(cell, &grid->cells, pair_key(cell->key.event, cell->key.track),
+		 pair_key(cell->key.stack, cell->key.bucket), cell->key.reach);
 	return 0;
-}
-
-void activity_release(struct activity_grid *grid)
-{
-	spool_release(&grid->spool);
-	numbering_release(&grid->track_keys);
-	vec_release(&grid->tracks);
-	table_release(&grid->cell_keys);
-	vec_release(&grid->cells);
 }

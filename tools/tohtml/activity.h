@@ -1,8 +1,7 @@
 /* The samples summed by event, thread, stack and bucket of time. page/activity.js reads them. */
 #pragma once
 
-#include "common/cost/time_range.h"
-#include "data.h"
+#include "common/report/timeline.h"
 
 /* What one --tid selects. The samples without a thread id share a track. */
 struct thread_track {
@@ -21,23 +20,13 @@ struct cell {
 	uint64_t head, tail; /* the period in the first and last bucket, if those differ */
 };
 
-/* Zeroed but for `profile`, it is ready. Make activity_take the `on_sample` of a struct load. */
 struct activity_grid {
 	const struct profile *profile;
-	struct out spool; /* the buckets are known only after the last sample */
-	struct time_extent extent;
-	bool lacks_times;
-	struct numbering track_keys;
-	VEC(struct thread_track) tracks;
-
-	/* Set by activity_sum. Without a time axis, the width is 0 and there is one bucket. */
-	uint64_t origin, start, width, buckets; /* `start` is in ns after the origin */
-	struct table cell_keys;
-	VEC(struct cell) cells;
+	GROUPS(struct thread_track) tracks; /* by tid */
+	/* Without a time axis, its step is 0 and it has one bucket. It counts from the origin. */
+	struct grid buckets;
+	GROUPS(struct cell) cells;
 };
 
-/* These two return 0, or -1 after a message. */
-int activity_take(void *grid, const struct row *row, const struct sample *sample,
-		  const struct sample_refs *refs);
-int activity_sum(struct activity_grid *grid, struct profile *profile);
-void activity_release(struct activity_grid *grid);
+/* Returns 0, or -1 after a message. */
+int activity_sum(struct activity_grid *grid, struct timeline *timeline);

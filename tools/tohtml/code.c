@@ -8,13 +8,6 @@ static int compare_place(const struct insn *insn, const struct dso *dso, uint64_
 				      : ORDER(insn->vaddr, vaddr);
 }
 
-static int by_address(const void *left, const void *right)
-{
-	const struct insn *b = *(const struct insn *const *)right;
-
-	return compare_place(*(const struct insn *const *)left, b->func->dso, b->vaddr);
-}
-
 /* Every event repeats the instructions, so those of one will do. */
 struct code code_gather(const struct profile *profile)
 {
@@ -23,7 +16,7 @@ struct code code_gather(const struct profile *profile)
 	vec_each_ptr(insn, &profile->insns)
 		if (insn->func && insn->cost.event == profile->insns.at[0]->cost.event)
 			vec_add(&code, insn);
-	vec_sort(&code, by_address);
+	vec_rank_ptr(insn, &code, insn->func->dso->key.index, insn->vaddr);
 	return code;
 }
 

@@ -67,9 +67,3 @@ void data_write_strings(struct data *data)
 		json_name(&data->json, NULL, *name);
 	json_close(&data->json, ']');
 }
-
-void data_release(struct data *data)
-{
-	numbering_release(&data->string_keys);
-	vec_release(&data->strings);
-}

@@ -4,7 +4,7 @@
 #include "common/cost/profile.h"
 #include "common/io/json.h"
 
-enum { DATA_MAX_COLUMNS = 9 };
+enum { DATA_MAX_COLUMNS = 10 };
 
 struct data {
 	struct json json;
@@ -29,4 +29,3 @@ void data_index(struct data *data, uint32_t index);
 void data_name(struct data *data, const char *name);
 /* Writes the string table, once every name has been given. */
 void data_write_strings(struct data *data);
-void data_release(struct data *data);

@@ -1,5 +1,5 @@
 /* The loops and the compiler's remarks. The page adds up their costs. Declared in parts.h. */
-#include "common/report/loops.h"
+#include "common/report/loop_reasons.h"
 #include "parts.h"
 
 /* A loop as the first event in which it has cost tells it. */
@@ -11,26 +11,12 @@ struct told_loop {
 struct told_loops {
 	struct told_loop *at;
 	size_t len, cap;
-	struct table headers;
+	struct table keys;
 };
 
 static uint32_t find(const struct told_loops *loops, const struct func *func, uint64_t header)
 {
-	const uint64_t key[] = { pointer_key(func), header };
-
-	return table_find(&loops->headers, key, sizeof(key));
-}
-
-static void add_new(struct told_loops *loops, const struct source_loops *of_event)
-{
-	vec_each(source, of_event) {
-		vec_each(part, &source->parts) {
-			const uint64_t key[] = { pointer_key(part->row->func), part->row->header };
-
-			if (table_add(&loops->headers, key, sizeof(key)))
-				vec_add(loops, (struct told_loop){ part, source });
-		}
-	}
+	return table_find(&loops->keys, KEY(func, header));
 }
 
 static const char *facts(const struct machine_loop *part)
@@ -52,10 +38,14 @@ static const char *lasting_facts(struct machine_loop part)
 
 static void write_loops(struct data *data, const struct told_loops *loops)
 {
-	data_open_table(data, "loops", "func outer depth file first last facts lasting lastWord");
+	struct table sources = { 0 };
+
+	data_open_table(data, "loops",
+			"source func outer depth file first last facts lasting lastWord");
 	vec_each(loop, loops) {
 		const struct loop *row = loop->part->row;
 
+		data_index(data, table_intern(&sources, KEY(row->func, row->group)));
 		data_index(data, row->func->key.index);
 		data_index(data, find(loops, row->func, row->outer));
 		data_number(data, row->depth);
@@ -102,13 +92,11 @@ static void write_spans(struct data *data, const struct told_loops *loops, const
 static void write_remarks(struct data *data)
 {
 	struct remark_list index = remarks_index(data->profile);
+	struct table written = { 0 };
 
 	data_open_table(data, "remarks", "file line text missed");
 	vec_each_ptr(remark, &index) {
-		struct remark_list line =
-			remarks_between(&index, remark->file, remark->line, remark->line);
-
-		if (remarks_repeats(&line, remark))
+		if (!table_add(&written, KEY(remark->file, remark->line, remark->text)))
 			continue;
 		data_name(data, remark->file);
 		data_number(data, remark->line);
@@ -116,7 +104,6 @@ static void write_remarks(struct data *data)
 		data_number(data, remark->verdict == REMARK_MISSED);
 	}
 	data_close_table(data);
-	vec_release(&index);
 }
 
 static void write_caveats(struct data *data, const struct event *event, struct source_loops *loops)
@@ -133,25 +120,22 @@ static void write_caveats(struct data *data, const struct event *event, struct s
 
 void loops_write(struct data *data, const struct code *code)
 {
-	VEC(struct source_loops) events = { 0 };
 	struct told_loops loops = { 0 };
 
 	data_open_table(data, "loopCaveats", "event text");
-	vec_each_ptr(total, &data->profile->totals) {
-		if (!data->profile->loops.len)
-			break;
-		vec_add(&events, loops_gather(data->profile, total, 0));
-		add_new(&loops, vec_last(&events));
-		write_caveats(data, total->event, vec_last(&events));
+	for (size_t i = 0; i < data->profile->totals.len && data->profile->loops.len; i++) {
+		const struct total *total = data->profile->totals.at[i];
+		struct source_loops of_event = loops_explained(data->profile, total, 0);
+
+		vec_each(source, &of_event)
+			vec_each(part, &source->parts)
+				group_of(&loops, KEY(part->row->func, part->row->header), part,
+					 source);
+		write_caveats(data, total->event, &of_event);
 	}
 	data_close_table(data);
 	write_loops(data, &loops);
 	write_reasons(data, &loops);
 	write_spans(data, &loops, code);
 	write_remarks(data);
-	vec_each(of_event, &events)
-		loops_release(of_event);
-	vec_release(&events);
-	table_release(&loops.headers);
-	vec_release(&loops);
 }

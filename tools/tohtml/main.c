@@ -25,11 +25,9 @@ static void write_data(struct out *out, const struct profile *profile,
 		sources_write(&data);
 		code_write(&data, &code);
 		loops_write(&data, &code);
-		vec_release(&code);
 		data_write_strings(&data);
 	}
 	json_close(&data.json, '}');
-	data_release(&data);
 }
 
 static void write_page(struct out *out, const struct profile *profile,
@@ -49,28 +47,23 @@ static int run(struct strings paths, struct out *out)
 	const uint64_t recomputed =
 		BREAKDOWNS & ~(KIND(ROW_BYOWN) | KIND(ROW_BYSPOT) | KIND(ROW_BYVIA));
 	struct profile profile = { 0 };
-	struct activity_grid grid = { &profile };
+	struct timeline timeline = { &profile };
+	struct activity_grid grid;
 	const struct load load = {
 		STAGE_WRITER,       .unused = recomputed,       .needs_samples = true,
-		.takes_diff = true, .on_sample = activity_take, .context = &grid
+		.takes_diff = true, .on_sample = timeline_take, .context = &timeline
 	};
-	int rc = profile_load(&profile, paths, &load);
 
-	if (rc == 0)
-		warn_if_calls_are_lost(&profile);
+	if (profile_load(&profile, paths, &load) < 0 || activity_sum(&grid, &timeline) < 0)
+		return -1;
+	warn_if_calls_are_lost(&profile);
 	/* The page adds up samples alone, and its notes must say so. */
 	profile.has_arcs = false;
-	if (rc == 0)
-		rc = activity_sum(&grid, &profile);
-	if (rc == 0) {
-		write_page(out, &profile, &grid);
-		rc = out_finish(out);
-	}
-	if (rc == 0)
-		oversize_check_page(out);
-	activity_release(&grid);
-	profile_release(&profile);
-	return rc;
+	write_page(out, &profile, &grid);
+	if (out_finish(out) < 0)
+		return -1;
+	oversize_check_page(out);
+	return 0;
 }
 
 int main(int argc, char **argv)
@@ -84,8 +77,6 @@ int main(int argc, char **argv)
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();
-	int rc = run(paths, &out);
 
-	out_release(&out);
-	return cli_status(rc);
+	return cli_status(run(paths, &out));
 }

@@ -9,7 +9,7 @@ struct code {
 	size_t len, cap;
 };
 
-/* The instructions in the page's order. Release the list. */
+/* The instructions in the page's order. */
 struct code code_gather(const struct profile *profile);
 /* The last instruction of the DSO that starts at or before the address, or NO_INDEX. */
 uint32_t code_find(const struct code *code, const struct dso *dso, uint64_t vaddr);

@@ -1,5 +1,5 @@
 /* The source text that the page can show. Declared in parts.h. */
-#include "common/report/phrases.h"
+#include "common/report/words.h"
 #include "parts.h"
 
 /* Lines around one that has code but lies in no function's extent. */
@@ -46,13 +46,6 @@ struct spans {
 	size_t len, cap;
 };
 
-static int by_start(const void *left, const void *right)
-{
-	const struct span *a = left, *b = right;
-
-	return a->file != b->file ? text_order(a->file, b->file) : ORDER(a->first, b->first);
-}
-
 static void want_line(struct spans *spans, const char *file, uint64_t line)
 {
 	if (file && line != NONE)
@@ -69,7 +62,7 @@ static struct spans wanted_spans(const struct profile *profile)
 			vec_add(&spans, (struct span){ extent->file, extent->first, extent->last });
 	vec_each_ptr(loc, &profile->locs)
 		want_line(&spans, loc->file, loc->line);
-	vec_sort(&spans, by_start);
+	vec_rank(span, &spans, span->file, span->first);
 	return spans;
 }
 
@@ -113,8 +106,6 @@ static void write_lines(struct data *data)
 		written = src;
 	}
 	data_close_table(data);
-	vec_release(&lines);
-	vec_release(&spans);
 }
 
 void sources_write(struct data *data)

@@ -2,6 +2,7 @@
 #include "common/cost/callpath.h"
 #include "common/cost/identity.h"
 #include "common/cost/via.h"
+#include "common/report/words.h"
 #include "parts.h"
 
 static void write_funcs(struct data *data)
@@ -60,7 +61,7 @@ static void write_tree(struct data *data)
 			vec_add(&addrs, addr->key.index);
 		data_index(data, stack_tree_add(&tree, NO_INDEX, addrs.at, addrs.len));
 		data_number(data, stack_state(data->profile, stack));
-		data_index(data, end ? end->key.index : NO_INDEX);
+		data_name(data, end ? library_end_name(end) : NULL);
 	}
 	data_close_table(data);
 	data_open_table(data, "nodes", "parent addr");
@@ -69,9 +70,6 @@ static void write_tree(struct data *data)
 		data_index(data, node->addr);
 	}
 	data_close_table(data);
-	vec_release(&addrs);
-	stack_tree_release(&tree);
-	callpath_release(&path);
 }
 
 void stacks_write(struct data *data)

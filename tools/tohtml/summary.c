@@ -1,9 +1,8 @@
 /* What the page says about the profile as a whole. Declared in parts.h. */
-#include "common/report/findings.h"
 #include "common/report/gaps.h"
+#include "common/report/headline.h"
 #include "common/report/notes.h"
-#include "common/report/phrases.h"
-#include "common/report/usage_lines.h"
+#include "common/report/words.h"
 #include "parts.h"
 
 static void write_gaps(struct json *json, const struct profile *profile, const struct total *total)
@@ -18,11 +17,10 @@ static void write_gaps(struct json *json, const struct profile *profile, const s
 		json_number(json, "count", group->count);
 		json_text(json, "reason", reason_phrase(group->largest->reason));
 		json_name(json, "subject", group->largest->subject);
-		json_text(json, "advice", gaps_cure(group, total));
+		json_text(json, "advice", text_or(group->largest->advice, ""));
 		json_close(json, '}');
 	}
 	json_close(json, ']');
-	vec_release(&groups);
 }
 
 static void write_event(struct json *json, const struct profile *profile, const struct total *total)
@@ -30,6 +28,7 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_open(json, NULL, '{');
 	json_number(json, "index", total->event->key.index);
 	json_name(json, "name", total->event->name);
+	json_name(json, "title", event_title(profile, total->event));
 	json_text(json, "unit", text_or(total->event->unit, ""));
 	json_raw(json, "hasWaits", "%s", event_has_waits(total->event) ? "true" : "false");
 	json_raw(json, "isDuration", "%s", event_is_duration(total->event) ? "true" : "false");
@@ -48,13 +47,24 @@ static void write_texts(struct json *json, const char *key, struct strings texts
 	vec_each(text, &texts)
 		json_name(json, NULL, *text);
 	json_close(json, ']');
-	vec_release(&texts);
 }
 
 void preamble_write(struct data *data)
 {
 	write_texts(&data->json, "usage", usage_lines(data->profile));
-	write_texts(&data->json, "notes", notes_gather(data->profile));
+	write_texts(&data->json, "notes", notes_gather(data->profile, WARNED_MIN));
+}
+
+static void write_thresholds(struct json *json)
+{
+	json_open(json, "thresholds", '{');
+	json_raw(json, "callShown", "%g", CALL_SHOWN_MIN);
+	json_number(json, "callsShown", CALLS_SHOWN);
+	json_raw(json, "callIsLine", "%g", CALL_IS_LINE_MIN);
+	json_raw(json, "endPartly", "%g", END_PARTLY_MIN);
+	json_raw(json, "endMostly", "%g", END_MOSTLY_MIN);
+	json_number(json, "remarksShown", LOOP_REMARKS_SHOWN);
+	json_close(json, '}');
 }
 
 void summary_write(struct data *data)
@@ -62,10 +72,11 @@ void summary_write(struct data *data)
 	const struct profile *profile = data->profile;
 	struct json *json = &data->json;
 
-	json_text(json, "command", text_or(findings_command(profile), ""));
+	json_text(json, "command", text_or(headline_command(profile), ""));
 	json_text(json, "selection", text_or(notes_selection(profile), ""));
 	json_text(json, "skid", text_or(notes_skid(profile), ""));
 	preamble_write(data);
+	write_thresholds(json);
 	json_open(json, "events", '[');
 	vec_each_ptr(total, &profile->totals)
 		write_event(json, profile, total);

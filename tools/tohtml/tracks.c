@@ -6,27 +6,27 @@
 
 static void write_axis(struct json *json, const struct activity_grid *grid)
 {
-	if (!grid->width) {
+	if (!grid->buckets.step) {
 		json_text(json, "axis", NULL);
 		return;
 	}
 	json_open(json, "axis", '{');
-	json_number(json, "start", grid->start);
-	json_number(json, "width", grid->width);
-	json_number(json, "buckets", grid->buckets);
+	json_number(json, "start", grid->buckets.from);
+	json_number(json, "width", grid->buckets.step);
+	json_number(json, "buckets", grid->buckets.count);
 	json_close(json, '}');
 }
 
 /* Beside the bits of the roles: the track is a process, and its pool goes by its whole name. */
 enum { IS_PROCESS = 1 << 8 };
 
-/* By track, a bit for each role that periodagg gave a thread of that id. The caller frees it. */
+/* By track, a bit for each role that periodagg gave a thread of that id. */
 static unsigned *roles_of_tracks(const struct activity_grid *grid)
 {
 	unsigned *roles = allocate(grid->tracks.len + 1, sizeof(*roles));
 
 	vec_each_ptr(row, &grid->profile->bythread) {
-		uint32_t track = numbering_find(&grid->track_keys, row->tid);
+		uint32_t track = table_find(&grid->tracks.keys, KEY(row->tid));
 
 		if (track != NO_INDEX && row->pool && !word_is_foreign(row->pool->role))
 			roles[track] |= 1U << row->pool->role |
@@ -51,7 +51,6 @@ static void write_tracks(struct data *data, const struct activity_grid *grid)
 		data_number(data, (roles[i] & ~(unsigned)IS_PROCESS) == 1U << POOL_WAITING);
 	}
 	data_close_table(data);
-	dispose(roles);
 }
 
 static void write_place(struct data *data, const struct cell_key *key)
@@ -113,7 +112,6 @@ static void write_cells(struct data *data, const struct activity_grid *grid)
 			left--;
 		}
 	data_close_table(data);
-	vec_release(&all);
 }
 
 /* The waits that reach from one bucket into another. */

@@ -1,5 +1,5 @@
 /* --format annotate: WindowsPerf's early layout, with our source and disassembly beside it. */
-#include "common/report/phrases.h"
+#include "common/report/words.h"
 #include "formats.h"
 #include "hits.h"
 

@@ -121,19 +121,8 @@ int calltree_build(struct calltree *tree, const struct profile *profile, struct 
 	vec_add(&tree->nodes, (struct node){ "(root)" });
 	vec_extend(&tree->links.nodes, 1);
 	vec_extend(&tree->stack_nodes, profile->stacks.len);
-	if (timeline_play(timeline, profile, event, take, tree) < 0)
+	if (timeline_play(timeline, event, take, tree) < 0)
 		return -1;
 	end_run(tree, NONE);
 	return 0;
-}
-
-void calltree_release(struct calltree *tree)
-{
-	vec_each(node, &tree->nodes)
-		vec_release(&node->ticks);
-	vec_release(&tree->nodes);
-	vec_release(&tree->samples);
-	vec_release(&tree->stack_nodes);
-	call_tree_release(&tree->links);
-	callpath_release(&tree->path);
 }

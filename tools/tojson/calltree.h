@@ -35,4 +35,3 @@ struct calltree {
 
 /* Takes the largest event and thread, and says so. Returns 0, or -1 after a message. */
 int calltree_build(struct calltree *tree, const struct profile *profile, struct timeline *timeline);
-void calltree_release(struct calltree *tree);

@@ -1,7 +1,7 @@
 /* What the figures leave out, which every layout but the viewers' has. Declared in formats.h. */
 #include "common/report/gaps.h"
 #include "common/report/notes.h"
-#include "common/report/phrases.h"
+#include "common/report/words.h"
 #include "formats.h"
 
 void open_cost_row(struct json *json, const struct cost *cost)
@@ -31,7 +31,7 @@ static void write_gaps(struct json *json, const struct profile *profile)
 
 void write_coverage(struct json *json, const struct profile *profile)
 {
-	struct strings notes = notes_gather(profile);
+	struct strings notes = notes_gather(profile, 0);
 
 	json_break(json);
 	json_open(json, "coverage", '{');

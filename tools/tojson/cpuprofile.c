@@ -147,6 +147,5 @@ int write_cpuprofile(struct json *json, const struct profile *profile, struct ti
 		json_close(json, '}');
 	}
 	numbering_release(&writer.scripts);
-	calltree_release(&tree);
 	return rc;
 }

@@ -1,5 +1,5 @@
 /* Source loops with their parts and reasons. Declared in formats.h. */
-#include "common/report/loops.h"
+#include "common/report/loop_reasons.h"
 
 #include "formats.h"
 
@@ -66,18 +66,16 @@ void write_loops(struct json *json, const struct profile *profile)
 		return;
 	json_open(json, "loops", '[');
 	vec_each_ptr(total, &profile->totals) {
-		struct source_loops loops = loops_gather(profile, total, UINT64_MAX);
+		struct source_loops loops = loops_explained(profile, total, UINT64_MAX);
 
 		vec_each(loop, &loops)
 			write_loop(json, loop);
 		vec_each(caveat, &loops.caveats)
 			vec_add(&notes, *caveat);
-		loops_release(&loops);
 	}
 	json_close(json, ']');
 	json_open(json, "loop_notes", '[');
 	vec_each(note, &notes)
 		json_name(json, NULL, *note);
 	json_close(json, ']');
-	vec_release(&notes);
 }

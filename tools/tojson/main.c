@@ -35,22 +35,19 @@ static struct load what_to_load(enum format format, struct timeline *timeline)
 
 static int run(struct strings paths, enum format format, uint64_t top, struct out *out)
 {
-	struct timeline timeline = { format == TRACE ? "a trace" : "a .cpuprofile" };
-	const struct load load = what_to_load(format, &timeline);
 	struct profile profile = { 0 };
-	int rc = profile_load(&profile, paths, &load);
+	struct timeline timeline = { &profile, format == TRACE ? "a trace" : "a .cpuprofile" };
+	const struct load load = what_to_load(format, &timeline);
 
-	if (rc == 0)
-		rc = write_format(format, &(struct json){ out }, &profile, &timeline, top);
-	if (rc == 0) {
-		buf_char(&out->buf, '\n');
-		rc = out_finish(out);
-	}
-	if (rc == 0 && format >= TRACE)
+	if (profile_load(&profile, paths, &load) < 0 ||
+	    write_format(format, &(struct json){ out }, &profile, &timeline, top) < 0)
+		return -1;
+	buf_char(&out->buf, '\n');
+	if (out_finish(out) < 0)
+		return -1;
+	if (format >= TRACE)
 		oversize_check_trace(out, timeline.format);
-	timeline_release(&timeline);
-	profile_release(&profile);
-	return rc;
+	return 0;
 }
 
 int main(int argc, char **argv)
@@ -72,8 +69,6 @@ int main(int argc, char **argv)
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();
-	int rc = run(paths, format, top, &out);
 
-	out_release(&out);
-	return cli_status(rc);
+	return cli_status(run(paths, format, top, &out));
 }

@@ -62,7 +62,7 @@ static void write_verdicts(struct json *json, const struct profile *profile)
 		json_open(json, NULL, '{');
 		json_name(json, "event", all->change.event->name);
 		json_text(json, "sentence", verdict_sentence(profile, all));
-		json_text(json, "caveat", verdict_caveat(profile, all));
+		json_text(json, "caveat", verdict_caveat(all));
 		json_close(json, '}');
 	}
 	json_close(json, ']');

@@ -60,7 +60,6 @@ static void write_names(struct json *json, const struct timeline *timeline)
 				write_name(json, "thread_name", track);
 		}
 	}
-	numbering_release(&named);
 }
 
 static void add_frame_text(struct buf *to, const struct loc *loc)
@@ -160,17 +159,11 @@ int write_trace(struct json *json, const struct profile *profile, struct timelin
 	json_open(json, NULL, '{');
 	json_open(json, "traceEvents", '[');
 	write_names(json, timeline);
-	rc = timeline_play(timeline, profile, export_event(profile, timeline->format), write_sample,
-			   &trace);
+	rc = timeline_play(timeline, export_event(profile, timeline->format), write_sample, &trace);
 	if (rc == 0)
 		rc = slices_finish(&trace.slices) < 0 ? -1 : sorter_finish(&trace.ended);
 	json_close(json, ']');
 	json_close(json, '}');
-	slices_release(&trace.slices);
 	sorter_release(&trace.ended);
-	callpath_release(&trace.path);
-	vec_release(&trace.frame_texts);
-	arena_release(&trace.arena);
-	buf_release(&trace.scratch);
 	return rc;
 }

@@ -48,7 +48,8 @@ int main(int argc, char **argv)
 				   NULL,
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
-	struct timeline timeline = { "systrace" };
+	struct profile profile = { 0 };
+	struct timeline timeline = { &profile, "systrace" };
 	struct threads threads = { 0 };
 	const struct load load = {
 		STAGE_SRCANNOT,
@@ -61,7 +62,6 @@ int main(int argc, char **argv)
 		.context = format == SYSTRACE ? (void *)&timeline : &threads
 	};
 	struct out out = out_to_stdout();
-	struct profile profile = { 0 };
 	int rc = profile_load(&profile, paths, &load);
 
 	if (rc == 0)
@@ -72,9 +72,5 @@ int main(int argc, char **argv)
 			     : out_finish(&out);
 	if (rc == 0 && format == SYSTRACE)
 		oversize_check_trace(&out, "a systrace");
-	threads_release(&threads);
-	timeline_release(&timeline);
-	profile_release(&profile);
-	out_release(&out);
 	return cli_status(rc);
 }

@@ -76,14 +76,9 @@ int write_systrace(struct out *out, const struct profile *profile, struct timeli
 	vec_extend(&writer.names, profile->funcs.len + 1);
 	vec_each_ptr(track, &timeline->tracks)
 		vec_add(&writer.threads, plain_text(text_or(track->name, "<...>"), "#[]|", '_'));
-	rc = timeline_play(timeline, profile, export_event(profile, timeline->format), step,
-			   &slices);
+	rc = timeline_play(timeline, export_event(profile, timeline->format), step, &slices);
 	if (rc == 0)
 		rc = slices_finish(&slices) < 0 ? -1 : sorter_finish(&writer.marks);
-	slices_release(&slices);
 	sorter_release(&writer.marks);
-	callpath_release(&path);
-	vec_release(&writer.names);
-	vec_release(&writer.threads);
 	return rc;
 }

@@ -58,7 +58,7 @@ const char *gfm_code(struct str text)
 	return intern_buf(&code);
 }
 
-/* Letters, as in "user's", or a figure, as in "3,079" and "2.5%". */
+/* Letters, as in "user's", or a figure, as in "3,079" and "+2.5%". */
 static bool is_plain_word(struct str word)
 {
 	bool letters = true, figure = true;
@@ -67,7 +67,8 @@ static bool is_plain_word(struct str word)
 		char c = word.at[i];
 
 		letters &= ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '\'';
-		figure &= is_digit(c) || c == '.' || c == ',' || c == '%';
+		figure &=
+			is_digit(c) || c == '.' || c == ',' || c == '%' || (!i && strchr("+-<", c));
 	}
 	return letters || figure;
 }
@@ -139,7 +140,7 @@ static void add_cells(struct buf *to, const char *const *cells, const bool *used
 	buf_text(to, "|\n");
 }
 
-void gfm_finish_table(struct buf *to, struct gfm_table *table)
+void gfm_write_table(struct buf *to, const struct gfm_table *table)
 {
 	const char *rules[GFM_COLUMNS_MAX];
 	bool used[GFM_COLUMNS_MAX];
@@ -150,10 +151,9 @@ void gfm_finish_table(struct buf *to, struct gfm_table *table)
 		used[i] = is_used(table, i);
 		rules[i] = i < table->figures ? "--:" : ":--";
 	}
-	buf_printf(to, "\n#### %s\n\n", table->heading);
+	buf_char(to, '\n');
 	add_cells(to, table->titles, used);
 	add_cells(to, rules, used);
 	vec_each(row, &table->rows)
 		add_cells(to, row->cells, used);
-	vec_release(&table->rows);
 }

@@ -14,16 +14,13 @@ const char *gfm_prose(const char *text);
 /* `label` is Markdown. Without a URL it stands alone. */
 const char *gfm_link(const char *label, const char *url);
 
-enum { GFM_COLUMNS_MAX = 6 };
+enum { GFM_COLUMNS_MAX = 18 };
 
 /* Columns that are empty in every row are left out, and so is a table without rows. */
 struct gfm_table {
-	const char *heading;
 	size_t figures;                      /* the first columns, which are aligned right */
-	const char *titles[GFM_COLUMNS_MAX]; /* like the heading and the cells, Markdown */
+	const char *titles[GFM_COLUMNS_MAX]; /* like the cells, Markdown */
 	VEC(struct gfm_row { const char *cells[GFM_COLUMNS_MAX]; }) rows;
 };
 
-#define gfm_add_row(table, ...) vec_add(&(table)->rows, (struct gfm_row){ { __VA_ARGS__ } })
-/* Appends the table, and releases its rows. */
-void gfm_finish_table(struct buf *to, struct gfm_table *table);
+void gfm_write_table(struct buf *to, const struct gfm_table *table);

@@ -17,28 +17,24 @@ const char *work_title(const struct history *history)
 {
 	const struct event *event = history->total->event;
 
-	return history->has_waits || event_is_cpu_time(event) ? "CPU" : event->name;
+	return history->has_waits || event_is_cpu_time(event)
+		       ? "CPU"
+		       : event_title(history->profile, event);
 }
 
-static int by_role_and_work(const void *left, const void *right)
-{
-	const struct ranked_pool *a = left, *b = right;
-	int order = ORDER(a->pool->role, b->pool->role);
-
-	order = order ? order : ORDER(b->running, a->running);
-	order = order ? order : ORDER(b->waiting, a->waiting);
-	return order ? order : strcmp(a->pool->name, b->pool->name);
-}
-
-/* One for each pool. The caller frees them. */
+/* One for each pool. */
 static struct ranked_pool *rank_pools(const struct history *history)
 {
 	const struct pools *pools = &history->pools;
 	struct ranked_pool *ranked = allocate(pools->all.len, sizeof(*ranked));
+	struct ranked_pools {
+		struct ranked_pool *at;
+		size_t len;
+	} all;
 
 	vec_each(pool, &pools->all)
 		ranked[pool->key.index].pool = pool;
-	vec_each(entry, &history->threads.weights) {
+	vec_each(entry, &history->threads->weights) {
 		const struct weight *weight = &entry->weight;
 		uint32_t pool = pools->of_thread[entry->thread];
 
@@ -50,7 +46,9 @@ static struct ranked_pool *rank_pools(const struct history *history)
 		else
 			ranked[pool].running += weight->amount.period;
 	}
-	sort(ranked, pools->all.len, sizeof(*ranked), by_role_and_work);
+	all = (struct ranked_pools){ ranked, pools->all.len };
+	vec_rank(next, &all, next->pool->role, MOST(next->running), MOST(next->waiting),
+		 next->pool->name);
 	return ranked;
 }
 
@@ -76,7 +74,6 @@ static void choose_lanes(struct lanes *lanes, uint64_t top)
 			lane->title = units_count(lane->threads, "other thread");
 		lanes->of_pool[ranked[i].pool->key.index] = lanes->all.len - 1;
 	}
-	dispose(ranked);
 }
 
 static void lay_out(struct lanes *lanes, size_t width)
@@ -103,11 +100,12 @@ static void lay_out(struct lanes *lanes, size_t width)
 	lanes->grid.count = (size_t)((span + lanes->grid.step - 1) / lanes->grid.step);
 }
 
-void lanes_open(struct lanes *lanes, const struct history *history, const struct report *report)
+void lanes_open(struct lanes *lanes, const struct history *history, const struct report *report,
+		size_t width)
 {
 	*lanes = (struct lanes){ history };
 	choose_lanes(lanes, report->whole ? UINT64_MAX : report_top(report));
-	lay_out(lanes, report->screen.width ? report->screen.width : USUAL_WIDTH);
+	lay_out(lanes, width ? width : USUAL_WIDTH);
 	vec_each(lane, &lanes->all)
 		lane->cells = allocate(lanes->grid.count, sizeof(*lane->cells));
 }
@@ -276,7 +274,7 @@ void write_lanes_key(const struct lanes *lanes, struct screen *screen)
 	if (history->in_nanoseconds)
 		buf_printf(&text, "a whole CPU%s", any_pool ? ", or a pool's peak" : "");
 	else
-		buf_printf(&text, "the highest rate of %s", history->total->event->name);
+		buf_printf(&text, "the highest rate of %s", work_title(history));
 	if (history->has_waits)
 		buf_printf(&text, "; %s waiting%s", dot(screen),
 			   any_runnable ? "; ~ waiting for a CPU" : "");
@@ -285,12 +283,4 @@ void write_lanes_key(const struct lanes *lanes, struct screen *screen)
 	put_wrapped(screen, DIM, buf_cstr(&text));
 	end_line(screen);
 	buf_release(&text);
-}
-
-void lanes_release(struct lanes *lanes)
-{
-	vec_each(lane, &lanes->all)
-		dispose(lane->cells);
-	vec_release(&lanes->all);
-	dispose(lanes->of_pool);
 }

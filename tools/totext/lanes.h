@@ -1,7 +1,8 @@
 /* The drawing of --timeline: a lane for each pool of threads, under an axis of time. */
 #pragma once
 
-#include "common/text/report.h"
+#include "common/text/screen.h"
+#include "common/view/report.h"
 #include "history.h"
 
 /* What a pool did in one step of time; periods, by enum activity. */
@@ -24,14 +25,14 @@ struct lanes {
 	bool has_figures;
 };
 
-void lanes_open(struct lanes *lanes, const struct history *history, const struct report *report);
+void lanes_open(struct lanes *lanes, const struct history *history, const struct report *report,
+		size_t width);
 void lanes_add(struct lanes *lanes, const struct spell *spell);
 /* The screen's column for a time. */
 size_t lanes_column(const struct lanes *lanes, uint64_t time);
 /* Writes the axis and the lanes. */
 void write_lanes(const struct lanes *lanes, struct screen *screen);
 void write_lanes_key(const struct lanes *lanes, struct screen *screen);
-void lanes_release(struct lanes *lanes);
 
 /* What to call the periods that are no waits: "CPU", or the event. */
 const char *work_title(const struct history *history);

@@ -67,37 +67,27 @@ static void weigh_functions(struct mixes *mixes, const struct weight *weight,
 	}
 }
 
-static int by_period(const void *left, const void *right)
-{
-	const struct ingredient *a = left, *b = right;
-
-	if (a->period != b->period || !a->func || !b->func)
-		return a->period != b->period ? ORDER(b->period, a->period)
-					      : ORDER(!a->func, !b->func);
-	return ORDER(key_of(a->func, a->waits), key_of(b->func, b->waits));
-}
-
 static void choose_ingredients(struct mixes *mixes)
 {
 	const struct profile *profile = mixes->history->profile;
 	size_t keys = 2 * (profile->funcs.len + 1), chosen[2] = { 0 }; /* "[other]" is one more */
-	struct ingredient *all = allocate(keys, sizeof(*all));
+	VEC(struct ingredient) all = { 0 };
 
+	vec_extend(&all, keys);
 	vec_extend(&mixes->last_found, keys);
 	vec_extend(&mixes->by_key, keys);
 	vec_each(weight, &profile->weights)
 		if (weight->event == mixes->history->total->event)
-			weigh_functions(mixes, weight, all);
-	sort(all, keys, sizeof(*all), by_period);
-	for (struct ingredient *next = all; next < all + keys && next->period > 0; next++) {
-		if (chosen[next->waits]++ >= INGREDIENTS_MAX)
+			weigh_functions(mixes, weight, all.at);
+	vec_rank(next, &all, MOST(next->period));
+	vec_each(next, &all) {
+		if (next->period <= 0 || chosen[next->waits]++ >= INGREDIENTS_MAX)
 			continue;
 		next->depth /= next->period;
 		vec_add(&mixes->ingredients, *next);
 		mixes->by_key.at[key_of(next->func, next->waits)] =
 			(uint32_t)mixes->ingredients.len;
 	}
-	dispose(all);
 }
 
 /* The steps are round, so that the phases' ends are easy to type. */
@@ -123,7 +113,7 @@ void mixes_open(struct mixes *mixes, const struct history *history)
 	for (size_t i = 0; i < mixes->grid.count; i++)
 		vec_add(&mixes->all,
 			(struct mix){ i, 1, allocate(mixes->ingredients.len + 1, sizeof(double)) });
-	vec_extend(&mixes->by_thread, history->threads.all.len);
+	vec_extend(&mixes->by_thread, history->threads->all.len);
 	mixes->stalls = allocate(mixes->grid.count, sizeof(*mixes->stalls));
 	mixes->busy = allocate(mixes->grid.count, sizeof(*mixes->busy));
 }
@@ -201,19 +191,4 @@ double mix_share(const struct mixes *mixes, const struct mix *mix, size_t ingred
 		return mix->amounts[ingredient] / (double)mix->steps;
 	return mix->work ? mix->amounts[ingredient] / (double)mix->work * (1 - mix_idle_share(mix))
 			 : 0;
-}
-
-void mixes_release(struct mixes *mixes)
-{
-	vec_each(mix, &mixes->all)
-		dispose(mix->amounts);
-	vec_release(&mixes->all);
-	vec_release(&mixes->ingredients);
-	vec_release(&mixes->found);
-	vec_release(&mixes->last_found);
-	vec_release(&mixes->by_key);
-	vec_release(&mixes->by_thread);
-	callpath_release(&mixes->path);
-	dispose(mixes->stalls);
-	dispose(mixes->busy);
 }

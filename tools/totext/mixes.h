@@ -52,7 +52,6 @@ void mixes_open(struct mixes *mixes, const struct history *history);
 void mixes_add(struct mixes *mixes, const struct spell *spell);
 /* Call it after the last spell. */
 void mixes_finish(struct mixes *mixes);
-void mixes_release(struct mixes *mixes);
 
 /* The part of the stretch, 0 to 1, that an ingredient takes up. */
 double mix_share(const struct mixes *mixes, const struct mix *mix, size_t ingredient);

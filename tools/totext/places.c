@@ -73,7 +73,11 @@ static const char *choose_repository(const struct profile *profile)
 
 struct links links_open(const struct profile *profile, const char *prefix)
 {
-	return (struct links){ profile, prefix, prefix ? choose_repository(profile) : NULL };
+	struct links links = { profile, prefix, prefix ? choose_repository(profile) : NULL };
+
+	vec_each_ptr(delta, &profile->diffown)
+		table_add(&links.changed_files, KEY(delta->file));
+	return links;
 }
 
 /* Without a repository, a --source-dir or else the current folder is taken for its root. */
@@ -89,13 +93,10 @@ static const char *path_from_root(const struct links *links, const char *file)
 	return row && row->relative ? row->relative : below(real, path_real("."));
 }
 
-/* A diff has no own rows, but its diffown rows name the same files. */
-static bool is_own(const struct profile *profile, const char *file)
+static bool is_own(const struct links *links, const char *file)
 {
-	vec_each_ptr(delta, &profile->diffown)
-		if (delta->file == file)
-			return true;
-	return file_is_own(profile, file);
+	return file_is_own(links->profile, file) ||
+	       table_find(&links->changed_files, KEY(file)) != NO_INDEX;
 }
 
 const char *links_url(struct links *links, const char *file, uint64_t line)
@@ -103,7 +104,7 @@ const char *links_url(struct links *links, const char *file, uint64_t line)
 	struct buf url = { 0 };
 	const char *path;
 
-	if (!links->prefix || !file || !is_own(links->profile, file))
+	if (!links->prefix || !file || !is_own(links, file))
 		return NULL;
 	path = path_from_root(links, file);
 	if (!path) {

@@ -11,6 +11,8 @@ struct links {
 	const char *prefix;     /* NULL if no links are wanted */
 	const char *repository; /* the folder that the prefix stands for; NULL without one */
 	bool has_warned;
+	struct table changed_files; /* a diff has no own rows, but its diffown rows name the same
+				       files */
 };
 
 struct links links_open(const struct profile *profile, const char *prefix);

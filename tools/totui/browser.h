@@ -13,41 +13,50 @@
 #include "disassembler.h"
 
 /* A line of a sheet, as part of the view. */
-struct view_row {
+struct shown_row {
 	const struct sheet *sheet;
 	const struct sheet_line *line;
 	size_t depth; /* of the route's step */
 };
 
 struct browser {
-	/* Its totals, or those of a diff, are only the place's event: the report then shows that.
-	 */
 	struct profile profile;
-	struct row_list totals; /* all of them */
 	bool is_diff;
 	struct report report;
-	struct zoom all; /* without a path; the tree's rows may point at its [other] */
-
+	struct screen screen;
 	struct place place;
 	VEC(struct place) history;
-	VEC(struct view_row) rows;
+	VEC(struct shown_row) rows;
 	size_t width, height; /* of the room for them */
 	bool is_stale;        /* they are not yet those of the place */
 	bool is_typing;       /* a filter */
 	const char *message;  /* shown until the next key */
 
 	struct sheet tabs[TABS], other;
-	size_t tabs_event;
 	bool tabs_show_small;
+	size_t shown_event;        /* that the tabs and the loops are of */
+	struct source_loops loops; /* in `event_memory` */
+	struct region event_memory;
 	struct levels levels;
 	struct code code;
 	struct disassembler disassembler;
 };
 
+static inline size_t browser_event_count(const struct browser *browser)
+{
+	return browser->is_diff ? browser->profile.diffall.len : browser->profile.totals.len;
+}
+
 static inline const struct event *browser_event(const struct browser *browser, size_t index)
 {
-	return browser->is_diff ? ((const struct diffall *)browser->totals.at[index])->change.event
-				: ((const struct total *)browser->totals.at[index])->event;
+	return browser->is_diff ? browser->profile.diffall.at[index]->change.event
+				: browser->profile.totals.at[index]->event;
+}
+
+/* That of the place's event. A diff has none. */
+static inline const struct total *browser_total(const struct browser *browser)
+{
+	return browser->profile.totals.at[browser->place.event];
 }
 
 /* That of a step of the route. */

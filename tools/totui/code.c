@@ -137,18 +137,11 @@ void code_gather(struct code *code, struct level *level, const struct func *host
 	for (size_t i = 0; i < body->code.len; i++) {
 		struct instruction *instruction = &body->code.at[i];
 
-		instruction->costs[0] = &code->costs.at[i];
+		instruction->costs.at[0] = &code->costs.at[i];
 		if (host->definition != level_function(level))
 			tie_to_inlined(instruction, level, amount_any(code->costs.at[i].total));
 		instruction->is_wanted = is_opened(instruction, opened) ||
 					 (opened->vaddr && i + OPENED_BEFORE >= around &&
 					  i <= around + OPENED_AFTER);
 	}
-}
-
-void code_release(struct code *code)
-{
-	vec_release(&code->body.code);
-	vec_release(&code->of_addr);
-	vec_release(&code->costs);
 }

@@ -22,4 +22,3 @@ void code_gather(struct code *code, struct level *level, const struct func *host
 		 const struct topic *opened);
 /* The index of the instruction that holds the address, if that is one of the host's. */
 size_t code_find(const struct code *code, uint64_t vaddr);
-void code_release(struct code *code);

@@ -58,26 +58,26 @@ static void add_route(struct buf *to, const struct browser *browser, const struc
 	}
 	if (place->of_whole)
 		add_option(to, "percent", "global");
-	if (place->view == VIEW_ASSEMBLY && browser->code.body.code.len)
+	if (place->mode == MODE_ASSEMBLY && browser->code.body.code.len)
 		add_option(to, "function",
 			   shortest_words(&browser->profile, browser->code.body.func));
 }
 
 static void add_view(struct buf *to, const struct browser *browser, const struct place *place)
 {
-	if (place->view == VIEW_CALLERS)
+	if (place->mode == MODE_CALLERS)
 		add_option(to, "callers", shortest_words(&browser->profile, place_function(place)));
-	else if (place->view != VIEW_TABLE)
+	else if (place->mode != MODE_TABLE)
 		add_route(to, browser, place);
 	else if (place->tab == TAB_TREE || place->tab == TAB_LOOPS)
 		add_option(to, place->tab == TAB_TREE ? "tree" : "loops", NULL);
-	if (place->view == VIEW_TABLE && place->tab == TAB_TREE && place->shows_small)
+	if (place->mode == MODE_TABLE && place->tab == TAB_TREE && place->shows_small)
 		add_option(to, "whole", NULL);
 }
 
 static void add_event(struct buf *to, const struct browser *browser, const struct place *place)
 {
-	if (browser->totals.len > 1 || profile_selects(&browser->profile, "event"))
+	if (browser_event_count(browser) > 1 || profile_selects(&browser->profile, "event"))
 		add_option(to, "event", browser_event(browser, place->event)->name);
 }
 
@@ -88,11 +88,11 @@ void command_write(struct buf *to, const struct browser *browser, struct strings
 	struct buf text = { 0 };
 	bool has_two_paths;
 
-	for (size_t i = browser->history.len; place->view == VIEW_KEYS && i--;)
+	for (size_t i = browser->history.len; place->mode == MODE_KEYS && i--;)
 		place = &browser->history.at[i];
 	/* A route starts anywhere among the samples that the given path has kept, and not below its
 	 * end. */
-	has_two_paths = place->view != VIEW_TABLE && profile_selects(profile, "focus");
+	has_two_paths = place->mode != MODE_TABLE && profile_selects(profile, "focus");
 	buf_text(&text, "hotlines");
 	add_given_options(&text, profile);
 	add_given_path(&text, profile);

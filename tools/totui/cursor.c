@@ -123,7 +123,7 @@ static size_t best_row(const struct browser *browser)
 	for (size_t row = 0; row < browser->rows.len; row++) {
 		struct topic topic = cursor_topic(browser, row);
 		int like = likeness(&topic, &place->mark);
-		bool ranks = place->view != VIEW_TABLE && (like || topic.kind != TOPIC_CALL);
+		bool ranks = place->mode != MODE_TABLE && (like || topic.kind != TOPIC_CALL);
 
 		if (!topic.kind || browser->rows.at[row].depth != place->depth ||
 		    like < best_likeness)
@@ -175,7 +175,7 @@ static bool is_ranked(const struct browser *browser, size_t row)
 	struct topic topic = cursor_topic(browser, row);
 
 	return topic.period && browser->rows.at[row].depth == browser->place.depth &&
-	       (browser->place.view != VIEW_SOURCE || topic.kind == TOPIC_LINE);
+	       (browser->place.mode != MODE_SOURCE || topic.kind == TOPIC_LINE);
 }
 
 void cursor_rank(struct browser *browser, int direction)
@@ -184,7 +184,7 @@ void cursor_rank(struct browser *browser, int direction)
 	bool down = direction > 0;
 
 	/* From a call, go on as from its line. */
-	while (from && browser->place.view == VIEW_SOURCE &&
+	while (from && browser->place.mode == MODE_SOURCE &&
 	       cursor_topic(browser, from).kind == TOPIC_CALL)
 		from--;
 	for (size_t row = 0; row < browser->rows.len; row++) {

@@ -98,6 +98,4 @@ void disassembler_release(struct disassembler *disassembler)
 	pool_release(&disassembler->pool);
 	task_release(&disassembler->task);
 	spool_release(&disassembler->stream);
-	vec_release(&disassembler->options);
-	vec_release(&disassembler->outcomes);
 }

@@ -20,7 +20,7 @@ static void edit(struct browser *browser)
 /* A listing is not filtered: there the key leads to the tables, as on the page. */
 static void start_filter(struct browser *browser)
 {
-	if (browser->place.view != VIEW_CALLERS)
+	if (browser->place.mode != MODE_CALLERS)
 		move_to_overview(browser);
 	*browser->place.filter = '\0';
 	browser->is_typing = browser->is_stale = true;

@@ -1,6 +1,7 @@
 #include "levels.h"
 
 #include "common/cost/zoom_rows.h"
+#include "common/stream/schema.h"
 
 enum { SPARE_LEVELS = 8 };
 
@@ -27,10 +28,8 @@ static void keep_row(void *context, enum row_kind kind, const void *record)
 {
 	struct level *level = context;
 
-	if (kind == ROW_INSIDE)
-		vec_add(&level->insides, arena_copy(&level->rows, record, sizeof(struct inside)));
-	else if (kind == ROW_EDGE)
-		vec_add(&level->edges, arena_copy(&level->rows, record, sizeof(struct edge)));
+	vec_add(&level->rows.rows[kind],
+		memcpy(allocate(1, schemas[kind].size), record, schemas[kind].size));
 }
 
 /* As --focus FUNCTION at first, and then as --focus FILE:LINE --callee FUNCTION. */
@@ -52,12 +51,16 @@ static struct level *find_or_make(struct levels *levels, const struct profile *p
 				  const struct level *outer)
 {
 	size_t steps = outer ? outer->route.len + 1 : 1;
+	struct region *left;
 	struct level *level;
 
 	vec_each_ptr(kept, &levels->kept)
 		if (is_for(kept, event, route, steps))
 			return kept;
+	left = region_enter(NULL);
 	level = allocate(1, sizeof(*level));
+	vec_add(&levels->kept, level);
+	region_enter(&level->memory);
 	level->route = *route;
 	level->route.len = steps;
 	level->event = event;
@@ -65,7 +68,7 @@ static struct level *find_or_make(struct levels *levels, const struct profile *p
 	zoom_in(level, profile, outer);
 	level->amount = zoom_amount(&level->zoom, event);
 	zoom_rows_put_some(&level->zoom, event, is_shown, (struct row_sink){ keep_row, level });
-	vec_add(&levels->kept, level);
+	region_enter(left);
 	return level;
 }
 
@@ -81,43 +84,14 @@ struct level *levels_get(struct levels *levels, const struct profile *profile,
 	return level;
 }
 
-static int by_last_use(const void *left, const void *right)
+void levels_trim(struct levels *levels, size_t steps)
 {
-	return ORDER((*(struct level *const *)right)->last_use,
-		     (*(struct level *const *)left)->last_use);
-}
-
-static void keep_first(struct levels *levels, size_t count)
-{
-	while (levels->kept.len > count) {
+	vec_rank_ptr(level, &levels->kept, MOST(level->last_use));
+	while (levels->kept.len > steps + SPARE_LEVELS) {
 		struct level *level = levels->kept.at[--levels->kept.len];
 
-		zoom_release(&level->zoom);
-		vec_release(&level->insides);
-		vec_release(&level->edges);
-		arena_release(&level->rows);
+		region_release(&level->memory);
 		sheet_release(&level->source);
 		dispose(level);
 	}
-}
-
-void levels_trim(struct levels *levels, size_t steps)
-{
-	vec_sort(&levels->kept, by_last_use);
-	keep_first(levels, steps + SPARE_LEVELS);
-}
-
-void levels_release(struct levels *levels)
-{
-	keep_first(levels, 0);
-	vec_release(&levels->kept);
-}
-
-void level_lend(const struct level *level, struct profile *profile)
-{
-	profile->insides.len = profile->edges.len = 0;
-	vec_each_ptr(inside, &level->insides)
-		vec_add(&profile->insides, inside);
-	vec_each_ptr(edge, &level->edges)
-		vec_add(&profile->edges, edge);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/cost/zoom.h"
+#include "common/view/source.h"
 #include "place.h"
 #include "sheet.h"
 
@@ -11,9 +12,9 @@ struct level {
 	struct zoom zoom;
 	struct amount amount;
 	struct extent extent;
-	VEC(struct inside *) insides;
-	VEC(struct edge *) edges;
-	struct arena rows;
+	struct event_rows
+		rows; /* only the inside and edge rows, as a --focus on the route gives them */
+	struct region memory;
 	struct sheet source;
 	uint64_t source_whole; /* what its shares are of */
 	uint64_t last_use;
@@ -30,10 +31,6 @@ struct level *levels_get(struct levels *levels, const struct profile *profile,
 			 const struct event *event, const struct route *route, size_t steps);
 /* Frees all but those that were last asked for: a route's `steps`, and a few more. */
 void levels_trim(struct levels *levels, size_t steps);
-void levels_release(struct levels *levels);
-/* Makes the profile's inside and edge rows the level's, as if periodagg had been given its route.
- */
-void level_lend(const struct level *level, struct profile *profile);
 
 static inline const struct func *level_function(const struct level *level)
 {

@@ -33,18 +33,12 @@ static int load(struct browser *browser, struct strings paths)
 
 static void prepare(struct browser *browser)
 {
-	struct profile *profile = &browser->profile;
-
-	vec_each(total, &profile->rows[browser->is_diff ? ROW_DIFFALL : ROW_TOTAL])
-		vec_add(&browser->totals, *total);
-	/* The samples that a --focus has kept are browsed as a whole. */
-	profile->foci.len = 0;
-	zoom_open(&browser->all, profile);
-	browser->disassembler.profile = profile;
-	browser->report = (struct report){ screen_open(COLOR_ALWAYS), profile, ALL_ROWS,
-					   .zooms_itself = true };
-	view_choose_event(browser);
+	browser->disassembler.profile = &browser->profile;
+	browser->screen = screen_open(COLOR_ALWAYS);
+	browser->report =
+		(struct report){ &browser->profile, ALL_ROWS, .percent = PERCENT_BY_FOCUS };
 	report_index(&browser->report);
+	browser->shown_event = NOT_FOUND;
 	browser->place.tab = tab_first(browser);
 	browser->place.top = NOT_FOUND;
 }
@@ -67,7 +61,7 @@ static int browse(struct browser *browser)
 {
 	struct press press;
 
-	if (terminal_start(browser->report.screen.unicode) < 0)
+	if (terminal_start(browser->screen.unicode) < 0)
 		return -1;
 	do {
 		frame_measure(browser);
@@ -83,25 +77,9 @@ static int browse(struct browser *browser)
 	return 0;
 }
 
-static void release(struct browser *browser)
-{
-	disassembler_release(&browser->disassembler);
-	zoom_release(&browser->all);
-	code_release(&browser->code);
-	levels_release(&browser->levels);
-	for (size_t tab = 0; tab < TABS; tab++)
-		sheet_release(&browser->tabs[tab]);
-	sheet_release(&browser->other);
-	vec_release(&browser->rows);
-	vec_release(&browser->history);
-	vec_release(&browser->totals);
-	report_release(&browser->report);
-	profile_release(&browser->profile);
-}
-
 static int run(struct browser *browser, struct strings paths)
 {
-	struct out *out = &browser->report.screen.out;
+	struct out *out = &browser->screen.out;
 
 	if (terminal_open() < 0 || load(browser, paths) < 0)
 		return -1;
@@ -148,6 +126,6 @@ int main(int argc, char **argv)
 	pass_on(&browser.disassembler.options, "symbolizer", symbolizer);
 	rc = run(&browser, paths);
 	terminal_close();
-	release(&browser);
+	disassembler_release(&browser.disassembler);
 	return cli_status(rc);
 }

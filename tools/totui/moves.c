@@ -1,7 +1,6 @@
 #include "moves.h"
 
 #include "common/cost/by_address.h"
-#include "common/text/calls.h"
 #include "cursor.h"
 #include "tabs.h"
 
@@ -31,11 +30,11 @@ void move_back(struct browser *browser)
 }
 
 /* The same place in another view, which brings its mark into sight. */
-static struct place in_view(const struct browser *browser, enum view view)
+static struct place in_mode(const struct browser *browser, enum mode mode)
 {
 	struct place next = browser->place;
 
-	next.view = view;
+	next.mode = mode;
 	next.top = NOT_FOUND;
 	next.cursor = 0;
 	*next.filter = '\0';
@@ -89,7 +88,7 @@ static bool start_route(struct browser *browser, struct place *next, const struc
 
 static bool has_route(const struct place *place)
 {
-	return place->view == VIEW_SOURCE || place->view == VIEW_ASSEMBLY;
+	return place->mode == MODE_SOURCE || place->mode == MODE_ASSEMBLY;
 }
 
 /* The function and the line that the cursor stands for. False after a message. */
@@ -105,7 +104,7 @@ static bool find_marked(struct browser *browser, struct place *next)
 	}
 	if (has_route(&browser->place)) {
 		topic = topic.kind && topic.file               ? topic
-			: browser->place.view == VIEW_ASSEMBLY ? browser->place.opened
+			: browser->place.mode == MODE_ASSEMBLY ? browser->place.opened
 							       : topic;
 		next->mark = line_topic(topic.file, topic.line);
 		return true;
@@ -122,18 +121,18 @@ static bool find_marked(struct browser *browser, struct place *next)
 
 void move_to_source(struct browser *browser)
 {
-	struct place next = in_view(browser, VIEW_SOURCE);
+	struct place next = in_mode(browser, MODE_SOURCE);
 
-	if (browser->place.view != VIEW_SOURCE && find_marked(browser, &next))
+	if (browser->place.mode != MODE_SOURCE && find_marked(browser, &next))
 		go(browser, &next);
 }
 
 void move_to_assembly(struct browser *browser)
 {
-	struct place next = in_view(browser, VIEW_ASSEMBLY);
+	struct place next = in_mode(browser, MODE_ASSEMBLY);
 	struct topic topic = cursor_topic(browser, browser->place.cursor);
 
-	if (browser->place.view == VIEW_ASSEMBLY || !find_marked(browser, &next))
+	if (browser->place.mode == MODE_ASSEMBLY || !find_marked(browser, &next))
 		return;
 	next.opened = next.mark = topic.kind == TOPIC_LOOP ? topic : next.mark;
 	go(browser, &next);
@@ -141,7 +140,7 @@ void move_to_assembly(struct browser *browser)
 
 void move_to_callers(struct browser *browser)
 {
-	struct place next = in_view(browser, VIEW_CALLERS);
+	struct place next = in_mode(browser, MODE_CALLERS);
 	struct topic topic = cursor_topic(browser, browser->place.cursor);
 
 	if (!find_marked(browser, &next) ||
@@ -222,7 +221,7 @@ static void follow_instruction(struct browser *browser, uint64_t vaddr)
 {
 	const struct code *code = &browser->code;
 	const struct insn *insn = code->body.code.at[code_find(code, vaddr)].insn;
-	struct place next = in_view(browser, VIEW_ASSEMBLY);
+	struct place next = in_mode(browser, MODE_ASSEMBLY);
 
 	if (!insn->callee &&
 	    code->body.code.at[code_find(code, insn->target)].insn->vaddr == insn->target)
@@ -238,7 +237,7 @@ static void follow_instruction(struct browser *browser, uint64_t vaddr)
 void move_to_origin(struct browser *browser)
 {
 	struct topic topic = cursor_topic(browser, browser->place.cursor);
-	struct place next = in_view(browser, VIEW_SOURCE);
+	struct place next = in_mode(browser, MODE_SOURCE);
 
 	if (topic.kind == TOPIC_INSTRUCTION && follow_samples(browser, &next, topic.vaddr, false))
 		go(browser, &next);
@@ -262,15 +261,15 @@ static void show_small_calls(struct browser *browser)
 void move_open(struct browser *browser)
 {
 	struct topic topic = cursor_topic(browser, browser->place.cursor);
-	enum view view = browser->place.view;
+	enum mode mode = browser->place.mode;
 
-	if (view == VIEW_SOURCE)
+	if (mode == MODE_SOURCE)
 		open_in_source(browser);
-	else if (view == VIEW_KEYS)
+	else if (mode == MODE_KEYS)
 		move_back(browser);
 	else if (topic.kind == TOPIC_INSTRUCTION)
 		follow_instruction(browser, topic.vaddr);
-	else if (topic.kind == TOPIC_MORE && view == VIEW_ASSEMBLY)
+	else if (topic.kind == TOPIC_MORE && mode == MODE_ASSEMBLY)
 		show_address(browser, topic.vaddr);
 	else if (topic.kind == TOPIC_MORE)
 		show_small_calls(browser);
@@ -282,7 +281,7 @@ void move_open(struct browser *browser)
 
 void move_up(struct browser *browser)
 {
-	struct place next = in_view(browser, browser->place.view);
+	struct place next = in_mode(browser, browser->place.mode);
 	const struct step *step = &browser->place.route.at[next.depth];
 
 	if (!has_route(&next) || !next.depth) {
@@ -297,10 +296,10 @@ void move_up(struct browser *browser)
 /* As it was left. */
 void move_to_overview(struct browser *browser)
 {
-	for (size_t i = browser->history.len; browser->place.view != VIEW_TABLE && i--;) {
+	for (size_t i = browser->history.len; browser->place.mode != MODE_TABLE && i--;) {
 		struct place next = browser->history.at[i];
 
-		if (next.view == VIEW_TABLE) {
+		if (next.mode == MODE_TABLE) {
 			next.event = browser->place.event;
 			go(browser, &next);
 		}
@@ -309,9 +308,9 @@ void move_to_overview(struct browser *browser)
 
 void move_to_keys(struct browser *browser)
 {
-	struct place next = in_view(browser, VIEW_KEYS);
+	struct place next = in_mode(browser, MODE_KEYS);
 
-	if (browser->place.view == VIEW_KEYS)
+	if (browser->place.mode == MODE_KEYS)
 		move_back(browser);
 	else
 		go(browser, &next);
@@ -321,8 +320,8 @@ void move_to_next_event(struct browser *browser)
 {
 	struct place next = browser->place;
 
-	next.event = (next.event + 1) % browser->totals.len;
-	if (browser->totals.len > 1)
+	next.event = (next.event + 1) % browser_event_count(browser);
+	if (browser_event_count(browser) > 1)
 		go(browser, &next);
 	else
 		browser->message = "The stream has only this event.";
@@ -332,7 +331,7 @@ void move_to_next_tab(struct browser *browser, int direction)
 {
 	struct place *place = &browser->place;
 
-	if (place->view != VIEW_TABLE) {
+	if (place->mode != MODE_TABLE) {
 		move_to_overview(browser);
 		return;
 	}

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "common/text/report.h"
+#include "common/view/view.h"
 
 enum { ROUTE_STEPS_MAX = 64, FILTER_MAX_BYTES = 128 };
 
@@ -19,7 +19,7 @@ struct route {
 	struct step at[ROUTE_STEPS_MAX];
 };
 
-enum view { VIEW_TABLE, VIEW_SOURCE, VIEW_ASSEMBLY, VIEW_CALLERS, VIEW_KEYS };
+enum mode { MODE_TABLE, MODE_SOURCE, MODE_ASSEMBLY, MODE_CALLERS, MODE_KEYS };
 enum tab {
 	TAB_LINES,
 	TAB_FUNCTIONS,
@@ -32,7 +32,7 @@ enum tab {
 };
 
 struct place {
-	enum view view;
+	enum mode mode;
 	enum tab tab;
 	size_t event;       /* among the stream's totals */
 	bool of_whole;      /* shares are of the event, and not of the function */

@@ -7,25 +7,29 @@ static void take_line(void *context, struct str text, struct topic topic)
 {
 	struct sheet *sheet = context;
 
-	if (!text.len && !sheet->lines.len)
-		return;
 	vec_add(&sheet->lines, (struct sheet_line){ sheet->text.len, text.len, topic });
 	buf_str(&sheet->text, text);
 }
 
 void sheet_begin(struct sheet *sheet, struct screen *screen, size_t width)
 {
-	sheet->lines.len = sheet->text.len = 0;
+	sheet_release(sheet);
+	region_enter(&sheet->memory);
 	sheet->width = screen->width = width;
 	screen->take_line = take_line;
 	screen->context = sheet;
+	screen->any_line = false;
+}
+
+void sheet_end(void)
+{
+	region_enter(NULL);
 }
 
 void sheet_release(struct sheet *sheet)
 {
-	vec_release(&sheet->lines);
-	buf_release(&sheet->text);
-	sheet->width = 0;
+	region_release(&sheet->memory);
+	*sheet = (struct sheet){ 0 };
 }
 
 /* The screen has made every other escape printable, so these are its own. */

@@ -1,7 +1,7 @@
 /* Lines of the report, kept instead of printed. */
 #pragma once
 
-#include "common/text/report.h"
+#include "common/text/screen.h"
 
 struct sheet_line {
 	size_t start, len; /* in `text` */
@@ -11,12 +11,14 @@ struct sheet_line {
 /* Zeroed, it is empty. */
 struct sheet {
 	VEC(struct sheet_line) lines;
-	struct buf text; /* with SGR sequences */
-	size_t width;    /* that it was written for; 0 until then */
+	struct buf text;      /* with SGR sequences */
+	size_t width;         /* that it was written for; 0 until then */
+	struct region memory; /* of those, and of the views that they were written from */
 };
 
-/* Empties the sheet, and gives it the lines that are written from now on. */
+/* Empties the sheet. Until sheet_end it gets the lines that are written, and all new memory. */
 void sheet_begin(struct sheet *sheet, struct screen *screen, size_t width);
+void sheet_end(void);
 void sheet_release(struct sheet *sheet);
 
 static inline struct str sheet_text(const struct sheet *sheet, const struct sheet_line *line)

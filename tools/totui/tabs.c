@@ -2,36 +2,38 @@
 
 #include "common/cost/facts.h"
 #include "common/report/pool_lines.h"
-#include "common/text/loop_marks.h"
-#include "common/text/loop_table.h"
-#include "common/text/summary.h"
-#include "common/text/thread_tables.h"
-#include "common/text/tree.h"
+#include "common/text/layout.h"
+#include "common/view/changes.h"
+#include "common/view/views.h"
 
-static void write_threads_tab(struct report *report, const struct total *total)
+static void view_lines(struct document *document, const struct report *report,
+		       const struct total *total)
 {
-	(total == wall_total(report->profile) ? write_wall : write_threads)(report, total);
-	write_each_thread(report, total);
+	(has_own_lines(report, total) ? view_own_lines : view_hot_lines)(document, report, total);
 }
 
-static void write_gaps_tab(struct report *report, const struct total *total)
+static void view_whole_tree(struct document *document, const struct report *report,
+			    const struct total *total)
 {
-	write_notes(report);
-	write_gaps(report, total);
+	struct zoom *zoom = allocate(1, sizeof(*zoom)); /* rows may point at its [other] */
+
+	zoom_open(zoom, report->profile);
+	view_tree(document, report, total, zoom);
 }
 
 static const struct {
 	const char *name;
-	void (*write)(struct report *report, const struct total *total);
+	view_maker *views[2];
 	const char *if_empty;
 } tabs[TABS] = {
-	[TAB_LINES] = { "Lines", write_line_table },
-	[TAB_FUNCTIONS] = { "Functions", write_function_table },
-	[TAB_TREE] = { "Call tree" },
-	[TAB_THREADS] = { "Threads", write_threads_tab,
+	[TAB_LINES] = { "Lines", { view_lines }, "No sample reached a line." },
+	[TAB_FUNCTIONS] = { "Functions", { view_functions } },
+	[TAB_TREE] = { "Call tree", { view_whole_tree } },
+	[TAB_THREADS] = { "Threads",
+			  { view_pools, view_threads },
 			  "The stream does not say which threads ran." },
-	[TAB_GAPS] = { "Gaps", write_gaps_tab, "There are none." },
-	[TAB_LOOPS] = { "Loops", write_loop_table },
+	[TAB_GAPS] = { "Gaps", { view_gaps }, "There are none." },
+	[TAB_LOOPS] = { "Loops", { view_loops } },
 	[TAB_CHANGES] = { "Changes" },
 };
 
@@ -51,25 +53,36 @@ bool tab_exists(const struct browser *browser, enum tab tab)
 
 enum tab tab_first(const struct browser *browser)
 {
-	const struct event *event = browser_event(browser, browser->place.event);
+	if (browser->is_diff)
+		return TAB_CHANGES;
+	return has_own_lines(&browser->report, browser_total(browser)) ? TAB_LINES : TAB_FUNCTIONS;
+}
 
-	vec_each_ptr(row, &browser->profile.byown)
-		if (row->cost.event == event && row->file && row->cost.self.period)
-			return TAB_LINES;
-	return browser->is_diff ? TAB_CHANGES : TAB_FUNCTIONS;
+static void add_changes(struct document *document, const struct report *report,
+			const struct diffall *all)
+{
+	view_verdict(document, report, all, false);
+	view_overview(document, report);
+	view_notes(document, report);
+	view_changed_source(document, report, all);
+	view_changes(document, report, all, changed_lines_kind(report, all));
+	view_changes(document, report, all, ROW_DIFFFUNC);
+	view_say(view_open(document, "basis"), SAY_FAINT, basis_phrase(all->by));
 }
 
 void tab_write(struct browser *browser, enum tab tab)
 {
-	struct report *report = &browser->report;
+	struct report report = browser->report;
+	struct document document = { 0 };
 
-	report->whole = tab == TAB_TREE ? browser->place.shows_small : browser->is_diff;
+	report.whole = tab != TAB_TREE || browser->place.shows_small;
 	if (tab == TAB_CHANGES)
-		write_changes(report);
-	else if (tab == TAB_TREE)
-		write_tree(report, &browser->all, browser->profile.totals.at[0]);
-	else
-		tabs[tab].write(report, browser->profile.totals.at[0]);
-	if (!browser->tabs[tab].lines.len)
-		write_aside(report, 0, DIM, tabs[tab].if_empty);
+		add_changes(&document, &report, browser->profile.diffall.at[browser->place.event]);
+	if (tab == TAB_GAPS)
+		view_notes(&document, &report);
+	for (size_t i = 0; i < COUNT_OF(tabs[tab].views) && tabs[tab].views[i]; i++)
+		tabs[tab].views[i](&document, &report, browser_total(browser));
+	layout_document(&browser->screen, &document);
+	if (!browser->screen.any_line)
+		put_paragraph(&browser->screen, 0, DIM, tabs[tab].if_empty);
 }

@@ -13,6 +13,7 @@
 #undef columns
 #undef tab
 #undef newline
+#undef tone
 
 #include "common/base/msg.h"
 #include "sheet.h"

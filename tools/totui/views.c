@@ -1,10 +1,11 @@
 #include "views.h"
 
 #include "common/cost/naming.h"
+#include "common/cost/shown.h"
+#include "common/report/loop_reasons.h"
 #include "common/report/notes.h"
-#include "common/text/callers.h"
-#include "common/text/calls.h"
-#include "common/text/loop_marks.h"
+#include "common/text/layout.h"
+#include "common/view/views.h"
 #include "tabs.h"
 
 enum { INDENT_MAX = 8 };
@@ -14,30 +15,44 @@ size_t view_indent(size_t depth)
 	return MIN(depth, INDENT_MAX);
 }
 
-uint64_t view_whole(const struct browser *browser, const struct level *level)
+/* What the shares beside a level's lines and instructions are of. */
+static struct scale level_scale(const struct browser *browser, const struct level *level)
 {
-	return browser->place.of_whole ? browser->profile.totals.at[0]->selected.period
-				       : level->amount.period;
+	struct scale scale = browser->place.of_whole
+				     ? report_scale(&browser->report, browser_total(browser))
+				     : (struct scale){ level->event, level->amount.period };
+
+	scale.is_fine = true;
+	return scale;
 }
 
-void view_choose_event(struct browser *browser)
+static struct listing level_listing(const struct browser *browser, const struct level *level)
 {
-	struct profile *profile = &browser->profile;
-	struct row_list *totals = &profile->rows[browser->is_diff ? ROW_DIFFALL : ROW_TOTAL];
+	struct listing listing = listing_open(&browser->report, browser->place.event, 1);
 
-	totals->len = 0;
-	vec_add(totals, browser->totals.at[browser->place.event]);
-	report_gather_loops(&browser->report);
+	listing.rows[0] = &level->rows;
+	listing_show_loops(&listing, browser->loops, false);
+	return listing;
+}
+
+static void choose_event(struct browser *browser)
+{
+	region_release(&browser->event_memory);
+	region_enter(&browser->event_memory);
+	if (browser->profile.loops.len && !browser->is_diff)
+		browser->loops =
+			loops_explained(&browser->profile, browser_total(browser), ALL_ROWS);
+	region_enter(NULL);
 	for (size_t tab = 0; tab < TABS; tab++)
 		browser->tabs[tab].width = 0;
-	browser->tabs_event = browser->place.event;
+	browser->shown_event = browser->place.event;
 }
 
 static void add_rows(struct browser *browser, const struct sheet *sheet, size_t first, size_t end,
 		     size_t depth)
 {
 	for (size_t i = first; i < end; i++)
-		vec_add(&browser->rows, (struct view_row){ sheet, &sheet->lines.at[i], depth });
+		vec_add(&browser->rows, (struct shown_row){ sheet, &sheet->lines.at[i], depth });
 }
 
 /* An entry is a line with a topic and those that follow it; a blank line begins one too. */
@@ -75,28 +90,28 @@ static void make_table(struct browser *browser)
 		browser->tabs[TAB_TREE].width = 0;
 	browser->tabs_show_small = place->shows_small;
 	if (sheet->width != browser->width) {
-		sheet_begin(sheet, &browser->report.screen, browser->width);
+		sheet_begin(sheet, &browser->screen, browser->width);
 		tab_write(browser, place->tab);
+		sheet_end();
 	}
 	add_filtered(browser, sheet);
 }
 
 static void write_source(struct browser *browser, struct level *level, size_t width)
 {
-	struct report *report = &browser->report;
-	struct calls calls = { 0 };
+	struct document document = { 0 };
+	struct listing listing;
 
-	level_lend(level, &browser->profile);
-	report->wholes[0] = level->source_whole = view_whole(browser, level);
-	report->whole = true;
-	report_count_inward(report);
-	if (level->edges.len)
-		calls = gather_calls(report, EDGE_INSIDE);
-	report->calls = &calls;
-	sheet_begin(&level->source, &report->screen, width);
-	write_function(report, level_function(level));
-	report->calls = NULL;
-	vec_release(&calls);
+	sheet_begin(&level->source, &browser->screen, width);
+	listing = level_listing(browser, level);
+	listing.scales[0] = level_scale(browser, level);
+	listing.whole = true;
+	listing_count_inward(&listing);
+	listing_show_calls(&listing, EDGE_INSIDE);
+	view_function(&document, &listing, level_function(level));
+	layout_view(&browser->screen, document.views.at[0]);
+	level->source_whole = listing.scales[0].whole;
+	sheet_end();
 }
 
 /* Where the step is open: after its call or, if that is too small to be listed, after its line. */
@@ -130,7 +145,7 @@ static void make_source(struct browser *browser)
 		size_t width = browser->width - view_indent(depth);
 
 		if (level->source.width != width ||
-		    level->source_whole != view_whole(browser, level))
+		    level->source_whole != level_scale(browser, level).whole)
 			write_source(browser, level, width);
 		sheets[depth] = &level->source;
 		splits[depth] = depth + 1 < route->len
@@ -155,67 +170,79 @@ static const char *why_no_code(struct browser *browser, const struct func *host)
 	return intern_printf("There are no instructions: %s.", outcome);
 }
 
-static void write_instructions(struct browser *browser)
+/* Returns NULL, or why there are none. They outlast the sheet, for the keys that follow them. */
+static const char *gather_instructions(struct browser *browser)
 {
 	const struct place *place = &browser->place;
 	struct level *level = browser_level(browser, place->depth);
 	const struct func *host = code_host(level, &place->opened);
-	struct report *report = &browser->report;
 
 	/* A function that is still arriving would be shown in part. */
 	code_gather(&browser->code, level, host == browser->disassembler.running ? NULL : host,
 		    &place->opened);
-	if (!browser->code.body.code.len) {
-		write_aside(report, 0, PLAIN, why_no_code(browser, host));
-		return;
-	}
-	report->whole = false;
-	report->wholes[0] = view_whole(browser, level);
-	body_write(report, &browser->code.body);
-	end_line(&report->screen);
-	write_aside(report, 0, DIM, notes_skid(&browser->profile));
+	return browser->code.body.code.len ? NULL : why_no_code(browser, host);
 }
 
-static void write_all_callers(struct browser *browser)
+static void write_instructions(struct browser *browser)
 {
-	struct report *report = &browser->report;
-	struct level *level = browser_level(browser, 0);
-	const struct func *func = level_function(level);
-	const struct total *total = browser->profile.totals.at[0];
+	const struct level *level = browser_level(browser, browser->place.depth);
+	struct listing listing = level_listing(browser, level);
 
-	level_lend(level, &browser->profile);
-	report->wholes[0] = total->selected.period;
-	if (level->edges.len && !browser->profile.has_arcs)
-		write_direct_callers(report, func);
-	if (!browser->other.lines.len && !browser->profile.has_arcs)
-		write_aside(report, 0, PLAIN, "No sample shows what calls it.");
-	if (!browser->profile.has_arcs &&
-	    (func->owner == OWNER_USER || !profile_can_have_stacks(&browser->profile)))
-		return;
-	write_own_callers(
-		report,
-		&(struct callers_query){ &browser->all, shown_name(func), level->zoom.last.funcs },
-		total);
+	listing.scales[0] = level_scale(browser, level);
+	body_write(&browser->screen, &listing, &browser->code.body, false);
+	end_line(&browser->screen);
+	put_paragraph(&browser->screen, 0, DIM, notes_skid(&browser->profile));
+}
+
+static void write_callers(struct browser *browser)
+{
+	const struct profile *profile = &browser->profile;
+	const struct level *level = browser_level(browser, 0);
+	const struct func *func = level_function(level);
+	const struct listing listing = level_listing(browser, level);
+	struct zoom *all = allocate(1, sizeof(*all)); /* rows may point at its [other] */
+	struct document document = { 0 };
+
+	zoom_open(all, profile);
+	if (!profile->has_arcs)
+		view_direct_callers(&document, &listing, func);
+	if (!profile->has_arcs && view_is_empty(document.views.at[0]))
+		view_say(view_open(&document, "callers"), SAY_PLAIN,
+			 "No sample shows what calls it.");
+	if (profile->has_arcs || (func->owner != OWNER_USER && profile_can_have_stacks(profile)))
+		view_callers(&document, &browser->report, browser_total(browser), all,
+			     shown_name(func), level->zoom.last.funcs);
+	layout_document(&browser->screen, &document);
+}
+
+static void make_other(struct browser *browser, void (*write_keys)(struct screen *screen))
+{
+	enum mode mode = browser->place.mode;
+	const char *excuse = mode == MODE_ASSEMBLY ? gather_instructions(browser) : NULL;
+
+	sheet_begin(&browser->other, &browser->screen, browser->width);
+	if (excuse)
+		put_paragraph(&browser->screen, 0, PLAIN, excuse);
+	else if (mode == MODE_ASSEMBLY)
+		write_instructions(browser);
+	else if (mode == MODE_CALLERS)
+		write_callers(browser);
+	else
+		write_keys(&browser->screen);
+	sheet_end();
+	add_filtered(browser, &browser->other);
 }
 
 void view_make(struct browser *browser, void (*write_keys)(struct screen *screen))
 {
-	enum view view = browser->place.view;
-
-	if (browser->tabs_event != browser->place.event)
-		view_choose_event(browser);
+	if (browser->shown_event != browser->place.event)
+		choose_event(browser);
 	browser->rows.len = 0;
-	sheet_begin(&browser->other, &browser->report.screen, browser->width);
-	if (view == VIEW_TABLE)
+	if (browser->place.mode == MODE_TABLE)
 		make_table(browser);
-	else if (view == VIEW_SOURCE)
+	else if (browser->place.mode == MODE_SOURCE)
 		make_source(browser);
-	else if (view == VIEW_ASSEMBLY)
-		write_instructions(browser);
-	else if (view == VIEW_CALLERS)
-		write_all_callers(browser);
 	else
-		write_keys(&browser->report.screen);
-	add_filtered(browser, &browser->other);
+		make_other(browser, write_keys);
 	levels_trim(&browser->levels, browser->place.route.len);
 }

@@ -6,25 +6,21 @@
  * @typedef {Record<string, Float64Array>} Columns  Text is an index into `strings`; an unknown
  *   text or line is 0, and a missing index -1.
  * @typedef {{period: number, own: number, count: number, reason: string, subject: string, advice: string}} Gap
- * @typedef {{index: number, name: string, unit: string, hasWaits: boolean,
+ * @typedef {{index: number, name: string, title: string, unit: string, hasWaits: boolean,
  *   isDuration: boolean, isSampled: boolean, period: number, all: number, coverage: string, gaps: Gap[]}} EventSummary
+ * @typedef {Record<'callShown' | 'callsShown' | 'callIsLine' | 'endPartly' | 'endMostly' | 'remarksShown', number>} Thresholds
+ *   Those of common/report/thresholds.h.
  * @typedef {{start: number, width: number, buckets: number}} Axis  Buckets of `width` ns. The first
  *   begins `start` ns after the origin of --time.
  * @typedef {'funcs' | 'locs' | 'nodes' | 'stacks' | 'tracks' | 'series' | 'cells' | 'crossings' |
  *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs' | 'loops' | 'spans' | 'reasons' | 'loopCaveats' | 'remarks'} TableName
  * @typedef {Record<TableName, Packed> &
- *   {command: string, selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, strings: string[]}} ProfileData
+ *   {command: string, selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, thresholds: Thresholds, strings: string[]}} ProfileData
  *
- * @typedef {{word: string, share: string, margin: string, amount: string, before: string, after: string,
- *   adjusted: string}} Change
- * @typedef {Change & {label: ?string, name: string, file: string, line: ?number, remark: string, text: ?string,
- *   oldText: ?string, withCalls: string, calls: (Change & {name: string, remark: string})[]}} ChangedRow
- * @typedef {ChangedRow & {change: number, old: number, new: number, totalChange: number}} Delta
- * @typedef {{title: string, rows: ChangedRow[]}} ChangeTable
- * @typedef {Change & {mark: string, oldLine: ?number, newLine: ?number, text: string}} SourceRow
- * @typedef {{name: string, file: string, rows: SourceRow[]}} SourceDiff
- * @typedef {{event: string, verdict: string, caveat: ?string, basis: string, whole: string, sources: SourceDiff[],
- *   lines: ChangeTable, functions: ChangeTable, ownLines: Delta[], allLines: Delta[], allFunctions: Delta[]}} EventDiff
+ * @typedef {[text: string, tone: number, percent: number]} Cell  Views are those of common/view/view.h.
+ * @typedef {{isEntry: number, file: ?string, words: string, cells: Cell[]}} ViewRow
+ * @typedef {{title: string, remark: string, columns: {title: string, isFigure: number}[], rows: ViewRow[]}} View
+ * @typedef {{event: string, verdict: string, caveat: ?string, basis: string, views: View[], every: View[]}} EventDiff
  * @typedef {{totals: EventDiff[], usage: string[], notes: string[]}} DiffData
  */
 

@@ -1,99 +1,70 @@
-// What changed between two profiles. The rows come chosen and worded, as for the other reports.
-import { el, noteList, placeName } from './dom.js';
-import { sortableTable, tableTabs, textColumn } from './table.js';
+// What changed between two profiles. The views come chosen and worded, as for the other reports.
+import { el, noteList } from './dom.js';
+import { sortableTable, tableTabs } from './table.js';
 
-/** @import { Change, ChangedRow, ChangeTable, Delta, DiffData, EventDiff, SourceDiff, SourceRow } from './data.js' */
-/** @import { Child } from './dom.js' */
+/** @import { Cell, DiffData, EventDiff, View, ViewRow } from './data.js' */
 /** @import { Column } from './table.js' */
 
-/** @param {Change} change */
-function colour({ word }) {
-	return word === 'grew' || word === 'shrank' ? word : 'faint';
-}
+/** The class for each `enum tone`. */
+const TONES = ['', 'faint', '', '', 'grew', 'shrank'];
+/** These need no title beside the change that they belong to. */
+const UNTITLED = ['verdict', 'margin', 'amount'];
+/** @type {Cell} */
+const BLANK = ['', 0, 0];
 
 /** @param {string} text */
-function figure(text, className = '') {
-	return el('td', `number ${className}`, text);
+function capitalized(text) {
+	return text[0].toUpperCase() + text.slice(1);
 }
 
-/** @param {ChangedRow} row */
-function changedPlace({ file, line, remark }) {
-	return `${placeName(file, line)} ${remark}`.trim();
+/** @param {Cell} cell @param {string} title */
+function figure([text, tone], title) {
+	return el('td', `number ${TONES[tone]}`, text && title === 'margin' ? `±${text}` : text);
 }
 
-/** @param {string} title @param {string} remark */
-function heading(title, remark) {
-	return el('h2', '', title, ' ', el('span', 'faint', `(${remark})`));
+/** The columns in which some row has something. @param {View} view */
+function usedColumns({ columns, rows }) {
+	return columns.map((column, index) => ({ ...column, of: (/** @type {ViewRow} */ row) => row.cells[index] ?? BLANK }))
+		.filter(({ of }) => rows.some(row => of(row)[0]));
 }
 
-/** @param {string[]} figures @param {string} last */
-function titles(figures, last) {
-	return el('thead', '', el('tr', '', ...figures.map(title => el('th', 'number', title)), el('th', '', last)));
+/** Each entry is a group with the rows that explain it. All text shares the last column. @param {View} view */
+function viewSection(view) {
+	const columns = usedColumns(view), figures = columns.filter(column => column.isFigure), texts = columns.filter(column => !column.isFigure);
+	const table = el('table', '', el('thead', '', el('tr', '',
+		...figures.map(({ title }) => el('th', 'number', UNTITLED.includes(title) ? '' : capitalized(title))),
+		el('th', '', capitalized(texts[0]?.title ?? 'line')))));
+	const isSource = texts.length === 1 && texts[0].title === 'source';
+	for (const row of view.rows) {
+		const parts = [...texts.map(({ of }) => of(row)), /** @type {Cell} */ ([row.words, row.isEntry, 0])].filter(([text]) => text)
+			.flatMap(([text, tone], index) => [index > 0 && ' ', el('span', isSource ? '' : TONES[tone], text)]);
+		const kind = !row.isEntry ? 'callee' : isSource ? { '+': 'added', '-': 'removed' }[texts[0].of(row)[0][0]] ?? '' : '';
+		if (!table.tBodies.length || row.isEntry && !isSource)
+			table.createTBody();
+		table.lastElementChild?.append(el('tr', kind, ...figures.map(({ of, title }) => figure(of(row), title)),
+			Object.assign(el('td', 'what', ...parts), { title: row.file ?? '' })));
+	}
+	return el('section', isSource ? 'changes source-diff' : 'changes',
+		el('h2', '', view.title, ' ', el('span', 'faint', `(${view.remark})`)), table);
 }
 
-/** @param {ChangedRow} row @param {boolean} isLine @returns {Child[]} */
-function describe(row, isLine) {
-	if (row.label)
-		return [el('span', 'faint', row.label)];
-	const place = Object.assign(el('span', 'faint', changedPlace(row)), { title: row.file });
-	const was = row.oldText && el('div', 'faint', `was ${row.oldText.trim()}`);
-	return isLine ? [place, ' ', row.text?.trim() ?? `in ${row.name}`, was] : [row.name, ' ', place];
+/** Its entries, to sort and search; at first by the size of the change. @param {View} view */
+function sortableView(view) {
+	const [verdict] = usedColumns(view), order = ['change', 'verdict', 'before', 'after', 'total', 'function', 'line', 'where', 'source'];
+	/** @type {Column<ViewRow>[]} */
+	const columns = order.flatMap(name => usedColumns(view).filter(({ title }) => title === name)).map(({ title, isFigure, of }) => isFigure
+		? { title: capitalized(title), value: row => title === 'verdict' ? of(row)[1] : Math.abs(of(row)[2]), cell: row => figure(of(row), title) }
+		: { title: capitalized(title), phrases: row => [{ text: of(row)[0] || (title === 'line' ? row.words : '') }] });
+	return columns.length ? sortableTable(columns, view.rows.filter(row => row.isEntry), row => verdict.of(row)[0] === 'noise' ? 'noise' : '')
+		: el('p', 'faint', 'There is nothing to list.');
 }
 
-/** A row, with its calls beneath it. @param {ChangedRow} row @param {boolean} isLine */
-function changeGroup(row, isLine) {
-	/** @param {Change} change */
-	const amounts = change => [figure(change.amount), figure(change.before, 'faint'), figure(change.after, 'faint')];
-	return el('tbody', '',
-		el('tr', '', figure(row.word, colour(row)), figure(row.share, colour(row)),
-			figure(row.margin && `±${row.margin}`, 'faint'), ...amounts(row),
-			el('td', 'what', ...describe(row, isLine), row.adjusted && el('div', 'faint', row.adjusted))),
-		...row.calls.map(call => el('tr', 'callee', figure(''), figure(''), figure(''), ...amounts(call),
-			el('td', 'what', call.name, call.remark && el('span', 'faint', ` (${call.remark})`)))));
-}
-
-/** @param {ChangeTable} table @param {string} whole @param {boolean} ofLines */
-function changeTable({ title, rows }, whole, ofLines) {
-	return rows.length > 0 && el('section', 'changes', heading(title, whole),
-		el('table', '', titles(['', 'Change', '', '', 'Before', 'After'], ofLines ? 'Line' : 'Function'),
-			...rows.map(row => changeGroup(row, ofLines))));
-}
-
-/** @param {SourceRow} row */
-function sourceRow(row) {
-	return el('tr', row.mark === '+' ? 'added' : row.mark === '-' ? 'removed' : '',
-		figure(row.before), figure(row.after), figure(row.share, colour(row)),
-		figure(String(row.oldLine ?? ''), 'faint'), figure(String(row.newLine ?? ''), 'faint'),
-		el('td', 'what', `${row.mark} ${row.text}`));
-}
-
-/** @param {SourceDiff} source @param {string} whole */
-function sourceDiff({ name, file, rows }, whole) {
-	return el('section', 'changes source-diff', heading(`${name} in ${placeName(file, null)}`, `lines with their calls; ${whole}`),
-		el('table', '', titles(['Before', 'After', 'Change', 'Old', 'New'], 'Source'), el('tbody', '', ...rows.map(sourceRow))));
-}
-
-/** @param {string} title @param {(row: Delta) => number} value @param {(row: Delta) => string} text @returns {Column<Delta>} */
-function figureColumn(title, value, text) {
-	return { title, value, cell: row => figure(text(row)) };
-}
-
-/** Every row, to sort and search. @param {EventDiff} all */
-function allChanges({ ownLines, allLines, allFunctions }) {
-	/** @param {Delta[]} rows @param {Column<Delta>[]} more */
-	const table = (rows, ...more) => sortableTable([
-		{ title: 'Change', value: row => Math.abs(row.change), cell: row => figure(row.share, colour(row)) },
-		figureColumn('Verdict', row => ['shrank', 'grew'].indexOf(row.word), row => row.word),
-		figureColumn('Before', row => row.old, row => row.before),
-		figureColumn('After', row => row.new, row => row.after),
-		figureColumn('Total', row => Math.abs(row.totalChange), row => row.withCalls),
-		textColumn('Function', row => row.name), textColumn('Where', changedPlace), ...more,
-	], rows, row => row.word === 'noise' ? 'noise' : '');
-	const text = textColumn('Text', (/** @type {Delta} */ row) => row.text?.trim() ?? '');
+/** @param {EventDiff} all */
+function allChanges({ every: [own, functions, lines] }) {
 	return el('div', 'all-changes', el('h2', '', 'Every change'), tableTabs({
-		...ownLines.length ? { Yours: () => table(ownLines, text) } : {},
-		Functions: () => table(allFunctions),
-		Lines: () => table(allLines, text),
+		...own.rows.length ? { Yours: () => sortableView(own) } : {},
+		Functions: () => sortableView(functions),
+		Lines: () => sortableView(lines),
 	}));
 }
 
@@ -104,9 +75,7 @@ export function diffView(diff, all) {
 		all.caveat && el('p', '', all.caveat),
 		...diff.usage.map(line => el('p', 'usage', line)),
 		noteList(diff.notes),
-		...all.sources.map(source => sourceDiff(source, all.whole)),
-		changeTable(all.lines, all.whole, true),
-		changeTable(all.functions, all.whole, false),
+		...all.views.filter(view => view.rows.length).map(viewSection),
 		el('p', 'faint', all.basis),
 		allChanges(all));
 }

@@ -10,21 +10,19 @@ import { countOnce, sampledNodes } from './tree.js';
 /** @import { Scene } from './scene.js' */
 /** @import { Samples } from './tree.js' */
 /**
- * @typedef {{id: number, host: number, outer: ?Loop, depth: number, file: SourceFile, first: number, last: number,
+ * @typedef {{id: number, source: number, host: number, outer: ?Loop, depth: number, file: SourceFile, first: number, last: number,
  *   facts: string, lasting: string, lastWord: string, reasons: Remark[]}} Loop  `host` is the func row of its
- *   compiled function. `lasting` is the facts that hold for any part of the samples.
- * @typedef {{loop: Loop, self: number, total: number, bodySelf: number, bodyTotal: number, until: number}} LoopCost
+ *   compiled function. Those that the compiler made of one loop have the same `source`. `lasting` is the facts that hold for any part of the samples.
+ * @typedef {{loop: Loop, self: number, total: number, bodySelf: number, bodyTotal: number, until: number, parts?: LoopCost[]}} LoopCost
  *   The body is what lies outside nested loops.
  * @typedef {{text: string, missed: boolean}} Remark
  */
 
-const MOST_REASONS = 4;
-
 export const loopsOf = remembering(model => model, (/** @type {Model} */ model) => {
-	const { func, outer, depth, file, first, last, facts, lasting, lastWord } = unpack(model.data.loops);
+	const { source, func, outer, depth, file, first, last, facts, lasting, lastWord } = unpack(model.data.loops);
 	const spans = unpack(model.data.spans), reasons = unpack(model.data.reasons), { strings } = model;
 	/** @type {Loop[]} */
-	const all = Array.from(func, (host, id) => ({ id, host, outer: null, depth: depth[id], file: model.file(file[id]),
+	const all = Array.from(func, (host, id) => ({ id, source: source[id], host, outer: null, depth: depth[id], file: model.file(file[id]),
 		first: first[id], last: last[id], facts: strings[facts[id]], lasting: strings[lasting[id]], lastWord: strings[lastWord[id]], reasons: [] }));
 	reasons.loop.forEach((id, i) => all[id].reasons.push({ text: strings[reasons.text[i]], missed: reasons.missed[i] > 0 }));
 	// An outer loop is less deep, so following them ends even if the stream was edited.
@@ -70,6 +68,23 @@ export function tallyLoops(model, samples) {
 	return costs.filter(Boolean);
 }
 
+/** The parts of each source loop as one, ranked as the other reports rank them. @param {LoopCost[]} costs @returns {LoopCost[]} */
+export function sourceLoops(costs) {
+	/** @type {Map<number, LoopCost[]>} */
+	const groups = new Map();
+	/** @param {LoopCost} a @param {LoopCost} b */
+	const byBody = (a, b) => b.bodySelf - a.bodySelf || b.total - a.total;
+	for (const cost of [...costs].sort(byBody))
+		entry(groups, cost.loop.source, () => []).push(cost);
+	return [...groups.values()].map(parts => {
+		// A part inside another is in that one's sums already.
+		const outermost = parts.filter(({ loop }) => !parts.some(other => liesIn(loop.outer, other.loop)));
+		/** @param {LoopCost[]} some @param {'self' | 'total' | 'bodySelf'} figure */
+		const sum = (some, figure) => some.reduce((total, part) => total + part[figure], 0);
+		return { ...parts[0], parts, bodySelf: sum(parts, 'bodySelf'), self: sum(outermost, 'self'), total: sum(outermost, 'total') };
+	}).sort(byBody);
+}
+
 /** Those written in the function or compiled into it, under its path; outer ones first. `row` is where one starts, or -1. */
 export const loopsIn = remembering((_, listing) => listing, (/** @type {Model} */ model, /** @type {Listing} */ { kept, func, rowOf }) =>
 	tallyLoops(model, kept).map(cost => ({ ...cost, row: rowOf(cost.loop.file, cost.loop.first) }))
@@ -104,8 +119,8 @@ function lastWordOn(scene, path, { lastWord }) {
 
 /** The first few remarks that explain a loop. @param {Scene} scene @param {Step[]} path @param {Loop} loop @returns {Remark[]} */
 export function reasonsFor(scene, path, loop) {
-	const more = loop.reasons.length - MOST_REASONS;
-	return [...loop.reasons.slice(0, MOST_REASONS), ...more > 0 ? [{ text: `${more} more, beside their lines`, missed: false }] : [],
+	const { remarksShown } = scene.model.data.thresholds, more = loop.reasons.length - remarksShown;
+	return [...loop.reasons.slice(0, remarksShown), ...more > 0 ? [{ text: `${more} more, beside their lines`, missed: false }] : [],
 		...lastWordOn(scene, path, loop)];
 }
 

@@ -29,7 +29,7 @@ export class Model {
 		const framesOfAddr = this.readLocs(), { leaf, end } = unpack(data.stacks);
 		this.frames = framesOfAddr.flat();
 		this.tree = new Tree(unpack(data.nodes), framesOfAddr);
-		/** By stack: its last node, and the func row where the library call of the user's innermost line ends up. */
+		/** By stack: its last node, and the name of the function where the library call of the user's innermost line ends up. */
 		this.leaves = Int32Array.from(leaf, at => at < 0 ? -1 : this.tree.innermost[at]);
 		this.ends = end;
 		this.readSources();

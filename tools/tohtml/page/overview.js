@@ -44,7 +44,7 @@ function wallPhrase({ model, event, selection, waits, period }) {
 function totalsLine(scene) {
 	const { model, event, options, period, count } = scene, selection = `${model.data.selection} ${options}`.trim();
 	return el('p', 'totals', model.data.command && el('strong', '', `${model.data.command}, `),
-		withPeriod(el('strong', '', `${event.name}: ${amount(period, event.unit)}`), period),
+		withPeriod(el('strong', '', `${event.title}: ${amount(period, event.unit)}`), period),
 		event.isSampled && ` in ${plural(count, 'sample')}`, event.hasWaits && wallPhrase(scene), !options && event.coverage && `; ${event.coverage}`, '.',
 		selection && ` ${options ? 'The selection is' : `Selected by ${selection}:`} ${percent(period, event.all)} of the recording.`,
 		options && model.data.selection && ` The page was made with${model.data.selection}.`);

@@ -13,10 +13,6 @@ import { sortableTable, textColumn } from './table.js';
 /** @import { Samples } from './tree.js' */
 /** @import { Column, Phrase } from './table.js' */
 
-const LIBRARY_CALLS_SHOWN = 3;
-/** The part of a line's cost, or a call's, that is worth naming. Below it are the interrupts that strike anywhere. */
-const WORTH_NAMING = 0.1;
-
 /** @template {string} Part @param {Scene} scene @param {string} title @param {Part} part @returns {Column<Record<Part, number>>} */
 function shareColumn(scene, title, part) {
 	return { title, value: row => row[part], cell: row => costCell('td', row[part], scene.period, part === 'waiting' ? 'cold' : '') };
@@ -51,20 +47,24 @@ function lineText({ file, number }) {
 	return file.text.get(number)?.trim() ?? '';
 }
 
-/** @param {Scene} scene @param {Line} line @param {LibraryCall} call @returns {Phrase} */
-function libraryPhrase(scene, line, { caller, func, period, ends }) {
-	const [end] = [...ends].sort((a, b) => b[1] - a[1]);
-	const where = !end || end[1] < WORTH_NAMING * period ? '' : end[1] === period ? `, all in ${end[0].plain}` : `, partly in ${end[0].plain} (${percent(end[1], scene.period)})`;
-	return { text: `${func.plain} ${percent(period, scene.period)}${where}`, title: func.name, className: 'library-call',
+/** As the other reports word it. @param {Scene} scene @param {Ranked<Line>} row @param {LibraryCall} call @returns {Phrase} */
+function libraryPhrase(scene, { subject: line, self }, { caller, func, period, ends }) {
+	const { callIsLine, endPartly, endMostly } = scene.model.data.thresholds;
+	const [end, endPeriod] = [...ends].sort((a, b) => b[1] - a[1])[0] ?? [func.plain, 0], endShare = 100 * endPeriod / period;
+	const share = 100 * period / self < callIsLine ? ` (${percent(period, scene.period)})` : '';
+	const where = end === func.plain || endShare < endPartly ? ''
+		: `, ${endShare < endMostly ? 'partly' : 'mostly'} in ${end} (${percent(endPeriod, scene.period)})`;
+	return { text: func.plain + share + where, title: func.name, className: 'library-call',
 		href: () => pathHref([{ line: null, func: caller }, { line, func }]) };
 }
 
-/** @param {Scene} scene @param {Ranked<Line>[]} rows @param {Map<Line, Map<Func, LibraryCall>>} [calls]  To show beneath them. */
+/** @param {Scene} scene @param {Ranked<Line>[]} rows @param {Map<Line, Map<string, LibraryCall>>} [calls]  To show beneath them. */
 function lineTable(scene, rows, calls) {
+	const { callShown, callsShown } = scene.model.data.thresholds;
 	/** @param {Ranked<Line>} row */
-	const beneath = ({ subject: line, self }) => [...calls?.get(line)?.values() ?? []]
-		.filter(call => call.period >= WORTH_NAMING * self).sort((a, b) => b.period - a.period)
-		.slice(0, LIBRARY_CALLS_SHOWN).map(call => libraryPhrase(scene, line, call));
+	const beneath = row => [...calls?.get(row.subject)?.values() ?? []]
+		.filter(call => 100 * call.period / row.self >= callShown).sort((a, b) => b.period - a.period)
+		.slice(0, callsShown).map(call => libraryPhrase(scene, row, call));
 	return rankedTable(scene, rows, [
 		{ title: 'Line', phrases: ({ subject }) => [linePhrase(subject)] },
 		textColumn('Function', ({ subject }) => subject.number ? subject.func.plain : ''),
@@ -90,7 +90,8 @@ function loopTable(scene, rows) {
 	const columns = [shareColumn(scene, 'Body', 'bodySelf'), shareColumn(scene, 'Self', 'self'), shareColumn(scene, 'Total', 'total'),
 		{ title: 'Loop', phrases: row => [loopPhrase(scene, row)] },
 		textColumn('Function', ({ loop }) => loopHolder(scene.model, loop).plain),
-		{ title: 'Made of', phrases: ({ loop }) => [{ text: loopFacts(scene, [], loop) },
+		{ title: 'Made of', phrases: ({ loop, parts = [] }) => [...parts.map(part =>
+			({ text: (parts.length > 1 ? `${percent(part.bodySelf, scene.period)} ` : '') + loopFacts(scene, [], part.loop) })),
 			...reasonsFor(scene, [], loop).map(({ text }) => ({ text, className: 'faint' }))] }];
 	return el('div', 'loops', sortableTable(columns, rows),
 		el('p', 'faint', 'Body is the loop\'s instructions outside nested loops. Self adds those, and total the calls.'),
@@ -105,7 +106,7 @@ function callerTable(scene, func) {
 		{ title: 'Line', phrases: call => [{ ...linePhrase(call.line),
 			href: () => pathHref([{ line: null, func: call.func }, { line: call.line, func }]) }] },
 		textColumn('Function', call => call.func.plain), textColumn('Text', call => lineText(call.line))];
-	return el('div', '', el('p', '', `The lines that call ${func.plain}, which is ${percent(kept.period, scene.period)} of ${scene.event.name}.`),
+	return el('div', '', el('p', '', `The lines that call ${func.plain}, which is ${percent(kept.period, scene.period)} of ${scene.event.title}.`),
 		sortableTable(columns, callers));
 }
 

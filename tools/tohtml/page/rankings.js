@@ -1,14 +1,14 @@
 // What costs most in a scene: functions, lines, loops and files.
 import { tally, tallyOwnLines } from './costs.js';
 import { entry, once, remembering } from './data.js';
-import { tallyLoops } from './loops.js';
+import { sourceLoops, tallyLoops } from './loops.js';
 
 /** @import { Frame, Func, Line } from './model.js' */
 /** @import { Cost } from './costs.js' */
 /** @import { Scene } from './scene.js' */
 /** @import { Samples } from './tree.js' */
 /** @template Subject @typedef {{subject: Subject, self: number, total: number, waiting: number}} Ranked */
-/** @typedef {{caller: Func, func: Func, period: number, ends: Map<Func, number>}} LibraryCall */
+/** @typedef {{caller: Func, func: Func, period: number, ends: Map<string, number>}} LibraryCall */
 
 /**
  * @template Subject
@@ -27,9 +27,9 @@ export function rankOwnLines(scene) {
 	return rank(scene, tallyOwnLines, id => scene.model.lines[id]).filter(row => row.self);
 }
 
-/** For each of the user's lines, its calls into libraries and where these end up. @param {Scene} scene */
+/** For each of the user's lines, its calls into libraries and where these end up, each by name. @param {Scene} scene */
 function libraryCalls({ model, periods, tree: { frames, parent, own } }) {
-	/** @type {Map<Line, Map<Func, LibraryCall>>} */
+	/** @type {Map<Line, Map<string, LibraryCall>>} */
 	const lines = new Map();
 	for (let stack = 0; stack < periods.length; stack++) {
 		const period = periods[stack], leaf = model.leaves[stack];
@@ -38,10 +38,10 @@ function libraryCalls({ model, periods, tree: { frames, parent, own } }) {
 		let callee = leaf;
 		while (parent[callee] !== own[leaf])
 			callee = parent[callee];
-		const { func } = frames[callee], { func: caller, line } = frames[own[leaf]], end = model.funcs[model.ends[stack]];
-		const call = entry(entry(lines, line, () => new Map()), func, () => ({ caller, func, period: 0, ends: new Map() }));
+		const { func } = frames[callee], { func: caller, line } = frames[own[leaf]], end = model.strings[model.ends[stack]];
+		const call = entry(entry(lines, line, () => new Map()), func.plain, () => ({ caller, func, period: 0, ends: new Map() }));
 		call.period += period;
-		if (end && end !== func)
+		if (end)
 			call.ends.set(end, (call.ends.get(end) ?? 0) + period);
 	}
 	return lines;
@@ -56,7 +56,7 @@ export const rankings = remembering(scene => scene.key, (/** @type {Scene} */ sc
 		lines: once(() => rank(scene, by(frame => frame.line.id), id => model.lines[id])),
 		own: once(() => rankOwnLines(scene)),
 		calls: once(() => libraryCalls(scene)),
-		loops: once(() => tallyLoops(model, scene).sort((a, b) => b.bodySelf - a.bodySelf)),
+		loops: once(() => sourceLoops(tallyLoops(model, scene))),
 		files: once(() => rank(scene, by(frame => frame.line.file.id), id => model.file(id))),
 	};
 });

@@ -1,0 +1,151 @@
+#include "common/report/headline.h"
+
+#include "common/cost/facts.h"
+#include "common/cost/own.h"
+#include "common/cost/usage.h"
+#include "common/io/path.h"
+#include "common/report/gaps.h"
+#include "common/report/pool_lines.h"
+#include "common/report/words.h"
+#include "common/stream/event.h"
+
+const char *headline_command(const struct profile *profile)
+{
+	return profile_is_accounted(profile) ? profile_meta(profile, "command") : NULL;
+}
+
+const char *headline_title(const struct profile *profile, const struct total *total)
+{
+	const struct dso *program = main_executable(profile);
+
+	if (headline_command(profile))
+		return headline_command(profile);
+	return program && program->addresses != ADDRESS_SCRIPT ? path_file_name(program->path)
+							       : event_title(profile, total->event);
+}
+
+static const char *amount_phrase(const struct profile *profile, const struct total *total)
+{
+	const char *amount = units_amount(total->event, total->selected.period),
+		   *event = event_title(profile, total->event);
+
+	if (headline_title(profile, total) == event)
+		return amount;
+	if (event_is_cpu_time(total->event) && profile->totals.len == 1)
+		return intern_printf("%s of CPU", amount);
+	return intern_printf("%s %s%s", amount, is_digit(amount[strlen(amount) - 1]) ? "" : "of ",
+			     event);
+}
+
+struct owner_costs owner_costs(const struct profile *profile, const struct event *event)
+{
+	struct owner_costs costs = { { { OWNER_USER, "your code" },
+				       { OWNER_LIBRARY, "libraries" },
+				       { OWNER_KERNEL, "kernel" },
+				       { OWNER_UNKNOWN, "not sampled" },
+				       { OWNER_IDLE, "idle" },
+				       { OWNER_WAITING, "waiting" } } };
+
+	vec_each_ptr(row, &profile_rows(profile, event)->byfunc)
+		for (size_t i = 0; i < OWNERS && row->func; i++)
+			if (row->func->owner == costs.at[i].owner)
+				costs.at[i].period += row->cost.self.period;
+	return costs;
+}
+
+static void add_owners(struct buf *text, const struct profile *profile, const struct total *total)
+{
+	const struct owner_costs costs = owner_costs(profile, total->event);
+	const char *separator = "; ";
+
+	for (size_t i = 0; i < OWNERS; i++) {
+		double share = percent(costs.at[i].period, total->selected.period);
+		bool is_tiny = share > 0 && share < 0.5;
+
+		if (!costs.at[i].period && !(costs.at[i].owner == OWNER_USER && profile->owns.len))
+			continue;
+		buf_printf(text, "%s%s %s%.0f%%", separator, costs.at[i].words, is_tiny ? "<" : "",
+			   is_tiny ? 1 : share);
+		separator = ", ";
+	}
+}
+
+static void add_wall(struct buf *text, const struct profile *profile, const struct total *total)
+{
+	const struct pool_list list = pool_list_gather(profile, total->event);
+	const struct pool_lines *first = list.all.at;
+	uint64_t elapsed = profile_meta_count(profile, "elapsed"), others = 0;
+
+	if (total_is_partial(total))
+		buf_printf(text, "%s of all threads' time; ",
+			   units_share(total->selected.period, total->all.period));
+	else if (elapsed)
+		buf_printf(text, "%s elapsed; ", units_amount(total->event, elapsed));
+	buf_printf(text, "%s%s %s on CPU, %s waiting", pool_title(profile, first->pool),
+		   first->pool->members == MEMBERS_PROCESSES ? ":" : "",
+		   units_amount(total->event, first->running),
+		   units_amount(total->event, first->waiting));
+	vec_each(pool, &list.all)
+		others += pool == first ? 0 : pool->running;
+	if (list.all.len > 1)
+		buf_printf(text, "; other threads %s on CPU", units_amount(total->event, others));
+}
+
+static void add_amount(struct buf *text, const struct profile *profile, const struct total *total)
+{
+	uint64_t elapsed = profile_meta_count(profile, "elapsed");
+
+	buf_text(text, amount_phrase(profile, total));
+	if (total->event->counts == COUNTS_EXACT)
+		buf_text(text, profile_meta_count(profile, "lost_processes") ? ", counted in part"
+									     : ", counted exactly");
+	else if (total->event->counts != COUNTS_UNKNOWN)
+		buf_printf(text, ", %s", units_count(total->selected.count, "sample"));
+	if (total_is_partial(total) || profile->foci.len)
+		buf_printf(text, ", %s of the whole",
+			   units_share(total->selected.period, total->all.period));
+	else if (elapsed && !profile_meta(profile, "sliced_by") &&
+		 usage_mean(profile).elapsed == NONE)
+		buf_printf(text, ", %s elapsed", units_time(elapsed));
+	add_owners(text, profile, total);
+}
+
+const char *headline_text(const struct profile *profile, const struct total *total)
+{
+	const char *coverage = gaps_coverage(profile, total);
+	struct buf text = { 0 };
+
+	(total == wall_total(profile) ? add_wall : add_amount)(&text, profile, total);
+	if (*coverage)
+		buf_printf(&text, "; %s", coverage);
+	return intern_buf(&text);
+}
+
+/* In percent of the elapsed time. A shorter wait for a CPU explains nothing. */
+#define QUEUED_SHOWN_MIN 5.0
+
+static void add_line(struct strings *lines, const char *label, struct usage usage)
+{
+	const char *queued =
+		percent(usage.queued, usage.elapsed) >= QUEUED_SHOWN_MIN
+			? intern_printf(" (%s queued for a CPU)", units_time(usage.queued))
+			: "";
+
+	if (usage.elapsed != NONE)
+		vec_add(lines,
+			intern_printf("%s%s elapsed%s, %s user, %s system, %s peak resident", label,
+				      units_time(usage.elapsed), queued, units_time(usage.user),
+				      units_time(usage.system), units_bytes(usage.peak)));
+}
+
+struct strings usage_lines(const struct profile *profile)
+{
+	struct strings lines = { 0 };
+
+	add_line(&lines, profile->runs.len > 1 ? "A run: " : "", usage_mean(profile));
+	vec_each_ptr(row, &profile->diffusage) {
+		add_line(&lines, "Old: ", row->old);
+		add_line(&lines, "New: ", row->new);
+	}
+	return lines;
+}

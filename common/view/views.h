@@ -1,0 +1,46 @@
+/*
+ * The views. Each adds its tables to a document, and leaves them empty if it has nothing to say.
+ * Their memory is that of the current region. tools/README.md shows how to add one.
+ */
+#pragma once
+
+#include "common/cost/zoom.h"
+#include "common/view/report.h"
+
+typedef void view_maker(struct document *document, const struct report *report,
+			const struct total *total);
+
+/* overview.c: the selection, a headline for each event, and what the command took. */
+void view_overview(struct document *document, const struct report *report);
+void view_notes(struct document *document, const struct report *report);
+/* The figures of the overview as a table, for programs. */
+view_maker view_totals;
+
+/* lines.c: the user's own lines, each with the library calls that make up its cost. */
+view_maker view_own_lines;
+bool has_own_lines(const struct report *report, const struct total *total);
+
+/* rankings.c: by self cost. Functions get fewer rows where own lines lead. */
+view_maker view_functions, view_hot_lines, view_libraries;
+
+/* threads.c: for wall, each pool's lines; for another event, each pool's hottest. */
+view_maker view_pools;
+/* Each thread by itself, with the id that --tid takes. */
+view_maker view_threads;
+
+/* gaps.c: what could not be resolved, and its cure. */
+view_maker view_gaps;
+
+/* loops.c: the hottest loops, what they are made of, and why. */
+view_maker view_loops;
+
+/* tree.c: the call tree, from the zoom's focus or the root. */
+void view_tree(struct document *document, const struct report *report, const struct total *total,
+	       struct zoom *zoom);
+
+/* paths.c: the user's lines from which a function is reached. `funcs` marks it, by index. */
+void view_callers(struct document *document, const struct report *report, const struct total *total,
+		  struct zoom *zoom, const char *function, const bool *funcs);
+/* The user's lines from the top down, as far as one holds most of the cost. */
+void view_hot_path(struct document *document, const struct report *report,
+		   const struct total *total, struct zoom *zoom);

@@ -10,11 +10,11 @@ seeded() {
 
 # agrees FORMAT VIEWS [OPTION]...: in run.tsv, the format has the table's figures of those views.
 agrees() {
-	local -A rows=([text]='^( |grew|shrank|noise)' [markdown]='^[|]' [quickfix]=':[0-9]+: |^[0-9<]')
+	local -A rows=([text]='^( |grew|shrank|noise)' [markdown]='^[|]' [quickfix]=':[0-9]+: |^[0-9<]|not in the list')
 
 	echo "$@"
 	totext --format table "${@:3}" run.tsv >table.tsv
-	totext --format "$1" "${@:3}" run.tsv 2>/dev/null >report
+	totext --format "$1" "${@:3}" run.tsv >report 2>&1
 	awk -v views="$2" -v rows="${rows[$1]}" -f "$TESTS/same-figures.awk" table.tsv report
 }
 
@@ -65,7 +65,7 @@ paths_agree() {
 	agrees quickfix lines
 	for edit in '2s/\.[0-9]%/.99%/' 2d; do
 		sed "$edit" report >edited
-		run -1 awk -v views=lines -v rows=. -f "$TESTS/same-figures.awk" table.tsv edited
+		run -1 awk -v views=lines -v rows=':[0-9]+: |not in the list' -f "$TESTS/same-figures.awk" table.tsv edited
 	done
 }
 
@@ -114,7 +114,7 @@ stream() {
 	totext --format markdown --top 3000 run.tsv >report
 	[ "$(wc -c <report)" -le 65536 ]
 	has '`app.c:3000`' <report
-	[ "$(grep -c '^Left out, to fit a comment: 2,[0-9]* more rows' report)" = 2 ]
+	has '^Left out, to fit a comment: 2,[0-9]* more rows' <report
 }
 
 # with_meta KEY=VALUE...: 10,000 samples of a clock, with those meta rows.

@@ -114,6 +114,7 @@ void demangle_into(struct buf *to, struct str symbol)
 const char *demangle(const char *symbol)
 {
 	struct str text = str_of(text_or(symbol, UNKNOWN_NAME));
+	struct region *left = region_enter(NULL);
 	uint32_t index = table_intern(&symbols, text.at, text.len);
 
 	if (index == names.len) {
@@ -122,6 +123,7 @@ const char *demangle(const char *symbol)
 		demangle_into(&name, text);
 		vec_add(&names, intern_buf(&name));
 	}
+	region_enter(left);
 	return names.at[index];
 }
 

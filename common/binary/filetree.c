@@ -137,4 +137,5 @@ void filetree_release(struct filetree *tree)
 	index_release(&tree->by_name);
 	index_release(&tree->by_build_id);
 	arena_release(&tree->paths);
+	*tree = (struct filetree){ 0 };
 }

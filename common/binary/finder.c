@@ -360,6 +360,5 @@ void finder_release(struct finder *finder)
 	vec_each_ptr(binary, &finder->kept)
 		binary_close(binary);
 	vec_release(&finder->kept);
-	vec_release(&finder->sym_dirs);
 	filetree_release(&finder->tree);
 }

@@ -28,7 +28,6 @@ void cli_usage_error(const char *format, ...)
 	buf_vprintf(&text, format, args);
 	va_end(args);
 	msg_print("%s; see %s --help", buf_cstr(&text), msg_tool);
-	buf_release(&text);
 	failure_mark();
 	exit(EXIT_USAGE);
 }

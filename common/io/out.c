@@ -12,9 +12,13 @@ enum { PIPE_BYTES = 1 << 20 };
 
 struct out out_to_stdout(void)
 {
+	struct out out = { .fd = STDOUT_FILENO, .name = "standard output", .is_final = true };
+
+	/* Allocated now, the buffer outlives the regions of the code that fills it. */
+	buf_room(&out.buf, 1);
 	/* A large pipe lets a stage run ahead of the next. Anything else refuses, harmlessly. */
 	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_BYTES);
-	return (struct out){ .fd = STDOUT_FILENO, .name = "standard output", .is_final = true };
+	return out;
 }
 
 void out_flush(struct out *out)

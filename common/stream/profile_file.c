@@ -298,18 +298,19 @@ int profile_files_convert(struct strings paths,
 			  int (*convert)(struct profile_file *file, struct out *out))
 {
 	struct out out = out_to_stdout();
-	int rc = 0;
 
-	for (size_t i = 0; i < MAX(paths.len, 1) && rc == 0; i++) {
+	for (size_t i = 0; i < MAX(paths.len, 1); i++) {
+		struct region memory = { 0 }, *outer = region_enter(&memory);
 		struct profile_file file;
+		int rc = profile_file_open(&file, paths.len ? paths.at[i] : "-") < 0
+				 ? -1
+				 : convert(&file, &out);
 
-		rc = profile_file_open(&file, paths.len ? paths.at[i] : "-") < 0
-			     ? -1
-			     : convert(&file, &out);
 		profile_file_close(&file);
+		region_enter(outer);
+		region_release(&memory);
+		if (rc < 0)
+			return -1;
 	}
-	if (rc == 0)
-		rc = out_finish(&out);
-	out_release(&out);
-	return rc;
+	return out_finish(&out);
 }

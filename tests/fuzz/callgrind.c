@@ -9,6 +9,5 @@ void fuzz(struct str text)
 
 	buf_str(&in.buf, text);
 	callgrind_parse(&profile, &in);
-	callgrind_release(&profile);
 	input_close(&in);
 }

@@ -10,7 +10,6 @@ static int folded_main(int argc, char **argv)
 	int rc = profile_file_open(&file, argv[argc - 1]) < 0 ? -1 : folded_convert(&file, &out);
 
 	profile_file_close(&file);
-	out_release(&out);
 	return rc;
 }
 

@@ -45,7 +45,5 @@ int main(int argc, char **argv)
 	stream_flush_before_reading(&in, &merge.out);
 	rc = collect(&in, &merge, &samples);
 	stream_close(&in);
-	samples_release(&samples);
-	merge_release(&merge);
 	return cli_status(rc);
 }

@@ -406,7 +406,6 @@ static void write_answers(struct merge *merge)
 		loc_each(loc, addr)
 			vec_add(&locs, *loc);
 	func_table_write(&merge->functions, locs.at, locs.len, &merge->out);
-	vec_release(&locs);
 }
 
 int merge_finish(struct merge *merge)
@@ -418,24 +417,4 @@ int merge_finish(struct merge *merge)
 		row_write(&merge->out, ROW_BRANCH, branch);
 	write_answers(merge);
 	return stream_finish(&merge->out);
-}
-
-void merge_release(struct merge *merge)
-{
-	release_incoming(&merge->incoming);
-	profile_release(&merge->rows);
-	for (size_t kind = 0; kind < ROW_KINDS; kind++) {
-		table_release(&merge->distinct[kind].keys);
-		vec_release(&merge->distinct[kind].rows);
-	}
-	vec_release(&merge->stack_ids);
-	speller_release(&merge->speller);
-	buf_release(&merge->copy);
-	buf_release(&merge->key);
-	vec_release(&merge->frames);
-	func_table_release(&merge->functions);
-	table_release(&merge->count_keys);
-	vec_release(&merge->counts);
-	vec_release(&merge->runs.dso_runs);
-	out_release(&merge->out);
 }

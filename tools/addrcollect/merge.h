@@ -44,7 +44,6 @@ int merge_row(struct merge *merge, const struct row *row);
 int merge_finish(struct merge *merge);
 /* Merges the held thread row. Call it at the first row that is no label. */
 void merge_held_thread(struct merge *merge);
-void merge_release(struct merge *merge);
 
 /* For the samples. */
 struct addr *merge_addr(struct merge *merge, const struct dso *dso, uint64_t address);

@@ -114,7 +114,6 @@ static void write_folded(const struct samples *samples, struct merge *merge)
 					       NONE, NONE, .stack = key.stack,
 					       .thread = key.thread ? key.thread->key.id : NONE });
 	}
-	buf_release(&event);
 }
 
 int samples_finish(const struct samples *samples, struct merge *merge)
@@ -127,12 +126,4 @@ int samples_finish(const struct samples *samples, struct merge *merge)
 		return stream_has_no_samples(merge->first_name);
 	write_folded(samples, merge);
 	return 0;
-}
-
-void samples_release(struct samples *samples)
-{
-	vec_release(&samples->sums);
-	table_release(&samples->fold_keys);
-	vec_release(&samples->fold_sums);
-	vec_release(&samples->last_folds);
 }

@@ -26,4 +26,3 @@ struct samples {
 int samples_take(struct samples *samples, struct merge *merge, const struct row *row);
 /* Writes the folded samples. It fails if there were none of any kind. */
 int samples_finish(const struct samples *samples, struct merge *merge);
-void samples_release(struct samples *samples);

@@ -17,8 +17,10 @@ void speller_write(struct speller *speller, const struct stack_tree *tree, uint3
 {
 	uint32_t callers = write_ids(tree, leaf, LEAF_FRAMES, to), index;
 
-	if (speller->text.len > MEMO_MAX_BYTES)
-		speller_release(speller);
+	if (speller->text.len > MEMO_MAX_BYTES) {
+		numbering_release(&speller->nodes);
+		speller->text.len = speller->ends.len = 0;
+	}
 	index = numbering_intern(&speller->nodes, callers);
 	if (index == speller->ends.len) {
 		write_ids(tree, callers, SIZE_MAX, &speller->text);
@@ -27,11 +29,4 @@ void speller_write(struct speller *speller, const struct stack_tree *tree, uint3
 	buf_str(to, str_from(str_first(buf_view(&speller->text), speller->ends.at[index]),
 			     index ? speller->ends.at[index - 1] : 0));
 	to->len--; /* the last separator */
-}
-
-void speller_release(struct speller *speller)
-{
-	numbering_release(&speller->nodes);
-	buf_release(&speller->text);
-	vec_release(&speller->ends);
 }

@@ -14,4 +14,3 @@ struct speller {
 /* Appends the frames of a stack row. The addr rows must be numbered from 1 in order. */
 void speller_write(struct speller *speller, const struct stack_tree *tree, uint32_t leaf,
 		   struct buf *to);
-void speller_release(struct speller *speller);

@@ -67,7 +67,6 @@ void alike_imply(struct request *request)
 		request_imply(request, "record-event", *name);
 	if (was_traced && !(request->traits & NEEDS_PERF) && !request_take(request, "sampler"))
 		request_imply(request, "sampler", "ptrace");
-	vec_release(&names);
 	input_close(&stream);
 	close(ends[0]);
 	close(nothing);

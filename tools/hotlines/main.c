@@ -70,13 +70,9 @@ int main(int argc, char **argv)
 {
 	struct request request = { 0 };
 	struct plan plan = { 0 };
-	int status;
 
 	process_prepare();
 	cli_begin("hotlines");
 	request_parse(&request, argc, argv);
-	status = carry_out(&plan, &request);
-	plan_release(&plan);
-	request_release(&request);
-	return status;
+	return carry_out(&plan, &request);
 }

@@ -187,7 +187,6 @@ static int plan_analysis(struct pipeline *pipeline, struct request *request,
 		pipeline->stream = inputs->at[0];
 	else
 		add_stages(pipeline, request, inputs, kinds);
-	dispose(kinds);
 	return rc;
 }
 
@@ -222,28 +221,4 @@ int plan_make(struct plan *plan, struct request *request)
 	request_take(request, "fold"); /* it reaches the stages as a trait */
 	add_writer(&plan->main, request);
 	return rc;
-}
-
-static void release_stages(struct stages *stages)
-{
-	vec_each(stage, stages)
-		vec_release(&stage->args);
-	vec_release(stages);
-}
-
-static void release_pipeline(struct pipeline *pipeline)
-{
-	release_stages(&pipeline->readers);
-	release_stages(&pipeline->filters);
-}
-
-void plan_release(struct plan *plan)
-{
-	vec_release(&plan->recorder.args);
-	vec_release(&plan->series.reader.args);
-	for (int i = 0; i < SIDES; i++)
-		vec_release(&plan->series.subjects[i].recorder.args);
-	release_pipeline(&plan->sides[OLD]);
-	release_pipeline(&plan->sides[NEW]);
-	release_pipeline(&plan->main);
 }

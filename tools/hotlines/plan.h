@@ -54,4 +54,3 @@ struct plan {
 
 /* Looks into the inputs to choose their readers. Returns 0, or -1 after a message. */
 int plan_make(struct plan *plan, struct request *request);
-void plan_release(struct plan *plan);

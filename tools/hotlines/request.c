@@ -324,10 +324,3 @@ void request_review(const struct request *request)
 		if (!given->is_used)
 			warn_unused(request, given);
 }
-
-void request_release(struct request *request)
-{
-	vec_release(&request->options);
-	vec_release(&request->inputs);
-	vec_release(&request->command);
-}

@@ -35,7 +35,6 @@ void request_imply(struct request *request, const char *name, const char *value)
 void request_pass_on(struct request *request, enum program program, struct strings *argv);
 /* Once the run is planned: exits for a wrong value, and warns of each option without effect. */
 void request_review(const struct request *request);
-void request_release(struct request *request);
 
 static inline bool request_records_series(const struct request *request)
 {

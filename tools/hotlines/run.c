@@ -174,23 +174,19 @@ struct outcome run_plan(const struct plan *plan, int output)
 		vec_each(job, &run.jobs)
 			if (job->pid == ended)
 				finish_job(&run, job, family_status(status));
-	vec_release(&run.jobs);
-	vec_release(&run.joiner.args);
 	return run.outcome;
 }
 
 static bool is_wrong_usage(const struct stage *stage, int nothing, int errors)
 {
 	struct stage trial = { stage->program };
-	pid_t pid;
 
 	vec_each(argument, &stage->args)
 		vec_add(&trial.args, *argument);
 	for (int i = 0; i < SIDES && stage->program == PERIODDIFF; i++)
 		vec_add(&trial.args, "-");
-	pid = process_start(&trial, (struct standard_fds){ nothing, nothing, errors });
-	vec_release(&trial.args);
-	return process_wait(pid) == EXIT_USAGE;
+	return process_wait(process_start(
+		       &trial, (struct standard_fds){ nothing, nothing, errors })) == EXIT_USAGE;
 }
 
 /* Each also complains of its empty input, so only one that refuses its options is heard. */

@@ -25,5 +25,4 @@ void running_keep(struct running *running)
 		kept_store_replaced(&file->mapped, file->binary);
 		binary_close(file->binary);
 	}
-	vec_release(&running->files);
 }

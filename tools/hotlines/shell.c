@@ -155,6 +155,5 @@ const char *shell_saving_command(struct request *request)
 	write_arguments(&text, &args);
 	write_arguments(&text, &request->inputs);
 	buf_text(&text, " >run.tsv");
-	vec_release(&args);
 	return intern_buf(&text);
 }

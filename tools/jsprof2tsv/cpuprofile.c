@@ -148,16 +148,10 @@ static int check_depths(const struct tree *tree, uint32_t *depths)
 
 static int link_flat(struct cpuprofile *reader)
 {
-	uint32_t *depths;
-	int rc;
-
 	vec_each(link, &reader->links)
 		if (adopt(reader, *link) < 0)
 			return -1;
-	depths = allocate(reader->tree->nodes.len, sizeof(*depths));
-	rc = check_depths(reader->tree, depths);
-	dispose(depths);
-	return rc;
+	return check_depths(reader->tree, allocate(reader->tree->nodes.len, sizeof(uint32_t)));
 }
 
 struct clock {
@@ -238,11 +232,4 @@ int cpuprofile_finish(struct cpuprofile *reader, const struct json_value *root)
 	if (tree->nodes.len)
 		tree->nodes.at[0].is_root = true;
 	return place_samples(reader, root, is_flat ? 1 : 1e6);
-}
-
-void cpuprofile_release(struct cpuprofile *reader)
-{
-	numbering_release(&reader->ids);
-	vec_release(&reader->named);
-	vec_release(&reader->links);
 }

@@ -27,4 +27,3 @@ struct cpuprofile {
 int cpuprofile_take(void *reader, const char *list, size_t index, const struct json_value *item);
 /* Reads what was not taken. Returns 0, or -1 after a message. */
 int cpuprofile_finish(struct cpuprofile *reader, const struct json_value *root);
-void cpuprofile_release(struct cpuprofile *reader);

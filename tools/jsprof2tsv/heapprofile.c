@@ -81,7 +81,5 @@ int heapprofile_read(struct tree *tree, const struct json_value *root)
 			 "it cannot count as yours; keep one of the script's functions alive, as "
 			 "in globalThis.keep = main",
 			 tree->name, 100 * reader.bytes_without_file / reader.bytes);
-	numbering_release(&reader.ids);
-	vec_release(&reader.samples);
 	return rc;
 }

@@ -113,16 +113,12 @@ static void play(struct reader *reader, struct call call, uint64_t next_start)
 int jsc_read(struct tree *tree, const struct json_value *root)
 {
 	struct reader reader = { tree };
-	int rc;
 
 	tree->format = "JavaScriptCore";
 	tree->thread = "json"; /* as React Native's converter called it */
 	vec_extend(&reader.callees, 1);
-	rc = read_nodes(&reader, json_member(root, "rootNodes"), NO_INDEX);
-	if (rc == 0)
-		play(&reader, (struct call){ 0, NONE, NO_INDEX }, NONE);
-	vec_each(callees, &reader.callees)
-		vec_release(&callees->calls);
-	vec_release(&reader.callees);
-	return rc;
+	if (read_nodes(&reader, json_member(root, "rootNodes"), NO_INDEX) < 0)
+		return -1;
+	play(&reader, (struct call){ 0, NONE, NO_INDEX }, NONE);
+	return 0;
 }

@@ -74,7 +74,6 @@ int tree_parse(struct tree *tree, struct profile_file *file)
 
 	json_value_release(&json.root);
 	json_input_release(&json);
-	cpuprofile_release(&reader);
 	if (rc == 0 && !tree->stretches.len && !tree->holdings.len)
 		return msg_error("%s: the profile has no samples; profile for longer", tree->name);
 	return rc;

@@ -24,17 +24,13 @@ static int check_format(const struct profile_file *file)
 
 static int convert(struct profile_file *file, struct out *out)
 {
-	struct tree tree = { 0 };
-	int rc = check_format(file);
+	struct tree tree = { .name = file->input.name };
 
 	progress_begin("reading", NULL);
-	tree.name = file->input.name;
-	if (rc == 0)
-		rc = tree_parse(&tree, file);
-	if (rc == 0)
-		tree_write(&tree, file, out);
-	tree_release(&tree);
-	return rc;
+	if (check_format(file) < 0 || tree_parse(&tree, file) < 0)
+		return -1;
+	tree_write(&tree, file, out);
+	return 0;
 }
 
 int main(int argc, char **argv)

@@ -175,10 +175,4 @@ void tree_write(const struct tree *tree, const struct profile_file *file, struct
 		if (stretch->node != NOTHING_RAN)
 			write_stretch(&writer, stretch);
 	stream_end(out);
-	dispose(writer.dealers);
-	numbering_release(&writer.scripts);
-	numbering_release(&writer.keys);
-	buf_release(&writer.frames);
-	buf_release(&writer.scratch);
-	arena_release(&writer.arena);
 }

@@ -46,12 +46,3 @@ uint32_t tree_add(struct tree *tree, const struct json_value *frame, uint32_t pa
 					     read_position(frame, "columnNumber", first), parent });
 	return (uint32_t)tree->nodes.len - 1;
 }
-
-void tree_release(struct tree *tree)
-{
-	vec_each(node, &tree->nodes)
-		vec_release(&node->ticks);
-	vec_release(&tree->nodes);
-	vec_release(&tree->stretches);
-	vec_release(&tree->holdings);
-}

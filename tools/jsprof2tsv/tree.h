@@ -47,8 +47,6 @@ struct tree {
 	msg_error("%s: %s: %s; the profile is damaged, so save it again", (tree)->name, place,     \
 		  intern_printf(__VA_ARGS__))
 
-void tree_release(struct tree *tree);
-
 /* Adds the node for an object with functionName, url and so on. Lines count from `first`. */
 uint32_t tree_add(struct tree *tree, const struct json_value *frame, uint32_t parent, int first);
 /* A number, or a string that holds one, times `scale` and rounded. False if it is neither. */

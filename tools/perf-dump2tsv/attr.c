@@ -227,12 +227,3 @@ bool attrs_were_attached(const struct attrs *attrs, const char *command)
 	}
 	return attached;
 }
-
-void attrs_release(struct attrs *attrs)
-{
-	vec_each_ptr(attr, &attrs->all)
-		dispose(attr);
-	vec_release(&attrs->all);
-	vec_release(&attrs->by_id);
-	numbering_release(&attrs->ids);
-}

@@ -71,4 +71,3 @@ struct attr *attrs_find(const struct attrs *attrs, uint64_t id);
 struct str attr_spelling(struct attrs *attrs, struct attr *attr, struct recording *recording);
 /* Whether the recorder, by its events and its command line, watched what it had not started. */
 bool attrs_were_attached(const struct attrs *attrs, const char *command);
-void attrs_release(struct attrs *attrs);

@@ -129,7 +129,7 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 	else if (rc == 0)
 		rc = any && file.format == FORMAT_STREAM ? profile_file_copy(&file, out)
 							 : read_recording(&recording, &file);
-	recording_release(&recording);
+	finder_release(&options->finder);
 	profile_file_close(&file);
 	return rc;
 }

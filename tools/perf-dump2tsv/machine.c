@@ -126,14 +126,3 @@ const struct map *machine_find(const struct machine *machine, const struct space
 		       ? kernel
 		       : NULL;
 }
-
-void machine_release(struct machine *machine)
-{
-	vec_each_ptr(process, &machine->processes)
-		space_release(&process->space);
-	vec_release(&machine->processes);
-	vec_release(&machine->threads);
-	space_release(&machine->modules);
-	numbering_release(&machine->pids);
-	numbering_release(&machine->tids);
-}

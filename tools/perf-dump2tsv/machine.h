@@ -67,7 +67,6 @@ void machine_map(struct machine *machine, uint64_t pid, enum cpu_mode mode, stru
 /* NULL if the address is in no map. */
 const struct map *machine_find(const struct machine *machine, const struct space *space,
 			       enum cpu_mode mode, uint64_t address);
-void machine_release(struct machine *machine);
 
 /* Works out which module a mapping is, and maps it (mapping.c). */
 void machine_mmap(struct machine *machine, const struct mmap_event *event);

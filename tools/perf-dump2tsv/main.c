@@ -38,25 +38,25 @@ int main(int argc, char **argv)
 	};
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();
-	int rc = kallsyms ? kallsyms_load(&reader.kallsyms, kallsyms) : 0;
 
 	if (any && paths.len > 1)
 		cli_usage_error("--any takes one input");
+	if (kallsyms && kallsyms_load(&reader.kallsyms, kallsyms) < 0)
+		return cli_status(-1);
 	vec_each(map, &reader.perf_maps)
-		if (rc == 0 && access(*map, R_OK) < 0)
-			rc = msg_error("--perf-map %s: cannot read it; check the path", *map);
-
-	for (size_t i = 0; i < MAX(paths.len, 1) && rc == 0; i++) {
+		if (access(*map, R_OK) < 0)
+			return cli_status(
+				msg_error("--perf-map %s: cannot read it; check the path", *map));
+	for (size_t i = 0; i < MAX(paths.len, 1); i++) {
 		const char *path = paths.len ? paths.at[i] : "-";
+		struct region memory = { 0 }, *outer = region_enter(&memory);
+		int rc = identify ? formats_identify(path, &out)
+				  : formats_convert(path, &reader, any, &out);
 
-		rc = identify ? formats_identify(path, &out)
-			      : formats_convert(path, &reader, any, &out);
+		region_enter(outer);
+		region_release(&memory);
+		if (rc < 0)
+			return cli_status(-1);
 	}
-	if (rc == 0)
-		rc = out_finish(&out);
-	out_release(&out);
-	finder_release(&reader.finder);
-	kallsyms_release(&reader.kallsyms);
-	vec_release(&reader.perf_maps);
-	return cli_status(rc);
+	return cli_status(out_finish(&out));
 }

@@ -53,8 +53,7 @@ struct file_info *recording_file(struct recording *recording, const char *path)
 	uint32_t index = table_intern(&recording->file_paths, path, strlen(path));
 
 	if (index == recording->files.len)
-		vec_add(&recording->files,
-			arena_alloc(&recording->arena, sizeof(struct file_info)));
+		vec_add(&recording->files, allocate(1, sizeof(struct file_info)));
 	return recording->files.at[index];
 }
 
@@ -259,27 +258,4 @@ void recording_end(struct recording *recording)
 		meta_write(recording->out, recording->count_keys.keys.at[i],
 			   intern_printf("%" PRIu64, recording->counts.at[i]));
 	stream_end(recording->out);
-}
-
-void recording_release(struct recording *recording)
-{
-	vec_each_ptr(file, &recording->files)
-		symtab_release(&file->symbols);
-	vec_each_ptr(module, &recording->modules) {
-		numbering_release(&module->hit_set);
-		vec_release(&module->hits);
-	}
-	kallsyms_release(&recording->kallsyms);
-	table_release(&recording->file_paths);
-	table_release(&recording->module_keys);
-	table_release(&recording->thread_keys);
-	table_release(&recording->event_names);
-	table_release(&recording->count_keys);
-	vec_release(&recording->files);
-	vec_release(&recording->modules);
-	vec_release(&recording->written);
-	vec_release(&recording->versions);
-	numbering_release(&recording->mapped_paths);
-	vec_release(&recording->counts);
-	arena_release(&recording->arena);
 }

@@ -120,7 +120,6 @@ const struct kallsyms *recording_kallsyms(const struct recording *recording,
 					  const struct module *module);
 /* Writes the counts and the end row. */
 void recording_end(struct recording *recording);
-void recording_release(struct recording *recording);
 
 /* The address of the call that returns to `address`. */
 static inline uint64_t step_back(uint64_t address, bool arm)

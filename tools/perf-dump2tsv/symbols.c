@@ -1,13 +1,8 @@
 #include "symbols.h"
 
+#include "common/base/group.h"
+
 #include "jit.h"
-
-static int by_rank(const void *left, const void *right)
-{
-	const struct symbol *a = left, *b = right;
-
-	return a->rank != b->rank ? ORDER(a->rank, b->rank) : ORDER(a->start, b->start);
-}
 
 static void write_hit(struct recording *recording, const struct module *module,
 		      struct symtab *table, uint64_t shift)
@@ -25,7 +20,7 @@ static void write_hit(struct recording *recording, const struct module *module,
 	}
 	vec_each(symbol, &table->symbols)
 		symbol->wanted = false; /* modules can share a table */
-	vec_sort(&hit, by_rank);
+	vec_rank(symbol, &hit, symbol->rank, symbol->start);
 	vec_each(symbol, &hit) {
 		row_write(recording->out, ROW_SYM,
 			  &(struct sym){ &module->dso, symbol->start + shift, symbol->size,

@@ -148,14 +148,9 @@ int callgrind_read(struct profile_file *file, struct out *out)
 {
 	struct callgrind profile = { 0 };
 	struct writer writer = { &profile, file, out };
-	int rc = callgrind_parse(&profile, &file->input);
 
-	if (rc == 0)
-		write_stream(&writer);
-	numbering_release(&writer.objects);
-	numbering_release(&writer.keys);
-	vec_release(&writer.dsos);
-	buf_release(&writer.scratch);
-	callgrind_release(&profile);
-	return rc;
+	if (callgrind_parse(&profile, &file->input) < 0)
+		return -1;
+	write_stream(&writer);
+	return 0;
 }

@@ -508,28 +508,9 @@ static int read_lines(struct parser *parser)
 	return 0;
 }
 
-static void release_names(struct names *names)
-{
-	numbering_release(&names->ids);
-	vec_release(&names->texts);
-}
-
 int callgrind_parse(struct callgrind *profile, struct input *in)
 {
 	struct parser parser = { profile, in, .has[LINE] = true };
-	int rc = read_lines(&parser);
 
-	for (size_t i = 0; i < NAME_KINDS; i++)
-		release_names(&parser.names[i]);
-	release_names(&parser.long_events);
-	vec_release(&parser.function_keys);
-	vec_release(&parser.named_calls);
-	return rc;
-}
-
-void callgrind_release(struct callgrind *profile)
-{
-	vec_release(&profile->events);
-	vec_release(&profile->costs);
-	vec_release(&profile->calls);
+	return read_lines(&parser);
 }

@@ -44,4 +44,3 @@ struct callgrind {
 
 /* Returns 0, or -1 after a message. */
 int callgrind_parse(struct callgrind *profile, struct input *in);
-void callgrind_release(struct callgrind *profile);

@@ -143,14 +143,11 @@ static int by_value(const void *left, const void *right)
 static bool weights_are_samples(const struct folded_text *text)
 {
 	VEC(uint64_t) weights = { 0 };
-	uint64_t quartile;
 
 	vec_each(stack, &text->stacks)
 		vec_add(&weights, stack->weight);
 	vec_sort(&weights, by_value);
-	quartile = weights.at[weights.len / 4];
-	vec_release(&weights);
-	return quartile < RARE_WEIGHT_MAX;
+	return weights.at[weights.len / 4] < RARE_WEIGHT_MAX;
 }
 
 static void write_stream(const struct folded_text *text, const char *name, struct out *out)
@@ -170,20 +167,14 @@ static void write_stream(const struct folded_text *text, const char *name, struc
 			 "installed package's; record with py-spy --full-filenames, or name your "
 			 "code with --own",
 			 name, writer.shortened);
-	numbering_release(&writer.objects);
-	table_release(&writer.chains);
-	vec_release(&writer.places);
-	vec_release(&writer.stack);
-	buf_release(&writer.frames);
 }
 
 int folded_convert(struct profile_file *file, struct out *out)
 {
 	struct folded_text text = { 0 };
-	int rc = folded_text_read(&text, &file->input);
 
-	if (rc == 0)
-		write_stream(&text, file->input.name, out);
-	folded_text_release(&text);
-	return rc;
+	if (folded_text_read(&text, &file->input) < 0)
+		return -1;
+	write_stream(&text, file->input.name, out);
+	return 0;
 }

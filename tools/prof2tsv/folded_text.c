@@ -135,9 +135,3 @@ int folded_text_read(struct folded_text *text, struct input *in)
 		return msg_error("%s: no stack has any weight; profile for longer", in->name);
 	return 0;
 }
-
-void folded_text_release(struct folded_text *text)
-{
-	vec_release(&text->stacks);
-	arena_release(&text->arena);
-}

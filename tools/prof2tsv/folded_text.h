@@ -16,4 +16,3 @@ struct folded_text {
 
 /* Reads to the end. Returns 0, or -1 after a message. */
 int folded_text_read(struct folded_text *text, struct input *in);
-void folded_text_release(struct folded_text *text);

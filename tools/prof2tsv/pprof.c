@@ -259,14 +259,6 @@ int pprof_convert(struct profile_file *file, struct out *out)
 	struct writer writer = { .places = { &writer.pprof, file, out },
 				 .out = out,
 				 .counter = NOT_FOUND };
-	int rc = pprof_open(&writer.pprof, file) < 0 ? -1 : write_stream(&writer);
 
-	for (size_t i = 0; i < writer.pprof.kinds.len; i++)
-		buf_release(&writer.types[i].spelled);
-	table_release(&writer.label_sets);
-	buf_release(&writer.frames);
-	buf_release(&writer.label_key);
-	pprof_places_release(&writer.places);
-	pprof_release(&writer.pprof);
-	return rc;
+	return pprof_open(&writer.pprof, file) < 0 ? -1 : write_stream(&writer);
 }

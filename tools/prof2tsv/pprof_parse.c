@@ -275,20 +275,3 @@ int pprof_next_sample(struct pprof *pprof, const Pprof__Sample **sample)
 	*sample = decode(pprof, &pprof__sample__descriptor, &field, &pprof->sample);
 	return !*sample || check_sample(pprof, *sample) < 0 ? -1 : 1;
 }
-
-static void release_table(struct pprof_table *table)
-{
-	numbering_release(&table->ids);
-	vec_release(&table->messages);
-}
-
-void pprof_release(struct pprof *pprof)
-{
-	vec_release(&pprof->texts);
-	vec_release(&pprof->kinds);
-	release_table(&pprof->mappings);
-	release_table(&pprof->functions);
-	release_table(&pprof->locations);
-	arena_release(&pprof->tables);
-	arena_release(&pprof->sample);
-}

@@ -34,4 +34,3 @@ int pprof_next_sample(struct pprof *pprof, const Pprof__Sample **sample);
 const void *pprof_find(const struct pprof_table *table, uint64_t id);
 /* Reports a fault of the field last read. Returns -1. */
 int pprof_fault(const struct pprof *pprof, const char *what);
-void pprof_release(struct pprof *pprof);

@@ -135,11 +135,3 @@ void pprof_places_spell(struct pprof_places *places, const Pprof__Sample *sample
 	if (!frames->len)
 		frames_add(frames, write_location(places, &nowhere).dso, 0);
 }
-
-void pprof_places_release(struct pprof_places *places)
-{
-	table_release(&places->dsos);
-	numbering_release(&places->keys);
-	vec_release(&places->frames);
-	buf_release(&places->scratch);
-}

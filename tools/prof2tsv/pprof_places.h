@@ -20,4 +20,3 @@ struct pprof_places {
 /* Spells the sample's stack in `frames`. */
 void pprof_places_spell(struct pprof_places *places, const Pprof__Sample *sample,
 			struct buf *frames);
-void pprof_places_release(struct pprof_places *places);

@@ -344,15 +344,8 @@ int datafile_finish(struct datafile *file)
 		header.features[features[i] / 64] |= UINT64_C(1) << features[i] % 64;
 	}
 	buf_str(&file->out.buf, buf_view(&bodies));
-	buf_release(&bodies);
 	out_flush(&file->out);
 	if (!file->out.error && pwrite(file->out.fd, &header, sizeof(header), 0) < 0)
 		file->out.error = errno;
 	return out_check(&file->out);
-}
-
-void datafile_release(struct datafile *file)
-{
-	out_release(&file->out);
-	buf_release(&file->facts);
 }

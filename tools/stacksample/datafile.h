@@ -57,4 +57,3 @@ void datafile_fact(struct datafile *file, const char *key, struct str value);
 void datafile_count(struct datafile *file, const char *key, uint64_t count);
 /* Returns 0, or -1 after a message. */
 int datafile_finish(struct datafile *file);
-void datafile_release(struct datafile *file);

@@ -190,9 +190,5 @@ int main(int argc, char **argv)
 	/* Where it is written directly, half a recording must not pass for one. */
 	if (rc < 0 && !file.path && ftruncate(file.fd, 0) < 0)
 		rc = -1;
-	tasks_release(&session->tasks);
-	stacks_release(&session->stacks);
-	datafile_release(&session->file);
-	vec_release(&session->roots);
 	return rc < 0 ? EXIT_FAILURE : session->command.status;
 }

@@ -129,7 +129,6 @@ int session_follow_all(struct session *session,
 			vec_release(&below);
 		}
 	}
-	numbering_release(&follower.seen);
 	return follower.error;
 }
 
@@ -172,7 +171,6 @@ static void note_left_behind(struct session *session)
 				named->name,
 				left.len > 1 ? intern_printf(" and %zu more", left.len - 1) : ""));
 	datafile_count(&session->file, "lost_processes", busy);
-	vec_release(&left);
 }
 
 static uint64_t nanoseconds_of(struct timeval time)

@@ -130,9 +130,3 @@ void stacks_finish(const struct stacks *stacks)
 	datafile_count(file, "cut_stacks", cut);
 	datafile_count(file, "unwound_stacks", cut + stacks->ends[UNWIND_WHOLE]);
 }
-
-void stacks_release(struct stacks *stacks)
-{
-	vec_release(&stacks->unwinder.frames);
-	vec_release(&stacks->chain);
-}

@@ -50,4 +50,3 @@ enum unwind_end stacks_add_standing(struct stacks *stacks, const struct task *ta
 				    struct standstill where);
 /* Puts the counts in `ends` in the file. */
 void stacks_finish(const struct stacks *stacks);
-void stacks_release(struct stacks *stacks);

@@ -25,5 +25,3 @@ struct batch {
 	struct kallsyms kallsyms; /* the user's, or the running kernel's */
 	bool read_running_kernel;
 };
-
-void batch_release(struct batch *batch);

@@ -105,8 +105,7 @@ static const char *scope_of(struct known *known, Dwarf_Die copy)
 
 	if (index == known->scopes.len) {
 		add_scope(&scope, origin, 0);
-		vec_add(&known->scopes, scope.len ? intern(buf_view(&scope)) : NULL);
-		buf_release(&scope);
+		vec_add(&known->scopes, scope.len ? intern_buf(&scope) : NULL);
 	}
 	return known->scopes.at[index];
 }

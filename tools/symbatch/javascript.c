@@ -243,15 +243,12 @@ static void gather(const struct profile *profile, struct frames_of_script *by_ds
 		vec_add(&by_dso[addr->dso->key.index],
 			(struct frame){ addr, index == NO_INDEX ? NULL : syms.at[index] });
 	}
-	table_release(&keys);
-	vec_release(&syms);
 }
 
 int scripts_answer(struct batch *batch)
 {
 	const struct profile *profile = &batch->profile;
 	struct frames_of_script *by_dso = allocate(profile->dsos.len, sizeof(*by_dso));
-	int rc = 0;
 
 	vec_each(map, &batch->source_maps)
 		if (!mapfinder_script_for(profile, *map))
@@ -259,11 +256,9 @@ int scripts_answer(struct batch *batch)
 				 "not just one script; rename the map after its script",
 				 *map);
 	gather(profile, by_dso);
-	vec_each_ptr(dso, &profile->dsos) {
-		if (rc == 0 && by_dso[dso->key.index].len)
-			rc = answer_script(batch, dso, &by_dso[dso->key.index]);
-		vec_release(&by_dso[dso->key.index]);
-	}
-	dispose(by_dso);
-	return rc;
+	vec_each_ptr(dso, &profile->dsos)
+		if (by_dso[dso->key.index].len &&
+		    answer_script(batch, dso, &by_dso[dso->key.index]) < 0)
+			return -1;
+	return 0;
 }

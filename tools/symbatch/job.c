@@ -26,20 +26,3 @@ uint64_t job_vaddr(const struct job *job, const struct addr *addr)
 
 	return keyed ? keyed->vaddr : image_vaddr(&job->image, addr->address);
 }
-
-void job_free(struct job *job)
-{
-	if (job->symbolizer)
-		symbolizer_release(job->symbolizer);
-	dispose(job->symbolizer);
-	vec_each(keyed, &job->keyed)
-		vec_release(&keyed->syms);
-	vec_release(&job->keyed);
-	numbering_release(&job->keys);
-	numbering_release(&job->folded);
-	numbering_release(&job->without_dwo);
-	kallsyms_release(&job->kallsyms);
-	cfi_release(&job->cfi);
-	image_release(&job->image);
-	dispose(job);
-}

@@ -34,5 +34,3 @@ void keyed_add(struct job *job, const struct sym *sym);
 const struct keyed *keyed_find(const struct job *job, const struct addr *addr);
 /* The address in the job's files, or NONE. */
 uint64_t job_vaddr(const struct job *job, const struct addr *addr);
-/* Frees the job itself too. */
-void job_free(struct job *job);

@@ -29,6 +29,18 @@ static int run(struct batch *batch, struct stream *in)
 	return rc < 0 ? rc : symbolize_finish(batch);
 }
 
+/* Ends the helpers, and closes what libelf and libdw hold. */
+static void close_all(struct batch *batch)
+{
+	pool_release(&batch->pool);
+	vec_each(job, &batch->jobs)
+		if (*job) {
+			cfi_release(&(*job)->cfi);
+			image_release(&(*job)->image);
+		}
+	finder_release(&batch->finder);
+}
+
 int main(int argc, char **argv)
 {
 	struct batch batch = { 0 };
@@ -65,6 +77,6 @@ int main(int argc, char **argv)
 	in.context = &batch;
 	status = cli_status(run(&batch, &in));
 	stream_close(&in);
-	batch_release(&batch);
+	close_all(&batch);
 	return status;
 }

@@ -1,5 +1,6 @@
 #include "namesakes.h"
 
+#include "common/base/group.h"
 #include "common/cost/funcname.h"
 #include "common/cost/own.h"
 #include "common/io/path.h"
@@ -21,7 +22,7 @@ struct uses {
 
 static uint32_t find_use(const struct uses *uses, const struct dso *dso, const char *file)
 {
-	return table_find(&uses->keys, (const void *[]){ dso, file }, 2 * sizeof(void *));
+	return table_find(&uses->keys, KEY(dso, file));
 }
 
 static void gather(const struct batch *batch, struct uses *uses)
@@ -34,8 +35,7 @@ static void gather(const struct batch *batch, struct uses *uses)
 
 		if (!func->file || func->file[0] == '/')
 			continue;
-		index = table_intern(&uses->keys, (const void *[]){ func->dso, func->file },
-				     2 * sizeof(void *));
+		index = table_intern(&uses->keys, KEY(func->dso, func->file));
 		if (index == uses->len) {
 			file = numbering_intern(&files, (uintptr_t)func->file);
 			vec_extend(&latest, file + 1);
@@ -45,8 +45,6 @@ static void gather(const struct batch *batch, struct uses *uses)
 		}
 		vec_add(&uses->at[index].funcs, func);
 	}
-	numbering_release(&files);
-	vec_release(&latest);
 }
 
 static const struct symtab *symbols_of(const struct batch *batch, const struct dso *dso)
@@ -139,8 +137,4 @@ void namesakes_separate(struct batch *batch)
 		func.file = new_name(&uses, func.dso, func.file);
 		loc->func = func_table_intern(&batch->functions, &func);
 	}
-	vec_each(use, &uses)
-		vec_release(&use->funcs);
-	table_release(&uses.keys);
-	vec_release(&uses);
 }

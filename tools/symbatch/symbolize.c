@@ -2,6 +2,7 @@
 
 #include "advice.h"
 #include "answers.h"
+#include "common/base/group.h"
 #include "common/binary/demangle.h"
 #include "common/cost/decisions.h"
 #include "common/cost/facts.h"
@@ -200,14 +201,6 @@ static bool needs_answer(const struct job *job, const struct addr *addr)
 	       addr->loc->reason != REASON_NO_OFFSET;
 }
 
-static int by_most_questions(const void *left, const void *right)
-{
-	const struct job *a = *(const struct job *const *)left,
-			 *b = *(const struct job *const *)right;
-
-	return ORDER(b->questions, a->questions);
-}
-
 static void start_remaining_helpers(struct batch *batch)
 {
 	VEC(struct job *) waiting = { 0 };
@@ -219,10 +212,9 @@ static void start_remaining_helpers(struct batch *batch)
 		if ((*job)->symbolizer->task.state == TASK_NEW && (*job)->questions)
 			vec_add(&waiting, *job);
 	}
-	vec_sort(&waiting, by_most_questions);
+	vec_rank_ptr(job, &waiting, MOST(job->questions));
 	vec_each_ptr(job, &waiting)
 		pool_add(&batch->pool, &job->symbolizer->task);
-	vec_release(&waiting);
 }
 
 static void try_other_helpers(struct batch *batch)

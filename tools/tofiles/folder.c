@@ -102,7 +102,6 @@ static void remove_earlier(const struct files *files, const char *folder, enum o
 		while (strlen(parent) > strlen(folder) && rmdir(parent) == 0)
 			parent = path_folder(parent);
 	}
-	filetree_release(&tree);
 }
 
 static void make_parents(const char *path)

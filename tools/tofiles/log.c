@@ -1,15 +1,8 @@
 /* binary_cache.txt and run.log: what the run used, and what it missed. Declared in files.h. */
+#include "common/base/group.h"
 #include "common/binary/filetree.h"
 #include "common/io/path.h"
 #include "files.h"
-
-static int by_base_name(const void *left, const void *right)
-{
-	const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-	int order = strcmp(path_base(a), path_base(b));
-
-	return order ? order : strcmp(a, b);
-}
 
 void render_binaries(const struct files *files, struct buf *to)
 {
@@ -22,14 +15,12 @@ void render_binaries(const struct files *files, struct buf *to)
 	vec_each_ptr(dso, &files->profile.dsos)
 		if (!files->sym_dirs.len && dso->bin && dso->bin->binary)
 			vec_add(&paths, dso->bin->binary);
-	vec_sort(&paths, by_base_name);
+	vec_rank(path, &paths, path_base(*path), *path);
 	vec_each(path, &paths) {
 		buf_printable(to, str_of(path_base(*path)));
 		buf_char(to, ' ');
 		put_line(to, *path);
 	}
-	vec_release(&paths);
-	filetree_release(&tree);
 }
 
 /* The warnings begin as the script's do, for those who search its log. */

@@ -45,13 +45,6 @@ int main(int argc, char **argv)
 		NULL,
 		options
 	};
-	int rc = run(&files, cli_parse(&tool, argc, argv));
 
-	vec_each(output, &files.outputs)
-		vec_release(&output->code);
-	vec_release(&files.outputs);
-	vec_release(&files.source_dirs);
-	vec_release(&files.sym_dirs);
-	profile_release(&files.profile);
-	return cli_status(rc);
+	return cli_status(run(&files, cli_parse(&tool, argc, argv)));
 }

@@ -108,7 +108,6 @@ static void plan_sources(struct planner *planner, const struct total *total, con
 			vec_add(&planner->files->outputs,
 				(struct output){ OUTPUT_SOURCE, planner->files->folder,
 						 source_name(planner, prefix, file), total, file });
-	numbering_release(&costly);
 }
 
 static void plan_assembly(struct planner *planner, const struct total *total, const char *prefix,
@@ -171,8 +170,4 @@ void files_plan(struct files *files)
 		plan_assembly(&planner, total, prefix, dso_names.at);
 		plan_sources(&planner, total, prefix);
 	}
-	table_release(&planner.taken);
-	table_release(&events);
-	table_release(&dsos);
-	vec_release(&dso_names);
 }

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "common/base/group.h"
 #include "common/base/lineends.h"
 #include "common/cost/facts.h"
 #include "common/io/regular_file.h"
@@ -23,17 +24,6 @@ struct comments {
 	struct comment *at;
 	size_t len, cap;
 };
-
-static int by_line(const void *left, const void *right)
-{
-	const struct line_note *a = left, *b = right;
-
-	if (a->line != b->line || a->of != b->of)
-		return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->of, b->of);
-	return a->cost->total.period != b->cost->total.period
-		       ? ORDER(b->cost->total.period, a->cost->total.period)
-		       : ORDER(b->cost->self.period, a->cost->self.period);
-}
 
 /* The figures of a file, a function and a line can meet on one line; none hides another. */
 static void add_remark(const struct files *files, const struct output *output,
@@ -78,7 +68,8 @@ static struct comments gather(const struct files *files, const struct output *ou
 	vec_each_ptr(row, &profile->byline)
 		if (row->file == name && row->cost.event == event && row->line && row->line != NONE)
 			vec_add(&remarks, (struct line_note){ row->line, OF_LINE, &row->cost });
-	vec_sort(&remarks, by_line);
+	vec_rank(remark, &remarks, remark->line, remark->of, MOST(remark->cost->total.period),
+		 MOST(remark->cost->self.period));
 	vec_each(remark, &remarks)
 		add_remark(files, output, remark, &comments);
 	vec_release(&remarks);

@@ -1,6 +1,7 @@
 /* The summary: costs by DSO, file, function and line. Declared in files.h. */
 #include <inttypes.h>
 
+#include "common/base/group.h"
 #include "common/report/notes.h"
 #include "files.h"
 
@@ -29,22 +30,10 @@ static void put_row(const struct summary *summary, const char *total, const char
 	put_line(summary->to, intern_printf("%-*s %-*s %s", width, total, width, self, label));
 }
 
-static int by_place(const void *left, const void *right)
-{
-	const struct entry *a = left, *b = right;
-
-	if (a->section_order != b->section_order)
-		return a->section_total != b->section_total
-			       ? ORDER(b->section_total, a->section_total)
-			       : ORDER(a->section_order, b->section_order);
-	if (a->order != b->order)
-		return a->total != b->total ? ORDER(b->total, a->total) : ORDER(a->order, b->order);
-	return ORDER(a->line, b->line);
-}
-
 static void put_entries(struct summary *summary, const char *heading)
 {
-	vec_sort(&summary->entries, by_place);
+	vec_rank(entry, &summary->entries, MOST(entry->section_total), entry->section_order,
+		 MOST(entry->total), entry->order, entry->line);
 	vec_each(entry, &summary->entries) {
 		const struct cost *cost = entry->cost;
 
@@ -178,9 +167,4 @@ void render_summary(const struct files *files, struct buf *to)
 		summary.total = total;
 		put_event(&summary);
 	}
-	numbering_release(&summary.file_order);
-	vec_release(&summary.file_totals);
-	vec_release(&summary.function_totals);
-	vec_release(&summary.file_labels);
-	vec_release(&summary.entries);
 }

@@ -40,7 +40,6 @@ void put_gaps(const struct files *files, const struct total *total, const char *
 				 group->count > 1 ? intern_printf(" and %zu more", group->count - 1)
 						  : "",
 				 group->largest->advice));
-	vec_release(&groups);
 }
 
 const char *reached(const struct files *files, const struct total *total)
@@ -60,5 +59,4 @@ void put_notes(const struct files *files, const char *lead, struct buf *to)
 		if (file_doubt(file->state))
 			put_line(to, intern_printf("%s%s: %s", lead, file->found,
 						   file_doubt(file->state)));
-	vec_release(&notes);
 }

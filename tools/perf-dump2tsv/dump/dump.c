@@ -325,18 +325,8 @@ int dump_read(struct recording *recording, struct profile_file *file)
 	struct dump dump = { .recording = recording,
 			     .in = &file->input,
 			     .machine.recording = recording };
-	int rc;
 
 	recording->recorder = RECORDER_HIPERF;
 	recording->format = "hiperf dump";
-	rc = read_all(&dump, file);
-	dump_forget_frames(&dump);
-	buf_release(&dump.frames);
-	buf_release(&dump.scratch);
-	numbering_release(&dump.named_ids);
-	vec_release(&dump.id_names);
-	vec_release(&dump.event_names);
-	machine_release(&dump.machine);
-	attrs_release(&dump.attrs);
-	return rc;
+	return read_all(&dump, file);
 }

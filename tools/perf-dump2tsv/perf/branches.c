@@ -73,9 +73,3 @@ void branches_write(struct perf *perf)
 							  key.until, perf->branches.counts.at[i] });
 	}
 }
-
-void branches_release(struct branch_counts *branches)
-{
-	table_release(&branches->keys);
-	vec_release(&branches->counts);
-}

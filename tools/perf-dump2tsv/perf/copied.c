@@ -79,11 +79,6 @@ void copied_unwind(struct copied_stacks *copied, const struct space *space, uint
 
 void copied_release(struct copied_stacks *copied)
 {
-	vec_each_ptr(files, &copied->files) {
+	vec_each_ptr(files, &copied->files)
 		unwind_files_release(files);
-		dispose(files);
-	}
-	vec_release(&copied->files);
-	vec_release(&copied->unwinder.frames);
-	numbering_release(&copied->modules);
 }

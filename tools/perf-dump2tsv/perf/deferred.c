@@ -104,16 +104,3 @@ void deferred_finish(struct perf *perf)
 			"are too low by those; record with --call-graph fp, without defer",
 			perf->deferred.unanswered);
 }
-
-void deferred_release(struct deferred *deferred)
-{
-	vec_each_ptr(thread, &deferred->threads) {
-		vec_release(&thread->samples);
-		buf_release(&thread->frames);
-		buf_release(&thread->callers);
-		dispose(thread);
-	}
-	vec_release(&deferred->threads);
-	numbering_release(&deferred->tids);
-	buf_release(&deferred->frames);
-}

@@ -54,8 +54,7 @@ static void read_command(struct perf *perf, struct cursor *cursor)
 		buf_printf(&command, "%s%s", command.len ? " " : "", cursor_counted_name(&words));
 	/* HiPerf stores one string where perf stores a list. */
 	perf->recording->command =
-		words.overrun ? cursor_counted_name(cursor) : intern(buf_view(&command));
-	buf_release(&command);
+		words.overrun ? cursor_counted_name(cursor) : intern_buf(&command);
 }
 
 static void read_event_names(struct perf *perf, struct cursor *cursor)

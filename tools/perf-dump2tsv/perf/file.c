@@ -50,21 +50,20 @@ static int read_attr_entries(struct perf *perf, const struct profile_file *file,
 {
 	struct buf ids = { 0 };
 	uint64_t id_bytes = 0;
-	int rc = 0;
 
-	for (; entries.len >= entry_size && rc == 0; entries = str_from(entries, entry_size)) {
+	for (; entries.len >= entry_size; entries = str_from(entries, entry_size)) {
 		struct attr *attr = attrs_add(
 			&perf->attrs, attr_decode(str_first(entries, entry_size - SECTION_BYTES)));
 		struct section section = section_at(entries, entry_size - SECTION_BYTES);
 
-		rc = read_section(file, section, "an event's list of ids", &ids);
-		if (rc == 0 && (id_bytes += ids.len) > file->size)
-			rc = perf_error(perf, section.offset, "the events' lists of ids overlap");
-		for (size_t i = 0; rc == 0 && i < ids.len / 8; i++)
+		if (read_section(file, section, "an event's list of ids", &ids) < 0)
+			return -1;
+		if ((id_bytes += ids.len) > file->size)
+			return perf_error(perf, section.offset, "the events' lists of ids overlap");
+		for (size_t i = 0; i < ids.len / 8; i++)
 			attrs_add_id(&perf->attrs, attr, word_at(buf_view(&ids), i));
 	}
-	buf_release(&ids);
-	return rc;
+	return 0;
 }
 
 static int read_attrs(struct perf *perf, const struct profile_file *file, struct str header)
@@ -72,15 +71,12 @@ static int read_attrs(struct perf *perf, const struct profile_file *file, struct
 	uint64_t entry_size = word_at(header, 2);
 	struct section section = section_at(header, 24);
 	struct buf entries = { 0 };
-	int rc;
 
 	if (entry_size < SMALLEST_ATTR + SECTION_BYTES || entry_size > section.size)
 		return perf_error(perf, 16, "the size of an event's description is impossible");
-	rc = read_section(file, section, "the list of events", &entries);
-	if (rc == 0)
-		rc = read_attr_entries(perf, file, buf_view(&entries), (size_t)entry_size);
-	buf_release(&entries);
-	return rc;
+	if (read_section(file, section, "the list of events", &entries) < 0)
+		return -1;
+	return read_attr_entries(perf, file, buf_view(&entries), (size_t)entry_size);
 }
 
 static int read_features(struct perf *perf, const struct profile_file *file, struct str bits,
@@ -163,7 +159,6 @@ static int read_container(struct perf *perf, struct profile_file *file)
 {
 	struct buf header = { 0 };
 	uint64_t size;
-	int rc;
 
 	if (input_want(&file->input, PIPE_HEADER_BYTES) < 0)
 		return -1;
@@ -175,14 +170,11 @@ static int read_container(struct perf *perf, struct profile_file *file)
 	}
 	if (size < OLD_HEADER_BYTES)
 		return perf_error(perf, 8, "the header is cut short, or its size is impossible");
-	rc = profile_file_make_seekable(file);
-	if (rc == 0)
-		rc = read_section(file, (struct section){ 0, MIN(size, HEADER_BYTES) },
-				  "the header", &header);
-	if (rc == 0)
-		rc = read_sections(perf, file, buf_view(&header));
-	buf_release(&header);
-	return rc;
+	if (profile_file_make_seekable(file) < 0 ||
+	    read_section(file, (struct section){ 0, MIN(size, HEADER_BYTES) }, "the header",
+			 &header) < 0)
+		return -1;
+	return read_sections(perf, file, buf_view(&header));
 }
 
 static int report_unknown_records(const struct perf *perf)
@@ -250,19 +242,6 @@ int perf_read(struct recording *recording, struct profile_file *file)
 	if (rc == 0)
 		rc = conclude(&perf);
 	copied_release(&perf.copied);
-	numbering_release(&perf.node_keys);
-	vec_release(&perf.nodes);
-	vec_release(&perf.warnings);
-	buf_release(&perf.expanded);
-	buf_release(&perf.joined);
-	deferred_release(&perf.deferred);
-	wall_release(&perf.wall);
 	sorter_release(&perf.sorter);
-	stack_cache_release(&perf.stacks);
-	branches_release(&perf.branches);
-	machine_release(&perf.machine);
-	attrs_release(&perf.attrs);
-	table_release(&perf.counter_keys);
-	vec_release(&perf.counter_values);
 	return rc;
 }

@@ -191,19 +191,16 @@ int perf_sample(struct perf *perf, const struct record *record);
 struct known_stack *perf_stack(struct perf *perf, const struct perf_sample *sample);
 /* Writes the samples that a stack has been holding back. */
 void perf_write_repeats(struct perf *perf, struct known_stack *stack);
-void stack_cache_release(struct stack_cache *cache);
 
 void branches_count(struct perf *perf, const struct perf_sample *sample);
 /* Call it after the last sample. */
 void branches_write(struct perf *perf);
-void branches_release(struct branch_counts *branches);
 
 /* Keeps the sample's row until its user callers come. */
 void deferred_hold(struct perf *perf, const struct perf_sample *sample, const struct sample *row);
 void deferred_read_chain(struct perf *perf, const struct record *record, struct cursor *cursor);
 /* Writes the samples whose callers never came, with a warning. */
 void deferred_finish(struct perf *perf);
-void deferred_release(struct deferred *deferred);
 
 /* Sees each of the kernel's records before the machine does. */
 int wall_read_record(struct perf *perf, const struct record *record);
@@ -212,7 +209,6 @@ void wall_read_thread_map(struct perf *perf, struct cursor *cursor);
 void wall_read_sample(struct perf *perf, const struct perf_sample *sample, const struct attr *attr,
 		      uint64_t period, struct str frames);
 void wall_finish(struct perf *perf);
-void wall_release(struct wall *wall);
 
 void stacksample_read_facts(struct perf *perf, struct cursor *cursor);
 /* Call it after the last sample. */

@@ -1,6 +1,8 @@
 /* The fields of samples. Declared in perf.h. */
 #include "perf.h"
 
+#include "common/base/group.h"
+
 enum { READ_TIME_ENABLED = 1, READ_TIME_RUNNING = 2, READ_ID = 4, READ_GROUP = 8, READ_LOST = 16 };
 
 #define DEFERRED_MARKER ((uint64_t)-640)
@@ -134,11 +136,10 @@ static void write_counter_samples(struct perf *perf, const struct perf_sample *s
 		uint64_t value = word_at(rest, 0), id = number_at(rest, sample->counter_id_at, 8);
 		struct attr *attr = attrs_find(&perf->attrs, id);
 		/* Linux keeps an inherited counter for each thread. */
-		const uint64_t key[] = { id, sample->attr->inherits && perf->recording->recorder ==
-									       RECORDER_PERF
-						     ? sample->tid
-						     : 0 };
-		uint32_t index = table_intern(&perf->counter_keys, key, sizeof(key));
+		const bool by_thread =
+			sample->attr->inherits && perf->recording->recorder == RECORDER_PERF;
+		uint32_t index =
+			table_intern(&perf->counter_keys, KEY(id, by_thread ? sample->tid : 0));
 		uint64_t rise;
 
 		vec_extend(&perf->counter_values, index + 1);

@@ -180,10 +180,3 @@ struct known_stack *perf_stack(struct perf *perf, const struct perf_sample *samp
 	}
 	return &cache->known.at[index];
 }
-
-void stack_cache_release(struct stack_cache *cache)
-{
-	forget(cache);
-	buf_release(&cache->key);
-	buf_release(&cache->frames);
-}

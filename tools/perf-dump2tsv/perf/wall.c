@@ -240,19 +240,3 @@ void wall_finish(struct perf *perf)
 		recording_warn(perf->recording, "wall holds only waits, since no event measures "
 						"time on a CPU; record with -e cpu-clock too");
 }
-
-void wall_release(struct wall *wall)
-{
-	vec_each_ptr(life, &wall->lives) {
-		buf_release(&life->frames);
-		dispose(life);
-	}
-	vec_release(&wall->lives);
-	vec_release(&wall->by_kernel_tid);
-	numbering_release(&wall->tids);
-	numbering_release(&wall->kernel_tids);
-	buf_release(&wall->frames);
-	buf_release(&wall->key);
-	table_release(&wall->sum_keys);
-	vec_release(&wall->sums);
-}

@@ -323,15 +323,7 @@ static int read_lines(struct script *script, struct input *in)
 int script_read(struct recording *recording, struct profile_file *file)
 {
 	struct script script = { recording, &file->input };
-	int rc;
 
 	recording->format = "perf script";
-	rc = read_lines(&script, &file->input);
-	vec_release(&script.frames);
-	vec_release(&script.event_spellings);
-	buf_release(&script.spelled);
-	buf_release(&script.key);
-	numbering_release(&script.events);
-	numbering_release(&script.keys);
-	return rc;
+	return read_lines(&script, &file->input);
 }

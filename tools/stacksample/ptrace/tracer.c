@@ -415,7 +415,6 @@ static void stop(struct session *session)
 		session_wait(session, &(struct pollfd){ 0 }, 1, clock_ns() + SETTLING_NS);
 	vec_each_ptr(task, &session->tasks.live)
 		looks_end(session, task, clock_ns());
-	numbering_release(&tracer.objected);
 }
 
 const struct source ptrace_source = { "ptrace", start, step, stop };

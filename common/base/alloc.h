@@ -19,7 +19,7 @@
 /* -1, 0 or 1, as qsort wants it. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Call it once, first. Faulting the heap in by small pages took a fifth of a run. */
+/* Call it once, first. Faulting the heap in by small pages took a fifth of the time. */
 void prefer_huge_pages(void);
 
 /*

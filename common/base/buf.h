@@ -1,4 +1,4 @@
-/* A growable run of bytes. Zeroed, it is empty. */
+/* A growable string of bytes. Zeroed, it is empty. */
 #pragma once
 
 #include <stdarg.h>

@@ -6,7 +6,7 @@
 struct line_cutter {
 	struct str rest;
 	bool returns_end; /* a carriage return ends a line by itself */
-	size_t run;       /* how much of `rest` lies up to the next such one; 0 if not yet known */
+	size_t span;      /* how much of `rest` lies up to the next such one; 0 if not yet known */
 };
 
 /* rustc alone knows no line end but the newline. */
@@ -30,13 +30,13 @@ static inline struct str line_cut(struct line_cutter *cutter)
 {
 	struct str line, after;
 
-	if (!cutter->run)
-		cutter->run = cutter->returns_end ? length_through_lone_return(cutter->rest)
-						  : cutter->rest.len;
-	line = after = str_first(cutter->rest, cutter->run);
+	if (!cutter->span)
+		cutter->span = cutter->returns_end ? length_through_lone_return(cutter->rest)
+						   : cutter->rest.len;
+	line = after = str_first(cutter->rest, cutter->span);
 	str_cut(&after, '\n');
 	line.len -= after.len;
-	cutter->run = after.len;
+	cutter->span = after.len;
 	cutter->rest = str_from(cutter->rest, line.len);
 	return line;
 }

@@ -1,4 +1,4 @@
-/* A borrowed run of bytes, and the scanning that every text parser here needs. */
+/* A borrowed string of bytes, and the scanning that every text parser here needs. */
 #pragma once
 
 #include <stdbool.h>

@@ -8,7 +8,7 @@
 
 uint64_t hash_bytes(const void *bytes, size_t len);
 
-/* Keys are runs of bytes. The table keeps a copy of each, NUL-terminated, that never moves. */
+/* Keys are strings of bytes. The table keeps a copy of each, NUL-terminated, that never moves. */
 struct table {
 	struct table_slot *slots;
 	size_t mask;

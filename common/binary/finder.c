@@ -4,7 +4,7 @@
 
 #include "common/base/msg.h"
 #include "common/io/path.h"
-#include "common/proc/pool.h"
+#include "common/proc/crew.h"
 #include "common/proc/program.h"
 #include "common/stream/schema.h"
 

@@ -15,13 +15,13 @@ void symbolizer_init(struct symbolizer *symbolizer, const char *program, const s
 void symbolizer_ask(struct symbolizer *symbolizer, uint64_t vaddr);
 /* There will be no more questions. */
 void symbolizer_close(struct symbolizer *symbolizer);
-/* Once the pool has finished: NULL, or what went wrong, with the program's name. */
+/* Once the crew has finished: NULL, or what went wrong, with the program's name. */
 const char *symbolizer_failure(const struct symbolizer *symbolizer);
-/* Once the pool has finished: mends answers that name the wrong file, or discarded code. */
+/* Once the crew has finished: mends answers that name the wrong file, or discarded code. */
 void symbolizer_correct(struct symbolizer *symbolizer, const struct binary *debug);
 /*
- * Once the pool is done with it: if it could not answer, puts its questions to the other program,
- * verbosely. True if so; the caller then adds it to a pool again.
+ * Once the crew is done with it: if it could not answer, puts its questions to the other program,
+ * verbosely. True if so; the caller then adds it to a crew again.
  */
 bool symbolizer_try_other(struct symbolizer *symbolizer, const struct binary *debug,
 			  const struct binary *code);

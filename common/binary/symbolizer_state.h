@@ -1,7 +1,7 @@
 /* What a symbolizer has been asked, and what it has answered so far. */
 #pragma once
 
-#include "common/proc/pool.h"
+#include "common/proc/crew.h"
 #include "common/stream/rows.h"
 
 /* One level of an inline chain. Strings are interned or NULL, numbers 0 when not known. */
@@ -25,7 +25,7 @@ struct chain {
 };
 
 struct symbolizer {
-	struct task task; /* the caller adds it to a pool */
+	struct task task; /* the caller adds it to a crew */
 	bool gnu, verbose;
 	struct numbering asked;
 	VEC(uint64_t) questions;

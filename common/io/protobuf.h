@@ -12,5 +12,5 @@ struct protobuf_field {
 
 enum protobuf_status { PROTOBUF_TAKEN, PROTOBUF_CUT, PROTOBUF_DAMAGED };
 
-/* Takes a varint or a run of bytes, the only types that pprof uses, off the front. */
+/* Takes a varint or a string of bytes, the only types that pprof uses, off the front. */
 enum protobuf_status protobuf_take(struct str *message, struct protobuf_field *field);

@@ -13,25 +13,25 @@ struct spooled {
 	uint64_t time, tag, len;
 };
 
-static size_t run_end(const struct sorter_entry *entries, size_t start, size_t count)
+static size_t sequence_end(const struct sorter_entry *entries, size_t start, size_t count)
 {
 	while (start + 1 < count && entries[start].time <= entries[start + 1].time)
 		start++;
 	return MIN(start + 1, count);
 }
 
-/* A natural merge sort: the records arrive as a few sorted runs, one for each CPU. */
+/* A natural merge sort: the records arrive as a few sorted sequences, one for each CPU. */
 static void sort_entries(struct sorter *sorter)
 {
 	size_t count = sorter->entries.len;
 
-	while (run_end(sorter->entries.at, 0, count) < count) {
+	while (sequence_end(sorter->entries.at, 0, count) < count) {
 		const struct sorter_entry *from = sorter->entries.at;
 
 		vec_reserve(&sorter->scratch, count);
 		for (size_t to = 0; to < count;) {
-			size_t middle = run_end(from, to, count),
-			       end = run_end(from, middle, count);
+			size_t middle = sequence_end(from, to, count),
+			       end = sequence_end(from, middle, count);
 
 			for (size_t a = to, b = middle; to < end; to++)
 				sorter->scratch.at[to] =
@@ -73,8 +73,8 @@ static int spill(struct sorter *sorter)
 	if (!sorter->spool.name && spool_open(&sorter->spool) < 0)
 		return -1;
 	sort_entries(sorter);
-	if (!sorter->runs.len || sorter->entries.at[0].time < sorter->last_spooled_time)
-		vec_add(&sorter->runs, (struct sorter_run){ .at = sorter->spooled });
+	if (!sorter->sequences.len || sorter->entries.at[0].time < sorter->last_spooled_time)
+		vec_add(&sorter->sequences, (struct sorter_sequence){ .at = sorter->spooled });
 	vec_each(entry, &sorter->entries) {
 		buf_add(&sorter->spool.buf,
 			&(struct spooled){ entry->time, entry->tag, entry->len },
@@ -84,7 +84,7 @@ static int spill(struct sorter *sorter)
 		sorter->spooled += sizeof(struct spooled) + entry->len;
 		sorter->last_spooled_time = entry->time;
 	}
-	vec_last(&sorter->runs)->end = sorter->spooled;
+	vec_last(&sorter->sequences)->end = sorter->spooled;
 	sorter->entries.len = sorter->bytes[0].len = sorter->bytes[1].len = 0;
 	return 0;
 }
@@ -107,7 +107,7 @@ int sorter_add(struct sorter *sorter, uint64_t time, struct str record, uint64_t
 
 int sorter_end_round(struct sorter *sorter)
 {
-	if (sorter->runs.len)
+	if (sorter->sequences.len)
 		return 0;
 	sorter->has_rounds = true;
 	if (deliver_until(sorter, sorter->safe) < 0)
@@ -119,34 +119,37 @@ int sorter_end_round(struct sorter *sorter)
 	return 0;
 }
 
-static int run_want(const struct sorter *sorter, struct sorter_run *run, size_t count)
+static int sequence_want(const struct sorter *sorter, struct sorter_sequence *sequence,
+			 size_t count)
 {
-	size_t block = MAX(BUDGET / 2 / sorter->runs.len, SMALLEST_READ);
+	size_t block = MAX(BUDGET / 2 / sorter->sequences.len, SMALLEST_READ);
 
-	while (run->buf.len - run->next < count) {
-		size_t wanted = (size_t)MIN(MAX(block, count), run->end - run->at);
+	while (sequence->buf.len - sequence->next < count) {
+		size_t wanted = (size_t)MIN(MAX(block, count), sequence->end - sequence->at);
 		ssize_t got;
 
-		buf_drop(&run->buf, run->next);
-		run->next = 0;
-		got = pread(sorter->spool.fd, buf_room(&run->buf, wanted), wanted, (off_t)run->at);
+		buf_drop(&sequence->buf, sequence->next);
+		sequence->next = 0;
+		got = pread(sorter->spool.fd, buf_room(&sequence->buf, wanted), wanted,
+			    (off_t)sequence->at);
 		if (got <= 0)
 			return msg_error("%s: cannot read it back: %s; check that disk",
 					 sorter->spool.name, strerror(errno));
-		run->buf.len += (size_t)got;
-		run->at += (uint64_t)got;
+		sequence->buf.len += (size_t)got;
+		sequence->at += (uint64_t)got;
 	}
 	return 0;
 }
 
 struct head {
 	struct spooled record;
-	struct sorter_run *run;
+	struct sorter_sequence *sequence;
 };
 
 static bool precedes(const struct head *a, const struct head *b)
 {
-	return a->record.time != b->record.time ? a->record.time < b->record.time : a->run < b->run;
+	return a->record.time != b->record.time ? a->record.time < b->record.time
+						: a->sequence < b->sequence;
 }
 
 static void sift_down(struct head *heap, size_t count, size_t at)
@@ -164,35 +167,36 @@ static void sift_down(struct head *heap, size_t count, size_t at)
 
 static int read_head(const struct sorter *sorter, struct head *head)
 {
-	struct sorter_run *run = head->run;
+	struct sorter_sequence *sequence = head->sequence;
 
-	if (run_want(sorter, run, sizeof(head->record)) < 0)
+	if (sequence_want(sorter, sequence, sizeof(head->record)) < 0)
 		return -1;
-	memcpy(&head->record, buf_view(&run->buf).at + run->next, sizeof(head->record));
-	run->next += sizeof(head->record);
+	memcpy(&head->record, buf_view(&sequence->buf).at + sequence->next, sizeof(head->record));
+	sequence->next += sizeof(head->record);
 	return 0;
 }
 
-static int merge_runs(struct sorter *sorter, struct head *heap)
+static int merge_sequences(struct sorter *sorter, struct head *heap)
 {
-	size_t count = sorter->runs.len;
+	size_t count = sorter->sequences.len;
 
 	for (size_t i = count; i--;) {
-		heap[i].run = &sorter->runs.at[i];
+		heap[i].sequence = &sorter->sequences.at[i];
 		if (read_head(sorter, &heap[i]) < 0)
 			return -1;
 		sift_down(heap, count, i);
 	}
 	while (count) {
-		struct sorter_run *run = heap->run;
+		struct sorter_sequence *sequence = heap->sequence;
 		size_t len = (size_t)heap->record.len;
 
-		if (run_want(sorter, run, len) < 0 ||
-		    sorter->deliver(sorter->context, (struct str){ run->buf.at + run->next, len },
+		if (sequence_want(sorter, sequence, len) < 0 ||
+		    sorter->deliver(sorter->context,
+				    (struct str){ sequence->buf.at + sequence->next, len },
 				    heap->record.tag) < 0)
 			return -1;
-		run->next += len;
-		if (run->next == run->buf.len && run->at == run->end)
+		sequence->next += len;
+		if (sequence->next == sequence->buf.len && sequence->at == sequence->end)
 			*heap = heap[--count];
 		else if (read_head(sorter, heap) < 0)
 			return -1;
@@ -214,13 +218,13 @@ int sorter_finish(struct sorter *sorter)
 	struct head *heap;
 	int rc;
 
-	if (!sorter->runs.len)
+	if (!sorter->sequences.len)
 		return deliver_until(sorter, UINT64_MAX);
 	if (spill(sorter) < 0 || spool_rewind(&sorter->spool) < 0)
 		return -1;
 	release_memory(sorter);
-	heap = allocate(sorter->runs.len, sizeof(*heap));
-	rc = merge_runs(sorter, heap);
+	heap = allocate(sorter->sequences.len, sizeof(*heap));
+	rc = merge_sequences(sorter, heap);
 	dispose(heap);
 	return rc;
 }
@@ -228,8 +232,8 @@ int sorter_finish(struct sorter *sorter)
 void sorter_release(struct sorter *sorter)
 {
 	release_memory(sorter);
-	vec_each(run, &sorter->runs)
-		buf_release(&run->buf);
-	vec_release(&sorter->runs);
+	vec_each(sequence, &sorter->sequences)
+		buf_release(&sequence->buf);
+	vec_release(&sorter->sequences);
 	spool_release(&sorter->spool);
 }

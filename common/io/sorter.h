@@ -8,7 +8,7 @@ struct sorter_entry {
 	uint32_t at, len : 31, generation : 1;
 };
 
-struct sorter_run {
+struct sorter_sequence {
 	uint64_t at, end; /* in the spool */
 	struct buf buf;
 	size_t next;
@@ -28,7 +28,7 @@ struct sorter {
 
 	struct out spool;
 	uint64_t spooled, last_spooled_time;
-	VEC(struct sorter_run) runs;
+	VEC(struct sorter_sequence) sequences;
 };
 
 /* These return 0, or -1 after a message. */

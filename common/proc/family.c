@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/proc/pool.h"
+#include "common/proc/crew.h"
 
 enum { GRACE_MS = 2000, GIVE_UP_MS = 3000, NAP_MICROSECONDS = 2000 };
 enum { FIELDS_BEFORE_FLAGS = 4, FLAG_EXITING = 4 };

@@ -7,7 +7,7 @@
 #include "common/cost/origin.h"
 #include "common/io/path.h"
 #include "common/io/regular_file.h"
-#include "common/proc/pool.h"
+#include "common/proc/crew.h"
 #include "common/proc/program.h"
 
 #define DPKG_LISTS "/var/lib/dpkg/info/"

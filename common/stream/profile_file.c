@@ -206,26 +206,26 @@ int profile_file_open(struct profile_file *file, const char *path)
 	return 0;
 }
 
-/* `run` is the length of the line so far. An endless line must not fill the disk. */
-static int check_line_length(const struct input *in, size_t *run)
+/* `length` is the length of the line so far. An endless line must not fill the disk. */
+static int check_line_length(const struct input *in, size_t *length)
 {
 	struct str block = input_waiting(in);
 	const char *last = memrchr(block.at, '\n', block.len);
 
-	*run = last ? (size_t)(block.at + block.len - last - 1) : *run + block.len;
-	if (*run <= LINE_MAX_BYTES)
+	*length = last ? (size_t)(block.at + block.len - last - 1) : *length + block.len;
+	if (*length <= LINE_MAX_BYTES)
 		return 0;
 	return msg_error("%s: byte %llu: " LINE_TOO_LONG, in->name,
-			 (unsigned long long)(input_offset(in) + block.len - *run));
+			 (unsigned long long)(input_offset(in) + block.len - *length));
 }
 
 int profile_file_copy(struct profile_file *file, struct out *to)
 {
 	struct input *in = &file->input;
-	size_t run = 0;
+	size_t length = 0;
 
 	do {
-		if (file->format == FORMAT_DUMP && check_line_length(in, &run) < 0)
+		if (file->format == FORMAT_DUMP && check_line_length(in, &length) < 0)
 			return -1;
 		buf_str(&to->buf, input_waiting(in));
 		out_flush(to);

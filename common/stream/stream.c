@@ -44,7 +44,7 @@ void row_classify(struct row *row)
 	if (str_skip(&row->columns, "sample\t"))
 		return;
 	word = str_cut(&row->columns, '\t');
-	/* Rows of one kind come in runs. */
+	/* Rows of one kind mostly follow each other. */
 	if (previous < ROW_KINDS && str_is(word, schemas[previous].name)) {
 		row->kind = previous;
 		return;

@@ -96,7 +96,7 @@ static void start_run(struct listing *listing, struct batch *batch, struct piece
 		piece->lines = batch->has_lines ? &batch->symbolizer : NULL;
 	run->task.argv = objdump_command(listing, batch->unit, &first->symbol, &end[-1].symbol);
 	vec_add(&batch->runs, run);
-	pool_add(&listing->pool, &run->task);
+	crew_add(&listing->crew, &run->task);
 }
 
 static bool is_worth_merging(const struct unit *unit, const struct piece *next)
@@ -139,7 +139,7 @@ static int start_batch(struct listing *listing, struct unit *unit, struct piece 
 	}
 	/* It queues behind its runs, so it never holds a place that they are waiting for. */
 	if (symbolizer)
-		pool_add(&listing->pool, &batch->symbolizer.task);
+		crew_add(&listing->crew, &batch->symbolizer.task);
 	return 0;
 }
 
@@ -165,7 +165,7 @@ static void find_stretches(struct unit *unit, uint64_t bytes)
 /* A large DSO is split, since symbolizing its instructions is the slowest step. */
 static int start_unit(struct listing *listing, struct unit *unit)
 {
-	uint64_t bytes = code_bytes(unit), most = MAX(pool_limit(&listing->pool) / 2, 1);
+	uint64_t bytes = code_bytes(unit), most = MAX(crew_limit(&listing->crew) / 2, 1);
 	uint64_t share = bytes / MAX(MIN(bytes / BATCH_MIN_BYTES, most), 1), taken = 0;
 	struct piece *first = unit->pieces.at;
 
@@ -233,7 +233,7 @@ static void serve(struct listing *listing)
 	do
 		vec_each_ptr(batch, &listing->batches)
 			close_if_fed(batch);
-	while (pool_serve(&listing->pool));
+	while (crew_serve(&listing->crew));
 	vec_each_ptr(batch, &listing->batches)
 		note_failures(batch);
 }
@@ -283,7 +283,7 @@ int listing_disassemble(struct listing *listing)
 
 void listing_release_helpers(struct listing *listing)
 {
-	pool_release(&listing->pool);
+	crew_release(&listing->crew);
 	vec_each_ptr(batch, &listing->batches) {
 		vec_each_ptr(run, &batch->runs) {
 			task_release(&run->task);

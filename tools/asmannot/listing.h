@@ -49,7 +49,7 @@ struct listing {
 	uint64_t top;
 	const char *objdump, *symbolizer;
 	bool intel, verbatim;
-	struct pool pool;
+	struct crew crew;
 
 	struct profile profile;
 	struct finder finder;

@@ -58,7 +58,7 @@ int main(int argc, char **argv)
 		  &listing.objdump },
 		{ "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT,
 		  &listing.symbolizer },
-		POOL_OPTIONS(listing.pool),
+		CREW_OPTIONS(listing.crew),
 		{ 0 },
 	};
 	const struct tool tool = { "asmannot",

@@ -57,6 +57,6 @@ void browse_prepare(const struct request *request)
 		add_words(&inputs, " --", request->command.at, request->command.len);
 	setenv("HOTLINES_OPTIONS", intern_buf(&options), 1);
 	setenv("HOTLINES_INPUTS", intern_buf(&inputs), 1);
-	/* Ctrl-C may be meant for the editor; otherwise it ends totui, and so the run. */
+	/* Ctrl-C may be meant for the editor; otherwise it ends totui, and with it hotlines. */
 	process_outlive_interrupt();
 }

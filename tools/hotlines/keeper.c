@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/proc/pool.h"
+#include "common/proc/crew.h"
 #include "process.h"
 
 static sigset_t signals_to_hear(void)

@@ -3,18 +3,18 @@
 
 #include "alike.h"
 #include "browse.h"
+#include "launch.h"
 #include "page.h"
 #include "pager.h"
 #include "process.h"
 #include "record.h"
-#include "run.h"
 #include "series.h"
 #include "shell.h"
 
 /* Returns an exit status, as do the next two. */
 static int record(struct plan *plan, struct request *request)
 {
-	int status = run_option_checks(plan);
+	int status = launch_option_checks(plan);
 
 	if (status)
 		return status;
@@ -28,14 +28,14 @@ static int report(const struct plan *plan, struct request *request, const struct
 {
 	struct outcome outcome;
 
-	/* For symbatch to suggest after a slow run. */
+	/* For symbatch to suggest if it turns out slow. */
 	if (request->format->writer && !request->runs)
 		setenv("HOTLINES_SAVE_HINT", shell_saving_command(request), 1);
 	if (request->traits & BROWSES)
 		browse_prepare(request);
 	if ((request->traits & FOR_TERMINAL) && request->may_page && pager_is_possible())
 		return pager_run(plan, request);
-	outcome = run_plan(plan, page->fd);
+	outcome = launch_plan(plan, page->fd);
 	if (outcome.is_whole && page_keep(page) < 0)
 		return EXIT_FAILURE;
 	return outcome.status;

@@ -1,4 +1,4 @@
-/* The table of options: what each takes, what it means for the run, and who gets it. */
+/* The table of options: what each takes, what it means for the pipeline, and who gets it. */
 #pragma once
 
 #include "common/io/cli.h"

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "common/proc/program.h"
+#include "launch.h"
 #include "process.h"
-#include "run.h"
 
 static const char *pager_command(void)
 {
@@ -64,7 +64,7 @@ int pager_run(const struct plan *plan, struct request *request)
 	}
 	close(ends[0]);
 	process_outlive_interrupt();
-	status = run_plan(plan, ends[1]).status;
+	status = launch_plan(plan, ends[1]).status;
 	close(ends[1]);
 	process_wait(pager);
 	return status;

@@ -47,8 +47,8 @@ void record_plan(struct stage *recorder, struct request *request, const struct s
 }
 
 /*
- * The stages get the recording as a descriptor, so that another run in this folder cannot put its
- * file in between. The plan needs the number now, so /dev/null holds it until record_once.
+ * The stages get the recording as a descriptor, so that another hotlines in this folder cannot put
+ * its file in between. The plan needs the number now, so /dev/null holds it until record_once.
  */
 void record_plan_once(struct plan *plan, struct request *request)
 {

@@ -9,7 +9,7 @@ void record_plan(struct stage *recorder, struct request *request, const struct s
 void record_plan_once(struct plan *plan, struct request *request);
 /*
  * These return 0, or -1 after a message. The first refuses a recording that could not start or
- * would destroy a file that the run needs.
+ * would destroy a file that the report needs.
  */
 int record_check(struct request *request);
 /* Records the single run, and keeps it as request->data. */

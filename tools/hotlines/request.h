@@ -33,7 +33,8 @@ const char *request_take(struct request *request, const char *name);
 void request_imply(struct request *request, const char *name, const char *value);
 /* Adds the options that the table gives to a program. They then count as used. */
 void request_pass_on(struct request *request, enum program program, struct strings *argv);
-/* Once the run is planned: exits for a wrong value, and warns of each option without effect. */
+/* Once the pipeline is planned: exits for a wrong value, and warns of each option without effect.
+ */
 void request_review(const struct request *request);
 
 static inline bool request_records_series(const struct request *request)

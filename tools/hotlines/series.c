@@ -10,10 +10,10 @@
 #include "common/base/msg.h"
 #include "common/io/input.h"
 #include "common/io/spool.h"
-#include "common/proc/pool.h"
+#include "common/proc/crew.h"
+#include "launch.h"
 #include "process.h"
 #include "record.h"
-#include "run.h"
 
 /* What --dry-run prints uses 3 and 4 for a diff, and sh has none above 9. */
 enum { FIRST_PRINTED_FD = 5 };
@@ -166,7 +166,7 @@ static bool is_unsettled(const struct runner *runner)
 	share_streams(&look.series, true);
 	start_log(runner);
 	dup2(nothing, STDERR_FILENO);
-	run_plan(&look, runner->log.fd);
+	launch_plan(&look, runner->log.fd);
 	lseek(runner->log.fd, 0, SEEK_SET);
 	for (struct str line; !found && input_line(&diff, &line) > 0;)
 		found = str_starts(line, UNSETTLED_ROW);

@@ -29,7 +29,7 @@ enum program {
 /* For a set of programs. */
 #define TO(program) (1U << (program))
 
-/* What an option or a format asks of the run as a whole. */
+/* What an option or a format asks of the pipeline as a whole. */
 enum trait {
 	NEEDS_SOURCE = 1 << 0,
 	NEEDS_ASSEMBLY = 1 << 1,
@@ -74,5 +74,5 @@ const struct format *format_named(const char *name);
 const char *program_name(enum program program);
 /* Our tools are those beside hotlines, whatever is on PATH. NULL if perf is not installed. */
 const char *program_path(enum program program);
-/* Adds the arguments that a program needs in a run with these traits. */
+/* Adds the arguments that a program needs in a pipeline with these traits. */
 void program_add_implied(enum program program, unsigned traits, struct strings *argv);

@@ -20,9 +20,9 @@ void answers_read_ahead(struct batch *batch)
 		if (!debug || !(*job)->any_mangled || debug->info.st_size < LARGE_DEBUG_BYTES)
 			continue;
 		/* A helper that still waited for its questions would seem to have timed out. */
-		while (batch->pool.queued.len)
-			pool_serve(&batch->pool);
-		pool_serve(&batch->pool);
+		while (batch->crew.queued.len)
+			crew_serve(&batch->crew);
+		crew_serve(&batch->crew);
 		scopes_unpack(debug);
 	}
 }

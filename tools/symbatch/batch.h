@@ -1,4 +1,4 @@
-/* The state of one run: its options, what it has read, and a job for each DSO. */
+/* The state of symbatch: its options, what it has read, and a job for each DSO. */
 #pragma once
 
 #include "common/cost/func_table.h"
@@ -7,7 +7,7 @@
 
 struct batch {
 	struct finder finder;
-	struct pool pool;
+	struct crew crew;
 	const char *symbolizer; /* the user's choice, or NULL */
 	uint64_t max_size;      /* 0 for no limit */
 	const char *kallsyms_path;

@@ -5,9 +5,9 @@
 #include "common/binary/elfsyms.h"
 #include "common/io/regular_file.h"
 
-static void serve_helpers(void *pool, int fd)
+static void serve_helpers(void *crew, int fd)
 {
-	pool_serve_until_readable(pool, fd);
+	crew_serve_until_readable(crew, fd);
 }
 
 static const char *recorded_kernel_id(const struct batch *batch)
@@ -42,7 +42,7 @@ static void read_list(struct batch *batch, struct kallsyms *list, const char *pa
 	struct input in = input_borrow(fd, path);
 
 	in.before_read = serve_helpers;
-	in.context = &batch->pool;
+	in.context = &batch->crew;
 	if (fd >= 0) {
 		kallsyms_read(list, &in);
 		close(fd);

@@ -7,7 +7,7 @@ static void serve_helpers(void *context, int fd)
 	struct batch *batch = context;
 
 	out_flush(&batch->out);
-	pool_serve_until_readable(&batch->pool, fd);
+	crew_serve_until_readable(&batch->crew, fd);
 }
 
 static int run(struct batch *batch, struct stream *in)
@@ -32,7 +32,7 @@ static int run(struct batch *batch, struct stream *in)
 /* Ends the helpers, and closes what libelf and libdw hold. */
 static void close_all(struct batch *batch)
 {
-	pool_release(&batch->pool);
+	crew_release(&batch->crew);
 	vec_each(job, &batch->jobs)
 		if (*job) {
 			cfi_release(&(*job)->cfi);
@@ -57,7 +57,7 @@ int main(int argc, char **argv)
 		  &batch.symbolizer },
 		{ "max-size", "SIZE", "give no lines for debug files larger than this", OPTION_SIZE,
 		  &batch.max_size },
-		POOL_OPTIONS(batch.pool),
+		CREW_OPTIONS(batch.crew),
 		{ 0 },
 	};
 	const struct tool tool = {

@@ -25,7 +25,7 @@ static int bin_rank(const struct bin *bin)
 	return !bin->reason ? 2 : bin->binary != NULL;
 }
 
-/* Finds the DSO's files and writes its bin row. `old` is the row of an earlier run, if any. */
+/* Finds the DSO's files and writes its bin row. `old` is the row of an earlier symbatch, if any. */
 static struct job *start_job(struct batch *batch, const struct dso *dso, const struct bin *old)
 {
 	struct job *job = allocate(1, sizeof(*job));
@@ -61,11 +61,11 @@ static struct job *job_of(struct batch *batch, const struct dso *dso)
 
 static void start_helper_if_due(struct batch *batch, const struct job *job)
 {
-	size_t room = pool_limit(&batch->pool) - batch->pool.running.len;
+	size_t room = crew_limit(&batch->crew) - batch->crew.running.len;
 
 	if (job->symbolizer && job->symbolizer->task.state == TASK_NEW &&
 	    (room > 1 || (room && job->questions >= BUSY_DSO)))
-		pool_add(&batch->pool, &job->symbolizer->task);
+		crew_add(&batch->crew, &job->symbolizer->task);
 }
 
 static int open_job(struct batch *batch, struct job *job)
@@ -123,7 +123,7 @@ static int take_addr(struct batch *batch, const struct addr *addr)
 
 	if (addr->dso->addresses == ADDRESS_SCRIPT)
 		return 0;
-	/* The bin row goes first, so that a later run knows to wait for these answers. */
+	/* The bin row goes first, so that a later symbatch knows to wait for these answers. */
 	if (!job)
 		job = start_job(batch, addr->dso, NULL);
 	return job->deferred ? 0 : ask(batch, job, addr);
@@ -214,7 +214,7 @@ static void start_remaining_helpers(struct batch *batch)
 	}
 	vec_rank_ptr(job, &waiting, MOST(job->questions));
 	vec_each_ptr(job, &waiting)
-		pool_add(&batch->pool, &job->symbolizer->task);
+		crew_add(&batch->crew, &job->symbolizer->task);
 }
 
 static void try_other_helpers(struct batch *batch)
@@ -222,13 +222,13 @@ static void try_other_helpers(struct batch *batch)
 	if (batch->symbolizer)
 		return;
 	/* A helper that has answered may still be running, and its task is about to be replaced. */
-	pool_release(&batch->pool);
+	crew_release(&batch->crew);
 	vec_each(job, &batch->jobs)
 		if (*job && (*job)->symbolizer &&
 		    symbolizer_try_other((*job)->symbolizer, (*job)->image.files.debug,
 					 (*job)->image.files.code))
-			pool_add(&batch->pool, &(*job)->symbolizer->task);
-	pool_finish(&batch->pool);
+			crew_add(&batch->crew, &(*job)->symbolizer->task);
+	crew_finish(&batch->crew);
 }
 
 static void take_recorded_symbols(struct batch *batch)
@@ -293,7 +293,7 @@ int symbolize_finish(struct batch *batch)
 		if (*job && (*job)->opened)
 			kernel_name(batch, *job);
 	answers_read_ahead(batch);
-	pool_finish(&batch->pool);
+	crew_finish(&batch->crew);
 	try_other_helpers(batch);
 	answers_prepare(batch);
 	vec_each_ptr(addr, &batch->profile.addrs)

@@ -14,7 +14,7 @@
 
 #include "common/cost/profile.h"
 
-/* How our files and the script's begin, which is how an earlier run's are known. */
+/* How our files and the script's begin, which is how earlier output is recognized. */
 #define SUMMARY_MARK "total period: "
 #define SOURCE_MARK "/* [file] Total "
 #define ASSEMBLY_MARK "/* Function: "
@@ -51,7 +51,7 @@ const char *figures(const struct files *files, const struct total *total, const 
 /* "98.00% of cycles reached a source line". */
 const char *reached(const struct files *files, const struct total *total);
 void put_line(struct buf *to, const char *text);
-/* Lines, each after `lead`, on what an event's figures leave out, and on the whole run. */
+/* Lines, each after `lead`, on what an event's figures leave out, and on the whole profile. */
 void put_gaps(const struct files *files, const struct total *total, const char *lead,
 	      struct buf *to);
 void put_notes(const struct files *files, const char *lead, struct buf *to);

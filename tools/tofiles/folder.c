@@ -1,4 +1,4 @@
-/* Puts the outputs in place, and never harms a file that no run wrote. Declared in files.h. */
+/* Puts the outputs in place, and never harms a file that it did not write. Declared in files.h. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -25,7 +25,7 @@ static bool starts_with(const char *path, const char *mark)
 	return fd >= 0 && str_starts((struct str){ head, (size_t)MAX(got, 0) }, mark);
 }
 
-static bool holds_a_run(const struct files *files)
+static bool holds_earlier_output(const struct files *files)
 {
 	return starts_with(path_join(files->folder, "summary"), SUMMARY_MARK);
 }
@@ -35,7 +35,7 @@ static bool is_earlier_output(const struct files *files, enum output_kind kind, 
 	static const char *const marks[] = { SUMMARY_MARK, "", LOG_MARK, SOURCE_MARK,
 					     ASSEMBLY_MARK };
 
-	if ((kind == OUTPUT_BINARIES || kind == OUTPUT_LOG) && !holds_a_run(files))
+	if ((kind == OUTPUT_BINARIES || kind == OUTPUT_LOG) && !holds_earlier_output(files))
 		return false;
 	return starts_with(path, marks[kind]) &&
 	       (kind != OUTPUT_ASSEMBLY || str_ends(str_of(path), ".asm"));
@@ -83,7 +83,7 @@ static int check_place(const struct files *files, const struct output *output)
 					 part);
 	}
 	if (lstat(path, &info) == 0 && !is_earlier_output(files, output->kind, path))
-		return msg_error("%s: is in the way, and no earlier run wrote it; move it, or "
+		return msg_error("%s: is in the way, and is no earlier output; move it, or "
 				 "choose another output folder",
 				 path);
 	return 0;
@@ -135,7 +135,7 @@ static int open_unnamed(const char *folder)
 
 static int give_name(int unnamed, const char *partial, const char *path)
 {
-	/* A link cannot replace an earlier run's file, so it goes by way of a rename. */
+	/* A link cannot replace earlier output, so it goes by way of a rename. */
 	if ((unnamed >= 0 && linkat(AT_FDCWD, intern_printf("/proc/self/fd/%d", unnamed), AT_FDCWD,
 				    partial, AT_SYMLINK_FOLLOW) < 0) ||
 	    rename(partial, path) < 0)
@@ -183,7 +183,7 @@ int files_write(const struct files *files)
 	vec_each(output, &files->outputs)
 		if (check_place(files, output) < 0)
 			return -1;
-	if (holds_a_run(files))
+	if (holds_earlier_output(files))
 		remove_earlier(files, files->folder, OUTPUT_SOURCE);
 	if (is_earlier_output(files, OUTPUT_LOG, log))
 		unlink(log);

@@ -1,4 +1,4 @@
-/* binary_cache.txt and run.log: what the run used, and what it missed. Declared in files.h. */
+/* binary_cache.txt and run.log: what tofiles used, and what it missed. Declared in files.h. */
 #include "common/base/group.h"
 #include "common/binary/filetree.h"
 #include "common/io/path.h"

@@ -9,7 +9,7 @@ struct planner {
 	struct table taken; /* files, and folders with a slash at the end */
 };
 
-/* Letters, digits, "-" and "." stay; each run of anything else becomes one "_". */
+/* Letters, digits, "-" and "." stay; each stretch of other characters becomes one "_". */
 static const char *plain_name(const char *text)
 {
 	struct buf name = { 0 };

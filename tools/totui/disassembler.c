@@ -57,8 +57,8 @@ static void start(struct disassembler *disassembler, const struct func *func)
 	disassembler->insns_before = disassembler->profile->insns.len;
 	disassembler->running = func;
 	disassembler->advice = NULL;
-	disassembler->pool.timeout_ms = PATIENCE_MS;
-	pool_add(&disassembler->pool, task);
+	disassembler->crew.timeout_ms = PATIENCE_MS;
+	crew_add(&disassembler->crew, task);
 }
 
 static void finish(struct disassembler *disassembler)
@@ -86,7 +86,7 @@ bool disassembler_serve(struct disassembler *disassembler, int fd)
 {
 	if (!disassembler->running)
 		return false;
-	pool_serve_until_readable(&disassembler->pool, fd);
+	crew_serve_until_readable(&disassembler->crew, fd);
 	if (disassembler->task.state != TASK_ENDED)
 		return false;
 	finish(disassembler);
@@ -95,7 +95,7 @@ bool disassembler_serve(struct disassembler *disassembler, int fd)
 
 void disassembler_release(struct disassembler *disassembler)
 {
-	pool_release(&disassembler->pool);
+	crew_release(&disassembler->crew);
 	task_release(&disassembler->task);
 	spool_release(&disassembler->stream);
 	vec_release(&disassembler->options);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/cost/profile.h"
-#include "common/proc/pool.h"
+#include "common/proc/crew.h"
 
 /* The owner fills in the first three members. */
 struct disassembler {
@@ -10,7 +10,7 @@ struct disassembler {
 	struct out stream;       /* a spool */
 	struct strings options;  /* for asmannot */
 
-	struct pool pool;
+	struct crew crew;
 	struct task task;
 	const struct func *running;
 	size_t insns_before;

@@ -5,7 +5,7 @@
 
 enum { UNPACKED_BLOCK = 1 << 18, BARE_TRACING_RECORD = 16, RECORD_MAX_BYTES = 64 << 20 };
 
-/* The state of one run of records: a data section, a pipe, or one file of a directory. */
+/* The state of one sequence of records: a data section, a pipe, or one file of a directory. */
 struct framer {
 	struct perf *perf;
 	ZSTD_DStream *decoder;

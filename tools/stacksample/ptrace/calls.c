@@ -136,7 +136,7 @@ uint64_t call_timeout(uint32_t pid, struct system_call call, int64_t *result)
 	}
 }
 
-/* A run of bytes in the thread's memory, laid out as a struct iovec. */
+/* A range of bytes in the thread's memory, laid out as a struct iovec. */
 struct span {
 	uint64_t start, len;
 };

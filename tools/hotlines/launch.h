@@ -9,6 +9,6 @@ struct outcome {
 };
 
 /* The last stage writes to `output`, which stays the caller's. */
-struct outcome run_plan(const struct plan *plan, int output);
+struct outcome launch_plan(const struct plan *plan, int output);
 /* Has the filters judge their own options, on no input. Returns 0, or a status after a message. */
-int run_option_checks(const struct plan *plan);
+int launch_option_checks(const struct plan *plan);

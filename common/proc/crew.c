@@ -1,4 +1,4 @@
-#include "common/proc/pool.h"
+#include "common/proc/crew.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -30,38 +30,38 @@ uint64_t clock_ms(void)
 	return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
 
-uint64_t pool_limit(const struct pool *pool)
+uint64_t crew_limit(const struct crew *crew)
 {
 	static long cpus; /* asking reads a file */
 
-	if (pool->limit)
-		return MIN(pool->limit, MOST_HELPERS);
+	if (crew->limit)
+		return MIN(crew->limit, MOST_HELPERS);
 	if (!cpus)
 		cpus = sysconf(_SC_NPROCESSORS_ONLN);
 	return (uint64_t)MIN(MAX(cpus, FEWEST_BY_DEFAULT), MOST_BY_DEFAULT);
 }
 
-static void start_queued(struct pool *pool)
+static void start_queued(struct crew *crew)
 {
-	while (pool->queued.len && pool->running.len < pool_limit(pool)) {
-		struct task *task = pool->queued.at[0];
+	while (crew->queued.len && crew->running.len < crew_limit(crew)) {
+		struct task *task = crew->queued.at[0];
 		int error = child_start(&task->child, &task->argv);
 
-		memmove(pool->queued.at, pool->queued.at + 1, --pool->queued.len * sizeof(void *));
+		memmove(crew->queued.at, crew->queued.at + 1, --crew->queued.len * sizeof(void *));
 		task->state = error ? TASK_ENDED : TASK_RUNNING;
 		task->heard_ms = clock_ms();
 		if (error)
 			task->failure = intern_printf("could not start (%s)", strerror(error));
 		else
-			vec_add(&pool->running, task);
+			vec_add(&crew->running, task);
 	}
 }
 
-void pool_add(struct pool *pool, struct task *task)
+void crew_add(struct crew *crew, struct task *task)
 {
 	task->state = TASK_QUEUED;
-	vec_add(&pool->queued, task);
-	start_queued(pool);
+	vec_add(&crew->queued, task);
+	start_queued(crew);
 }
 
 static void read_errors(struct task *task)
@@ -154,14 +154,14 @@ static void write_input(struct task *task)
 		child_close_input(&task->child);
 }
 
-static void serve_task(struct pool *pool, struct task *task, const struct pollfd *fds)
+static void serve_task(struct crew *crew, struct task *task, const struct pollfd *fds)
 {
-	uint64_t timeout = pool->timeout_ms ? pool->timeout_ms : DEFAULT_TIMEOUT_MS;
+	uint64_t timeout = crew->timeout_ms ? crew->timeout_ms : DEFAULT_TIMEOUT_MS;
 
 	if (fds[2].revents)
 		read_errors(task);
 	if (fds[1].revents && read_output(task) == READ_BLOCK)
-		pool->trickles = false;
+		crew->trickles = false;
 	if (task->state != TASK_RUNNING)
 		return;
 	if (!task->awaited && !task->satisfied)
@@ -172,12 +172,12 @@ static void serve_task(struct pool *pool, struct task *task, const struct pollfd
 }
 
 /* Returns true if `fd` can be read. */
-static bool serve_once(struct pool *pool, int fd)
+static bool serve_once(struct crew *crew, int fd)
 {
 	struct pollfd fds[MOST_HELPERS * FDS_PER_TASK + 1], *next = fds;
 	size_t kept = 0;
 
-	vec_each_ptr(task, &pool->running) {
+	vec_each_ptr(task, &crew->running) {
 		write_input(task);
 		*next++ = (struct pollfd){ task->input.len ? task->child.input : -1, POLLOUT, 0 };
 		*next++ = (struct pollfd){ task->child.output, POLLIN, 0 };
@@ -185,51 +185,51 @@ static bool serve_once(struct pool *pool, int fd)
 	}
 	*next = (struct pollfd){ fd, POLLIN, 0 };
 	/* A symbolizer writes each reply by itself. Waking for each would cost both sides more. */
-	if (pool->trickles)
+	if (crew->trickles)
 		poll(next, 1, 1);
 	poll(fds, (nfds_t)(next - fds) + 1, TICK_MS);
-	pool->trickles = true;
-	for (size_t i = 0; i < pool->running.len; i++) {
-		struct task *task = pool->running.at[i];
+	crew->trickles = true;
+	for (size_t i = 0; i < crew->running.len; i++) {
+		struct task *task = crew->running.at[i];
 
-		serve_task(pool, task, fds + i * FDS_PER_TASK);
+		serve_task(crew, task, fds + i * FDS_PER_TASK);
 		if (task->state == TASK_RUNNING)
-			pool->running.at[kept++] = task;
+			crew->running.at[kept++] = task;
 	}
-	pool->running.len = kept;
-	start_queued(pool);
+	crew->running.len = kept;
+	start_queued(crew);
 	return next->revents;
 }
 
-void pool_serve_until_readable(struct pool *pool, int fd)
+void crew_serve_until_readable(struct crew *crew, int fd)
 {
-	while (pool->running.len && !serve_once(pool, fd))
+	while (crew->running.len && !serve_once(crew, fd))
 		continue;
 }
 
-bool pool_serve(struct pool *pool)
+bool crew_serve(struct crew *crew)
 {
-	bool busy = pool->queued.len;
+	bool busy = crew->queued.len;
 
-	vec_each_ptr(task, &pool->running)
+	vec_each_ptr(task, &crew->running)
 		busy |= !task->satisfied;
 	if (busy)
-		serve_once(pool, -1);
+		serve_once(crew, -1);
 	return busy;
 }
 
-void pool_finish(struct pool *pool)
+void crew_finish(struct crew *crew)
 {
-	while (pool_serve(pool))
+	while (crew_serve(crew))
 		continue;
 }
 
-void pool_release(struct pool *pool)
+void crew_release(struct crew *crew)
 {
-	vec_each_ptr(task, &pool->running)
+	vec_each_ptr(task, &crew->running)
 		end_task(task, task->satisfied ? NULL : "was stopped");
-	vec_release(&pool->running);
-	vec_release(&pool->queued);
+	vec_release(&crew->running);
+	vec_release(&crew->queued);
 }
 
 void task_release(struct task *task)
@@ -257,17 +257,17 @@ static int collect_line(struct task *task, struct str line)
 const char *helper_run(const struct strings *argv, struct str input, uint64_t timeout_ms,
 		       struct buf *output)
 {
-	struct collector run = {
+	struct collector collector = {
 		{ .input_complete = true, .awaited = true, .on_line = collect_line }, output
 	};
-	struct pool pool = { .limit = 1, .timeout_ms = timeout_ms };
+	struct crew crew = { .limit = 1, .timeout_ms = timeout_ms };
 
 	vec_each(argument, argv)
-		vec_add(&run.task.argv, *argument);
-	buf_str(&run.task.input, input);
-	pool_add(&pool, &run.task);
-	pool_finish(&pool);
-	pool_release(&pool);
-	task_release(&run.task);
-	return run.task.failure;
+		vec_add(&collector.task.argv, *argument);
+	buf_str(&collector.task.input, input);
+	crew_add(&crew, &collector.task);
+	crew_finish(&crew);
+	crew_release(&crew);
+	task_release(&collector.task);
+	return collector.task.failure;
 }

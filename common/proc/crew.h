@@ -1,4 +1,7 @@
-/* Helpers side by side: one poll loop feeds and drains them all, so none can deadlock. */
+/*
+ * A crew is a set of helper programs that work side by side. One poll loop feeds and drains them
+ * all, so none can deadlock.
+ */
 #pragma once
 
 #include "common/base/buf.h"
@@ -6,7 +9,8 @@
 
 enum task_state { TASK_NEW, TASK_QUEUED, TASK_RUNNING, TASK_ENDED };
 
-/* One run of a helper. The owner fills in the first part and keeps the task where it is. */
+/* The work of one helper process. The owner fills in the first part and keeps the task where it is.
+ */
 struct task {
 	struct strings argv;
 	struct buf input;
@@ -24,32 +28,32 @@ struct task {
 	uint64_t heard_ms;
 };
 
-struct pool {
+struct crew {
 	uint64_t limit;      /* on live helpers; 0 for the default */
 	uint64_t timeout_ms; /* the longest silence; 0 for the default */
 	VEC(struct task *) queued, running;
 	bool trickles; /* no helper had much waiting last time */
 };
 
-/* The options that fill in a pool, for a table of struct option_spec. */
+/* The options that fill in a crew, for a table of struct option_spec. */
 /* clang-format off */
-#define POOL_OPTIONS(pool) \
-	{ "timeout", "SECONDS", "give up on a helper that is silent this long (default 60)", OPTION_SECONDS, &(pool).timeout_ms }, \
-	{ "jobs", "N", "run at most N helpers at once", OPTION_COUNT, &(pool).limit, 'j' }
+#define CREW_OPTIONS(crew) \
+	{ "timeout", "SECONDS", "give up on a helper that is silent this long (default 60)", OPTION_SECONDS, &(crew).timeout_ms }, \
+	{ "jobs", "N", "run at most N helpers at once", OPTION_COUNT, &(crew).limit, 'j' }
 /* clang-format on */
 
 /* Milliseconds from some fixed moment. */
 uint64_t clock_ms(void);
-uint64_t pool_limit(const struct pool *pool);
+uint64_t crew_limit(const struct crew *crew);
 /* The task starts as soon as there is room. */
-void pool_add(struct pool *pool, struct task *task);
+void crew_add(struct crew *crew, struct task *task);
 /* Serves the helpers until `fd` can be read. */
-void pool_serve_until_readable(struct pool *pool, int fd);
+void crew_serve_until_readable(struct crew *crew, int fd);
 /* Serves the helpers once, waiting for news. False if all have ended or are satisfied. */
-bool pool_serve(struct pool *pool);
-void pool_finish(struct pool *pool);
+bool crew_serve(struct crew *crew);
+void crew_finish(struct crew *crew);
 /* Ends every helper. Call it before the tasks go. */
-void pool_release(struct pool *pool);
+void crew_release(struct crew *crew);
 void task_release(struct task *task);
 
 /* Runs a short-lived helper and appends its output. Returns NULL, or how it failed. */

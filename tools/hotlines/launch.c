@@ -1,4 +1,4 @@
-#include "run.h"
+#include "launch.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -16,7 +16,7 @@ struct job {
 	int shared_pipe;
 };
 
-struct run {
+struct launch {
 	VEC(struct job) jobs; /* each before the one that it writes to */
 	struct stage joiner;  /* perioddiff, with the two sides as its operands */
 	bool is_cancelled;
@@ -29,7 +29,7 @@ static pid_t start(const struct stage *stage, int input, int output)
 }
 
 /* Returns the descriptor that they write into. */
-static int start_readers(struct run *run, const struct stages *readers)
+static int start_readers(struct launch *launch, const struct stages *readers)
 {
 	struct job job = { readers->at };
 	int ends[2];
@@ -42,19 +42,19 @@ static int start_readers(struct run *run, const struct stages *readers)
 	} else {
 		close(ends[1]);
 	}
-	vec_add(&run->jobs, job);
+	vec_add(&launch->jobs, job);
 	return ends[0];
 }
 
 /* Closes `input`. Writes to `output` or, if that is -1, to a new pipe, and returns its other end.
  */
-static int start_filter(struct run *run, const struct stage *stage, int input, int output)
+static int start_filter(struct launch *launch, const struct stage *stage, int input, int output)
 {
 	int ends[2] = { -1, output };
 
 	if (output < 0)
 		process_pipe(ends);
-	vec_add(&run->jobs, (struct job){ stage, start(stage, input, ends[1]) });
+	vec_add(&launch->jobs, (struct job){ stage, start(stage, input, ends[1]) });
 	if (output < 0)
 		close(ends[1]);
 	if (input != STDIN_FILENO)
@@ -63,58 +63,61 @@ static int start_filter(struct run *run, const struct stage *stage, int input, i
 }
 
 /* Starts the filters from number `first` on; otherwise like start_filter. */
-static int start_filters(struct run *run, const struct stages *filters, size_t first, int input,
-			 int output)
+static int start_filters(struct launch *launch, const struct stages *filters, size_t first,
+			 int input, int output)
 {
 	for (size_t i = first; i < filters->len; i++)
-		input = start_filter(run, &filters->at[i], input,
+		input = start_filter(launch, &filters->at[i], input,
 				     i + 1 == filters->len ? output : -1);
 	return input;
 }
 
-static int start_pipeline(struct run *run, const struct pipeline *pipeline, int output)
+static int start_pipeline(struct launch *launch, const struct pipeline *pipeline, int output)
 {
-	int input = pipeline->readers.len ? start_readers(run, &pipeline->readers) : STDIN_FILENO;
+	int input =
+		pipeline->readers.len ? start_readers(launch, &pipeline->readers) : STDIN_FILENO;
 
-	return start_filters(run, &pipeline->filters, 0, input, output);
+	return start_filters(launch, &pipeline->filters, 0, input, output);
 }
 
-static void start_diff(struct run *run, const struct plan *plan, int output)
+static void start_diff(struct launch *launch, const struct plan *plan, int output)
 {
 	const struct stages *filters = &plan->main.filters;
 	int sides[SIDES], changes;
 
-	run->joiner.program = filters->at[0].program;
+	launch->joiner.program = filters->at[0].program;
 	vec_each(argument, &filters->at[0].args)
-		vec_add(&run->joiner.args, *argument);
+		vec_add(&launch->joiner.args, *argument);
 	for (int i = 0; i < SIDES; i++)
-		sides[i] = plan->sides[i].stream ? -1 : start_pipeline(run, &plan->sides[i], -1);
+		sides[i] = plan->sides[i].stream ? -1 : start_pipeline(launch, &plan->sides[i], -1);
 	for (int i = 0; i < SIDES; i++) {
 		if (sides[i] >= 0)
 			fcntl(sides[i], F_SETFD, 0);
-		vec_add(&run->joiner.args,
+		vec_add(&launch->joiner.args,
 			text_or(plan->sides[i].stream, process_fd_path(sides[i])));
 	}
-	changes = start_filter(run, &run->joiner, STDIN_FILENO, filters->len == 1 ? output : -1);
+	changes = start_filter(launch, &launch->joiner, STDIN_FILENO,
+			       filters->len == 1 ? output : -1);
 	for (int i = 0; i < SIDES; i++)
 		if (sides[i] >= 0)
 			close(sides[i]);
-	start_filters(run, filters, 1, changes, output);
+	start_filters(launch, filters, 1, changes, output);
 }
 
 /* From the last to the first, so that none lives to complain that its input was cut. */
-static void cancel(struct run *run)
+static void cancel(struct launch *launch)
 {
-	run->is_cancelled = true;
-	for (size_t i = run->jobs.len; i-- > 0;)
-		if (run->jobs.at[i].pid)
-			kill(run->jobs.at[i].pid, SIGTERM);
+	launch->is_cancelled = true;
+	for (size_t i = launch->jobs.len; i-- > 0;)
+		if (launch->jobs.at[i].pid)
+			kill(launch->jobs.at[i].pid, SIGTERM);
 }
 
 /* A stage that fails has said why, unless a signal killed it. A closed pipe is no failure. */
-static int judge(const struct run *run, const struct job *job, int status)
+static int judge(const struct launch *launch, const struct job *job, int status)
 {
-	if (status == SIGNALLED + SIGPIPE || (status == SIGNALLED + SIGTERM && run->is_cancelled))
+	if (status == SIGNALLED + SIGPIPE ||
+	    (status == SIGNALLED + SIGTERM && launch->is_cancelled))
 		return 0;
 	if (status <= SIGNALLED || status == SIGNALLED + SIGINT)
 		return status;
@@ -131,50 +134,50 @@ static int graver(int status, int other)
 	return MAX(status, other);
 }
 
-static void finish_job(struct run *run, struct job *job, int status)
+static void finish_job(struct launch *launch, struct job *job, int status)
 {
-	int verdict = judge(run, job, status);
-	bool is_last = job == vec_last(&run->jobs);
+	int verdict = judge(launch, job, status);
+	bool is_last = job == vec_last(&launch->jobs);
 
 	job->pid = 0;
-	run->outcome.status = graver(run->outcome.status, verdict);
+	launch->outcome.status = graver(launch->outcome.status, verdict);
 	if (is_last)
-		run->outcome.is_whole = status == 0;
+		launch->outcome.is_whole = status == 0;
 	/* The readers before a failed one wrote whole streams, which would pass for all the input.
 	 */
 	if (verdict && (job->last_reader || is_last))
-		cancel(run);
+		cancel(launch);
 	if (!job->last_reader)
 		return;
-	if (status == 0 && job->stage != job->last_reader && !run->is_cancelled)
+	if (status == 0 && job->stage != job->last_reader && !launch->is_cancelled)
 		job->pid = start(++job->stage, STDIN_FILENO, job->shared_pipe);
 	else
 		close(job->shared_pipe);
 }
 
-static bool is_running(const struct run *run)
+static bool is_running(const struct launch *launch)
 {
-	vec_each(job, &run->jobs)
+	vec_each(job, &launch->jobs)
 		if (job->pid)
 			return true;
 	return false;
 }
 
-struct outcome run_plan(const struct plan *plan, int output)
+struct outcome launch_plan(const struct plan *plan, int output)
 {
-	struct run run = { 0 };
+	struct launch launch = { 0 };
 	int status;
 	pid_t ended;
 
 	if (plan->is_diff)
-		start_diff(&run, plan, output);
+		start_diff(&launch, plan, output);
 	else
-		start_pipeline(&run, &plan->main, output);
-	while (is_running(&run) && (ended = wait(&status)) > 0)
-		vec_each(job, &run.jobs)
+		start_pipeline(&launch, &plan->main, output);
+	while (is_running(&launch) && (ended = wait(&status)) > 0)
+		vec_each(job, &launch.jobs)
 			if (job->pid == ended)
-				finish_job(&run, job, family_status(status));
-	return run.outcome;
+				finish_job(&launch, job, family_status(status));
+	return launch.outcome;
 }
 
 static bool is_wrong_usage(const struct stage *stage, int nothing, int errors)
@@ -198,7 +201,7 @@ static bool any_wrong_usage(const struct stages *filters, int nothing)
 	return false;
 }
 
-int run_option_checks(const struct plan *plan)
+int launch_option_checks(const struct plan *plan)
 {
 	int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
 	bool wrong = any_wrong_usage(&plan->sides[NEW].filters, nothing) ||

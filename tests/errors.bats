@@ -48,6 +48,22 @@ setup() {
 	[ ! -s out ]
 }
 
+@test "a failure passes through a filter of the user's in silence, but not through a file" {
+	fails_with ^periodagg: 'periodagg absent | cat | tee failed.tsv | srcannot | totext'
+	has '^# failed in process group [0-9]' <failed.tsv
+	fails_with 'a stage that failed' 'totext failed.tsv'
+	fails_with 'a stage that failed' "sed 's/[0-9]*$/99999999/' failed.tsv | totext"
+}
+
+@test "a failure after a whole stream fails the next stage" {
+	run -1 sh -c '{ cat small.tsv; periodagg absent; } | addrcollect >/dev/null'
+	[ "${#lines[@]}" -eq 1 ]
+}
+
+@test "a writer that fails adds nothing to its pipe" {
+	[ -z "$(totext absent 2>/dev/null)" ]
+}
+
 @test "a stream with no samples fails" {
 	fails_with 'no samples' 'grep -v ^sample small.tsv | periodagg'
 }

@@ -214,6 +214,7 @@ struct strings cli_parse(const struct tool *tool, int argc, char **argv)
 
 	prefer_huge_pages();
 	cli_begin(tool->name);
+	failure_ends_stream = tool->rows != NULL;
 	for (int i = 0; tool->options[i].name; i++) {
 		const struct option_spec *spec = &tool->options[i];
 

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "common/base/msg.h"
-#include "common/io/failure.h"
 #include "common/io/progress.h"
 
 enum { PIPE_BYTES = 1 << 20 };
@@ -29,8 +28,6 @@ void out_flush(struct out *out)
 	for (size_t done = 0; done < out->buf.len && !out->error;) {
 		ssize_t written = write(out->fd, out->buf.at + done, out->buf.len - done);
 
-		if (written > 0 && out->fd == STDOUT_FILENO)
-			failure_count_output((uint64_t)written);
 		if (written >= 0)
 			done += (size_t)written;
 		else if (errno != EINTR)

@@ -225,14 +225,23 @@ int profile_file_copy(struct profile_file *file, struct out *to)
 	size_t length = 0;
 
 	do {
+		const struct str block = input_waiting(in);
+		/* A stream is passed on in whole rows, so that a row of failure.h can follow. */
+		const char *last = file->format == FORMAT_STREAM && block.len
+					   ? memrchr(block.at, '\n', block.len)
+					   : NULL;
+		const size_t whole = last ? (size_t)(last + 1 - block.at) : block.len;
+
 		if (file->format == FORMAT_DUMP && check_line_length(in, &length) < 0)
 			return -1;
-		buf_str(&to->buf, input_waiting(in));
+		buf_str(&to->buf, str_first(block, whole));
 		out_flush(to);
+		buf_str(&to->buf, str_from(block, whole));
 		in->next = in->buf.len;
 		if (input_want(in, 1) < 0)
 			return -1;
 	} while (input_waiting(in).len && !to->error);
+	out_flush(to);
 	return 0;
 }
 

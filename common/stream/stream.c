@@ -140,8 +140,6 @@ static int check_complete(const struct stream *stream)
 
 	if (stream->state == STREAM_AFTER)
 		return 0;
-	if (failure_was_reported(in->fd, in->offset + in->buf.len))
-		return -1;
 	if (stream->state == STREAM_INSIDE)
 		return msg_error_at(
 			in->name, in->line,
@@ -152,6 +150,21 @@ static int check_complete(const struct stream *stream)
 	return msg_error(
 		"%s: the input is empty; it should be the output of perf-dump2tsv or a later stage",
 		in->name);
+}
+
+/* Fails at the row of a stage that failed: silently if the user has just seen that stage's message.
+ */
+static int pass_on_failure(struct input *in, struct str row)
+{
+	const uint64_t line = in->line;
+	/* If more rows follow, they are another command's, and that message does not cover them. */
+	int more = failure_was_reported(in->fd, row) ? input_line(in, &row) : 1;
+
+	if (more > 0)
+		msg_print_at(in->name, line,
+			     "the stream is cut short: it came from a stage that failed; see that "
+			     "stage's message, and make the stream again");
+	return -1;
 }
 
 static int open_next(struct stream *stream)
@@ -196,7 +209,9 @@ int stream_next(struct stream *stream, struct row *row)
 	row->from = &stream->input;
 	while ((rc = next_line(stream, &row->line)) > 0) {
 		row_classify(row);
-		if (row->kind == ROW_HEADER) {
+		if (row->kind == ROW_OTHER && str_starts(row->line, FAILURE_ROW)) {
+			rc = pass_on_failure(&stream->input, row->line);
+		} else if (row->kind == ROW_HEADER) {
 			rc = accept_header(stream, row) < 0 ? -1 : stream->merging;
 		} else if (stream->state != STREAM_INSIDE) {
 			rc = accept_stray(stream, row);

@@ -3,6 +3,7 @@
 
 #include "alike.h"
 #include "browse.h"
+#include "common/io/failure.h"
 #include "launch.h"
 #include "page.h"
 #include "pager.h"
@@ -74,5 +75,6 @@ int main(int argc, char **argv)
 	process_prepare();
 	cli_begin("hotlines");
 	request_parse(&request, argc, argv);
+	failure_ends_stream = !request.format->writer && !request.is_dry;
 	return carry_out(&plan, &request);
 }

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "common/io/cli.h"
+#include "common/io/failure.h"
 #include "formats.h"
 
 int main(int argc, char **argv)
@@ -39,6 +40,7 @@ int main(int argc, char **argv)
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();
 
+	failure_ends_stream = !identify;
 	if (any && paths.len > 1)
 		cli_usage_error("--any takes one input");
 	if (kallsyms && kallsyms_load(&reader.kallsyms, kallsyms) < 0)

@@ -252,6 +252,21 @@ small() {
 	cmp "$SHARED/lines.out" callgrind.out.old
 }
 
+@test "the text of --dry-run --count replaces no file but a recording" {
+	need valgrind
+	script=$(hotlines --dry-run --count --format tsv -- "$SHARED/old")
+	echo precious | tee callgrind.out >callgrind.out.old
+	run ! sh -c "$script"
+	[[ $output == *'is not a recording'* ]]
+	cat callgrind.out callgrind.out.old | uniq | rows_are precious
+	cp "$SHARED/lines.out" callgrind.out
+	sh -c "$script" >run.tsv
+	rows_are precious <callgrind.out.old
+	mv callgrind.out.old notes
+	sh -c "$script" >run.tsv
+	has '^totals:' <callgrind.out.old
+}
+
 # works WAY...: how often the million rounds of spawns.c were counted. The stream stays in run.tsv.
 works() {
 	hotlines --count --format tsv -- "$SHARED/spawns" "$@" >run.tsv

@@ -13,6 +13,18 @@
 	"trap \"rm -rf \\\"\\$parts\\\"\" EXIT; trap : INT; trap exit HUP TERM; "
 
 /*
+ * The rule of recorded_keep, for the text of --dry-run, which writes to the file by its name: only
+ * a recording or an empty file is replaced. The command may make the file, so it is checked twice.
+ */
+#define CHECK                                                                                      \
+	"replaceable() { [ ! -f \"$1\" ] || [ ! -s \"$1\" ] || "                                   \
+	"case $(head -c 18 <\"$1\" | tr -d \"\\\\000\") in PERFILE2* | \"# callgrind format\") "   \
+	";; *) false ;; esac; }; "                                                                 \
+	"check() { replaceable \"$data\" || { echo \"hotlines: $data: exists and is not a "        \
+	"recording; "                                                                              \
+	"choose another name for the new one, or remove it\" >&2; exit 1; }; }; check; "
+
+/*
  * After an exec valgrind numbers the process's dumps from 1 again, so the earlier ones are moved
  * out of the way. It takes several rounds of this loop to start again.
  */
@@ -25,7 +37,7 @@
  * A child inherits its parent's counts, and an exec discards them, so they are dumped and cleared
  * before either. Go's preemption by signals crashes callgrind; of two settings, Go takes the later.
  */
-#define RUN                                                                                        \
+#define VALGRIND                                                                                   \
 	"GODEBUG=asyncpreemptoff=1${GODEBUG:+,$GODEBUG} "                                          \
 	"valgrind -q --tool=callgrind --vgdb=no --dump-instr=yes --trace-children=yes "            \
 	"--separate-recs=2 $(printf \" --dump-before=%s\" "                                        \
@@ -34,10 +46,10 @@
 	"--log-file=\"$parts/%p.log\" --callgrind-out-file=\"$parts/%p.out\" -- \"$@\"; "          \
 	"status=$?; : >\"$parts/ended\"; wait; "
 
-/* As with perf, the last recording stays as FILE.old. */
+/* As with perf, the last recording stays as FILE.old, unless some other file has that name. */
 #define KEEP_OLD                                                                                   \
-	"if [ -f \"$data\" ] && [ -s \"$data\" ]; then mv -f \"$data\" \"$data.old\" || exit; "    \
-	"fi; "
+	"check; if [ -f \"$data\" ] && [ -s \"$data\" ] && replaceable \"$data.old\"; then "       \
+	"mv -f \"$data\" \"$data.old\" || exit; fi; "
 
 /* A process that was killed or still runs has a log, but no last file that reaches its totals. */
 #define JOIN                                                                                       \
@@ -47,7 +59,7 @@
 	"echo \"$whole\" | xargs cat || exit; "                                                    \
 	"[ $lost = 0 ] || echo \"" LOST_PROCESSES_MARK "$lost\") >\"$data\" && exit $status"
 
-static const char script[] = PREPARE KEEP_DUMPS RUN KEEP_OLD JOIN;
+static const char script[] = PREPARE CHECK KEEP_DUMPS VALGRIND KEEP_OLD JOIN;
 
 void count_plan(struct stage *recorder, const char *data, const struct strings *command)
 {

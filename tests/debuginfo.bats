@@ -96,6 +96,28 @@ is_live() {
 	pick gap 9 run.tsv | has -x no-dwo
 }
 
+@test "a missing binary or .dwo gets a warning only from 1% of an event" {
+	write_live
+	gcc -O1 -g -gsplit-dwarf -c live.c
+	gcc live.o -o app
+	rm live.dwo
+	hot=$(nm app | awk '$3 == "hot" { print $1 }')
+	# warnings_with PERIOD STACK [EVENT]: beside a thousand cycles elsewhere.
+	warnings_with() {
+		{
+			printf 'hotlines\t1\ndso\t1\t%s\t-\tvaddr\n' "$PWD/app"
+			printf 'dso\t2\t/absent/lib.so\t-\tvaddr\ndso\t3\t[unknown]\t-\tnone\n'
+			printf 'sample\t%s\t%s\t1\t-\t-\t-\t-\t%s\t-\n' cycles 1000 3:10 "${3:-cycles}" "$1" "$2"
+			echo end
+		} | addrcollect | symbatch 2>&1 >run.tsv
+	}
+	[ -z "$(warnings_with 9 "1:$hot;2:10")" ]
+	periodagg run.tsv | pick gap 9 | has -x no-dwo
+	warnings_with 11 "1:$hot" | has 'live.dwo is missing'
+	warnings_with 11 '3:10;2:10' | has 'lib.so: the binary was not found'
+	warnings_with 1 2:10 faults | has 'lib.so: the binary was not found'
+}
+
 @test "with line tables only, inlined functions of one name stay apart" {
 	cat >two.cc <<-'C'
 		volatile long s;

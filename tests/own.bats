@@ -102,20 +102,24 @@ files_are() {
 	grep 'compile it with -g' gaps
 }
 
-@test "the cure for a distribution's library names its debug package and version" {
+@test "the cure for a distribution's library names its debug package and version, if it is costly" {
 	need dpkg-query
-	local library package id
+	local library package
 
 	library=$(realpath "$(g++ -print-file-name=libstdc++.so.6)")
 	package=libstdc++6-dbgsym=$(dpkg-query -W -f '${Version}' "libstdc++6:$(dpkg --print-architecture)")
-	id=$(readelf -n "$library" | awk '/Build ID/ { print $3 }')
-	report_with_id() {
-		stream_of "$library" f - /h/a mine /h/a.c |
-			sed -e "/^func\t1\t/i bin\t1\t$library\t-\tno-line-table\tgeneral advice\t$1" \
-				-e '/^loc\t1\t/s/$/\tno-line-table/' | periodagg | totext
+	with_period() {
+		{
+			printf 'hotlines\t1\ndso\t1\t%s\t-\toffset\ndso\t2\t[unknown]\t-\tnone\n' "$library"
+			printf 'sample\tcycles\t%s\t1\t-\t-\t-\t-\t%s\t-\n' "$1" 1:c0000 1000 2:10
+			echo end
+		} | addrcollect | symbatch
 	}
-	report_with_id "$id" | has -F "apt install $package"
-	report_with_id 0123456789abcdef | has 'general advice'
+	with_period 1000 >costly.tsv
+	periodagg costly.tsv | totext | has -F "apt install $package"
+	symbatch costly.tsv | cmp costly.tsv -
+	with_period 1 >cheap.tsv
+	run ! grep -F 'apt install' cheap.tsv
 }
 
 @test "a recording from another host is cured by saving a stream there" {

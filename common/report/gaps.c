@@ -2,11 +2,8 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/own.h"
-#include "common/report/packages.h"
 #include "common/stream/recorded.h"
 
-/* In percent. Below it, nobody would install a package. */
-#define PACKAGE_ASKED_MIN 1.0
 /* The start and end of any command leave a gap, which is a large share of a short one. */
 enum { LARGE_GAP_MIN_NS = 10000000 };
 
@@ -221,15 +218,8 @@ struct gap_groups gaps_group(const struct profile *profile, const struct event *
 
 const char *gaps_cure(const struct gap_group *group, const struct total *total)
 {
-	const struct gap *gap = group->largest;
-	const struct bin *bin = gap->dso ? gap->dso->bin : NULL;
-	const char *package = NULL;
-
-	if (bin && bin->reason == REASON_NO_LINE_TABLE && gap->reason == REASON_NO_LINE_TABLE &&
-	    percent(group->affected, total->selected.period) >= PACKAGE_ASKED_MIN)
-		package = debug_package_of(bin);
-	return package ? intern_printf("apt install %s, or use --debuginfod", package)
-		       : text_or(gap->advice, "");
+	(void)total;
+	return text_or(group->largest->advice, "");
 }
 
 const char *gaps_coverage(const struct profile *profile, const struct total *total)

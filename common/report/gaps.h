@@ -41,7 +41,7 @@ struct gap_groups {
 /* The event's gaps: those in the user's code, then the rest, each the costliest first. The caller
  * releases the list. It needs the byspot and byown rows. */
 struct gap_groups gaps_group(const struct profile *profile, const struct event *event);
-/* The group's advice, made exact by this machine's package manager if the gap is worth asking. */
+/* The advice of the group's largest gap; "" if it has none. */
 const char *gaps_cure(const struct gap_group *group, const struct total *total);
 /* How much of the user's code cannot be shown, as a clause without a full stop; "" if none. */
 const char *gaps_coverage(const struct profile *profile, const struct total *total);

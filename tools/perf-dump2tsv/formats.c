@@ -65,9 +65,10 @@ static int read_recording(struct recording *recording, struct profile_file *file
 				 "eu-stack -p PID",
 				 recording->name);
 	if (is_empty)
-		return msg_error("%s: the recording has no samples; record for longer, at a higher "
-				 "rate (-F), or with an event that occurs",
-				 recording->name);
+		return msg_error(
+			"%s: the recording has no samples; record for longer, at a higher "
+			"rate (hotlines --freq, perf record -F), or with an event that occurs",
+			recording->name);
 	builds_warn(recording);
 	symbols_write(recording);
 	recording_end(recording);

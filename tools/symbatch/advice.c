@@ -6,6 +6,7 @@
 #include "common/cost/facts.h"
 #include "common/cost/origin.h"
 #include "common/io/path.h"
+#include "packages.h"
 
 /* A system-wide recording from another machine lacks hundreds of binaries. */
 enum { WARNINGS_SHOWN = 10 };
@@ -125,6 +126,20 @@ void advice_judge(const struct batch *batch, struct job *job)
 		advise_if_moved(batch, job);
 }
 
+void advice_name_package(struct batch *batch, struct job *job)
+{
+	const struct dso *dso = job->image.dso;
+	const char *package;
+
+	if (job->bin.reason != REASON_NO_LINE_TABLE || !job->bin.binary || job->keeps_old_bin ||
+	    !(dso_is_system(dso) || dso_is_packaged(dso)) ||
+	    !weights_matter(&batch->weights, job, REASON_NONE) ||
+	    !(package = debug_package_of(job->bin.binary)))
+		return;
+	job->bin.advice = intern_printf("apt install %s, or use --debuginfod", package);
+	row_write(&batch->out, ROW_BIN, &job->bin);
+}
+
 /* Without offsets, the binary would add nothing to perf script's text. */
 static bool has_offsets(const struct job *job)
 {
@@ -138,10 +153,8 @@ void advice_warn(struct batch *batch, const struct job *job)
 {
 	const struct dso *dso = job->image.dso;
 	const char *failure = job->questions ? symbolizer_failure(job->symbolizer) : NULL;
-	enum reason reason = job->bin.reason;
-	/* Few people have a vmlinux, and the report says what it would add. */
-	bool missing = reason == REASON_NO_BINARY && !dso_is_kernel(dso) && dso->path[0] != '[' &&
-		       (dso->addresses != ADDRESS_NAMED || has_offsets(job));
+	const bool binary_would_help = job->bin.reason != REASON_NO_BINARY ||
+				       dso->addresses != ADDRESS_NAMED || has_offsets(job);
 
 	batch->any_failure |= failure != NULL;
 	if (failure)
@@ -157,9 +170,14 @@ void advice_warn(struct batch *batch, const struct job *job)
 		msg_warn("%s: its symbols do not fit the text, so it is another build; give the "
 			 "recorded one's folder with --sym-dir",
 			 job->bin.debug);
-	else if ((missing || reason == REASON_OTHER_BUILD || reason == REASON_TOO_LARGE) &&
-		 !job->unchanged && ++batch->warnings <= WARNINGS_SHOWN)
+	else if (job_lacks_binary(job) && binary_would_help && !job->unchanged &&
+		 weights_matter(&batch->weights, job, REASON_NONE) &&
+		 ++batch->warnings <= WARNINGS_SHOWN)
 		msg_warn("%s: %s", dso->path, job->bin.advice);
+	if (job->folded_warning && weights_matter(&batch->weights, job, REASON_FOLDED))
+		msg_warn("%s: %s", dso->path, job->folded_warning);
+	if (job->dwo_warning && weights_matter(&batch->weights, job, REASON_NO_DWO))
+		msg_warn("%s: %s", dso->path, job->dwo_warning);
 }
 
 void advice_finish(const struct batch *batch, uint64_t waited_ms)

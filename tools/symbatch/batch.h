@@ -3,7 +3,7 @@
 
 #include "common/cost/func_table.h"
 #include "common/cost/profile.h"
-#include "job.h"
+#include "weights.h"
 
 struct batch {
 	struct finder finder;
@@ -19,6 +19,7 @@ struct batch {
 	VEC(struct job *) jobs; /* by DSO index; NULL before the DSO's first address */
 	struct func_table functions;
 	VEC(struct loc) locs;
+	struct weights weights;
 	size_t warnings;
 	bool any_sample, any_failure;
 	struct table embedded;    /* the files whose embed rows are written */

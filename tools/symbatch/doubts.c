@@ -2,7 +2,6 @@
 
 #include <dwarf.h>
 
-#include "common/base/msg.h"
 #include "common/binary/demangle.h"
 #include "common/binary/reread.h"
 #include "common/cost/funcname.h"
@@ -95,7 +94,6 @@ static void find_folded(struct job *job)
 	struct symtab *symtab = &job->image.symbols;
 	struct numbering defined = { 0 };
 	struct scopes scopes = { 0 };
-	bool warned = false;
 
 	for (size_t i = 0; i < job->symbolizer->ends.len && symtab->aliases.len; i++) {
 		uint64_t vaddr = job->symbolizer->questions.at[i];
@@ -116,11 +114,11 @@ static void find_folded(struct job *job)
 		if (!(twin = twin_of(symtab, symbol, scopes.dwarf, &defined)))
 			continue;
 		numbering_intern(&job->folded, scope->vaddr);
-		if (!warned)
-			msg_warn("%s: identical functions were folded into one, such as %s, whose "
-				 "cost includes that of %s",
-				 job->image.dso->path, demangle(symbol->name), demangle(twin));
-		warned = true;
+		if (!job->folded_warning)
+			job->folded_warning = intern_printf(
+				"identical functions were folded into one, such as %s, whose "
+				"cost includes that of %s",
+				demangle(symbol->name), demangle(twin));
 	}
 	numbering_release(&defined);
 	scopes_release(&scopes);
@@ -141,7 +139,6 @@ static void find_missing_dwo(struct job *job)
 {
 	const struct symbolizer *symbolizer = job->symbolizer;
 	struct scopes scopes = { 0 };
-	bool warned = false;
 
 	if (symbolizer->gnu ||
 	    !binary_section(job->image.files.debug, ".debug_addr", &(GElf_Shdr){ 0 }))
@@ -159,12 +156,11 @@ static void find_missing_dwo(struct job *job)
 		if (!file)
 			continue;
 		numbering_intern(&job->without_dwo, scope->vaddr);
-		if (!warned)
-			msg_warn("%s: %s is missing or of another build, so inlined functions are "
-				 "not shown; restore it, or put the package at %s.dwp",
-				 job->image.dso->path, file,
-				 text_or(job->bin.binary, job->bin.debug));
-		warned = true;
+		if (!job->dwo_warning)
+			job->dwo_warning = intern_printf(
+				"%s is missing or of another build, so inlined functions are "
+				"not shown; restore it, or put the package at %s.dwp",
+				file, text_or(job->bin.binary, job->bin.debug));
 	}
 	scopes_release(&scopes);
 }

@@ -3,7 +3,10 @@
 
 #include "job.h"
 
-/* Once the helper has finished. Makes a folded function's name agree with its lines, and warns. */
+/*
+ * Call it once the helper has finished. It notes the doubtful addresses in the job, with the words
+ * of a warning, and makes a folded function's name agree with its lines.
+ */
 void doubts_find(struct job *job);
 /* REASON_FOLDED, REASON_NO_DWO or REASON_NONE. */
 enum reason doubts_at(const struct job *job, uint64_t vaddr);

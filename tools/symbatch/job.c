@@ -26,3 +26,13 @@ uint64_t job_vaddr(const struct job *job, const struct addr *addr)
 
 	return keyed ? keyed->vaddr : image_vaddr(&job->image, addr->address);
 }
+
+bool job_lacks_binary(const struct job *job)
+{
+	const struct dso *dso = job->image.dso;
+
+	/* Few people have a vmlinux, and the report says what it would add. */
+	if (job->bin.reason == REASON_NO_BINARY)
+		return !dso_is_kernel(dso) && dso->path[0] != '[';
+	return job->bin.reason == REASON_OTHER_BUILD || job->bin.reason == REASON_TOO_LARGE;
+}

@@ -12,6 +12,12 @@ struct keyed {
 	uint64_t vaddr;
 };
 
+/* A stack that passes through a DSO, and its innermost address there: see weights.h. */
+struct job_stack {
+	uint32_t index;
+	const struct addr *addr;
+};
+
 struct job {
 	struct image image;
 	struct bin bin;
@@ -26,7 +32,10 @@ struct job {
 	struct numbering keys;
 	VEC(struct keyed) keyed;
 	bool other_build;
-	struct numbering folded, without_dwo; /* addresses in the file: see doubts.h */
+	struct numbering folded, without_dwo;     /* addresses in the file: see doubts.h */
+	const char *folded_warning, *dwo_warning; /* each names one example; or NULL */
+	VEC(struct job_stack) stacks;
+	bool keeps_old_bin; /* the input's bin row names better files than `bin` does */
 };
 
 void keyed_add(struct job *job, const struct sym *sym);
@@ -34,3 +43,6 @@ void keyed_add(struct job *job, const struct sym *sym);
 const struct keyed *keyed_find(const struct job *job, const struct addr *addr);
 /* The address in the job's files, or NONE. */
 uint64_t job_vaddr(const struct job *job, const struct addr *addr);
+/* True if the DSO's binary is missing, of another build or too large, and that deserves a warning.
+ */
+bool job_lacks_binary(const struct job *job);

@@ -48,8 +48,8 @@ static struct job *start_job(struct batch *batch, const struct dso *dso, const s
 	job->deferred = old || is_keyed(dso) || kernel_needs_aligning(dso);
 	job->unchanged = old && bin_rank(&job->bin) <= bin_rank(old) &&
 			 !(batch->kallsyms_path && dso_is_kernel(dso));
-	row_write(&batch->out, ROW_BIN,
-		  old && bin_rank(&job->bin) < bin_rank(old) ? old : &job->bin);
+	job->keeps_old_bin = old && bin_rank(&job->bin) < bin_rank(old);
+	row_write(&batch->out, ROW_BIN, job->keeps_old_bin ? old : &job->bin);
 	return batch->jobs.at[dso->key.index] = job;
 }
 
@@ -126,19 +126,22 @@ static int take_addr(struct batch *batch, const struct addr *addr)
 	/* The bin row goes first, so that a later symbatch knows to wait for these answers. */
 	if (!job)
 		job = start_job(batch, addr->dso, NULL);
+	weights_add_addr(&batch->weights, addr, job);
 	return job->deferred ? 0 : ask(batch, job, addr);
 }
 
 static void take_old_bin(struct batch *batch, const struct bin *old)
 {
-	const struct job *job = job_of(batch, old->dso);
+	struct job *job = job_of(batch, old->dso);
 
 	if (old->dso->addresses == ADDRESS_SCRIPT)
 		return;
-	if (!job)
+	if (!job) {
 		start_job(batch, old->dso, old);
-	else if (bin_rank(old) > bin_rank(&job->bin))
+	} else if (bin_rank(old) > bin_rank(&job->bin)) {
+		job->keeps_old_bin = true;
 		row_write(&batch->out, ROW_BIN, old);
+	}
 }
 
 /* Samples that periodagg dropped are gone for good, and the next report should say so. */
@@ -154,10 +157,11 @@ static int take_sample(struct batch *batch, const struct row *row)
 {
 	struct sample sample;
 
-	/* One sample shows whether addrcollect has run; the rest go through unread. */
+	/* One sample shows whether addrcollect has run; the rest go through unchecked. */
 	if (!batch->any_sample && sample_parse_collected(row, &sample) < 0)
 		return -1;
 	batch->any_sample = true;
+	weights_add_sample(&batch->weights, row);
 	row_copy(&batch->out, row);
 	return 0;
 }
@@ -180,6 +184,8 @@ int symbolize_row(struct batch *batch, const struct row *row)
 		return -1;
 	if (row->kind == ROW_ADDR && take_addr(batch, record) < 0)
 		return -1;
+	if (row->kind == ROW_STACK)
+		weights_add_stack(&batch->weights, row);
 	if (row->kind == ROW_BIN)
 		take_old_bin(batch, record);
 	else if (row->kind == ROW_SELECT)
@@ -292,6 +298,9 @@ int symbolize_finish(struct batch *batch)
 	vec_each(job, &batch->jobs)
 		if (*job && (*job)->opened)
 			kernel_name(batch, *job);
+	vec_each(job, &batch->jobs)
+		if (*job)
+			advice_name_package(batch, *job);
 	answers_read_ahead(batch);
 	crew_finish(&batch->crew);
 	try_other_helpers(batch);

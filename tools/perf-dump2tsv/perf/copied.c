@@ -41,7 +41,8 @@ static void refuse(struct copied_stacks *copied, uint64_t abi)
 	if (!copied->refused)
 		recording_warn(recording,
 			       "copied stacks of %s%s code cannot be unwound, so those samples "
-			       "have no callers; pass the text of perf script, or record with -g",
+			       "have no callers; pass the text of perf script, or record with "
+			       "--call-graph fp",
 			       abi == ABI_64_BIT ? "" : "32-bit ",
 			       text_or(recording->arch, "this architecture's"));
 	copied->refused = true;

@@ -238,5 +238,5 @@ void wall_finish(struct perf *perf)
 			       wall->estimated);
 	if (!wall->clock && wall->is_timed_by_recorder)
 		recording_warn(perf->recording, "wall holds only waits, since no event measures "
-						"time on a CPU; record with -e cpu-clock too");
+						"time on a CPU; add -e cpu-clock to perf record");
 }

@@ -201,7 +201,7 @@ small() {
 		small | sed "$edit" >bad.out
 		run -1 --separate-stderr prof2tsv bad.out
 		# shellcheck disable=SC2154 # set by run
-		[[ -z $output && $stderr == *"bad.out:$message"* ]]
+		[[ $output =~ ^"# failed in process group "[0-9]+$ && $stderr == *"bad.out:$message"* ]]
 	done <<-'END'
 		$d|16: the costs end without their totals: line
 		11,$d|10: the file ends inside a call

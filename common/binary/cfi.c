@@ -161,7 +161,4 @@ void cfi_release(struct cfi *cfi)
 	if (cfi->exceptions)
 		dwarf_cfi_end(cfi->exceptions);
 	dwarf_end(cfi->dwarf);
-	numbering_release(&cfi->addresses);
-	vec_release(&cfi->rules);
-	arena_release(&cfi->arena);
 }

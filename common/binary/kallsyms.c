@@ -92,12 +92,6 @@ void kallsyms_symbols(const struct kallsyms *kallsyms, const struct dso *dso, st
 	}
 }
 
-void kallsyms_release(struct kallsyms *kallsyms)
-{
-	vec_release(&kallsyms->entries);
-	arena_release(&kallsyms->names);
-}
-
 /* These files are bare ELF notes, without the file around them that libelf would need. */
 static const char *build_id_in_notes(const char *notes, size_t len)
 {

@@ -25,7 +25,6 @@ int kallsyms_load(struct kallsyms *kallsyms, const char *path);
 /* Adds the symbols of the kernel or of one module, at the DSO's own addresses. */
 void kallsyms_symbols(const struct kallsyms *kallsyms, const struct dso *dso,
 		      struct symtab *symtab);
-void kallsyms_release(struct kallsyms *kallsyms);
 
 /* The build id of the running kernel, or of its module "[name]"; NULL if it is not known. */
 const char *kernel_build_id(const char *module);

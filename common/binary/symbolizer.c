@@ -25,7 +25,6 @@ static bool reads_zstd(const char *program)
 
 		str_to_dec(str_cut(&rest, '.'), &version);
 	}
-	buf_release(&reply);
 	return version >= FIRST_LLVM_WITH_ZSTD;
 }
 

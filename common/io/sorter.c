@@ -215,18 +215,12 @@ static void release_memory(struct sorter *sorter)
 
 int sorter_finish(struct sorter *sorter)
 {
-	struct head *heap;
-	int rc;
-
 	if (!sorter->sequences.len)
 		return deliver_until(sorter, UINT64_MAX);
 	if (spill(sorter) < 0 || spool_rewind(&sorter->spool) < 0)
 		return -1;
 	release_memory(sorter);
-	heap = allocate(sorter->sequences.len, sizeof(*heap));
-	rc = merge_sequences(sorter, heap);
-	dispose(heap);
-	return rc;
+	return merge_sequences(sorter, allocate(sorter->sequences.len, sizeof(struct head)));
 }
 
 void sorter_release(struct sorter *sorter)

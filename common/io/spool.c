@@ -11,19 +11,16 @@ int spool_open(struct out *spool)
 {
 	const char *set = getenv("TMPDIR"), *folder = set && *set ? set : "/tmp";
 	struct buf path = { 0 };
-	int fd, error;
+	int fd;
 
 	buf_printf(&path, "%s/hotlines-XXXXXX", folder);
 	buf_cstr(&path);
-	fd = mkostemp(path.at, O_CLOEXEC);
-	error = errno;
-	if (fd >= 0)
-		unlink(path.at);
-	buf_release(&path);
-	if (fd < 0)
+	if ((fd = mkostemp(path.at, O_CLOEXEC)) < 0)
 		return msg_error(
 			"%s: cannot make a temporary file: %s; set TMPDIR to a writable folder",
-			folder, strerror(error));
+			folder, strerror(errno));
+	unlink(path.at);
+	buf_release(&path);
 	*spool = (struct out){ .fd = fd,
 			       .name = intern_printf("a temporary file in %s (TMPDIR)", folder) };
 	return 0;

@@ -1,5 +1,6 @@
 #include "jsc.h"
 
+#include "common/base/group.h"
 #include "timeline.h"
 
 struct call {
@@ -18,15 +19,6 @@ struct reader {
 	VEC(struct callees) callees; /* by node index + 1; the first is the top level */
 	uint32_t call_count;
 };
-
-static int by_start(const void *left, const void *right)
-{
-	const struct call *a = left, *b = right;
-
-	if (a->start != b->start)
-		return ORDER(a->start, b->start);
-	return a->end != b->end ? ORDER(a->end, b->end) : ORDER(a->order, b->order);
-}
 
 static int read_calls(struct reader *reader, const struct json_value *calls, uint32_t node)
 {
@@ -62,7 +54,7 @@ static int read_nodes(struct reader *reader, const struct json_value *nodes, uin
 		    read_nodes(reader, json_member(object, "children"), node) < 0)
 			return -1;
 	}
-	vec_sort(&reader->callees.at[parent + 1].calls, by_start);
+	vec_rank(call, &reader->callees.at[parent + 1].calls, call->start, call->end, call->order);
 	return 0;
 }
 

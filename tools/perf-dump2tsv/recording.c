@@ -66,10 +66,9 @@ struct file_info *recording_find_file(const struct recording *recording, const c
 
 struct module *recording_module(struct recording *recording, struct dso wanted, uint64_t pid)
 {
-	const uint64_t key[] = { (uintptr_t)wanted.path, (uintptr_t)wanted.build_id,
-				 wanted.addresses == ADDRESS_OFFSET ? (uintptr_t)wanted.file : 0,
-				 wanted.addresses, pid };
-	uint32_t index = table_intern(&recording->module_keys, key, sizeof(key));
+	const char *file = wanted.addresses == ADDRESS_OFFSET ? wanted.file : NULL;
+	uint32_t index = table_intern(&recording->module_keys, KEY(wanted.path, wanted.build_id,
+								   file, wanted.addresses, pid));
 
 	if (index == recording->modules.len)
 		vec_add(&recording->modules,

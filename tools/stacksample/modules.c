@@ -156,6 +156,4 @@ void modules_release(struct modules *modules)
 		binary_close(module->binary);
 		dispose(module);
 	}
-	vec_release(&modules->all);
-	table_release(&modules->keys);
 }

@@ -1,5 +1,6 @@
 #include "shortnames.h"
 
+#include "common/base/group.h"
 #include "common/binary/scopes.h"
 
 struct copy {
@@ -23,13 +24,6 @@ static int by_name(const struct copy *a, const struct copy *b)
 	int order = ORDER(pointer_key(a->place->symbol), pointer_key(b->place->symbol));
 
 	return order ? order : ORDER(pointer_key(a->place->file), pointer_key(b->place->file));
-}
-
-static int by_origin(const void *left, const void *right)
-{
-	const struct copy *a = left, *b = right;
-
-	return by_name(a, b) ? by_name(a, b) : ORDER((uintptr_t)a->origin, (uintptr_t)b->origin);
 }
 
 static int by_first_line(const void *left, const void *right)
@@ -90,7 +84,8 @@ static struct copies gather(struct symbolizer *symbolizer, const struct scopes *
 					(struct copy){ outermost - level, origin.addr, origin.cu });
 		}
 	}
-	vec_sort(&copies, by_origin);
+	vec_rank(copy, &copies, pointer_key(copy->place->symbol), pointer_key(copy->place->file),
+		 (uintptr_t)copy->origin);
 	return copies;
 }
 

@@ -134,7 +134,6 @@ static void plan_assembly(struct planner *planner, const struct total *total, co
 	vec_each_ptr(insn, &files->profile.insns)
 		if (insn->cost.event == total->event && places[insn->func->key.index])
 			vec_add(&files->outputs.at[places[insn->func->key.index]].code, insn);
-	dispose(places);
 }
 
 void files_plan(struct files *files)

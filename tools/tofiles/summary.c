@@ -143,7 +143,6 @@ static void put_event(struct summary *summary)
 		buf_str(summary->to, buf_view(&remarks));
 	}
 	buf_char(summary->to, '\n');
-	buf_release(&remarks);
 }
 
 void render_summary(const struct files *files, struct buf *to)

@@ -83,25 +83,24 @@ static int read_features(struct perf *perf, const struct profile_file *file, str
 			 uint64_t table)
 {
 	struct buf bytes = { 0 };
-	int rc = 0;
 
-	for (unsigned feature = 0; feature < FEATURE_BITS && rc == 0; feature++) {
+	for (unsigned feature = 0; feature < FEATURE_BITS; feature++) {
 		struct section section;
 
 		if (!(number_at(bits, feature / 8, 1) >> feature % 8 & 1))
 			continue;
-		rc = read_section(file, (struct section){ table, SECTION_BYTES },
-				  "the table of features", &bytes);
+		if (read_section(file, (struct section){ table, SECTION_BYTES },
+				 "the table of features", &bytes) < 0)
+			return -1;
 		table += SECTION_BYTES;
 		section = section_at(buf_view(&bytes), 0);
-		if (rc < 0 || !perf_feature_is_used(feature))
-			continue;
-		rc = read_section(file, section, "a feature section", &bytes);
-		if (rc == 0)
-			rc = perf_feature(perf, feature, buf_view(&bytes), section.offset);
+		if (perf_feature_is_used(feature) &&
+		    (read_section(file, section, "a feature section", &bytes) < 0 ||
+		     perf_feature(perf, feature, buf_view(&bytes), section.offset) < 0))
+			return -1;
 	}
 	buf_release(&bytes);
-	return rc;
+	return 0;
 }
 
 /* With --threads, the records of each thread are in a file of their own beside the header's. */

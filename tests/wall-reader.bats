@@ -308,7 +308,7 @@ traced() {
 @test "--wall refuses what has no switches, and says how to record" {
 	{ forge_header x86_64 3 && forge_sample $USER 0x1500; } >plain.data
 	fails_with 'has none; record with hotlines --wall' 'perf-dump2tsv --wall plain.data'
-	[ -z "$output" ]
+	[[ $output =~ ^"# failed in process group "[0-9]+$ ]]
 	echo 'a 7 1.000000: 30 cycles: 1500 f+0x1 (/app)' >script.txt
 	fails_with 'give the perf.data' 'perf-dump2tsv --wall script.txt'
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
+#include "common/base/group.h"
 #include "common/io/path.h"
 #include "common/io/progress.h"
 

@@ -1,7 +1,6 @@
 /* What every input format comes to: facts about the recording, and the rows that tell them. */
 #pragma once
 
-#include "common/base/group.h"
 #include "common/binary/finder.h"
 #include "common/binary/kallsyms.h"
 #include "common/binary/symtab.h"

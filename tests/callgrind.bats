@@ -201,7 +201,7 @@ small() {
 		small | sed "$edit" >bad.out
 		run -1 --separate-stderr prof2tsv bad.out
 		# shellcheck disable=SC2154 # set by run
-		[[ -z $output && $stderr == *"bad.out:$message"* ]]
+		[[ $output =~ ^"# failed in process group "[0-9]+$ && $stderr == *"bad.out:$message"* ]]
 	done <<-'END'
 		$d|16: the costs end without their totals: line
 		11,$d|10: the file ends inside a call
@@ -250,6 +250,21 @@ small() {
 	hotlines --count --format tsv -- sh -c "'$SHARED/old' fork; '$SHARED/old'" >run.tsv
 	[ "$(cost 3 inlined <run.tsv)" = $((2 * $(hotlines --format tsv "$SHARED/lines.out" | cost 3 inlined))) ]
 	cmp "$SHARED/lines.out" callgrind.out.old
+}
+
+@test "the text of --dry-run --count replaces no file but a recording" {
+	need valgrind
+	script=$(hotlines --dry-run --count --format tsv -- "$SHARED/old")
+	echo precious | tee callgrind.out >callgrind.out.old
+	run ! sh -c "$script"
+	[[ $output == *'is not a recording'* ]]
+	cat callgrind.out callgrind.out.old | uniq | rows_are precious
+	cp "$SHARED/lines.out" callgrind.out
+	sh -c "$script" >run.tsv
+	rows_are precious <callgrind.out.old
+	mv callgrind.out.old notes
+	sh -c "$script" >run.tsv
+	has '^totals:' <callgrind.out.old
 }
 
 # works WAY...: how often the million rounds of spawns.c were counted. The stream stays in run.tsv.

@@ -4,7 +4,7 @@
 
 #include "common/base/msg.h"
 #include "common/io/path.h"
-#include "common/proc/pool.h"
+#include "common/proc/crew.h"
 #include "common/proc/program.h"
 #include "common/stream/schema.h"
 
@@ -360,6 +360,5 @@ void finder_release(struct finder *finder)
 	vec_each_ptr(binary, &finder->kept)
 		binary_close(binary);
 	vec_release(&finder->kept);
-	vec_release(&finder->sym_dirs);
 	filetree_release(&finder->tree);
 }

@@ -28,7 +28,6 @@ void cli_usage_error(const char *format, ...)
 	buf_vprintf(&text, format, args);
 	va_end(args);
 	msg_print("%s; see %s --help", buf_cstr(&text), msg_tool);
-	buf_release(&text);
 	failure_mark();
 	exit(EXIT_USAGE);
 }
@@ -215,6 +214,7 @@ struct strings cli_parse(const struct tool *tool, int argc, char **argv)
 
 	prefer_huge_pages();
 	cli_begin(tool->name);
+	failure_ends_stream = tool->rows != NULL;
 	for (int i = 0; tool->options[i].name; i++) {
 		const struct option_spec *spec = &tool->options[i];
 

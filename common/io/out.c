@@ -5,16 +5,19 @@
 #include <unistd.h>
 
 #include "common/base/msg.h"
-#include "common/io/failure.h"
 #include "common/io/progress.h"
 
 enum { PIPE_BYTES = 1 << 20 };
 
 struct out out_to_stdout(void)
 {
+	struct out out = { .fd = STDOUT_FILENO, .name = "standard output", .is_final = true };
+
+	/* Allocated now, the buffer outlives the regions of the code that fills it. */
+	buf_room(&out.buf, 1);
 	/* A large pipe lets a stage run ahead of the next. Anything else refuses, harmlessly. */
 	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_BYTES);
-	return (struct out){ .fd = STDOUT_FILENO, .name = "standard output", .is_final = true };
+	return out;
 }
 
 void out_flush(struct out *out)
@@ -25,8 +28,6 @@ void out_flush(struct out *out)
 	for (size_t done = 0; done < out->buf.len && !out->error;) {
 		ssize_t written = write(out->fd, out->buf.at + done, out->buf.len - done);
 
-		if (written > 0 && out->fd == STDOUT_FILENO)
-			failure_count_output((uint64_t)written);
 		if (written >= 0)
 			done += (size_t)written;
 		else if (errno != EINTR)

@@ -206,33 +206,42 @@ int profile_file_open(struct profile_file *file, const char *path)
 	return 0;
 }
 
-/* `run` is the length of the line so far. An endless line must not fill the disk. */
-static int check_line_length(const struct input *in, size_t *run)
+/* `length` is the length of the line so far. An endless line must not fill the disk. */
+static int check_line_length(const struct input *in, size_t *length)
 {
 	struct str block = input_waiting(in);
 	const char *last = memrchr(block.at, '\n', block.len);
 
-	*run = last ? (size_t)(block.at + block.len - last - 1) : *run + block.len;
-	if (*run <= LINE_MAX_BYTES)
+	*length = last ? (size_t)(block.at + block.len - last - 1) : *length + block.len;
+	if (*length <= LINE_MAX_BYTES)
 		return 0;
 	return msg_error("%s: byte %llu: " LINE_TOO_LONG, in->name,
-			 (unsigned long long)(input_offset(in) + block.len - *run));
+			 (unsigned long long)(input_offset(in) + block.len - *length));
 }
 
 int profile_file_copy(struct profile_file *file, struct out *to)
 {
 	struct input *in = &file->input;
-	size_t run = 0;
+	size_t length = 0;
 
 	do {
-		if (file->format == FORMAT_DUMP && check_line_length(in, &run) < 0)
+		const struct str block = input_waiting(in);
+		/* A stream is passed on in whole rows, so that a row of failure.h can follow. */
+		const char *last = file->format == FORMAT_STREAM && block.len
+					   ? memrchr(block.at, '\n', block.len)
+					   : NULL;
+		const size_t whole = last ? (size_t)(last + 1 - block.at) : block.len;
+
+		if (file->format == FORMAT_DUMP && check_line_length(in, &length) < 0)
 			return -1;
-		buf_str(&to->buf, input_waiting(in));
+		buf_str(&to->buf, str_first(block, whole));
 		out_flush(to);
+		buf_str(&to->buf, str_from(block, whole));
 		in->next = in->buf.len;
 		if (input_want(in, 1) < 0)
 			return -1;
 	} while (input_waiting(in).len && !to->error);
+	out_flush(to);
 	return 0;
 }
 
@@ -298,18 +307,19 @@ int profile_files_convert(struct strings paths,
 			  int (*convert)(struct profile_file *file, struct out *out))
 {
 	struct out out = out_to_stdout();
-	int rc = 0;
 
-	for (size_t i = 0; i < MAX(paths.len, 1) && rc == 0; i++) {
+	for (size_t i = 0; i < MAX(paths.len, 1); i++) {
+		struct region memory = { 0 }, *outer = region_enter(&memory);
 		struct profile_file file;
+		int rc = profile_file_open(&file, paths.len ? paths.at[i] : "-") < 0
+				 ? -1
+				 : convert(&file, &out);
 
-		rc = profile_file_open(&file, paths.len ? paths.at[i] : "-") < 0
-			     ? -1
-			     : convert(&file, &out);
 		profile_file_close(&file);
+		region_enter(outer);
+		region_release(&memory);
+		if (rc < 0)
+			return -1;
 	}
-	if (rc == 0)
-		rc = out_finish(&out);
-	out_release(&out);
-	return rc;
+	return out_finish(&out);
 }

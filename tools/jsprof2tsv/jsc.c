@@ -1,5 +1,6 @@
 #include "jsc.h"
 
+#include "common/base/group.h"
 #include "timeline.h"
 
 struct call {
@@ -18,15 +19,6 @@ struct reader {
 	VEC(struct callees) callees; /* by node index + 1; the first is the top level */
 	uint32_t call_count;
 };
-
-static int by_start(const void *left, const void *right)
-{
-	const struct call *a = left, *b = right;
-
-	if (a->start != b->start)
-		return ORDER(a->start, b->start);
-	return a->end != b->end ? ORDER(a->end, b->end) : ORDER(a->order, b->order);
-}
 
 static int read_calls(struct reader *reader, const struct json_value *calls, uint32_t node)
 {
@@ -62,7 +54,7 @@ static int read_nodes(struct reader *reader, const struct json_value *nodes, uin
 		    read_nodes(reader, json_member(object, "children"), node) < 0)
 			return -1;
 	}
-	vec_sort(&reader->callees.at[parent + 1].calls, by_start);
+	vec_rank(call, &reader->callees.at[parent + 1].calls, call->start, call->end, call->order);
 	return 0;
 }
 
@@ -113,16 +105,12 @@ static void play(struct reader *reader, struct call call, uint64_t next_start)
 int jsc_read(struct tree *tree, const struct json_value *root)
 {
 	struct reader reader = { tree };
-	int rc;
 
 	tree->format = "JavaScriptCore";
 	tree->thread = "json"; /* as React Native's converter called it */
 	vec_extend(&reader.callees, 1);
-	rc = read_nodes(&reader, json_member(root, "rootNodes"), NO_INDEX);
-	if (rc == 0)
-		play(&reader, (struct call){ 0, NONE, NO_INDEX }, NONE);
-	vec_each(callees, &reader.callees)
-		vec_release(&callees->calls);
-	vec_release(&reader.callees);
-	return rc;
+	if (read_nodes(&reader, json_member(root, "rootNodes"), NO_INDEX) < 0)
+		return -1;
+	play(&reader, (struct call){ 0, NONE, NO_INDEX }, NONE);
+	return 0;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
+#include "common/base/group.h"
 #include "common/io/path.h"
 #include "common/io/progress.h"
 
@@ -53,8 +54,7 @@ struct file_info *recording_file(struct recording *recording, const char *path)
 	uint32_t index = table_intern(&recording->file_paths, path, strlen(path));
 
 	if (index == recording->files.len)
-		vec_add(&recording->files,
-			arena_alloc(&recording->arena, sizeof(struct file_info)));
+		vec_add(&recording->files, allocate(1, sizeof(struct file_info)));
 	return recording->files.at[index];
 }
 
@@ -67,10 +67,9 @@ struct file_info *recording_find_file(const struct recording *recording, const c
 
 struct module *recording_module(struct recording *recording, struct dso wanted, uint64_t pid)
 {
-	const uint64_t key[] = { (uintptr_t)wanted.path, (uintptr_t)wanted.build_id,
-				 wanted.addresses == ADDRESS_OFFSET ? (uintptr_t)wanted.file : 0,
-				 wanted.addresses, pid };
-	uint32_t index = table_intern(&recording->module_keys, key, sizeof(key));
+	const char *file = wanted.addresses == ADDRESS_OFFSET ? wanted.file : NULL;
+	uint32_t index = table_intern(&recording->module_keys, KEY(wanted.path, wanted.build_id,
+								   file, wanted.addresses, pid));
 
 	if (index == recording->modules.len)
 		vec_add(&recording->modules,
@@ -259,27 +258,4 @@ void recording_end(struct recording *recording)
 		meta_write(recording->out, recording->count_keys.keys.at[i],
 			   intern_printf("%" PRIu64, recording->counts.at[i]));
 	stream_end(recording->out);
-}
-
-void recording_release(struct recording *recording)
-{
-	vec_each_ptr(file, &recording->files)
-		symtab_release(&file->symbols);
-	vec_each_ptr(module, &recording->modules) {
-		numbering_release(&module->hit_set);
-		vec_release(&module->hits);
-	}
-	kallsyms_release(&recording->kallsyms);
-	table_release(&recording->file_paths);
-	table_release(&recording->module_keys);
-	table_release(&recording->thread_keys);
-	table_release(&recording->event_names);
-	table_release(&recording->count_keys);
-	vec_release(&recording->files);
-	vec_release(&recording->modules);
-	vec_release(&recording->written);
-	vec_release(&recording->versions);
-	numbering_release(&recording->mapped_paths);
-	vec_release(&recording->counts);
-	arena_release(&recording->arena);
 }

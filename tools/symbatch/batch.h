@@ -1,13 +1,13 @@
-/* The state of one run: its options, what it has read, and a job for each DSO. */
+/* The state of symbatch: its options, what it has read, and a job for each DSO. */
 #pragma once
 
 #include "common/cost/func_table.h"
 #include "common/cost/profile.h"
-#include "job.h"
+#include "weights.h"
 
 struct batch {
 	struct finder finder;
-	struct pool pool;
+	struct crew crew;
 	const char *symbolizer; /* the user's choice, or NULL */
 	uint64_t max_size;      /* 0 for no limit */
 	const char *kallsyms_path;
@@ -19,11 +19,10 @@ struct batch {
 	VEC(struct job *) jobs; /* by DSO index; NULL before the DSO's first address */
 	struct func_table functions;
 	VEC(struct loc) locs;
+	struct weights weights;
 	size_t warnings;
 	bool any_sample, any_failure;
 	struct table embedded;    /* the files whose embed rows are written */
 	struct kallsyms kallsyms; /* the user's, or the running kernel's */
 	bool read_running_kernel;
 };
-
-void batch_release(struct batch *batch);

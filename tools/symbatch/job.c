@@ -27,19 +27,12 @@ uint64_t job_vaddr(const struct job *job, const struct addr *addr)
 	return keyed ? keyed->vaddr : image_vaddr(&job->image, addr->address);
 }
 
-void job_free(struct job *job)
+bool job_lacks_binary(const struct job *job)
 {
-	if (job->symbolizer)
-		symbolizer_release(job->symbolizer);
-	dispose(job->symbolizer);
-	vec_each(keyed, &job->keyed)
-		vec_release(&keyed->syms);
-	vec_release(&job->keyed);
-	numbering_release(&job->keys);
-	numbering_release(&job->folded);
-	numbering_release(&job->without_dwo);
-	kallsyms_release(&job->kallsyms);
-	cfi_release(&job->cfi);
-	image_release(&job->image);
-	dispose(job);
+	const struct dso *dso = job->image.dso;
+
+	/* Few people have a vmlinux, and the report says what it would add. */
+	if (job->bin.reason == REASON_NO_BINARY)
+		return !dso_is_kernel(dso) && dso->path[0] != '[';
+	return job->bin.reason == REASON_OTHER_BUILD || job->bin.reason == REASON_TOO_LARGE;
 }

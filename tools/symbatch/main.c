@@ -7,7 +7,7 @@ static void serve_helpers(void *context, int fd)
 	struct batch *batch = context;
 
 	out_flush(&batch->out);
-	pool_serve_until_readable(&batch->pool, fd);
+	crew_serve_until_readable(&batch->crew, fd);
 }
 
 static int run(struct batch *batch, struct stream *in)
@@ -29,6 +29,18 @@ static int run(struct batch *batch, struct stream *in)
 	return rc < 0 ? rc : symbolize_finish(batch);
 }
 
+/* Ends the helpers, and closes what libelf and libdw hold. */
+static void close_all(struct batch *batch)
+{
+	crew_release(&batch->crew);
+	vec_each(job, &batch->jobs)
+		if (*job) {
+			cfi_release(&(*job)->cfi);
+			image_release(&(*job)->image);
+		}
+	finder_release(&batch->finder);
+}
+
 int main(int argc, char **argv)
 {
 	struct batch batch = { 0 };
@@ -45,7 +57,7 @@ int main(int argc, char **argv)
 		  &batch.symbolizer },
 		{ "max-size", "SIZE", "give no lines for debug files larger than this", OPTION_SIZE,
 		  &batch.max_size },
-		POOL_OPTIONS(batch.pool),
+		CREW_OPTIONS(batch.crew),
 		{ 0 },
 	};
 	const struct tool tool = {
@@ -65,6 +77,6 @@ int main(int argc, char **argv)
 	in.context = &batch;
 	status = cli_status(run(&batch, &in));
 	stream_close(&in);
-	batch_release(&batch);
+	close_all(&batch);
 	return status;
 }

@@ -2,6 +2,7 @@
 
 #include "advice.h"
 #include "answers.h"
+#include "common/base/group.h"
 #include "common/binary/demangle.h"
 #include "common/cost/decisions.h"
 #include "common/cost/facts.h"
@@ -24,7 +25,7 @@ static int bin_rank(const struct bin *bin)
 	return !bin->reason ? 2 : bin->binary != NULL;
 }
 
-/* Finds the DSO's files and writes its bin row. `old` is the row of an earlier run, if any. */
+/* Finds the DSO's files and writes its bin row. `old` is the row of an earlier symbatch, if any. */
 static struct job *start_job(struct batch *batch, const struct dso *dso, const struct bin *old)
 {
 	struct job *job = allocate(1, sizeof(*job));
@@ -47,8 +48,8 @@ static struct job *start_job(struct batch *batch, const struct dso *dso, const s
 	job->deferred = old || is_keyed(dso) || kernel_needs_aligning(dso);
 	job->unchanged = old && bin_rank(&job->bin) <= bin_rank(old) &&
 			 !(batch->kallsyms_path && dso_is_kernel(dso));
-	row_write(&batch->out, ROW_BIN,
-		  old && bin_rank(&job->bin) < bin_rank(old) ? old : &job->bin);
+	job->keeps_old_bin = old && bin_rank(&job->bin) < bin_rank(old);
+	row_write(&batch->out, ROW_BIN, job->keeps_old_bin ? old : &job->bin);
 	return batch->jobs.at[dso->key.index] = job;
 }
 
@@ -60,11 +61,11 @@ static struct job *job_of(struct batch *batch, const struct dso *dso)
 
 static void start_helper_if_due(struct batch *batch, const struct job *job)
 {
-	size_t room = pool_limit(&batch->pool) - batch->pool.running.len;
+	size_t room = crew_limit(&batch->crew) - batch->crew.running.len;
 
 	if (job->symbolizer && job->symbolizer->task.state == TASK_NEW &&
 	    (room > 1 || (room && job->questions >= BUSY_DSO)))
-		pool_add(&batch->pool, &job->symbolizer->task);
+		crew_add(&batch->crew, &job->symbolizer->task);
 }
 
 static int open_job(struct batch *batch, struct job *job)
@@ -122,22 +123,25 @@ static int take_addr(struct batch *batch, const struct addr *addr)
 
 	if (addr->dso->addresses == ADDRESS_SCRIPT)
 		return 0;
-	/* The bin row goes first, so that a later run knows to wait for these answers. */
+	/* The bin row goes first, so that a later symbatch knows to wait for these answers. */
 	if (!job)
 		job = start_job(batch, addr->dso, NULL);
+	weights_add_addr(&batch->weights, addr, job);
 	return job->deferred ? 0 : ask(batch, job, addr);
 }
 
 static void take_old_bin(struct batch *batch, const struct bin *old)
 {
-	const struct job *job = job_of(batch, old->dso);
+	struct job *job = job_of(batch, old->dso);
 
 	if (old->dso->addresses == ADDRESS_SCRIPT)
 		return;
-	if (!job)
+	if (!job) {
 		start_job(batch, old->dso, old);
-	else if (bin_rank(old) > bin_rank(&job->bin))
+	} else if (bin_rank(old) > bin_rank(&job->bin)) {
+		job->keeps_old_bin = true;
 		row_write(&batch->out, ROW_BIN, old);
+	}
 }
 
 /* Samples that periodagg dropped are gone for good, and the next report should say so. */
@@ -153,10 +157,11 @@ static int take_sample(struct batch *batch, const struct row *row)
 {
 	struct sample sample;
 
-	/* One sample shows whether addrcollect has run; the rest go through unread. */
+	/* One sample shows whether addrcollect has run; the rest go through unchecked. */
 	if (!batch->any_sample && sample_parse_collected(row, &sample) < 0)
 		return -1;
 	batch->any_sample = true;
+	weights_add_sample(&batch->weights, row);
 	row_copy(&batch->out, row);
 	return 0;
 }
@@ -179,6 +184,8 @@ int symbolize_row(struct batch *batch, const struct row *row)
 		return -1;
 	if (row->kind == ROW_ADDR && take_addr(batch, record) < 0)
 		return -1;
+	if (row->kind == ROW_STACK)
+		weights_add_stack(&batch->weights, row);
 	if (row->kind == ROW_BIN)
 		take_old_bin(batch, record);
 	else if (row->kind == ROW_SELECT)
@@ -200,14 +207,6 @@ static bool needs_answer(const struct job *job, const struct addr *addr)
 	       addr->loc->reason != REASON_NO_OFFSET;
 }
 
-static int by_most_questions(const void *left, const void *right)
-{
-	const struct job *a = *(const struct job *const *)left,
-			 *b = *(const struct job *const *)right;
-
-	return ORDER(b->questions, a->questions);
-}
-
 static void start_remaining_helpers(struct batch *batch)
 {
 	VEC(struct job *) waiting = { 0 };
@@ -219,10 +218,9 @@ static void start_remaining_helpers(struct batch *batch)
 		if ((*job)->symbolizer->task.state == TASK_NEW && (*job)->questions)
 			vec_add(&waiting, *job);
 	}
-	vec_sort(&waiting, by_most_questions);
+	vec_rank_ptr(job, &waiting, MOST(job->questions));
 	vec_each_ptr(job, &waiting)
-		pool_add(&batch->pool, &job->symbolizer->task);
-	vec_release(&waiting);
+		crew_add(&batch->crew, &job->symbolizer->task);
 }
 
 static void try_other_helpers(struct batch *batch)
@@ -230,13 +228,13 @@ static void try_other_helpers(struct batch *batch)
 	if (batch->symbolizer)
 		return;
 	/* A helper that has answered may still be running, and its task is about to be replaced. */
-	pool_release(&batch->pool);
+	crew_release(&batch->crew);
 	vec_each(job, &batch->jobs)
 		if (*job && (*job)->symbolizer &&
 		    symbolizer_try_other((*job)->symbolizer, (*job)->image.files.debug,
 					 (*job)->image.files.code))
-			pool_add(&batch->pool, &(*job)->symbolizer->task);
-	pool_finish(&batch->pool);
+			crew_add(&batch->crew, &(*job)->symbolizer->task);
+	crew_finish(&batch->crew);
 }
 
 static void take_recorded_symbols(struct batch *batch)
@@ -300,8 +298,11 @@ int symbolize_finish(struct batch *batch)
 	vec_each(job, &batch->jobs)
 		if (*job && (*job)->opened)
 			kernel_name(batch, *job);
+	vec_each(job, &batch->jobs)
+		if (*job)
+			advice_name_package(batch, *job);
 	answers_read_ahead(batch);
-	pool_finish(&batch->pool);
+	crew_finish(&batch->crew);
 	try_other_helpers(batch);
 	answers_prepare(batch);
 	vec_each_ptr(addr, &batch->profile.addrs)

@@ -9,7 +9,7 @@ struct planner {
 	struct table taken; /* files, and folders with a slash at the end */
 };
 
-/* Letters, digits, "-" and "." stay; each run of anything else becomes one "_". */
+/* Letters, digits, "-" and "." stay; each stretch of other characters becomes one "_". */
 static const char *plain_name(const char *text)
 {
 	struct buf name = { 0 };
@@ -108,7 +108,6 @@ static void plan_sources(struct planner *planner, const struct total *total, con
 			vec_add(&planner->files->outputs,
 				(struct output){ OUTPUT_SOURCE, planner->files->folder,
 						 source_name(planner, prefix, file), total, file });
-	numbering_release(&costly);
 }
 
 static void plan_assembly(struct planner *planner, const struct total *total, const char *prefix,
@@ -135,7 +134,6 @@ static void plan_assembly(struct planner *planner, const struct total *total, co
 	vec_each_ptr(insn, &files->profile.insns)
 		if (insn->cost.event == total->event && places[insn->func->key.index])
 			vec_add(&files->outputs.at[places[insn->func->key.index]].code, insn);
-	dispose(places);
 }
 
 void files_plan(struct files *files)
@@ -171,8 +169,4 @@ void files_plan(struct files *files)
 		plan_assembly(&planner, total, prefix, dso_names.at);
 		plan_sources(&planner, total, prefix);
 	}
-	table_release(&planner.taken);
-	table_release(&events);
-	table_release(&dsos);
-	vec_release(&dso_names);
 }

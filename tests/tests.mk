@@ -11,13 +11,13 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
 LINT_C = $(sort $(wildcard common/*/*.c tools/*/*.c tools/*/*/*.c))
 LINT_LAYOUT = $(sort $(shell find common tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
-LINT_SHELL = .ci/run $(filter-out %.mk %/packaging,$(wildcard scripts/*)) tests/bench/run tests/bench/browse tests/bench/gate tests/bench/wall tests/demo/run \
+LINT_SHELL = .ci/run $(filter-out %.mk %/packaging,$(wildcard scripts/*)) tests/bench/run tests/bench/browse tests/bench/gate tests/bench/growth tests/bench/wall tests/demo/run \
 	tests/demo/store scripts/packaging/build-deb scripts/packaging/completion.bash tests/damage tests/safe-jobs tests/fuzz/run tests/fuzz/seed $(wildcard tests/*.bash tests/*/*.bash tests/*.bats tests/*/*.bats)
 TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: demo test check check-sanitized check-consumers bench bench-browse bench-gate bench-wall bench-page lint lint-js lint-layers lint-layout lint-shell lint-man lint-musl lint-warnings $(TIDY_TARGETS)
+.PHONY: demo test check check-sanitized check-consumers bench bench-browse bench-gate bench-growth bench-wall bench-page lint lint-js lint-layers lint-layout lint-shell lint-man lint-musl lint-warnings $(TIDY_TARGETS)
 
 # These two build in a sub-make, because the compiler may arrive only with bootstrap.
 demo:
@@ -56,6 +56,9 @@ bench-browse: all $(BUILD)/bench/keys
 
 bench-gate: all
 	@$(WITH_TOOLS) tests/bench/gate $(TRIALS)
+
+bench-growth: all $(BUILD)/bench/keys
+	@$(WITH_TOOLS) ROWS='$(value ROWS)' tests/bench/growth $(BUILD)/bench
 
 bench-wall: all
 	@$(WITH_TOOLS) tests/bench/wall

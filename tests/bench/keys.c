@@ -2,7 +2,8 @@
  * usage: keys WORDS STEPS COMMAND...
  * Runs the command on a terminal of 160x50, and prints "first SECONDS" when it has shown WORDS.
  * It then presses that many seeded keys, and prints "key NAME SECONDS" for each that is
- * answered, and "memory STEP KILOBYTES" every hundred.
+ * answered, and "memory STEP KILOBYTES" every hundred. If STEPS is not a number, it is the keys
+ * themselves, and each is awaited however long it takes.
  */
 #include <poll.h>
 #include <pty.h>
@@ -53,12 +54,12 @@ static long resident_kilobytes(pid_t pid)
 }
 
 /* The screen is drawn only once the key's work is done, so its first byte ends the wait. */
-static void press(int terminal, char key)
+static void press(int terminal, char key, int wait_ms)
 {
 	double start = now();
 
 	*shown = '\0';
-	if (write(terminal, &key, 1) != 1 || !read_more(terminal, ANSWER_MS))
+	if (write(terminal, &key, 1) != 1 || !read_more(terminal, wait_ms))
 		return;
 	printf("key %s %.4f\n",
 	       key == '\r'   ? "Enter"
@@ -91,9 +92,11 @@ int main(int argc, char **argv)
 	printf("first %.4f\n", now() - start);
 	while (read_more(terminal, QUIET_MS))
 		continue;
+	for (const char *key = argv[2] + strspn(argv[2], "0123456789"); *key; key++)
+		press(terminal, *key, -1);
 	for (long step = 1; step <= strtol(argv[2], NULL, 10); step++) {
 		seed = seed * 48271 % 2147483647;
-		press(terminal, keys[seed % (sizeof(keys) - 1)]);
+		press(terminal, keys[seed % (sizeof(keys) - 1)], ANSWER_MS);
 		if (step % 100 == 0)
 			printf("memory %ld %ld\n", step, resident_kilobytes(pid));
 	}

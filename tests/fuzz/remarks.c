@@ -54,8 +54,5 @@ void fuzz(struct str input)
 	read_remarks(&in, true, &join.listener);
 	join_end_file(&join, (struct timespec){ 0 });
 	kept_write(&join.kept, &profile, &out);
-	out_release(&out);
 	input_close(&in);
-	join_release(&join);
-	profile_release(&profile);
 }

@@ -184,25 +184,18 @@ static int start_unit(struct listing *listing, struct unit *unit)
 	return 0;
 }
 
-static int by_most_code(const void *left, const void *right)
-{
-	return ORDER(code_bytes(*(struct unit *const *)right),
-		     code_bytes(*(struct unit *const *)left));
-}
-
 static int start_largest_first(struct listing *listing)
 {
 	VEC(struct unit *) units = { 0 };
-	int rc = 0;
 
 	vec_each(unit, &listing->units)
 		if (unit->pieces.len)
 			vec_add(&units, unit);
-	vec_sort(&units, by_most_code);
-	for (size_t i = 0; i < units.len && rc == 0; i++)
-		rc = start_unit(listing, units.at[i]);
-	vec_release(&units);
-	return rc;
+	vec_rank_ptr(unit, &units, MOST(code_bytes(unit)));
+	vec_each_ptr(unit, &units)
+		if (start_unit(listing, unit) < 0)
+			return -1;
+	return 0;
 }
 
 static void close_if_fed(struct batch *batch)
@@ -279,20 +272,4 @@ int listing_disassemble(struct listing *listing)
 	vec_each(unit, &listing->units)
 		settle(unit);
 	return 0;
-}
-
-void listing_release_helpers(struct listing *listing)
-{
-	pool_release(&listing->pool);
-	vec_each_ptr(batch, &listing->batches) {
-		vec_each_ptr(run, &batch->runs) {
-			task_release(&run->task);
-			buf_release(&run->text);
-			dispose(run);
-		}
-		vec_release(&batch->runs);
-		symbolizer_release(&batch->symbolizer);
-		dispose(batch);
-	}
-	vec_release(&listing->batches);
 }

@@ -1,4 +1,5 @@
 /* Which functions to disassemble, and where their code is. Declared in listing.h. */
+#include "common/cost/facts.h"
 #include "common/cost/identity.h"
 #include "common/cost/naming.h"
 #include "listing.h"
@@ -18,9 +19,8 @@ static int choose_named(struct listing *listing, const char *name)
 {
 	const struct profile *profile = &listing->profile;
 	bool *named = allocate(profile->funcs.len, sizeof(*named)), any = false;
-	struct funcs definitions = funcs_named(profile, name, NULL, named);
 
-	vec_release(&definitions);
+	funcs_named(profile, name, NULL, named);
 	for (int inlined = 0; inlined <= 1 && !any; inlined++)
 		vec_each_ptr(cost, &profile->byaddr)
 			loc_each(loc, cost->addr)
@@ -32,17 +32,6 @@ static int choose_named(struct listing *listing, const char *name)
 		   : msg_error("--function %s: no sampled function has that name; grep ^byfunc "
 			       "lists them",
 			       name);
-}
-
-static int by_most_cost(const void *left, const void *right)
-{
-	const struct ranked *a = left, *b = right;
-
-	if (a->held != b->held)
-		return ORDER(b->held, a->held);
-	if (a->total != b->total)
-		return ORDER(b->total, a->total);
-	return a->func && b->func ? text_order(a->func->name, b->func->name) : !a->func - !b->func;
 }
 
 /* Under a focus, the code that the user is looking at comes first. */
@@ -61,12 +50,11 @@ static void add_shares(const struct profile *profile, const struct total *total,
 	uint64_t *held = allocate(profile->funcs.len, sizeof(*held));
 	double whole = (double)MAX(total->selected.period, 1);
 
-	vec_each_ptr(cost, &profile->byaddr) {
+	vec_each_ptr(cost, &profile_rows(profile, total->event)->byaddr) {
 		const struct func *func = holder_of(cost->addr);
 		struct ranked *rank = &ranks[func->key.index];
 
-		if (cost->cost.event != total->event || !func->dso->bin ||
-		    !func->dso->bin->binary ||
+		if (!func->dso->bin || !func->dso->bin->binary ||
 		    (text_is(func->name, UNKNOWN_NAME) && !is_known_by_offset(func)))
 			continue;
 		held[func->key.index] += holds_focus(profile, cost->addr)
@@ -83,14 +71,15 @@ static void add_shares(const struct profile *profile, const struct total *total,
 static void choose_top(struct listing *listing)
 {
 	const struct profile *profile = &listing->profile;
-	struct ranked *ranks = allocate(profile->funcs.len, sizeof(*ranks));
+	VEC(struct ranked) ranks = { 0 };
 
+	vec_extend(&ranks, profile->funcs.len);
 	vec_each_ptr(total, &profile->totals)
-		add_shares(profile, total, ranks);
-	sort(ranks, profile->funcs.len, sizeof(*ranks), by_most_cost);
-	for (size_t i = 0; i < MIN(listing->top, profile->funcs.len) && ranks[i].func; i++)
-		listing->chosen.at[ranks[i].func->key.index] = true;
-	dispose(ranks);
+		add_shares(profile, total, ranks.at);
+	vec_rank(rank, &ranks, MOST(rank->held), MOST(rank->total),
+		 rank->func ? rank->func->name : NULL);
+	for (size_t i = 0; i < MIN(listing->top, ranks.len) && ranks.at[i].func; i++)
+		listing->chosen.at[ranks.at[i].func->key.index] = true;
 }
 
 /* NULL unless the file is still the build that symbatch used. */
@@ -141,29 +130,22 @@ static void want_address(struct listing *listing, const struct addr *addr)
 		open_unit(listing, unit, addr->dso);
 	if (!unit->image.files.code || addr->loc->vaddr == NONE ||
 	    !image_symbol(&unit->image, addr->address, addr->loc->vaddr, &symbol) ||
-	    numbering_intern(&unit->entries, symbol.entry) < unit->entry_funcs.len)
+	    group_find(&unit->wanted, KEY(symbol.entry)))
 		return;
-	vec_add(&unit->entry_funcs, holder_of(addr));
+	group_of(&unit->wanted, KEY(symbol.entry), holder_of(addr));
 	if (!symtab_find(&unit->image.symbols, addr->loc->vaddr))
 		vec_add(&unit->pieces, (struct piece){ symbol, holder_of(addr) });
-}
-
-static int by_address(const void *left, const void *right)
-{
-	return ORDER(((const struct piece *)left)->symbol.start,
-		     ((const struct piece *)right)->symbol.start);
 }
 
 static void gather_pieces(struct unit *unit)
 {
 	vec_each(symbol, &unit->image.symbols.symbols) {
-		uint32_t index = numbering_find(&unit->entries, symbol->entry);
+		const struct func **func = group_find(&unit->wanted, KEY(symbol->entry));
 
-		if (index != NO_INDEX)
-			vec_add(&unit->pieces,
-				(struct piece){ *symbol, unit->entry_funcs.at[index] });
+		if (func)
+			vec_add(&unit->pieces, (struct piece){ *symbol, *func });
 	}
-	vec_sort(&unit->pieces, by_address);
+	vec_rank(piece, &unit->pieces, piece->symbol.start);
 	/* Each instruction belongs to one piece, even where symbols nest. */
 	for (size_t i = 1; i < unit->pieces.len; i++) {
 		struct symbol *before = &unit->pieces.at[i - 1].symbol;

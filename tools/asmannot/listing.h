@@ -39,9 +39,8 @@ struct unit {
 	const char *lines_failure; /* why its instructions have no lines */
 	const char *failure;       /* why it has no code, or not all of it; with the cure */
 	struct stretches stretches;
-	struct numbering entries;
-	VEC(const struct func *) entry_funcs;
-	VEC(struct piece) pieces; /* in order of address */
+	GROUPS(const struct func *) wanted; /* the chosen functions, by entry address */
+	VEC(struct piece) pieces;           /* in order of address */
 };
 
 struct listing {
@@ -62,7 +61,6 @@ struct listing {
 int listing_choose(struct listing *listing);
 int listing_disassemble(struct listing *listing);
 void listing_write(struct listing *listing, struct out *out);
-void listing_release_helpers(struct listing *listing);
 
 /* Sets the unit's objdump. Returns 0, or -1 after a message. */
 int objdump_choose(const struct listing *listing, struct unit *unit);

@@ -4,7 +4,7 @@
 #include "common/proc/program.h"
 #include "listing.h"
 
-static int run(struct listing *listing, struct strings paths, struct out *out)
+static int annotate(struct listing *listing, struct strings paths, struct out *out)
 {
 	const uint64_t unused = (BREAKDOWNS & ~KIND(ROW_BYADDR)) | KIND(ROW_SRC);
 	const struct load load = { STAGE_ASMANNOT, out, .unused = unused,
@@ -22,25 +22,6 @@ static int run(struct listing *listing, struct strings paths, struct out *out)
 		return -1;
 	listing_write(listing, out);
 	return stream_finish(out);
-}
-
-static void release(struct listing *listing)
-{
-	listing_release_helpers(listing);
-	vec_each(unit, &listing->units) {
-		vec_each(piece, &unit->pieces)
-			vec_release(&piece->code);
-		vec_release(&unit->pieces);
-		vec_release(&unit->entry_funcs);
-		numbering_release(&unit->entries);
-		stretches_release(&unit->stretches);
-		image_release(&unit->image);
-	}
-	vec_release(&listing->units);
-	vec_release(&listing->chosen);
-	vec_release(&listing->functions);
-	finder_release(&listing->finder);
-	profile_release(&listing->profile);
 }
 
 int main(int argc, char **argv)
@@ -70,9 +51,11 @@ int main(int argc, char **argv)
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();
-	int status = cli_status(run(&listing, paths, &out));
+	int status = cli_status(annotate(&listing, paths, &out));
 
-	release(&listing);
-	out_release(&out);
+	pool_release(&listing.pool);
+	vec_each(unit, &listing.units)
+		image_release(&unit->image);
+	finder_release(&listing.finder);
 	return status;
 }

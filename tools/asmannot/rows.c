@@ -4,6 +4,7 @@
 #include "common/binary/demangle.h"
 #include "common/cost/by_address.h"
 #include "common/cost/call_graph.h"
+#include "common/cost/facts.h"
 #include "listing.h"
 
 struct writer {
@@ -14,8 +15,7 @@ struct writer {
 	VEC(uint32_t) sum_of_addr;
 	size_t first_gap;
 	struct table site_keys;
-	struct numbering raw_names;
-	struct strings names;
+	GROUPS(const char *) names; /* demangled, by symbol */
 	struct buf text;
 };
 
@@ -66,11 +66,11 @@ static void add_calls(struct writer *writer, const struct event *event)
 {
 	const struct profile *profile = &writer->listing->profile;
 
-	vec_each_ptr(row, &profile->byaddr) {
+	vec_each_ptr(row, &profile_rows(profile, event)->byaddr) {
 		uint32_t index = writer->sum_of_addr.at[row->addr->key.index];
 		struct amount *total;
 
-		if (row->cost.event != event || index == NO_INDEX)
+		if (index == NO_INDEX)
 			continue;
 		total = &writer->sums.at[index].total;
 		*total = counted(MIN(total->period + row->cost.total.period - row->cost.self.period,
@@ -94,11 +94,7 @@ static void add_up(struct writer *writer, const struct event *event)
 
 static const char *readable(struct writer *writer, const char *symbol)
 {
-	uint32_t index = numbering_intern(&writer->raw_names, (uintptr_t)symbol);
-
-	if (index == writer->names.len)
-		vec_add(&writer->names, demangle(symbol));
-	return writer->names.at[index];
+	return *group_of(&writer->names, KEY(symbol), demangle(symbol));
 }
 
 /* The id of the innermost inlined call, or 0. Its row, and those around it, are written first. */
@@ -108,10 +104,10 @@ static uint64_t site_of(struct writer *writer, struct chain chain)
 
 	for (size_t depth = chain.len; depth > 1; depth--) {
 		const struct place *call = &chain.at[depth - 1];
-		const uint64_t key[] = { id, (uintptr_t)chain.at[depth - 2].symbol,
-					 (uintptr_t)call->file, call->line };
 		uint32_t count = table_count(&writer->site_keys),
-			 index = table_intern(&writer->site_keys, key, sizeof(key));
+			 index = table_intern(
+				 &writer->site_keys,
+				 KEY(id, chain.at[depth - 2].symbol, call->file, call->line));
 		const struct site outer = { { id } };
 
 		if (index == count)
@@ -228,10 +224,4 @@ void listing_write(struct listing *listing, struct out *out)
 		vec_each_ptr(dso, &profile->dsos)
 			write_unit(&writer, dso, total->event);
 	}
-	vec_release(&writer.sums);
-	vec_release(&writer.sum_of_addr);
-	vec_release(&writer.names);
-	table_release(&writer.site_keys);
-	numbering_release(&writer.raw_names);
-	buf_release(&writer.text);
 }

@@ -97,7 +97,7 @@ void stretches_find(struct stretches *stretches, const struct binary *debug, uin
 		whole = !has_code_in(&unit, start, end) || add_unit(stretches, debug, &unit);
 	dwarf_end(dwarf);
 	if (!whole)
-		stretches_release(stretches);
+		stretches->edges.len = stretches->rows.len = 0;
 	sequences_sort(&stretches->rows);
 	separate_overlaps(stretches);
 	vec_sort(&stretches->edges, by_value);
@@ -107,23 +107,9 @@ uint64_t stretches_stand_in(struct stretches *stretches, uint64_t vaddr)
 {
 	size_t count = vec_count_leading(next, &stretches->rows, next->start <= vaddr);
 	const struct line_row *row = count ? &stretches->rows.at[count - 1] : NULL;
-	uint64_t key[2];
-	uint32_t index;
+	size_t stretch = vec_count_leading(edge, &stretches->edges, *edge <= vaddr);
 
 	if (!row || vaddr >= row->end)
 		return vaddr;
-	key[0] = vec_count_leading(edge, &stretches->edges, *edge <= vaddr);
-	key[1] = pair_key(row->file, row->line);
-	index = table_intern(&stretches->keys, key, sizeof(key));
-	if (index == stretches->firsts.len)
-		vec_add(&stretches->firsts, vaddr);
-	return stretches->firsts.at[index];
-}
-
-void stretches_release(struct stretches *stretches)
-{
-	vec_release(&stretches->edges);
-	vec_release(&stretches->rows);
-	vec_release(&stretches->firsts);
-	table_release(&stretches->keys);
+	return *group_of(&stretches->firsts, KEY(stretch, pair_key(row->file, row->line)), vaddr);
 }

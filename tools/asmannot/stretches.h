@@ -4,15 +4,14 @@
  */
 #pragma once
 
-#include "common/base/table.h"
+#include "common/base/group.h"
 #include "common/binary/sequences.h"
 
 /* Zeroed, it knows nothing, and each address stands for itself. */
 struct stretches {
 	VEC(uint64_t) edges; /* in order */
 	struct line_rows rows;
-	struct table keys;
-	VEC(uint64_t) firsts; /* for each key, the first address that had it */
+	GROUPS(uint64_t) firsts; /* by stretch and source line: the first address that was met */
 };
 
 /* Reads the units that have code from `start` to `end`. If one cannot be read, it keeps none. */
@@ -20,4 +19,3 @@ void stretches_find(struct stretches *stretches, const struct binary *debug, uin
 		    uint64_t end);
 /* The address to ask about in place of this one: the first that was given with its answer. */
 uint64_t stretches_stand_in(struct stretches *stretches, uint64_t vaddr);
-void stretches_release(struct stretches *stretches);

@@ -25,7 +25,7 @@ static struct parts split(const struct insn *insn)
 	struct parts parts = { .operands = str_of(insn->text) };
 
 	do {
-		/* asmannot --verbatim keeps objdump's tabs and runs of spaces. */
+		/* asmannot --verbatim keeps objdump's tabs and repeated spaces. */
 		parts.name = str_first(parts.operands, strcspn(parts.operands.at, " \t"));
 		parts.operands = str_trim_start(str_from(parts.operands, parts.name.len));
 		parts.locked |= str_is(parts.name, "lock");

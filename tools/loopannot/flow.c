@@ -244,12 +244,9 @@ static void find_loop(struct flow *flow, struct block *header)
 
 static void forget_loops(struct flow *flow)
 {
-	vec_each_ptr(loop, &flow->loops) {
-		vec_release(&loop->blocks);
-		dispose(loop->sums);
+	vec_each_ptr(loop, &flow->loops)
 		dispose(loop);
-	}
-	vec_release(&flow->loops);
+	flow->loops.len = 0;
 	vec_each(block, &flow->blocks) {
 		block->loop = NULL;
 		block->dominator = NULL;
@@ -327,15 +324,4 @@ bool loop_holds(const struct natural_loop *loop, const struct block *block)
 	while (inner && inner != loop)
 		inner = inner->outer;
 	return inner != NULL;
-}
-
-void flow_release(struct flow *flow)
-{
-	forget_loops(flow);
-	vec_each(block, &flow->blocks) {
-		vec_release(&block->next);
-		vec_release(&block->previous);
-	}
-	vec_release(&flow->code);
-	vec_release(&flow->blocks);
 }

@@ -18,7 +18,7 @@ struct block {
 struct natural_loop {
 	struct block *header;
 	struct natural_loop *outer;
-	VEC(const struct block *) blocks; /* those of nested loops too */
+	VEC(const struct block *) blocks; /* in order of address, with those of nested loops */
 	struct sum *sums;                 /* by event index */
 	struct loop row;
 	const struct site *frame; /* the inlined call whose lines the row gives, or NULL */
@@ -37,7 +37,6 @@ void flow_analyze(struct flow *flow);
 /* The block that holds the address, or NULL. A caller's address points into its call. */
 struct block *flow_block_at(const struct flow *flow, uint64_t vaddr);
 bool loop_holds(const struct natural_loop *loop, const struct block *block);
-void flow_release(struct flow *flow);
 
 static inline const struct insn *block_last(const struct flow *flow, const struct block *block)
 {

@@ -29,13 +29,6 @@ static int compare_target(const struct taken_branch *branch, const struct dso *d
 				  : ORDER(branch->to, to);
 }
 
-static int by_target(const void *left, const void *right)
-{
-	const struct taken_branch *b = *(const struct taken_branch *const *)right;
-
-	return compare_target(*(const struct taken_branch *const *)left, b->dso, b->to);
-}
-
 static uint64_t start_of(const struct flow *flow, const struct block *block)
 {
 	return flow->code.at[block->first]->vaddr;
@@ -94,7 +87,7 @@ static void follow(const struct flow *flow, const struct taken_branch *branch, u
 
 	if (!first || !last || last < first)
 		return;
-	/* A run cannot pass a jump: there, records were lost. */
+	/* The code between two taken branches holds no jump, unless records were lost. */
 	for (const struct block *block = first; block < last; block++)
 		if (!falls_through(block))
 			return;
@@ -122,11 +115,14 @@ static void count_all(const struct profile *profile, const struct flow *flows)
 	bool *counted = allocate(profile->funcs.len, sizeof(*counted));
 	struct branches branches = { 0 };
 
-	/* One without its run would count the ways into a loop by a jump, but not the others. */
+	/*
+	 * Without `until`, a branch would show the jumps into a loop, but not the code that falls
+	 * into it.
+	 */
 	vec_each_ptr(branch, &profile->branches)
 		if (branch->until != NONE)
 			vec_add(&branches, branch);
-	vec_sort(&branches, by_target);
+	vec_rank_ptr(branch, &branches, branch->dso->key.index, branch->to);
 	vec_each_ptr(addr, &profile->addrs) {
 		uint32_t func = loc_outermost(addr->loc)->func->key.index;
 
@@ -135,8 +131,6 @@ static void count_all(const struct profile *profile, const struct flow *flows)
 		counted[func] = true;
 		count_in_function(&branches, &flows[func], addr);
 	}
-	vec_release(&branches);
-	dispose(counted);
 }
 
 void iterations_count(const struct profile *profile, struct flow *flows)

@@ -20,37 +20,25 @@ static enum machine machine_of(const struct profile *profile, const struct dso *
 	return MACHINE_OTHER;
 }
 
-static int by_address(const void *left, const void *right)
-{
-	return ORDER((*(const struct insn *const *)left)->vaddr,
-		     (*(const struct insn *const *)right)->vaddr);
-}
-
 /* By function index. Each event repeats the instructions, so one event's will do. */
 static struct flow *find_flows(const struct profile *profile)
 {
+	const struct event *event = profile->insns.len ? profile->insns.at[0]->cost.event : NULL;
 	struct flow *flows = allocate(profile->funcs.len, sizeof(*flows));
-	struct numbering dsos = { 0 };
-	VEC(enum machine) machines = { 0 };
+	GROUPS(enum machine) machines = { 0 };
 
-	vec_each_ptr(insn, &profile->insns)
-		if (insn->cost.event == profile->insns.at[0]->cost.event)
-			vec_add(&flows[insn->func->key.index].code, insn);
+	vec_each_ptr(insn, &profile_rows(profile, event)->insns)
+		vec_add(&flows[insn->func->key.index].code, insn);
 	vec_each_ptr(func, &profile->funcs) {
 		struct flow *flow = &flows[func->key.index];
-		uint32_t dso;
 
 		if (!flow->code.len)
 			continue;
-		dso = numbering_intern(&dsos, pointer_key(func->dso));
-		if (dso == machines.len)
-			vec_add(&machines, machine_of(profile, func->dso));
-		flow->machine = machines.at[dso];
-		vec_sort(&flow->code, by_address);
+		flow->machine =
+			*group_of(&machines, KEY(func->dso), machine_of(profile, func->dso));
+		vec_rank_ptr(insn, &flow->code, insn->vaddr);
 		flow_analyze(flow);
 	}
-	numbering_release(&dsos);
-	vec_release(&machines);
 	return flows;
 }
 
@@ -85,7 +73,6 @@ static void add_up(const struct profile *profile, const struct flow *flows)
 			position = AT_CALLER;
 		}
 	}
-	vec_release(&loop_of_addr);
 }
 
 /* A script has no instructions to miss, and symbatch has told of a missing binary. */
@@ -97,7 +84,7 @@ static bool has_binary(const struct profile *profile)
 	return false;
 }
 
-static int run(struct profile *profile, struct strings paths, struct out *out)
+static int annotate(struct profile *profile, struct strings paths, struct out *out)
 {
 	const struct load load = { STAGE_LOOPANNOT, out, .unused = BREAKDOWNS,
 				   .activity = "finding loops", .needs_samples = true };
@@ -114,12 +101,8 @@ static int run(struct profile *profile, struct strings paths, struct out *out)
 	add_up(profile, flows);
 	iterations_count(profile, flows);
 	placer = placer_for(profile);
-	for (size_t i = 0; i < profile->funcs.len; i++) {
+	for (size_t i = 0; i < profile->funcs.len; i++)
 		loops_write(&placer, &flows[i], out);
-		flow_release(&flows[i]);
-	}
-	placer_release(&placer);
-	dispose(flows);
 	return stream_finish(out);
 }
 
@@ -138,9 +121,6 @@ int main(int argc, char **argv)
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct profile profile = { 0 };
 	struct out out = out_to_stdout();
-	int status = cli_status(run(&profile, paths, &out));
 
-	profile_release(&profile);
-	out_release(&out);
-	return status;
+	return cli_status(annotate(&profile, paths, &out));
 }

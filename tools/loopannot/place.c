@@ -20,23 +20,16 @@ struct placer placer_for(const struct profile *profile)
 {
 	struct placer placer = { profile };
 
-	vec_each_ptr(src, &profile->srcs) {
-		uint32_t file = numbering_intern(&placer.files, pointer_key(src->file));
-
-		if (numbering_intern(&placer.lines, pair_key(file, (uint32_t)src->line)) ==
-		    placer.texts.len)
-			vec_add(&placer.texts, src->text);
-	}
+	vec_each_ptr(src, &profile->srcs)
+		group_of(&placer.texts, KEY(src->file, src->line), src->text);
 	return placer;
 }
 
 static struct str line_text(const struct placer *placer, const char *file, uint64_t line)
 {
-	uint32_t index = numbering_find(
-		&placer->lines,
-		pair_key(numbering_find(&placer->files, pointer_key(file)), (uint32_t)line));
+	const char **text = group_find(&placer->texts, KEY(file, line));
 
-	return str_of(index == NO_INDEX ? "" : text_or(placer->texts.at[index], ""));
+	return str_of(text ? text_or(*text, "") : "");
 }
 
 /* The instruction's line as seen from one inlined call, or from the function if that is NULL. */
@@ -207,11 +200,4 @@ void place_loop(const struct placer *placer, const struct flow *flow, struct nat
 	if (first.file)
 		find_lines(placer, flow, loop, first);
 	vec_release(&tests);
-}
-
-void placer_release(struct placer *placer)
-{
-	numbering_release(&placer->files);
-	numbering_release(&placer->lines);
-	vec_release(&placer->texts);
 }

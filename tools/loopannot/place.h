@@ -6,11 +6,9 @@
 
 struct placer {
 	const struct profile *profile;
-	struct numbering files, lines;
-	struct strings texts; /* by the number in `lines` */
+	GROUPS(const char *) texts; /* by file and line */
 };
 
 struct placer placer_for(const struct profile *profile);
 /* Sets the frame and the row's file, lines and `inlined_from`. Nested loops must come first. */
 void place_loop(const struct placer *placer, const struct flow *flow, struct natural_loop *loop);
-void placer_release(struct placer *placer);

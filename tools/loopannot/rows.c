@@ -63,15 +63,10 @@ static void describe(const struct flow *flow, struct natural_loop *loop, bool ha
 			    : NONE;
 }
 
-static uint32_t group_index(struct table *keys, const struct natural_loop *loop)
-{
-	const struct loop *row = &loop->row;
-	const uint64_t key[] = { pointer_key(loop->frame), pointer_key(row->file),
-				 pointer_key(row->inlined_from),
-				 row->file ? row->first : row->header, row->depth };
-
-	return table_intern(keys, key, sizeof(key));
-}
+/* What the loops of one group have in common. A loop without lines is a group by itself. */
+#define SOURCE_LOOP_KEY(loop)                                                                      \
+	KEY((loop)->frame, (loop)->row.file, (loop)->row.inlined_from,                             \
+	    (loop)->row.file ? (loop)->row.first : (loop)->row.header, (loop)->row.depth)
 
 static enum loop_part part_of(const struct group *group, const struct loop *row)
 {
@@ -85,21 +80,20 @@ static enum loop_part part_of(const struct group *group, const struct loop *row)
 /* A vector body that never ran is shown too: it explains a hot remainder. */
 static void group_loops(const struct profile *profile, const struct flow *flow)
 {
-	struct group *groups = allocate(flow->loops.len, sizeof(*groups));
-	struct table keys = { 0 };
+	GROUPS(struct group) groups = { 0 };
 
 	vec_each_ptr(loop, &flow->loops) {
-		struct group *group = &groups[group_index(&keys, loop)];
+		struct group *group =
+			group_of(&groups, SOURCE_LOOP_KEY(loop), .header = NONE, .narrowest = NONE);
 
-		if (!group->count++)
-			group->header = group->narrowest = NONE;
+		group->count++;
 		group->header = MIN(group->header, loop->row.header);
 		group->widest = MAX(group->widest, loop->row.vector_bits);
 		group->narrowest = MIN(group->narrowest, loop->row.vector_bits);
 		group->has_cost |= has_cost(profile, loop);
 	}
 	vec_each_ptr(loop, &flow->loops) {
-		const struct group *group = &groups[group_index(&keys, loop)];
+		const struct group *group = group_find(&groups, SOURCE_LOOP_KEY(loop));
 
 		loop->row.group = group->header;
 		loop->row.part = part_of(group, &loop->row);
@@ -107,8 +101,7 @@ static void group_loops(const struct profile *profile, const struct flow *flow)
 		if (loop->outer)
 			loop->outer->shown |= loop->shown;
 	}
-	table_release(&keys);
-	dispose(groups);
+	groups_release(&groups);
 }
 
 static void write_loop(const struct profile *profile, struct natural_loop *loop, struct out *out)

@@ -116,28 +116,17 @@ static void follow(struct origin *origins, enum machine machine, const struct in
 	origins[operation.operands[0]] = result;
 }
 
-static int by_address(const void *left, const void *right)
-{
-	return ORDER((*(const struct block *const *)left)->first,
-		     (*(const struct block *const *)right)->first);
-}
-
 uint64_t sums_carried(const struct flow *flow, const struct natural_loop *loop)
 {
 	struct origin origins[REGISTERS + 1] = { 0 }; /* the last stands for memory */
-	VEC(const struct block *) blocks = { 0 };
 	uint64_t count = 0;
 
 	for (unsigned i = 0; i < REGISTERS; i++)
 		origins[i].copied = 1U << i;
 	vec_each_ptr(block, &loop->blocks)
-		vec_add(&blocks, block);
-	vec_sort(&blocks, by_address);
-	vec_each_ptr(block, &blocks)
 		for (uint32_t i = block->first; i < block->end; i++)
 			follow(origins, flow->machine, flow->code.at[i]);
 	for (unsigned i = 0; i < REGISTERS; i++)
 		count += origins[i].added_to >> i & 1;
-	vec_release(&blocks);
 	return count;
 }

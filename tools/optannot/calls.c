@@ -100,10 +100,3 @@ bool call_is_hot(const struct calls *calls, const struct source *source,
 	buf_release(&key);
 	return is_hot;
 }
-
-void calls_release(struct calls *calls)
-{
-	table_release(&calls->seen);
-	table_release(&calls->running);
-	table_release(&calls->with_caller);
-}

@@ -15,4 +15,3 @@ void calls_index(struct calls *calls, const struct profile *profile);
 /* Sets `name` to a short name of the message's callee. True if that call has cost. */
 bool call_is_hot(const struct calls *calls, const struct source *source,
 		 const struct message *message, struct buf *name);
-void calls_release(struct calls *calls);

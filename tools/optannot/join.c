@@ -187,14 +187,9 @@ static void drop_repeats_of_earlier_files(struct join *join)
 
 	for (size_t i = count; i < join->kept.len; i++) {
 		const struct remark *row = &join->kept.at[i].row;
-		uint64_t key[] = { pointer_key(row->file),
-				   row->line,
-				   row->column,
-				   row->fit,
-				   pointer_key(row->text),
-				   pointer_key(row->function) };
 
-		if (table_add(&join->kept_keys, key, sizeof(key)))
+		if (table_add(&join->kept_keys, KEY(row->file, row->line, row->column, row->fit,
+						    row->text, row->function)))
 			join->kept.at[count++] = join->kept.at[i];
 		else
 			join->kept_bytes -= text_bytes(row->text).len + KEPT_OVERHEAD_BYTES;
@@ -221,17 +216,4 @@ void join_end_file(struct join *join, struct timespec written)
 				 join->name, source->path, *misfit_of(join, source));
 	drop_repeats_of_earlier_files(join);
 	table_release(&join->seen);
-}
-
-void join_release(struct join *join)
-{
-	vec_release(&join->listener.folders);
-	sampled_release(&join->sampled);
-	calls_release(&join->calls);
-	candidates_release(&join->candidates);
-	vec_release(&join->kept);
-	table_release(&join->kept_keys);
-	vec_release(&join->misfits);
-	buf_release(&join->symbol);
-	buf_release(&join->function);
 }

@@ -20,48 +20,16 @@ static bool is_bare(const struct remark *row)
 	return text_is(row->text, NOT_VECTORIZED);
 }
 
-static int by_place(const struct remark *a, const struct remark *b)
+static bool same_place(const struct remark *a, const struct remark *b)
 {
-	int order = text_order(a->file, b->file);
-
-	if (!order)
-		order = ORDER(a->line, b->line);
-	return order ? order : ORDER(a->column, b->column);
+	return a->file == b->file && a->line == b->line && a->column == b->column;
 }
 
-/* Those that sort equal speak of the same loop, or of copies that nothing tells apart. */
-static int by_subject(const void *left, const void *right)
+/* True if both speak of the same loop, or of copies that nothing tells apart. */
+static bool same_subject(const struct remark *a, const struct remark *b)
 {
-	const struct remark *a = &((const struct kept *)left)->row;
-	const struct remark *b = &((const struct kept *)right)->row;
-	int order = by_place(a, b);
-
-	if (!order)
-		order = ORDER(a->kind, b->kind);
-	if (!order)
-		order = ORDER(a->fit == FIT_NO, b->fit == FIT_NO);
-	return order ? order : text_order(a->function, b->function);
-}
-
-/* A reason often has a later line than its loop, so the bare verdicts come after all others. */
-static int by_output_order(const void *left, const void *right)
-{
-	const struct remark *a = left, *b = right;
-	int order = ORDER(is_bare(a), is_bare(b));
-
-	if (!order)
-		order = by_place(a, b);
-	if (!order)
-		order = text_order(a->text, b->text);
-	if (!order)
-		order = ORDER(a->fit == FIT_NO, b->fit == FIT_NO);
-	if (!order)
-		order = text_order(a->function, b->function);
-	if (!order)
-		order = ORDER(b->fit, a->fit);
-	if (!order)
-		order = ORDER(a->verdict, b->verdict);
-	return order ? order : text_order(a->pass, b->pass);
+	return same_place(a, b) && a->kind == b->kind && (a->fit == FIT_NO) == (b->fit == FIT_NO) &&
+	       a->function == b->function;
 }
 
 /* True if several own lines of the remark's function have this library code inlined. */
@@ -161,7 +129,7 @@ static void place_group(struct rows *rows, const struct kept *group, size_t coun
 /* A log's remark, which names no function, also repeats a record that does. */
 static bool repeats(const struct remark *row, const struct remark *before)
 {
-	return !by_place(row, before) && row->text == before->text &&
+	return same_place(row, before) && row->text == before->text &&
 	       (!row->function || row->function == before->function ||
 		(row->fit == FIT_NO && before->fit != FIT_NO));
 }
@@ -170,15 +138,21 @@ void kept_write(struct kept_list *list, const struct profile *profile, struct ou
 {
 	struct rows rows = { .profile = profile };
 
-	vec_sort(list, by_subject);
+	vec_rank(kept, list, kept->row.file, kept->row.line, kept->row.column, kept->row.kind,
+		 kept->row.fit == FIT_NO, kept->row.function);
 	for (size_t first = 0, end = 0; first < list->len; first = end) {
-		while (end < list->len && !by_subject(&list->at[first], &list->at[end]))
+		while (end < list->len && same_subject(&list->at[first].row, &list->at[end].row))
 			end++;
 		place_group(&rows, &list->at[first], end - first);
 	}
-	vec_sort(&rows, by_output_order);
+	/*
+	 * The first ranking breaks the ties of the second. A reason often has a later line than its
+	 * loop, so the bare verdicts come after all others.
+	 */
+	vec_rank(row, &rows, row->fit == FIT_NO, row->function, MOST(row->fit), row->verdict,
+		 row->pass);
+	vec_rank(row, &rows, is_bare(row), row->file, row->line, row->column, row->text);
 	for (size_t i = 0; i < rows.len; i++)
 		if (!i || !repeats(&rows.at[i], &rows.at[i - 1]))
 			row_write(out, ROW_REMARK, &rows.at[i]);
-	vec_release(&rows);
 }

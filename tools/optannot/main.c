@@ -42,7 +42,7 @@ static bool read_folder(struct join *join, const char *path)
 	return is_sound && has_remarks;
 }
 
-static void annotate(const struct profile *profile, struct strings remarks, struct out *out)
+static void add_remarks(const struct profile *profile, struct strings remarks, struct out *out)
 {
 	struct join join = { 0 };
 	bool is_sound = true;
@@ -60,24 +60,19 @@ static void annotate(const struct profile *profile, struct strings remarks, stru
 			 "they come from this build, made with -g and -O2 or above (for rustc, "
 			 "-Ccodegen-units=1 too)");
 	kept_write(&join.kept, profile, out);
-	join_release(&join);
 }
 
-static int run(struct strings paths, struct strings remarks, struct out *out)
+static int annotate(struct strings paths, struct strings remarks, struct out *out)
 {
 	const struct load load = { STAGE_OPTANNOT, out, .unused = BREAKDOWNS & ~KIND(ROW_BYCALL),
 				   .activity = "reading remarks" };
 	struct profile profile = { 0 };
-	int rc = profile_load(&profile, paths, &load);
 
-	if (rc == 0)
-		rc = profile_require_locs(&profile, "symbatch | periodagg");
-	if (rc == 0) {
-		annotate(&profile, remarks, out);
-		rc = stream_finish(out);
-	}
-	profile_release(&profile);
-	return rc;
+	if (profile_load(&profile, paths, &load) < 0 ||
+	    profile_require_locs(&profile, "symbatch | periodagg") < 0)
+		return -1;
+	add_remarks(&profile, remarks, out);
+	return stream_finish(out);
 }
 
 int main(int argc, char **argv)
@@ -98,7 +93,6 @@ int main(int argc, char **argv)
 	};
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();
-	int rc;
 
 	if (!remarks.len)
 		cli_usage_error("--remarks PATH is needed");
@@ -106,8 +100,5 @@ int main(int argc, char **argv)
 		if (text_is(*path, "-"))
 			cli_usage_error(
 				"--remarks: standard input is for the stream, so name a file");
-	rc = run(paths, remarks, &out);
-	vec_release(&remarks);
-	out_release(&out);
-	return cli_status(rc);
+	return cli_status(annotate(paths, remarks, &out));
 }

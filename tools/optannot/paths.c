@@ -73,10 +73,3 @@ void candidates_find(struct candidates *found, const struct sampled *sampled, st
 	for (; path.len && path.len <= PATH_MAX_BYTES && !found->len; str_cut(&path, ' '))
 		add_matches(found, sampled, path, folders);
 }
-
-void candidates_release(struct candidates *found)
-{
-	vec_release(found);
-	buf_release(&found->question);
-	buf_release(&found->last_question);
-}

@@ -13,4 +13,3 @@ struct candidates {
 /* `folders` are those in which the compiler may have run, if any are known. */
 void candidates_find(struct candidates *found, const struct sampled *sampled, struct str path,
 		     const struct strings *folders);
-void candidates_release(struct candidates *found);

@@ -2,16 +2,13 @@
 
 static struct source *source_of(const struct sampled *sampled, const char *path)
 {
-	uint32_t index = numbering_find(&sampled->paths, pointer_key(path));
-
-	return index == NO_INDEX ? NULL : &sampled->sources.at[index];
+	return group_find(&sampled->sources, KEY(path));
 }
 
 /* What is needed only while the scopes are made. */
 struct builder {
 	struct sampled *sampled;
-	struct table keys;
-	VEC(size_t) positions;    /* by key: in its source's scopes */
+	GROUPS(size_t) positions; /* where each scope is among those of its source */
 	VEC(uint64_t) last_lines; /* by func index */
 	struct numbering own_files;
 };
@@ -19,23 +16,16 @@ struct builder {
 /* Adds a scope of a file, or widens the one that differs from it only in its lines. */
 static struct source *add_scope(struct builder *builder, const char *file, struct scope scope)
 {
-	struct sampled *sampled = builder->sampled;
-	uint64_t key[] = {
-		pointer_key(file),       pointer_key(scope.func),     scope.func ? 0 : scope.first,
-		pointer_key(scope.host), pointer_key(scope.own.file), scope.own.line
-	};
-	uint32_t at = table_intern(&builder->keys, key, sizeof(key));
-	struct source *source;
+	struct source *source = group_of(&builder->sampled->sources, KEY(file), file);
+	size_t at = *group_of(&builder->positions,
+			      KEY(file, scope.func, scope.func ? 0 : scope.first, scope.host,
+				  scope.own.file, scope.own.line),
+			      source->scopes.len);
 	struct scope *known;
 
-	if (numbering_intern(&sampled->paths, pointer_key(file)) == sampled->sources.len)
-		vec_add(&sampled->sources, (struct source){ file });
-	source = source_of(sampled, file);
-	if (at == builder->positions.len) {
-		vec_add(&builder->positions, source->scopes.len);
+	if (at == source->scopes.len)
 		vec_add(&source->scopes, scope);
-	}
-	known = &source->scopes.at[builder->positions.at[at]];
+	known = &source->scopes.at[at];
 	known->first = MIN(known->first, scope.first);
 	known->last = MAX(known->last, scope.last);
 	return source;
@@ -103,10 +93,7 @@ static void add_scopes(struct sampled *sampled, const struct profile *profile)
 		add_loc(&builder, loc);
 	vec_each_ptr(insn, &profile->insns)
 		add_insn(&builder, insn);
-	table_release(&builder.keys);
-	vec_release(&builder.positions);
-	vec_release(&builder.last_lines);
-	numbering_release(&builder.own_files);
+	groups_release(&builder.positions);
 }
 
 void sampled_index(struct sampled *sampled, const struct profile *profile)
@@ -136,17 +123,4 @@ const char *source_text(const struct source *source, uint64_t line)
 	uint32_t at = numbering_find(&source->text_lines, line);
 
 	return at != NO_INDEX && source_is_trusted(source) ? source->texts.at[at] : NULL;
-}
-
-void sampled_release(struct sampled *sampled)
-{
-	vec_each(source, &sampled->sources) {
-		vec_release(&source->scopes);
-		vec_release(&source->texts);
-		numbering_release(&source->sampled_lines);
-		numbering_release(&source->text_lines);
-	}
-	vec_release(&sampled->sources);
-	numbering_release(&sampled->paths);
-	table_release(&sampled->function_names);
 }

@@ -27,8 +27,7 @@ struct source {
 
 /* Zeroed, it is empty. */
 struct sampled {
-	VEC(struct source) sources;
-	struct numbering paths; /* indexed as sources is */
+	GROUPS(struct source) sources; /* by path */
 	struct table function_names;
 };
 
@@ -37,4 +36,3 @@ void sampled_index(struct sampled *sampled, const struct profile *profile);
 bool source_is_trusted(const struct source *source);
 /* A line of a trusted file, or NULL. */
 const char *source_text(const struct source *source, uint64_t line);
-void sampled_release(struct sampled *sampled);

@@ -52,33 +52,29 @@ struct sighting_list {
 	size_t len, cap;
 };
 
-/* The texts of the unpaired lines, in the old side's order. */
-static struct sighting_list sight(struct range old, struct range new)
+/* The texts of the unpaired lines that occur once on each side, in the old side's order. */
+static struct sighting_list unique_texts(struct range old, struct range new)
 {
 	const struct range sides[] = { old, new };
-	struct sighting_list list = { 0 };
-	struct numbering texts = { 0 };
+	GROUPS(struct sightings) texts = { 0 };
+	struct sighting_list unique = { 0 };
 
 	for (size_t side = 0; side < 2; side++) {
-		for (struct line *line = sides[side].at; line < sides[side].at + sides[side].len;
-		     line++) {
-			uint32_t index;
+		vec_each(line, &sides[side]) {
+			struct sightings *text;
 
 			if (line->partner)
 				continue;
-			index = numbering_intern(&texts, (uintptr_t)line->text);
-			vec_extend(&list, index + 1);
-			list.at[index].line[side] = line;
-			list.at[index].count[side]++;
+			text = group_of(&texts, KEY(line->text), { 0 });
+			text->line[side] = line;
+			text->count[side]++;
 		}
 	}
-	numbering_release(&texts);
-	return list;
-}
-
-static bool is_unique(const struct sightings *text)
-{
-	return text->count[0] == 1 && text->count[1] == 1;
+	vec_each(text, &texts)
+		if (text->count[0] == 1 && text->count[1] == 1)
+			vec_add(&unique, *text);
+	groups_release(&texts);
+	return unique;
 }
 
 static void pair_same(struct range old, struct range new);
@@ -86,17 +82,13 @@ static void pair_same(struct range old, struct range new);
 /* Splits at the middle one of the texts that occur once on each side. */
 static void pair_around_anchor(struct range old, struct range new)
 {
-	struct sighting_list list = sight(old, new);
+	struct sighting_list list = unique_texts(old, new);
 	struct sightings anchor;
-	size_t count = 0;
 
-	vec_each(text, &list)
-		if (is_unique(text))
-			list.at[count++] = *text;
-	anchor = count ? list.at[count / 2] : (struct sightings){ 0 };
-	vec_release(&list);
-	if (!count)
+	if (!list.len)
 		return;
+	anchor = list.at[list.len / 2];
+	vec_release(&list);
 	pair_same((struct range){ old.at, (size_t)(anchor.line[0] - old.at) },
 		  (struct range){ new.at, (size_t)(anchor.line[1] - new.at) });
 	pair(anchor.line[0], anchor.line[1]);
@@ -170,7 +162,10 @@ static size_t unpaired(struct range range, bool costly, struct line **last)
 	return count;
 }
 
-/* Between the same neighbours: the alike, then one for one, then the one costly line of each. */
+/*
+ * Pairs the edited lines between two unchanged ones. Lines with similar text pair first. The rest
+ * pair in order if both sides have as many, or else only if each side has just one with a cost.
+ */
 static void pair_edited(struct range old, struct range new)
 {
 	struct line *a = NULL, *b = NULL;
@@ -197,10 +192,9 @@ static void pair_by_text(struct lines *old, struct lines *new)
 		if (line->partner)
 			vec_add(&neighbours, (struct sightings){ { line, line->partner } });
 	vec_add(&neighbours, (struct sightings){ { old->at + old->len, new->at + new->len } });
-	moved = sight(all_old, all_new);
+	moved = unique_texts(all_old, all_new);
 	vec_each(text, &moved)
-		if (is_unique(text))
-			pair(text->line[0], text->line[1]);
+		pair(text->line[0], text->line[1]);
 	vec_each(next, &neighbours) {
 		pair_edited((struct range){ from[0], (size_t)(next->line[0] - from[0]) },
 			    (struct range){ from[1], (size_t)(next->line[1] - from[1]) });
@@ -211,7 +205,7 @@ static void pair_by_text(struct lines *old, struct lines *new)
 	vec_release(&neighbours);
 }
 
-/* Pointers and numbers only, so there is no padding to hash. */
+/* Where a line is, in a form that survives a move of its function or its file. */
 struct place_key {
 	const char *file; /* NULL for the function's own, where the number counts from its start */
 	uint64_t number;
@@ -230,26 +224,24 @@ static struct place_key place_of(const struct function *function, const struct l
 static void pair_by_place(const struct function *old, const struct lines *old_lines,
 			  const struct function *new, const struct lines *new_lines)
 {
-	VEC(struct line *) open = { 0 };
-	struct table keys = { 0 };
+	GROUPS(struct line *) open = { 0 };
 
 	if (!old_lines->len || !new_lines->len)
 		return;
 	vec_each(line, old_lines) {
 		const struct place_key key = place_of(old, line);
 
-		if (!line->partner && table_add(&keys, &key, sizeof(key)))
-			vec_add(&open, line);
+		if (!line->partner)
+			group_of(&open, KEY(key.file, key.number), line);
 	}
 	vec_each(line, new_lines) {
 		const struct place_key key = place_of(new, line);
-		uint32_t index = table_find(&keys, &key, sizeof(key));
+		struct line **other = group_find(&open, KEY(key.file, key.number));
 
-		if (!line->partner && index < open.len && !open.at[index]->partner)
-			pair(open.at[index], line);
+		if (!line->partner && other && !(*other)->partner)
+			pair(*other, line);
 	}
-	table_release(&keys);
-	vec_release(&open);
+	groups_release(&open);
 }
 
 /*

@@ -20,7 +20,8 @@
 struct knowledge {
 	const struct bydso *row;
 	bool matters;
-	enum reason lost; /* why it lacks lines that another run of symbatch might have found */
+	enum reason
+		lost; /* why it lacks lines that symbatch, given other files, might have found */
 	uint64_t nameless;
 };
 
@@ -38,20 +39,19 @@ static bool is_failure(const struct gap *gap)
 
 static struct knowledge_list knowledge_of(const struct side *side)
 {
-	const struct event *event = side->total->event;
 	uint64_t whole = side->total->selected.period;
 	struct knowledge_list list = { 0 };
 
 	vec_extend(&list, side->profile.dsos.len);
-	vec_each_ptr(row, &side->profile.bydso)
-		if (row->dso && row->cost.event == event)
+	vec_each_ptr(row, &side->rows->bydso)
+		if (row->dso)
 			list.at[row->dso->key.index] =
 				(struct knowledge){ row,
 						    row->dso->own || percent(row->cost.self.period,
 									     whole) >= LOSS_MIN };
-	vec_each_ptr(gap, &side->profile.gaps)
-		if (gap->dso && gap->cost.event == event && gap->stage == STAGE_PERIODAGG &&
-		    is_failure(gap) && percent(gap->cost.total.period, whole) >= LOSS_MIN)
+	vec_each_ptr(gap, &side->rows->gaps)
+		if (gap->dso && gap->stage == STAGE_PERIODAGG && is_failure(gap) &&
+		    percent(gap->cost.total.period, whole) >= LOSS_MIN)
 			list.at[gap->dso->key.index].lost = gap->reason;
 	for (size_t i = 0; i < list.len; i++) {
 		const struct dso *dso = side->profile.dsos.at[i];

@@ -91,33 +91,26 @@ static void compare_function(struct diff *diff, struct function *old, struct fun
 				intern_printf("%s, with its calls,", delta.shown));
 }
 
-static int by_size(int64_t a, int64_t b)
+/* Orders changes by their size, and puts a growth above a fall of the same size. */
+static uint64_t size_of(int64_t change)
 {
-	return llabs(a) != llabs(b) ? ORDER(llabs(b), llabs(a)) : ORDER(b, a);
+	return 2 * (uint64_t)llabs(change) + (change > 0);
 }
 
-static int by_largest_change(const void *left, const void *right)
-{
-	const struct delta *a = left, *b = right;
-	int order = by_size(a->change.change, b->change.change);
-
-	order = order ? order : by_size(a->total_change, b->total_change);
-	order = order ? order : strcmp(a->function, b->function);
-	order = order ? order : text_order(a->file, b->file);
-	order = order ? order : ORDER(a->new_line, b->new_line);
-	return order ? order : ORDER(a->old_line, b->old_line);
-}
+#define LARGEST_FIRST(delta)                                                                       \
+	MOST(size_of((delta)->change.change)), MOST(size_of((delta)->total_change)),               \
+		(delta)->function, (delta)->file, (delta)->new_line, (delta)->old_line
 
 static void write_sorted(struct out *out, enum row_kind kind, struct deltas *deltas)
 {
-	vec_sort(deltas, by_largest_change);
+	vec_rank(delta, deltas, LARGEST_FIRST(delta));
 	vec_each(delta, deltas)
 		row_write(out, kind, delta);
 	vec_release(deltas);
 }
 
 struct own_delta {
-	struct delta delta; /* first, to sort as one */
+	struct delta delta;
 	const struct own_pair *pair;
 };
 
@@ -139,14 +132,6 @@ static struct delta own_delta_of(const struct diff *diff, const struct own_pair 
 	return delta;
 }
 
-static int by_largest_call(const void *left, const void *right)
-{
-	const struct diffcall *a = left, *b = right;
-	int order = by_size(a->change.change, b->change.change);
-
-	return order ? order : strcmp(a->callee, b->callee);
-}
-
 static void write_calls(struct diff *diff, const struct own_pair *pair)
 {
 	VEC(struct diffcall) calls = { 0 };
@@ -154,7 +139,7 @@ static void write_calls(struct diff *diff, const struct own_pair *pair)
 	vec_each(call, &pair->calls)
 		vec_add(&calls, (struct diffcall){ measure_call(diff, call), pair->file,
 						   pair->old_line, pair->new_line, call->callee });
-	vec_sort(&calls, by_largest_call);
+	vec_rank(call, &calls, MOST(size_of(call->change.change)), call->callee);
 	vec_each(call, &calls)
 		row_write(&diff->out, ROW_DIFFCALL, call);
 	vec_release(&calls);
@@ -167,7 +152,7 @@ static void write_own_lines(struct diff *diff, const struct own_pairs *pairs)
 
 	vec_each(pair, pairs)
 		vec_add(&lines, (struct own_delta){ own_delta_of(diff, pair), pair });
-	vec_sort(&lines, by_largest_change);
+	vec_rank(line, &lines, LARGEST_FIRST(&line->delta));
 	vec_each(line, &lines) {
 		row_write(&diff->out, ROW_DIFFOWN, &line->delta);
 		write_calls(diff, line->pair);

@@ -49,11 +49,14 @@ struct side {
 	const char *path;
 	struct profile profile;
 	struct runs runs;
+	GROUPS(const char *) texts; /* by file and line: the source text, if it can be trusted */
 	/* Of the gathered event. */
 	const struct total *total;
+	const struct event_rows *rows;
 	bool drops_kernel;  /* and the time without samples, since the other side saw neither */
 	uint64_t unsampled; /* the period that is in gaps, with a count of 0 */
 	VEC(struct function) functions;
+	GROUPS(const struct byspot *) spots; /* by file, line and definition */
 	VEC(uint32_t) by_func;  /* by a definition's func index: its function's index + 1, or 0 */
 	VEC(uint64_t) nameless; /* by DSO index: the self cost of its [unknown] functions */
 	struct arena arena;
@@ -72,11 +75,12 @@ struct diff {
 	struct out out;
 };
 
+/* Call it once the profile is loaded. */
+void side_index_texts(struct side *side);
 /* Replaces the side's functions and costs with the event's. Returns 0, or -1 after a message. */
 int side_gather(struct side *side, const struct total *total, bool drops_kernel);
 /* The gathered function that a func is part of, or NULL. `func` may be NULL. */
 struct function *side_function(const struct side *side, const struct func *func);
-void side_release(struct side *side);
 void match_functions(struct side *old, struct side *new);
 void match_renamed(struct side *old, struct side *new);
 /* Sets the partner and the pairing of each line. */

@@ -13,7 +13,6 @@ static struct estimate estimate_elapsed(const struct diff *diff, bool with_queue
 		yardstick_of(diff->steady.design, CHANCE_OF_ELAPSED, ASSUMED_RUN_SPREAD);
 	const struct side *const sides[] = { &diff->old, &diff->new };
 	VEC(struct amount) series = { 0 };
-	struct estimate estimate;
 
 	for (size_t i = 0; i < COUNT_OF(sides); i++) {
 		struct usages runs = usage_by_run(&sides[i]->profile);
@@ -21,11 +20,8 @@ static struct estimate estimate_elapsed(const struct diff *diff, bool with_queue
 		vec_each(run, &runs)
 			vec_add(&series,
 				(struct amount){ run->elapsed - (with_queue ? 0 : run->queued) });
-		vec_release(&runs);
 	}
-	estimate = noise_estimate_exact(&yardstick, series.at);
-	vec_release(&series);
-	return estimate;
+	return noise_estimate_exact(&yardstick, series.at);
 }
 
 static int64_t whole_nanoseconds(double time)

@@ -5,7 +5,7 @@
 struct lister {
 	struct listing listing;
 	const struct focus *focus;
-	struct numbering listed; /* definitions, of both sides */
+	struct table listed; /* definitions, of both sides */
 };
 
 /*
@@ -66,19 +66,14 @@ static void list_function(struct lister *lister, const struct function *old,
 
 static bool is_first_listing(struct lister *lister, const struct function *function)
 {
-	uint32_t count = lister->listed.count;
-
-	return numbering_intern(&lister->listed, pointer_key(function->row->func->definition)) ==
-	       count;
+	return table_add(&lister->listed, KEY(function->row->func->definition));
 }
 
 static void list_foci(struct lister *lister, const struct side *side, bool is_new)
 {
-	vec_each_ptr(focus, &side->profile.foci) {
+	vec_each_ptr(focus, &side->rows->foci) {
 		const struct function *function =
-			focus->cost.event == side->total->event && focus->role != FOCUS_CALLEE
-				? side_function(side, focus->func)
-				: NULL;
+			focus->role != FOCUS_CALLEE ? side_function(side, focus->func) : NULL;
 		const struct function *other = function ? function->partner : NULL;
 
 		/* With text on one side only, there is no diff to show. */
@@ -101,6 +96,6 @@ struct listing listing_gather(const struct diff *diff)
 		list_foci(&lister, &diff->new, true);
 		list_foci(&lister, &diff->old, false);
 	}
-	numbering_release(&lister.listed);
+	table_release(&lister.listed);
 	return lister.listing;
 }

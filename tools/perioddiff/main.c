@@ -61,7 +61,6 @@ static void review(struct diff *diff, const struct side *side, const char *label
 
 	vec_each(note, &notes)
 		meta_write(&diff->out, "warning", intern_printf("%s: %s", label, *note));
-	vec_release(&notes);
 	if (side->profile.selects.len)
 		meta_write(&diff->out, "warning",
 			   intern_printf("%s: selected with%s", label,
@@ -129,6 +128,7 @@ static int load_side(struct side *side)
 
 	if (profile_load(&side->profile, (struct strings){ &side->path, 1 }, &load) < 0)
 		return -1;
+	side_index_texts(side);
 	return runs_check(&side->runs, &side->profile);
 }
 
@@ -202,7 +202,7 @@ static void ask_for_more_runs(struct diff *diff)
 		     diff->gate.slower_limit < 0 ? "the change" : "the side of the limit"));
 }
 
-static int run(struct diff *diff)
+static int compare_streams(struct diff *diff)
 {
 	struct side *old = &diff->old, *new = &diff->new;
 
@@ -261,7 +261,6 @@ int main(int argc, char **argv)
 		options
 	};
 	struct strings paths = cli_parse(&tool, argc, argv);
-	int rc;
 
 	if (paths.len != 2)
 		cli_usage_error("give two streams, the old and the new");
@@ -278,10 +277,5 @@ int main(int argc, char **argv)
 	if (over || slower)
 		signal(SIGPIPE, SIG_IGN);
 	diff.out = out_to_stdout();
-	rc = run(&diff);
-	side_release(&diff.old);
-	side_release(&diff.new);
-	out_release(&diff.out);
-	steady_release(&diff.steady);
-	return rc < 0 ? cli_status(rc) : gate_finish(&diff.gate);
+	return compare_streams(&diff) < 0 ? cli_status(-1) : gate_finish(&diff.gate);
 }

@@ -49,13 +49,7 @@ static const struct likeness {
 	{ ANY_DSO, 2, .short_name = true },
 };
 
-/* Those that a likeness cannot tell apart. Pointers and numbers only: there is no padding to hash.
- */
-struct group_key {
-	const char *dso, *name, *file;
-	uint64_t in_executable, place, text;
-};
-
+/* The functions of each side that a likeness cannot tell apart. */
 struct candidates {
 	VEC(struct function *) of_side[2];
 };
@@ -112,31 +106,24 @@ static const char *dso_key(const struct likeness *likeness, const struct byfunc 
 	return NULL;
 }
 
-static struct group_key key_of(const struct likeness *likeness, const struct function *function)
+/* What tells namesakes apart: the first line, or the address of a function without a file. */
+static uint64_t place_key(const struct byfunc *row)
 {
-	const struct byfunc *row = function->row;
-	struct group_key key = { dso_key(likeness, row),
-				 likeness->short_name   ? funcname_last(row->function)
-				 : likeness->plain_name ? funcname_label(row->function)
-							: row->function,
-				 last_parts(row->file, likeness->file_parts),
-				 likeness->dso != ANY_DSO && is_in_executable(row) };
-
-	if (likeness->first_line)
-		key.place = row->file || !row->func ? row->line : row->func->entry;
-	if (likeness->text != ANY_TEXT)
-		key.text = text_hash(&function->lines,
-				     likeness->text == SAME_TEXT ? function->lines.len : 1);
-	return key;
+	return row->file || !row->func ? row->line : row->func->entry;
 }
 
-static int by_first_line(const void *left, const void *right)
+static const char *name_key(const struct likeness *likeness, const char *name)
 {
-	const struct byfunc *a = (*(struct function *const *)left)->row,
-			    *b = (*(struct function *const *)right)->row;
+	return likeness->short_name   ? funcname_last(name)
+	       : likeness->plain_name ? funcname_label(name)
+				      : name;
+}
 
-	return a->line != b->line || !a->func || !b->func ? ORDER(a->line, b->line)
-							  : ORDER(a->func->entry, b->func->entry);
+static uint64_t text_key(const struct likeness *likeness, const struct lines *lines)
+{
+	return likeness->text == ANY_TEXT
+		       ? 0
+		       : text_hash(lines, likeness->text == SAME_TEXT ? lines->len : 1);
 }
 
 /* Closures and callbacks have one name, so only their order tells them apart. */
@@ -145,8 +132,9 @@ static void pair_group(const struct likeness *likeness, struct candidates *group
 	size_t count = group->of_side[0].len;
 	bool pairs = count == group->of_side[1].len && (count == 1 || likeness->in_order);
 
-	for (size_t side = 0; side < 2 && pairs; side++)
-		vec_sort(&group->of_side[side], by_first_line);
+	for (size_t side = 0; side < 2 && pairs && count > 1; side++)
+		vec_rank_ptr(function, &group->of_side[side], function->row->line,
+			     function->row->func ? function->row->func->entry : 0);
 	for (size_t i = 0; i < count && pairs; i++) {
 		group->of_side[0].at[i]->partner = group->of_side[1].at[i];
 		group->of_side[1].at[i]->partner = group->of_side[0].at[i];
@@ -157,26 +145,29 @@ static void pair_group(const struct likeness *likeness, struct candidates *group
 
 static void match_by(const struct likeness *likeness, struct side *const sides[2])
 {
-	VEC(struct candidates) groups = { 0 };
-	struct table keys = { 0 };
+	GROUPS(struct candidates) groups = { 0 };
 
 	for (size_t side = 0; side < 2; side++) {
 		vec_each(function, &sides[side]->functions) {
-			struct group_key key;
-			uint32_t index;
+			const struct byfunc *row = function->row;
+			struct candidates *group;
 
 			if (!can_pair(likeness, function))
 				continue;
-			key = key_of(likeness, function);
-			index = table_intern(&keys, &key, sizeof(key));
-			vec_extend(&groups, index + 1);
-			vec_add(&groups.at[index].of_side[side], function);
+			group = group_of(&groups,
+					 KEY(dso_key(likeness, row),
+					     name_key(likeness, row->function),
+					     last_parts(row->file, likeness->file_parts),
+					     likeness->dso != ANY_DSO && is_in_executable(row),
+					     likeness->first_line ? place_key(row) : 0,
+					     text_key(likeness, &function->lines)),
+					 0);
+			vec_add(&group->of_side[side], function);
 		}
 	}
 	vec_each(group, &groups)
 		pair_group(likeness, group);
-	table_release(&keys);
-	vec_release(&groups);
+	groups_release(&groups);
 }
 
 void match_functions(struct side *old, struct side *new)

@@ -15,35 +15,21 @@ struct place {
 };
 
 struct places {
-	struct table keys;
-	VEC(struct place) all;
+	GROUPS(struct place) all;
 };
 
 static struct place *place_find(const struct places *places, const char *file, uint64_t number)
 {
-	const uint64_t key[] = { pointer_key(file), number };
-	uint32_t index = table_find(&places->keys, key, sizeof(key));
-
-	return index == NO_INDEX ? NULL : &places->all.at[index];
-}
-
-static struct place *place_add(struct places *places, const char *file, uint64_t number)
-{
-	const uint64_t key[] = { pointer_key(file), number };
-	uint32_t index = table_intern(&places->keys, key, sizeof(key));
-
-	if (index == places->all.len)
-		vec_add(&places->all, (struct place){ file, number });
-	return &places->all.at[index];
+	return group_find(&places->all, KEY(file, number));
 }
 
 static void find_holders(struct places *places, const struct side *side)
 {
-	vec_each_ptr(spot, &side->profile.byspot) {
+	vec_each_ptr(spot, &side->rows->byspot) {
 		struct place *place = place_find(places, spot->file, spot->line);
 		const struct function *function = side_function(side, spot->func);
 
-		if (spot->cost.event == side->total->event && place && place->file && function &&
+		if (place && place->file && function &&
 		    (!place->holder || spot->cost.total.period > place->held)) {
 			place->holder = function;
 			place->held = spot->cost.total.period;
@@ -77,9 +63,8 @@ static struct places places_of(const struct side *side)
 {
 	struct places places = { 0 };
 
-	vec_each_ptr(row, &side->profile.byown)
-		if (row->cost.event == side->total->event)
-			place_add(&places, row->file, row->line)->row = row;
+	vec_each_ptr(row, &side->rows->byown)
+		group_of(&places.all, KEY(row->file, row->line), row->file, row->line)->row = row;
 	find_holders(&places, side);
 	vec_each(function, &side->functions) {
 		find_lines(&places, function, &function->lines);
@@ -93,24 +78,24 @@ struct sightings {
 	size_t count[2];
 };
 
-/* A text that one function lost and another gained. One of the two must be known to have changed.
+/*
+ * Finds the lines that moved: a text that one function lost and another gained. At least one of the
+ * two lines must be known to be edited, added or removed.
  */
 static void find_moved(struct places *const sides[2])
 {
-	VEC(struct sightings) texts = { 0 };
-	struct numbering numbers = { 0 };
+	GROUPS(struct sightings) texts = { 0 };
 
 	for (size_t side = 0; side < 2; side++) {
 		vec_each(place, &sides[side]->all) {
-			uint32_t index;
+			struct sightings *text;
 
 			if (!place->line || !place->line->editable ||
 			    place->line->pairing == PAIRING_SAME)
 				continue;
-			index = numbering_intern(&numbers, pointer_key(place->line->text));
-			vec_extend(&texts, index + 1);
-			texts.at[index].place[side] = place;
-			texts.at[index].count[side]++;
+			text = group_of(&texts, KEY(place->line->text), { 0 });
+			text->place[side] = place;
+			text->count[side]++;
 		}
 	}
 	vec_each(text, &texts) {
@@ -120,8 +105,7 @@ static void find_moved(struct places *const sides[2])
 		text->place[0]->moved = text->place[1];
 		text->place[1]->moved = text->place[0];
 	}
-	numbering_release(&numbers);
-	vec_release(&texts);
+	groups_release(&texts);
 }
 
 /* What a line is on the other side. */
@@ -180,44 +164,35 @@ static void add_pair(struct own_pairs *pairs, struct place *place, bool is_new,
 		other.place->pair = place->pair;
 }
 
+/* By own pair and callee: where the call is among those of the pair. */
 struct call_index {
-	struct table keys;
-	VEC(size_t) places; /* by key: where the call is among those of its pair */
+	GROUPS(size_t) places;
 };
 
 static struct call_pair *call_of(struct call_index *index, struct own_pair *pair,
 				 const char *callee)
 {
-	const uint64_t key[] = { pointer_key(pair), pointer_key(callee) };
-	uint32_t known = table_intern(&index->keys, key, sizeof(key));
+	size_t place = *group_of(&index->places, KEY(pair, callee), pair->calls.len);
 
-	if (known == index->places.len) {
-		vec_add(&index->places, pair->calls.len);
+	if (place == pair->calls.len)
 		vec_add(&pair->calls, (struct call_pair){ callee });
-	}
-	return &pair->calls.at[index->places.at[known]];
+	return &pair->calls.at[place];
 }
 
 static void add_calls(struct own_pairs *pairs, struct call_index *index, const struct side *side,
 		      const struct places *places, bool is_new)
 {
-	vec_each_ptr(via, &side->profile.byvia) {
+	vec_each_ptr(via, &side->rows->byvia) {
 		const struct place *place = place_find(places, via->file, via->line);
 		/* Samples with no own line go by where they end up, as in the report. */
 		const struct func *callee = via->file ? via->callee : via->end;
 		struct call_pair *call;
 
-		if (via->cost.event != side->total->event || !place || !callee)
+		if (!place || !callee)
 			continue;
 		call = call_of(index, &pairs->at[place->pair - 1], shown_name(callee));
 		vec_add(is_new ? &call->new : &call->old, via);
 	}
-}
-
-static void places_release(struct places *places)
-{
-	table_release(&places->keys);
-	vec_release(&places->all);
 }
 
 struct own_pairs own_pairs_gather(const struct diff *diff)
@@ -234,10 +209,9 @@ struct own_pairs own_pairs_gather(const struct diff *diff)
 			add_pair(&pairs, place, false, &new);
 	add_calls(&pairs, &index, &diff->new, &new, true);
 	add_calls(&pairs, &index, &diff->old, &old, false);
-	table_release(&index.keys);
-	vec_release(&index.places);
-	places_release(&old);
-	places_release(&new);
+	groups_release(&index.places);
+	groups_release(&old.all);
+	groups_release(&new.all);
 	return pairs;
 }
 

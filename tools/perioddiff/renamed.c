@@ -16,8 +16,7 @@ struct candidate {
 };
 
 struct candidates {
-	struct candidate *at;
-	size_t len, cap;
+	GROUPS(struct candidate) pairs;
 };
 
 /* Braces and blank lines say nothing of which function this is. */
@@ -43,7 +42,7 @@ static bool is_word_part(char c)
 	return isalnum((unsigned char)c) || c == '_';
 }
 
-/* The name stands in a function's first line, and wherever it calls itself. */
+/* A line's text without the function's name, which a renaming changes wherever it stands. */
 static uint64_t text_key(const struct function *function, const struct line *line)
 {
 	const char *text = line->text, *name = funcname_last(function->row->function);
@@ -70,94 +69,59 @@ static void note_holder(struct holders *holders, size_t side, struct function *f
 		holders->several = true;
 }
 
-static void count_shared(struct candidates *candidates, struct table *keys,
-			 const struct holders *holders)
-{
-	uint32_t index;
-
-	if (holders->several || !holders->of_side[0] || !holders->of_side[1])
-		return;
-	index = table_intern(keys, holders->of_side, sizeof(holders->of_side));
-	if (index == candidates->len)
-		vec_add(candidates, (struct candidate){ holders->of_side[0], holders->of_side[1] });
-	candidates->at[index].shared++;
-}
-
 static struct candidates candidates_of(struct side *const sides[2])
 {
-	VEC(struct holders) texts = { 0 };
+	GROUPS(struct holders) texts = { 0 };
 	struct candidates candidates = { 0 };
-	struct numbering numbers = { 0 };
-	struct table keys = { 0 };
 
-	for (size_t side = 0; side < 2; side++) {
-		vec_each(function, &sides[side]->functions) {
-			if (function->partner)
-				continue;
-			vec_each(line, &function->lines) {
-				uint32_t index;
+	for (size_t side = 0; side < 2; side++)
+		vec_each(function, &sides[side]->functions)
+			vec_each(line, &function->lines)
+				if (!function->partner && line->editable && is_telling(line))
+					note_holder(group_of(&texts, KEY(text_key(function, line)),
+							     { 0 }),
+						    side, function);
+	vec_each(text, &texts) {
+		struct function *old = text->of_side[0], *new = text->of_side[1];
 
-				if (!line->editable || !is_telling(line))
-					continue;
-				index = numbering_intern(&numbers, text_key(function, line));
-				vec_extend(&texts, index + 1);
-				note_holder(&texts.at[index], side, function);
-			}
-		}
+		if (old && new && !text->several)
+			group_of(&candidates.pairs, KEY(old, new), old, new)->shared++;
 	}
-	vec_each(holders, &texts)
-		count_shared(&candidates, &keys, holders);
-	table_release(&keys);
-	numbering_release(&numbers);
-	vec_release(&texts);
+	groups_release(&texts);
 	return candidates;
 }
 
 /* True if more than half of the lines of the longer one are in both. */
 static bool are_alike(const struct function *old, const struct function *new)
 {
-	struct numbering texts = { 0 };
-	VEC(size_t) left = { 0 };
+	GROUPS(size_t) unmatched = { 0 }; /* by text: how many old lines are left that have it */
 	size_t common = 0;
 
-	vec_each(line, &old->lines) {
-		uint32_t index = numbering_intern(&texts, text_key(old, line));
-
-		vec_extend(&left, index + 1);
-		left.at[index] += is_telling(line);
-	}
+	vec_each(line, &old->lines)
+		*group_of(&unmatched, KEY(text_key(old, line)), 0) += is_telling(line);
 	vec_each(line, &new->lines) {
-		uint32_t index = numbering_find(&texts, text_key(new, line));
+		size_t *left = group_find(&unmatched, KEY(text_key(new, line)));
 
-		if (index < left.len && left.at[index]) {
-			left.at[index]--;
+		if (left && *left) {
+			--*left;
 			common++;
 		}
 	}
-	numbering_release(&texts);
-	vec_release(&left);
+	groups_release(&unmatched);
 	return 2 * common > MAX(telling_lines(old), telling_lines(new));
-}
-
-static int by_most_shared(const void *left, const void *right)
-{
-	const struct candidate *a = left, *b = right;
-
-	if (a->shared != b->shared)
-		return ORDER(b->shared, a->shared);
-	return a->old != b->old ? ORDER(a->old, b->old) : ORDER(a->new, b->new);
 }
 
 void match_renamed(struct side *old, struct side *new)
 {
 	struct candidates candidates = candidates_of((struct side *const[]){ old, new });
 
-	vec_sort(&candidates, by_most_shared);
-	vec_each(pair, &candidates) {
+	vec_rank(pair, &candidates.pairs, MOST(pair->shared), pointer_key(pair->old),
+		 pointer_key(pair->new));
+	vec_each(pair, &candidates.pairs) {
 		if (pair->old->partner || pair->new->partner || !are_alike(pair->old, pair->new))
 			continue;
 		pair->old->partner = pair->new;
 		pair->new->partner = pair->old;
 	}
-	vec_release(&candidates);
+	groups_release(&candidates.pairs);
 }

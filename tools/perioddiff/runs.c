@@ -94,9 +94,9 @@ static void keep_stream(struct runs *runs, const struct profile *profile, const 
 {
 	keep_row(runs, 0, ROW_TOTAL, total);
 	for (enum row_kind kind = 0; kind < ROW_KINDS; kind++)
-		for (size_t i = 0; (KEPT & KIND(kind)) && i < profile->rows[kind].len; i++)
-			if (((const struct cost *)profile->rows[kind].at[i])->event == total->event)
-				keep_row(runs, 0, kind, profile->rows[kind].at[i]);
+		if (KEPT & KIND(kind))
+			vec_each(row, &profile_rows(profile, total->event)->rows[kind])
+				keep_row(runs, 0, kind, *row);
 }
 
 static bool is_in_user_code(const struct profile *profile, const struct stack *stack)
@@ -185,13 +185,4 @@ void runs_add(const struct runs *runs, enum row_kind kind, const struct cost *ro
 
 		amount_add(&by_run[run], part.period > most.period ? most : part);
 	}
-}
-
-void runs_release(struct runs *runs)
-{
-	table_release(&runs->keys);
-	vec_release(&runs->costs);
-	vec_release(&runs->totals);
-	vec_release(&runs->longest);
-	threads_release(&runs->samples);
 }

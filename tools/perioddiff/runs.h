@@ -38,4 +38,3 @@ int runs_sum(struct runs *runs, const struct profile *profile, const struct tota
  */
 void runs_add(const struct runs *runs, enum row_kind kind, const struct cost *row, bool total,
 	      struct amount *by_run);
-void runs_release(struct runs *runs);

@@ -4,51 +4,31 @@
 #include "common/report/phrases.h"
 #include "diff.h"
 
-struct gatherer {
-	const struct profile *profile;
-	struct table text_keys, spot_keys;
-	struct strings texts;
-	VEC(const struct byspot *) spots;
-	struct numbering doubted;
-};
-
-static void index_rows(struct gatherer *gatherer, const struct event *event)
+/* Every event repeats the source lines, so this is done once for all of them. */
+void side_index_texts(struct side *side)
 {
-	vec_each_ptr(src, &gatherer->profile->srcs) {
-		const uint64_t key[] = { (uintptr_t)src->file, src->line };
+	vec_each_ptr(src, &side->profile.srcs) {
+		const struct file *file = profile_file(&side->profile, src->file);
 
-		if (src->text && table_add(&gatherer->text_keys, key, sizeof(key)))
-			vec_add(&gatherer->texts, src->text);
+		if (src->text && !(file && file_doubt(file->state)))
+			group_of(&side->texts, KEY(src->file, src->line), src->text);
 	}
-	vec_each_ptr(spot, &gatherer->profile->byspot) {
-		const uint64_t key[] = { (uintptr_t)spot->file, spot->line,
-					 spot->func ? (uintptr_t)spot->func->definition : 0 };
-
-		if (spot->cost.event == event && spot->func &&
-		    table_add(&gatherer->spot_keys, key, sizeof(key)))
-			vec_add(&gatherer->spots, spot);
-	}
-	vec_each_ptr(file, &gatherer->profile->files)
-		if (file_doubt(file->state))
-			numbering_intern(&gatherer->doubted, (uintptr_t)file->file);
 }
 
 /* False if the stream has no text for the line that can be trusted. */
-static bool add_line(const struct gatherer *gatherer, struct function *function, const char *file,
+static bool add_line(const struct side *side, struct function *function, const char *file,
 		     uint64_t number, bool in_extent)
 {
-	const uint64_t key[] = { (uintptr_t)file, number, (uintptr_t)function->row->func };
-	uint32_t text = table_find(&gatherer->text_keys, key, 2 * sizeof(*key)),
-		 spot = table_find(&gatherer->spot_keys, key, sizeof(key));
+	const char **text = group_find(&side->texts, KEY(file, number));
+	const struct byspot **spot =
+		group_find(&side->spots, KEY(file, number, function->row->func));
 
-	if (text == NO_INDEX || numbering_find(&gatherer->doubted, (uintptr_t)file) != NO_INDEX)
-		return false;
-	vec_add(&function->lines,
-		(struct line){ intern(str_trim(text_bytes(gatherer->texts.at[text]))), file, number,
-			       spot == NO_INDEX ? NULL : gatherer->spots.at[spot],
-			       gatherer->texts.at[text],
-			       in_extent && file_is_own(gatherer->profile, file) });
-	return true;
+	if (text)
+		vec_add(&function->lines,
+			(struct line){ intern(str_trim(text_bytes(*text))), file, number,
+				       spot ? *spot : NULL, *text,
+				       in_extent && file_is_own(&side->profile, file) });
+	return text;
 }
 
 static const struct byspot *spot_of_whole(struct side *side, const struct byfunc *row)
@@ -60,8 +40,11 @@ static const struct byspot *spot_of_whole(struct side *side, const struct byfunc
 	return arena_copy(&side->arena, &spot, sizeof(spot));
 }
 
-/* By func index: the lines of each definition that the stream has text for, which are added. */
-static struct extent *add_extents(struct side *side, const struct gatherer *gatherer)
+/*
+ * Gives each function the lines of its extent, as far as the stream has their text. Returns, by
+ * func index, the lines that each definition got.
+ */
+static struct extent *add_extents(struct side *side)
 {
 	struct extent *extents = allocate(side->profile.funcs.len, sizeof(*extents));
 
@@ -73,7 +56,7 @@ static struct extent *add_extents(struct side *side, const struct gatherer *gath
 		uint64_t number = extent->first;
 
 		while (function && number <= extent->last &&
-		       add_line(gatherer, function, extent->file, number, true))
+		       add_line(side, function, extent->file, number, true))
 			number++;
 		if (number == extent->first)
 			extent->func = NULL;
@@ -84,20 +67,22 @@ static struct extent *add_extents(struct side *side, const struct gatherer *gath
 
 static void gather_lines(struct side *side)
 {
-	struct gatherer gatherer = { &side->profile };
 	struct extent *extents;
 
-	index_rows(&gatherer, side->total->event);
-	extents = add_extents(side, &gatherer);
+	vec_each_ptr(spot, &side->rows->byspot)
+		if (spot->func)
+			group_of(&side->spots, KEY(spot->file, spot->line, spot->func->definition),
+				 spot);
+	extents = add_extents(side);
 	/* A function can also have lines elsewhere, such as those that it includes. */
-	vec_each_ptr(spot, &gatherer.spots) {
+	vec_each_ptr(spot, &side->spots) {
 		const struct extent *extent = &extents[spot->func->definition->key.index];
 		struct function *function = side_function(side, spot->func);
 
 		if (function && !func_is_nameless(spot->func) &&
 		    (!extent->func || spot->file != extent->file || spot->line < extent->first ||
 		     spot->line > extent->last) &&
-		    !add_line(&gatherer, function, spot->file, spot->line, false))
+		    !add_line(side, function, spot->file, spot->line, false))
 			vec_add(&function->bare,
 				(struct line){ NULL, spot->file, spot->line, spot });
 	}
@@ -107,11 +92,6 @@ static void gather_lines(struct side *side)
 				(struct line){ NULL, NULL, NONE,
 					       spot_of_whole(side, function->row) });
 	dispose(extents);
-	table_release(&gatherer.text_keys);
-	table_release(&gatherer.spot_keys);
-	vec_release(&gatherer.texts);
-	vec_release(&gatherer.spots);
-	numbering_release(&gatherer.doubted);
 }
 
 static void forget_functions(struct side *side)
@@ -124,6 +104,7 @@ static void forget_functions(struct side *side)
 	vec_release(&side->functions);
 	vec_release(&side->nameless);
 	vec_release(&side->by_func);
+	groups_release(&side->spots);
 }
 
 /* Returns the function's index + 1. */
@@ -144,13 +125,11 @@ static void gather_functions(struct side *side)
 {
 	uint32_t *of_dso = allocate(side->profile.dsos.len, sizeof(*of_dso));
 
-	vec_each_ptr(row, &side->profile.byfunc) {
+	vec_each_ptr(row, &side->rows->byfunc) {
 		const struct func *func = row->func;
 		uint32_t other = 0,
 			 *known = func ? &side->by_func.at[func->definition->key.index] : &other;
 
-		if (row->cost.event != side->total->event)
-			continue;
 		if (func && func_is_nameless(func)) {
 			size_t dso = func->dso->key.index;
 
@@ -167,8 +146,8 @@ static uint64_t unsampled_period(const struct side *side)
 {
 	uint64_t period = 0;
 
-	vec_each_ptr(gap, &side->profile.gaps)
-		if (gap->cost.event == side->total->event && reason_is_unsampled(gap->reason))
+	vec_each_ptr(gap, &side->rows->gaps)
+		if (reason_is_unsampled(gap->reason))
 			period += gap->cost.self.period;
 	return period;
 }
@@ -177,6 +156,7 @@ int side_gather(struct side *side, const struct total *total, bool drops_kernel)
 {
 	forget_functions(side);
 	side->total = total;
+	side->rows = profile_rows(&side->profile, total->event);
 	side->drops_kernel = drops_kernel;
 	side->unsampled = unsampled_period(side);
 	vec_extend(&side->by_func, side->profile.funcs.len);
@@ -191,11 +171,4 @@ struct function *side_function(const struct side *side, const struct func *func)
 	uint32_t known = func ? side->by_func.at[func->definition->key.index] : 0;
 
 	return known ? &side->functions.at[known - 1] : NULL;
-}
-
-void side_release(struct side *side)
-{
-	forget_functions(side);
-	runs_release(&side->runs);
-	profile_release(&side->profile);
 }

@@ -14,25 +14,24 @@ static void ignore_row(void *context, enum row_kind kind, const void *record)
 void wall_find_longest(const struct threads *threads, const struct event *wall,
 		       struct amount *longest)
 {
-	struct amount *lives = allocate(threads->all.len, sizeof(*lives));
-	struct table keys = { 0 };
+	GROUPS(struct amount) lives = { 0 };
 
 	vec_each(entry, &threads->weights) {
 		const struct sampled_thread *thread = &threads->all.at[entry->thread];
 		size_t run = run_of_thread(thread);
-		const uint64_t key[] = { run, pointer_key(thread->row ? thread->row->host : NULL),
-					 thread->pid, thread->tid };
 		struct amount *life;
 
 		if (entry->weight.event != wall)
 			continue;
-		life = &lives[table_intern(&keys, key, sizeof(key))];
+		life = group_of(
+			&lives,
+			KEY(run, thread->row ? thread->row->host : NULL, thread->pid, thread->tid),
+			0);
 		amount_add(life, entry->weight.amount);
 		if (life->period > longest[run].period)
 			longest[run] = *life;
 	}
-	table_release(&keys);
-	dispose(lives);
+	groups_release(&lives);
 }
 
 bool *wall_find_idle(const struct threads *threads, const struct profile *profile)

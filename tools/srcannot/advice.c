@@ -57,14 +57,6 @@ const char *advice_for_missing(const struct source_file *file)
 	return "give the root of its tree with --source-dir, or use --path-map FROM=TO";
 }
 
-static int by_most_cost(const void *left, const void *right)
-{
-	const struct source_file *a = *(const struct source_file *const *)left,
-				 *b = *(const struct source_file *const *)right;
-
-	return a->self != b->self ? ORDER(b->self, a->self) : strcmp(a->name, b->name);
-}
-
 void advice_print(const struct sources *sources)
 {
 	VEC(const struct source_file *) missing = { 0 };
@@ -78,11 +70,10 @@ void advice_print(const struct sources *sources)
 				 "record again, or give the old tree with --source-dir",
 				 text_or(file->found.path, file->name), file_doubt(file->state));
 	}
-	vec_sort(&missing, by_most_cost);
+	vec_rank_ptr(file, &missing, MOST(file->self), file->name);
 	for (size_t i = 0; i < MIN(missing.len, WARNINGS_SHOWN); i++)
 		msg_warn("%s: no source text; %s", missing.at[i]->name, missing.at[i]->advice);
 	if (missing.len > WARNINGS_SHOWN)
 		msg_warn("%zu more source files were not found; grep ^gap lists them all",
 			 missing.len - WARNINGS_SHOWN);
-	vec_release(&missing);
 }

@@ -14,31 +14,6 @@ struct spans {
 	size_t len, cap;
 };
 
-static int by_function_and_line(const void *left, const void *right)
-{
-	const struct byspot *a = *(const struct byspot *const *)left,
-			    *b = *(const struct byspot *const *)right;
-
-	return a->func != b->func ? ORDER(a->func->key.index, b->func->key.index)
-				  : ORDER(a->line, b->line);
-}
-
-static int by_event_and_line(const void *left, const void *right)
-{
-	const struct byline *a = *(const struct byline *const *)left,
-			    *b = *(const struct byline *const *)right;
-
-	return a->cost.event != b->cost.event
-		       ? ORDER(a->cost.event->key.index, b->cost.event->key.index)
-		       : ORDER(a->line, b->line);
-}
-
-static int by_first_line(const void *left, const void *right)
-{
-	return ORDER(((const struct line_span *)left)->first,
-		     ((const struct line_span *)right)->first);
-}
-
 /*
  * The text's estimate, drawn out to any costly line soon after it. An optimizer's line table can
  * also give a function a line of quite another one; that gets its src row, but not the lines
@@ -59,7 +34,7 @@ static uint64_t last_line(const struct text *text, const struct extent *extent,
 static void write_extents(const struct annotator *annotator, struct source_file *file,
 			  const struct text *text, struct spans *spans)
 {
-	vec_sort(&file->spots, by_function_and_line);
+	vec_rank_ptr(spot, &file->spots, spot->func->key.index, spot->line);
 	for (size_t i = 0, end = 0; i < file->spots.len; i = end) {
 		const struct func *func = file->spots.at[i]->func;
 		struct extent extent = { func, file->name, func->line };
@@ -116,8 +91,8 @@ static void write_lines(const struct annotator *annotator, struct source_file *f
 		vec_add(&spans, (struct line_span){ 1, text_line_count(text) });
 	vec_each_ptr(cost, &file->costs)
 		vec_add(&spans, (struct line_span){ cost->line, cost->line });
-	vec_sort(&spans, by_first_line);
-	vec_sort(&file->costs, by_event_and_line);
+	vec_rank(span, &spans, span->first);
+	vec_rank_ptr(cost, &file->costs, cost->cost.event->key.index, cost->line);
 	vec_each_ptr(total, &annotator->profile->totals)
 		write_event_lines(annotator, file, text, &spans, total->event);
 	vec_release(&spans);

@@ -7,24 +7,18 @@
 enum { HOT_PARTS = 500 };
 
 struct survey {
-	VEC(const struct byfunc *)
-	hot; /* the compiled functions of one DSO that are still to be found */
-	VEC(struct built) rows;
+	/* The hot compiled functions of one DSO whose unit is still to be found. */
+	VEC(const struct byfunc *) hot;
+	GROUPS(struct built) rows;
 };
 
 static void add_cost(struct survey *survey, struct built built, const struct cost *cost)
 {
-	struct built *row = NULL;
+	struct built *row = group_of(
+		&survey->rows, KEY(cost->event, built.compiler, built.version, built.optimization),
+		{ cost->event }, built.path, built.compiler, built.version, built.optimization,
+		built.instrumentation, built.dso);
 
-	vec_each(other, &survey->rows)
-		if (other->cost.event == cost->event && other->compiler == built.compiler &&
-		    other->version == built.version && other->optimization == built.optimization)
-			row = other;
-	if (!row) {
-		built.cost.event = cost->event;
-		vec_add(&survey->rows, built);
-		row = vec_last(&survey->rows);
-	}
 	amount_add(&row->cost.self, cost->self);
 	amount_add(&row->cost.self, cost->inlined);
 	row->cost.total = row->cost.self;
@@ -88,7 +82,7 @@ static void write_dso(const struct profile *profile, const struct dso *dso, stru
 		row_write(out, ROW_BUILT, row);
 	binary_close(binary);
 	vec_release(&survey.hot);
-	vec_release(&survey.rows);
+	groups_release(&survey.rows);
 }
 
 void builds_write(const struct profile *profile, struct out *out)

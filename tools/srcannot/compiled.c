@@ -9,9 +9,9 @@
 struct survey {
 	struct sources *sources;
 	const struct profile *profile;
-	struct table base_names, known; /* of the files that were found; every path met */
-	VEC(uint32_t) known_files;      /* for each known path, its index in sources->files */
-	size_t sampled;                 /* files after these are only namesakes */
+	struct table base_names; /* of the files that were found */
+	GROUPS(size_t) known; /* by each path met: its index in sources->files, if it is sampled */
+	size_t sampled;       /* files after these are only namesakes */
 	struct buf path;
 };
 
@@ -52,24 +52,20 @@ static void note_file(void *context, const struct compiled_file *compiled)
 	struct str base = str_from(compiled->name, str_find_last(compiled->name, "/") + 1);
 	struct source_file *file;
 	const char *path, *checksum;
-	uint32_t index;
+	size_t index;
 
 	if (table_find(&survey->base_names, base.at, base.len) == NO_INDEX)
 		return;
 	path = full_path(survey, compiled);
-	index = table_intern(&survey->known, path, strlen(path));
-	if (index == survey->known_files.len) {
-		vec_add(&survey->known_files, NO_INDEX);
-		if (!may_be_sampled(survey, path))
-			vec_add(&survey->sources->files,
-				(struct source_file){
-					.name = path,
-					.own = path_looks_own(survey->profile, path) });
-	}
+	if (!group_find(&survey->known, KEY(path)) && !may_be_sampled(survey, path))
+		vec_add(&survey->sources->files,
+			(struct source_file){ .name = path,
+					      .own = path_looks_own(survey->profile, path) });
+	index = *group_of(&survey->known, KEY(path), NOT_FOUND);
 	checksum = build_id_hex(compiled->md5.at, compiled->md5.len);
-	if (survey->known_files.at[index] == NO_INDEX || !checksum)
+	if (index == NOT_FOUND || !checksum)
 		return;
-	file = &survey->sources->files.at[survey->known_files.at[index]];
+	file = &survey->sources->files.at[index];
 	/* If two builds disagree, no text is right for both. */
 	file->checksum = !file->checksum || file->checksum == checksum ? checksum : "several";
 }
@@ -89,9 +85,7 @@ void sources_survey(struct sources *sources, const struct profile *profile)
 	bool *wanted = allocate(profile->dsos.len, sizeof(*wanted));
 
 	vec_each(file, &sources->files) {
-		table_intern(&survey.known, file->name, strlen(file->name));
-		vec_extend(&survey.known_files, table_count(&survey.known));
-		*vec_last(&survey.known_files) = (uint32_t)(file - sources->files.at);
+		group_of(&survey.known, KEY(file->name), (size_t)(file - sources->files.at));
 		if (!file->found.path)
 			continue;
 		table_intern(&survey.base_names, path_base(file->name),
@@ -103,11 +97,6 @@ void sources_survey(struct sources *sources, const struct profile *profile)
 		if (wanted[dso->key.index] &&
 		    (sources->roots.len || sources->path_maps.len || dso->own))
 			survey_binary(&survey, dso->bin);
-	dispose(wanted);
-	table_release(&survey.base_names);
-	table_release(&survey.known);
-	vec_release(&survey.known_files);
-	buf_release(&survey.path);
 }
 
 void sources_verify(struct sources *sources)

@@ -40,24 +40,26 @@ static bool starts_without_code(const struct source_file *file, const struct tex
 	return false;
 }
 
-/* symbatch checks the scripts that it finds, by column too. These are the others. */
+/*
+ * True if a script declares a sampled function on another line than the profile says. symbatch has
+ * checked the scripts that it found, so this looks only at the others.
+ */
 static bool is_declared_elsewhere(const struct source_file *file, const struct text *text)
 {
-	struct numbering seen = { 0 };
+	struct table seen = { 0 };
 	bool elsewhere = false;
 
 	vec_each_ptr(spot, &file->spots) {
 		const struct func *func = spot->func;
 		const struct bin *bin = func->dso->bin;
-		uint32_t known = seen.count;
 
 		if (func->dso->addresses == ADDRESS_SCRIPT && bin && !bin->binary && !bin->debug &&
-		    func->line != NONE && numbering_intern(&seen, func->key.index) == known &&
+		    func->line != NONE && table_add(&seen, KEY(func)) &&
 		    !str_has(text_line(text, func->line), func->name))
 			elsewhere =
 				elsewhere || jstext_declaration(buf_view(&text->bytes), func->name);
 	}
-	numbering_release(&seen);
+	table_release(&seen);
 	return elsewhere;
 }
 
@@ -83,7 +85,7 @@ enum file_state source_judge(const struct source_file *file, const struct text *
 		if (cost->line > text_line_count(text))
 			return FILE_SHORT;
 	if (file->saved.len)
-		return FILE_OK; /* it has the lines that an earlier run trusted */
+		return FILE_OK; /* it has the lines that the saved stream trusted */
 	if (file->build == BUILD_EDITED)
 		return FILE_EDITED;
 	if (source_is_newer(file))

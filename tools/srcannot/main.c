@@ -6,32 +6,27 @@
 #include "common/io/cli.h"
 #include "saved.h"
 
-static int run(struct strings paths, struct sources *sources, bool whole, struct out *out)
+static int annotate(struct strings paths, struct sources *sources, bool whole, struct out *out)
 {
 	const struct load load = { STAGE_SRCANNOT, out,
 				   .unused = STACKS | KIND(ROW_BYCALL) | KIND(ROW_BYOWN) |
 					     KIND(ROW_BYDEF) | KIND(ROW_BYVIA) | KIND(ROW_INSIDE) |
 					     KIND(ROW_EDGE),
 				   .activity = "finding sources" };
-	struct profile profile = { 0 }, saved = { 0 };
-	int rc = profile_load(&profile, paths, &load);
+	struct profile profile = { 0 };
 
-	if (rc == 0) {
-		sources_collect(sources, &profile);
-		sources_search(sources, &profile);
-		sources_verify(sources);
-		rc = sources->saved ? saved_load(&saved, sources->saved, sources) : 0;
-	}
-	if (rc == 0) {
-		vec_each(file, &sources->files)
-			annotate_file(&(struct annotator){ &profile, out, whole }, file);
-		builds_write(&profile, out);
-		advice_print(sources);
-		rc = stream_finish(out);
-	}
-	profile_release(&saved);
-	profile_release(&profile);
-	return rc;
+	if (profile_load(&profile, paths, &load) < 0)
+		return -1;
+	sources_collect(sources, &profile);
+	sources_search(sources, &profile);
+	sources_verify(sources);
+	if (sources->saved && saved_load(sources) < 0)
+		return -1;
+	vec_each(file, &sources->files)
+		annotate_file(&(struct annotator){ &profile, out, whole }, file);
+	builds_write(&profile, out);
+	advice_print(sources);
+	return stream_finish(out);
 }
 
 int main(int argc, char **argv)
@@ -66,13 +61,9 @@ int main(int argc, char **argv)
 	};
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();
-	int rc;
 
 	vec_each(map, &sources.path_maps)
 		if (!strchr(*map, '='))
 			cli_usage_error("--path-map: '%s' is not FROM=TO", *map);
-	rc = run(paths, &sources, whole, &out);
-	sources_release(&sources);
-	out_release(&out);
-	return cli_status(rc);
+	return cli_status(annotate(paths, &sources, whole, &out));
 }

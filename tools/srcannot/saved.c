@@ -33,12 +33,6 @@ static int read_rows(struct profile *saved, const char *path)
 	return rc;
 }
 
-static int by_line(const void *left, const void *right)
-{
-	return ORDER((*(const struct src *const *)left)->line,
-		     (*(const struct src *const *)right)->line);
-}
-
 bool saved_holds(const struct source_file *file, uint64_t line)
 {
 	size_t before = vec_count_leading(src, &file->saved, (*src)->line < line);
@@ -73,15 +67,17 @@ static void deal_lines(const struct profile *saved, const struct sources *source
 			file->saved.len = 0;
 }
 
-int saved_load(struct profile *saved, const char *path, struct sources *sources)
+int saved_load(struct sources *sources)
 {
+	struct profile saved = { 0 };
+
 	if (!is_wanted(sources))
 		return 0;
-	if (read_rows(saved, path) < 0)
+	if (read_rows(&saved, sources->saved) < 0)
 		return -1;
-	deal_lines(saved, sources);
+	deal_lines(&saved, sources);
 	vec_each(file, &sources->files) {
-		vec_sort(&file->saved, by_line);
+		vec_rank_ptr(src, &file->saved, src->line);
 		if (!is_usable(file))
 			file->saved.len = 0;
 	}

@@ -4,10 +4,10 @@
 #include "sources.h"
 
 /*
- * Gives each file the lines that the stream holds of it, if the stream trusted them and they
- * include every costly one. They live in `saved`. Returns 0, or -1 after a message.
+ * Gives each file the lines that the --saved stream holds of it, if the stream trusted them and
+ * they include every costly one. Returns 0, or -1 after a message.
  */
-int saved_load(struct profile *saved, const char *path, struct sources *sources);
+int saved_load(struct sources *sources);
 /* True if the file has saved lines, and `text` has not the same ones. */
 bool saved_differs(const struct source_file *file, const struct text *text);
 /* Replaces the text with the saved lines. Those between them are empty. */

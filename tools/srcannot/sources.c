@@ -20,15 +20,9 @@ static struct source_file *add_file(struct sources *sources, const struct profil
 	return sources_named(sources, name);
 }
 
-static int by_name(const void *left, const void *right)
-{
-	return strcmp(((const struct source_file *)left)->name,
-		      ((const struct source_file *)right)->name);
-}
-
 static void sort_files(struct sources *sources)
 {
-	vec_sort(&sources->files, by_name);
+	vec_rank(file, &sources->files, file->name);
 	numbering_release(&sources->by_name);
 	vec_each(file, &sources->files)
 		numbering_intern(&sources->by_name, (uintptr_t)file->name);
@@ -108,7 +102,6 @@ static void attach_spots(struct sources *sources, const struct profile *profile)
 	}
 	vec_each(file, &sources->files)
 		file->own = file_is_own(profile, file->name);
-	vec_release(&origins);
 }
 
 void sources_collect(struct sources *sources, const struct profile *profile)
@@ -129,17 +122,4 @@ void sources_collect(struct sources *sources, const struct profile *profile)
 			add_file(sources, profile, spot->file);
 	attach_spots(sources, profile);
 	sort_files(sources);
-}
-
-void sources_release(struct sources *sources)
-{
-	vec_each(file, &sources->files) {
-		vec_release(&file->costs);
-		vec_release(&file->spots);
-		vec_release(&file->saved);
-	}
-	vec_release(&sources->files);
-	numbering_release(&sources->by_name);
-	vec_release(&sources->roots);
-	vec_release(&sources->path_maps);
 }

@@ -71,4 +71,3 @@ void sources_verify(struct sources *sources);
 /* Whether to trust a file that was found (doubt.c). */
 bool source_is_newer(const struct source_file *file);
 enum file_state source_judge(const struct source_file *file, const struct text *text);
-void sources_release(struct sources *sources);

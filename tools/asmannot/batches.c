@@ -33,6 +33,7 @@ struct run {
 struct batch {
 	struct unit *unit;
 	VEC(struct run *) runs;
+	size_t ended; /* so many of the first are known to have ended */
 	struct symbolizer symbolizer;
 	bool has_lines, verbatim;
 };
@@ -202,8 +203,8 @@ static void close_if_fed(struct batch *batch)
 {
 	if (!batch->has_lines || batch->symbolizer.task.input_complete)
 		return;
-	vec_each_ptr(run, &batch->runs)
-		if (run->task.state != TASK_ENDED)
+	for (; batch->ended < batch->runs.len; batch->ended++)
+		if (batch->runs.at[batch->ended]->task.state != TASK_ENDED)
 			return;
 	symbolizer_close(&batch->symbolizer);
 }

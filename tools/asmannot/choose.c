@@ -35,17 +35,16 @@ static int choose_named(struct listing *listing, const char *name)
 }
 
 /* Under a focus, the code that the user is looking at comes first. */
-static bool holds_focus(const struct profile *profile, const struct addr *addr)
+static bool holds_focus(const struct table *focused, const struct addr *addr)
 {
-	vec_each_ptr(focus, &profile->foci)
-		loc_each(loc, addr)
-			if (loc->func->definition == focus->func->definition)
-				return true;
+	loc_each(loc, addr)
+		if (table_find(focused, KEY(loc->func->definition)) != NO_INDEX)
+			return true;
 	return false;
 }
 
 static void add_shares(const struct profile *profile, const struct total *total,
-		       struct ranked *ranks)
+		       const struct table *focused, struct ranked *ranks)
 {
 	uint64_t *held = allocate(profile->funcs.len, sizeof(*held));
 	double whole = (double)MAX(total->selected.period, 1);
@@ -57,7 +56,7 @@ static void add_shares(const struct profile *profile, const struct total *total,
 		if (!func->dso->bin || !func->dso->bin->binary ||
 		    (text_is(func->name, UNKNOWN_NAME) && !is_known_by_offset(func)))
 			continue;
-		held[func->key.index] += holds_focus(profile, cost->addr)
+		held[func->key.index] += holds_focus(focused, cost->addr)
 						 ? cost->cost.total.period + total->selected.period
 						 : cost->cost.self.period;
 		*rank = (struct ranked){
@@ -72,10 +71,13 @@ static void choose_top(struct listing *listing)
 {
 	const struct profile *profile = &listing->profile;
 	VEC(struct ranked) ranks = { 0 };
+	struct table focused = { 0 };
 
+	vec_each_ptr(focus, &profile->foci)
+		table_intern(&focused, KEY(focus->func->definition));
 	vec_extend(&ranks, profile->funcs.len);
 	vec_each_ptr(total, &profile->totals)
-		add_shares(profile, total, ranks.at);
+		add_shares(profile, total, &focused, ranks.at);
 	vec_rank(rank, &ranks, MOST(rank->held), MOST(rank->total),
 		 rank->func ? rank->func->name : NULL);
 	for (size_t i = 0; i < MIN(listing->top, ranks.len) && ranks.at[i].func; i++)
@@ -115,9 +117,8 @@ static void open_unit(struct listing *listing, struct unit *unit, const struct d
 		return;
 	}
 	image_open(&unit->image, dso, files);
-	vec_each_ptr(sym, &listing->profile.syms)
-		if (sym->dso == dso)
-			image_add_recorded(&unit->image, sym);
+	vec_each_ptr(sym, &unit->syms)
+		image_add_recorded(&unit->image, sym);
 	symtab_finish(&unit->image.recorded);
 }
 
@@ -161,6 +162,8 @@ int listing_choose(struct listing *listing)
 
 	vec_extend(&listing->units, profile->dsos.len);
 	vec_extend(&listing->chosen, profile->funcs.len);
+	vec_each_ptr(sym, &profile->syms)
+		vec_add(&listing->units.at[sym->dso->key.index].syms, sym);
 	vec_each(name, &listing->functions)
 		if (choose_named(listing, *name) < 0)
 			return -1;

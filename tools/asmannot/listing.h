@@ -33,6 +33,7 @@ struct piece {
 /* The work for one DSO. */
 struct unit {
 	struct image image;
+	VEC(const struct sym *) syms; /* the symbols that the recording carries */
 	bool opened, hides_debug_file;
 	const char *objdump;
 	bool is_llvm;

@@ -1,5 +1,7 @@
 #include "flow.h"
 
+#include "common/base/group.h"
+
 enum { LONGEST_INSTRUCTION = 15 };
 
 struct blocks {
@@ -145,24 +147,61 @@ static uint64_t outermost_line(const struct insn *insn)
 	return line;
 }
 
-/* The last jump above the case in the source, or else the first. Without lines, addresses stand in.
- */
-static struct block *switch_of(const struct flow *flow, const struct blocks *jumps,
-			       const struct block *label)
+static uint64_t last_line(const struct flow *flow, const struct block *block)
 {
-	uint64_t line = outermost_line(block_last(flow, label)), best_line = 0;
-	struct block *best = jumps->at[0];
+	return outermost_line(block_last(flow, block));
+}
 
-	vec_each_ptr(jump, jumps) {
-		uint64_t above = outermost_line(block_last(flow, jump));
+/* True if `a` stands below `b` in the source, or `b` is NULL. */
+static bool is_below(const struct flow *flow, const struct block *a, const struct block *b)
+{
+	if (b && last_line(flow, a) != last_line(flow, b))
+		return last_line(flow, a) > last_line(flow, b);
+	return !b || a->order > b->order;
+}
 
-		if (jump->root != label && above <= line && above >= best_line &&
-		    (line != NONE || jump < label)) {
-			best = jump;
-			best_line = above;
+/* The last jump above the block in the source, or NULL. `jumps` are in order of line. */
+static struct block *jump_above(const struct flow *flow, const struct blocks *jumps,
+				const struct block *root)
+{
+	size_t count =
+		vec_count_leading(jump, jumps, last_line(flow, *jump) <= last_line(flow, root));
+
+	while (count && jumps->at[count - 1]->root == root)
+		count--;
+	return count ? jumps->at[count - 1] : NULL;
+}
+
+/*
+ * Gives each root the jump of its switch: the last one above it in the source that the root does
+ * not lead to itself, or else the first. A root without a line chooses among those at lower
+ * addresses.
+ */
+static void choose_jumps(const struct flow *flow, struct blocks *jumps)
+{
+	/* Of the jumps passed so far: the last in the source, and the last that has another root.
+	 */
+	struct block *first = jumps->at[0], *last = NULL, *other = NULL;
+
+	vec_rank_ptr(jump, jumps, last_line(flow, jump));
+	vec_each(block, &flow->blocks) {
+		if (block->root == block) {
+			struct block *jump = last_line(flow, block) != NONE
+						     ? jump_above(flow, jumps, block)
+					     : last && last->root == block ? other
+									   : last;
+
+			block->jump = jump ? jump : first;
+		}
+		if (block->transfer != JUMPS_INDIRECTLY)
+			continue;
+		if (is_below(flow, block, last)) {
+			other = last && last->root != block->root ? last : other;
+			last = block;
+		} else if (block->root != last->root && is_below(flow, block, other)) {
+			other = block;
 		}
 	}
-	return best;
 }
 
 static struct block *common_dominator(struct block *a, struct block *b)
@@ -184,20 +223,43 @@ static void find_dominators(const struct blocks *ordered)
 		vec_each_ptr(block, ordered) {
 			struct block *found = block == block->root ? block : NULL;
 
-			vec_each_ptr(from, &block->previous)
+			/* Last first: many exits to one label then climb the tree only once. */
+			for (size_t i = block->previous.len; i--;) {
+				struct block *from = block->previous.at[i];
+
 				if (from->root == block->root && from->dominator)
 					found = found ? common_dominator(from, found) : from;
+			}
 			changed |= found != block->dominator;
 			block->dominator = found;
 		}
 	}
 }
 
+/* Numbers the tree of dominators, so that `dominates` need not climb it. */
+static void number_tree(const struct blocks *ordered)
+{
+	vec_each_ptr(block, ordered)
+		block->tree_size = 1;
+	/* A block comes after its dominator. At first `tree_first` counts from that one's. */
+	for (size_t i = ordered->len; i--;) {
+		struct block *block = ordered->at[i];
+
+		if (block != block->root) {
+			block->tree_first = block->dominator->tree_size;
+			block->dominator->tree_size += block->tree_size;
+		}
+	}
+	vec_each_ptr(block, ordered)
+		block->tree_first = block == block->root
+					    ? block->order
+					    : block->tree_first + block->dominator->tree_first;
+}
+
 static bool dominates(const struct block *header, const struct block *block)
 {
-	while (block->root == header->root && block->order > header->order)
-		block = block->dominator;
-	return block == header;
+	return block->tree_first >= header->tree_first &&
+	       block->tree_first - header->tree_first < header->tree_size;
 }
 
 /* Claims a block, or the whole loop that it is in. Returns the block to go back from, or NULL. */
@@ -258,11 +320,15 @@ static void find_loops(struct flow *flow, struct blocks *ordered)
 	forget_loops(flow);
 	number_all(flow, ordered);
 	find_dominators(ordered);
+	number_tree(ordered);
 	for (size_t i = ordered->len; i--;)
 		find_loop(flow, ordered->at[i]);
 }
 
-/* An exception's handler goes back into the middle of a loop. A case of a switch outside cannot. */
+/*
+ * True if code that leads to `block` must be an exception's handler, and no case of the switch at
+ * `jump`: a handler can go back into the middle of a loop, which a switch outside that loop cannot.
+ */
 static bool only_handler_reaches(const struct block *block, const struct block *jump)
 {
 	for (const struct natural_loop *loop = block->loop; loop; loop = loop->outer)
@@ -279,23 +345,21 @@ static bool only_handler_reaches(const struct block *block, const struct block *
 static bool link_cases(const struct flow *flow, const struct blocks *ordered)
 {
 	struct blocks jumps = { 0 };
-	const struct block *jump = NULL;
 
 	vec_each_ptr(block, ordered)
 		if (block->transfer == JUMPS_INDIRECTLY)
 			vec_add(&jumps, block);
 	if (!jumps.len)
 		return false;
-	vec_each_ptr(block, ordered) {
-		if (block->root == block)
-			jump = switch_of(flow, &jumps, block);
+	choose_jumps(flow, &jumps);
+	vec_each_ptr(block, ordered)
 		vec_each_ptr(next, &block->next)
-			if (jump && next->root != block->root && only_handler_reaches(next, jump))
+			if (next->root != block->root &&
+			    only_handler_reaches(next, block->root->jump))
 				block->root->is_handler = true;
-	}
 	vec_each_ptr(block, ordered)
 		if (block->root == block && block != ordered->at[0] && !block->is_handler)
-			link_blocks(switch_of(flow, &jumps, block), block);
+			link_blocks(block->jump, block);
 	vec_release(&jumps);
 	return true;
 }

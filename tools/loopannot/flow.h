@@ -12,7 +12,12 @@ struct block {
 	/* For the search. `order` counts from 1, in reverse postorder within each `root`. */
 	struct block *root, *dominator;
 	uint32_t order, visited;
-	bool is_handler; /* of an exception; set in a root */
+	/* The blocks that it dominates, itself first, have `tree_size` numbers from `tree_first`.
+	 */
+	uint32_t tree_first, tree_size;
+	/* Set in a root: the indirect jump that may lead to it, unless it handles an exception. */
+	struct block *jump;
+	bool is_handler;
 };
 
 struct natural_loop {

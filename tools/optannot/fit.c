@@ -18,17 +18,16 @@ static bool points_at_nothing(struct str text, uint64_t column)
 }
 
 /* LLVM gives the line of a function's name or, if that is a later one, of its opening brace. */
-static bool opens_elsewhere(const struct source *source, struct str function, uint64_t line)
+static bool opens_elsewhere(const struct source *source, const char *function, uint64_t line)
 {
 	const char *text = source_text(source, line);
 	bool elsewhere = false;
 
-	vec_each(scope, &source->scopes) {
-		const struct func *func = scope->func;
+	for (size_t i = vec_count_leading(func, &source->funcs,
+					  text_order((*func)->name, function) < 0);
+	     i < source->funcs.len && source->funcs.at[i]->name == function; i++) {
+		const struct func *func = source->funcs.at[i];
 
-		if (!func || func->file != source->path || func->line == NONE ||
-		    !str_is(function, func->name))
-			continue;
 		if (line == func->line || (line > func->line && (!text || strchr(text, '{'))))
 			return false;
 		elsewhere = true;
@@ -37,7 +36,7 @@ static bool opens_elsewhere(const struct source *source, struct str function, ui
 }
 
 const char *misfit_by_place(const struct source *source, const struct message *message,
-			    struct str function)
+			    const char *function)
 {
 	const char *text = source_text(source, message->line);
 

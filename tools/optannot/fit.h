@@ -6,7 +6,7 @@
 #include "message.h"
 #include "sampled.h"
 
-/* These return the sign, or NULL. `function` is the message's, demangled. */
+/* These return the sign, or NULL. `function` is the message's, demangled and interned. */
 const char *misfit_by_place(const struct source *source, const struct message *message,
-			    struct str function);
+			    const char *function);
 const char *misfit_by_time(const struct source *source, struct timespec remarks_written);

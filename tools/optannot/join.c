@@ -19,14 +19,6 @@ static const char *function_of(struct join *join, const struct message *message)
 	return buf_cstr(&join->function);
 }
 
-static bool source_holds(const struct source *source, uint64_t line, const char *function)
-{
-	vec_each(scope, &source->scopes)
-		if (scope_holds(scope, line, function))
-			return true;
-	return false;
-}
-
 /* Loops are vectorized once inlining is over, but a call's function may yet be inlined itself. */
 static const char *host_of(const struct message *message, const char *function)
 {
@@ -40,7 +32,7 @@ static const struct source *choose_source(struct join *join, const struct messag
 	const struct source *chosen = NULL;
 
 	vec_each_ptr(source, &join->candidates) {
-		if (!source_holds(source, message->line, host_of(message, function)))
+		if (!source_scopes(source, message->line, host_of(message, function)).len)
 			continue;
 		if (!chosen) {
 			chosen = source;
@@ -120,12 +112,10 @@ static bool is_new(struct join *join, const struct source *source, const struct 
 static void keep(struct join *join, const struct source *source, const struct message *message,
 		 const char *function, struct str text)
 {
-	struct remark row = { source->path,
-			      message->line,
-			      message->column ? message->column : NONE,
-			      message->verdict,
-			      .function = intern_text(function),
-			      .kind = message->kind };
+	struct remark row = {
+		source->path,     message->line,        message->column ? message->column : NONE,
+		message->verdict, .function = function, .kind = message->kind
+	};
 
 	if (!is_new(join, source, message, row.function, text))
 		return;
@@ -136,9 +126,9 @@ static void keep(struct join *join, const struct source *source, const struct me
 	join->kept_bytes += text.len + KEPT_OVERHEAD_BYTES;
 }
 
-static const char **misfit_of(const struct join *join, const struct source *source)
+static const char **misfit_of(struct join *join, const struct source *source)
 {
-	return &join->misfits.at[source - join->sampled.sources.at];
+	return &group_of(&join->misfits, KEY(source), source)->sign;
 }
 
 static void on_message(void *context, const struct message *message)
@@ -155,11 +145,11 @@ static void on_message(void *context, const struct message *message)
 	if (function &&
 	    table_find(&join->sampled.function_names, function, strlen(function)) == NO_INDEX)
 		return;
+	function = intern_text(function);
 	source = choose_source(join, message, function);
 	tested = join->candidates.len == 1 ? join->candidates.at[0] : source;
 	if (tested && !*misfit_of(join, tested))
-		*misfit_of(join, tested) =
-			misfit_by_place(tested, message, str_of(text_or(function, "")));
+		*misfit_of(join, tested) = misfit_by_place(tested, message, function);
 	if (source && describe(join, source, message, &text))
 		keep(join, source, message, host_of(message, function), buf_view(&text));
 	buf_release(&text);
@@ -176,8 +166,6 @@ void join_begin_file(struct join *join, const char *name)
 {
 	join->name = name;
 	join->first_kept = join->kept.len;
-	join->misfits.len = 0;
-	vec_extend(&join->misfits, join->sampled.sources.len + 1);
 }
 
 /* Each file that includes a header repeats its remarks, which must not use up the limit. */
@@ -208,12 +196,13 @@ void join_end_file(struct join *join, struct timespec written)
 		if (*misfit)
 			kept->row.fit = FIT_NO;
 	}
-	vec_each(source, &join->sampled.sources)
-		if (*misfit_of(join, source))
+	vec_rank(misfit, &join->misfits, pointer_key(misfit->source));
+	vec_each(misfit, &join->misfits)
+		if (misfit->sign)
 			msg_warn("%s: its remarks on %s do not fit the recorded build: %s; take "
-				 "both "
-				 "from one build",
-				 join->name, source->path, *misfit_of(join, source));
+				 "both from one build",
+				 join->name, misfit->source->path, misfit->sign);
+	groups_release(&join->misfits);
 	drop_repeats_of_earlier_files(join);
 	table_release(&join->seen);
 }

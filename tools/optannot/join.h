@@ -7,6 +7,11 @@
 #include "kept.h"
 #include "paths.h"
 
+struct misfit {
+	const struct source *source;
+	const char *sign; /* that the remarks on it are of another version; or NULL */
+};
+
 /* Zeroed, it is empty. */
 struct join {
 	struct listener listener;
@@ -22,7 +27,7 @@ struct join {
 	const char *name;
 	size_t first_kept;
 	struct table seen;
-	struct strings misfits; /* by source: a sign that its remarks do not fit, or NULL */
+	GROUPS(struct misfit) misfits;
 };
 
 void join_prepare(struct join *join, const struct profile *profile);

@@ -3,17 +3,16 @@
 #include "common/stream/stream.h"
 #include "message.h"
 
+struct loops {
+	const struct loop **at;
+	size_t len, cap;
+};
+
 struct rows {
 	struct remark *at;
 	size_t len, cap;
-	const struct profile *profile;
+	GROUPS(struct loops) loops; /* of the profile, by function and file */
 };
-
-bool scope_holds(const struct scope *scope, uint64_t line, const char *function)
-{
-	return scope->first <= line && line <= scope->last &&
-	       (!function || strcmp(scope->host->name, function) == 0);
-}
 
 static bool is_bare(const struct remark *row)
 {
@@ -35,10 +34,12 @@ static bool same_subject(const struct remark *a, const struct remark *b)
 /* True if several own lines of the remark's function have this library code inlined. */
 static bool has_several_callers(const struct kept *kept)
 {
+	const struct scopes scopes =
+		source_scopes(kept->source, kept->row.line, kept->row.function);
 	const struct own_line *first = NULL;
 
-	vec_each(scope, &kept->source->scopes) {
-		if (!scope->own.file || !scope_holds(scope, kept->row.line, kept->row.function))
+	vec_each(scope, &scopes) {
+		if (!scope->own.file || scope->last < kept->row.line)
 			continue;
 		if (first && (first->file != scope->own.file || first->line != scope->own.line))
 			return true;
@@ -70,19 +71,22 @@ static bool holds_for_every_use(const struct kept *group, size_t count)
 }
 
 /*
- * A reason points at a statement, of which the uses that were vectorized say nothing. So unless it
- * is known which use it is of, it goes to no line whose loop has vectors, or may have.
+ * Whether a remark on library code may be shown at the own line of this scope. The reason for a
+ * missed loop may be about another use of that code than this one. So unless the use is known, the
+ * reason goes only to a line whose loop is not vectorized.
  */
-static bool may_be_of(const struct kept *kept, const struct scope *scope,
-		      const struct profile *profile)
+static bool may_be_of(const struct rows *rows, const struct kept *kept, const struct scope *scope,
+		      bool has_several)
 {
-	bool has_several = has_several_callers(kept), is_scalar = false;
+	const struct loops *loops = group_find(&rows->loops, KEY(scope->host, scope->own.file));
+	bool is_scalar = false;
 
 	if (kept->row.verdict != REMARK_MISSED || (kept->row.function && !has_several))
 		return true;
-	vec_each_ptr(loop, &profile->loops) {
-		if (loop->func != scope->host || loop->file != scope->own.file ||
-		    loop->first > scope->own.line || loop->last < scope->own.line)
+	for (size_t i = 0; loops && i < loops->len; i++) {
+		const struct loop *loop = loops->at[i];
+
+		if (loop->first > scope->own.line || loop->last < scope->own.line)
 			continue;
 		if (loop->vector_bits && loop->vector_bits != NONE)
 			return false;
@@ -94,14 +98,16 @@ static bool may_be_of(const struct kept *kept, const struct scope *scope,
 /* Adds the remark at each own line that has its code inlined, or else at its own place. */
 static void add_at_callers(struct rows *rows, const struct kept *kept)
 {
-	bool stays = false;
+	const struct scopes scopes =
+		source_scopes(kept->source, kept->row.line, kept->row.function);
+	bool has_several = has_several_callers(kept), stays = false;
 
-	vec_each(scope, &kept->source->scopes) {
+	vec_each(scope, &scopes) {
 		struct remark row = kept->row;
 
-		if (!scope_holds(scope, row.line, row.function))
+		if (scope->last < row.line)
 			continue;
-		if (!scope->own.file || !may_be_of(kept, scope, rows->profile)) {
+		if (!scope->own.file || !may_be_of(rows, kept, scope, has_several)) {
 			stays = true;
 			continue;
 		}
@@ -136,8 +142,13 @@ static bool repeats(const struct remark *row, const struct remark *before)
 
 void kept_write(struct kept_list *list, const struct profile *profile, struct out *out)
 {
-	struct rows rows = { .profile = profile };
+	struct rows rows = { 0 };
 
+	vec_each_ptr(loop, &profile->loops) {
+		struct loops *loops = group_of(&rows.loops, KEY(loop->func, loop->file), 0);
+
+		vec_add(loops, loop);
+	}
 	vec_rank(kept, list, kept->row.file, kept->row.line, kept->row.column, kept->row.kind,
 		 kept->row.fit == FIT_NO, kept->row.function);
 	for (size_t first = 0, end = 0; first < list->len; first = end) {

@@ -14,7 +14,5 @@ struct kept_list {
 	size_t len, cap;
 };
 
-/* True if the scope has this line, and is compiled into `function`, which may be NULL. */
-bool scope_holds(const struct scope *scope, uint64_t line, const char *function);
 /* Writes the remarks in order, each once. It reorders the list. */
 void kept_write(struct kept_list *list, const struct profile *profile, struct out *out);

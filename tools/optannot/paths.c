@@ -51,12 +51,16 @@ static bool may_mean(const struct source *source, const char *path, const struct
 static void add_matches(struct candidates *found, const struct sampled *sampled, struct str path,
 			const struct strings *folders)
 {
-	vec_each(source, &sampled->sources)
-		/* The base name comes first, so that the paths of other files are never interned.
-		 */
-		if (str_ends(path, path_base(source->path)) &&
-		    may_mean(source, path_normalize(path), folders))
-			vec_add(found, source);
+	/* The base name comes first, so that the paths of other files are never interned. */
+	for (struct str end = str_from(path, str_find_last(path, "/") + 1); end.len;
+	     end = str_from(end, 1)) {
+		uint32_t index = table_find(&sampled->by_base_name.keys, end.at, end.len);
+
+		if (index != NO_INDEX)
+			vec_each_ptr(source, &sampled->by_base_name.at[index])
+				if (may_mean(source, path_normalize(path), folders))
+					vec_add(found, source);
+	}
 }
 
 void candidates_find(struct candidates *found, const struct sampled *sampled, struct str path,

@@ -1,5 +1,7 @@
 #include "sampled.h"
 
+#include "common/io/path.h"
+
 static struct source *source_of(const struct sampled *sampled, const char *path)
 {
 	return group_find(&sampled->sources, KEY(path));
@@ -96,11 +98,51 @@ static void add_scopes(struct sampled *sampled, const struct profile *profile)
 	groups_release(&builder.positions);
 }
 
+static void index_scopes(struct source *source)
+{
+	for (size_t i = 0, count = source->scopes.len; i < count; i++) {
+		struct scope scope = source->scopes.at[i];
+
+		scope.under = scope.host->name;
+		vec_add(&source->scopes, scope);
+		if (scope.func && scope.func->file == source->path && scope.func->line != NONE)
+			vec_add(&source->funcs, scope.func);
+	}
+	vec_rank_ptr(func, &source->funcs, func->name);
+	vec_rank(scope, &source->scopes, pointer_key(scope->under), scope->first);
+	vec_each(scope, &source->scopes)
+		scope->reach = scope != source->scopes.at && scope->under == scope[-1].under
+				       ? MAX(scope->last, scope[-1].reach)
+				       : scope->last;
+}
+
+struct scopes source_scopes(const struct source *source, uint64_t line, const char *function)
+{
+	size_t start = vec_count_leading(scope, &source->scopes,
+					 scope->under == function ? scope->reach < line
+								  : pointer_key(scope->under) <
+									    pointer_key(function));
+	size_t end = vec_count_leading(scope, &source->scopes,
+				       scope->under == function
+					       ? scope->first <= line
+					       : pointer_key(scope->under) < pointer_key(function));
+
+	return (struct scopes){ source->scopes.at + start, end - start };
+}
+
 void sampled_index(struct sampled *sampled, const struct profile *profile)
 {
 	struct source *source;
 
 	add_scopes(sampled, profile);
+	vec_each(each, &sampled->sources) {
+		const char *base = path_base(each->path);
+		uint32_t index = table_intern(&sampled->by_base_name.keys, base, strlen(base));
+
+		vec_extend(&sampled->by_base_name, index + 1);
+		vec_add(&sampled->by_base_name.at[index], each);
+		index_scopes(each);
+	}
 	vec_each_ptr(func, &profile->funcs)
 		table_add(&sampled->function_names, func->name, strlen(func->name));
 	vec_each_ptr(file, &profile->files)

@@ -15,23 +15,44 @@ struct scope {
 	const struct func *func; /* NULL for a line that is known only from an instruction */
 	const struct func *host;
 	struct own_line own;
+	/* For source_scopes, whose index has each scope twice: under its host's name, and NULL. */
+	const char *under;
+	uint64_t reach; /* the last line of this scope or of any earlier one under that name */
+};
+
+struct scopes {
+	struct scope *at;
+	size_t len, cap;
 };
 
 struct source {
 	const char *path;
 	const struct file *file; /* what srcannot found, or NULL */
-	VEC(struct scope) scopes;
+	struct scopes scopes;
+	struct funcs funcs; /* those that start in this file, in order of name */
 	struct numbering sampled_lines, text_lines;
 	struct strings texts; /* indexed as text_lines is */
+};
+
+struct sources {
+	const struct source **at;
+	size_t len, cap;
 };
 
 /* Zeroed, it is empty. */
 struct sampled {
 	GROUPS(struct source) sources; /* by path */
 	struct table function_names;
+	GROUPS(struct sources) by_base_name;
 };
 
 void sampled_index(struct sampled *sampled, const struct profile *profile);
+/*
+ * The scopes that are compiled into `function`, which is interned, or into any if that is NULL:
+ * from the first that holds the line to the last that starts by then. Some of them may end before
+ * it.
+ */
+struct scopes source_scopes(const struct source *source, uint64_t line, const char *function);
 /* True if srcannot found the file, and takes it for the one that was compiled. */
 bool source_is_trusted(const struct source *source);
 /* A line of a trusted file, or NULL. */

@@ -28,6 +28,7 @@ struct knowledge {
 struct knowledge_list {
 	struct knowledge *at; /* by DSO index */
 	size_t len, cap;
+	GROUPS(const struct knowledge *) by_path, by_name; /* of those that have a row */
 };
 
 /* Other gaps belong to a part of the code, so they come and go with a true change of cost. */
@@ -60,6 +61,12 @@ static struct knowledge_list knowledge_of(const struct side *side)
 		if (!list.at[i].lost && dso->bin)
 			list.at[i].lost = dso->bin->reason;
 	}
+	vec_each(known, &list) {
+		if (!known->row)
+			continue;
+		group_of(&list.by_path, KEY(known->row->path), known);
+		*group_of(&list.by_name, KEY(path_file_name(known->row->path)), NULL) = known;
+	}
 	return list;
 }
 
@@ -67,15 +74,19 @@ static struct knowledge_list knowledge_of(const struct side *side)
 static const struct knowledge *counterpart(const struct knowledge_list *others,
 					   const struct dso *dso, const struct dso *other_main)
 {
-	const struct knowledge *found = other_main ? &others->at[other_main->key.index] : NULL;
+	const struct knowledge **found = group_find(&others->by_path, KEY(dso->path));
+	const struct knowledge *program = other_main ? &others->at[other_main->key.index] : NULL;
 
-	vec_each(other, others) {
-		if (other->row && other->row->path == dso->path)
-			return other;
-		if (other->row && path_file_name(other->row->path) == path_file_name(dso->path))
-			found = other;
-	}
-	return found && found->row ? found : NULL;
+	if (!found)
+		found = group_find(&others->by_name, KEY(path_file_name(dso->path)));
+	return found ? *found : program && program->row ? program : NULL;
+}
+
+static void knowledge_release(struct knowledge_list *list)
+{
+	vec_release(list);
+	groups_release(&list->by_path);
+	groups_release(&list->by_name);
 }
 
 /* What `mine` lacks that `other` has, or NULL. */
@@ -115,8 +126,8 @@ static const char *first_lack(const struct side *side, const char *label, const 
 				"symbolize both alike and compare again",
 				label, lack, dso->path, word_text(reason_words, known->lost));
 	}
-	vec_release(&mine);
-	vec_release(&others);
+	knowledge_release(&mine);
+	knowledge_release(&others);
 	return found;
 }
 

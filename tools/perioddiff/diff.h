@@ -42,6 +42,7 @@ struct function {
 	const struct byfunc *row; /* says which; its costs are in struct runs */
 	struct function *partner;
 	struct lines lines; /* those with text, in source order */
+	size_t telling;     /* for renamed.c: how many of those have more than punctuation */
 	struct lines bare;  /* the rest of its cost */
 };
 

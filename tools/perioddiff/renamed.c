@@ -97,6 +97,9 @@ static bool are_alike(const struct function *old, const struct function *new)
 	GROUPS(size_t) unmatched = { 0 }; /* by text: how many old lines are left that have it */
 	size_t common = 0;
 
+	/* A long function may have been split into many short ones; do not read it for each. */
+	if (2 * MIN(old->telling, new->telling) <= MAX(old->telling, new->telling))
+		return false;
 	vec_each(line, &old->lines)
 		*group_of(&unmatched, KEY(text_key(old, line)), 0) += is_telling(line);
 	vec_each(line, &new->lines) {
@@ -108,13 +111,17 @@ static bool are_alike(const struct function *old, const struct function *new)
 		}
 	}
 	groups_release(&unmatched);
-	return 2 * common > MAX(telling_lines(old), telling_lines(new));
+	return 2 * common > MAX(old->telling, new->telling);
 }
 
 void match_renamed(struct side *old, struct side *new)
 {
 	struct candidates candidates = candidates_of((struct side *const[]){ old, new });
 
+	vec_each(function, &old->functions)
+		function->telling = function->partner ? 0 : telling_lines(function);
+	vec_each(function, &new->functions)
+		function->telling = function->partner ? 0 : telling_lines(function);
 	vec_rank(pair, &candidates.pairs, MOST(pair->shared), pointer_key(pair->old),
 		 pointer_key(pair->new));
 	vec_each(pair, &candidates.pairs) {

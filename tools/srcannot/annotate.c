@@ -53,15 +53,20 @@ static void write_extents(const struct annotator *annotator, struct source_file 
 	}
 }
 
+/* Where the event's rows start among the file's costs, which are in order of event and line. */
+static size_t first_cost(const struct source_file *file, const struct event *event)
+{
+	return vec_count_leading(cost, &file->costs,
+				 (*cost)->cost.event->key.index < event->key.index);
+}
+
 static void write_event_lines(const struct annotator *annotator, const struct source_file *file,
 			      const struct text *text, const struct spans *spans,
 			      const struct event *event)
 {
-	size_t next_cost = 0;
+	size_t next_cost = first_cost(file, event);
 	uint64_t line = 1;
 
-	while (next_cost < file->costs.len && file->costs.at[next_cost]->cost.event != event)
-		next_cost++;
 	vec_each(span, spans) {
 		for (line = MAX(line, span->first); line <= span->last; line++) {
 			const struct byline *cost =
@@ -92,7 +97,6 @@ static void write_lines(const struct annotator *annotator, struct source_file *f
 	vec_each_ptr(cost, &file->costs)
 		vec_add(&spans, (struct line_span){ cost->line, cost->line });
 	vec_rank(span, &spans, span->first);
-	vec_rank_ptr(cost, &file->costs, cost->cost.event->key.index, cost->line);
 	vec_each_ptr(total, &annotator->profile->totals)
 		write_event_lines(annotator, file, text, &spans, total->event);
 	vec_release(&spans);
@@ -102,16 +106,17 @@ static void write_lines(const struct annotator *annotator, struct source_file *f
 static void write_gaps(const struct annotator *annotator, const struct source_file *file,
 		       uint64_t last_good, enum reason reason, const char *advice)
 {
-	vec_each_ptr(whole, &annotator->profile->byfile) {
+	vec_each_ptr(whole, &file->wholes) {
 		struct gap gap = { whole->cost, reason, file->name, intern_text(advice),
 				   STAGE_SRCANNOT };
 		bool any = false;
 
-		if (whole->file != file->name)
-			continue;
 		gap.cost.self = (struct amount){ 0 };
-		vec_each_ptr(cost, &file->costs) {
-			if (cost->cost.event == gap.cost.event && cost->line > last_good) {
+		for (size_t i = first_cost(file, gap.cost.event);
+		     i < file->costs.len && file->costs.at[i]->cost.event == gap.cost.event; i++) {
+			const struct byline *cost = file->costs.at[i];
+
+			if (cost->line > last_good) {
 				amount_add(&gap.cost.self, cost->cost.self);
 				any = true;
 			}
@@ -160,6 +165,7 @@ void annotate_file(const struct annotator *annotator, struct source_file *file)
 	struct text text = { 0 };
 	bool found = read_text(file, &text);
 
+	vec_rank_ptr(cost, &file->costs, cost->cost.event->key.index, cost->line);
 	file->restored = file->state != FILE_VERIFIED && saved_differs(file, &text);
 	if (file->restored) {
 		saved_restore(file, &text);

@@ -68,27 +68,27 @@ static bool is_hot(const struct profile *profile, const struct byfunc *row)
 	       row->cost.total.period >= total->selected.period / HOT_PARTS;
 }
 
-static void write_dso(const struct profile *profile, const struct dso *dso, struct out *out)
+static void write_dso(struct survey *survey, const struct dso *dso, struct out *out)
 {
 	struct binary *binary = binary_open(dso->bin->debug);
-	struct survey survey = { 0 };
 
-	vec_each_ptr(row, &profile->byfunc)
-		if (is_hot(profile, row) && row->func->dso == dso)
-			vec_add(&survey.hot, row);
 	if (binary && (!dso->bin->build_id || build_id_equal(dso->bin->build_id, binary->build_id)))
-		survey_binary(&survey, dso, binary);
-	vec_each(row, &survey.rows)
+		survey_binary(survey, dso, binary);
+	vec_each(row, &survey->rows)
 		row_write(out, ROW_BUILT, row);
 	binary_close(binary);
-	vec_release(&survey.hot);
-	groups_release(&survey.rows);
+	groups_release(&survey->rows);
 }
 
 void builds_write(const struct profile *profile, struct out *out)
 {
+	struct survey *surveys = allocate(profile->dsos.len, sizeof(*surveys));
+
+	vec_each_ptr(row, &profile->byfunc)
+		if (is_hot(profile, row))
+			vec_add(&surveys[row->func->dso->key.index].hot, row);
 	vec_each_ptr(dso, &profile->dsos)
 		if (dso->own && dso->bin && dso->bin->debug && !dso->bin->reason &&
 		    dso->addresses != ADDRESS_SCRIPT)
-			write_dso(profile, dso, out);
+			write_dso(&surveys[dso->key.index], dso, out);
 }

@@ -11,7 +11,7 @@ struct survey {
 	const struct profile *profile;
 	struct table base_names; /* of the files that were found */
 	GROUPS(size_t) known; /* by each path met: its index in sources->files, if it is sampled */
-	size_t sampled;       /* files after these are only namesakes */
+	struct strings backwards; /* the sampled paths, each spelled from its end; sorted */
 	struct buf path;
 };
 
@@ -35,15 +35,27 @@ static const char *full_path(struct survey *survey, const struct compiled_file *
 	return path_normalize(buf_view(&survey->path));
 }
 
-/* A path without its build folder may be a sampled file's. */
+static const char *spelled_backwards(const char *path)
+{
+	struct buf text = { 0 };
+
+	for (size_t i = strlen(path); i--;)
+		buf_char(&text, path[i]);
+	return intern_buf(&text);
+}
+
+/* True if a sampled path ends with this relative one, which may only lack its build folder. */
 static bool may_be_sampled(const struct survey *survey, const char *path)
 {
+	size_t at;
+
 	while (str_starts(str_of(path), "../"))
 		path += 3;
-	for (size_t i = 0; i < survey->sampled && path[0] != '/'; i++)
-		if (str_ends(text_bytes(survey->sources->files.at[i].name), path))
-			return true;
-	return false;
+	if (path[0] == '/')
+		return false;
+	path = spelled_backwards(path);
+	at = vec_count_leading(name, &survey->backwards, strcmp(*name, path) < 0);
+	return at < survey->backwards.len && str_starts(str_of(survey->backwards.at[at]), path);
 }
 
 static void note_file(void *context, const struct compiled_file *compiled)
@@ -81,11 +93,12 @@ static void survey_binary(struct survey *survey, const struct bin *bin)
 
 void sources_survey(struct sources *sources, const struct profile *profile)
 {
-	struct survey survey = { sources, profile, .sampled = sources->files.len };
+	struct survey survey = { sources, profile };
 	bool *wanted = allocate(profile->dsos.len, sizeof(*wanted));
 
 	vec_each(file, &sources->files) {
 		group_of(&survey.known, KEY(file->name), (size_t)(file - sources->files.at));
+		vec_add(&survey.backwards, spelled_backwards(file->name));
 		if (!file->found.path)
 			continue;
 		table_intern(&survey.base_names, path_base(file->name),
@@ -93,6 +106,7 @@ void sources_survey(struct sources *sources, const struct profile *profile)
 		vec_each_ptr(spot, &file->spots)
 			wanted[spot->func->dso->key.index] = true;
 	}
+	vec_rank_ptr(name, &survey.backwards, name);
 	vec_each_ptr(dso, &profile->dsos)
 		if (wanted[dso->key.index] &&
 		    (sources->roots.len || sources->path_maps.len || dso->own))

@@ -204,39 +204,65 @@ static void find_first_choice(const struct sources *sources, struct source_file 
 		file->found.matched = CERTAIN;
 }
 
-/* How many files of other names agree that this root stands for this prefix. */
-static size_t support(const struct sources *sources, const struct candidate *found)
-{
-	size_t count = 0;
+struct claimants {
+	const struct source_file **at;
+	size_t len, cap;
+};
 
-	vec_each(other, &sources->files)
-		count += other->found.path && other->found.prefix == found->prefix &&
-			 other->found.root == found->root && !is_same_file(&other->found, found);
-	return count;
+/* The files on disk that were chosen for compiled files. */
+struct claims {
+	GROUPS(struct claimants) claimants; /* by file on disk */
+	/* How many take one root for one prefix; and how many of those chose one file on disk. */
+	GROUPS(size_t) by_root, by_root_and_file;
+};
+
+#define ON_DISK(found) (found)->info.st_dev, (found)->info.st_ino
+
+static void add_claim(struct claims *claims, const struct source_file *file)
+{
+	const struct candidate *found = &file->found;
+	struct claimants *claimants = group_of(&claims->claimants, KEY(ON_DISK(found)), 0);
+
+	vec_add(claimants, file);
+	++*group_of(&claims->by_root, KEY(found->root, found->prefix), 0);
+	++*group_of(&claims->by_root_and_file, KEY(found->root, found->prefix, ON_DISK(found)), 0);
 }
 
-static bool loses_to(const struct sources *sources, const struct candidate *ours,
+/* How many matches with other files on disk agree that this root stands for this prefix. */
+static size_t support(struct claims *claims, const struct candidate *found)
+{
+	return *group_of(&claims->by_root, KEY(found->root, found->prefix), 0) -
+	       *group_of(&claims->by_root_and_file, KEY(found->root, found->prefix, ON_DISK(found)),
+			 0);
+}
+
+static bool loses_to(struct claims *claims, const struct candidate *ours,
 		     const struct candidate *theirs)
 {
-	if (ours->matched == CERTAIN || !is_same_file(ours, theirs))
-		return false;
 	if (ours->matched != theirs->matched)
 		return ours->matched < theirs->matched;
-	return support(sources, ours) <= support(sources, theirs);
+	return support(claims, ours) <= support(claims, theirs);
 }
 
 /* One file on disk is the text of one compiled file at most. */
-static void settle_claims(const struct sources *sources, struct source_file *file)
+static void settle_claim(struct claims *claims, struct source_file *file)
 {
-	vec_each(other, &sources->files)
-		if (other != file && !file->rival && loses_to(sources, &file->found, &other->found))
+	const struct claimants *claimants =
+		group_find(&claims->claimants, KEY(ON_DISK(&file->found)));
+
+	vec_each_ptr(other, claimants) {
+		if (file->rival || file->found.matched == CERTAIN)
+			return;
+		if (other != file && loses_to(claims, &file->found, &other->found))
 			file->rival = intern_printf("%s matches %s at least as well",
 						    file->found.path, other->name);
+	}
 }
 
 void sources_search(struct sources *sources, const struct profile *profile)
 {
 	size_t sampled = sources->files.len;
+	struct claims claims = { 0 };
 
 	vec_each(file, &sources->files)
 		find_first_choice(sources, file);
@@ -244,9 +270,12 @@ void sources_search(struct sources *sources, const struct profile *profile)
 	sources_survey(sources, profile);
 	for (size_t i = sampled; i < sources->files.len; i++)
 		find_first_choice(sources, &sources->files.at[i]);
+	vec_each(file, &sources->files)
+		if (file->found.path)
+			add_claim(&claims, file);
 	for (size_t i = 0; i < sampled; i++)
 		if (sources->files.at[i].found.path)
-			settle_claims(sources, &sources->files.at[i]);
+			settle_claim(&claims, &sources->files.at[i]);
 	sources->files.len = sampled;
 	vec_each(file, &sources->files)
 		if (file->rival)

@@ -6,26 +6,20 @@
 
 struct source_file *sources_named(const struct sources *sources, const char *name)
 {
-	uint32_t index = numbering_find(&sources->by_name, (uintptr_t)name);
-
-	return index == NO_INDEX ? NULL : &sources->files.at[index];
+	return group_find(&sources->files, KEY(name));
 }
 
-static struct source_file *add_file(struct sources *sources, const struct profile *profile,
-				    const char *name)
+static struct source_file *add_file(struct sources *sources, const char *name)
 {
-	if (numbering_intern(&sources->by_name, (uintptr_t)name) == sources->files.len)
-		vec_add(&sources->files,
-			(struct source_file){ name, profile_embedded(profile, name) });
-	return sources_named(sources, name);
+	return group_of(&sources->files, KEY(name), name);
 }
 
 static void sort_files(struct sources *sources)
 {
 	vec_rank(file, &sources->files, file->name);
-	numbering_release(&sources->by_name);
+	table_release(&sources->files.keys);
 	vec_each(file, &sources->files)
-		numbering_intern(&sources->by_name, (uintptr_t)file->name);
+		table_intern(&sources->files.keys, KEY(file->name));
 }
 
 static bool is_earlier(struct timespec a, struct timespec b)
@@ -106,12 +100,12 @@ static void attach_spots(struct sources *sources, const struct profile *profile)
 
 void sources_collect(struct sources *sources, const struct profile *profile)
 {
-	vec_each_ptr(cost, &profile->byline) {
-		struct source_file *file;
+	struct source_file *file;
 
+	vec_each_ptr(cost, &profile->byline) {
 		if (!cost->file || cost->line == NONE)
 			continue;
-		file = add_file(sources, profile, cost->file);
+		file = add_file(sources, cost->file);
 		file->self += cost->cost.self.count;
 		vec_add(&file->costs, cost);
 	}
@@ -119,7 +113,13 @@ void sources_collect(struct sources *sources, const struct profile *profile)
 	vec_each_ptr(spot, &profile->byspot)
 		if (spot->func && spot->file && spot->func->file == spot->file &&
 		    spot->func->line != NONE)
-			add_file(sources, profile, spot->file);
+			add_file(sources, spot->file);
+	vec_each_ptr(whole, &profile->byfile)
+		if ((file = sources_named(sources, whole->file)))
+			vec_add(&file->wholes, whole);
+	vec_each_ptr(embed, &profile->embeds)
+		if ((file = sources_named(sources, embed->file)) && !file->embedded)
+			file->embedded = embed->text;
 	attach_spots(sources, profile);
 	sort_files(sources);
 }

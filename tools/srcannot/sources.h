@@ -42,6 +42,7 @@ struct source_file {
 	enum build_check build;
 	uint64_t self; /* samples, over all events */
 
+	VEC(const struct byfile *) wholes;
 	VEC(const struct byline *) costs;
 	VEC(const struct byspot *) spots;
 	const char *unreadable;        /* why the file that was found gives no text */
@@ -54,8 +55,7 @@ struct sources {
 	bool only_roots, as_built;
 	const char *saved; /* the path of an earlier stream, or NULL */
 
-	struct numbering by_name;
-	VEC(struct source_file) files;
+	GROUPS(struct source_file) files; /* by name */
 };
 
 /* Gathers the files that have a costly line, in order of name. */

@@ -6,7 +6,9 @@
 
 struct ranked {
 	const struct func *func;
-	double held, total; /* its largest share of any event */
+	/* Its largest shares of any event: by self cost, plus 1 where it holds the focus; and
+	 * total. */
+	double held, total;
 };
 
 static const struct func *holder_of(const struct addr *addr)
@@ -81,7 +83,10 @@ static void choose_top(struct listing *listing)
 	vec_rank(rank, &ranks, MOST(rank->held), MOST(rank->total),
 		 rank->func ? rank->func->name : NULL);
 	for (size_t i = 0; i < MIN(listing->top, ranks.len) && ranks.at[i].func; i++)
-		listing->chosen.at[ranks.at[i].func->key.index] = true;
+		/* Code that only calls, such as _start, is of interest only if there is no other.
+		 */
+		if (ranks.at[i].held > 0 || ranks.at[0].held == 0)
+			listing->chosen.at[ranks.at[i].func->key.index] = true;
 }
 
 /* NULL unless the file is still the build that symbatch used. */

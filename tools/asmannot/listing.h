@@ -12,7 +12,7 @@
 
 #include "common/binary/image.h"
 #include "common/binary/symbolizer.h"
-#include "common/cost/profile.h"
+#include "common/cost/zoom.h"
 #include "stretches.h"
 
 struct instruction {
@@ -52,6 +52,7 @@ struct listing {
 	struct pool pool;
 
 	struct profile profile;
+	struct zoom zoom; /* costs count from the end of its path inward */
 	struct finder finder;
 	VEC(struct unit) units; /* by DSO index */
 	VEC(bool) chosen;       /* by function index */

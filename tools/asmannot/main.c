@@ -1,8 +1,20 @@
 /* asmannot: disassemble the sampled functions, and add each instruction's cost and line. */
 #include "common/cost/load.h"
+#include "common/cost/target.h"
 #include "common/io/cli.h"
 #include "common/proc/program.h"
 #include "listing.h"
+
+/* Under --focus the callers of the focus do not count. Without stacks there are none. */
+static int open_zoom(struct zoom *zoom, const struct profile *profile)
+{
+	if (profile_selects(profile, "focus"))
+		vec_each(node, &profile->tree.nodes)
+			if (node->parent != NO_INDEX)
+				return target_reopen(zoom, profile, "focus");
+	zoom_open(zoom, profile);
+	return 0;
+}
 
 static int annotate(struct listing *listing, struct strings paths, struct out *out)
 {
@@ -17,7 +29,8 @@ static int annotate(struct listing *listing, struct strings paths, struct out *o
 				 chosen);
 	if (listing->symbolizer && !symbolizer_program(listing->symbolizer, NULL))
 		return -1;
-	if (profile_load(&listing->profile, paths, &load) < 0 || listing_choose(listing) < 0 ||
+	if (profile_load(&listing->profile, paths, &load) < 0 ||
+	    open_zoom(&listing->zoom, &listing->profile) < 0 || listing_choose(listing) < 0 ||
 	    listing_disassemble(listing) < 0)
 		return -1;
 	listing_write(listing, out);

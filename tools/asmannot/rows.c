@@ -81,13 +81,9 @@ static void add_calls(struct writer *writer, const struct event *event)
 /* From the stacks, not from byaddr: two addresses of one sample can lie in one instruction. */
 static void add_up(struct writer *writer, const struct event *event)
 {
-	struct zoom all;
-
 	vec_each(sum, &writer->sums)
 		*sum = (struct sum){ 0 };
-	zoom_open(&all, &writer->listing->profile);
-	by_address_sum(&all, event, writer->sum_of_addr.at, writer->sums.at);
-	zoom_release(&all);
+	by_address_sum(&writer->listing->zoom, event, writer->sum_of_addr.at, writer->sums.at);
 	if (writer->listing->profile.has_arcs)
 		add_calls(writer, event);
 }

@@ -19,8 +19,8 @@ enum {
 	STRAY_LINES_MAX = 1000,
 };
 
-/* One run of objdump, over consecutive pieces. */
-struct run {
+/* One objdump process, which lists consecutive pieces. */
+struct dump {
 	struct task task;
 	struct batch *batch;
 	struct piece *piece, *end; /* those not yet passed */
@@ -29,75 +29,75 @@ struct run {
 	struct buf text;
 };
 
-/* Runs that share a symbolizer. */
+/* Dumps that share a symbolizer. */
 struct batch {
 	struct unit *unit;
-	VEC(struct run *) runs;
+	VEC(struct dump *) dumps;
 	size_t ended; /* so many of the first are known to have ended */
 	struct symbolizer symbolizer;
 	bool has_lines, verbatim;
 };
 
-static void add_instruction(struct run *run, struct instruction instruction)
+static void add_instruction(struct dump *dump, struct instruction instruction)
 {
-	struct piece *piece = run->piece;
+	struct piece *piece = dump->piece;
 	struct instruction *previous = piece->code.len ? vec_last(&piece->code) : NULL;
 
 	if (previous && syntax_is_prefix(previous->text)) {
-		previous->text = intern_printf("%s %s", previous->text, buf_cstr(&run->text));
+		previous->text = intern_printf("%s %s", previous->text, buf_cstr(&dump->text));
 		return;
 	}
-	instruction.text = intern(buf_view(&run->text));
-	instruction.asked = stretches_stand_in(&run->batch->unit->stretches, instruction.vaddr);
+	instruction.text = intern(buf_view(&dump->text));
+	instruction.asked = stretches_stand_in(&dump->batch->unit->stretches, instruction.vaddr);
 	vec_add(&piece->code, instruction);
-	if (run->batch->has_lines)
-		symbolizer_ask(&run->batch->symbolizer, instruction.asked);
+	if (dump->batch->has_lines)
+		symbolizer_ask(&dump->batch->symbolizer, instruction.asked);
 }
 
 static int take_line(struct task *task, struct str line)
 {
-	struct run *run = (struct run *)task;
+	struct dump *dump = (struct dump *)task;
 	struct instruction instruction;
 
-	run->text.len = 0;
-	if (!syntax_parse(run->batch->unit->image.files.code->machine, line, &instruction,
-			  &run->text))
-		return ++run->strays > STRAY_LINES_MAX ? -1 : 0;
-	if (run->last_vaddr != NONE && instruction.vaddr <= run->last_vaddr)
+	dump->text.len = 0;
+	if (!syntax_parse(dump->batch->unit->image.files.code->machine, line, &instruction,
+			  &dump->text))
+		return ++dump->strays > STRAY_LINES_MAX ? -1 : 0;
+	if (dump->last_vaddr != NONE && instruction.vaddr <= dump->last_vaddr)
 		return -1;
-	run->last_vaddr = instruction.vaddr;
-	if (run->batch->verbatim) {
+	dump->last_vaddr = instruction.vaddr;
+	if (dump->batch->verbatim) {
 		str_cut(&line, ':');
-		run->text.len = 0;
-		buf_str(&run->text, str_trim(line));
+		dump->text.len = 0;
+		buf_str(&dump->text, str_trim(line));
 	}
-	while (run->piece < run->end &&
-	       instruction.vaddr >= run->piece->symbol.start + run->piece->symbol.size)
-		run->piece++;
-	if (run->piece == run->end)
-		return ++run->strays > STRAY_LINES_MAX ? -1 : 0;
-	run->strays = 0;
+	while (dump->piece < dump->end &&
+	       instruction.vaddr >= dump->piece->symbol.start + dump->piece->symbol.size)
+		dump->piece++;
+	if (dump->piece == dump->end)
+		return ++dump->strays > STRAY_LINES_MAX ? -1 : 0;
+	dump->strays = 0;
 	/* Decoding that misses a function's first byte is out of step, and would only mislead. */
-	if (run->piece->code.len || instruction.vaddr == run->piece->symbol.start)
-		add_instruction(run, instruction);
+	if (dump->piece->code.len || instruction.vaddr == dump->piece->symbol.start)
+		add_instruction(dump, instruction);
 	return 0;
 }
 
-static void start_run(struct listing *listing, struct batch *batch, struct piece *first,
-		      struct piece *end)
+static void start_dump(struct listing *listing, struct batch *batch, struct piece *first,
+		       struct piece *end)
 {
-	struct run *run = allocate(1, sizeof(*run));
+	struct dump *dump = allocate(1, sizeof(*dump));
 
-	*run = (struct run){ { .input_complete = true, .awaited = true, .on_line = take_line },
-			     batch,
-			     first,
-			     end,
-			     NONE };
+	*dump = (struct dump){ { .input_complete = true, .awaited = true, .on_line = take_line },
+			       batch,
+			       first,
+			       end,
+			       NONE };
 	for (struct piece *piece = first; piece < end; piece++)
 		piece->lines = batch->has_lines ? &batch->symbolizer : NULL;
-	run->task.argv = objdump_command(listing, batch->unit, &first->symbol, &end[-1].symbol);
-	vec_add(&batch->runs, run);
-	pool_add(&listing->pool, &run->task);
+	dump->task.argv = objdump_command(listing, batch->unit, &first->symbol, &end[-1].symbol);
+	vec_add(&batch->dumps, dump);
+	pool_add(&listing->pool, &dump->task);
 }
 
 static bool is_worth_merging(const struct unit *unit, const struct piece *next)
@@ -115,7 +115,7 @@ static const struct binary *lines_of(const struct unit *unit)
 	return unit->image.dso->bin->reason ? NULL : image_lines(&unit->image);
 }
 
-/* Covers the pieces that have no code yet; `apart` gives each a run of its own. */
+/* Covers the pieces that have no code yet; `apart` gives each a dump of its own. */
 static int start_batch(struct listing *listing, struct unit *unit, struct piece *first,
 		       struct piece *end, bool apart)
 {
@@ -136,9 +136,9 @@ static int start_batch(struct listing *listing, struct unit *unit, struct piece 
 		for (next = first + 1; next < end && !apart && is_worth_merging(unit, next);)
 			next++;
 		if (!first->code.len)
-			start_run(listing, batch, first, next);
+			start_dump(listing, batch, first, next);
 	}
-	/* It queues behind its runs, so it never holds a place that they are waiting for. */
+	/* It queues behind its dumps, so it never holds a place that they are waiting for. */
 	if (symbolizer)
 		pool_add(&listing->pool, &batch->symbolizer.task);
 	return 0;
@@ -203,8 +203,8 @@ static void close_if_fed(struct batch *batch)
 {
 	if (!batch->has_lines || batch->symbolizer.task.input_complete)
 		return;
-	for (; batch->ended < batch->runs.len; batch->ended++)
-		if (batch->runs.at[batch->ended]->task.state != TASK_ENDED)
+	for (; batch->ended < batch->dumps.len; batch->ended++)
+		if (batch->dumps.at[batch->ended]->task.state != TASK_ENDED)
 			return;
 	symbolizer_close(&batch->symbolizer);
 }
@@ -213,11 +213,11 @@ static void note_failures(const struct batch *batch)
 {
 	struct unit *unit = batch->unit;
 
-	vec_each_ptr(run, &batch->runs)
-		if (run->task.failure && !unit->failure)
+	vec_each_ptr(dump, &batch->dumps)
+		if (dump->task.failure && !unit->failure)
 			unit->failure =
 				intern_printf("%s %s; try another --objdump or a longer --timeout",
-					      path_base(unit->objdump), run->task.failure);
+					      path_base(unit->objdump), dump->task.failure);
 	if (batch->has_lines && batch->symbolizer.questions.len && !unit->lines_failure)
 		unit->lines_failure = symbolizer_failure(&batch->symbolizer);
 }
@@ -258,7 +258,7 @@ int listing_disassemble(struct listing *listing)
 	if (start_largest_first(listing) < 0)
 		return -1;
 	serve(listing);
-	/* Data between functions can throw a merged run out of step. */
+	/* Data between functions can throw a merged dump out of step. */
 	vec_each(unit, &listing->units) {
 		size_t done = pieces_with_code(unit);
 

@@ -41,6 +41,7 @@ struct lines {
 struct function {
 	const struct byfunc *row; /* says which; its costs are in struct runs */
 	struct function *partner;
+	bool has_namesake;  /* for match.c: without one on the other side, no name can pair it */
 	struct lines lines; /* those with text, in source order */
 	size_t telling;     /* for renamed.c: how many of those have more than punctuation */
 	struct lines bare;  /* the rest of its cost */

@@ -72,7 +72,8 @@ static const char *build_of(const struct byfunc *row)
 
 static bool can_pair(const struct likeness *likeness, const struct function *function)
 {
-	return !function->partner && (likeness->dso != ANY_DSO || function->row->file) &&
+	return !function->partner && function->has_namesake &&
+	       (likeness->dso != ANY_DSO || function->row->file) &&
 	       (likeness->text == ANY_TEXT || function->lines.len) &&
 	       (likeness->dso != SAME_BUILD || build_of(function->row));
 }
@@ -170,8 +171,28 @@ static void match_by(const struct likeness *likeness, struct side *const sides[2
 	groups_release(&groups);
 }
 
+/* Finds the functions whose name, in any form that a likeness uses, occurs on the other side. */
+static void mark_namesakes(struct side *side, const struct side *other)
+{
+	struct table names = { 0 };
+
+	vec_each(function, &other->functions) {
+		table_add(&names, KEY(funcname_last(function->row->function)));
+		table_add(&names, KEY(funcname_label(function->row->function)));
+	}
+	vec_each(function, &side->functions)
+		function->has_namesake =
+			table_find(&names, KEY(funcname_last(function->row->function))) !=
+				NO_INDEX ||
+			table_find(&names, KEY(funcname_label(function->row->function))) !=
+				NO_INDEX;
+	table_release(&names);
+}
+
 void match_functions(struct side *old, struct side *new)
 {
+	mark_namesakes(old, new);
+	mark_namesakes(new, old);
 	for (size_t i = 0; i < COUNT_OF(likenesses); i++)
 		match_by(&likenesses[i], (struct side *const[]){ old, new });
 	match_renamed(old, new);

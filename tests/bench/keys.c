@@ -53,14 +53,15 @@ static long resident_kilobytes(pid_t pid)
 	return strtol(text + strcspn(text, " "), NULL, 10) * sysconf(_SC_PAGESIZE) / 1024;
 }
 
-/* The screen is drawn only once the key's work is done, so its first byte ends the wait. */
-static void press(int terminal, char key, int wait_ms)
+/* The screen is drawn only once the key's work is done, so its first byte ends the wait. False if
+ * none came. */
+static bool press(int terminal, char key, int wait_ms)
 {
 	double start = now();
 
 	*shown = '\0';
 	if (write(terminal, &key, 1) != 1 || !read_more(terminal, wait_ms))
-		return;
+		return false;
 	printf("key %s %.4f\n",
 	       key == '\r'   ? "Enter"
 	       : key == '\t' ? "Tab"
@@ -72,6 +73,7 @@ static void press(int terminal, char key, int wait_ms)
 	if (strstr(shown, "isassembling") && read_more(terminal, HELPER_MS))
 		while (read_more(terminal, QUIET_MS))
 			continue;
+	return true;
 }
 
 int main(int argc, char **argv)
@@ -93,7 +95,8 @@ int main(int argc, char **argv)
 	while (read_more(terminal, QUIET_MS))
 		continue;
 	for (const char *key = argv[2] + strspn(argv[2], "0123456789"); *key; key++)
-		press(terminal, *key, -1);
+		if (!press(terminal, *key, -1))
+			return EXIT_FAILURE;
 	for (long step = 1; step <= strtol(argv[2], NULL, 10); step++) {
 		seed = seed * 48271 % 2147483647;
 		press(terminal, keys[seed % (sizeof(keys) - 1)], ANSWER_MS);

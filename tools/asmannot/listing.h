@@ -12,7 +12,7 @@
 
 #include "common/binary/image.h"
 #include "common/binary/symbolizer.h"
-#include "common/cost/profile.h"
+#include "common/cost/zoom.h"
 #include "stretches.h"
 
 struct instruction {
@@ -33,15 +33,15 @@ struct piece {
 /* The work for one DSO. */
 struct unit {
 	struct image image;
+	VEC(const struct sym *) syms; /* the symbols that the recording carries */
 	bool opened, hides_debug_file;
 	const char *objdump;
 	bool is_llvm;
 	const char *lines_failure; /* why its instructions have no lines */
 	const char *failure;       /* why it has no code, or not all of it; with the cure */
 	struct stretches stretches;
-	struct numbering entries;
-	VEC(const struct func *) entry_funcs;
-	VEC(struct piece) pieces; /* in order of address */
+	GROUPS(const struct func *) wanted; /* the chosen functions, by entry address */
+	VEC(struct piece) pieces;           /* in order of address */
 };
 
 struct listing {
@@ -52,6 +52,7 @@ struct listing {
 	struct crew crew;
 
 	struct profile profile;
+	struct zoom zoom; /* costs count from the end of its path inward */
 	struct finder finder;
 	VEC(struct unit) units; /* by DSO index */
 	VEC(bool) chosen;       /* by function index */
@@ -62,7 +63,6 @@ struct listing {
 int listing_choose(struct listing *listing);
 int listing_disassemble(struct listing *listing);
 void listing_write(struct listing *listing, struct out *out);
-void listing_release_helpers(struct listing *listing);
 
 /* Sets the unit's objdump. Returns 0, or -1 after a message. */
 int objdump_choose(const struct listing *listing, struct unit *unit);

@@ -1,10 +1,22 @@
 /* asmannot: disassemble the sampled functions, and add each instruction's cost and line. */
 #include "common/cost/load.h"
+#include "common/cost/target.h"
 #include "common/io/cli.h"
 #include "common/proc/program.h"
 #include "listing.h"
 
-static int run(struct listing *listing, struct strings paths, struct out *out)
+/* Under --focus the callers of the focus do not count. Without stacks there are none. */
+static int open_zoom(struct zoom *zoom, const struct profile *profile)
+{
+	if (profile_selects(profile, "focus"))
+		vec_each(node, &profile->tree.nodes)
+			if (node->parent != NO_INDEX)
+				return target_reopen(zoom, profile, "focus");
+	zoom_open(zoom, profile);
+	return 0;
+}
+
+static int annotate(struct listing *listing, struct strings paths, struct out *out)
 {
 	const uint64_t unused = (BREAKDOWNS & ~KIND(ROW_BYADDR)) | KIND(ROW_SRC);
 	const struct load load = { STAGE_ASMANNOT, out, .unused = unused,
@@ -17,30 +29,12 @@ static int run(struct listing *listing, struct strings paths, struct out *out)
 				 chosen);
 	if (listing->symbolizer && !symbolizer_program(listing->symbolizer, NULL))
 		return -1;
-	if (profile_load(&listing->profile, paths, &load) < 0 || listing_choose(listing) < 0 ||
+	if (profile_load(&listing->profile, paths, &load) < 0 ||
+	    open_zoom(&listing->zoom, &listing->profile) < 0 || listing_choose(listing) < 0 ||
 	    listing_disassemble(listing) < 0)
 		return -1;
 	listing_write(listing, out);
 	return stream_finish(out);
-}
-
-static void release(struct listing *listing)
-{
-	listing_release_helpers(listing);
-	vec_each(unit, &listing->units) {
-		vec_each(piece, &unit->pieces)
-			vec_release(&piece->code);
-		vec_release(&unit->pieces);
-		vec_release(&unit->entry_funcs);
-		numbering_release(&unit->entries);
-		stretches_release(&unit->stretches);
-		image_release(&unit->image);
-	}
-	vec_release(&listing->units);
-	vec_release(&listing->chosen);
-	vec_release(&listing->functions);
-	finder_release(&listing->finder);
-	profile_release(&listing->profile);
 }
 
 int main(int argc, char **argv)
@@ -70,9 +64,11 @@ int main(int argc, char **argv)
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
 	struct out out = out_to_stdout();
-	int status = cli_status(run(&listing, paths, &out));
+	int status = cli_status(annotate(&listing, paths, &out));
 
-	release(&listing);
-	out_release(&out);
+	pool_release(&listing.pool);
+	vec_each(unit, &listing.units)
+		image_release(&unit->image);
+	finder_release(&listing.finder);
 	return status;
 }

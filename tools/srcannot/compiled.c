@@ -9,9 +9,9 @@
 struct survey {
 	struct sources *sources;
 	const struct profile *profile;
-	struct table base_names, known; /* of the files that were found; every path met */
-	VEC(uint32_t) known_files;      /* for each known path, its index in sources->files */
-	size_t sampled;                 /* files after these are only namesakes */
+	struct table base_names; /* of the files that were found */
+	GROUPS(size_t) known; /* by each path met: its index in sources->files, if it is sampled */
+	struct strings backwards; /* the sampled paths, each spelled from its end; sorted */
 	struct buf path;
 };
 
@@ -35,15 +35,27 @@ static const char *full_path(struct survey *survey, const struct compiled_file *
 	return path_normalize(buf_view(&survey->path));
 }
 
-/* A path without its build folder may be a sampled file's. */
+static const char *spelled_backwards(const char *path)
+{
+	struct buf text = { 0 };
+
+	for (size_t i = strlen(path); i--;)
+		buf_char(&text, path[i]);
+	return intern_buf(&text);
+}
+
+/* True if a sampled path ends with this relative one, which may only lack its build folder. */
 static bool may_be_sampled(const struct survey *survey, const char *path)
 {
+	size_t at;
+
 	while (str_starts(str_of(path), "../"))
 		path += 3;
-	for (size_t i = 0; i < survey->sampled && path[0] != '/'; i++)
-		if (str_ends(text_bytes(survey->sources->files.at[i].name), path))
-			return true;
-	return false;
+	if (path[0] == '/')
+		return false;
+	path = spelled_backwards(path);
+	at = vec_count_leading(name, &survey->backwards, strcmp(*name, path) < 0);
+	return at < survey->backwards.len && str_starts(str_of(survey->backwards.at[at]), path);
 }
 
 static void note_file(void *context, const struct compiled_file *compiled)
@@ -52,24 +64,20 @@ static void note_file(void *context, const struct compiled_file *compiled)
 	struct str base = str_from(compiled->name, str_find_last(compiled->name, "/") + 1);
 	struct source_file *file;
 	const char *path, *checksum;
-	uint32_t index;
+	size_t index;
 
 	if (table_find(&survey->base_names, base.at, base.len) == NO_INDEX)
 		return;
 	path = full_path(survey, compiled);
-	index = table_intern(&survey->known, path, strlen(path));
-	if (index == survey->known_files.len) {
-		vec_add(&survey->known_files, NO_INDEX);
-		if (!may_be_sampled(survey, path))
-			vec_add(&survey->sources->files,
-				(struct source_file){
-					.name = path,
-					.own = path_looks_own(survey->profile, path) });
-	}
+	if (!group_find(&survey->known, KEY(path)) && !may_be_sampled(survey, path))
+		vec_add(&survey->sources->files,
+			(struct source_file){ .name = path,
+					      .own = path_looks_own(survey->profile, path) });
+	index = *group_of(&survey->known, KEY(path), NOT_FOUND);
 	checksum = build_id_hex(compiled->md5.at, compiled->md5.len);
-	if (survey->known_files.at[index] == NO_INDEX || !checksum)
+	if (index == NOT_FOUND || !checksum)
 		return;
-	file = &survey->sources->files.at[survey->known_files.at[index]];
+	file = &survey->sources->files.at[index];
 	/* If two builds disagree, no text is right for both. */
 	file->checksum = !file->checksum || file->checksum == checksum ? checksum : "several";
 }
@@ -85,13 +93,12 @@ static void survey_binary(struct survey *survey, const struct bin *bin)
 
 void sources_survey(struct sources *sources, const struct profile *profile)
 {
-	struct survey survey = { sources, profile, .sampled = sources->files.len };
+	struct survey survey = { sources, profile };
 	bool *wanted = allocate(profile->dsos.len, sizeof(*wanted));
 
 	vec_each(file, &sources->files) {
-		table_intern(&survey.known, file->name, strlen(file->name));
-		vec_extend(&survey.known_files, table_count(&survey.known));
-		*vec_last(&survey.known_files) = (uint32_t)(file - sources->files.at);
+		group_of(&survey.known, KEY(file->name), (size_t)(file - sources->files.at));
+		vec_add(&survey.backwards, spelled_backwards(file->name));
 		if (!file->found.path)
 			continue;
 		table_intern(&survey.base_names, path_base(file->name),
@@ -99,15 +106,11 @@ void sources_survey(struct sources *sources, const struct profile *profile)
 		vec_each_ptr(spot, &file->spots)
 			wanted[spot->func->dso->key.index] = true;
 	}
+	vec_rank_ptr(name, &survey.backwards, name);
 	vec_each_ptr(dso, &profile->dsos)
 		if (wanted[dso->key.index] &&
 		    (sources->roots.len || sources->path_maps.len || dso->own))
 			survey_binary(&survey, dso->bin);
-	dispose(wanted);
-	table_release(&survey.base_names);
-	table_release(&survey.known);
-	vec_release(&survey.known_files);
-	buf_release(&survey.path);
 }
 
 void sources_verify(struct sources *sources)

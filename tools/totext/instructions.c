@@ -44,6 +44,9 @@ void write_instructions(struct screen *screen, const struct listing *listing, bo
 			bool interleave)
 {
 	struct bodies bodies = gather_bodies(listing);
+	bool lists_callers =
+		of_loops || listing->report->whole || listing->report->profile->foci.len;
+	size_t callers = 0;
 
 	end_line(screen);
 	put_heading(screen, "Instructions", listing_scale_name(listing));
@@ -51,7 +54,17 @@ void write_instructions(struct screen *screen, const struct listing *listing, bo
 	vec_each(body, &bodies.all) {
 		if (of_loops && !holds_hot_loop(listing, body->func))
 			continue;
+		if (!lists_callers && body->heat == 0 && bodies.all.at->heat > 0) {
+			callers++;
+			continue;
+		}
 		body_sort(body);
 		body_write(screen, listing, body, interleave);
 	}
+	if (!callers)
+		return;
+	end_line(screen);
+	put_paragraph(screen, 0, DIM,
+		      intern_printf("--whole also lists %s without self cost",
+				    units_count(callers, "function")));
 }

@@ -269,7 +269,7 @@ const cases = {
 	async ownLines(page) {
 		assert.equal(await page.locator('main [aria-current]').textContent(), 'Your lines');
 		assert.deepEqual((await tableRows(page)).map(row => `${row[0]} ${row[2]}`), ['70.0% small.c:4', '20.0% small.c:9', '10.0% small.c:21']);
-		assert.deepEqual(await page.locator('.library-call').allTextContents(), ['touch 10.0%, all in deep']);
+		assert.deepEqual(await page.locator('.library-call').allTextContents(), ['touch, mostly in deep (10.0%)']);
 		assert.ok(!(await flameNames(page)).includes('deep'));
 		await follow(page, 'Unfold libraries');
 		assert.ok((await flameNames(page)).includes('deep'));

@@ -66,7 +66,7 @@ int main(int argc, char **argv)
 	struct out out = out_to_stdout();
 	int status = cli_status(annotate(&listing, paths, &out));
 
-	pool_release(&listing.pool);
+	crew_release(&listing.crew);
 	vec_each(unit, &listing.units)
 		image_release(&unit->image);
 	finder_release(&listing.finder);

@@ -3,28 +3,16 @@
 struct builder {
 	struct call_graph graph;
 	struct numbering functions;
-	struct table places;
-	VEC(const struct addr *) addrs; /* by place */
+	GROUPS(const struct addr *) addrs; /* by DSO and address */
 };
-
-static void index_addrs(struct builder *builder, const struct profile *profile)
-{
-	vec_each_ptr(addr, &profile->addrs) {
-		const uint64_t place[] = { addr->dso->key.index, addr->address };
-
-		if (!addr->dso->left_out && table_add(&builder->places, place, sizeof(place)))
-			vec_add(&builder->addrs, addr);
-	}
-}
 
 /* NULL if the stream lacks it, or --dso leaves it out. */
 static const struct addr *addr_of(const struct builder *builder, const struct dso *dso,
 				  uint64_t address)
 {
-	const uint64_t place[] = { dso->key.index, address };
-	uint32_t index = table_find(&builder->places, place, sizeof(place));
+	const struct addr **addr = group_find(&builder->addrs, KEY(dso, address));
 
-	return index < builder->addrs.len ? builder->addrs.at[index] : NULL;
+	return addr ? *addr : NULL;
 }
 
 static void add_node(struct builder *builder, const struct arc *arc)
@@ -62,26 +50,19 @@ static void add_link(struct builder *builder, const struct arc *arc)
 		name_by_entry(builder, &builder->graph.nodes.at[link.to], arc->target);
 }
 
-static int by_place(const void *left, const void *right)
-{
-	const struct graph_link *a = left, *b = right;
-	int order = ORDER(a->from, b->from);
-
-	order = order ? order : ORDER(a->addr->key.index, b->addr->key.index);
-	return order ? order : ORDER(a->to, b->to);
-}
-
 /* Each part of a file, and each run, has arcs of its own for the same place. */
 static void join_links(struct call_graph *graph)
 {
 	size_t kept = 0;
 
-	vec_sort(&graph->links, by_place);
+	vec_rank(link, &graph->links, link->from, link->addr->key.index, link->to);
 	vec_each(link, &graph->links) {
 		struct graph_node *node = &graph->nodes.at[link->from];
+		struct graph_link *last = kept ? &graph->links.at[kept - 1] : NULL;
 
-		if (kept && !by_place(link, &graph->links.at[kept - 1])) {
-			graph->links.at[kept - 1].period += link->period;
+		if (last && last->from == link->from && last->addr == link->addr &&
+		    last->to == link->to) {
+			last->period += link->period;
 			continue;
 		}
 		if (!node->end_link)
@@ -96,8 +77,11 @@ struct call_graph call_graph_make(const struct profile *profile, const struct ev
 {
 	struct builder builder = { 0 };
 
-	if (profile->arcs.len)
-		index_addrs(&builder, profile);
+	if (!profile->arcs.len)
+		return builder.graph;
+	vec_each_ptr(addr, &profile->addrs)
+		if (!addr->dso->left_out)
+			(void)group_of(&builder.addrs, KEY(addr->dso, addr->address), addr);
 	vec_each_ptr(arc, &profile->arcs)
 		if (arc->event == event && arc->caller != NONE)
 			add_node(&builder, arc);
@@ -106,8 +90,7 @@ struct call_graph call_graph_make(const struct profile *profile, const struct ev
 			add_link(&builder, arc);
 	join_links(&builder.graph);
 	numbering_release(&builder.functions);
-	table_release(&builder.places);
-	vec_release(&builder.addrs);
+	groups_release(&builder.addrs);
 	return builder.graph;
 }
 

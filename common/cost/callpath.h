@@ -32,6 +32,11 @@ void callpath_follow(struct callpath *path, const struct stack *stack);
 /* Fills `frames`, by the same rule. */
 void callpath_expand(struct callpath *path, const struct stack *stack);
 void callpath_release(struct callpath *path);
+/*
+ * The function that the call at `site` names, if the next frame is another one: a stack lacks the
+ * frame of a function that ended in a tail call. Otherwise NULL.
+ */
+const char *called_through(const struct loc *site, const struct loc *callee);
 
 static inline enum position callpath_position(const struct callpath *path, size_t frame)
 {

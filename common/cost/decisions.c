@@ -1,6 +1,6 @@
 #include "common/cost/decisions.h"
 
-#include "common/cost/identity.h"
+#include "common/cost/funcname.h"
 #include "common/cost/naming.h"
 #include "common/cost/own.h"
 
@@ -62,6 +62,45 @@ static void find_runs(struct profile *profile)
 	dispose(kinds);
 }
 
+/* The first member stands for the definition. Without a line, only templates are alike. */
+static void group_by_place(struct profile *profile)
+{
+	GROUPS(const struct func *) definitions = { 0 };
+
+	vec_each_ptr(func, &profile->funcs) {
+		bool templated = strchr(func->name, '<');
+		const char *name = func->line != NONE ? funcname_last(func->name)
+				   : templated        ? funcname_label(func->name)
+						      : func->name;
+		const void *home = func->file ? (const void *)func->file : func->dso;
+		uint64_t place = func->file ? func->line : templated ? NONE : func->entry;
+
+		func->definition =
+			*group_of(&definitions, KEY(name, home, place, func->column), func);
+	}
+	groups_release(&definitions);
+}
+
+static void group_as_written(struct profile *profile)
+{
+	vec_each_ptr(func, &profile->funcs)
+		func->definition = func;
+	vec_each_ptr(member, &profile->members)
+		if (member->definition->key.index < member->func->key.index)
+			profile->funcs.at[member->func->key.index]->definition = member->definition;
+	/* A stream that was edited may name a definition that is itself a member. */
+	vec_each_ptr(func, &profile->funcs)
+		func->definition = func->definition->definition;
+}
+
+static void decide_definitions(struct profile *profile)
+{
+	(profile->members.len ? group_as_written : group_by_place)(profile);
+	vec_each_ptr(func, &profile->funcs)
+		if (func->name != func->definition->name)
+			profile->funcs.at[func->definition->key.index]->has_other_names = true;
+}
+
 void profile_decide(struct profile *profile)
 {
 	stack_tree_trim(&profile->tree);
@@ -69,7 +108,7 @@ void profile_decide(struct profile *profile)
 	profile->no_inline = profile_selects(profile, "no-inline");
 	vec_each_ptr(dso, &profile->dsos)
 		dso->left_out = !profile_breaks_down(profile, dso);
-	identity_decide(profile);
+	decide_definitions(profile);
 	own_decide(profile);
 	find_runs(profile);
 }

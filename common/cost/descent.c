@@ -1,6 +1,6 @@
 #include "common/cost/descent.h"
 
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 
 /* The function that takes nearly all of this one's cost from one line, or NULL. */
 static const struct func *sole_callee(const struct profile *profile, const struct event *event,

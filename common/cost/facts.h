@@ -32,3 +32,15 @@ bool profile_is_accounted(const struct profile *profile);
 bool profile_lacks_kernel(const struct profile *profile, const struct event *event);
 /* Whether it is the one frame of CPU time that no sample covers. This needs no loc rows. */
 bool stack_is_unsampled(const struct profile *profile, const struct stack *stack);
+/* Widens the lines of a definition, at first zeroed, by those of one of its members. */
+void extent_join(struct extent *whole, const struct extent *member);
+
+struct usages {
+	struct usage *at;
+	size_t len, cap;
+};
+
+/* What the recorded command took in each run; an empty list unless every run has usage rows. */
+struct usages usage_by_run(const struct profile *profile);
+/* The mean of the runs. Every figure is NONE if usage_by_run gives none. */
+struct usage usage_mean(const struct profile *profile);

@@ -1,21 +1,15 @@
 #include "common/cost/func_table.h"
 
+#include "common/base/group.h"
 #include "common/cost/funcname.h"
 #include "common/stream/stream.h"
-
-/* Pointers and numbers only, so there is no padding to hash. */
-struct identity {
-	const struct dso *dso;
-	const char *name, *file;
-	uint64_t place, column;
-};
 
 const struct func *func_table_intern(struct func_table *functions, const struct func *wanted)
 {
 	/* Copies and clones share a declaration. Without one, the address tells them apart. */
-	struct identity identity = { wanted->dso, wanted->name, wanted->file,
-				     wanted->file ? wanted->line : wanted->entry, wanted->column };
-	uint32_t index = table_intern(&functions->keys, &identity, sizeof(identity));
+	uint64_t place = wanted->file ? wanted->line : wanted->entry;
+	uint32_t index = table_intern(&functions->keys, KEY(wanted->dso, wanted->name, wanted->file,
+							    place, wanted->column));
 	struct func *func;
 
 	if (index == functions->all.len) {
@@ -31,11 +25,7 @@ const struct func *func_table_intern(struct func_table *functions, const struct 
 	return func;
 }
 
-static struct identity loose_identity(const struct func *func, bool with_line)
-{
-	return (struct identity){ func->dso, funcname_last(func->name), func->file,
-				  with_line ? func->line : NONE };
-}
+#define LOOSE_KEY(func, line) KEY((func)->dso, funcname_last((func)->name), (func)->file, line)
 
 /*
  * An inlined copy may be known by less than the function's own symbol: by its bare name (static
@@ -43,37 +33,28 @@ static struct identity loose_identity(const struct func *func, bool with_line)
  */
 static void join_inlined_copies(struct func_table *functions)
 {
-	VEC(struct func *) matches = { 0 }; /* NULL where several functions match */
-	struct table keys = { 0 };
+	GROUPS(struct func *) matches = { 0 }; /* NULL where several functions match */
 
-	vec_each_ptr(func, &functions->all) {
+	vec_each_ptr(func, &functions->all)
 		for (int with_line = 0;
 		     with_line <= (func->line != NONE) && func->file && func->entry != NONE;
 		     with_line++) {
-			struct identity identity = loose_identity(func, with_line);
-			uint32_t index = table_intern(&keys, &identity, sizeof(identity));
+			struct func **match = group_of(
+				&matches, LOOSE_KEY(func, with_line ? func->line : NONE), func);
 
-			if (index == matches.len)
-				vec_add(&matches, func);
-			else
-				matches.at[index] = NULL;
+			if (*match != func)
+				*match = NULL;
 		}
-	}
 	vec_each_ptr(func, &functions->all) {
-		struct identity identity;
-		struct func *match;
-		uint32_t index;
+		struct func **match = func->file && func->entry == NONE
+					      ? group_find(&matches, LOOSE_KEY(func, func->line))
+					      : NULL;
 
-		if (!func->file || func->entry != NONE)
-			continue;
-		identity = loose_identity(func, true);
-		index = table_find(&keys, &identity, sizeof(identity));
-		match = index < matches.len ? matches.at[index] : NULL;
-		if (match && (match->name == func->name || func->name == identity.name))
-			functions->same_as.at[func->key.index] = match;
+		if (match && *match &&
+		    ((*match)->name == func->name || func->name == funcname_last(func->name)))
+			functions->same_as.at[func->key.index] = *match;
 	}
-	table_release(&keys);
-	vec_release(&matches);
+	groups_release(&matches);
 }
 
 void func_table_write(struct func_table *functions, struct loc *locs, size_t count, struct out *out)

@@ -1,10 +1,9 @@
 #include "common/cost/naming.h"
-#include "common/cost/identity.h"
 
 #include <inttypes.h>
 
 #include "common/cost/funcname.h"
-#include "common/cost/libcname.h"
+#include "common/cost/shown.h"
 #include "common/io/path.h"
 
 bool dso_is_named(const struct dso *dso, const char *words)

@@ -1,9 +1,9 @@
 #include "common/cost/outline.h"
 
 #include "common/cost/call_tree.h"
+#include "common/cost/callpath.h"
 #include "common/cost/descent.h"
 #include "common/cost/own.h"
-#include "common/cost/through.h"
 #include "common/cost/via.h"
 
 /* A step of the stack at hand. */

@@ -51,7 +51,7 @@ static bool has_debug_package(const struct dso *dso)
 	return debug && (strstr(debug, "/usr/lib/debug/") || strstr(debug, "/debuginfod_client/"));
 }
 
-/* By DSO index. The caller frees the array. */
+/* By DSO index. */
 static struct traits *find_traits(const struct profile *profile)
 {
 	struct traits *all = allocate(profile->dsos.len + 1, sizeof(*all));
@@ -103,7 +103,6 @@ static void find_own_files(struct profile *profile, const struct traits *traits)
 		if (spot->func)
 			judge(profile, traits, &judged,
 			      (struct own){ spot->file, spot->func->dso });
-	table_release(&judged);
 }
 
 static bool is_listed(const struct table *places, const struct dso *dso, const char *file)
@@ -170,8 +169,6 @@ void own_decide(struct profile *profile)
 		func->owner = owner_of(profile, &places, &traits[func->dso->key.index], func);
 	vec_each_ptr(member, &profile->members)
 		profile->funcs.at[member->func->key.index]->owner = member->owner;
-	table_release(&places);
-	dispose(traits);
 }
 
 bool file_is_own(const struct profile *profile, const char *file)

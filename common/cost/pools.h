@@ -1,7 +1,25 @@
-/* Threads that do the same job, as their names tell. */
+/*
+ * Sorts threads into pools. Those that do one job form a pool; the program's main thread is a pool
+ * of its own, and threads that only wait are kept apart from their busy namesakes.
+ */
 #pragma once
 
-#include "common/base/intern.h"
+#include "common/cost/sum.h"
+#include "common/cost/threads.h"
+#include "common/cost/zoom.h"
 
+struct pools {
+	GROUPS(struct thread_pool) all;
+	uint32_t *of_thread; /* by sampled thread: an index, or NO_INDEX if it has no cost */
+	bool by_line;        /* there are waits, or a second thread matters */
+};
+
+/* Groups the threads by the samples that the zoom keeps, and gives the pool rows. */
+void pools_put(struct pools *pools, const struct threads *threads, const struct zoom *zoom,
+	       struct row_sink sink);
+void pools_release(struct pools *pools);
 /* What a pool's threads share: "pool-*-thread-*" for "pool-1-thread-7". The name may be NULL. */
 const char *pool_name(const char *thread_name);
+/* Gives the bythread and bypool rows of one event. */
+void thread_rows_put(const struct pools *pools, const struct threads *threads,
+		     const struct zoom *zoom, const struct event *event, struct row_sink sink);

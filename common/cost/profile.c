@@ -312,18 +312,14 @@ void *profile_add(struct profile *profile, const struct row *row)
 /* Thread rows that differ only in their labels are one thread. The first stands for it. */
 static const struct thread *without_labels(struct profile *profile, const struct thread *thread)
 {
-	const uint64_t key[] = { thread->pid, thread->tid, pointer_key(thread->name),
-				 pointer_key(thread->host), pointer_key(thread->run) };
-	const uint64_t no_thread[COUNT_OF(key)] = { NONE, NONE };
 	const struct thread *first;
-	uint32_t index;
 
-	if (memcmp(key, no_thread, sizeof(key)) == 0)
+	if (thread->pid == NONE && thread->tid == NONE && !thread->name && !thread->host &&
+	    !thread->run)
 		return NULL;
-	index = table_intern(&profile->thread_keys, key, sizeof(key));
-	if (index == profile->first_threads.len)
-		vec_add(&profile->first_threads, thread);
-	first = profile->first_threads.at[index];
+	first = *group_of(&profile->first_threads,
+			  KEY(thread->pid, thread->tid, thread->name, thread->host, thread->run),
+			  thread);
 	return thread->labels || first->labels ? first : thread;
 }
 
@@ -346,6 +342,50 @@ int profile_sample(struct profile *profile, const struct row *row, struct sample
 	return 0;
 }
 
+int amount_add_checked(struct amount *sum, struct amount more, const struct row *row)
+{
+	if (__builtin_add_overflow(sum->period, more.period, &sum->period) ||
+	    __builtin_add_overflow(sum->count, more.count, &sum->count))
+		return row_error(row, "the event's sum overflows 64 bits here; scale the periods "
+				      "down or merge fewer streams");
+	return 0;
+}
+
+/* A stack's first event finds its weight by the stack's index; only the others need hashing. */
+static struct weight *weight_of(struct profile *profile, const struct sample_refs *refs)
+{
+	uint32_t stack = refs->stack_index, *place;
+
+	if (stack >= profile->first_weights.len)
+		vec_extend(&profile->first_weights, profile->stacks.len);
+	place = &profile->first_weights.at[stack];
+	if (*place && profile->weights.at[*place - 1].event != refs->event) {
+		uint32_t index = numbering_intern(&profile->weight_keys,
+						  pair_key(refs->event->key.index, stack));
+
+		vec_extend(&profile->other_weights, index + 1);
+		place = &profile->other_weights.at[index];
+	}
+	if (!*place) {
+		vec_add(&profile->weights,
+			(struct weight){ .event = refs->event, .stack = refs->stack });
+		*place = (uint32_t)profile->weights.len;
+	}
+	return &profile->weights.at[*place - 1];
+}
+
+int profile_weigh(struct profile *profile, const struct row *row, const struct sample_refs *refs,
+		  struct amount amount)
+{
+	/* Every other sum is part of this one, so none of them can overflow either. */
+	if (amount_add_checked(&profile->sampled.at[refs->event->key.index], amount, row) < 0)
+		return -1;
+	if (refs->stack)
+		amount_add(&weight_of(profile, refs)->amount, amount);
+	profile->any_sample = true;
+	return 0;
+}
+
 void profile_release(struct profile *profile)
 {
 	for (size_t kind = 0; kind < ROW_KINDS; kind++) {
@@ -363,8 +403,7 @@ void profile_release(struct profile *profile)
 	vec_release(&profile->other_weights);
 	vec_release(&profile->spelled_events);
 	numbering_release(&profile->weight_keys);
-	table_release(&profile->thread_keys);
-	vec_release(&profile->first_threads);
+	groups_release(&profile->first_threads);
 	table_release(&profile->event_spellings);
 	arena_release(&profile->arena);
 	*profile = (struct profile){ 0 };

@@ -109,9 +109,8 @@ struct profile {
 	uint32_t *run_ends;
 
 	struct numbering ids[ROW_KINDS], weight_keys;
-	VEC(uint32_t) first_weights, other_weights; /* index + 1, by stack and by weight key */
-	struct table thread_keys;                   /* of thread rows, without their labels */
-	VEC(const struct thread *) first_threads;   /* by thread key */
+	VEC(uint32_t) first_weights, other_weights;  /* index + 1, by stack and by weight key */
+	GROUPS(const struct thread *) first_threads; /* of the rows that differ only in labels */
 	struct table event_spellings;
 	VEC(struct event *) spelled_events;
 	uint32_t last_spelling;

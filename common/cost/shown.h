@@ -12,6 +12,12 @@ const char *shown_row_name(const struct func *func, const char *column);
 const char *shown_jit_place(const char *column);
 /* "/x/app.js:1:14" for such a function, in every tier; or NULL. */
 const char *jit_source(const char *column);
+/* A definition's name in a row. One with several members goes without their template arguments. */
+const char *definition_column(const struct func *definition);
+/* "memcpy" for "__memcpy_evex_unaligned_erms"; NULL unless it is libc's version for a processor. */
+const char *libc_variant_of(const char *symbol);
+/* That, or "malloc" for "__GI___libc_malloc"; NULL if it is neither a variant nor an alias. */
+const char *libc_public_name(const char *symbol);
 
 /* True for a lambda or closure, whose first and last lines are also another function's. */
 bool is_lambda(const struct func *func);

@@ -6,8 +6,7 @@
 static uint32_t find_or_add(struct subjects *subjects, struct subject subject, uint64_t a,
 			    uint64_t b, uint64_t c)
 {
-	const uint64_t key[] = { subject.kind, a, b, c };
-	uint32_t index = table_intern(&subjects->keys, key, sizeof(key));
+	uint32_t index = table_intern(&subjects->keys, KEY(subject.kind, a, b, c));
 
 	if (index == subjects->all.len)
 		vec_add(&subjects->all, subject);

@@ -1,63 +1,50 @@
 #include "common/cost/tally_rows.h"
-#include "common/cost/through.h"
 
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
+
+static const char *const advice_by_reason[] = {
+	[REASON_HELPER_FAILED] = "the symbolizer failed; run symbatch again with another "
+				 "--symbolizer or a longer --timeout",
+	[REASON_NO_LINE] = "no source line stands behind this code (merged branches, linker "
+			   "stubs); see it with --asm",
+	[REASON_NO_LINE_TABLE] = "this part of the binary has no line table; compile every object "
+				 "and static library with -g",
+	[REASON_NO_OFFSET] = "the text gives no symbol and offset that fit the binary; pass the "
+			     "perf.data itself, or use perf script -F +symoff",
+	[REASON_OTHER_BUILD] = "the binary at hand is not the recorded build; give that one's "
+			       "folder with --sym-dir, or record again",
+	[REASON_FOLDED] =
+		"identical functions share this code, and one is shown for all; to part them, link "
+		"with --icf=none (gcc: -fno-ipa-icf; rustc: -Z merge-functions=disabled)",
+	[REASON_NO_DWO] = "inlined functions count as their callers here; put the .dwo files back "
+			  "where they were built, or their package beside the binary as BINARY.dwp",
+	[REASON_MINIFIED] = "line ticks have no column, so minified code has cost by function "
+			    "only; profile a build that is not minified",
+	[REASON_NO_STACK] = "nothing tells where these waits were: they began before the recording "
+			    "or the thread did, or their records were lost; if that is so for all, "
+			    "record with --sampler ptrace",
+	[REASON_UNSAMPLED] = "the threads ran, but no sample covers this time, as when a process "
+			     "starts or ends; a higher --freq places more of it",
+	[REASON_KERNEL_TIME] = "this user may not sample the kernel; to put system calls on the "
+			       "lines that make them, record with --sampler ptrace",
+	[REASON_SHORT_THREADS] = "these threads were shorter than the time between two samples; "
+				 "record with a higher --freq",
+	[REASON_HIDDEN_PROGRAM] =
+		"a setuid program is hidden from an ordinary user, and one that needs ptrace "
+		"itself from ptrace; record as root with --sampler events",
+	[REASON_LOST_SAMPLES] =
+		"samples came faster than they could be saved; record with a lower --freq",
+};
 
 static const char *gap_advice(const struct dso *dso, enum reason reason)
 {
 	if (dso->bin && dso->bin->reason == reason && dso->bin->advice)
 		return dso->bin->advice;
-	switch (reason) {
-	case REASON_HELPER_FAILED:
-		return "the symbolizer failed; run symbatch again with another --symbolizer or a "
-		       "longer --timeout";
-	case REASON_NO_LINE:
-		if (dso->addresses == ADDRESS_SCRIPT)
-			return "the profile tells only the function here: it has no lines for this "
-			       "code";
-		return "no source line stands behind this code (merged branches, linker stubs); "
-		       "see it with --asm";
-	case REASON_NO_LINE_TABLE:
-		return "this part of the binary has no line table; compile every object and static "
-		       "library with -g";
-	case REASON_NO_OFFSET:
-		return "the text gives no symbol and offset that fit the binary; pass the "
-		       "perf.data itself, or use perf script -F +symoff";
-	case REASON_OTHER_BUILD:
-		return "the binary at hand is not the recorded build; give that one's folder with "
-		       "--sym-dir, or record again";
-	case REASON_FOLDED:
-		return "identical functions share this code, and one is shown for all; to part "
-		       "them, link with --icf=none (gcc: -fno-ipa-icf; rustc: -Z "
-		       "merge-functions=disabled)";
-	case REASON_NO_DWO:
-		return "inlined functions count as their callers here; put the .dwo files back "
-		       "where they were built, or their package beside the binary as BINARY.dwp";
-	case REASON_MINIFIED:
-		return "line ticks have no column, so minified code has cost by function only; "
-		       "profile a build that is not minified";
-	case REASON_NO_STACK:
-		return "nothing tells where these waits were: they began before the recording or "
-		       "the thread did, or their records were lost; if that is so for all, record "
-		       "with --sampler ptrace";
-	case REASON_UNSAMPLED:
-		return "the threads ran, but no sample covers this time, as when a process starts "
-		       "or "
-		       "ends; a higher --freq places more of it";
-	case REASON_KERNEL_TIME:
-		return "this user may not sample the kernel; to put system calls on the lines that "
-		       "make them, record with --sampler ptrace";
-	case REASON_SHORT_THREADS:
-		return "these threads were shorter than the time between two samples; "
-		       "record with a higher --freq";
-	case REASON_HIDDEN_PROGRAM:
-		return "a setuid program is hidden from an ordinary user, and one that needs "
-		       "ptrace itself from ptrace; record as root with --sampler events";
-	case REASON_LOST_SAMPLES:
-		return "samples came faster than they could be saved; record with a lower --freq";
-	default:
-		return "run symbatch again where the binary is, or give its folder with --sym-dir";
-	}
+	if (reason == REASON_NO_LINE && dso->addresses == ADDRESS_SCRIPT)
+		return "the profile tells only the function here: it has no lines for this code";
+	if (reason < COUNT_OF(advice_by_reason) && advice_by_reason[reason])
+		return advice_by_reason[reason];
+	return "run symbatch again where the binary is, or give its folder with --sym-dir";
 }
 
 static void put_other(struct row_sink sink, enum row_kind kind, struct cost cost)

@@ -31,22 +31,14 @@ struct choices {
 	size_t len, cap;
 };
 
-static int by_distance(const void *left, const void *right)
-{
-	const struct choice *a = left, *b = right;
-
-	return a->distance != b->distance ? ORDER(a->distance, b->distance)
-					  : strcmp(a->text, b->text);
-}
-
-/* Reports the fault with the choices, nearest first, and releases them. Returns -1. */
+/* Reports the fault with the choices, nearest first. Returns -1. */
 static int fail(const struct select *option, const char *fault, const char *lead,
 		struct choices *choices)
 {
 	struct buf list = { 0 };
 	size_t listed = 0;
 
-	vec_sort(choices, by_distance);
+	vec_rank(choice, choices, choice->distance, choice->text);
 	vec_each(choice, choices)
 		if ((choice == choices->at || choice->text != choice[-1].text) &&
 		    listed++ <= LISTED_MAX)
@@ -54,8 +46,6 @@ static int fail(const struct select *option, const char *fault, const char *lead
 				   listed > LISTED_MAX ? "..." : choice->text);
 	msg_print("--%s %s: %s; %s%s", option->option, option->value, fault,
 		  list.len ? lead : "nothing lies deeper, so drop this option", buf_cstr(&list));
-	buf_release(&list);
-	vec_release(choices);
 	return -1;
 }
 

@@ -2,11 +2,11 @@
 
 static uint32_t thread_index(struct threads *threads, const struct sampled_thread *thread)
 {
-	uint32_t index = table_intern(&threads->thread_keys, thread, sizeof(*thread));
+	const struct sampled_thread *known =
+		group_of(&threads->all, KEY(thread->row, thread->pid, thread->tid), thread->row,
+			 thread->pid, thread->tid);
 
-	if (index == threads->all.len)
-		vec_add(&threads->all, *thread);
-	return index;
+	return (uint32_t)(known - threads->all.at);
 }
 
 static bool is_for(const struct threads *threads, const struct thread_weight *weight,
@@ -25,12 +25,9 @@ static uint32_t add_weight(struct threads *threads, const struct sample_refs *re
 static uint32_t find_weight(struct threads *threads, const struct sample_refs *refs,
 			    uint32_t thread)
 {
-	const uint32_t key[] = { refs->event->key.index, refs->stack_index, thread };
-	uint32_t index = table_intern(&threads->weight_keys, key, sizeof(key));
-
-	if (index == threads->keyed.len)
-		vec_add(&threads->keyed, add_weight(threads, refs, thread));
-	return threads->keyed.at[index];
+	return *group_of(&threads->keyed,
+			 KEY(pair_key(refs->event->key.index, refs->stack_index), thread),
+			 add_weight(threads, refs, thread));
 }
 
 /* Most stacks have one event and thread, so a stack's first weight goes without hashing. */
@@ -54,10 +51,8 @@ uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
 
 void threads_release(struct threads *threads)
 {
-	vec_release(&threads->all);
+	groups_release(&threads->all);
 	vec_release(&threads->weights);
-	vec_release(&threads->keyed);
+	groups_release(&threads->keyed);
 	vec_release(&threads->first_weights);
-	table_release(&threads->thread_keys);
-	table_release(&threads->weight_keys);
 }

@@ -16,10 +16,11 @@ struct thread_weight {
 
 /* Zeroed, it is empty. */
 struct threads {
-	VEC(struct sampled_thread) all;
+	GROUPS(struct sampled_thread) all;
 	VEC(struct thread_weight) weights;
-	struct table thread_keys, weight_keys;
-	VEC(uint32_t) first_weights, keyed; /* index + 1, by stack and by weight key */
+	/* Places in `weights`, from 1: of each stack's first weight, and of the others by key. */
+	VEC(uint32_t) first_weights;
+	GROUPS(uint32_t) keyed;
 };
 
 /* Returns the index of the sample's thread. */

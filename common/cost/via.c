@@ -1,15 +1,8 @@
 #include "common/cost/via.h"
 
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 #include "common/cost/time_range.h"
 #include "common/stream/marks.h"
-
-/* Pointers and numbers only, so there is no padding to hash. */
-struct via {
-	const char *file;
-	uint64_t line, column;
-	const struct func *callee, *end;
-};
 
 /* What a walk from the leaf towards the root has seen so far. */
 struct descent {
@@ -107,16 +100,26 @@ static const struct loc *pass_to_own(struct descent *seen, const struct profile 
 	return NULL;
 }
 
-static struct via via_at(const struct descent *seen, const struct loc *own)
+static const char *name_of(const struct func *definition)
+{
+	return definition ? definition_column(definition) : NULL;
+}
+
+/* The row has neither its event nor its names yet. */
+static struct byvia via_at(const struct descent *seen, const struct loc *own)
 {
 	const struct func *end = definition_at(end_of(seen, own));
 
-	return own ? (struct via){ own->file, own->line, own->column, definition_at(seen->below),
-				   end }
-		   : (struct via){ NULL, NONE, NONE, NULL, end };
+	if (!own)
+		return (struct byvia){ .line = NONE, .column = NONE, .end = end };
+	return (struct byvia){ .file = own->file,
+			       .line = own->line,
+			       .column = own->column,
+			       .callee = definition_at(seen->below),
+			       .end = end };
 }
 
-static struct via via_of(const struct profile *profile, const struct stack *stack)
+static struct byvia via_of(const struct profile *profile, const struct stack *stack)
 {
 	struct descent seen = { 0 };
 	const struct loc *own = NULL;
@@ -132,7 +135,7 @@ static struct via via_of(const struct profile *profile, const struct stack *stac
 }
 
 /* An arc tells nothing of what lies beyond the function called, so the call ends there. */
-static struct via via_of_charge(const struct profile *profile, const struct charge *charge)
+static struct byvia via_of_charge(const struct profile *profile, const struct charge *charge)
 {
 	struct descent seen = { 0 };
 
@@ -151,87 +154,72 @@ static uint64_t rank_of(const struct func *func)
 	return func ? func->key.index : NONE;
 }
 
-static int by_cost(const void *left, const void *right)
+static struct byvia with_names(struct byvia row, const struct event *event)
 {
-	const struct byvia *a = left, *b = right;
-	int order = ORDER(b->cost.self.period, a->cost.self.period);
-
-	order = order ? order : text_order(a->file, b->file);
-	order = order ? order : ORDER(a->line, b->line);
-	order = order ? order : ORDER(a->column, b->column);
-	order = order ? order : ORDER(rank_of(a->callee), rank_of(b->callee));
-	return order ? order : ORDER(rank_of(a->end), rank_of(b->end));
-}
-
-static const char *name_of(const struct func *definition)
-{
-	return definition ? definition_column(definition) : NULL;
-}
-
-static struct byvia row_for(const struct event *event, struct via via)
-{
-	return (struct byvia){ { event },           via.file,         via.line,   via.column,
-			       name_of(via.callee), name_of(via.end), via.callee, via.end };
+	row.cost.event = event;
+	row.callee_name = name_of(row.callee);
+	row.end_name = name_of(row.end);
+	return row;
 }
 
 struct byvia via_row(const struct profile *profile, const struct weight *weight)
 {
-	return row_for(weight->event, via_of(profile, weight->stack));
+	return with_names(via_of(profile, weight->stack), weight->event);
 }
 
-struct via_rows {
-	const struct event *event;
-	VEC(struct byvia) all;
-	struct table keys;
-};
+typedef GROUPS(struct byvia) via_rows;
 
-/* Returns the index of the row. */
-static uint32_t add_to_row(struct via_rows *rows, struct via via, struct amount amount)
+static struct byvia *row_like(via_rows *rows, struct byvia via)
 {
-	uint32_t index = table_intern(&rows->keys, &via, sizeof(via));
+	struct byvia *row =
+		group_of(rows, KEY(via.file, via.line, via.column, via.callee, via.end), 0);
 
-	if (index == rows->all.len)
-		vec_add(&rows->all, row_for(rows->event, via));
-	amount_add(&rows->all.at[index].cost.self, amount);
-	return index;
+	if (!amount_any(row->cost.self))
+		*row = via;
+	return row;
 }
 
-static void add_stacks(struct via_rows *rows, const struct zoom *zoom)
+static void add_stacks(via_rows *rows, const struct zoom *zoom, const struct event *event)
 {
 	const struct profile *profile = zoom->profile;
-	/* By addr: the index + 1 of a row that no caller can change. */
-	uint32_t *of_own_leaf = allocate(profile->addrs.len, sizeof(*of_own_leaf));
+	/* Where the leaf is an own line, no caller can change the row, so it is looked for once. */
+	struct numbering own_leaves = { 0 };
+	VEC(size_t) their_rows = { 0 };
 
 	vec_each(weight, &profile->weights) {
-		uint32_t *known = &of_own_leaf[profile->tree.nodes.at[weight->stack->leaf].addr],
-			 index;
+		uint32_t addr = profile->tree.nodes.at[weight->stack->leaf].addr, known;
+		struct byvia *row;
 
-		if (!zoom_counts(zoom, weight, rows->event))
+		if (!zoom_counts(zoom, weight, event))
 			continue;
-		if (*known) {
-			amount_add(&rows->all.at[*known - 1].cost.self, weight->amount);
-			continue;
+		known = numbering_find(&own_leaves, addr);
+		row = known < their_rows.len ? &rows->at[their_rows.at[known]]
+					     : row_like(rows, via_of(profile, weight->stack));
+		amount_add(&row->cost.self, weight->amount);
+		if (row->file && !row->callee && known == NO_INDEX) {
+			numbering_intern(&own_leaves, addr);
+			vec_add(&their_rows, (size_t)(row - rows->at));
 		}
-		index = add_to_row(rows, via_of(profile, weight->stack), weight->amount);
-		if (rows->all.at[index].file && !rows->all.at[index].callee)
-			*known = index + 1;
 	}
-	dispose(of_own_leaf);
+	numbering_release(&own_leaves);
+	vec_release(&their_rows);
 }
 
 void via_rows_put(const struct tally *tally, const struct zoom *zoom, struct row_sink sink)
 {
-	struct via_rows rows = { tally->event };
+	via_rows rows = { 0 };
 
 	vec_each(charge, &tally->charges)
-		add_to_row(&rows, via_of_charge(tally->profile, charge), charge->amount);
+		amount_add(&row_like(&rows, via_of_charge(tally->profile, charge))->cost.self,
+			   charge->amount);
 	if (!tally->charges.len)
-		add_stacks(&rows, zoom);
-	vec_sort(&rows.all, by_cost);
-	vec_each(row, &rows.all) {
+		add_stacks(&rows, zoom, tally->event);
+	vec_rank(row, &rows, MOST(row->cost.self.period), row->file, row->line, row->column,
+		 rank_of(row->callee), rank_of(row->end));
+	vec_each(row, &rows) {
+		*row = with_names(*row, tally->event);
 		row->cost.total = row->cost.self;
 		sink_put(sink, ROW_BYVIA, row);
 	}
-	table_release(&rows.keys);
-	vec_release(&rows.all);
+	groups_release(&rows);
 }

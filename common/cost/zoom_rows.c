@@ -1,7 +1,6 @@
 #include "common/cost/zoom_rows.h"
-#include "common/cost/through.h"
 
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 
 /* One row in the making. */
 struct entry {
@@ -14,7 +13,7 @@ struct entry {
 
 /* The entries that a frame last counted for, as index + 1. Looking them up was most of the work. */
 struct shortcut {
-	bool is_wanted;
+	bool is_skipped;
 	uint32_t inside, edge;
 	const struct func *callee; /* of the edge */
 };
@@ -22,8 +21,7 @@ struct shortcut {
 struct counter {
 	const struct callpath *path;
 	const bool *funcs; /* that the path ends in; NULL if it ends in a line */
-	struct table keys;
-	VEC(struct entry) entries;
+	GROUPS(struct entry) entries;
 	struct shortcut *shortcuts; /* by loc */
 	struct amount amount;       /* of the stack at hand */
 	uint32_t stamp;
@@ -33,14 +31,11 @@ struct counter {
 static struct entry *entry_for(struct counter *counter, struct entry fresh, const void *place,
 			       uint64_t line, const void *caller)
 {
-	const uint64_t key[] = { pair_key(fresh.kind, fresh.role), pointer_key(place), line,
-				 pointer_key(caller),
-				 fresh.callee ? pointer_key(fresh.callee->func->definition) : 0 };
-	uint32_t index = table_intern(&counter->keys, key, sizeof(key));
+	const struct func *callee = fresh.callee ? fresh.callee->func->definition : NULL;
 
-	if (index == counter->entries.len)
-		vec_add(&counter->entries, fresh);
-	return &counter->entries.at[index];
+	return group_of(&counter->entries,
+			KEY(pair_key(fresh.kind, fresh.role), place, line, caller, callee),
+			fresh.kind, fresh.role, fresh.frame, fresh.callee);
 }
 
 static void count(struct counter *counter, struct entry *entry, size_t at)
@@ -59,14 +54,7 @@ static bool is_seen(const struct loc *frame)
 	return !frame->addr->dso->left_out;
 }
 
-static bool is_among(struct table *lines, const struct loc *frame, bool adds)
-{
-	const uint64_t key[] = { pointer_key(frame->file), frame->line,
-				 pointer_key(holder_without_line(frame)) };
-
-	return (adds ? table_intern(lines, key, sizeof(key))
-		     : table_find(lines, key, sizeof(key))) != NO_INDEX;
-}
+#define LINE_KEY(frame) KEY((frame)->file, (frame)->line, holder_without_line(frame))
 
 /* A line's cost is that of all its frames, so one that is wanted brings the others. */
 static struct shortcut *
@@ -76,12 +64,13 @@ make_shortcuts(const struct profile *profile,
 	struct shortcut *shortcuts = allocate(profile->locs.len, sizeof(*shortcuts));
 	struct table lines = { 0 };
 
+	if (!is_wanted)
+		return shortcuts;
 	vec_each_ptr(loc, &profile->locs)
-		shortcuts[loc->index].is_wanted =
-			!is_wanted || (is_wanted(context, loc) && is_among(&lines, loc, true));
+		if (is_wanted(context, loc))
+			table_add(&lines, LINE_KEY(loc));
 	vec_each_ptr(loc, &profile->locs)
-		if (!shortcuts[loc->index].is_wanted)
-			shortcuts[loc->index].is_wanted = is_among(&lines, loc, false);
+		shortcuts[loc->index].is_skipped = table_find(&lines, LINE_KEY(loc)) == NO_INDEX;
 	table_release(&lines);
 	return shortcuts;
 }
@@ -171,7 +160,7 @@ static void count_stack(struct counter *counter, size_t matched)
 	for (size_t at = depth; at--;) {
 		struct shortcut *shortcut = &counter->shortcuts[frames[at]->index];
 
-		if (at >= listed && shortcut->is_wanted) {
+		if (at >= listed && !shortcut->is_skipped) {
 			if (at + 1 < depth)
 				count_edge(counter, EDGE_INSIDE, at + 1, shortcut);
 			count_inside(counter, at, shortcut);
@@ -181,24 +170,6 @@ static void count_stack(struct counter *counter, size_t matched)
 		if (at && same_function(counter, frames[at], frames[matched]))
 			count_edge(counter, EDGE_INTO, at, &(struct shortcut){ 0 });
 	}
-}
-
-static int by_place(const struct loc *a, const struct loc *b)
-{
-	int order = strcmp(a->func->name, b->func->name);
-
-	order = order ? order : text_order(a->file, b->file);
-	return order ? order : ORDER(a->line, b->line);
-}
-
-static int by_role_and_total(const void *left, const void *right)
-{
-	const struct entry *a = left, *b = right;
-	int order = ORDER(pair_key(a->kind, a->role), pair_key(b->kind, b->role));
-
-	order = order ? order : ORDER(b->sum.total.period, a->sum.total.period);
-	order = order ? order : by_place(a->frame, b->frame);
-	return order || !a->callee ? order : by_place(a->callee, b->callee);
 }
 
 static struct focus focus_row(const struct entry *entry, struct cost cost)
@@ -245,6 +216,11 @@ static void put_entry(const struct entry *entry, const struct event *event, stru
 	}
 }
 
+static const struct loc *last_frame(const struct entry *entry)
+{
+	return entry->callee ? entry->callee : entry->frame;
+}
+
 void zoom_rows_put_some(struct zoom *zoom, const struct event *event,
 			bool (*is_wanted)(const void *context, const struct loc *frame),
 			struct row_sink sink)
@@ -262,11 +238,15 @@ void zoom_rows_put_some(struct zoom *zoom, const struct event *event,
 		counter.stamp++;
 		count_stack(&counter, zoom_matched(zoom, weight->stack));
 	}
-	vec_sort(&counter.entries, by_role_and_total);
+	/* Ties keep their order, so the first ranking decides among the calls of one line. */
+	vec_rank(entry, &counter.entries, last_frame(entry)->func->name, last_frame(entry)->file,
+		 last_frame(entry)->line);
+	vec_rank(entry, &counter.entries, pair_key(entry->kind, entry->role),
+		 MOST(entry->sum.total.period), entry->frame->func->name, entry->frame->file,
+		 entry->frame->line);
 	vec_each(entry, &counter.entries)
 		put_entry(entry, event, sink);
-	table_release(&counter.keys);
-	vec_release(&counter.entries);
+	groups_release(&counter.entries);
 	dispose(counter.shortcuts);
 }
 

@@ -2,7 +2,6 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/own.h"
-#include "common/cost/usage.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
 #include "common/report/pool_lines.h"

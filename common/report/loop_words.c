@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 #include "common/io/path.h"
 #include "common/report/shorten.h"
 #include "common/report/units.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "common/cost/decisions.h"
-#include "common/cost/usage.h"
+#include "common/cost/facts.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
 #include "common/report/phrases.h"

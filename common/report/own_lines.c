@@ -1,6 +1,6 @@
 #include "common/report/own_lines.h"
 
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 #include "common/cost/via.h"
 #include "common/report/shorten.h"
 #include "common/report/units.h"

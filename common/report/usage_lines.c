@@ -1,6 +1,6 @@
 #include "common/report/usage_lines.h"
 
-#include "common/cost/usage.h"
+#include "common/cost/facts.h"
 #include "common/report/units.h"
 
 /* In percent of the elapsed time. A shorter wait for a CPU explains nothing. */

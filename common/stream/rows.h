@@ -328,7 +328,7 @@ struct func {
 	const char *scope; /* the namespace that `name` lacks, if the debug information has one */
 	const char *extra;
 	/* Not columns. */
-	const struct func *definition; /* the member that stands for all: see identity.h */
+	const struct func *definition; /* the member that stands for all: see decisions.h */
 	bool has_other_names;          /* it does so for members that are named otherwise */
 	enum owner owner;
 	const char *shown; /* kept by shown_name */

@@ -1,6 +1,6 @@
 #include "common/text/calls.h"
 
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 
 enum { CALLEES_SHOWN = 5 };
 

@@ -14,7 +14,7 @@
 #pragma once
 
 #include "common/cost/facts.h"
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 #include "common/report/findings.h"
 #include "common/report/loops.h"
 #include "common/report/shorten.h"

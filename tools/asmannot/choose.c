@@ -1,6 +1,6 @@
 /* Which functions to disassemble, and where their code is. Declared in listing.h. */
-#include "common/cost/identity.h"
 #include "common/cost/naming.h"
+#include "common/cost/shown.h"
 #include "listing.h"
 
 struct ranked {

@@ -4,9 +4,9 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/load.h"
+#include "common/cost/pools.h"
 #include "common/cost/tally_rows.h"
 #include "common/cost/target.h"
-#include "common/cost/thread_rows.h"
 #include "common/cost/via.h"
 #include "common/cost/zoom_rows.h"
 #include "common/io/progress.h"
@@ -237,8 +237,6 @@ static void write_costs(struct aggregate *aggregate)
 		zoom_rows_put(&aggregate->zoom, event, sink);
 		unframed_write(&aggregate->zoom, event, &aggregate->out);
 	}
-	tally_release(&tally);
-	pools_release(&pools);
 }
 
 static int pass_if_kept(void *context, const struct row *row, const struct sample *sample,
@@ -308,18 +306,4 @@ int aggregate_run(struct aggregate *aggregate, struct stream *in)
 		if (take_row(aggregate, &row) < 0)
 			return -1;
 	return rc < 0 ? rc : finish(aggregate);
-}
-
-void aggregate_release(struct aggregate *aggregate)
-{
-	selection_release(&aggregate->selection);
-	threads_release(&aggregate->threads);
-	zoom_release(&aggregate->zoom);
-	spool_release(&aggregate->spool);
-	spool_release(&aggregate->undecided);
-	profile_release(&aggregate->profile);
-	out_release(&aggregate->out);
-	vec_release(&aggregate->all);
-	vec_release(&aggregate->sums);
-	vec_release(&aggregate->through_dso);
 }

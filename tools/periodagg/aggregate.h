@@ -28,4 +28,3 @@ struct aggregate {
 
 /* Returns 0, or -1 after a message. */
 int aggregate_run(struct aggregate *aggregate, struct stream *in);
-void aggregate_release(struct aggregate *aggregate);

@@ -50,6 +50,5 @@ int main(int argc, char **argv)
 	aggregate.out = out_to_stdout();
 	rc = aggregate_run(&aggregate, &in);
 	stream_close(&in);
-	aggregate_release(&aggregate);
 	return cli_status(rc);
 }

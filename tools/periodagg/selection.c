@@ -168,7 +168,6 @@ static void list_threads(struct buf *text, const struct profile *profile)
 				  intern_printf("%s %" PRId64 "/%" PRId64,
 						text_or(thread->name, "-"), (int64_t)thread->pid,
 						(int64_t)thread->tid));
-	numbering_release(&listed);
 }
 
 static bool asks_for_key(const struct selection *selection, const char *key)
@@ -196,7 +195,6 @@ static void list_labels(struct buf *text, const struct selection *selection,
 							text_or(label->value, "")));
 	if (!listed.count)
 		buf_text(text, "; the profile has no labels");
-	numbering_release(&listed);
 }
 
 int selection_report_empty(const struct selection *selection, const struct profile *profile)
@@ -220,18 +218,5 @@ int selection_report_empty(const struct selection *selection, const struct profi
 			list_item(&text, dso->key.index, "; the DSOs are ", path_base(dso->path));
 	msg_print("%s: no samples are left after%s; widen the selection", profile->name,
 		  buf_cstr(&text));
-	buf_release(&text);
 	return -1;
-}
-
-void selection_release(struct selection *selection)
-{
-	vec_release(&selection->given);
-	vec_release(&selection->events);
-	vec_release(&selection->comms);
-	vec_release(&selection->labels);
-	vec_release(&selection->pids);
-	vec_release(&selection->tids);
-	time_selection_release(&selection->times);
-	vec_release(&selection->event_verdicts);
 }

@@ -27,4 +27,3 @@ bool selection_keeps(struct selection *selection, const struct profile *profile,
 		     const struct sample *sample, const struct sample_refs *refs);
 /* Reports that no sample was kept, with what the stream does hold. Returns -1. */
 int selection_report_empty(const struct selection *selection, const struct profile *profile);
-void selection_release(struct selection *selection);

@@ -120,9 +120,3 @@ void time_selection_finish(const struct time_selection *times, const struct prof
 	    profile_meta(profile, ORIGIN_KEY) != origin)
 		meta_write(out, ORIGIN_KEY, origin);
 }
-
-void time_selection_release(struct time_selection *times)
-{
-	vec_release(&times->options);
-	vec_release(&times->ranges);
-}

@@ -32,4 +32,3 @@ const char *time_selection_describe(const struct time_selection *times,
 /* Warns of a --time that dropped nothing, and writes the origin that a slice must remember. */
 void time_selection_finish(const struct time_selection *times, const struct profile *profile,
 			   struct out *out);
-void time_selection_release(struct time_selection *times);

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "common/binary/kallsyms.h"
+#include "common/cost/facts.h"
 #include "common/cost/own.h"
-#include "common/cost/usage.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
 #include "diff.h"

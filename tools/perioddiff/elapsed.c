@@ -1,7 +1,7 @@
 /* What the two commands took, and the change in their elapsed time. Declared in diff.h. */
 #include <math.h>
 
-#include "common/cost/usage.h"
+#include "common/cost/facts.h"
 #include "diff.h"
 
 /* Elapsed time is a second way to fail a gate, so it adds only this much to the chance. */

@@ -1,6 +1,7 @@
 /* One stream's functions, each with its lines, from the stream alone. Declared in diff.h. */
-#include "common/cost/identity.h"
+#include "common/cost/facts.h"
 #include "common/cost/own.h"
+#include "common/cost/shown.h"
 #include "common/report/phrases.h"
 #include "diff.h"
 

@@ -1,8 +1,8 @@
 #include "wall.h"
 
 #include "common/cost/by_run.h"
-#include "common/cost/census.h"
 #include "common/cost/facts.h"
+#include "common/cost/pools.h"
 
 enum { USUAL_PERIOD_NS = 1000000 };
 

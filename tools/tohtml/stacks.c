@@ -1,6 +1,6 @@
 /* The stacks and what they are made of, from which the page adds up costs. Declared in parts.h. */
 #include "common/cost/callpath.h"
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 #include "common/cost/via.h"
 #include "parts.h"
 

@@ -1,27 +1,24 @@
 /* --format annotate: WindowsPerf's early layout, with our source and disassembly beside it. */
+#include "common/cost/facts.h"
 #include "common/report/phrases.h"
 #include "formats.h"
 #include "hits.h"
 
 static void write_source(struct json *json, const struct profile *profile)
 {
-	struct numbering doubted = { 0 };
-
-	vec_each_ptr(file, &profile->files)
-		if (file_doubt(file->state))
-			numbering_intern(&doubted, (uintptr_t)file->file);
 	json_open(json, "source", '[');
 	vec_each_ptr(src, &profile->srcs) {
+		const struct file *file = profile_file(profile, src->file);
+
 		open_cost_row(json, &src->cost);
 		json_name(json, "filename", src->file);
 		json_number(json, "line_number", src->line);
 		json_name(json, "text", src->text);
-		if (numbering_find(&doubted, (uintptr_t)src->file) != NO_INDEX)
+		if (file && file_doubt(file->state))
 			json_raw(json, "may_have_changed", "true");
 		json_close(json, '}');
 	}
 	json_close(json, ']');
-	numbering_release(&doubted);
 }
 
 static void write_disassembly(struct json *json, const struct profile *profile)
@@ -65,5 +62,4 @@ void write_annotate(struct json *json, const struct profile *profile, uint64_t t
 			      &(struct remark_list){ (const struct remark **)profile->remarks.at,
 						     profile->remarks.len });
 	json_close(json, '}');
-	hits_release(&hits);
 }

@@ -48,5 +48,4 @@ void write_coverage(struct json *json, const struct profile *profile)
 	json_close(json, ']');
 	write_gaps(json, profile);
 	json_close(json, '}');
-	vec_release(&notes);
 }

@@ -146,7 +146,6 @@ int write_cpuprofile(struct json *json, const struct profile *profile, struct ti
 		write_samples(json, &tree, legacy);
 		json_close(json, '}');
 	}
-	numbering_release(&writer.scripts);
 	calltree_release(&tree);
 	return rc;
 }

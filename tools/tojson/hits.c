@@ -6,13 +6,6 @@
 #include "common/cost/own.h"
 #include "common/io/path.h"
 
-struct counter {
-	struct event_hits *event;
-	struct numbering functions;
-	struct table line_keys;
-	VEC(uint32_t) line_places; /* each line's place in its function's list */
-};
-
 const char *hits_symbol(const struct func *func, bool with_parameters)
 {
 	const char *name = with_parameters ? func->name : funcname_without_parameters(func->name);
@@ -22,37 +15,27 @@ const char *hits_symbol(const struct func *func, bool with_parameters)
 		       : intern_printf("%s:%s", name, path_file_name(func->dso->path));
 }
 
-static struct function_hits *row_for(struct counter *counter, const struct func *func,
-				     const char *pool)
+/* Without a function, `shared_name` names a row that stands for several. */
+static struct function_hits *row_for(struct event_hits *event, const struct func *func,
+				     const char *shared_name)
 {
-	uint32_t index =
-		numbering_intern(&counter->functions, func ? (uintptr_t)func : (uintptr_t)pool);
-
-	if (index == counter->event->functions.len)
-		vec_add(&counter->event->functions,
-			(struct function_hits){ func ? hits_symbol(func, false) : pool, func });
-	return &counter->event->functions.at[index];
+	return group_of(&event->functions, KEY(func, func ? NULL : shared_name),
+			func ? hits_symbol(func, false) : shared_name, func);
 }
 
-static void count_address(struct counter *counter, const struct byaddr *cost, const struct loc *loc)
+static void count_address(struct event_hits *event, const struct byaddr *cost,
+			  const struct loc *loc)
 {
 	bool known = !text_is(cost->func->name, UNKNOWN_NAME);
 	struct function_hits *row =
-		row_for(counter, known ? cost->func : NULL, intern_text("unknown"));
-	const uint64_t key[] = { (uintptr_t)cost->func, (uintptr_t)loc->file, loc->line };
+		row_for(event, known ? cost->func : NULL, intern_text("unknown"));
 	uint64_t count = cost->cost.self.count;
 	struct line_hits *line;
-	uint32_t index;
 
 	row->count += count;
 	if (!known || !loc->file || loc->line == NONE)
 		return;
-	index = table_intern(&counter->line_keys, key, sizeof(key));
-	if (index == counter->line_places.len) {
-		vec_add(&counter->line_places, (uint32_t)row->lines.len);
-		vec_add(&row->lines, (struct line_hits){ loc->file, loc->line });
-	}
-	line = &row->lines.at[counter->line_places.at[index]];
+	line = group_of(&row->lines, KEY(loc->file, loc->line), loc->file, loc->line);
 	line->hits += count;
 	if (count > line->hottest_hits ||
 	    (count == line->hottest_hits && cost->addr->address < line->hottest->address)) {
@@ -61,38 +44,12 @@ static void count_address(struct counter *counter, const struct byaddr *cost, co
 	}
 }
 
-static int by_most_hits(const void *left, const void *right)
-{
-	const struct line_hits *a = left, *b = right;
-
-	if (a->hits != b->hits)
-		return ORDER(b->hits, a->hits);
-	return a->file != b->file ? strcmp(a->file, b->file) : ORDER(a->line, b->line);
-}
-
-static int by_symbol(const void *left, const void *right)
-{
-	const struct function_hits *a = left, *b = right;
-
-	if (a->symbol != b->symbol || !a->func || !b->func)
-		return strcmp(a->symbol, b->symbol);
-	return a->func->file != b->func->file ? text_order(a->func->file, b->func->file)
-					      : ORDER(a->func->entry, b->func->entry);
-}
-
-static int by_most_samples(const void *left, const void *right)
-{
-	const struct function_hits *a = left, *b = right;
-
-	return a->count != b->count ? ORDER(b->count, a->count) : by_symbol(a, b);
-}
-
 /* Overloads keep their parameters, since nothing else would tell their rows apart. */
 static void separate_overloads(struct event_hits *event)
 {
 	struct function_hits *rows = event->functions.at;
 
-	vec_sort(&event->functions, by_symbol);
+	vec_rank(row, &event->functions, row->symbol);
 	for (size_t first = 0, end = 0; first < event->functions.len; first = end) {
 		while (end < event->functions.len && rows[end].symbol == rows[first].symbol)
 			end++;
@@ -104,28 +61,22 @@ static void separate_overloads(struct event_hits *event)
 
 static void count_event(const struct profile *profile, struct event_hits *event, uint64_t top)
 {
-	struct counter counter = { event };
+	const struct event_rows *rows = profile_rows(profile, event->total->event);
 
-	vec_each_ptr(cost, &profile->byaddr)
-		if (cost->cost.event == event->total->event && cost->cost.self.count)
-			count_address(&counter, cost, profile_innermost(profile, cost->addr));
-	vec_each_ptr(cost, &profile->bydso)
-		if (cost->cost.event == event->total->event && !cost->dso)
-			row_for(&counter, NULL, cost->path)->count += cost->cost.self.count;
+	vec_each_ptr(cost, &rows->byaddr)
+		if (cost->cost.self.count)
+			count_address(event, cost, profile_innermost(profile, cost->addr));
+	vec_each_ptr(cost, &rows->bydso)
+		if (!cost->dso)
+			row_for(event, NULL, cost->path)->count += cost->cost.self.count;
 	separate_overloads(event);
-	vec_sort(&event->functions, by_most_samples);
-	vec_each(row, &event->functions)
-		vec_sort(&row->lines, by_most_hits);
+	vec_rank(row, &event->functions, MOST(row->count), row->symbol,
+		 row->func ? row->func->file : NULL, row->func ? row->func->entry : 0);
+	vec_each(row, &event->functions) {
+		table_release(&row->lines.keys);
+		vec_rank(line, &row->lines, MOST(line->hits), line->file, line->line);
+	}
 	event->shown = (size_t)MIN(event->functions.len, top);
-	numbering_release(&counter.functions);
-	table_release(&counter.line_keys);
-	vec_release(&counter.line_places);
-}
-
-static int by_event_name(const void *left, const void *right)
-{
-	return strcmp(((const struct event_hits *)left)->total->event->name,
-		      ((const struct event_hits *)right)->total->event->name);
 }
 
 struct hits hits_count(const struct profile *profile, uint64_t top)
@@ -141,18 +92,8 @@ struct hits hits_count(const struct profile *profile, uint64_t top)
 		count_event(profile, vec_last(&hits.events), top);
 		hits.generated += total->selected.count;
 	}
-	vec_sort(&hits.events, by_event_name);
+	vec_rank(event, &hits.events, event->total->event->name);
 	return hits;
-}
-
-void hits_release(struct hits *hits)
-{
-	vec_each(event, &hits->events) {
-		vec_each(row, &event->functions)
-			vec_release(&row->lines);
-		vec_release(&event->functions);
-	}
-	vec_release(&hits->events);
 }
 
 void hits_write_counts(struct json *json, const struct hits *hits)

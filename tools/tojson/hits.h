@@ -13,14 +13,14 @@ struct line_hits {
 
 struct function_hits {
 	const char *symbol;
-	const struct func *func; /* NULL for the rows that pool several */
+	const struct func *func; /* NULL for a row that stands for several */
 	uint64_t count;
-	VEC(struct line_hits) lines; /* most hits first */
+	GROUPS(struct line_hits) lines; /* most hits first */
 };
 
 struct event_hits {
 	const struct total *total;
-	VEC(struct function_hits) functions; /* most samples first */
+	GROUPS(struct function_hits) functions; /* most samples first */
 	size_t shown;
 };
 
@@ -30,7 +30,6 @@ struct hits {
 };
 
 struct hits hits_count(const struct profile *profile, uint64_t top);
-void hits_release(struct hits *hits);
 
 /* Writes the members sample_display_row, samples_generated and samples_dropped. */
 void hits_write_counts(struct json *json, const struct hits *hits);

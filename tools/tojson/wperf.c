@@ -6,8 +6,7 @@
 /* Where each instruction of the first event stands among the insn rows. */
 struct code_index {
 	const struct profile *profile;
-	struct table keys;
-	VEC(size_t) places;
+	GROUPS(size_t) places;
 };
 
 static bool is_same_range(const struct insn *a, const struct insn *b)
@@ -35,17 +34,17 @@ static void write_range(struct json *json, const struct profile *profile, size_t
 static void write_disassembly(struct json *json, const struct line_hits *line, const void *context)
 {
 	const struct code_index *index = context;
-	const uint64_t key[] = { (uintptr_t)line->hottest->dso, line->hottest->loc->vaddr };
-	uint32_t found = table_find(&index->keys, key, sizeof(key));
+	uint64_t vaddr = line->hottest->loc->vaddr;
+	const size_t *found = group_find(&index->places, KEY(line->hottest->dso, vaddr));
 
-	if (found == NO_INDEX)
+	if (!found)
 		json_text(json, "instruction_address", "");
 	else
-		json_hex(json, "instruction_address", key[1]);
+		json_hex(json, "instruction_address", vaddr);
 	json_open(json, "disassembled_line", '{');
 	json_open(json, "disassemble", '[');
-	if (found != NO_INDEX)
-		write_range(json, index->profile, index->places.at[found]);
+	if (found)
+		write_range(json, index->profile, *found);
 	json_close(json, ']');
 	json_close(json, '}');
 }
@@ -57,11 +56,9 @@ void write_wperf(struct json *json, const struct profile *profile, uint64_t top)
 	struct code_index index = { profile };
 
 	for (size_t i = 0; i < profile->insns.len; i++)
-		if (table_add(&index.keys,
-			      (const uint64_t[]){ (uintptr_t)profile->insns.at[i]->func->dso,
-						  profile->insns.at[i]->vaddr },
-			      2 * sizeof(uint64_t)))
-			vec_add(&index.places, i);
+		(void)group_of(&index.places,
+			       KEY(profile->insns.at[i]->func->dso, profile->insns.at[i]->vaddr),
+			       i);
 	json_open(json, NULL, '{');
 	json_open(json, "sampling", '{');
 	json_text(json, "pe_file", program ? program->path : "");
@@ -80,7 +77,4 @@ void write_wperf(struct json *json, const struct profile *profile, uint64_t top)
 	json_close(json, '}');
 	write_coverage(json, profile);
 	json_close(json, '}');
-	hits_release(&hits);
-	table_release(&index.keys);
-	vec_release(&index.places);
 }

@@ -91,17 +91,6 @@ static void put_header(const struct profile *profile, struct buf *to)
 	vec_each_ptr(total, &profile->totals)
 		buf_printf(to, " %" PRIu64, total->selected.period);
 	buf_char(to, '\n');
-	table_release(&taken);
-}
-
-static int by_function(const void *left, const void *right)
-{
-	const struct item *a = left, *b = right;
-
-	return a->func != b->func     ? ORDER(a->func->key.index, b->func->key.index)
-	       : a->inner != b->inner ? ORDER(a->inner, b->inner)
-	       : a->line != b->line   ? ORDER(a->line, b->line)
-				      : ORDER(a->order, b->order);
 }
 
 /* Without recursion the stream's sums are enough, and without its samples they are all there is. */
@@ -114,15 +103,14 @@ static void gather_sums(const struct callpath *path, struct items *items)
 			 "export from a stream that has them");
 	vec_each_ptr(row, &profile->byspot)
 		if (row->cost.self.period)
-			vec_add(items,
-				(struct item){ row->func ? row->func : &path->other.func, NULL,
-					       row->file, row->line, row->cost.self.period, 0,
-					       row->cost.event, items->len });
+			vec_add(items, (struct item){ row->func ? row->func : &path->other.func,
+						      NULL, row->file, row->line,
+						      row->cost.self.period, 0, row->cost.event });
 	/* Samples give no count of calls; their own number stands in for it. */
 	vec_each_ptr(row, &profile->bycall)
 		vec_add(items, (struct item){ row->caller, row->callee, row->file, row->line,
 					      row->cost.total.period, row->cost.total.count,
-					      row->cost.event, items->len });
+					      row->cost.event });
 }
 
 void write_callgrind(struct out *out, const struct profile *profile)
@@ -134,13 +122,8 @@ void write_callgrind(struct out *out, const struct profile *profile)
 	callpath_open(&path, profile);
 	if (!levels_gather(&path, &items))
 		gather_sums(&path, &items);
-	vec_sort(&items, by_function);
+	vec_rank(item, &items, item->func->key.index, item->inner, item->line);
 	put_header(profile, &out->buf);
 	vec_each(item, &items)
 		put_item(&writer, item);
-	numbering_release(&writer.objects);
-	numbering_release(&writer.files);
-	numbering_release(&writer.functions);
-	vec_release(&items);
-	callpath_release(&path);
 }

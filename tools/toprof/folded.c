@@ -17,11 +17,6 @@ static const char *folded_name(const char *function)
 	return intern_printf("%.*s_%s", (int)(space - name), name, space + 1);
 }
 
-static int by_stack(const void *left, const void *right)
-{
-	return strcmp(((const struct line *)left)->stack, ((const struct line *)right)->stack);
-}
-
 static void spell(const struct callpath *path, const char **names, struct buf *text)
 {
 	text->len = 0;
@@ -58,7 +53,7 @@ void write_folded(struct out *out, const struct profile *profile)
 			vec_add(&lines, (struct line){ stacks.keys.at[index] });
 		lines.at[index].period += weight->amount.period;
 	}
-	vec_sort(&lines, by_stack);
+	vec_rank(line, &lines, line->stack);
 	vec_each(line, &lines) {
 		buf_text(&out->buf, line->stack);
 		buf_char(&out->buf, ' ');
@@ -66,9 +61,4 @@ void write_folded(struct out *out, const struct profile *profile)
 		buf_char(&out->buf, '\n');
 		out_step(out);
 	}
-	callpath_release(&path);
-	table_release(&stacks);
-	vec_release(&lines);
-	buf_release(&text);
-	dispose(names);
 }

@@ -14,25 +14,19 @@ static uint32_t *depth_of(struct gatherer *gatherer, const struct func *func)
 {
 	uint32_t *name = &gatherer->name_of.at[func->key.index];
 
-	if (!*name) {
-		const char *key[] = { func->name, func->file };
-
-		*name = table_intern(&gatherer->names, key, sizeof(key)) + 1;
-	}
+	if (!*name)
+		*name = table_intern(&gatherer->names, KEY(func->name, func->file)) + 1;
 	return &gatherer->depths.at[*name - 1];
 }
 
 static void add(struct gatherer *gatherer, struct item item, const struct weight *weight,
 		bool costs)
 {
-	const uint64_t key[] = { (uintptr_t)item.func,     (uintptr_t)item.callee,
-				 (uintptr_t)item.file,     item.line,
-				 (uintptr_t)weight->event, item.inner,
-				 item.inner_callee };
-	uint32_t index = table_intern(&gatherer->places, key, sizeof(key));
+	uint32_t index = table_intern(&gatherer->places,
+				      KEY(item.func, item.callee, item.file, item.line,
+					  weight->event, pair_key(item.inner, item.inner_callee)));
 
 	item.event = weight->event;
-	item.order = index;
 	if (index == gatherer->items->len)
 		vec_add(gatherer->items, item);
 	gatherer->items->at[index].period += costs ? weight->amount.period : 0;
@@ -75,9 +69,5 @@ bool levels_gather(struct callpath *path, struct items *items)
 	gatherer.recursive |= path->profile->has_arcs && path->profile->weights.len;
 	if (!gatherer.recursive)
 		items->len = 0;
-	table_release(&gatherer.places);
-	table_release(&gatherer.names);
-	vec_release(&gatherer.name_of);
-	vec_release(&gatherer.depths);
 	return gatherer.recursive;
 }

@@ -9,7 +9,6 @@ struct item {
 	const char *file;
 	uint64_t line, period, count;
 	const struct event *event;
-	size_t order;
 	bool inner, inner_callee; /* that function is already on the stack */
 };
 

@@ -262,7 +262,6 @@ static void put_profile(struct writer *writer, const struct threads *threads)
 	put_functions(writer);
 	for (uint32_t i = 0; i < table_count(&writer->strings); i++)
 		put_bytes(&writer->whole, STRING, table_key(&writer->strings, i));
-	dispose(located);
 }
 
 static int put_gzipped(struct out *out, struct str bytes)
@@ -296,14 +295,6 @@ static int write_events(struct out *out, const struct profile *profile,
 	callpath_open(&writer.path, profile);
 	put_profile(&writer, threads);
 	rc = put_gzipped(out, buf_view(&writer.whole));
-	callpath_release(&writer.path);
-	buf_release(&writer.whole);
-	buf_release(&writer.part);
-	buf_release(&writer.inner);
-	table_release(&writer.strings);
-	table_release(&writer.function_keys);
-	vec_release(&writer.functions);
-	numbering_release(&writer.mappings);
 	return rc;
 }
 

@@ -1,7 +1,7 @@
 /* The samples for --timeline: kept in a spool while the stream is read, then played in order. */
 #pragma once
 
-#include "common/cost/census.h"
+#include "common/cost/pools.h"
 #include "common/cost/time_range.h"
 #include "common/io/sorter.h"
 

@@ -1,6 +1,6 @@
 #include "markdown.h"
 
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 #include "common/io/path.h"
 #include "common/report/changes.h"
 #include "common/report/findings.h"

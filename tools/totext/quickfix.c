@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/base/msg.h"
-#include "common/cost/identity.h"
+#include "common/cost/shown.h"
 #include "common/report/changes.h"
 #include "common/report/findings.h"
 #include "common/report/gaps.h"

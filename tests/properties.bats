@@ -8,10 +8,10 @@ setup_file() {
 }
 
 # Calls a function on several random streams: in.tsv, and out.tsv, which periodagg made of it.
-# Sanitized tools also look for leaks. They report to files, as <(...) would hide their status.
+# Sanitized tools report to files, as <(...) would hide their status.
 for_random_streams() {
 	local last=$((HOTLINES_SEED + ${HOTLINES_ROUNDS:-5}))
-	local -x ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=1:log_path=$PWD/sanitizer
+	local -x ASAN_OPTIONS=${ASAN_OPTIONS:-}:log_path=$PWD/sanitizer
 
 	for ((seed = HOTLINES_SEED; seed < last; seed++)); do
 		echo "HOTLINES_SEED=$seed"

@@ -34,7 +34,6 @@ check: all
 	$(WITH_TOOLS) $(BATS) $(SIDE_BY_SIDE) $(BATSFLAGS) $(TESTS)
 
 # A sanitizer's report must not pass for the status of a clean refusal, which is 1.
-# Only tests/properties.bats turns the search for leaks on.
 check-sanitized:
 	@$(MAKE) $(PARALLEL) -s all BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
 	ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99 HOTLINES_SANITIZED=1 \

@@ -3,8 +3,7 @@
 uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, struct frame_key key,
 			 const struct loc *frame)
 {
-	const uint64_t whole[] = { parent, pointer_key(key.what), key.where };
-	uint32_t index = table_intern(&tree->keys, whole, sizeof(whole)) + 1;
+	uint32_t index = table_intern(&tree->keys, KEY(parent, key.what, key.where)) + 1;
 	struct call_node *above;
 
 	if (index < tree->nodes.len)

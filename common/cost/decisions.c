@@ -48,18 +48,28 @@ bool profile_is_selection(const struct profile *profile)
 	return false;
 }
 
-static void find_runs(struct profile *profile)
+/* A node's parent comes before it, so its answer is known by then. */
+static void find_library_entries(struct profile *profile)
 {
-	uint32_t *kinds = allocate(profile->addrs.len, sizeof(*kinds));
+	const struct stack_node *nodes = profile->tree.nodes.at;
+	uint32_t *libraries = allocate(profile->addrs.len, sizeof(*libraries)); /* by address */
+	uint32_t *entries = allocate(profile->tree.nodes.len, sizeof(*entries));
 
 	vec_each_ptr(addr, &profile->addrs) {
-		kinds[addr->key.index] = addr->dso->key.index;
+		libraries[addr->key.index] = addr->dso->key.index;
 		loc_each(loc, addr)
 			if (loc->own)
-				kinds[addr->key.index] = NO_INDEX;
+				libraries[addr->key.index] = NO_INDEX;
 	}
-	profile->run_ends = stack_tree_run_ends(&profile->tree, kinds);
-	dispose(kinds);
+	for (uint32_t i = 0; i < profile->tree.nodes.len; i++) {
+		uint32_t parent = nodes[i].parent, library = libraries[nodes[i].addr];
+		bool goes_on = library != NO_INDEX && parent != NO_INDEX &&
+			       libraries[nodes[parent].addr] == library;
+
+		entries[i] = goes_on ? entries[parent] : i;
+	}
+	profile->library_entries = entries;
+	dispose(libraries);
 }
 
 /* The first member stands for the definition. Without a line, only templates are alike. */
@@ -110,7 +120,7 @@ void profile_decide(struct profile *profile)
 		dso->left_out = !profile_breaks_down(profile, dso);
 	decide_definitions(profile);
 	own_decide(profile);
-	find_runs(profile);
+	find_library_entries(profile);
 }
 
 void decisions_put(const struct profile *profile, struct row_sink sink)

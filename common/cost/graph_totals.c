@@ -1,50 +1,30 @@
 #include "common/cost/graph_totals.h"
 
-struct entry {
-	uint32_t value, next;
-};
-
-/* A list of numbers for each key, the last added first. Places in `entries` count from 1. */
-struct lists {
-	VEC(uint32_t) heads;
-	VEC(struct entry) entries;
-};
-
-#define list_each(item, lists, key)                                                                \
-	for (const struct entry *item = entry_at(lists, (lists)->heads.at[key]); item;             \
-	     item = entry_at(lists, item->next))
+/* A list of numbers for each key. */
+typedef VEC(VEC(uint32_t)) lists;
 
 struct summer {
 	const struct call_graph *graph;
 	struct graph_groups groups;
-	struct lists links;   /* by subject */
-	struct lists callers; /* by group: the other groups that call it */
-	uint32_t *reaches;    /* by group: the last subject that it was found to reach, + 1 */
+	lists links;       /* by subject */
+	lists callers;     /* by group: the other groups that call it */
+	uint32_t *reaches; /* by group: the last subject that it was found to reach, + 1 */
 	VEC(uint32_t) pending;
 };
 
-static const struct entry *entry_at(const struct lists *lists, uint32_t place)
-{
-	return place ? &lists->entries.at[place - 1] : NULL;
-}
-
 /* A value that was just added is not added again. */
-static void list_add(struct lists *lists, uint32_t key, uint32_t value)
+static void list_add(lists *all, uint32_t key, uint32_t value)
 {
-	const struct entry *last;
-
-	vec_extend(&lists->heads, key + 1);
-	last = entry_at(lists, lists->heads.at[key]);
-	if (last && last->value == value)
-		return;
-	vec_add(&lists->entries, (struct entry){ value, lists->heads.at[key] });
-	lists->heads.at[key] = (uint32_t)lists->entries.len;
+	vec_extend(all, key + 1);
+	if (!all->at[key].len || *vec_last(&all->at[key]) != value)
+		vec_add(&all->at[key], value);
 }
 
-static void lists_release(struct lists *lists)
+static void lists_release(lists *all)
 {
-	vec_release(&lists->heads);
-	vec_release(&lists->entries);
+	vec_each(list, all)
+		vec_release(list);
+	vec_release(all);
 }
 
 /* Code that a function jumps on to, such as its cold part, is under it whatever its name. */
@@ -88,8 +68,8 @@ static uint64_t sum_in_one_function(const struct summer *summer, uint32_t subjec
 	uint32_t node = NO_INDEX;
 	uint64_t sum = 0, most = 0;
 
-	list_each(entry, &summer->links, subject) {
-		const struct graph_link *link = &summer->graph->links.at[entry->value];
+	vec_each(entry, &summer->links.at[subject]) {
+		const struct graph_link *link = &summer->graph->links.at[*entry];
 
 		sum = (link->from == node ? sum : 0) + link->period;
 		node = link->from;
@@ -111,8 +91,8 @@ static void mark_ways_back(struct summer *summer, uint32_t subject)
 {
 	uint32_t highest = 0;
 
-	list_each(entry, &summer->links, subject) {
-		uint32_t group = summer->groups.of_node[summer->graph->links.at[entry->value].from];
+	vec_each(entry, &summer->links.at[subject]) {
+		uint32_t group = summer->groups.of_node[summer->graph->links.at[*entry].from];
 
 		mark(summer, group, subject);
 		highest = MAX(highest, group);
@@ -122,8 +102,8 @@ static void mark_ways_back(struct summer *summer, uint32_t subject)
 
 		if (group >= highest)
 			continue;
-		list_each(caller, &summer->callers, group)
-			mark(summer, caller->value, subject);
+		vec_each(caller, &summer->callers.at[group])
+			mark(summer, *caller, subject);
 	}
 }
 
@@ -132,8 +112,8 @@ static uint64_t sum_without_ways_back(struct summer *summer, uint32_t subject)
 	uint64_t sum = 0;
 
 	mark_ways_back(summer, subject);
-	list_each(entry, &summer->links, subject) {
-		const struct graph_link *link = &summer->graph->links.at[entry->value];
+	vec_each(entry, &summer->links.at[subject]) {
+		const struct graph_link *link = &summer->graph->links.at[*entry];
 
 		if (link->to == NO_INDEX ||
 		    summer->reaches[summer->groups.of_node[link->to]] != subject + 1)
@@ -148,11 +128,11 @@ uint64_t *graph_totals(const struct call_graph *graph, struct subjects *subjects
 				 .reaches = allocate(graph->nodes.len, sizeof(uint32_t)) };
 	uint64_t *totals;
 
-	vec_extend(&summer.callers.heads, graph->nodes.len);
+	vec_extend(&summer.callers, graph->nodes.len);
 	for (uint32_t i = 0; i < graph->links.len; i++)
 		list_link(&summer, subjects, i);
 	totals = allocate(subjects->all.len, sizeof(*totals));
-	for (uint32_t i = 0; i < summer.links.heads.len; i++) {
+	for (uint32_t i = 0; i < summer.links.len; i++) {
 		uint64_t in_one = sum_in_one_function(&summer, i),
 			 never_back = sum_without_ways_back(&summer, i);
 

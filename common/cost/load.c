@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "common/cost/migrate.h"
 #include "common/io/progress.h"
 #include "common/io/spool.h"
 
@@ -86,6 +85,36 @@ static int check_loaded(const struct profile *profile, const struct load *load)
 				 msg_tool);
 	/* A stream saved without any of its samples still has true costs. */
 	return profile->any_sample || load->needs_samples ? check_agreement(profile) : 0;
+}
+
+/* Before there were edge rows, the bycall rows served in every role. */
+static void add_edges(struct event_rows *rows, struct profile *profile)
+{
+	for (enum edge_role role = EDGE_INTO; role <= EDGE_INSIDE; role++)
+		vec_each_ptr(call, &rows->bycall)
+			vec_add(&rows->edges,
+				arena_copy(&profile->arena, &(struct edge){ *call, role },
+					   sizeof(struct edge)));
+}
+
+/* Before a diff had an outcome, its verdict was all, and came from sampling noise alone. */
+static void add_outcome(struct diffall *all)
+{
+	if (all->change.margin == NONE && all->by == BASIS_PERIOD)
+		all->outcome = all->change.verdict == VERDICT_GREW     ? OUTCOME_SLOWER
+			       : all->change.verdict == VERDICT_SHRANK ? OUTCOME_FASTER
+								       : OUTCOME_UNCHANGED;
+}
+
+/* Brings an older stream's rows up to date, so that no other code has to. */
+static void migrate_rows(struct event_rows *rows, struct profile *profile)
+{
+	if (!profile->bydef.len)
+		rows->rows[ROW_BYDEF] = rows->rows[ROW_BYFUNC];
+	if (profile->foci.len && !profile->edges.len)
+		add_edges(rows, profile);
+	vec_each_ptr(all, &rows->diffall)
+		add_outcome(all);
 }
 
 static void index_rows(struct profile *profile)

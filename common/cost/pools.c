@@ -19,7 +19,8 @@ struct task {
 
 struct census {
 	GROUPS(struct task) tasks, processes;
-	VEC(uint32_t) task_of; /* by sampled thread */
+	GROUPS(const struct task *) mains; /* by run */
+	VEC(uint32_t) task_of;             /* by sampled thread */
 	uint64_t busiest, all_running;
 	bool has_several_processes; /* in a run */
 	bool is_accounted;          /* see profile_is_accounted */
@@ -110,20 +111,16 @@ static void count_time(struct census *census, const struct threads *threads,
 	}
 }
 
-/* By run, with 0 for none: the process that worked most, rather than a shell that started it. */
-static uint32_t *main_processes(const struct census *census, size_t runs)
+/* Finds each run's main process: the one that worked most, rather than a shell that started it. */
+static void find_mains(struct census *census)
 {
-	uint32_t *mains = allocate(runs + 1, sizeof(*mains));
-
-	memset(mains, 0xff, (runs + 1) * sizeof(*mains));
 	vec_each(process, &census->processes) {
-		uint32_t *main =
-			&mains[run_of(process->last) ? run_of(process->last)->key.index + 1 : 0];
+		const struct task **main =
+			group_of(&census->mains, KEY(run_of(process->last)), process);
 
-		if (*main == NO_INDEX || process->running > census->processes.at[*main].running)
-			*main = (uint32_t)(process - census->processes.at);
+		if (process->running > (*main)->running)
+			*main = process;
 	}
-	return mains;
 }
 
 static bool runs_little(const struct task *task, uint64_t whole, uint64_t parts)
@@ -148,21 +145,17 @@ static enum pool_members members_like(const struct census *census, const struct 
 								      : MEMBERS_THREADS;
 }
 
-static enum pool_role role_of(const struct census *census, const struct task *task,
-			      const uint32_t *mains)
+static enum pool_role role_of(const struct census *census, const struct task *task)
 {
-	const struct repeat *run = run_of(task->last);
-	uint32_t main = mains[run ? run->key.index + 1 : 0];
+	const struct task *main = *group_find(&census->mains, KEY(run_of(task->last)));
 
-	if (is_first_thread(task) && task->process == main)
+	if (is_first_thread(task) && &census->processes.at[task->process] == main)
 		return POOL_MAIN;
 	if (runs_little(task, task->waiting, OWN_TIME_PARTS) &&
 	    runs_little(task, census->busiest, BUSIEST_PARTS))
 		return POOL_WAITING;
 	/* The busiest of forty compilers is one of them. */
-	return is_first_thread(task) && name_of(task) == name_of(&census->processes.at[main])
-		       ? POOL_MAIN
-		       : POOL_WORKING;
+	return is_first_thread(task) && name_of(task) == name_of(main) ? POOL_MAIN : POOL_WORKING;
 }
 
 static uint32_t join_pool(struct pools *pools, const struct task *task, enum pool_role role,
@@ -185,15 +178,14 @@ static uint32_t join_pool(struct pools *pools, const struct task *task, enum poo
 
 static void group(struct pools *pools, const struct census *census, size_t runs)
 {
-	uint32_t *mains = main_processes(census, runs),
-		 *of_task = allocate(census->tasks.len, sizeof(*of_task));
+	uint32_t *of_task = allocate(census->tasks.len, sizeof(*of_task));
 	uint64_t minor = 0; /* the work of the threads that do not matter one by one */
 	size_t mattering = 0;
 
 	vec_each(task, &census->tasks) {
 		of_task[task - census->tasks.at] =
 			task->running || task->waiting
-				? join_pool(pools, task, role_of(census, task, mains),
+				? join_pool(pools, task, role_of(census, task),
 					    members_like(census, task))
 				: NO_INDEX;
 		if (task->running > census->all_running / MATTERS_PARTS)
@@ -225,6 +217,7 @@ void pools_put(struct pools *pools, const struct threads *threads, const struct 
 		processes += !is_nobody(&census, process);
 	census.has_several_processes = processes > MAX(zoom->profile->runs.len, 1);
 	count_time(&census, threads, zoom, wall);
+	find_mains(&census);
 	group(pools, &census, zoom->profile->runs.len);
 	vec_each(pool, &pools->all)
 		sink_put(sink, ROW_POOL, pool);

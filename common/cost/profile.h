@@ -104,9 +104,11 @@ struct profile {
 	bool no_inline;
 	struct strings own_prefixes;
 	struct numbering own_files;
-	/* By node: the last of the callers in a row that are in its DSO and, like it, have no own
-	 * line. */
-	uint32_t *run_ends;
+	/*
+	 * Lets a walk towards the root skip a library's inner frames. For each node without an own
+	 * line, the outermost of its consecutive callers that are in its DSO and have none either.
+	 */
+	uint32_t *library_entries;
 
 	struct numbering ids[ROW_KINDS], weight_keys;
 	VEC(uint32_t) first_weights, other_weights;  /* index + 1, by stack and by weight key */

@@ -76,20 +76,6 @@ uint32_t stack_tree_add(struct stack_tree *tree, uint32_t parent, const uint32_t
 	return parent;
 }
 
-uint32_t *stack_tree_run_ends(const struct stack_tree *tree, const uint32_t *kinds)
-{
-	uint32_t *ends = allocate(tree->nodes.len, sizeof(*ends));
-
-	for (uint32_t i = 0; i < tree->nodes.len; i++) {
-		uint32_t parent = tree->nodes.at[i].parent, kind = kinds[tree->nodes.at[i].addr];
-		bool goes_on = kind != NO_INDEX && parent != NO_INDEX &&
-			       kinds[tree->nodes.at[parent].addr] == kind;
-
-		ends[i] = goes_on ? ends[parent] : i;
-	}
-	return ends;
-}
-
 void stack_tree_trim(struct stack_tree *tree)
 {
 	dispose(tree->slots);

@@ -19,12 +19,6 @@ struct stack_tree {
 /* The leaf's node for addr indexes, leaf first, below `parent`. Nodes are added if they are new. */
 uint32_t stack_tree_add(struct stack_tree *tree, uint32_t parent, const uint32_t *addrs,
 			size_t count);
-/*
- * Lets a walk from a leaf skip what is all alike. `kinds` is by addr index; NO_INDEX is like no
- * other. For each node it gives the outermost of the callers in a row that are of its kind, or the
- * node. The caller frees them.
- */
-uint32_t *stack_tree_run_ends(const struct stack_tree *tree, const uint32_t *kinds);
 /* Frees what only adding needs. Nothing may be added afterwards. */
 void stack_tree_trim(struct stack_tree *tree);
 void stack_tree_release(struct stack_tree *tree);

@@ -83,7 +83,8 @@ static uint32_t innermost_own_line(const struct tally *tally, uint32_t leaf)
 {
 	const struct stack_node *nodes = tally->profile->tree.nodes.at;
 
-	for (uint32_t at = leaf; at != NO_INDEX; at = nodes[tally->profile->run_ends[at]].parent)
+	for (uint32_t at = leaf; at != NO_INDEX;
+	     at = nodes[tally->profile->library_entries[at]].parent)
 		if (tally->subjects.of_addr.at[nodes[at].addr].own_line != NO_INDEX)
 			return tally->subjects.of_addr.at[nodes[at].addr].own_line;
 	return tally->subjects.no_own_line;

@@ -17,8 +17,7 @@ struct survey {
 	const struct profile *profile;
 	bool has_path, if_sampled;
 	bool *funcs; /* by index */
-	VEC(const struct loc *) lines;
-	struct numbering line_keys;
+	GROUPS(const struct loc *) lines;
 };
 
 struct choice {
@@ -145,14 +144,10 @@ static int resolve_line(const struct survey *survey, const struct select *option
 										loc->line) });
 		}
 	}
-	if (target->file || excuse(survey, option)) {
-		vec_release(&near);
-		if (several)
-			return fail(option, "several files match",
-				    "give more of the path: ", &matches);
-		vec_release(&matches);
+	if (several)
+		return fail(option, "several files match", "give more of the path: ", &matches);
+	if (target->file || excuse(survey, option))
 		return 0;
-	}
 	if (near.len)
 		return fail(option, no_sample(survey, "no sample passes through that line"),
 			    "the nearest are ", &near);
@@ -175,10 +170,8 @@ static int resolve(const struct survey *survey, const struct select *option, str
 	*target = (struct target){ .funcs = named.len == 1 ? marks : NULL };
 	for (size_t i = 0; !target->funcs && i < named.len; i++)
 		vec_add(&matches, (struct choice){ 0, exact_words(named.at[i]) });
-	vec_release(&named);
 	if (target->funcs)
 		return 0;
-	dispose(marks);
 	if (matches.len)
 		return fail(option, "several functions match", "name one of ", &matches);
 	if (!text_is(option->option, "callee") && !text_is(option->option, "callers") &&
@@ -192,9 +185,8 @@ static void note_choice(void *context, const struct loc *frame, bool only_line)
 	struct survey *survey = context;
 
 	survey->funcs[frame->func->key.index] |= !only_line;
-	if (frame->file && frame->line != NONE &&
-	    numbering_intern(&survey->line_keys, pointer_key(frame)) == survey->lines.len)
-		vec_add(&survey->lines, frame);
+	if (frame->file && frame->line != NONE)
+		(void)group_of(&survey->lines, KEY(frame->file, frame->line), frame);
 }
 
 static struct survey survey_choices(struct zoom *zoom, enum step_kind kind, bool if_sampled)
@@ -204,13 +196,6 @@ static struct survey survey_choices(struct zoom *zoom, enum step_kind kind, bool
 
 	zoom_each_choice(zoom, kind, note_choice, &survey);
 	return survey;
-}
-
-static void survey_release(struct survey *survey)
-{
-	dispose(survey->funcs);
-	vec_release(&survey->lines);
-	numbering_release(&survey->line_keys);
 }
 
 static int take_step(struct zoom *zoom, enum step_kind kind, const struct survey *survey,
@@ -227,32 +212,29 @@ static int take_step(struct zoom *zoom, enum step_kind kind, const struct survey
 
 static int follow_path(struct zoom *zoom)
 {
-	int rc = 0;
-
 	vec_each_ptr(select, &zoom->profile->selects) {
 		enum step_kind kind = text_is(select->option, "callee") ? STEP_CALLEE : STEP_FOCUS;
 		struct survey survey;
 
-		if (rc < 0 || (kind == STEP_FOCUS && !text_is(select->option, "focus")))
+		if (kind == STEP_FOCUS && !text_is(select->option, "focus"))
 			continue;
 		survey = survey_choices(zoom, kind, false);
-		rc = take_step(zoom, kind, &survey, select);
-		survey_release(&survey);
+		if (take_step(zoom, kind, &survey, select) < 0)
+			return -1;
 	}
-	return rc;
+	return 0;
 }
 
 /* All go by one survey: excluding one function must not make the next one's name an error. */
 static int follow_exclusions(struct zoom *zoom, bool if_sampled)
 {
 	struct survey survey = survey_choices(zoom, STEP_EXCLUDE, if_sampled);
-	int rc = 0;
 
 	vec_each_ptr(select, &zoom->profile->selects)
-		if (rc == 0 && text_is(select->option, "exclude"))
-			rc = take_step(zoom, STEP_EXCLUDE, &survey, select);
-	survey_release(&survey);
-	return rc;
+		if (text_is(select->option, "exclude") &&
+		    take_step(zoom, STEP_EXCLUDE, &survey, select) < 0)
+			return -1;
+	return 0;
 }
 
 bool target_is_given(const struct profile *profile)
@@ -308,7 +290,6 @@ int target_of_callers(struct zoom *zoom, const char *words, struct target *targe
 
 	survey.has_path = false;
 	rc = resolve(&survey, &(struct select){ "callers", words }, target);
-	survey_release(&survey);
 	if (rc == 0 && !any_is_seen(zoom->profile, target->funcs))
 		return msg_error(
 			"--callers %s: --dso leaves that function out; add a --dso for its "

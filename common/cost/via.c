@@ -126,8 +126,8 @@ static struct byvia via_of(const struct profile *profile, const struct stack *st
 
 	for (uint32_t at = stack->leaf; at != NO_INDEX && !own;
 	     at = profile->tree.nodes.at[at].parent) {
-		/* Past the leaf, only the last frame of a run leaves a trace in what was seen. */
-		at = seen.leaf ? profile->run_ends[at] : at;
+		/* Past the leaf, only the frame at which a library was entered matters. */
+		at = seen.leaf ? profile->library_entries[at] : at;
 		own = pass_to_own(&seen, profile,
 				  profile->addrs.at[profile->tree.nodes.at[at].addr]);
 	}

@@ -212,6 +212,7 @@ static void write_costs(struct aggregate *aggregate)
 {
 	const struct profile *profile = &aggregate->profile;
 	const struct row_sink sink = { write_row, &aggregate->out };
+	const struct dso **culprits;
 	struct pools pools;
 	struct tally tally;
 
@@ -222,6 +223,7 @@ static void write_costs(struct aggregate *aggregate)
 	pools_put(&pools, &aggregate->threads, &aggregate->zoom, sink);
 	/* The next stage can read the locs while we add up. */
 	out_flush(&aggregate->out);
+	culprits = unframed_culprits(profile);
 	tally_open(&tally, profile);
 	vec_each_ptr(event, &profile->events) {
 		struct amount selected = zoom_amount(&aggregate->zoom, event);
@@ -235,7 +237,7 @@ static void write_costs(struct aggregate *aggregate)
 		via_rows_put(&tally, &aggregate->zoom, sink);
 		thread_rows_put(&pools, &aggregate->threads, &aggregate->zoom, event, sink);
 		zoom_rows_put(&aggregate->zoom, event, sink);
-		unframed_write(&aggregate->zoom, event, &aggregate->out);
+		unframed_write(culprits, &aggregate->zoom, event, &aggregate->out);
 	}
 }
 

@@ -31,18 +31,13 @@ int time_selection_see(struct time_selection *times, const struct profile *profi
 	return 0;
 }
 
-static int by_start(const void *a, const void *b)
-{
-	return ORDER(((const struct time_range *)a)->from, ((const struct time_range *)b)->from);
-}
-
 /* Ranges that overlap must not keep a sample twice. */
 static void join_ranges(struct time_selection *times)
 {
 	struct time_range *ranges = times->ranges.at;
 	size_t count = 0;
 
-	vec_sort(&times->ranges, by_start);
+	vec_rank(range, &times->ranges, range->from);
 	for (size_t i = 0; i < times->ranges.len; i++)
 		if (count && ranges[i].from <= ranges[count - 1].to)
 			ranges[count - 1].to = MAX(ranges[count - 1].to, ranges[i].to);

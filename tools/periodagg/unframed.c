@@ -24,43 +24,39 @@ static enum judgement judge(const struct addr *addr)
 	return addr->loc->framing == FRAMING_OMITTED ? LOSES_CALLER : HARMLESS;
 }
 
-/* NULL if the stack is whole as far as we can tell. */
-static const struct dso *culprit(const struct profile *profile, uint32_t node,
-				 const uint32_t *verdicts, const uint32_t *run_ends)
+const struct dso **unframed_culprits(const struct profile *profile)
 {
-	const struct stack_node *nodes = profile->tree.nodes.at;
-
-	if (verdicts[nodes[node].addr] == HARMLESS)
-		node = nodes[run_ends[node]].parent;
-	return node != NO_INDEX && verdicts[nodes[node].addr] == LOSES_CALLER
-		       ? profile->addrs.at[nodes[node].addr]->dso
-		       : NULL;
-}
-
-void unframed_write(const struct zoom *zoom, const struct event *event, struct out *out)
-{
-	const struct profile *profile = zoom->profile;
-	struct amount *sums = allocate(profile->dsos.len, sizeof(*sums));
-	uint32_t *verdicts = allocate(profile->addrs.len, sizeof(*verdicts)), *run_ends;
+	const struct dso **culprits = allocate(profile->tree.nodes.len, sizeof(*culprits));
+	enum judgement *verdicts = allocate(profile->addrs.len, sizeof(*verdicts));
 
 	vec_each_ptr(addr, &profile->addrs)
 		verdicts[addr->key.index] = judge(addr);
-	run_ends = stack_tree_run_ends(&profile->tree, verdicts);
-	vec_each(weight, &profile->weights) {
-		const struct dso *dso =
-			zoom_counts(zoom, weight, event)
-				? culprit(profile, weight->stack->leaf, verdicts, run_ends)
-				: NULL;
+	for (size_t i = 0; i < profile->tree.nodes.len; i++) {
+		const struct stack_node *node = &profile->tree.nodes.at[i];
 
-		if (dso)
-			amount_add(&sums[dso->key.index], weight->amount);
+		if (verdicts[node->addr] == LOSES_CALLER)
+			culprits[i] = profile->addrs.at[node->addr]->dso;
+		else if (verdicts[node->addr] == HARMLESS && node->parent != NO_INDEX)
+			culprits[i] = culprits[node->parent];
 	}
-	vec_each_ptr(dso, &profile->dsos)
-		if (sums[dso->key.index].count)
-			row_write(
-				out, ROW_UNFRAMED,
-				&(struct unframed){ event, sums[dso->key.index], dso->path, dso });
-	dispose(sums);
-	dispose(verdicts);
-	dispose(run_ends);
+	return culprits;
+}
+
+void unframed_write(const struct dso **culprits, const struct zoom *zoom, const struct event *event,
+		    struct out *out)
+{
+	GROUPS(struct unframed) rows = { 0 };
+
+	vec_each(weight, &zoom->profile->weights) {
+		const struct dso *dso = culprits[weight->stack->leaf];
+
+		if (dso && zoom_counts(zoom, weight, event))
+			amount_add(&group_of(&rows, KEY(dso), event, { 0 }, dso->path, dso)->amount,
+				   weight->amount);
+	}
+	vec_rank(row, &rows, row->dso->key.index);
+	vec_each(row, &rows)
+		if (row->amount.count)
+			row_write(out, ROW_UNFRAMED, row);
+	groups_release(&rows);
 }

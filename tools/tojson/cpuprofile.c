@@ -138,14 +138,12 @@ int write_cpuprofile(struct json *json, const struct profile *profile, struct ti
 {
 	struct calltree tree = { 0 };
 	struct writer writer = { json, &tree };
-	int rc = calltree_build(&tree, profile, timeline);
 
-	if (rc == 0) {
-		json_open(json, NULL, '{');
-		(legacy ? write_nested : write_flat)(&writer);
-		write_samples(json, &tree, legacy);
-		json_close(json, '}');
-	}
-	calltree_release(&tree);
-	return rc;
+	if (calltree_build(&tree, profile, timeline) < 0)
+		return -1;
+	json_open(json, NULL, '{');
+	(legacy ? write_nested : write_flat)(&writer);
+	write_samples(json, &tree, legacy);
+	json_close(json, '}');
+	return 0;
 }

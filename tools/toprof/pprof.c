@@ -18,8 +18,8 @@ struct writer {
 	bool has_counts;            /* the last sample type is the number of samples */
 	struct callpath path;
 	struct buf whole, part, inner;
-	struct table strings, function_keys;
-	VEC(const struct loc *) functions; /* a loc of each */
+	struct table strings;
+	GROUPS(const struct loc *) functions; /* a loc of each */
 	struct numbering mappings;
 };
 
@@ -99,13 +99,11 @@ static void put_location(struct writer *writer, const struct addr *addr)
 	for (const struct loc *loc = profile_innermost(writer->path.profile, addr); loc;
 	     loc = loc->outer) {
 		/* A line's file is its function's, so a line elsewhere needs another function. */
-		const uint64_t key[] = { (uintptr_t)loc->func,
-					 (uintptr_t)text_or(loc->file, loc->func->file) };
-		uint32_t index = table_intern(&writer->function_keys, key, sizeof(key));
+		const struct loc **function =
+			group_of(&writer->functions,
+				 KEY(loc->func, text_or(loc->file, loc->func->file)), loc);
 
-		if (index == writer->functions.len)
-			vec_add(&writer->functions, loc);
-		put_number(&writer->inner, 1, index + 1);
+		put_number(&writer->inner, 1, (uint64_t)(function - writer->functions.at) + 1);
 		put_number(&writer->inner, 2, loc->line);
 		put_message(&writer->part, 4, &writer->inner);
 	}
@@ -287,15 +285,13 @@ static int write_events(struct out *out, const struct profile *profile,
 			const struct threads *threads, const struct event *go_cpu)
 {
 	struct writer writer = { profile, go_cpu };
-	int rc;
 
 	if (isatty(out->fd))
 		return msg_error("pprof is a binary format, and the output is a terminal; send it "
 				 "to a file");
 	callpath_open(&writer.path, profile);
 	put_profile(&writer, threads);
-	rc = put_gzipped(out, buf_view(&writer.whole));
-	return rc;
+	return put_gzipped(out, buf_view(&writer.whole));
 }
 
 int write_pprof(struct out *out, const struct profile *profile, const struct threads *threads)

@@ -10,7 +10,7 @@ void by_address_sum(struct zoom *zoom, const struct event *event, const uint32_t
 {
 	uint32_t stamp = 0;
 
-	vec_each(weight, &zoom->profile->weights) {
+	weight_each(weight, zoom->profile, event) {
 		if (!zoom_counts(zoom, weight, event))
 			continue;
 		callpath_expand(&zoom->path, weight->stack);
@@ -48,7 +48,7 @@ struct trace by_address_trace(struct zoom *zoom, const struct event *event, cons
 	const struct stack *best = NULL;
 	size_t count, first;
 
-	vec_each(weight, &zoom->profile->weights) {
+	weight_each(weight, zoom->profile, event) {
 		uint64_t *period;
 
 		count = zoom_counts(zoom, weight, event)

@@ -5,11 +5,6 @@
 #include "common/cost/via.h"
 #include "common/cost/zoom_rows.h"
 
-struct weights {
-	struct weight *at;
-	size_t len, cap;
-};
-
 struct current_run {
 	struct run_sink sink;
 	size_t index;
@@ -28,10 +23,13 @@ static struct weights *deal(const struct threads *threads, const bool *left_out,
 {
 	struct weights *by_run = allocate(runs, sizeof(*by_run));
 
-	vec_each(entry, &threads->weights)
-		if (entry->weight.event == event && !(left_out && left_out[entry->thread]))
+	vec_each(index, threads_of_event(threads, event)) {
+		const struct thread_weight *entry = &threads->weights.at[*index];
+
+		if (!left_out || !left_out[entry->thread])
 			vec_add(&by_run[run_of_thread(&threads->all.at[entry->thread])],
 				entry->weight);
+	}
 	return by_run;
 }
 
@@ -86,8 +84,7 @@ int by_run_put(const struct profile *profile, const struct threads *threads, con
 	zoom_open(&zoom, &one);
 	rc = target_is_given(&one) ? target_follow_given(&zoom, false) : 0;
 	for (; run.index < runs; run.index++) {
-		one.weights.at = by_run[run.index].at;
-		one.weights.len = by_run[run.index].len;
+		one.weights = by_run[run.index];
 		one.rows[ROW_ARC] = arcs[run.index];
 		if (rc == 0)
 			put_run(&tally, &zoom, event, (struct row_sink){ put_in_run, &run });

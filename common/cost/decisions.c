@@ -1,5 +1,6 @@
 #include "common/cost/decisions.h"
 
+#include "common/cost/facts.h"
 #include "common/cost/funcname.h"
 #include "common/cost/naming.h"
 #include "common/cost/own.h"
@@ -36,14 +37,14 @@ bool select_as_meta(const struct select *select, struct meta *meta)
 
 bool profile_is_selection(const struct profile *profile)
 {
+	const struct strings earlier = profile_metas(profile, "sliced_by");
 	struct meta meta;
 
 	vec_each_ptr(select, &profile->selects)
 		if (select_as_meta(select, &meta) && !text_is(select->option, "event"))
 			return true;
-	vec_each_ptr(row, &profile->metas)
-		if (text_is(row->key, "sliced_by") &&
-		    !str_starts(text_bytes(row->value), "--event "))
+	vec_each(option, &earlier)
+		if (!str_starts(text_bytes(*option), "--event "))
 			return true;
 	return false;
 }
@@ -113,8 +114,7 @@ static void decide_definitions(struct profile *profile)
 
 void profile_decide(struct profile *profile)
 {
-	stack_tree_trim(&profile->tree);
-	spellings_release(&profile->spellings);
+	profile_seal(profile);
 	profile->no_inline = profile_selects(profile, "no-inline");
 	vec_each_ptr(dso, &profile->dsos)
 		dso->left_out = !profile_breaks_down(profile, dso);

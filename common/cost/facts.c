@@ -2,20 +2,27 @@
 
 #include "common/stream/eventname.h"
 
+struct strings profile_metas(const struct profile *profile, const char *key)
+{
+	const struct strings *values = group_find(&profile->meta_values, KEY(intern_text(key)));
+
+	return values ? *values : (struct strings){ 0 };
+}
+
 const char *profile_meta(const struct profile *profile, const char *key)
 {
-	vec_each_ptr(meta, &profile->metas)
-		if (text_is(meta->key, key))
-			return meta->value;
-	return NULL;
+	const struct strings values = profile_metas(profile, key);
+
+	return values.len ? values.at[0] : NULL;
 }
 
 uint64_t profile_meta_count(const struct profile *profile, const char *key)
 {
+	const struct strings values = profile_metas(profile, key);
 	uint64_t sum = 0, count;
 
-	vec_each_ptr(meta, &profile->metas)
-		if (text_is(meta->key, key) && str_to_dec(text_bytes(meta->value), &count))
+	vec_each(value, &values)
+		if (str_to_dec(text_bytes(*value), &count))
 			sum += count;
 	return sum;
 }
@@ -53,18 +60,14 @@ const struct total *profile_wall(const struct profile *profile)
 
 const char *profile_embedded(const struct profile *profile, const char *file)
 {
-	vec_each_ptr(embed, &profile->embeds)
-		if (embed->file == file)
-			return embed->text;
-	return NULL;
+	const char **text = group_find(&profile->embedded_texts, KEY(file));
+
+	return text ? *text : NULL;
 }
 
 bool profile_has_meta(const struct profile *profile, const char *key, const char *value)
 {
-	vec_each_ptr(meta, &profile->metas)
-		if (meta->value == value && text_is(meta->key, key))
-			return true;
-	return false;
+	return table_find(&profile->meta_pairs, KEY(intern_text(key), value)) != NO_INDEX;
 }
 
 bool profile_can_have_stacks(const struct profile *profile)
@@ -92,11 +95,15 @@ bool profile_is_accounted(const struct profile *profile)
 
 bool profile_lacks_kernel(const struct profile *profile, const struct event *event)
 {
-	vec_each_ptr(meta, &profile->metas)
-		if (text_is(meta->key, "user_only") && meta->value &&
-		    (event->name == meta->value ||
-		     event->name == eventname_on_all_cores(meta->value)))
-			return !profile_is_accounted(profile);
+	const struct strings names = profile_metas(profile, "user_only");
+
+	if (profile_is_accounted(profile))
+		return false;
+	if (profile_has_meta(profile, "user_only", event->name))
+		return true;
+	vec_each(name, &names)
+		if (*name && event->name == eventname_on_all_cores(*name))
+			return true;
 	return false;
 }
 

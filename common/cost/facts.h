@@ -3,6 +3,8 @@
 
 #include "common/cost/profile.h"
 
+/* The values of all meta rows with that key; any may be NULL. The profile owns the list. */
+struct strings profile_metas(const struct profile *profile, const char *key);
 /* The value of the first meta row with that key, or NULL. */
 const char *profile_meta(const struct profile *profile, const char *key);
 /* The sum of the meta rows with that key. */

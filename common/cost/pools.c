@@ -268,7 +268,8 @@ void thread_rows_put(const struct pools *pools, const struct threads *threads,
 	GROUPS(struct bythread) rows = { 0 };
 	pool_rows in_pools = { 0 };
 
-	vec_each(entry, &threads->weights) {
+	vec_each(index, threads_of_event(threads, event)) {
+		const struct thread_weight *entry = &threads->weights.at[*index];
 		struct bythread *row;
 
 		if (!zoom_counts(zoom, &entry->weight, event))

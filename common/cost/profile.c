@@ -8,12 +8,25 @@ _Static_assert(offsetof(struct profile, weights) == sizeof(struct row_list[ROW_K
 		       offsetof(struct profile, insns) == offsetof(struct profile, rows[ROW_INSN]),
 	       "the named lists must follow enum row_kind");
 
+static void index_meta(struct profile *profile, const struct meta *meta)
+{
+	struct strings *values = group_of(&profile->meta_values, KEY(meta->key), 0);
+
+	vec_add(values, meta->value);
+	table_add(&profile->meta_pairs, KEY(meta->key, meta->value));
+}
+
 static void *keep(struct profile *profile, enum row_kind kind, void *record)
 {
 	if (kind == ROW_LOC)
 		((struct loc *)record)->index = (uint32_t)profile->locs.len;
 	else if (kind == ROW_DSO)
 		profile->has_waits |= text_is(((struct dso *)record)->path, WAITING_NAME);
+	else if (kind == ROW_META)
+		index_meta(profile, record);
+	else if (kind == ROW_EMBED)
+		(void)group_of(&profile->embedded_texts, KEY(((struct embed *)record)->file),
+			       ((struct embed *)record)->text);
 	vec_add(&profile->rows[kind], record);
 	return record;
 }
@@ -259,10 +272,17 @@ static void link_label(struct profile *profile, struct label *label)
 
 static void link_meta(struct profile *profile, const struct meta *meta)
 {
+	struct buf spelling = { 0 };
+	uint32_t named;
+
 	if (text_is(meta->key, "format"))
 		profile->format = meta->value;
-	vec_each_ptr(event, &profile->events)
-		migrate_meta(event, meta);
+	value_escape(&spelling, text_bytes(meta->value));
+	named = spelling.len ? table_find(&profile->event_spellings, spelling.at, spelling.len)
+			     : NO_INDEX;
+	if (named != NO_INDEX)
+		migrate_meta(profile->spelled_events.at[named], meta);
+	buf_release(&spelling);
 }
 
 static struct event *add_event(struct profile *profile, const struct row *row)
@@ -384,6 +404,45 @@ int profile_weigh(struct profile *profile, const struct row *row, const struct s
 		amount_add(&weight_of(profile, refs)->amount, amount);
 	profile->any_sample = true;
 	return 0;
+}
+
+/* A counting sort, which keeps the order of each event's weights. */
+static void order_weights(struct profile *profile)
+{
+	struct weights *weights = &profile->weights;
+	size_t *next = allocate(profile->events.len + 1, sizeof(*next));
+	struct weight *ordered = allocate(weights->len, sizeof(*ordered));
+
+	vec_each(weight, weights)
+		next[weight->event->key.index + 1]++;
+	for (size_t i = 1; i < profile->events.len; i++)
+		next[i] += next[i - 1];
+	vec_each(weight, weights)
+		ordered[next[weight->event->key.index]++] = *weight;
+	dispose(weights->at);
+	dispose(next);
+	*weights = (struct weights){ ordered, weights->len, weights->len };
+}
+
+void profile_seal(struct profile *profile)
+{
+	stack_tree_trim(&profile->tree);
+	spellings_release(&profile->spellings);
+	vec_release(&profile->first_weights);
+	vec_release(&profile->other_weights);
+	numbering_release(&profile->weight_keys);
+	if (profile->events.len > 1)
+		order_weights(profile);
+}
+
+struct weights profile_weights(const struct profile *profile, const struct event *event)
+{
+	const struct weights *all = &profile->weights;
+	uint32_t index = event ? event->key.index : NO_INDEX;
+	size_t first = vec_count_leading(weight, all, weight->event->key.index < index),
+	       end = vec_count_leading(weight, all, weight->event->key.index <= index);
+
+	return (struct weights){ first < end ? all->at + first : NULL, end - first };
 }
 
 void profile_release(struct profile *profile)

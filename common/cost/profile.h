@@ -12,6 +12,11 @@ struct weight {
 	struct amount amount;
 };
 
+struct weights {
+	struct weight *at;
+	size_t len, cap;
+};
+
 struct row_list {
 	void **at;
 	size_t len, cap;
@@ -89,7 +94,7 @@ struct event_rows {
 /* Zeroed, it is empty. */
 struct profile {
 	ROW_LISTS;
-	VEC(struct weight) weights;
+	struct weights weights;     /* in order of their events, once it is sealed */
 	VEC(struct amount) sampled; /* by event index: the sum of the weights */
 	bool any_sample, has_waits;
 	bool has_arcs;      /* even if they were left unread: the cost rows then include calls */
@@ -97,6 +102,10 @@ struct profile {
 	const char *format; /* of the profile that it was read from, or NULL */
 	struct stack_tree tree;
 
+	/* Filled as rows arrive; facts.h reads them. */
+	GROUPS(struct strings) meta_values;  /* by key */
+	struct table meta_pairs;             /* each key with each of its values */
+	GROUPS(const char *) embedded_texts; /* by file */
 	/* Set by profile_load; facts.h reads them. */
 	VEC(struct event_rows) of_event;
 	GROUPS(const struct file *) files_by_name;
@@ -148,6 +157,16 @@ int profile_sample(struct profile *profile, const struct row *row, struct sample
 /* Adds a sample to the sums, and to its stack's weight. Returns 0, or -1 after a message. */
 int profile_weigh(struct profile *profile, const struct row *row, const struct sample_refs *refs,
 		  struct amount amount);
+/* Frees what only reading needs, and orders the weights by event. No sample may follow. */
+void profile_seal(struct profile *profile);
+/* The part of `weights` that is one event's. The profile must be sealed. */
+struct weights profile_weights(const struct profile *profile, const struct event *event);
 /* Adds to a sum. Returns 0, or -1 after reporting that it has outgrown 64 bits at `row`. */
 int amount_add_checked(struct amount *sum, struct amount more, const struct row *row);
 void profile_release(struct profile *profile);
+
+/* Loops with `weight` pointing at each of the event's weights. */
+#define weight_each(weight, profile, event)                                                        \
+	for (struct weights weight##_left = profile_weights(profile, event); weight##_left.len;    \
+	     weight##_left.len = 0)                                                                \
+		vec_each(weight, &weight##_left)

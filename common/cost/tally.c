@@ -8,20 +8,11 @@
 #include "common/cost/graph_totals.h"
 
 struct branch {
-	struct amount amount;               /* of the stacks through this node */
-	uint32_t first_child, next_sibling; /* indexes + 1, of those that have any */
-};
-
-struct passage {
-	struct amount total;
-	uint32_t depth; /* how often the path to the current node holds the subject */
-};
-
-struct walk {
-	struct tally *tally;
-	struct branch *branches;      /* by node index + 1; the first stands above all roots */
-	VEC(struct passage) passages; /* by subject */
-	VEC(uint32_t) calls;          /* along that path */
+	struct amount amount; /* of the stacks through this node */
+	uint32_t first_child,
+		next_sibling; /* indexes + 1, of the nodes that the event's stacks have */
+	uint32_t call;        /* the subject for the call that reached it */
+	bool is_linked;       /* to its parent */
 };
 
 /* For each subject, on how many addresses' lists it stands. The caller frees them. */
@@ -41,19 +32,19 @@ static void choose_walked(struct tally *tally)
 	uint32_t *uses = count_uses(subjects);
 
 	tally->walked_from = allocate(subjects->of_addr.len + 1, sizeof(*tally->walked_from));
-	for (uint32_t i = 0; i < subjects->all.len; i++)
-		vec_add(&tally->stand_ins, i);
+	tally->next_alike = allocate(subjects->all.len, sizeof(*tally->next_alike));
 	vec_each(of, &subjects->of_addr) {
-		uint32_t stand_in = NO_INDEX;
+		uint32_t last_alike = NO_INDEX;
 
 		for (uint32_t i = 0; i < of->count; i++) {
 			uint32_t subject = subjects->lists.at[of->first + i];
 
-			if (uses[subject] == 1)
-				tally->stand_ins.at[subject] = stand_in =
-					stand_in == NO_INDEX ? subject : stand_in;
-			if (tally->stand_ins.at[subject] == subject)
+			if (uses[subject] == 1 && last_alike != NO_INDEX)
+				tally->next_alike[last_alike] = subject + 1;
+			else
 				vec_add(&tally->walked, subject);
+			if (uses[subject] == 1)
+				last_alike = subject;
 		}
 		tally->walked_from[of - subjects->of_addr.at + 1] = (uint32_t)tally->walked.len;
 	}
@@ -65,6 +56,14 @@ void tally_open(struct tally *tally, const struct profile *profile)
 	*tally = (struct tally){ profile };
 	subjects_list(&tally->subjects, profile);
 	choose_walked(tally);
+	tally->branches = allocate(profile->tree.nodes.len + 1, sizeof(*tally->branches));
+	tally->at_leaf = allocate(profile->addrs.len, sizeof(*tally->at_leaf));
+}
+
+static void make_room(struct tally *tally)
+{
+	vec_extend(&tally->sums, tally->subjects.all.len);
+	vec_extend(&tally->depths, tally->subjects.all.len);
 }
 
 /* The subject for the call that reached a node, or NO_INDEX. */
@@ -75,7 +74,7 @@ static uint32_t call_into(struct tally *tally, const struct stack_node *node)
 		caller ? subjects_call(&tally->subjects, caller->addr, node->addr) : NO_INDEX;
 
 	if (tally->sums.len < tally->subjects.all.len)
-		vec_extend(&tally->sums, tally->subjects.all.len);
+		make_room(tally);
 	return call;
 }
 
@@ -120,89 +119,110 @@ static void count_leaf_address(struct tally *tally, uint32_t addr, struct amount
 	}
 }
 
-static void count_leaves(struct walk *walk, const struct zoom *zoom)
+/* Makes the node, and those of its callers that are new, a part of the tree that is walked. */
+static void link_branch(struct tally *tally, uint32_t node)
 {
-	const struct profile *profile = walk->tally->profile;
-	struct amount *by_addr = allocate(profile->addrs.len, sizeof(*by_addr));
+	for (uint32_t at = node + 1; at && !tally->branches[at].is_linked;) {
+		uint32_t parent = tally->profile->tree.nodes.at[at - 1].parent + 1;
 
-	vec_each(weight, &profile->weights) {
-		uint32_t leaf = weight->stack->leaf;
-
-		if (!zoom_counts(zoom, weight, walk->tally->event))
-			continue;
-		amount_add(&walk->branches[leaf + 1].amount, weight->amount);
-		amount_add(&by_addr[profile->tree.nodes.at[leaf].addr], weight->amount);
-		count_leaf_node(walk->tally, leaf, weight->amount);
-	}
-	for (uint32_t addr = 0; addr < profile->addrs.len; addr++)
-		if (amount_any(by_addr[addr]))
-			count_leaf_address(walk->tally, addr, by_addr[addr]);
-	dispose(by_addr);
-}
-
-/* Children come after their parents, so one pass backwards sums them and links them. */
-static void link_branches(struct branch *branches, const struct stack_tree *tree)
-{
-	for (uint32_t at = (uint32_t)tree->nodes.len; at; at--) {
-		struct branch *parent = &branches[tree->nodes.at[at - 1].parent + 1];
-
-		if (!amount_any(branches[at].amount))
-			continue;
-		amount_add(&parent->amount, branches[at].amount);
-		branches[at].next_sibling = parent->first_child;
-		parent->first_child = at;
+		tally->branches[at].is_linked = true;
+		tally->branches[at].next_sibling = tally->branches[parent].first_child;
+		tally->branches[parent].first_child = at;
+		at = parent;
 	}
 }
 
-static inline void enter_subject(struct walk *walk, uint32_t subject, struct amount amount)
+static void count_leaves(struct tally *tally, const struct zoom *zoom)
 {
-	struct passage *passage = &walk->passages.at[subject];
+	VEC(uint32_t) sampled = { 0 }; /* addresses */
 
-	if (!passage->depth++)
-		amount_add(&passage->total, amount);
+	weight_each(weight, tally->profile, tally->event) {
+		uint32_t leaf = weight->stack->leaf,
+			 addr = tally->profile->tree.nodes.at[leaf].addr;
+
+		if (!zoom_counts(zoom, weight, tally->event))
+			continue;
+		if (!amount_any(tally->at_leaf[addr]))
+			vec_add(&sampled, addr);
+		amount_add(&tally->at_leaf[addr], weight->amount);
+		amount_add(&tally->branches[leaf + 1].amount, weight->amount);
+		link_branch(tally, leaf);
+		count_leaf_node(tally, leaf, weight->amount);
+	}
+	vec_each(addr, &sampled) {
+		count_leaf_address(tally, *addr, tally->at_leaf[*addr]);
+		tally->at_leaf[*addr] = (struct amount){ 0 };
+	}
+	vec_release(&sampled);
 }
 
-static void enter(struct walk *walk, const struct stack_node *node, struct amount amount)
+static void add_total(struct tally *tally, uint32_t subject, struct amount amount)
 {
-	const struct tally *tally = walk->tally;
-	uint32_t call = call_into(walk->tally, node);
+	if (!amount_any(tally->sums.at[subject].total))
+		vec_add(&tally->costly, subject);
+	amount_add(&tally->sums.at[subject].total, amount);
+}
 
-	if (walk->passages.len < tally->subjects.all.len)
-		vec_extend(&walk->passages, tally->subjects.all.len);
-	vec_add(&walk->calls, call);
-	if (call != NO_INDEX)
-		enter_subject(walk, call, amount);
+static void enter(struct tally *tally, const struct stack_node *node, struct branch *branch)
+{
+	branch->call = call_into(tally, node);
+	if (branch->call != NO_INDEX)
+		tally->depths.at[branch->call]++;
 	for (uint32_t i = tally->walked_from[node->addr]; i < tally->walked_from[node->addr + 1];
 	     i++)
-		enter_subject(walk, tally->walked.at[i], amount);
+		tally->depths.at[tally->walked.at[i]]++;
 }
 
-static void leave(struct walk *walk, const struct stack_node *node)
+/* By now the branch has the samples of all the nodes below it. */
+static void leave(struct tally *tally, const struct stack_node *node, struct branch *branch)
 {
-	const struct tally *tally = walk->tally;
-	uint32_t call = walk->calls.at[--walk->calls.len];
-
-	if (call != NO_INDEX)
-		walk->passages.at[call].depth--;
+	if (branch->call != NO_INDEX && !--tally->depths.at[branch->call])
+		add_total(tally, branch->call, branch->amount);
 	for (uint32_t i = tally->walked_from[node->addr]; i < tally->walked_from[node->addr + 1];
 	     i++)
-		walk->passages.at[tally->walked.at[i]].depth--;
+		if (!--tally->depths.at[tally->walked.at[i]])
+			add_total(tally, tally->walked.at[i], branch->amount);
+	amount_add(&tally->branches[node->parent + 1].amount, branch->amount);
+	*branch = (struct branch){ 0 };
 }
 
-static void count_totals(struct walk *walk)
+static void count_totals(struct tally *tally)
 {
-	const struct stack_node *nodes = walk->tally->profile->tree.nodes.at;
+	const struct stack_node *nodes = tally->profile->tree.nodes.at;
+	struct branch *branches = tally->branches;
 
-	for (uint32_t at = walk->branches[0].first_child; at;) {
-		uint32_t next = walk->branches[at].first_child;
+	for (uint32_t at = branches[0].first_child; at;) {
+		uint32_t next = branches[at].first_child;
 
-		enter(walk, &nodes[at - 1], walk->branches[at].amount);
+		enter(tally, &nodes[at - 1], &branches[at]);
 		for (; at && !next; at = nodes[at - 1].parent + 1) {
-			leave(walk, &nodes[at - 1]);
-			next = walk->branches[at].next_sibling;
+			next = branches[at].next_sibling;
+			leave(tally, &nodes[at - 1], &branches[at]);
 		}
 		at = next;
 	}
+	branches[0] = (struct branch){ 0 };
+}
+
+/* The walk meets neither the subjects that are like another, nor [other] and "no own line". */
+static void count_unwalked(struct tally *tally)
+{
+	const struct subjects *subjects = &tally->subjects;
+
+	for (size_t i = 0; i < tally->costly.len; i++) {
+		uint32_t subject = tally->costly.at[i];
+
+		/* Calls are added as the walk meets them, after the subjects that are listed. */
+		if (subject < subjects->no_own_line && tally->next_alike[subject])
+			add_total(tally, tally->next_alike[subject] - 1,
+				  tally->sums.at[subject].total);
+	}
+	for (uint32_t i = 0; i < subjects->other.count; i++) {
+		uint32_t other = subjects->lists.at[subjects->other.first + i];
+
+		add_total(tally, other, tally->sums.at[other].self);
+	}
+	add_total(tally, subjects->no_own_line, tally->sums.at[subjects->no_own_line].self);
 }
 
 static void charge_own_lines(struct tally *tally, const struct call_graph *graph)
@@ -225,40 +245,16 @@ static void add_calls(struct tally *tally, const struct call_graph *graph)
 {
 	uint64_t *totals = graph_totals(graph, &tally->subjects);
 
-	vec_extend(&tally->sums, tally->subjects.all.len);
+	make_room(tally);
 	charge_own_lines(tally, graph);
-	for (size_t i = 0; i < tally->sums.len; i++) {
+	tally->costly.len = 0;
+	for (uint32_t i = 0; i < tally->sums.len; i++) {
 		struct sum *sum = &tally->sums.at[i];
 
 		sum->total = counted(MAX(totals[i], sum->self.period + sum->inlined.period));
+		vec_add(&tally->costly, i);
 	}
 	dispose(totals);
-}
-
-static void sum_stacks(struct tally *tally, const struct zoom *zoom)
-{
-	const struct stack_tree *tree = &tally->profile->tree;
-	struct walk walk = { tally, allocate(tree->nodes.len + 1, sizeof(struct branch)) };
-
-	tally->sums.len = 0;
-	vec_extend(&tally->sums, tally->subjects.all.len);
-	count_leaves(&walk, zoom);
-	link_branches(walk.branches, tree);
-	count_totals(&walk);
-	vec_extend(&walk.passages, tally->sums.len);
-	for (size_t i = 0; i < tally->sums.len; i++) {
-		/* [other] and "no own line" are on no node. */
-		if (!tally->subjects.all.at[i].loc)
-			tally->sums.at[i].total = tally->sums.at[i].self;
-		else
-			tally->sums.at[i].total =
-				walk.passages
-					.at[i < tally->stand_ins.len ? tally->stand_ins.at[i] : i]
-					.total;
-	}
-	dispose(walk.branches);
-	vec_release(&walk.passages);
-	vec_release(&walk.calls);
 }
 
 void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event *event)
@@ -267,7 +263,13 @@ void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event 
 
 	tally->event = event;
 	vec_release(&tally->charges);
-	sum_stacks(tally, zoom);
+	make_room(tally);
+	vec_each(subject, &tally->costly)
+		tally->sums.at[*subject] = (struct sum){ 0 };
+	tally->costly.len = 0;
+	count_leaves(tally, zoom);
+	count_totals(tally);
+	count_unwalked(tally);
 	if (graph.whole)
 		add_calls(tally, &graph);
 	call_graph_release(&graph);
@@ -279,6 +281,10 @@ void tally_release(struct tally *tally)
 	subjects_release(&tally->subjects);
 	vec_release(&tally->sums);
 	vec_release(&tally->walked);
-	vec_release(&tally->stand_ins);
+	vec_release(&tally->costly);
+	vec_release(&tally->depths);
+	dispose(tally->next_alike);
+	dispose(tally->branches);
+	dispose(tally->at_leaf);
 	dispose(tally->walked_from);
 }

@@ -127,6 +127,7 @@ struct ranked {
 	uint32_t subject;
 };
 
+/* There is an element for each cost row, and vec_rank would take longer than the walk. */
 static int by_kind_and_cost(const void *left, const void *right)
 {
 	const struct ranked *a = left, *b = right;
@@ -135,7 +136,9 @@ static int by_kind_and_cost(const void *left, const void *right)
 		return ORDER(a->kind, b->kind);
 	if (a->self != b->self)
 		return ORDER(b->self, a->self);
-	return a->total != b->total ? ORDER(b->total, a->total) : ORDER(a->tie, b->tie);
+	if (a->total != b->total)
+		return ORDER(b->total, a->total);
+	return a->tie != b->tie ? ORDER(a->tie, b->tie) : ORDER(a->subject, b->subject);
 }
 
 /* Calls are numbered as stacks meet them, so their index would let the samples' order show. */
@@ -150,7 +153,8 @@ void tally_rows_put(const struct tally *tally, struct row_sink sink)
 {
 	VEC(struct ranked) order = { 0 };
 
-	for (uint32_t i = 0; i < tally->sums.len; i++) {
+	vec_each(index, &tally->costly) {
+		uint32_t i = *index;
 		const struct sum *sum = &tally->sums.at[i];
 
 		if (amount_any(sum->total))

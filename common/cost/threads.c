@@ -18,6 +18,8 @@ static bool is_for(const struct threads *threads, const struct thread_weight *we
 
 static uint32_t add_weight(struct threads *threads, const struct sample_refs *refs, uint32_t thread)
 {
+	vec_extend(&threads->of_event, refs->event->key.index + 1);
+	vec_add(&threads->of_event.at[refs->event->key.index], (uint32_t)threads->weights.len);
 	vec_add(&threads->weights, (struct thread_weight){ { refs->event, refs->stack }, thread });
 	return (uint32_t)threads->weights.len;
 }
@@ -49,8 +51,19 @@ uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
 	return threads->weights.at[weight - 1].thread;
 }
 
+const struct indexes *threads_of_event(const struct threads *threads, const struct event *event)
+{
+	static const struct indexes none;
+
+	return event->key.index < threads->of_event.len ? &threads->of_event.at[event->key.index]
+							: &none;
+}
+
 void threads_release(struct threads *threads)
 {
+	vec_each(indexes, &threads->of_event)
+		vec_release(indexes);
+	vec_release(&threads->of_event);
 	groups_release(&threads->all);
 	vec_release(&threads->weights);
 	groups_release(&threads->keyed);

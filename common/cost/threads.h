@@ -14,10 +14,16 @@ struct thread_weight {
 	uint32_t thread; /* an index */
 };
 
+struct indexes {
+	uint32_t *at;
+	size_t len, cap;
+};
+
 /* Zeroed, it is empty. */
 struct threads {
 	GROUPS(struct sampled_thread) all;
 	VEC(struct thread_weight) weights;
+	VEC(struct indexes) of_event; /* by event index: which of the weights are its own */
 	/* Places in `weights`, from 1: of each stack's first weight, and of the others by key. */
 	VEC(uint32_t) first_weights;
 	GROUPS(uint32_t) keyed;
@@ -26,4 +32,6 @@ struct threads {
 /* Returns the index of the sample's thread. */
 uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
 		       const struct sample_refs *refs);
+/* The indexes of the event's weights. */
+const struct indexes *threads_of_event(const struct threads *threads, const struct event *event);
 void threads_release(struct threads *threads);

@@ -186,7 +186,7 @@ static void add_stacks(via_rows *rows, const struct zoom *zoom, const struct eve
 	struct numbering own_leaves = { 0 };
 	VEC(size_t) their_rows = { 0 };
 
-	vec_each(weight, &profile->weights) {
+	weight_each(weight, profile, event) {
 		uint32_t addr = profile->tree.nodes.at[weight->stack->leaf].addr, known;
 		struct byvia *row;
 

@@ -113,7 +113,7 @@ struct amount zoom_amount(const struct zoom *zoom, const struct event *event)
 {
 	struct amount sum = { 0 };
 
-	vec_each(weight, &zoom->profile->weights)
+	weight_each(weight, zoom->profile, event)
 		if (zoom_counts(zoom, weight, event))
 			amount_add(&sum, weight->amount);
 	return sum;

@@ -230,7 +230,7 @@ void zoom_rows_put_some(struct zoom *zoom, const struct event *event,
 	if (!zoom_has_path(zoom))
 		return;
 	counter.shortcuts = make_shortcuts(zoom->profile, is_wanted, sink.context);
-	vec_each(weight, &zoom->profile->weights) {
+	weight_each(weight, zoom->profile, event) {
 		if (!zoom_counts(zoom, weight, event))
 			continue;
 		callpath_expand(&zoom->path, weight->stack);

@@ -54,11 +54,13 @@ static bool names_event(const struct profile *profile, const char *wanted, const
 {
 	struct str rest = text_bytes(name);
 
+	if (!str_skip(&rest, wanted) ||
+	    (rest.len && !str_starts(rest, ":") && !str_starts(rest, "/")))
+		return false;
 	vec_each_ptr(other, &profile->events)
 		if (other->name == wanted)
 			return name == wanted;
-	return str_skip(&rest, wanted) &&
-	       (!rest.len || str_starts(rest, ":") || str_starts(rest, "/"));
+	return true;
 }
 
 const char *selection_sum_of(const struct selection *selection, const struct profile *profile,

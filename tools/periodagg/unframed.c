@@ -47,7 +47,7 @@ void unframed_write(const struct dso **culprits, const struct zoom *zoom, const 
 {
 	GROUPS(struct unframed) rows = { 0 };
 
-	vec_each(weight, &zoom->profile->weights) {
+	weight_each(weight, zoom->profile, event) {
 		const struct dso *dso = culprits[weight->stack->leaf];
 
 		if (dso && zoom_counts(zoom, weight, event))

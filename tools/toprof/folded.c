@@ -41,10 +41,10 @@ void write_folded(struct out *out, const struct profile *profile)
 	struct callpath path;
 
 	callpath_open(&path, profile);
-	vec_each(weight, &profile->weights) {
+	weight_each(weight, profile, event) {
 		uint32_t index;
 
-		if (weight->event != event || !weight->amount.period)
+		if (!weight->amount.period)
 			continue;
 		callpath_expand(&path, weight->stack);
 		spell(&path, names, &text);

@@ -8,6 +8,7 @@ setup_file() {
 }
 
 # Calls a function on several random streams: in.tsv, and out.tsv, which periodagg made of it.
+# With waits=1 they have waits, and threads that only wait.
 # Sanitized tools report to files, as <(...) would hide their status.
 for_random_streams() {
 	local last=$((HOTLINES_SEED + ${HOTLINES_ROUNDS:-5}))
@@ -15,7 +16,7 @@ for_random_streams() {
 
 	for ((seed = HOTLINES_SEED; seed < last; seed++)); do
 		echo "HOTLINES_SEED=$seed"
-		awk -v seed="$seed" -f "$TESTS/random-stream.awk" >in.tsv
+		awk -v seed="$seed" -v waits="${waits:-}" -f "$TESTS/random-stream.awk" >in.tsv
 		periodagg in.tsv >out.tsv
 		"$@"
 	done
@@ -55,17 +56,30 @@ labelled_costs() {
 	}' "$1"
 }
 
+# The same for the rows that label-threads.awk labelled.
+labelled_thread_costs() {
+	awk -F '\t' 'function put(label) { print $1, label, $2, $3, $4, $5, $6, $7, $8 }
+	BEGIN { named["-"] = "-" }
+	$1 == "func" { named[$2] = ($5 == "-" ? $4 : $5) " " $6 }
+	$1 == "pool" { sub(/[0-9]+$/, "*", $3); pool[$2] = $3 " " $5 " " $4 }
+	$1 == "byvia" { put($9 " " $10 " " named[$14] " " named[$15]) }
+	$1 == "bypool" { put($9 " " $10 " " $11 " " named[$14] " " pool[$13]) }
+	$1 == "bythread" { put($9 " " $10 " " $11 " " $12 " " pool[$13] " " $14) }' "$1"
+}
+
 # equals_reckoning OPTIONS...: for each set of periodagg's options. One that keeps no sample must fail.
+# With threads=1 it compares the byvia, bypool and bythread rows in place of the others.
 equals_reckoning() {
 	local options words
+	local labels=(-f "$TESTS/label-stacks.awk" ${threads:+-f "$TESTS/label-threads.awk"})
 
 	for options; do
 		echo "periodagg $options"
 		read -ra words <<<"$options"
-		awk -v options="$options" -f "$TESTS/label-stacks.awk" in.tsv | awk -f "$TESTS/reckon.awk" >expected
+		awk -v options="$options" "${labels[@]}" in.tsv | awk -f "$TESTS/reckon.awk" >expected
 		if [ -s expected ]; then
 			periodagg --if-sampled "${words[@]}" in.tsv >selected.tsv
-			labelled_costs selected.tsv | same_rows expected -
+			"labelled_${threads:+thread_}costs" selected.tsv | same_rows expected -
 			cat expected >>compared
 		else
 			run -1 periodagg --if-sampled "${words[@]}" in.tsv
@@ -85,6 +99,18 @@ compared_rows() {
 @test "every breakdown equals a separate reckoning" {
 	for_random_streams equals_reckoning '' --no-inline
 	compared_rows by{dso,file,func,line,spot,own,call,addr} 'bycall .* inlined' 'bycall .* called'
+}
+
+@test "with waits, every breakdown equals the reckoning" {
+	waits=1 for_random_streams equals_reckoning ''
+	compared_rows 'bydso \[waiting\]' byown
+}
+
+@test "byvia, bypool and bythread equal the reckoning, with waits and idle threads" {
+	waits=1 threads=1 for_random_streams equals_reckoning '' --no-inline --own=/random/store \
+		--focus=walk --exclude=malloc
+	compared_rows 'byvia - -' 'byvia .* __x64_sys_futex' 'byvia .* \[runnable\]' \
+		'bypool .* '{running,blocked,runnable} 'bythread .* worker\* '{waiting,working}
 }
 
 @test "under --dso and --own, every breakdown equals the reckoning" {

@@ -1,4 +1,5 @@
 # Writes a random symbolized stream: awk -v seed=N -f random-stream.awk
+# With -v waits=1 its event is wall: some samples are waits, and some threads hardly run or never do.
 # The program is always the one that BEGIN defines; its addresses, stacks and samples vary. Few
 # functions and lines make recursion and shared lines common, and the periods' sums pass 32 bits.
 function pick(count) {
@@ -60,6 +61,46 @@ function add_sample(number,    event, thread) {
 		"@" pick(STACKS), thread
 }
 
+# A frame without a line, whose address has the function's name. Returns the address's id.
+function add_mark(dso, name,    id) {
+	id = ADDRS + ++marks
+	print "func", ++funcs, dso, name, "-", "-"
+	print "addr", id, dso, sprintf("%x", id * 16)
+	print "loc", id, 0, name, "-", "-", "-", funcs
+	return id
+}
+
+# Each wait lies on top of one of the other stacks: in a system call, blocked elsewhere, or runnable.
+function add_wait_stacks(    blocked, tops, i) {
+	print "dso", 5, "[waiting]", "-", "jit"
+	print "dso", 6, "[kernel.kallsyms]", "-", "kernel"
+	blocked = add_mark(5, "[blocked]")
+	tops[1] = blocked
+	tops[2] = add_mark(5, "[runnable]")
+	tops[3] = blocked ";" add_mark(6, "__x64_sys_futex")
+	tops[4] = blocked ";" add_mark(6, "schedule") ";" add_mark(6, "__x64_sys_read")
+	for (i = 1; i <= STACKS; i++)
+		print "stack", STACKS + i, tops[pick(4)] ";" stacks[pick(STACKS)]
+}
+
+function add_wall(thread, pid, tid, runs, longest, waits,    i) {
+	for (i = 1; i <= runs + waits; i++)
+		print "sample", "wall", pick(i <= runs ? longest : 2000000000), 1, pid, tid, ++now * 1000000, 0,
+			"@" pick(STACKS) + (i <= runs ? 0 : STACKS), thread
+}
+
+# Beside the workers: a process's first thread, and threads that run near the limits of "only waits".
+function add_wall_samples(    i) {
+	for (i = 1; i <= THREADS; i++)
+		add_wall(i, pid_of(i), 200 + i, 60, 2000000000, 30)
+	print "thread", i, 100, 100, "app", "-"
+	add_wall(i, 100, 100, pick(20) - 1, 1000000000, 20)
+	for (i++; i <= THREADS + 13; i++) {
+		print "thread", i, pid_of(i), 200 + i, (i % 3 ? "worker" i : "timer"), "-"
+		add_wall(i, pid_of(i), 200 + i, i % 2 * pick(6), 10 ^ (6 + pick(3)), pick(20))
+	}
+}
+
 function pid_of(thread) {
 	return 100 + thread % 2
 }
@@ -88,8 +129,7 @@ BEGIN {
 	srand(seed)
 
 	print "hotlines", 1
-	print "event", "cycles"
-	print "event", "faults"
+	print waits ? "event\twall\tns\t-" : "event\tcycles\nevent\tfaults"
 	for (i = 1; i <= THREADS; i++)
 		print "thread", i, pid_of(i), 200 + i, "worker" i % 3, "-"
 	add_dso(1, "/random/lib1.so", "-")
@@ -101,7 +141,12 @@ BEGIN {
 		add_addr(i)
 	for (i = 1; i <= STACKS; i++)
 		add_stack(i)
-	for (i = 1; i <= SAMPLES; i++)
-		add_sample(i)
+	if (waits) {
+		add_wait_stacks()
+		add_wall_samples()
+	} else {
+		for (i = 1; i <= SAMPLES; i++)
+			add_sample(i)
+	}
 	print "end"
 }

@@ -1,4 +1,6 @@
-/* Cost by any grouping of addresses, such as by instruction, from the end of a zoom's path inward.
+/*
+ * Adds up cost by any grouping of addresses that the caller chooses, such as by instruction. Under
+ * a focus, only the frames from the focused place towards the leaf count.
  */
 #pragma once
 

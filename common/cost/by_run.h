@@ -1,4 +1,7 @@
-/* The cost rows of each of a stream's repeated runs. The stream's own rows are only their sums. */
+/*
+ * Works out the cost rows of each run of a repeated experiment, so that a diff can tell a change
+ * from noise. The stream's own cost rows are only the sums over all runs.
+ */
 #pragma once
 
 #include "common/cost/threads.h"

@@ -1,4 +1,7 @@
-/* One event's arc rows as a graph of functions, for a profile that sums calls and has no stacks. */
+/*
+ * Some formats, such as callgrind's, have no stacks, but only the summed cost of each call: the arc
+ * rows. This makes one event's arcs into a graph of functions.
+ */
 #pragma once
 
 #include "common/cost/zoom.h"
@@ -10,7 +13,7 @@ struct graph_link {
 	uint64_t period;
 };
 
-/* A function's outermost calls, or all its inner ones. */
+/* A function. A recursive one has two nodes: its outermost calls, and all the inner ones. */
 struct graph_node {
 	const struct addr *addr; /* its entry if that is known, or else any of its addresses */
 	enum nesting nesting;
@@ -39,7 +42,7 @@ void call_graph_release(struct call_graph *graph);
 struct graph_groups graph_groups_find(const struct call_graph *graph, const bool *left_out);
 void graph_groups_release(struct graph_groups *groups);
 
-/* Arcs are sums over the whole run, so they hold only while the zoom keeps all of its samples. */
+/* Arcs are sums over the whole recording, so they are true only if the zoom keeps every sample. */
 bool arcs_fit_samples(const struct zoom *zoom);
 
 /* Only exact counts have arcs, and there each occurrence is a sample. */

@@ -1,4 +1,7 @@
-/* A tree of calls, through inlined ones. Its user says which frames count as the same. */
+/*
+ * Merges stacks, with their inlined calls, into a tree. The caller gives each frame a key, which
+ * says which frames count as the same.
+ */
 #pragma once
 
 #include "common/cost/callpath.h"

@@ -1,4 +1,7 @@
-/* A stack as it is shown: through inlined calls, and under --dso and --no-inline. */
+/*
+ * Expands a stack of addresses into the frames that a user sees: one for each inlined call unless
+ * --no-inline was given, and "[other]" for the code that --dso leaves out.
+ */
 #pragma once
 
 #include "common/cost/decisions.h"
@@ -17,7 +20,7 @@ struct callpath {
 	/* The nodes that gave `frames`. The next stack keeps those that it shares. */
 	VEC(struct expanded_node) nodes;
 	VEC(uint32_t) missing;
-	/* Stands for a run of frames outside --dso. Each one's index follows its kind's last. */
+	/* Made-up rows for "[other]". Each has the index after the last real row of its kind. */
 	struct {
 		struct dso dso;
 		struct addr addr;

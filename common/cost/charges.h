@@ -1,7 +1,8 @@
 /*
- * Deals a call graph's cost to the user's own lines, each part once. A call into a library is
- * charged what it costs, less the library's calls back into own code. Where several places call a
- * function that calls back, nothing tells whose callbacks those were, so they share in proportion.
+ * Puts the cost of a call graph down to the user's own lines, so that no part counts twice. A call
+ * into a library is charged what it costs, less the library's calls back into own code. Where
+ * several places call a function that calls back, nothing tells whose callbacks those were, so they
+ * share in proportion.
  */
 #pragma once
 

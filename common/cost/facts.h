@@ -1,4 +1,7 @@
-/* Single rows of a loaded profile, looked up by what they are about. */
+/*
+ * Look-ups in a loaded profile: its meta rows, an event's rows, a source file, and the time and
+ * memory that the recorded command took.
+ */
 #pragma once
 
 #include "common/cost/profile.h"
@@ -9,7 +12,7 @@ struct strings profile_metas(const struct profile *profile, const char *key);
 const char *profile_meta(const struct profile *profile, const char *key);
 /* The sum of the meta rows with that key. */
 uint64_t profile_meta_count(const struct profile *profile, const char *key);
-/* None if the event is NULL. */
+/* The event's cost rows and later ones, by kind. The lists are empty if the event is NULL. */
 const struct event_rows *profile_rows(const struct profile *profile, const struct event *event);
 /* The event's total row, or NULL. */
 const struct total *profile_total(const struct profile *profile, const struct event *event);

@@ -11,7 +11,7 @@
 struct func_table {
 	struct table keys;
 	VEC(struct func *) all;
-	VEC(struct func *) same_as; /* by index in `all` */
+	VEC(struct func *) same_as; /* for each of `all`, the function that it is written as */
 	struct arena arena;
 };
 

@@ -1,4 +1,4 @@
-/* The parts of a demangled function name. Each function returns a name. */
+/* Takes a demangled function name apart. The names returned are interned. */
 #pragma once
 
 #include "common/base/intern.h"

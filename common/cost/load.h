@@ -6,7 +6,7 @@
 
 #define KIND(kind) (UINT64_C(1) << (kind))
 _Static_assert(ROW_OTHER < 64, "KIND() has a bit for each kind of row");
-/* What a tool can leave unread if it needs only the costs. */
+/* For `unused`: the kinds that a tool can leave unread if it needs only the costs. */
 #define STACKS (KIND(ROW_STACK) | KIND(ROW_ADDR) | KIND(ROW_LOC) | KIND(ROW_BYADDR) | KIND(ROW_ARC))
 /* The cost rows that come by the thousand. */
 #define BREAKDOWNS                                                                                 \

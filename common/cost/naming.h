@@ -1,4 +1,7 @@
-/* The words that a user types for a function or a DSO, in every option that takes one. */
+/*
+ * Finds the functions, DSOs and files that a user means by the value of an option, and the shortest
+ * words with which a user can name a function.
+ */
 #pragma once
 
 #include "common/cost/profile.h"

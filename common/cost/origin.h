@@ -1,4 +1,7 @@
-/* What a path or a function's name says about who wrote the code. own.h decides from these. */
+/*
+ * Tests of whether a path or a function's name belongs to the system, a toolchain or a package.
+ * own.h combines them to decide which code is the user's.
+ */
 #pragma once
 
 #include "common/stream/rows.h"

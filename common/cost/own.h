@@ -1,4 +1,6 @@
-/* Tells the user's own code from that of the system and its libraries: by --own, or by its place.
+/*
+ * Tells the user's own code from that of the system and its libraries: by --own, or else by where
+ * its source files and binaries lie.
  */
 #pragma once
 

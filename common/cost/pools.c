@@ -3,14 +3,14 @@
 #include "common/cost/facts.h"
 #include "common/cost/via.h"
 
-/* A thread only waits if it runs for less of its own time than this, and of the busiest one's. */
+/* A thread "only waits" if it runs under 1/100 as long as it waits, and 1/50 as the busiest. */
 enum { OWN_TIME_PARTS = 100, BUSIEST_PARTS = 50 };
-/* Any thread's start and end may draw this many samples, so those are held to a looser part. */
+/* Starting and ending may draw this many samples, so a thread with no more gets a looser limit. */
 enum { STRAY_SAMPLES = 3, STRAY_PARTS = 10 };
-/* A thread with less of all the work does not matter, unless such threads together do enough. */
+/* A thread matters if it does over 1/100 of the work; lesser ones if together they do 1/20. */
 enum { MATTERS_PARTS = 100, MATTER_TOGETHER_PARTS = 20 };
 
-/* A thread through all its names, or a process. */
+/* A thread, under all the names that it had, or a process. */
 struct task {
 	const struct sampled_thread *last;
 	uint64_t running, running_samples, waiting;
@@ -154,7 +154,8 @@ static enum pool_role role_of(const struct census *census, const struct task *ta
 	if (runs_little(task, task->waiting, OWN_TIME_PARTS) &&
 	    runs_little(task, census->busiest, BUSIEST_PARTS))
 		return POOL_WAITING;
-	/* The busiest of forty compilers is one of them. */
+	/* Processes of the same program as the main one, such as forty compilers, share its pool.
+	 */
 	return is_first_thread(task) && name_of(task) == name_of(main) ? POOL_MAIN : POOL_WORKING;
 }
 

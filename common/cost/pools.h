@@ -1,6 +1,7 @@
 /*
- * Sorts threads into pools. Those that do one job form a pool; the program's main thread is a pool
- * of its own, and threads that only wait are kept apart from their busy namesakes.
+ * Sorts threads into pools, and gives the rows of cost by thread and by pool. A pool is the threads
+ * that do one job, as their names tell. The program's main thread is a pool of its own, and threads
+ * that only wait are kept apart from busy threads of the same name.
  */
 #pragma once
 

@@ -329,7 +329,7 @@ void *profile_add(struct profile *profile, const struct row *row)
 	return keep(profile, row->kind, record);
 }
 
-/* Thread rows that differ only in their labels are one thread. The first stands for it. */
+/* Thread rows that differ only in their labels are one thread. This gives the first of them. */
 static const struct thread *without_labels(struct profile *profile, const struct thread *thread)
 {
 	const struct thread *first;
@@ -371,7 +371,7 @@ int amount_add_checked(struct amount *sum, struct amount more, const struct row 
 	return 0;
 }
 
-/* A stack's first event finds its weight by the stack's index; only the others need hashing. */
+/* Most stacks have one event, whose weight is found by the stack's index without hashing. */
 static struct weight *weight_of(struct profile *profile, const struct sample_refs *refs)
 {
 	uint32_t stack = refs->stack_index, *place;

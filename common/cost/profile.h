@@ -1,4 +1,7 @@
-/* A stream in memory: every row but the samples, which are summed by event and stack. */
+/*
+ * A stream in memory. Each row becomes a struct of rows.h, with pointers in place of ids. Samples
+ * are not kept one by one, but summed by event and stack.
+ */
 #pragma once
 
 #include "common/base/group.h"
@@ -6,6 +9,7 @@
 #include "common/stream/event.h"
 #include "common/stream/sample.h"
 
+/* The sum of an event's samples that have one stack. */
 struct weight {
 	const struct event *event;
 	const struct stack *stack;

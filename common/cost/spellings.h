@@ -1,5 +1,7 @@
-/* Stacks as text, leaf first. What was spelled before, in whole or from the root, is not parsed
- * again. */
+/*
+ * Parses the text of stacks, whose frames are listed leaf first, into a stack tree. Many stacks
+ * share their outer callers, so the text of those is remembered and parsed only once.
+ */
 #pragma once
 
 #include "common/cost/stack_tree.h"

@@ -1,6 +1,7 @@
 /*
- * A subject is whatever has a cost row: a DSO, file, function, line, call or address. Those that an
- * address stands for are listed once, so that adding up a stack is only a walk over arrays.
+ * A subject is anything that has a cost row: a DSO, file, function, line, call or address. This
+ * lists, for each address, the subjects that its samples count for, so that tally.h can add up a
+ * stack without looking anything up.
  */
 #pragma once
 
@@ -8,7 +9,7 @@
 
 struct subject {
 	enum row_kind kind;
-	const struct loc *loc;    /* any loc that it stands for; NULL for [other] and for no line */
+	const struct loc *loc;    /* one of its locs; NULL for [other] and "no own line" */
 	const struct loc *callee; /* of a call */
 	bool inlined_call;
 };
@@ -16,11 +17,11 @@ struct subject {
 /* The subjects of one address are `count` entries of subjects.lists, from `first`. */
 struct address_subjects {
 	uint32_t first, count;
-	uint32_t self_count; /* these first ones are its innermost position's */
+	uint32_t self_count; /* so many, at the start, belong to its innermost inline level */
 	uint32_t own_line;   /* the byown subject of its innermost own line, or NO_INDEX */
 	uint32_t spot;       /* the byspot subject of its innermost position */
 	uint32_t holder;     /* the index of the function that holds it */
-	/* Most addresses only ever call one function: the last, and the subject for that call. */
+	/* A cache: the function that it was last seen to call, and that call's subject. */
 	uint32_t last_callee, last_call;
 	const struct loc *inner, *outer; /* NULL if --dso leaves the address out */
 };

@@ -25,7 +25,7 @@ static uint32_t *count_uses(const struct subjects *subjects)
 	return uses;
 }
 
-/* The subjects that only one address has all get the same total, so one is walked for all. */
+/* Subjects that occur at just one address share its total, so the walk counts only the first. */
 static void choose_walked(struct tally *tally)
 {
 	const struct subjects *subjects = &tally->subjects;
@@ -97,7 +97,8 @@ static void count_leaf_node(struct tally *tally, uint32_t leaf, struct amount am
 	uint32_t call = call_into(tally, node);
 
 	amount_add(&tally->sums.at[innermost_own_line(tally, leaf)].self, amount);
-	/* A call stands where its callee does. */
+	/* A call's cost is self if the sample is in the callee itself, not in code inlined there.
+	 */
 	if (call != NO_INDEX)
 		amount_add(of->inner == of->outer ? &tally->sums.at[call].self
 						  : &tally->sums.at[call].inlined,

@@ -1,4 +1,4 @@
-/* The cost rows, from a tally's sums. */
+/* Turns a tally's sums into the stream's cost rows: bydso, byfunc, byline, gap and the like. */
 #pragma once
 
 #include "common/cost/tally.h"

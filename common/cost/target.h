@@ -1,4 +1,7 @@
-/* From the values of --focus, --callee and --exclude to the steps of a zoom. */
+/*
+ * Finds the functions or lines that --focus, --callee, --exclude and --callers name, and narrows a
+ * zoom to them. If a value names none or several, the message lists what it could name.
+ */
 #pragma once
 
 #include "common/cost/zoom.h"

@@ -1,9 +1,13 @@
-/* The samples, summed by thread as well as by event and stack. */
+/*
+ * The samples summed by thread, event and stack. A profile sums them only by event and stack, so a
+ * tool that tells threads apart fills this too as it reads.
+ */
 #pragma once
 
 #include "common/cost/profile.h"
 
-/* A thread as samples give it. It may have no thread row, and has a new one for each name. */
+/* A thread as samples name it. `row` may be NULL; a thread that is renamed has one for each name.
+ */
 struct sampled_thread {
 	const struct thread *row;
 	uint64_t pid, tid;
@@ -29,7 +33,7 @@ struct threads {
 	GROUPS(uint32_t) keyed;
 };
 
-/* Returns the index of the sample's thread. */
+/* Adds the sample to its weight. Returns the index of its thread in `all`. */
 uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
 		       const struct sample_refs *refs);
 /* The indexes of the event's weights. */

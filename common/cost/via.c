@@ -6,7 +6,7 @@
 
 /* What a walk from the leaf towards the root has seen so far. */
 struct descent {
-	const struct loc *below;  /* the last frame */
+	const struct loc *below;  /* the frame that was passed last */
 	const struct loc *leaf;   /* the innermost frame outside the kernel */
 	const struct loc *entry;  /* the outermost frame so far of the leaf's DSO */
 	const struct loc *kernel; /* the outermost frame of the kernel */

@@ -1,6 +1,7 @@
 /*
- * What the user's own lines spend in libraries. Each sample belongs to its innermost own line, to
- * the function that this line calls, and to the place where that call ends up.
+ * The byvia rows: what the user's own lines spend in libraries. Each sample is put down to its
+ * innermost own line, the function that this line calls (the callee), and the function in which
+ * that call ends up (the end).
  */
 #pragma once
 

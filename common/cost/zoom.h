@@ -1,12 +1,14 @@
 /*
- * A zoom keeps the stacks that pass through given places, inlined or called, and knows where each
- * does. The profile is not changed, so any number of zooms can look at one.
+ * A zoom is a selection of stacks by the code that they pass through, as with --focus. Its path is
+ * the functions or lines chosen so far, each below the one before. It keeps the stacks that follow
+ * the path, and remembers at which frame each reaches the path's end. The profile is not changed,
+ * so any number of zooms can look at one.
  */
 #pragma once
 
 #include "common/cost/callpath.h"
 
-/* A line, or else some functions; zeroed, nothing. */
+/* What one step of the path looks for: a line, or a set of functions. Zeroed, it is nothing. */
 struct target {
 	const char *file;
 	uint64_t line;
@@ -37,9 +39,9 @@ struct zoom {
 void zoom_open(struct zoom *zoom, const struct profile *profile);
 /* Opens a zoom that has come as far as another. */
 void zoom_copy(struct zoom *zoom, const struct zoom *from);
-/* All members of the function's definition. */
+/* The target for a function, with all its instantiations and copies. */
 struct target zoom_target(const struct profile *profile, const struct func *func);
-/* Takes a step. The zoom frees target.funcs. */
+/* Drops the stacks that miss the target or, to exclude, that meet it. It frees target.funcs. */
 void zoom_step(struct zoom *zoom, enum step_kind kind, struct target target);
 /* Calls `visit` for each frame that such a step could match, of every stack that is kept. */
 void zoom_each_choice(struct zoom *zoom, enum step_kind kind,

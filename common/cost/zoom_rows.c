@@ -6,7 +6,7 @@
 struct entry {
 	enum row_kind kind;
 	unsigned role;
-	const struct loc *frame, *callee; /* any that it stands for */
+	const struct loc *frame, *callee; /* one of the frames that count for the row */
 	bool called;                      /* at least once, rather than only inlined */
 	struct sum sum;
 };
@@ -56,7 +56,7 @@ static bool is_seen(const struct loc *frame)
 
 #define LINE_KEY(frame) KEY((frame)->file, (frame)->line, holder_without_line(frame))
 
-/* A line's cost is that of all its frames, so one that is wanted brings the others. */
+/* A line's cost is that of all its frames, so if one of them is wanted, none is skipped. */
 static struct shortcut *
 make_shortcuts(const struct profile *profile,
 	       bool (*is_wanted)(const void *context, const struct loc *frame), const void *context)

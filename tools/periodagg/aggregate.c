@@ -107,7 +107,7 @@ static int take_sample(struct aggregate *aggregate, const struct row *row)
 	return 0;
 }
 
-/* Samples that an earlier run dropped are gone for good, and the report should say so. */
+/* Samples that an earlier periodagg dropped are gone for good, and the report should say so. */
 static int take_old_select(struct aggregate *aggregate, const struct row *row)
 {
 	const struct select *old = profile_add(&aggregate->profile, row);

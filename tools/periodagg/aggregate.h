@@ -5,7 +5,7 @@
 #include "common/cost/zoom.h"
 #include "selection.h"
 
-/* The event that replaces one of a hybrid processor's. */
+/* The event, summed over all kinds of core, that replaces one of a hybrid processor's. */
 struct event_sum {
 	const struct event *event; /* or NULL */
 	struct str spelling;

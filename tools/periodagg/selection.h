@@ -19,10 +19,11 @@ struct selection {
 
 /* Reads `given`. Exits on a value that makes no sense. */
 void selection_parse(struct selection *selection);
-/* The event that --event makes of this one and its like on other kinds of core, or NULL. */
+/* A hybrid processor has an event for each kind of core. Their sum's name, if --event asks for it.
+ */
 const char *selection_sum_of(const struct selection *selection, const struct profile *profile,
 			     const char *event);
-/* Judges by all but the time. */
+/* Whether the sample passes every option but --time. */
 bool selection_keeps(struct selection *selection, const struct profile *profile,
 		     const struct sample *sample, const struct sample_refs *refs);
 /* Reports that no sample was kept, with what the stream does hold. Returns -1. */

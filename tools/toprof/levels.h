@@ -1,4 +1,4 @@
-/* Costs by line and by call, with the inner levels of recursion apart from the outermost. */
+/* Costs by line and by call for callgrind, where a function's recursive calls are kept apart. */
 #pragma once
 
 #include "common/cost/callpath.h"

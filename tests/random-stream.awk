@@ -66,7 +66,7 @@ function add_mark(dso, name,    id) {
 	id = ADDRS + ++marks
 	print "func", ++funcs, dso, name, "-", "-"
 	print "addr", id, dso, sprintf("%x", id * 16)
-	print "loc", id, 0, name, "-", "-", "-", funcs
+	print "loc", id, 0, name, "-", "-", "-", funcs, sprintf("%x", id * 16)
 	return id
 }
 

@@ -1,5 +1,6 @@
 #include "common/cost/decisions.h"
 
+#include "common/cost/contention.h"
 #include "common/cost/facts.h"
 #include "common/cost/funcname.h"
 #include "common/cost/naming.h"
@@ -120,6 +121,7 @@ void profile_decide(struct profile *profile)
 		dso->left_out = !profile_breaks_down(profile, dso);
 	decide_definitions(profile);
 	own_decide(profile);
+	contention_decide(profile);
 	find_library_entries(profile);
 }
 

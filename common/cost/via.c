@@ -1,5 +1,6 @@
 #include "common/cost/via.h"
 
+#include "common/cost/contention.h"
 #include "common/cost/shown.h"
 #include "common/cost/time_range.h"
 #include "common/stream/marks.h"
@@ -196,6 +197,7 @@ static void add_stacks(via_rows *rows, const struct zoom *zoom, const struct eve
 		row = known < their_rows.len ? &rows->at[their_rows.at[known]]
 					     : row_like(rows, via_of(profile, weight->stack));
 		amount_add(&row->cost.self, weight->amount);
+		contention_count(row, profile, weight);
 		if (row->file && !row->callee && known == NO_INDEX) {
 			numbering_intern(&own_leaves, addr);
 			vec_add(&their_rows, (size_t)(row - rows->at));

@@ -331,7 +331,8 @@ struct func {
 	const struct func *definition; /* the member that stands for all: see decisions.h */
 	bool has_other_names;          /* it does so for members that are named otherwise */
 	enum owner owner;
-	const char *shown; /* kept by shown_name */
+	const char *shown;    /* kept by shown_name */
+	const char *spinning; /* see contention_in */
 };
 
 struct funcs {
@@ -341,6 +342,9 @@ struct funcs {
 
 /* Whether the code at an address has set up a frame pointer. */
 enum framing { FRAMING_UNKNOWN, FRAMING_KEPT, FRAMING_OMITTED };
+
+/* Whether the instruction at an address, or the one before it, is one that threads meet at. */
+enum sync { SYNC_NONE, SYNC_LOCKED, SYNC_PAUSE };
 
 struct loc {
 	struct addr *addr;
@@ -352,6 +356,7 @@ struct loc {
 	enum reason reason;
 	enum framing framing;
 	const char *calls; /* the function that the instruction calls directly */
+	enum sync sync;
 	const char *extra;
 	/* Not columns. */
 	struct loc *outer; /* where this one was inlined */
@@ -439,6 +444,7 @@ struct byvia {
 	uint64_t line, column;
 	const char *callee_name, *end_name;
 	const struct func *callee, *end;
+	uint64_t locked, spinning; /* parts of its period; NONE in an older stream */
 };
 
 enum call_kind { CALL_CALLED, CALL_INLINED };

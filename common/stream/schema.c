@@ -37,6 +37,7 @@ static const char *const address_words[] = { "offset", "vaddr",  "kernel", "modu
 					     "named",  "script", "none",   NULL };
 static const char *const nesting_words[] = { "outermost", "inner", NULL };
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
+static const char *const sync_words[] = { "-", "locked", "pause", NULL };
 static const char *const role_words[] = { "function", "holder", "callee", NULL };
 static const char *const owner_words[] = { "library", "user",    "kernel", "idle",
 					   "waiting", "unknown", NULL };
@@ -220,6 +221,7 @@ static const struct column loc_columns[] = {
 	WORD(loc, reason, "reason", reason_words),
 	WORD(loc, framing, "frame_pointer", framing_words),
 	NAME_OPT(loc, calls, "calls"),
+	WORD(loc, sync, "sync", sync_words),
 };
 
 static const struct column embed_columns[] = {
@@ -295,6 +297,8 @@ static const struct column byvia_columns[] = {
 	NAME_OPT(byvia, end_name, "end"),
 	REF_OPT(byvia, callee, "callee_id", ROW_FUNC),
 	REF_OPT(byvia, end, "end_id", ROW_FUNC),
+	NUMBER_OPT(byvia, locked, "locked"),
+	NUMBER_OPT(byvia, spinning, "spinning"),
 };
 
 #define CALL \

@@ -1,5 +1,6 @@
 #include "answers.h"
 
+#include "atomics.h"
 #include "calls.h"
 #include "common/binary/demangle.h"
 #include "common/binary/scopes.h"
@@ -57,6 +58,7 @@ static void add_loc(struct batch *batch, struct loc loc, const struct func *func
 	loc.func = func_table_intern(&batch->functions, func);
 	loc.function = func->name;
 	loc.calls = loc.depth ? NULL : loc.calls;
+	loc.sync = loc.depth ? SYNC_NONE : loc.sync;
 	vec_add(&batch->locs, loc);
 }
 
@@ -156,6 +158,7 @@ void answers_add(struct batch *batch, struct job *job, struct addr *addr)
 	if (addr->dso->addresses == ADDRESS_JIT)
 		func.entry = NONE;
 	loc.calls = direct_callee(&job->image, loc.vaddr);
+	loc.sync = sync_at(job->image.files.code, loc.vaddr, named ? symbol.start : NONE);
 	loc.framing = cfi_framing(&job->cfi, loc.vaddr);
 	if (named_has_file_offset(keyed_find(job, addr))) {
 		add_named(batch, job, loc, keyed_find(job, addr),

@@ -248,14 +248,19 @@ static void add_calls(struct tally *tally, const struct call_graph *graph)
 
 	make_room(tally);
 	charge_own_lines(tally, graph);
-	tally->costly.len = 0;
 	for (uint32_t i = 0; i < tally->sums.len; i++) {
 		struct sum *sum = &tally->sums.at[i];
 
 		sum->total = counted(MAX(totals[i], sum->self.period + sum->inlined.period));
-		vec_add(&tally->costly, i);
 	}
 	dispose(totals);
+}
+
+static void list_all(struct tally *tally)
+{
+	tally->costly.len = 0;
+	for (uint32_t i = 0; i < tally->sums.len; i++)
+		vec_add(&tally->costly, i);
 }
 
 void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event *event)
@@ -273,6 +278,9 @@ void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event 
 	count_unwalked(tally);
 	if (graph.whole)
 		add_calls(tally, &graph);
+	/* Where many subjects have a cost, it is faster to read them all, in order. */
+	if (graph.whole || tally->costly.len > tally->sums.len / 4)
+		list_all(tally);
 	call_graph_release(&graph);
 }
 

@@ -122,9 +122,10 @@ static void put_subject(struct row_sink sink, const struct subject *subject, str
 	}
 }
 
+/* In 32 bytes, which qsort still moves itself rather than through pointers. */
 struct ranked {
-	uint64_t kind, self, total, tie;
-	uint32_t subject;
+	uint32_t subject, kind;
+	uint64_t self, total, tie;
 };
 
 /* There is an element for each cost row, and vec_rank would take longer than the walk. */
@@ -159,9 +160,9 @@ void tally_rows_put(const struct tally *tally, struct row_sink sink)
 
 		if (amount_any(sum->total))
 			vec_add(&order,
-				(struct ranked){ tally->subjects.all.at[i].kind, sum->self.period,
-						 sum->total.period,
-						 tie_breaker(&tally->subjects.all.at[i], i), i });
+				(struct ranked){ i, tally->subjects.all.at[i].kind,
+						 sum->self.period, sum->total.period,
+						 tie_breaker(&tally->subjects.all.at[i], i) });
 	}
 	vec_sort(&order, by_kind_and_cost);
 	vec_each(ranked, &order) {

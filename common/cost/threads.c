@@ -12,8 +12,10 @@ static uint32_t thread_index(struct threads *threads, const struct sampled_threa
 static bool is_for(const struct threads *threads, const struct thread_weight *weight,
 		   const struct event *event, const struct sampled_thread *thread)
 {
-	return weight->weight.event == event &&
-	       memcmp(&threads->all.at[weight->thread], thread, sizeof(*thread)) == 0;
+	const struct sampled_thread *known = &threads->all.at[weight->thread];
+
+	return weight->weight.event == event && known->row == thread->row &&
+	       known->pid == thread->pid && known->tid == thread->tid;
 }
 
 static uint32_t add_weight(struct threads *threads, const struct sample_refs *refs, uint32_t thread)

@@ -1,4 +1,7 @@
-/* A tree of calls, through inlined ones. Its user says which frames count as the same. */
+/*
+ * Merges stacks, with their inlined calls, into a tree. The caller gives each frame a key, which
+ * says which frames count as the same.
+ */
 #pragma once
 
 #include "common/cost/callpath.h"
@@ -24,4 +27,3 @@ struct call_tree {
 /* The parent's child with this key, which is added if it is new. */
 uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, struct frame_key key,
 			 const struct loc *frame);
-void call_tree_release(struct call_tree *tree);

@@ -1,13 +1,18 @@
-/* Single rows of a loaded profile, looked up by what they are about. */
+/*
+ * Look-ups in a loaded profile: its meta rows, an event's rows, a source file, and the time and
+ * memory that the recorded command took.
+ */
 #pragma once
 
 #include "common/cost/profile.h"
 
+/* The values of all meta rows with that key; any may be NULL. The profile owns the list. */
+struct strings profile_metas(const struct profile *profile, const char *key);
 /* The value of the first meta row with that key, or NULL. */
 const char *profile_meta(const struct profile *profile, const char *key);
 /* The sum of the meta rows with that key. */
 uint64_t profile_meta_count(const struct profile *profile, const char *key);
-/* None if the event is NULL. */
+/* The event's cost rows and later ones, by kind. The lists are empty if the event is NULL. */
 const struct event_rows *profile_rows(const struct profile *profile, const struct event *event);
 /* The event's total row, or NULL. */
 const struct total *profile_total(const struct profile *profile, const struct event *event);
@@ -32,3 +37,15 @@ bool profile_is_accounted(const struct profile *profile);
 bool profile_lacks_kernel(const struct profile *profile, const struct event *event);
 /* Whether it is the one frame of CPU time that no sample covers. This needs no loc rows. */
 bool stack_is_unsampled(const struct profile *profile, const struct stack *stack);
+/* Widens the lines of a definition, at first zeroed, by those of one of its members. */
+void extent_join(struct extent *whole, const struct extent *member);
+
+struct usages {
+	struct usage *at;
+	size_t len, cap;
+};
+
+/* What the recorded command took in each run; an empty list unless every run has usage rows. */
+struct usages usage_by_run(const struct profile *profile);
+/* The mean of the runs. Every figure is NONE if usage_by_run gives none. */
+struct usage usage_mean(const struct profile *profile);

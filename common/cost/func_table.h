@@ -11,7 +11,7 @@
 struct func_table {
 	struct table keys;
 	VEC(struct func *) all;
-	VEC(struct func *) same_as; /* by index in `all` */
+	VEC(struct func *) same_as; /* for each of `all`, the function that it is written as */
 	struct arena arena;
 };
 
@@ -20,7 +20,6 @@ const struct func *func_table_intern(struct func_table *functions, const struct 
 /* Writes the func rows that the locs use, and then the locs, whose `func` came from this table. */
 void func_table_write(struct func_table *functions, struct loc *locs, size_t count,
 		      struct out *out);
-void func_table_release(struct func_table *functions);
 
 /* How much an address's answer says: 0 for none, up to LOC_FINAL when asking again cannot help. */
 enum { LOC_FINAL = 3 };

@@ -8,12 +8,25 @@ _Static_assert(offsetof(struct profile, weights) == sizeof(struct row_list[ROW_K
 		       offsetof(struct profile, insns) == offsetof(struct profile, rows[ROW_INSN]),
 	       "the named lists must follow enum row_kind");
 
+static void index_meta(struct profile *profile, const struct meta *meta)
+{
+	struct strings *values = group_of(&profile->meta_values, KEY(meta->key), 0);
+
+	vec_add(values, meta->value);
+	table_add(&profile->meta_pairs, KEY(meta->key, meta->value));
+}
+
 static void *keep(struct profile *profile, enum row_kind kind, void *record)
 {
 	if (kind == ROW_LOC)
 		((struct loc *)record)->index = (uint32_t)profile->locs.len;
 	else if (kind == ROW_DSO)
 		profile->has_waits |= text_is(((struct dso *)record)->path, WAITING_NAME);
+	else if (kind == ROW_META)
+		index_meta(profile, record);
+	else if (kind == ROW_EMBED)
+		(void)group_of(&profile->embedded_texts, KEY(((struct embed *)record)->file),
+			       ((struct embed *)record)->text);
 	vec_add(&profile->rows[kind], record);
 	return record;
 }
@@ -259,10 +272,17 @@ static void link_label(struct profile *profile, struct label *label)
 
 static void link_meta(struct profile *profile, const struct meta *meta)
 {
+	struct buf spelling = { 0 };
+	uint32_t named;
+
 	if (text_is(meta->key, "format"))
 		profile->format = meta->value;
-	vec_each_ptr(event, &profile->events)
-		migrate_meta(event, meta);
+	value_escape(&spelling, text_bytes(meta->value));
+	named = spelling.len ? table_find(&profile->event_spellings, spelling.at, spelling.len)
+			     : NO_INDEX;
+	if (named != NO_INDEX)
+		migrate_meta(profile->spelled_events.at[named], meta);
+	buf_release(&spelling);
 }
 
 static struct event *add_event(struct profile *profile, const struct row *row)
@@ -309,21 +329,17 @@ void *profile_add(struct profile *profile, const struct row *row)
 	return keep(profile, row->kind, record);
 }
 
-/* Thread rows that differ only in their labels are one thread. The first stands for it. */
+/* Thread rows that differ only in their labels are one thread. This gives the first of them. */
 static const struct thread *without_labels(struct profile *profile, const struct thread *thread)
 {
-	const uint64_t key[] = { thread->pid, thread->tid, pointer_key(thread->name),
-				 pointer_key(thread->host), pointer_key(thread->run) };
-	const uint64_t no_thread[COUNT_OF(key)] = { NONE, NONE };
 	const struct thread *first;
-	uint32_t index;
 
-	if (memcmp(key, no_thread, sizeof(key)) == 0)
+	if (thread->pid == NONE && thread->tid == NONE && !thread->name && !thread->host &&
+	    !thread->run)
 		return NULL;
-	index = table_intern(&profile->thread_keys, key, sizeof(key));
-	if (index == profile->first_threads.len)
-		vec_add(&profile->first_threads, thread);
-	first = profile->first_threads.at[index];
+	first = *group_of(&profile->first_threads,
+			  KEY(thread->pid, thread->tid, thread->name, thread->host, thread->run),
+			  thread);
 	return thread->labels || first->labels ? first : thread;
 }
 
@@ -346,6 +362,89 @@ int profile_sample(struct profile *profile, const struct row *row, struct sample
 	return 0;
 }
 
+int amount_add_checked(struct amount *sum, struct amount more, const struct row *row)
+{
+	if (__builtin_add_overflow(sum->period, more.period, &sum->period) ||
+	    __builtin_add_overflow(sum->count, more.count, &sum->count))
+		return row_error(row, "the event's sum overflows 64 bits here; scale the periods "
+				      "down or merge fewer streams");
+	return 0;
+}
+
+/* Most stacks have one event, whose weight is found by the stack's index without hashing. */
+static struct weight *weight_of(struct profile *profile, const struct sample_refs *refs)
+{
+	uint32_t stack = refs->stack_index, *place;
+
+	if (stack >= profile->first_weights.len)
+		vec_extend(&profile->first_weights, profile->stacks.len);
+	place = &profile->first_weights.at[stack];
+	if (*place && profile->weights.at[*place - 1].event != refs->event) {
+		uint32_t index = numbering_intern(&profile->weight_keys,
+						  pair_key(refs->event->key.index, stack));
+
+		vec_extend(&profile->other_weights, index + 1);
+		place = &profile->other_weights.at[index];
+	}
+	if (!*place) {
+		vec_add(&profile->weights,
+			(struct weight){ .event = refs->event, .stack = refs->stack });
+		*place = (uint32_t)profile->weights.len;
+	}
+	return &profile->weights.at[*place - 1];
+}
+
+int profile_weigh(struct profile *profile, const struct row *row, const struct sample_refs *refs,
+		  struct amount amount)
+{
+	/* Every other sum is part of this one, so none of them can overflow either. */
+	if (amount_add_checked(&profile->sampled.at[refs->event->key.index], amount, row) < 0)
+		return -1;
+	if (refs->stack)
+		amount_add(&weight_of(profile, refs)->amount, amount);
+	profile->any_sample = true;
+	return 0;
+}
+
+/* A counting sort, which keeps the order of each event's weights. */
+static void order_weights(struct profile *profile)
+{
+	struct weights *weights = &profile->weights;
+	size_t *next = allocate(profile->events.len + 1, sizeof(*next));
+	struct weight *ordered = allocate(weights->len, sizeof(*ordered));
+
+	vec_each(weight, weights)
+		next[weight->event->key.index + 1]++;
+	for (size_t i = 1; i < profile->events.len; i++)
+		next[i] += next[i - 1];
+	vec_each(weight, weights)
+		ordered[next[weight->event->key.index]++] = *weight;
+	dispose(weights->at);
+	dispose(next);
+	*weights = (struct weights){ ordered, weights->len, weights->len };
+}
+
+void profile_seal(struct profile *profile)
+{
+	stack_tree_trim(&profile->tree);
+	spellings_release(&profile->spellings);
+	vec_release(&profile->first_weights);
+	vec_release(&profile->other_weights);
+	numbering_release(&profile->weight_keys);
+	if (profile->events.len > 1)
+		order_weights(profile);
+}
+
+struct weights profile_weights(const struct profile *profile, const struct event *event)
+{
+	const struct weights *all = &profile->weights;
+	uint32_t index = event ? event->key.index : NO_INDEX;
+	size_t first = vec_count_leading(weight, all, weight->event->key.index < index),
+	       end = vec_count_leading(weight, all, weight->event->key.index <= index);
+
+	return (struct weights){ first < end ? all->at + first : NULL, end - first };
+}
+
 void profile_release(struct profile *profile)
 {
 	for (size_t kind = 0; kind < ROW_KINDS; kind++) {
@@ -354,7 +453,7 @@ void profile_release(struct profile *profile)
 	}
 	stack_tree_release(&profile->tree);
 	spellings_release(&profile->spellings);
-	dispose(profile->run_ends);
+	dispose(profile->library_entries);
 	vec_release(&profile->own_prefixes);
 	numbering_release(&profile->own_files);
 	vec_release(&profile->weights);
@@ -363,8 +462,7 @@ void profile_release(struct profile *profile)
 	vec_release(&profile->other_weights);
 	vec_release(&profile->spelled_events);
 	numbering_release(&profile->weight_keys);
-	table_release(&profile->thread_keys);
-	vec_release(&profile->first_threads);
+	groups_release(&profile->first_threads);
 	table_release(&profile->event_spellings);
 	arena_release(&profile->arena);
 	*profile = (struct profile){ 0 };

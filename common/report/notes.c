@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "common/cost/decisions.h"
-#include "common/cost/usage.h"
+#include "common/cost/facts.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
 #include "common/report/pool_lines.h"

@@ -1,5 +1,4 @@
 /* The source around the hottest lines, or of the hottest functions. Declared in source.h. */
-#include "common/cost/identity.h"
 #include "common/cost/naming.h"
 #include "common/cost/shown.h"
 #include "common/io/quote.h"

@@ -1,5 +1,4 @@
 /* The report under --focus. Declared in source.h. */
-#include "common/cost/identity.h"
 #include "common/cost/naming.h"
 #include "common/cost/shown.h"
 #include "common/io/path.h"

@@ -1,4 +1,5 @@
 /* The user's own lines, each with the library calls that make up its cost. */
+#include "common/cost/contention.h"
 #include "common/cost/shown.h"
 #include "common/report/pool_lines.h"
 #include "common/stream/event.h"
@@ -100,6 +101,30 @@ static void add_calls(struct view *view, const struct own_line *line)
 			add_call(view, line, &calls.at[i]);
 }
 
+/* Threads that hold each other up without sleeping look like work, so the reader must be told. */
+static void add_contention(struct view *view, const struct profile *profile,
+			   const struct own_line *line)
+{
+	struct shares spins = { 0 };
+	uint64_t locked = 0;
+
+	vec_each_ptr(via, &line->vias) {
+		const char *words = via->spinning ? contention_of_call(profile, via) : NULL;
+
+		if (words)
+			shares_add(&spins, words, via->spinning);
+		locked += via->locked;
+	}
+	if (percent(locked, line->period) >= END_PARTLY_MIN)
+		shares_add(&spins, "contention: on or just after a locked instruction",
+			   contention_on_line(profile, view->scale.event, line->file, line->line));
+	vec_each(spin, &spins.all)
+		if (percent(spin->period, line->period) >= END_PARTLY_MIN)
+			view_add(view, ROLE_FINDING,
+				 .cells = CELLS(share_cell(view->scale, spin->period)), spin->name,
+				 .in_passing = true);
+}
+
 static void add_line(struct view *view, const struct report *report, const struct own_line *line)
 {
 	struct remark_list remarks = remarks_on_line(&report->remarks, line->file, line->line);
@@ -111,6 +136,7 @@ static void add_line(struct view *view, const struct report *report, const struc
 		       place_cell(report, line->file, line->line),
 		       source_cell(report, line->file, line->line, NULL)));
 	add_calls(view, line);
+	add_contention(view, report->profile, line);
 	for (size_t i = 0; i < MIN(remarks.len, LOOP_REMARKS_SHOWN); i++)
 		view_add(view, ROLE_REMARK,
 			 { .file = line->file, line->line, .column = remarks.at[i]->column },
@@ -157,4 +183,5 @@ void view_own_lines(struct document *document, const struct report *report,
 	view_add(view, ROLE_ENTRY, { TOPIC_WORDS }, CELLS(share_cell(view->scale, unowned->period)),
 		 "under none of your lines");
 	add_calls(view, unowned);
+	add_contention(view, report->profile, unowned);
 }

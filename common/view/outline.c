@@ -1,9 +1,9 @@
 #include "common/view/outline.h"
 
 #include "common/cost/call_tree.h"
+#include "common/cost/callpath.h"
 #include "common/cost/own.h"
 #include "common/cost/shown.h"
-#include "common/cost/through.h"
 #include "common/cost/via.h"
 #include "common/report/words.h"
 
@@ -25,7 +25,7 @@ struct maker {
 
 static bool has_own_top(struct zoom *zoom, const struct event *event)
 {
-	vec_each(weight, &zoom->profile->weights) {
+	weight_each(weight, zoom->profile, event) {
 		size_t top = zoom_matched(zoom, weight->stack), end;
 
 		if (!zoom_counts(zoom, weight, event))
@@ -212,7 +212,7 @@ struct outline outline_make(struct zoom *zoom, const struct event *event)
 	/* One more for [other]. */
 	maker.places = allocate(zoom->profile->funcs.len + 1, sizeof(*maker.places));
 	vec_extend(&maker.outline.steps, 1);
-	vec_each(weight, &zoom->profile->weights)
+	weight_each(weight, zoom->profile, event)
 		if (zoom_counts(zoom, weight, event))
 			count_stack(&maker, weight);
 	if (!maker.folds_whole)

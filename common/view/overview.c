@@ -1,5 +1,5 @@
 /* What a report says before its tables, and its warnings. */
-#include "common/cost/usage.h"
+#include "common/cost/facts.h"
 #include "common/report/headline.h"
 #include "common/report/notes.h"
 #include "common/report/pool_lines.h"

@@ -221,7 +221,7 @@ void view_hot_path(struct document *document, const struct report *report,
 	bool has_idlers = idle_period(report->profile, total->event) > 0;
 	struct step step = { 0 };
 
-	vec_each(weight, &zoom->profile->weights) {
+	weight_each(weight, zoom->profile, total->event) {
 		if (!zoom_counts(zoom, weight, total->event))
 			continue;
 		callpath_expand(&zoom->path, weight->stack);
@@ -357,7 +357,7 @@ void view_callers(struct document *document, const struct report *report, const 
 
 	if (has_arcs)
 		count_arcs(&step, zoom, total->event, funcs);
-	vec_each(weight, &zoom->profile->weights)
+	weight_each(weight, zoom->profile, total->event)
 		if (!has_arcs && zoom_counts(zoom, weight, total->event))
 			count_stack(&step, zoom, weight, funcs);
 	rank_forks(&step);

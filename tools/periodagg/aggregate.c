@@ -4,9 +4,9 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/load.h"
+#include "common/cost/pools.h"
 #include "common/cost/tally_rows.h"
 #include "common/cost/target.h"
-#include "common/cost/thread_rows.h"
 #include "common/cost/via.h"
 #include "common/cost/zoom_rows.h"
 #include "common/io/progress.h"
@@ -107,7 +107,7 @@ static int take_sample(struct aggregate *aggregate, const struct row *row)
 	return 0;
 }
 
-/* Samples that an earlier run dropped are gone for good, and the report should say so. */
+/* Samples that an earlier periodagg dropped are gone for good, and the report should say so. */
 static int take_old_select(struct aggregate *aggregate, const struct row *row)
 {
 	const struct select *old = profile_add(&aggregate->profile, row);
@@ -212,6 +212,7 @@ static void write_costs(struct aggregate *aggregate)
 {
 	const struct profile *profile = &aggregate->profile;
 	const struct row_sink sink = { write_row, &aggregate->out };
+	const struct dso **culprits;
 	struct pools pools;
 	struct tally tally;
 
@@ -222,6 +223,7 @@ static void write_costs(struct aggregate *aggregate)
 	pools_put(&pools, &aggregate->threads, &aggregate->zoom, sink);
 	/* The next stage can read the locs while we add up. */
 	out_flush(&aggregate->out);
+	culprits = unframed_culprits(profile);
 	tally_open(&tally, profile);
 	vec_each_ptr(event, &profile->events) {
 		struct amount selected = zoom_amount(&aggregate->zoom, event);
@@ -235,10 +237,8 @@ static void write_costs(struct aggregate *aggregate)
 		via_rows_put(&tally, &aggregate->zoom, sink);
 		thread_rows_put(&pools, &aggregate->threads, &aggregate->zoom, event, sink);
 		zoom_rows_put(&aggregate->zoom, event, sink);
-		unframed_write(&aggregate->zoom, event, &aggregate->out);
+		unframed_write(culprits, &aggregate->zoom, event, &aggregate->out);
 	}
-	tally_release(&tally);
-	pools_release(&pools);
 }
 
 static int pass_if_kept(void *context, const struct row *row, const struct sample *sample,
@@ -308,18 +308,4 @@ int aggregate_run(struct aggregate *aggregate, struct stream *in)
 		if (take_row(aggregate, &row) < 0)
 			return -1;
 	return rc < 0 ? rc : finish(aggregate);
-}
-
-void aggregate_release(struct aggregate *aggregate)
-{
-	selection_release(&aggregate->selection);
-	threads_release(&aggregate->threads);
-	zoom_release(&aggregate->zoom);
-	spool_release(&aggregate->spool);
-	spool_release(&aggregate->undecided);
-	profile_release(&aggregate->profile);
-	out_release(&aggregate->out);
-	vec_release(&aggregate->all);
-	vec_release(&aggregate->sums);
-	vec_release(&aggregate->through_dso);
 }

@@ -5,7 +5,7 @@
 #include "common/cost/zoom.h"
 #include "selection.h"
 
-/* The event that replaces one of a hybrid processor's. */
+/* The event, summed over all kinds of core, that replaces one of a hybrid processor's. */
 struct event_sum {
 	const struct event *event; /* or NULL */
 	struct str spelling;
@@ -28,4 +28,3 @@ struct aggregate {
 
 /* Returns 0, or -1 after a message. */
 int aggregate_run(struct aggregate *aggregate, struct stream *in);
-void aggregate_release(struct aggregate *aggregate);

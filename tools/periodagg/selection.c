@@ -54,11 +54,13 @@ static bool names_event(const struct profile *profile, const char *wanted, const
 {
 	struct str rest = text_bytes(name);
 
+	if (!str_skip(&rest, wanted) ||
+	    (rest.len && !str_starts(rest, ":") && !str_starts(rest, "/")))
+		return false;
 	vec_each_ptr(other, &profile->events)
 		if (other->name == wanted)
 			return name == wanted;
-	return str_skip(&rest, wanted) &&
-	       (!rest.len || str_starts(rest, ":") || str_starts(rest, "/"));
+	return true;
 }
 
 const char *selection_sum_of(const struct selection *selection, const struct profile *profile,
@@ -168,7 +170,6 @@ static void list_threads(struct buf *text, const struct profile *profile)
 				  intern_printf("%s %" PRId64 "/%" PRId64,
 						text_or(thread->name, "-"), (int64_t)thread->pid,
 						(int64_t)thread->tid));
-	numbering_release(&listed);
 }
 
 static bool asks_for_key(const struct selection *selection, const char *key)
@@ -196,7 +197,6 @@ static void list_labels(struct buf *text, const struct selection *selection,
 							text_or(label->value, "")));
 	if (!listed.count)
 		buf_text(text, "; the profile has no labels");
-	numbering_release(&listed);
 }
 
 int selection_report_empty(const struct selection *selection, const struct profile *profile)
@@ -220,18 +220,5 @@ int selection_report_empty(const struct selection *selection, const struct profi
 			list_item(&text, dso->key.index, "; the DSOs are ", path_base(dso->path));
 	msg_print("%s: no samples are left after%s; widen the selection", profile->name,
 		  buf_cstr(&text));
-	buf_release(&text);
 	return -1;
-}
-
-void selection_release(struct selection *selection)
-{
-	vec_release(&selection->given);
-	vec_release(&selection->events);
-	vec_release(&selection->comms);
-	vec_release(&selection->labels);
-	vec_release(&selection->pids);
-	vec_release(&selection->tids);
-	time_selection_release(&selection->times);
-	vec_release(&selection->event_verdicts);
 }

@@ -31,18 +31,13 @@ int time_selection_see(struct time_selection *times, const struct profile *profi
 	return 0;
 }
 
-static int by_start(const void *a, const void *b)
-{
-	return ORDER(((const struct time_range *)a)->from, ((const struct time_range *)b)->from);
-}
-
 /* Ranges that overlap must not keep a sample twice. */
 static void join_ranges(struct time_selection *times)
 {
 	struct time_range *ranges = times->ranges.at;
 	size_t count = 0;
 
-	vec_sort(&times->ranges, by_start);
+	vec_rank(range, &times->ranges, range->from);
 	for (size_t i = 0; i < times->ranges.len; i++)
 		if (count && ranges[i].from <= ranges[count - 1].to)
 			ranges[count - 1].to = MAX(ranges[count - 1].to, ranges[i].to);
@@ -119,10 +114,4 @@ void time_selection_finish(const struct time_selection *times, const struct prof
 	if (times->seen.any && may_drop_samples(profile) &&
 	    profile_meta(profile, ORIGIN_KEY) != origin)
 		meta_write(out, ORIGIN_KEY, origin);
-}
-
-void time_selection_release(struct time_selection *times)
-{
-	vec_release(&times->options);
-	vec_release(&times->ranges);
 }

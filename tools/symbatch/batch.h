@@ -19,7 +19,7 @@ struct batch {
 	VEC(struct job *) jobs; /* by DSO index; NULL before the DSO's first address */
 	struct func_table functions;
 	VEC(struct loc) locs;
-	struct weights weights;
+	struct dso_weights weights;
 	size_t warnings;
 	bool any_sample, any_failure;
 	struct table embedded;    /* the files whose embed rows are written */

@@ -4,14 +4,14 @@
 
 #define SHARE_MIN 0.01
 
-void weights_add_addr(struct weights *weights, const struct addr *addr, struct job *job)
+void weights_add_addr(struct dso_weights *weights, const struct addr *addr, struct job *job)
 {
 	if (numbering_intern(&weights->addr_ids, addr->key.id) == weights->addrs.len)
 		vec_add(&weights->addrs, (struct weighed_addr){ addr, job });
 	weights->any_lacks_binary |= job_lacks_binary(job);
 }
 
-static void add_frame(struct weights *weights, uint32_t stack, struct str frame, bool is_leaf)
+static void add_frame(struct dso_weights *weights, uint32_t stack, struct str frame, bool is_leaf)
 {
 	uint64_t id;
 	uint32_t index = str_to_dec(frame, &id) ? numbering_find(&weights->addr_ids, id) : NO_INDEX;
@@ -22,7 +22,7 @@ static void add_frame(struct weights *weights, uint32_t stack, struct str frame,
 		vec_add(&job->stacks, (struct job_stack){ stack, weights->addrs.at[index].addr });
 }
 
-void weights_add_stack(struct weights *weights, const struct row *row)
+void weights_add_stack(struct dso_weights *weights, const struct row *row)
 {
 	struct str rest = row->columns, frames;
 	uint32_t stack;
@@ -38,7 +38,7 @@ void weights_add_stack(struct weights *weights, const struct row *row)
 }
 
 /* This runs for every sample, so it reads only three columns: the event, the period and @STACK. */
-void weights_add_sample(struct weights *weights, const struct row *row)
+void weights_add_sample(struct dso_weights *weights, const struct row *row)
 {
 	struct str rest = row->columns, event = str_cut(&rest, '\t');
 	uint64_t period, id;
@@ -61,7 +61,7 @@ void weights_add_sample(struct weights *weights, const struct row *row)
 	weights->latest->total += (double)period;
 }
 
-bool weights_matter(const struct weights *weights, const struct job *job, enum reason doubt)
+bool weights_matter(const struct dso_weights *weights, const struct job *job, enum reason doubt)
 {
 	vec_each(event, &weights->events) {
 		double sum = 0;

@@ -20,7 +20,7 @@ struct event_weights {
 };
 
 /* Zeroed, it is empty. */
-struct weights {
+struct dso_weights {
 	struct numbering addr_ids, stack_ids;
 	VEC(struct weighed_addr) addrs;
 	GROUPS(struct event_weights) events;
@@ -28,12 +28,12 @@ struct weights {
 	bool any_lacks_binary;
 };
 
-void weights_add_addr(struct weights *weights, const struct addr *addr, struct job *job);
+void weights_add_addr(struct dso_weights *weights, const struct addr *addr, struct job *job);
 /* Adds the stack to the job of its leaf, and to that of each caller whose binary is lacking. */
-void weights_add_stack(struct weights *weights, const struct row *row);
-void weights_add_sample(struct weights *weights, const struct row *row);
+void weights_add_stack(struct dso_weights *weights, const struct row *row);
+void weights_add_sample(struct dso_weights *weights, const struct row *row);
 /*
  * True if the job's stacks hold 1% of some event. Unless `doubt` is REASON_NONE, only the stacks
  * whose leaf has that doubt (see doubts.h) count.
  */
-bool weights_matter(const struct weights *weights, const struct job *job, enum reason doubt);
+bool weights_matter(const struct dso_weights *weights, const struct job *job, enum reason doubt);

@@ -1,4 +1,4 @@
-/* Costs by line and by call, with the inner levels of recursion apart from the outermost. */
+/* Costs by line and by call for callgrind, where a function's recursive calls are kept apart. */
 #pragma once
 
 #include "common/cost/callpath.h"
@@ -9,7 +9,6 @@ struct item {
 	const char *file;
 	uint64_t line, period, count;
 	const struct event *event;
-	size_t order;
 	bool inner, inner_callee; /* that function is already on the stack */
 };
 

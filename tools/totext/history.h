@@ -1,7 +1,7 @@
 /* The timeline as --timeline draws it: one event, from the origin, with each thread's pool. */
 #pragma once
 
-#include "common/cost/census.h"
+#include "common/cost/pools.h"
 #include "common/report/timeline.h"
 
 /* A sample. Its times count from the origin; it lasts its period if that is in nanoseconds. */

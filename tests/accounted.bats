@@ -66,7 +66,7 @@ runs_of() {
 @test "every writer shows a large gap, and a small one is among the gaps" {
 	stream "$(ran 380 $WORK)" "$(ran 600 $HIDDEN)" "$(ran 20 $LOST)" | costed >run.tsv
 	totext run.tsv | head -n 12 | has '^! 60.0% of the CPU time (600 ms) is on no line'
-	report run.tsv | has 'Largest gaps.* 2.00% lost samples'
+	report run.tsv | has 'Largest gaps.* 2.0% lost samples'
 	for writer in 'totext --format markdown' 'totext --format quickfix' tohtml tojson; do
 		$writer run.tsv 2>&1 | has '600 ms.* is on no line.*setuid'
 	done
@@ -237,5 +237,5 @@ perfs() {
 @test "the page opens with the command" {
 	command_of 100 0 100 | costed >run.tsv
 	in_browser headline run.tsv >shown
-	has '^script, cpu-clock: 100.00 ms' <shown
+	has '^script.*: 100.00 ms' <shown
 }

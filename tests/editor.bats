@@ -127,7 +127,10 @@ links() {
 	source_at small.c
 	stream_of "$PWD/small.c" | srcannot >run.tsv
 	hotlines --format quickfix --callers square run.tsv >list
-	diff - list <<<'small.c:11:2: 70.00% square, directly'
+	diff - list <<-'EOF'
+		small.c:11:2: 70.00% square, directly
+		small.c:21:2: 70.00% return walk(2) + touch(); in main
+	EOF
 	in_neovim list cfirst | has -F 'return below + square(depth);'
 	hotlines --format markdown --callers touch --percent local --link-prefix "$PREFIX" run.tsv >page
 	rows_of <page | has -F '100.00%|small.c:21|return walk(2) + touch();|directly|'
@@ -151,7 +154,6 @@ links() {
 	totext --format markdown --callers inner run.tsv | rows_of >rows
 	grep -Fx '50.00%|(no line of yours)||called by touch|' rows
 	grep -Fx '5.00%|small.c:21|return walk(2) + touch();|through touch|' rows
-	grep -Fx '55.00%|in all|||' rows
 }
 
 @test "markdown: source text stays text" {

@@ -76,7 +76,7 @@ reader() {
 	{ reader 1 'page-faults count 1' | head -n -1 && reader 1 'cpu-clock ns 1' | tail -n +5; } >old.tsv
 	{ reader 9 'page-faults count 1' | head -n -1 && reader 1 'cpu-clock ns 1' | tail -n +5; } >new.tsv
 	hotlines --diff old.tsv --fail-slower 5 new.tsv >report 2>log
-	head -n 1 report | has '^No change.*cpu-clock'
+	head -n 1 report | has '^No change.*CPU time'
 	has 'page-faults grew by 400.0%.*--event' <log
 	run -3 hotlines --diff old.tsv --fail-slower 5 --event page-faults new.tsv
 }

@@ -44,7 +44,7 @@ forge_event() {
 	} >clock.data
 	perf-dump2tsv clock.data 2>err | pick event 2,3 | rows_are 'mine ns'
 	grep -q 'such as 40' err
-	hotlines clock.data | grep -q 'mine was recorded in user code only'
+	hotlines clock.data | grep -q 'CPU time was recorded in user code only'
 	{ forge_event 0 0 3 0 cpu-clock && forge_sample $USER 0x1500; } >cycles.data
 	perf-dump2tsv cycles.data | pick event 3 | rows_are count
 	[[ $(hotlines cycles.data) != *'user code only'* ]]

@@ -4,8 +4,8 @@
  *	GROUPS(struct line) lines = { 0 };
  *
  *	vec_each(row, &rows)
- *		group_of(&lines, KEY(row->file, row->line), row->file, row->line)->cost +=
- *row->cost; vec_rank(line, &lines, MOST(line->cost), line->file, line->number);
+ *		group_of(&lines, KEY(row->line), row->line)->cost += row->cost;
+ *	vec_rank(line, &lines, MOST(line->cost), line->number);
  */
 #pragma once
 

@@ -26,7 +26,7 @@ uint64_t gaps_unselected(const struct profile *profile);
 struct gap_group {
 	const struct gap *largest;
 	uint64_t period;   /* their self cost */
-	uint64_t affected; /* what reports show: in the user's code, it includes calls */
+	uint64_t affected; /* the same, with their calls if the code is the user's */
 	size_t count;
 	bool hides_own;     /* the code is the user's */
 	bool is_in_the_way; /* of what the user is looking at, so that a first screen lists it */

@@ -268,7 +268,7 @@ static void note_few_samples(const struct profile *profile, struct notes *notes)
 		note(notes, CERTAIN,
 		     "with %s the shares are rough, give or take up to %.0f points; %s",
 		     units_count(total->selected.count, "sample"),
-		     MIN(98 / sqrt((double)total->selected.count), 100),
+		     MIN(98 / sqrt((double)total->selected.count), 50),
 		     way_to_more_samples(profile));
 }
 

@@ -71,7 +71,7 @@ int timeline_play(struct timeline *timeline, const struct event *event,
 		  int (*visit)(void *context, const struct moment *moment), void *context);
 /* When a sample stops standing for its thread, whose next sample is at `next` (NONE for never). */
 uint64_t timeline_end(const struct timeline *timeline, const struct moment *moment, uint64_t next);
-/* Whether a thread's next sample is so near that the callers which both have did not return. */
+/* Whether a thread's next sample is near enough to take their common callers for one call. */
 bool timeline_joins(const struct timeline *timeline, const struct moment *moment,
 		    const struct moment *next);
 /* The event's samples on a track. */

@@ -247,7 +247,8 @@ static const char *next_options(const struct report *report, struct topic hottes
 					  : report_place(report, hottest.file, hottest.line));
 
 	if (profile_can_have_stacks(report->profile))
-		return intern_printf("--focus %s, --hot-path, --callers FUNCTION or --asm", place);
+		return intern_printf("--focus %s, --hot-path, --callers FUNCTION, --tree or --asm",
+				     place);
 	return report->profile->has_arcs ? "--callers FUNCTION or --asm"
 					 : intern_printf("--focus %s or --asm", place);
 }

@@ -116,7 +116,8 @@ static void add_contention(struct view *view, const struct profile *profile,
 		locked += via->locked;
 	}
 	if (percent(locked, line->period) >= END_PARTLY_MIN)
-		shares_add(&spins, "contention: on or just after a locked instruction",
+		shares_add(&spins,
+			   "at a locked instruction: contention, if threads share its memory",
 			   contention_on_line(profile, view->scale.event, line->file, line->line));
 	vec_each(spin, &spins.all)
 		if (percent(spin->period, line->period) >= END_PARTLY_MIN)

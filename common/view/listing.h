@@ -44,7 +44,10 @@ struct listing {
 struct listing listing_open(const struct report *report, size_t first, size_t count);
 /* Marks these loops from now on. Without `with_costs` they get no figures. */
 void listing_show_loops(struct listing *listing, struct source_loops loops, bool with_costs);
-/* From now on, lines cost what they do inside the focus; or a recursive call would read 100%. */
+/*
+ * From now on, a line's cost counts only calls made inside the focus. The call that led there is
+ * on every stack, and would read 100%.
+ */
 void listing_count_inward(struct listing *listing);
 /* From now on, each line is followed by its calls of this role. */
 void listing_show_calls(struct listing *listing, enum edge_role role);

@@ -144,7 +144,8 @@ static bool pools_matter(const struct report *report, const struct total *total,
 	uint64_t whole = total->selected.period;
 
 	return report->top == ALL_ROWS ||
-	       percent(whole - MIN(busiest->running, whole), whole) >= POOL_MATTERS_MIN ||
+	       percent(whole - MIN(busiest->running + busiest->waiting, whole), whole) >=
+		       POOL_MATTERS_MIN ||
 	       busiest->pool->threads > MAX(report->profile->runs.len, 1);
 }
 
@@ -157,7 +158,7 @@ void view_pools(struct document *document, const struct report *report, const st
 		view_wall(document, report, total, &list);
 		return;
 	}
-	vec_rank(pool, &list.all, MOST(pool->running), pool->pool->key.index);
+	vec_rank(pool, &list.all, MOST(pool->running + pool->waiting), pool->pool->key.index);
 	if (!list.all.len || !pools_matter(report, total, list.all.at) ||
 	    (list.all.len == 1 && list.all.at->pool->threads == 1 && report->top != ALL_ROWS))
 		return;

@@ -24,7 +24,7 @@ enum cell_type {
 	AS_VERDICT,    /* a word that stands before the figures */
 	AS_SHARE,      /* a period, as a share of the whole */
 	AS_CHANGE,     /* the same with a sign */
-	AS_MARGIN,     /* the same, either way */
+	AS_MARGIN,     /* how far a change may be off, as a share */
 	AS_AMOUNT,     /* a period, in its unit */
 	AS_DIFFERENCE, /* the same with a sign */
 	AS_NUMBER,     /* a count, a line's number or an id */

@@ -93,13 +93,17 @@ static void write_rows(struct page *page, const struct view *view)
 	struct gfm_table table = { 0 };
 
 	for (size_t i = 0; i < width; i++) {
-		const char *title = view->columns[i].title;
+		const char *title = view->columns[i].type == AS_SHARE && view->scale.as_amounts &&
+						    text_is(view->columns[i].title, "share")
+					    ? "cost"
+					    : view->columns[i].title;
 
 		table.titles[i] = intern_printf("%c%s", toupper((unsigned char)*title), title + 1);
 		table.figures += is_figure(view->columns[i].type);
 		if (first_text == width && !is_figure(view->columns[i].type) && view_uses(view, i))
 			first_text = i;
 	}
+	table.titles[width] = view->shape == SHAPE_WARNINGS ? "Gap" : NULL;
 	table.titles[width + 1] = view->shape == SHAPE_WARNINGS ? "Cure" : "Details";
 	vec_each(row, &view->rows) {
 		if ((entries += row->role == ROLE_ENTRY) > page->entries_max)

@@ -84,11 +84,13 @@ static void add_figures(struct buf *text, const struct view *view, const struct 
 		const char *figure = column->is_minor ? "" : cell_text(row, i);
 
 		if (*figure && column->type == first)
-			figure = intern_printf("(%s %s)", column->title, figure);
+			figure = intern_printf(text->len ? "(%s %s)" : "%s %s", column->title,
+					       figure);
 		else if (*figure && column->type == AS_MARGIN)
 			figure = intern_printf("+-%s", figure);
 		add_words(text, " ", figure);
-		first = first || !*figure || column->type == AS_VERDICT ? first : column->type;
+		first = first || column->is_minor || column->type == AS_VERDICT ? first
+										: column->type;
 	}
 }
 
@@ -114,9 +116,11 @@ static struct str entry_message(const struct list *list, const struct view *view
 	for (size_t i = 0; view->columns[i].type; i++) {
 		enum cell_type type = view->columns[i].type;
 
-		if (type == AS_FUNCTION && *cell_text(row, i))
+		if (type == AS_PROSE)
+			add_words(&text, ": ", cell_text(row, i));
+		else if (type == AS_FUNCTION && *cell_text(row, i))
 			add_words(&text, " ", intern_printf("in %s", shortened(cell_text(row, i))));
-		else if (type == AS_PROSE || type == AS_NAME || (type == AS_SOURCE && !calls.len) ||
+		else if (type == AS_NAME || (type == AS_SOURCE && !calls.len) ||
 			 (type == AS_PLACE && !has_place(list, row->topic) &&
 			  row->topic.kind == TOPIC_LINE))
 			add_words(&text, " ",
@@ -170,7 +174,7 @@ static void add_warning(struct list *list, const struct view *view, const struct
 
 	vec_add(&list->warnings,
 		intern_printf("%s %s%s%s",
-			      view->shape == SHAPE_WARNINGS ? "a gap of" : "not in the list:",
+			      view->shape == SHAPE_WARNINGS ? "a gap:" : "not in the list:",
 			      intern(message), has_cure ? "; " : "",
 			      has_cure ? text_or(entry[1].words, "") : ""));
 }
@@ -202,6 +206,8 @@ void write_quickfix(struct output *output, const struct document *document)
 	vec_each_ptr(view, &document->views)
 		write_view(&list, view);
 	out_flush(&output->screen.out);
+	if (output->screen.out.error)
+		return;
 	/* Where srcannot has looked for the file, a gap says so. */
 	if (list.absent && !output->report->profile->files.len)
 		msg_warn("%s does not open from here; give srcannot its tree with --source-dir",

@@ -32,12 +32,24 @@ owners() {
 	stream_of "$@" | periodagg | pick member 4 | xargs
 }
 
+# files_are OWNER FILE...: each is judged beside a main whose path says nothing of the project's.
 files_are() {
 	local file
 
 	for file in "${@:2}"; do
-		[ "$(owners /home/a/app f "$file")" = "$1" ] || { echo "not $1: $file" && return 1; }
+		[ "$(owners /home/a/app main main.c /home/a/app f "$file")" = "user $1" ] ||
+			{ echo "not $1: $file" && return 1; }
 	done
+}
+
+# beside MAIN FILE...: the owner of each file, in a program whose main is in MAIN. OPTIONS are periodagg's.
+beside() {
+	local file functions=(/b/app main "$1")
+
+	for file in "${@:2}"; do
+		functions+=(/b/app "f${#functions[@]}" "$file")
+	done
+	stream_of "${functions[@]}" | periodagg "${OPTIONS[@]}" | tee sums.tsv | pick member 4 | tail -n +2 | xargs
 }
 
 @test "the files of toolchains and package managers are libraries" {
@@ -54,7 +66,130 @@ files_are() {
 @test "a project whose path only resembles theirs is the user's" {
 	files_are user /home/a/lib/a.c /home/a/library/core/a.rs library/core/a.c /usr/local/src/app/a.c \
 		/home/a/my_node_modules/a.js /home/a/third_deps/a-src/a.c /home/a/pkg/mod/a.go \
-		/home/vendor/app/main.go app/main.go example.com/app/sort/sort.go /p/registry/src/lib.rs
+		app/main.go example.com/app/sort/sort.go /p/registry/src/lib.rs /home/a/gems/mine/lib/a.rb \
+		/p/stdlib/list.c /p/externally/a.c
+}
+
+# The folders are those that each tool's manual gives.
+@test "every ecosystem's folders for outside code are known" {
+	files_are library external/zlib/inflate.c bazel-out/k8-opt/bin/external/a/a.h /p/subprojects/glib/a.c \
+		/p/3rdparty/a/a.c /p/deps/lua/src/lvm.c /p/extern/a/a.h /p/vendor/acme/lib/L.php php:internal \
+		/p/vendor/bundle/ruby/3.1.0/gems/rack-3.0.1/lib/rack.rb /p/duniverse/a/a.ml /p/_opam/lib/a/a.ml \
+		/h/.local/share/alire/builds/a_1.0_00/11/src/a.adb /p/.build/checkouts/a/Sources/a.swift \
+		/h/spack/opt/spack/linux/gcc/a/include/a.h /h/dlang/ldc-1.30/import/std/array.d /gnu/store/a-b/a.h
+}
+
+# The lines are those of the programs in toolchains/record: the standard library's, then the dependency's.
+@test "in nine languages, the calling lines carry the standard library and a dependency" {
+	local language file first second
+
+	while read -r language file first second; do
+		periodagg "$TESTS/toolchains/$language.tsv" >sums.tsv
+		grep ^byown sums.tsv | sort -k3,3nr | cut -f 9,10 | head -n 2 |
+			diff - <(printf '/home/ann/shop/%s\t%s\n' "$file" "$first" "$file" "$second")
+		[ "$(pick own 2 sums.tsv | grep -v 'b~shop')" = "/home/ann/shop/$file" ]
+	done <<-EOF
+		c src/main.c 7 8
+		cxx src/main.cc 5 6
+		rust src/main.rs 4 5
+		go main.go 5 6
+		fortran src/main.f90 4 5
+		ada src/shop.adb 6 7
+		ocaml bin/shop.ml 3 6
+		d source/app.d 5 6
+		zig src/main.zig 6 7
+	EOF
+}
+
+@test "a toolchain's sources are found wherever they are, and are the user's when main is among them" {
+	[ "$(owners /a sort.heap /p/sdk/lib/std/sort.zig /a memcpy /p/sdk/lib/compiler_rt/a.zig /a start.main \
+		/p/sdk/lib/std/start.zig /a main.main /p/src/main.zig)" = 'library library library user' ]
+	[ "$(owners /a camlStdlib__List__map_1 /b/o/stdlib/list.ml /a caml_alloc /b/o/runtime/alloc.c \
+		/a camlShop__f_1 /b/shop/shop.ml)" = 'library library user' ]
+	[ "$(beside /g/glibc/benchtests/bench.c /g/glibc/sysdeps/x86_64/a.S)" = user ]
+	[ "$(beside /g/app/main.c /g/glibc/sysdeps/x86_64/a.S /g/glibc/string/a.c)" = 'library library' ]
+}
+
+@test "what ocamlopt inlined from its library is not a user's module of that name" {
+	[ "$(owners /a camlShop__entry /p/hashtbl.ml /a camlQueue__push_1 /p/queue.ml)" = 'library user' ]
+}
+
+@test "a library in its own checkout is the user's, even below a folder for outside code" {
+	local top
+
+	for top in /u/third_party /u/vendor /u/external; do
+		[ "$(beside $top/z/test/bench.c $top/z/z.c $top/z/deps/crc/crc.c /u/base/log.c $top/other/a.c)" = \
+			'user library user library' ]
+		[ "$(owners /a z::run $top/z/src/lib.rs /a g $top/z/src/more.rs)" = 'user user' ]
+	done
+	[ "$(owners /a main.main /home/vendor/app/main.go /a f /home/vendor/app/a.b/f.go)" = 'user user' ]
+}
+
+@test "a test framework's main does not make it the project" {
+	[ "$(owners /a main /p/third_party/googletest/src/gtest_main.cc /a Run /p/third_party/googletest/src/gtest.cc \
+		/a mine /p/src/a.cc)" = 'library library user' ]
+	[ "$(owners /a main /opt/googletest/src/gtest_main.cc /a mine /p/src/a.cc | cut -d ' ' -f 2)" = user ]
+}
+
+@test "a shared library without lines goes by its folder, and one with lines by those" {
+	[ "$(owners /p/app main /p/a.c /p/vendor/z/libz.so deflate - /p/libmine.so work - \
+		/q/libq.so q /q/q.c /q/libq.so stub -)" = 'user library user library library' ]
+}
+
+@test "without a checkout, the project is the top folder of main, and the report says so" {
+	[ "$(beside /home/a/p/src/main.c /home/a/p/lib/a.c /home/a/boost/a.h /opt/b/b.h src/static.c)" = \
+		'user library library library' ]
+	totext sums.tsv | has '/home/a/p was taken for your project'
+	tohtml sums.tsv | has 'was taken for your project'
+	periodagg --own /home/a sums.tsv | totext >text
+	run ! grep 'was taken' text
+	[ "$(beside /p/main.c /p/third_party/z/z.c)" = library ]
+	totext sums.tsv >text
+	run ! grep 'was taken' text
+	stream_of /a f /u/vendor/z/z.c | periodagg | totext | has '/u/vendor/z was taken for your code'
+}
+
+@test "the checkouts of main and of the current folder are the project, and a saved stream keeps that" {
+	local top
+
+	top=$(pwd -P)
+	mkdir -p app/.git app/tool lib/.git other
+	touch app/tool/.git
+	judge() { beside "$top/app/tool/main.c" "$top/app/a.c" "$top/lib/a.c" "$top/other/a.c"; }
+	[ "$(judge)" = 'user library library' ]
+	[ "$(cd lib && judge)" = 'user user library' ]
+	[ "$(OPTIONS=(--source-dir other) && judge)" = 'user library user' ]
+	rm -r app other
+	periodagg sums.tsv | cmp sums.tsv -
+	addrcollect sums.tsv | periodagg | pick own 2 | diff - <(pick own 2 sums.tsv)
+}
+
+@test "--own and --library take a path as it is typed, and the longest decides" {
+	local top typed
+
+	top=$(pwd -P)
+	mkdir -p src/lib src/library
+	ln -s src link
+	judge() { beside "$top/src/main.c" "$top/src/lib/a.c" "$top/src/library/a.c" 2>&1; }
+	# shellcheck disable=SC2088
+	for typed in src/lib ./src/lib/ link/lib "$top/link/lib" src/library/../lib '~/src/lib' lib/ src/lib/a.c; do
+		[ "$(OPTIONS=(--library "$typed") && HOME=$top judge)" = 'library user' ]
+	done
+	[ "$(OPTIONS=(--own src/lib --library src) && judge)" = 'user library' ]
+	[ "$(OPTIONS=(--library src/lib --own .) && judge)" = 'library user' ]
+	[ "$(OPTIONS=(--own ./gone/a) && beside main.c gone/a/a.c gone/b/b.c)" = 'user library' ]
+	stream_of /p/app main /p/a.c /p/libq.so q /p/q.c /p/libq.so r - | periodagg --library /p/libq.so |
+		pick member 4 | rows_are user library library
+}
+
+@test "a prefix that matches nothing gets one warning, and --library drops no sample" {
+	stream_of /p/app main /p/a.c /p/app f /p/z/z.c >in.tsv
+	hotlines --own /p --own /nowhere --library absent --library z --format tsv in.tsv >out.tsv 2>warnings
+	[ "$(grep -o -- '--[a-z]* [/a-z]* matches no' warnings | xargs)" = \
+		'--own /nowhere matches no --library absent matches no' ]
+	[ "$(pick own 2 out.tsv)" = /p/a.c ]
+	periodagg out.tsv >again.tsv
+	run ! grep sliced_by again.tsv
 }
 
 @test "GOROOT is found wherever it is, and a user's package of a standard name is not it" {

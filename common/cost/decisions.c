@@ -33,7 +33,8 @@ bool select_as_meta(const struct select *select, struct meta *meta)
 	*meta = (struct meta){ intern_text("sliced_by"),
 			       intern_printf("--%s %s", select->option,
 					     text_or(select->value, "")) };
-	return !text_is(select->option, "no-inline") && !text_is(select->option, "own");
+	return !text_is(select->option, "no-inline") && !text_is(select->option, "own") &&
+	       !text_is(select->option, "library");
 }
 
 bool profile_is_selection(const struct profile *profile)
@@ -131,4 +132,6 @@ void decisions_put(const struct profile *profile, struct row_sink sink)
 		sink_put(sink, ROW_MEMBER, &(struct member){ func, func->definition, func->owner });
 	vec_each_ptr(own, &profile->owns)
 		sink_put(sink, ROW_OWN, own);
+	vec_each_ptr(guess, &profile->guesses)
+		sink_put(sink, ROW_GUESS, guess);
 }

@@ -13,7 +13,7 @@
 
 /* Call it once, when every row has been read. */
 void profile_decide(struct profile *profile);
-/* Gives the member and own rows. */
+/* Gives the member, own and guess rows. */
 void decisions_put(const struct profile *profile, struct row_sink sink);
 
 /* True if periodagg was given the option, which is named without its dashes. */

@@ -19,10 +19,19 @@ bool dso_is_runtime(const struct dso *dso);
 
 /* A source file of the system, of a compiler, or of a package that the user depends on. */
 bool file_is_system(const char *file);
-/* Of those, one that npm, pip, Conan, vcpkg, CMake, conda or Nix fetched. */
+/* Of those, one that a package manager fetched. */
 bool file_is_in_package_store(const char *file);
-/* The sources of Go's toolchain, "GOROOT/src/", if the function is from there; or NULL. */
-const char *go_root_of(const struct func *func);
+/* Projects keep outside code in folders of this name. Only project.h can tell if one does. */
+bool folder_is_for_vendoring(struct str name);
+/* The top of a toolchain's sources, such as GOROOT, if the function shows where it is; or NULL. */
+const char *toolchain_tree_of(const struct func *func);
+/* A compiled program starts here, and no runtime or test framework supplied it. */
+bool func_is_main(const struct func *func);
+/*
+ * ocamlopt gives what it inlined from the standard library a path in the caller's folder. True if
+ * the function's line in this file is one of those, and not of a user's module of the same name.
+ */
+bool file_is_misplaced(const char *file, const struct func *func);
 
 /* These are for code that has no source file. */
 /* Linkers, compilers and standard libraries add functions of such names to any program. */

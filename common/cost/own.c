@@ -1,6 +1,8 @@
 #include "common/cost/own.h"
 
 #include "common/binary/kallsyms.h"
+#include "common/cost/prefixes.h"
+#include "common/cost/project.h"
 #include "common/io/path.h"
 #include "common/stream/marks.h"
 
@@ -9,8 +11,8 @@ struct traits {
 	bool is_foreign;  /* none of it is the user's */
 	bool is_packaged; /* only its source files could show that it is */
 	bool is_go;
-	bool has_libc;       /* linked statically */
-	const char *go_root; /* or NULL */
+	bool has_libc;    /* linked statically */
+	bool is_disowned; /* --library names this very binary */
 };
 
 const struct dso *main_executable(const struct profile *profile)
@@ -24,23 +26,11 @@ const struct dso *main_executable(const struct profile *profile)
 	return best ? best->dso : NULL;
 }
 
-/* A relative prefix means both itself and the folder that it names from here. */
-static void add_prefix(struct strings *prefixes, const char *prefix)
-{
-	const char *real = prefix[0] == '/' ? NULL : path_real(prefix);
-	bool is_folder = str_ends(str_of(prefix), "/") || prefix[0] == '.';
-
-	vec_add(prefixes, prefix);
-	if (real)
-		vec_add(prefixes, is_folder ? path_join(real, "") : real);
-}
-
 bool path_looks_own(const struct profile *profile, const char *path)
 {
-	vec_each(prefix, &profile->own_prefixes)
-		if (str_starts(str_of(path), *prefix))
-			return true;
-	return !profile->own_prefixes.len && !file_is_system(path);
+	enum claim claim = prefixes_claim(profile->prefixes, path);
+
+	return claim ? claim == CLAIM_OWN : !profile->prefixes->any_own && !file_is_system(path);
 }
 
 /* A distribution ships its programs' debug information apart from them. */
@@ -58,51 +48,111 @@ static struct traits *find_traits(const struct profile *profile)
 
 	vec_each_ptr(dso, &profile->dsos) {
 		struct traits *traits = &all[dso->key.index];
+		size_t left = prefixes_after_library(profile->prefixes, dso->path);
 
-		traits->is_packaged = dso_is_packaged(dso) || dso_is_runtime(dso);
-		traits->is_foreign =
-			dso_is_system(dso) || (traits->is_packaged && has_debug_package(dso));
+		traits->is_packaged =
+			dso_is_packaged(dso) || dso_is_runtime(dso) || left != NOT_FOUND;
+		traits->is_disowned = left == 0;
+		traits->is_foreign = traits->is_disowned || dso_is_system(dso) ||
+				     (traits->is_packaged && has_debug_package(dso));
 	}
 	vec_each_ptr(func, &profile->funcs) {
 		struct traits *traits = &all[func->dso->key.index];
 
 		traits->is_go |= str_starts(str_of(func->name), "runtime.");
 		traits->has_libc |= !func->file && name_is_inside_libc(func->name);
-		if (!traits->go_root)
-			traits->go_root = go_root_of(func);
 	}
 	return all;
 }
 
-static bool may_be_own(const struct profile *profile, const struct traits *traits, const char *file)
+/* The source files of a profile, each once for every DSO that it is in. */
+struct places {
+	struct own *at;
+	size_t len, cap;
+	struct table keys;
+};
+
+static void add_place(struct places *places, const struct func *func, const char *file,
+		      const struct dso *dso)
 {
-	return profile->own_prefixes.len ||
-	       !(traits->is_foreign ||
-		 (traits->go_root && str_starts(str_of(file), traits->go_root)));
+	if (file && !file_is_misplaced(file, func))
+		group_of(places, KEY(file, dso), file, dso);
 }
 
-/* Adds an own row for a file in a DSO, the first time that it is asked about. */
-static void judge(struct profile *profile, const struct traits *traits, struct table *judged,
-		  struct own place)
+static struct places find_places(const struct profile *profile)
 {
-	if (place.file && table_add(judged, &place, sizeof(place)) &&
-	    may_be_own(profile, &traits[place.dso->key.index], place.file) &&
-	    path_looks_own(profile, place.file))
-		profile_put(profile, ROW_OWN, &place);
-}
-
-static void find_own_files(struct profile *profile, const struct traits *traits)
-{
-	struct table judged = { 0 };
+	struct places places = { 0 };
 
 	vec_each_ptr(func, &profile->funcs)
-		judge(profile, traits, &judged, (struct own){ func->file, func->dso });
+		add_place(&places, func, func->file, func->dso);
 	vec_each_ptr(loc, &profile->locs)
-		judge(profile, traits, &judged, (struct own){ loc->file, loc->addr->dso });
+		add_place(&places, loc->func, loc->file, loc->addr->dso);
 	vec_each_ptr(spot, &profile->byspot)
 		if (spot->func)
-			judge(profile, traits, &judged,
-			      (struct own){ spot->file, spot->func->dso });
+			add_place(&places, spot->func, spot->file, spot->func->dso);
+	return places;
+}
+
+/* A system's library has a main and folders of its own, which say nothing of the user's. */
+static struct project survey(const struct profile *profile, const struct traits *traits,
+			     const struct places *places)
+{
+	struct strings files = { 0 };
+	struct funcs funcs = { 0 };
+
+	vec_each(place, places)
+		if (!traits[place->dso->key.index].is_foreign)
+			vec_add(&files, place->file);
+	vec_each_ptr(func, &profile->funcs)
+		if (func->file && !traits[func->dso->key.index].is_foreign)
+			vec_add(&funcs, func);
+	return project_from_stream(profile, &files, &funcs);
+}
+
+static void try_prefixes(struct prefixes *prefixes, const struct places *places)
+{
+	vec_each(place, places)
+		prefixes_claim(prefixes, place->file);
+	prefixes_widen(prefixes);
+}
+
+/* Adds the own and guess rows. What the disk showed is kept only if it changed a verdict. */
+static void find_own_files(struct profile *profile, struct traits *traits)
+{
+	const struct places places = find_places(profile);
+	const struct project known = survey(profile, traits, &places),
+			     project = project_with_disk(&known, &profile->source_dirs);
+	bool disk_counts = false;
+
+	try_prefixes(profile->prefixes, &places);
+	vec_each(place, &places) {
+		struct traits *dso = &traits[place->dso->key.index];
+		enum claim claim = prefixes_claim(profile->prefixes, place->file);
+		struct verdict_on_file verdict = { claim == CLAIM_OWN && !dso->is_disowned };
+
+		if (!claim && !profile->prefixes->any_own && !dso->is_foreign) {
+			verdict = project_judge(&project, place);
+			disk_counts |= project.homes.len > known.homes.len &&
+				       !verdicts_agree(verdict, project_judge(&known, place));
+		}
+		/* The stubs of a dependency's shared library go with its sources. */
+		if (!verdict.is_own && !dso_is_executable(place->dso) &&
+		    !file_is_system(place->file))
+			dso->is_packaged = true;
+		if (verdict.is_own)
+			profile_put(profile, ROW_OWN, place);
+		if (verdict.doubt)
+			profile_put(profile, ROW_GUESS,
+				    &(struct guess){ place->file, verdict.doubt });
+	}
+	vec_each_ptr(dso, &profile->dsos)
+		traits[dso->key.index].is_packaged |=
+			!dso_is_executable(dso) && project_vendors(&project, dso->path);
+	for (size_t i = known.homes.len; disk_counts && i < project.homes.len; i++)
+		vec_add(&profile->found_homes, project.homes.at[i]);
+	prefixes_warn(profile->prefixes, known.mains.len   ? known.mains.at[0]
+					 : known.files.len ? known.files.at[0]
+							   : NULL);
 }
 
 static bool is_listed(const struct table *places, const struct dso *dso, const char *file)
@@ -143,19 +193,18 @@ static enum owner owner_of(const struct profile *profile, const struct table *pl
 	if (text_is(func->dso->path, UNRECORDED_NAME))
 		return mark_reason(func->name) == REASON_KERNEL_TIME ? OWNER_KERNEL : OWNER_UNKNOWN;
 	if (func->file ? is_listed(places, func->dso, func->file)
-		       : !profile->own_prefixes.len && is_own_without_file(traits, func))
+		       : !profile->prefixes->any_own && is_own_without_file(traits, func))
 		return OWNER_USER;
 	return dso_is_kernel(func->dso) ? OWNER_KERNEL : OWNER_LIBRARY;
 }
 
 void own_decide(struct profile *profile)
 {
-	struct traits *traits = find_traits(profile);
 	struct table places = { 0 };
+	struct traits *traits;
 
-	vec_each_ptr(select, &profile->selects)
-		if (text_is(select->option, "own") && select->value)
-			add_prefix(&profile->own_prefixes, select->value);
+	profile->prefixes = prefixes_read(profile);
+	traits = find_traits(profile);
 	if (!profile->members.len)
 		find_own_files(profile, traits);
 	vec_each_ptr(own, &profile->owns) {

@@ -1,6 +1,6 @@
 /*
- * Tells the user's own code from that of the system and its libraries: by --own, or else by where
- * its source files and binaries lie.
+ * Tells the user's own code from that of the system and its libraries: by --own and --library
+ * (prefixes.h), or else by where its source files (project.h) and binaries lie.
  */
 #pragma once
 
@@ -14,7 +14,7 @@ void own_decide(struct profile *profile);
 bool frame_is_own(const struct loc *frame);
 /* What was decided for a file that the profile's code came from. */
 bool file_is_own(const struct profile *profile, const char *file);
-/* What would be decided for any path. */
+/* For a path that has no samples: by the options and the tables, without the project's folders. */
 bool path_looks_own(const struct profile *profile, const char *path);
 
 /* The executable on the most stacks, or NULL. */

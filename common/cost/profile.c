@@ -454,7 +454,6 @@ void profile_release(struct profile *profile)
 	stack_tree_release(&profile->tree);
 	spellings_release(&profile->spellings);
 	dispose(profile->library_entries);
-	vec_release(&profile->own_prefixes);
 	numbering_release(&profile->own_files);
 	vec_release(&profile->weights);
 	vec_release(&profile->sampled);

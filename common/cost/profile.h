@@ -50,6 +50,7 @@ struct row_list {
 			VEC(struct select *) selects;                                              \
 			VEC(struct member *) members;                                              \
 			VEC(struct own *) owns;                                                    \
+			VEC(struct guess *) guesses;                                               \
 			VEC(struct thread_pool *) pools;                                           \
 			VEC(struct total *) totals;                                                \
 			VEC(struct bydso *) bydso;                                                 \
@@ -105,6 +106,7 @@ struct profile {
 	const char *name;   /* of the input, for messages */
 	const char *format; /* of the profile that it was read from, or NULL */
 	struct stack_tree tree;
+	struct strings source_dirs; /* given to periodagg, as evidence of whose code is whose */
 
 	/* Filled as rows arrive; facts.h reads them. */
 	GROUPS(struct strings) meta_values;  /* by key */
@@ -115,7 +117,8 @@ struct profile {
 	GROUPS(const struct file *) files_by_name;
 	/* Set by profile_decide. */
 	bool no_inline;
-	struct strings own_prefixes;
+	struct prefixes *prefixes;
+	struct strings found_homes; /* the folders of the project that only the disk showed */
 	struct numbering own_files;
 	/*
 	 * Lets a walk towards the root skip a library's inner frames. For each node without an own

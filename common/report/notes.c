@@ -5,6 +5,7 @@
 
 #include "common/cost/decisions.h"
 #include "common/cost/facts.h"
+#include "common/cost/own.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
 #include "common/report/pool_lines.h"
@@ -393,6 +394,43 @@ static void note_builds(const struct profile *profile, struct notes *notes)
 	}
 }
 
+/* The first event stands for all. Totals overlap, so the largest is the least that is at stake. */
+static void note_guess(const struct profile *profile, struct notes *notes)
+{
+	enum { GUESSED_PARTS_MAX = 20 };
+	GROUPS(const struct guess *) guesses = { 0 };
+	const struct byfile *largest = NULL;
+	const struct guess *guess;
+	uint64_t self = 0;
+
+	if (!profile->guesses.len || !profile->totals.len)
+		return;
+	vec_each_ptr(row, &profile->guesses)
+		group_of(&guesses, KEY(row->file), row);
+	vec_each_ptr(row, &profile_rows(profile, profile->totals.at[0]->event)->byfile) {
+		if (!row->file || !group_find(&guesses, KEY(row->file)))
+			continue;
+		self += row->cost.self.period;
+		if (!largest || row->cost.total.period > largest->cost.total.period)
+			largest = row;
+	}
+	if (!largest || MAX(self, largest->cost.total.period) <=
+				profile->totals.at[0]->selected.period / GUESSED_PARTS_MAX)
+		return;
+	guess = *group_of(&guesses, KEY(largest->file), NULL);
+	if (file_is_own(profile, guess->file))
+		note(notes, CERTAIN,
+		     "%s was taken for your code, although its path is like a dependency's; if it "
+		     "is "
+		     "one, give it to --library",
+		     guess->folder);
+	else
+		note(notes, CERTAIN,
+		     "%s was taken for your project, and %s for a library's; if that is yours too, "
+		     "give both to --own",
+		     guess->folder, path_folder(guess->file));
+}
+
 /* For a profile that cannot have stacks. */
 static void note_calls(const struct profile *profile, struct notes *notes)
 {
@@ -454,6 +492,7 @@ static struct notes gather(const struct profile *profile, double least)
 	}
 	note_large_gaps(profile, &notes);
 	note_builds(profile, &notes);
+	note_guess(profile, &notes);
 	note_waiting(profile, &notes);
 	note_hybrid(profile, &notes);
 	note_user_only(profile, &notes);

@@ -70,6 +70,7 @@ enum row_kind {
 	ROW_SELECT,
 	ROW_MEMBER,
 	ROW_OWN,
+	ROW_GUESS,
 	ROW_POOL,
 	ROW_TOTAL,
 	ROW_BYDSO,
@@ -386,6 +387,11 @@ struct member {
 struct own {
 	const char *file;
 	const struct dso *dso;
+};
+
+/* A source file whose owner is in doubt, and the folder that was taken for the user's. */
+struct guess {
+	const char *file, *folder;
 };
 
 struct amount {

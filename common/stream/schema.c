@@ -245,6 +245,11 @@ static const struct column own_columns[] = {
 	REF(own, dso, "dso_id", ROW_DSO),
 };
 
+static const struct column guess_columns[] = {
+	NAME(guess, file, "file"),
+	NAME(guess, folder, "folder"),
+};
+
 static const struct column total_columns[] = {
 	EVENT,
 	NUMBER(total, selected.period, "period"),
@@ -616,6 +621,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_SELECT] = PLAIN(select, PERIODAGG, 2),
 	[ROW_MEMBER] = PLAIN(member, PERIODAGG, 3),
 	[ROW_OWN] = PLAIN(own, PERIODAGG, 2),
+	[ROW_GUESS] = PLAIN(guess, PERIODAGG, 2),
 	[ROW_POOL] = { "pool", SHAPE(thread_pool, PERIODAGG, 4), 0 },
 	[ROW_TOTAL] = PLAIN(total, PERIODAGG, 5),
 	[ROW_BYDSO] = PLAIN(bydso, PERIODAGG, COST_COLUMNS + 2),

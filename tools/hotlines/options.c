@@ -48,6 +48,7 @@ const struct option_row option_rows[] = {
 	  .programs = TO(ASMANNOT) | TO(TOTEXT) | TO(TOJSON), .traits = LIMITS_ROWS, .last_counts = true },
 	{ { "whole", NULL, "show every line, not only those near the cost" }, .programs = TO(SRCANNOT) | TO(TOTEXT) },
 	{ { "own", "PREFIX", "your own source files are those that start so", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "library", "PREFIX", "source files that start so are not your own", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "no-inline", NULL, "charge inlined code to the line that it was inlined at" }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "percent", "local|global", "shares of the function or of the whole", OPTION_CHOICE }, .programs = TO(TOTEXT) },
 
@@ -109,7 +110,7 @@ const struct option_row option_rows[] = {
 	  .programs = TO(PERIODAGG), .traits = SELECTS | EXCLUDES },
 
 	{ { "source-dir", "DIR", "a root of the source tree", OPTION_FOLDERS },
-	  .heading = "When lines are missing", .programs = TO(SRCANNOT), .traits = NAMES_SOURCES },
+	  .heading = "When lines are missing", .programs = TO(PERIODAGG) | TO(SRCANNOT), .traits = NAMES_SOURCES },
 	{ { "path-map", "FROM=TO", "what was compiled below FROM is now below TO", OPTION_LIST },
 	  .programs = TO(SRCANNOT), .traits = NAMES_SOURCES },
 	{ { "only-source-dirs", NULL, "read no source outside those roots" },

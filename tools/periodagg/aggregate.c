@@ -5,6 +5,7 @@
 #include "common/cost/facts.h"
 #include "common/cost/load.h"
 #include "common/cost/pools.h"
+#include "common/cost/project.h"
 #include "common/cost/tally_rows.h"
 #include "common/cost/target.h"
 #include "common/cost/via.h"
@@ -216,6 +217,8 @@ static void write_costs(struct aggregate *aggregate)
 	struct pools pools;
 	struct tally tally;
 
+	vec_each_ptr(home, &profile->found_homes)
+		meta_write(&aggregate->out, PROJECT_KEY, home);
 	write_unselected_gaps(aggregate);
 	vec_each_ptr(select, &profile->selects)
 		row_write(&aggregate->out, ROW_SELECT, select);

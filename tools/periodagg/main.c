@@ -33,6 +33,10 @@ int main(int argc, char **argv)
 		  OPTION_ORDERED, given },
 		{ "own", "PREFIX", "your own source files are those that start so", OPTION_ORDERED,
 		  given },
+		{ "library", "PREFIX", "source files that start so are not your own",
+		  OPTION_ORDERED, given },
+		{ "source-dir", "DIR", "a root of your source tree, wherever main is",
+		  OPTION_FOLDERS, &aggregate.profile.source_dirs },
 		{ 0 },
 	};
 	const struct tool tool = {

@@ -44,8 +44,8 @@ static void write_page(struct out *out, const struct profile *profile,
 static int run(struct strings paths, struct out *out)
 {
 	/* The page adds these up itself, for whichever call path is open. */
-	const uint64_t recomputed =
-		BREAKDOWNS & ~(KIND(ROW_BYOWN) | KIND(ROW_BYSPOT) | KIND(ROW_BYVIA));
+	const uint64_t recomputed = BREAKDOWNS & ~(KIND(ROW_BYFILE) | KIND(ROW_BYOWN) |
+						   KIND(ROW_BYSPOT) | KIND(ROW_BYVIA));
 	struct profile profile = { 0 };
 	struct timeline timeline = { &profile };
 	struct activity_grid grid;

@@ -1,0 +1,219 @@
+#include "common/cost/project.h"
+
+#include <sys/stat.h>
+
+#include "common/cost/facts.h"
+#include "common/cost/origin.h"
+#include "common/io/path.h"
+
+static void add_once(struct strings *list, const char *path)
+{
+	vec_each_ptr(known, list)
+		if (known == path)
+			return;
+	if (path)
+		vec_add(list, path);
+}
+
+/* The first of the folders that holds the path, or NULL. */
+static const char *holder_of(const struct strings *folders, const char *path)
+{
+	vec_each_ptr(folder, folders)
+		if (path_is_under(path, folder))
+			return folder;
+	return NULL;
+}
+
+/* `start` is empty, or ends in a slash. */
+static bool any_within(const struct strings *paths, struct str start)
+{
+	vec_each_ptr(path, paths)
+		if (str_equal(str_first(str_of(path_join(path, "")), start.len), start))
+			return true;
+	return false;
+}
+
+static size_t files_within(const struct project *project, struct str start)
+{
+	return vec_count_leading(file, &project->files, strncmp(*file, start.at, start.len) <= 0) -
+	       vec_count_leading(file, &project->files, strncmp(*file, start.at, start.len) < 0);
+}
+
+/* The first folder of an absolute path, or the first below a user's home. */
+static const char *top_folder(const char *file)
+{
+	const char *folder = path_folder(file);
+	struct str rest = str_of(folder + 1);
+
+	if (str_skip(&rest, "home/") || str_skip(&rest, "Users/"))
+		str_cut(&rest, '/');
+	else
+		str_skip(&rest, "root/");
+	return intern((struct str){ folder, (size_t)(rest.at - folder) + strcspn(rest.at, "/") });
+}
+
+static void guess_homes(struct project *project)
+{
+	project->guessed = (struct strings){ 0 };
+	vec_each_ptr(file, &project->mains)
+		if (file[0] == '/' && !holder_of(&project->homes, file))
+			add_once(&project->guessed, top_folder(file));
+}
+
+struct project project_from_stream(const struct profile *profile, const struct strings *files,
+				   const struct funcs *funcs)
+{
+	struct project project = { .has_main = allocate(profile->dsos.len + 1, sizeof(bool)) };
+	const struct strings saved = profile_metas(profile, PROJECT_KEY);
+
+	vec_each_ptr(func, funcs) {
+		add_once(&project.trees, toolchain_tree_of(func));
+		if (!func_is_main(func))
+			continue;
+		add_once(&project.mains, func->file);
+		if (func->file[0] == '/')
+			project.any_has_main = project.has_main[func->dso->key.index] = true;
+	}
+	vec_each_ptr(file, files)
+		if (!file_is_system(file))
+			vec_add(&project.files, file);
+	vec_rank_ptr(file, &project.files, file);
+	vec_each(home, &saved)
+		add_once(&project.homes, *home);
+	guess_homes(&project);
+	return project;
+}
+
+/* Stops at the first whole checkout. A submodule, whose .git is a file, is part of another. */
+static void add_checkouts(struct strings *homes, const char *folder)
+{
+	static const char *const marks[] = { ".git", ".hg", ".jj", ".svn" };
+	struct stat info;
+
+	for (; folder && folder[0] == '/' && folder[1]; folder = path_folder(folder))
+		for (size_t i = 0; i < COUNT_OF(marks); i++) {
+			if (stat(path_join(folder, marks[i]), &info) != 0)
+				continue;
+			add_once(homes, folder);
+			if (S_ISDIR(info.st_mode))
+				return;
+		}
+}
+
+struct project project_with_disk(const struct project *known, const struct strings *source_dirs)
+{
+	struct project project = *known;
+	struct strings found = { 0 }, real = { 0 };
+
+	project.homes = (struct strings){ 0 };
+	vec_each_ptr(home, &known->homes)
+		vec_add(&project.homes, home);
+	vec_each_ptr(file, &known->mains)
+		add_checkouts(&found, path_folder(file));
+	add_checkouts(&found, path_real("."));
+	/* One that holds main may be only the project's src, so it does not say where that ends. */
+	vec_each_ptr(given, source_dirs) {
+		const char *folder = path_real(given);
+
+		if (folder && !any_within(&known->mains, str_of(path_join(folder, ""))))
+			add_once(&found, folder);
+	}
+	vec_each_ptr(home, &found) {
+		add_once(&real, path_real(home));
+		if (files_within(known, str_of(path_join(home, ""))))
+			add_once(&project.homes, home);
+	}
+	/* A build may reach one checkout by several paths. */
+	vec_each_ptr(file, &known->files) {
+		const char *resolved = real.len && file[0] == '/' && !holder_of(&found, file)
+					       ? path_real(file)
+					       : NULL;
+
+		if (resolved && holder_of(&real, resolved) &&
+		    !any_within(&known->mains, str_of(path_join(path_folder(file), ""))))
+			add_once(&project.homes, path_folder(file));
+	}
+	guess_homes(&project);
+	return project;
+}
+
+/* A toolchain's sources are the user's when they are the project itself. */
+static bool is_home_tree(const struct project *project, const char *tree)
+{
+	vec_each_ptr(home, &project->homes)
+		if (home == tree)
+			return true;
+	return any_within(&project->mains, str_of(path_join(tree, "")));
+}
+
+/*
+ * A folder such as third_party holds outside code if the project is around it or elsewhere, and not
+ * in it. `parent` and `folder` are starts of the file's path.
+ */
+static struct verdict_on_file judge_vendored(const struct project *project, const char *file,
+					     struct str parent, struct str folder)
+{
+	size_t name = strcspn(file + folder.len, "/");
+	bool is_loose = !file[folder.len + name];
+	struct str package = { file, is_loose ? folder.len : folder.len + name + 1 };
+
+	if (any_within(&project->mains, package) || any_within(&project->homes, package))
+		return (struct verdict_on_file){ true };
+	if (files_within(project, parent) == files_within(project, folder) &&
+	    (!project->mains.len || any_within(&project->mains, folder)))
+		return (struct verdict_on_file){ true, path_normalize(package) };
+	/* With no folder for each package, it may be the user's code about outside things. */
+	return (struct verdict_on_file){ false, is_loose ? path_normalize(parent) : NULL };
+}
+
+static struct verdict_on_file judge_folders(const struct project *project, const char *file)
+{
+	struct verdict_on_file verdict = { true };
+
+	for (const char *name = file, *end; verdict.is_own && (end = strchr(name, '/'));
+	     name = end + 1)
+		if (folder_is_for_vendoring((struct str){ name, (size_t)(end - name) }))
+			verdict = judge_vendored(project, file,
+						 (struct str){ file, (size_t)(name - file) },
+						 (struct str){ file, (size_t)(end + 1 - file) });
+	return verdict;
+}
+
+bool project_vendors(const struct project *project, const char *path)
+{
+	return !judge_folders(project, path).is_own;
+}
+
+/* Only a main tells where the project ends. A relative path beside it is from another's build. */
+static bool is_outside(const struct project *project, const struct own *place)
+{
+	bool is_shared = place->file[0] == '/' && !dso_is_executable(place->dso);
+
+	return (is_shared ? project->any_has_main : project->has_main[place->dso->key.index]) &&
+	       !holder_of(&project->homes, place->file) &&
+	       !holder_of(&project->guessed, place->file);
+}
+
+static const char *home_of_main(const struct project *project)
+{
+	const char *home = NULL;
+
+	vec_each_ptr(file, &project->mains)
+		home = text_or(home, text_or(holder_of(&project->homes, file),
+					     holder_of(&project->guessed, file)));
+	return home;
+}
+
+struct verdict_on_file project_judge(const struct project *project, const struct own *place)
+{
+	const char *tree = holder_of(&project->trees, place->file);
+	struct verdict_on_file verdict;
+
+	if (tree ? !is_home_tree(project, tree) || file_is_in_package_store(place->file)
+		 : file_is_system(place->file))
+		return (struct verdict_on_file){ false };
+	verdict = judge_folders(project, place->file);
+	if (verdict.is_own && is_outside(project, place))
+		return (struct verdict_on_file){ false, home_of_main(project) };
+	return verdict;
+}

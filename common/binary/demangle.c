@@ -42,6 +42,9 @@ static struct str without_clone_suffix(struct str name)
 	struct str rest = name;
 	size_t whole = name.len;
 
+	/* OCaml 5 writes camlModule.function_12, and makes no clones. */
+	if (str_starts(name, "caml") && name.len > 4 && name.at[4] >= 'A' && name.at[4] <= 'Z')
+		return name;
 	for (size_t dot; (dot = str_find_last(rest, ".")) != NOT_FOUND && dot; rest.len = dot) {
 		if (is_clone_word(str_from(rest, dot + 1), rest.len < whole))
 			name.len = dot;
@@ -125,6 +128,26 @@ const char *demangle(const char *symbol)
 	}
 	region_enter(left);
 	return names.at[index];
+}
+
+static const char *demangle_as(const char *symbol, int style)
+{
+	char *demangled = cplus_demangle(symbol, style);
+	/* What is not Ada's comes back in angle brackets. */
+	const char *name = demangled && demangled[0] != '<' ? intern_text(demangled) : NULL;
+
+	free(demangled);
+	return name;
+}
+
+const char *demangle_ada(const char *symbol)
+{
+	return demangle_as(symbol, DMGL_GNAT);
+}
+
+const char *demangle_d(const char *symbol)
+{
+	return demangle_as(symbol, DMGL_DLANG);
 }
 
 void demangle_release(void)

@@ -7,6 +7,9 @@
 const char *demangle(const char *symbol);
 /* Appends the same name, and remembers nothing. */
 void demangle_into(struct buf *to, struct str symbol);
+/* Rows keep these two languages' symbols. Interned, or NULL if the symbol is not understood. */
+const char *demangle_ada(const char *symbol);
+const char *demangle_d(const char *symbol);
 /* The symbol of the function that this one is a piece or a clone of; else the symbol itself. */
 struct str symbol_origin(struct str symbol);
 /* Forgets the answers, which intern_release_all would leave dangling. */

@@ -3,6 +3,7 @@
 #include "common/cost/contention.h"
 #include "common/cost/facts.h"
 #include "common/cost/funcname.h"
+#include "common/cost/languages.h"
 #include "common/cost/naming.h"
 #include "common/cost/own.h"
 
@@ -80,10 +81,12 @@ static void group_by_place(struct profile *profile)
 	GROUPS(const struct func *) definitions = { 0 };
 
 	vec_each_ptr(func, &profile->funcs) {
-		bool templated = strchr(func->name, '<');
-		const char *name = func->line != NONE ? funcname_last(func->name)
-				   : templated        ? funcname_label(func->name)
-						      : func->name;
+		struct source_name source = source_name_of(func);
+		bool templated = source.name ? source.is_instance : strchr(func->name, '<') != NULL;
+		const char *name = func->line != NONE
+					   ? text_or(source.stem, funcname_last(func->name))
+				   : templated ? text_or(source.name, funcname_label(func->name))
+					       : func->name;
 		const void *home = func->file ? (const void *)func->file : func->dso;
 		uint64_t place = func->file ? func->line : templated ? NONE : func->entry;
 

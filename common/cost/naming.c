@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
+#include "common/base/group.h"
 #include "common/cost/funcname.h"
+#include "common/cost/languages.h"
 #include "common/cost/shown.h"
 #include "common/io/path.h"
 
@@ -114,13 +116,32 @@ static bool is_lambda_without_line(struct str shown, const char *name)
 			      name);
 }
 
+/* By this member's own name, which may not be the one that its definition is shown under. */
+static enum fit source_fit(const struct func *func, const char *name)
+{
+	struct source_name source = source_name_of(func);
+	const char *ours, *theirs;
+
+	if (!source.name)
+		return FIT_NONE;
+	ours = language_comparable(source.language, source.name);
+	theirs = language_comparable(source.language, name);
+	if (ours == theirs)
+		return FIT_EXACTLY;
+	/* Go's source names a package by the end of its path. */
+	return ends_with_part(ours, theirs) || file_is_named(ours, theirs) ? FIT_PARTLY : FIT_NONE;
+}
+
 static enum fit name_fit(const struct func *func, const char *name)
 {
 	struct str shown = short_name(func);
+	enum fit fit = source_fit(func, name);
 
 	if (str_is(shown, name) || text_is(shown_name(func), name) || stands_in_for(func, name) ||
 	    (!func->scope && text_is(func->name, name)))
 		return FIT_EXACTLY;
+	if (fit)
+		return fit;
 	/* A diff shows the names of rows, without what only the func row knows. */
 	return function_is_called(func->name, name) || ends_with_part(intern(shown), name) ||
 			       is_lambda_without_line(shown, name) ||
@@ -154,6 +175,9 @@ const char *exact_words(const struct func *func)
 		return intern_printf("%s@%s:%" PRIu64, shown_name(func), func->file, func->line);
 	if (jit_source(func->name))
 		return intern_printf("%s@%s", shown_name(func), jit_source(func->name));
+	if (source_name_of(func).is_instance)
+		return intern_printf("%s@%s", shown_name(func),
+				     text_or(func->file, func->dso->path));
 	if (func->file)
 		return intern_printf("%s@%s", func->name, func->file);
 	return func->entry == NONE || text_is(func->name, UNKNOWN_NAME)
@@ -161,8 +185,11 @@ const char *exact_words(const struct func *func)
 		       : intern_printf("%s@0x%" PRIx64, name, func->entry);
 }
 
-static bool picks_instantiations(const char *words)
+static bool picks_instantiations(const struct funcs *choices, const char *words)
 {
+	vec_each_ptr(func, choices)
+		if (text_is(func->name, words) && source_name_of(func).is_instance)
+			return true;
 	return strchr(words, '<') && !strstr(words, "operator<");
 }
 
@@ -189,9 +216,12 @@ static const void *choice_key(const struct func *func)
 {
 	static const char library;
 	const char *source = jit_source(func->name);
+	const struct language *language = source_name_of(func).language;
 
 	if (source)
 		return source;
+	if (language && language->names_are_whole)
+		return func->dso;
 	if (is_of_c_library(func) ||
 	    (func->owner != OWNER_USER &&
 	     (strstr(shown_name(func), "::") || str_starts(str_of(func->name), "operator"))))
@@ -246,19 +276,16 @@ static void settle_stubs(const struct profile *profile, bool *marks, enum fit fi
 
 static struct funcs list_choices(const struct profile *profile, const bool *marks, enum fit fit)
 {
-	struct numbering keys = { 0 };
+	struct table keys = { 0 };
 	struct funcs choices = { 0 };
 
-	vec_each_ptr(func, &profile->funcs) {
-		const struct func *definition = func->definition;
-
+	vec_each_ptr(func, &profile->funcs)
 		if (marks[func->key.index] && !is_stub(func) &&
-		    numbering_intern(&keys, pointer_key(fit == FIT_EXACTLY ? choice_key(definition)
-									   : definition)) ==
+		    table_intern(&keys, KEY(choice_key(func->definition),
+					    fit == FIT_EXACTLY ? NULL : shown_name(func))) ==
 			    choices.len)
 			vec_add(&choices, func);
-	}
-	numbering_release(&keys);
+	table_release(&keys);
 	return choices;
 }
 
@@ -277,7 +304,7 @@ struct funcs funcs_named(const struct profile *profile, const char *words, const
 	struct funcs choices = list_choices(profile, marks, fit);
 
 	settle_stubs(profile, marks, fit, &choices);
-	if (!picks_instantiations(words))
+	if (!picks_instantiations(&choices, words))
 		mark_whole_definitions(profile, marks);
 	return choices;
 }

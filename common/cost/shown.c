@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/cost/funcname.h"
+#include "common/cost/languages.h"
 #include "common/io/path.h"
 
 #define ANONYMOUS "(anonymous)"
@@ -130,20 +131,6 @@ const char *shown_jit_place(const char *column)
 		return NULL;
 	return intern_printf("%s%s%s", short_source(jit.source), jit.source.len ? ", " : "",
 			     jit.tier);
-}
-
-/* gfortran's "__solver_MOD_relax" is "solver::relax", and its "relax_" is "relax". Or NULL. */
-static const char *fortran_name(const struct func *func)
-{
-	struct str name = str_of(func->name);
-	size_t at = str_find(name, "_MOD_");
-
-	if (at != NOT_FOUND && at > 2 && str_starts(name, "__"))
-		return intern_printf("%.*s::%s", (int)at - 2, name.at + 2, name.at + at + 5);
-	return path_is_fortran(func->file) && !str_ends(name, "__") && name.len > 1 &&
-			       str_chop(&name, "_")
-		       ? intern(name)
-		       : NULL;
 }
 
 static struct str last_part(struct str path)
@@ -275,7 +262,7 @@ static const char *name_for_people(const struct func *func)
 	if (parse_jit_name(func->name, &jit))
 		return jit.name.len ? intern(jit.name)
 				    : intern_printf("(anonymous %s)", short_source(jit.source));
-	name = fortran_name(func);
+	name = source_name_of(func).name;
 	if (!name && func->owner != OWNER_KERNEL)
 		name = libc_public_name(func->name);
 	return name ? name : with_lambda_placed(written_name(func), func->line);
@@ -304,7 +291,7 @@ bool is_lambda(const struct func *func)
 
 	/* In a stream without scopes, g++'s inlined lambda is a bare operator(). */
 	return find_closures(str_of(name)) != NOT_FOUND || text_is(name, "operator()") ||
-	       text_is(func->name, ANONYMOUS);
+	       text_is(func->name, ANONYMOUS) || source_name_of(func).is_closure;
 }
 
 bool is_known_by_offset(const struct func *func)
@@ -314,5 +301,10 @@ bool is_known_by_offset(const struct func *func)
 
 const char *definition_column(const struct func *definition)
 {
-	return definition->has_other_names ? funcname_label(definition->name) : definition->name;
+	struct source_name source;
+
+	if (!definition->has_other_names)
+		return definition->name;
+	source = source_name_of(definition);
+	return source.is_instance ? source.name : funcname_label(definition->name);
 }

@@ -121,8 +121,7 @@ bool path_is_under(const char *path, const char *folder)
 	       (!path[len] || path[len] == '/' || folder[len - 1] == '/');
 }
 
-/* `extensions` are separated by spaces. */
-static bool has_extension(const char *path, const char *extensions)
+bool path_has_extension(const char *path, const char *extensions)
 {
 	const char *dot = path ? strrchr(path, '.') : NULL;
 
@@ -134,10 +133,5 @@ static bool has_extension(const char *path, const char *extensions)
 
 bool path_is_cxx(const char *path)
 {
-	return has_extension(path, "cc cpp cxx c++ C hh hpp hxx tcc");
-}
-
-bool path_is_fortran(const char *path)
-{
-	return has_extension(path, "f f90 f95 f03 f08 for F F90 F95 F03 F08");
+	return path_has_extension(path, "cc cpp cxx c++ C hh hpp hxx tcc");
 }

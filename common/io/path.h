@@ -27,4 +27,5 @@ const char *path_as_argument(const char *path);
 bool path_is_under(const char *path, const char *folder);
 /* By the extension of a source file, which may be NULL. */
 bool path_is_cxx(const char *path);
-bool path_is_fortran(const char *path);
+/* `extensions` are separated by spaces. */
+bool path_has_extension(const char *path, const char *extensions);

@@ -17,6 +17,7 @@
  */
 #pragma once
 
+#include "common/cost/languages.h"
 #include "gate.h"
 #include "runs.h"
 #include "steady.h"
@@ -40,6 +41,7 @@ struct lines {
 /* A definition, with all its instantiations and copies; or the nameless code of one DSO. */
 struct function {
 	const struct byfunc *row; /* says which; its costs are in struct runs */
+	struct source_name source;
 	struct function *partner;
 	bool has_namesake;  /* for match.c: without one on the other side, no name can pair it */
 	struct lines lines; /* those with text, in source order */

@@ -113,8 +113,16 @@ static uint64_t place_key(const struct byfunc *row)
 	return row->file || !row->func ? row->line : row->func->entry;
 }
 
-static const char *name_key(const struct likeness *likeness, const char *name)
+/* The numbers in a symbol of OCaml, Zig or Ada change with every edit, so the source's name counts.
+ */
+static const char *name_key(const struct likeness *likeness, const struct function *function)
 {
+	const struct source_name *source = &function->source;
+	const char *name = function->row->function;
+
+	if (source->name)
+		return likeness->short_name && source->language->lacks_scopes ? source->stem
+									      : source->name;
 	return likeness->short_name   ? funcname_last(name)
 	       : likeness->plain_name ? funcname_label(name)
 				      : name;
@@ -156,8 +164,7 @@ static void match_by(const struct likeness *likeness, struct side *const sides[2
 			if (!can_pair(likeness, function))
 				continue;
 			group = group_of(&groups,
-					 KEY(dso_key(likeness, row),
-					     name_key(likeness, row->function),
+					 KEY(dso_key(likeness, row), name_key(likeness, function),
 					     last_parts(row->file, likeness->file_parts),
 					     likeness->dso != ANY_DSO && is_in_executable(row),
 					     likeness->first_line ? place_key(row) : 0,
@@ -174,18 +181,17 @@ static void match_by(const struct likeness *likeness, struct side *const sides[2
 /* Finds the functions whose name, in any form that a likeness uses, occurs on the other side. */
 static void mark_namesakes(struct side *side, const struct side *other)
 {
+	static const struct likeness last = { .short_name = true }, label = { .plain_name = true };
 	struct table names = { 0 };
 
 	vec_each(function, &other->functions) {
-		table_add(&names, KEY(funcname_last(function->row->function)));
-		table_add(&names, KEY(funcname_label(function->row->function)));
+		table_add(&names, KEY(name_key(&last, function)));
+		table_add(&names, KEY(name_key(&label, function)));
 	}
 	vec_each(function, &side->functions)
 		function->has_namesake =
-			table_find(&names, KEY(funcname_last(function->row->function))) !=
-				NO_INDEX ||
-			table_find(&names, KEY(funcname_label(function->row->function))) !=
-				NO_INDEX;
+			table_find(&names, KEY(name_key(&last, function))) != NO_INDEX ||
+			table_find(&names, KEY(name_key(&label, function))) != NO_INDEX;
 	table_release(&names);
 }
 

@@ -118,7 +118,9 @@ static uint32_t add_function(struct side *side, const struct byfunc *first)
 		row = (struct byfunc){ first->cost,     definition_column(func),
 				       func->dso->path, func->file,
 				       func->line,      func };
-	vec_add(&side->functions, (struct function){ arena_copy(&side->arena, &row, sizeof(row)) });
+	vec_add(&side->functions,
+		(struct function){ arena_copy(&side->arena, &row, sizeof(row)),
+				   .source = source_name_in(row.function, row.file) });
 	return (uint32_t)side->functions.len;
 }
 

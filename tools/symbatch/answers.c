@@ -7,6 +7,7 @@
 #include "common/stream/marks.h"
 #include "doubts.h"
 #include "enclosing.h"
+#include "firstlines.h"
 #include "lambdas.h"
 #include "named.h"
 #include "shortnames.h"
@@ -37,6 +38,7 @@ void answers_prepare(const struct batch *batch)
 		doubts_find(*job);
 		lambdas_place((*job)->symbolizer, (*job)->image.files.debug);
 		enclosing_find((*job)->symbolizer, (*job)->image.files.debug);
+		firstlines_find((*job)->symbolizer, (*job)->image.files.debug);
 		shortnames_part((*job)->symbolizer, (*job)->image.files.debug);
 	}
 }
@@ -93,8 +95,11 @@ static void describe_holder(struct func *func, const struct place *place,
 		func->line = place->start_line;
 		func->file = text_or(place->start_file, func->file);
 	}
-	if (!place->start_file && has_debug_info(entry) && entry.at[entry.len - 1].file)
+	if (!place->start_file && has_debug_info(entry) && entry.at[entry.len - 1].file) {
 		func->file = entry.at[entry.len - 1].file;
+		if (func->line == NONE)
+			func->line = place_number(entry.at[entry.len - 1].start_line);
+	}
 }
 
 static void add_chain(struct batch *batch, struct loc loc, struct chain chain,

@@ -5,6 +5,7 @@
 #include "common/binary/demangle.h"
 #include "common/binary/scopes.h"
 #include "common/cost/funcname.h"
+#include "common/cost/languages.h"
 #include "common/io/path.h"
 
 enum { NESTING_MAX = 64, LOCAL_CLASSES_MAX = 8 };
@@ -17,23 +18,36 @@ struct known {
 
 static bool is_mangled(const struct place *place)
 {
+	const struct language *language = language_of_file(place->file);
+
 	return place->symbol &&
-	       (symbol_is_mangled(place->symbol) || strstr(place->symbol, "_MOD_"));
+	       (symbol_is_mangled(place->symbol) ||
+		(language && language->has_symbol && language->has_symbol(str_of(place->symbol))));
 }
 
-/* The outermost function is named by its symbol. */
+static bool is_of_scoped_language(const struct place *place)
+{
+	const struct language *language = language_of_file(place->file);
+
+	return language ? language->lacks_scopes : is_mangled(place) || path_is_cxx(place->file);
+}
+
+/* The outermost function is named by its symbol, which seldom leaves anything out. */
+static bool is_bare(const struct place *place, bool is_outermost)
+{
+	return is_outermost ? place->symbol && symbol_lacks_scope(place->symbol)
+			    : !is_mangled(place);
+}
+
 static bool lacks_a_scope(struct chain chain)
 {
 	bool has_scopes = false, any_bare = false;
 
 	for (size_t i = 0; i < chain.len && chain.len > 1; i++) {
-		const struct place *place = &chain.at[i];
-
-		has_scopes |= is_mangled(place) || path_is_cxx(place->file) ||
-			      path_is_fortran(place->file);
-		any_bare |= i < chain.len - 1 && !is_mangled(place);
+		has_scopes |= is_of_scoped_language(&chain.at[i]);
+		any_bare |= i < chain.len - 1 && is_bare(&chain.at[i], false);
 	}
-	return has_scopes && any_bare;
+	return (has_scopes && any_bare) || (chain.len && is_bare(&chain.at[chain.len - 1], true));
 }
 
 /* Moves to the child that is, or holds, the entry. Entries lie in the file in the tree's order. */
@@ -97,7 +111,7 @@ static void add_scope(struct buf *scope, Dwarf_Die entry, size_t depth)
 	}
 }
 
-static const char *scope_of(struct known *known, Dwarf_Die copy)
+static const char *scope_of(struct known *known, Dwarf_Die copy, const char *symbol)
 {
 	Dwarf_Die origin = scopes_origin(copy);
 	uint32_t index = numbering_intern(&known->origins, pointer_key(origin.addr));
@@ -105,6 +119,9 @@ static const char *scope_of(struct known *known, Dwarf_Die copy)
 
 	if (index == known->scopes.len) {
 		add_scope(&scope, origin, 0);
+		/* A Fortran program's symbol is not even its name. */
+		if (text_is(symbol, "MAIN__"))
+			add_part(&scope, dwarf_diename(&origin));
 		vec_add(&known->scopes, scope.len ? intern_buf(&scope) : NULL);
 	}
 	return known->scopes.at[index];
@@ -125,10 +142,11 @@ void enclosing_find(struct symbolizer *symbolizer, const struct binary *debug)
 
 		if (scope->levels.len != symbolizer_answer(symbolizer, scope->vaddr).len)
 			continue;
-		for (size_t level = 1; level < scope->levels.len; level++)
-			if (!is_mangled(outermost - level))
+		for (size_t level = 0; level < scope->levels.len; level++)
+			if (is_bare(outermost - level, !level))
 				(outermost - level)->scope =
-					scope_of(&known, scope->levels.at[level]);
+					scope_of(&known, scope->levels.at[level],
+						 (outermost - level)->symbol);
 	}
 	numbering_release(&known.origins);
 	vec_release(&known.scopes);

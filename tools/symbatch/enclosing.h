@@ -6,5 +6,6 @@
 
 #include "common/binary/symbolizer.h"
 
-/* Once the helper has finished: sets the `scope` of such functions. Reads nothing for C. */
+/* Once the helper has finished: sets the `scope` of such functions. Nested functions get one too.
+ */
 void enclosing_find(struct symbolizer *symbolizer, const struct binary *debug);

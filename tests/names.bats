@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Reports show functions as people write them, and options take those names back.
 load helpers
+load addresses
 
 setup_file() {
 	cd "$SHARED" || return
@@ -223,4 +224,129 @@ has_written_names() {
 	pick difffunc 14,12,15,16 diff.tsv | sed -n 's/^[^ ]*names.cc //p' | sed -E 's/\(std::.*\)//' | rows_are \
 		"twist $(twice 'unsigned twist')" "mix $(twice 'unsigned mix')" "main $(twice 'int main')" \
 		"geo::order $(twice 'unsigned order')" "operator() $(twice std::sort)"
+}
+
+# The symbols in these cases are those of the real compilers, and the names those of their sources.
+@test "Ada: packages, overloads, operators, tasks and nested subprograms, in any case" {
+	with_functions 'shop__total|shop.adb' 'shop__total__2|shop.adb' 'shop__Oadd|shop.adb' '_ada_store|store.adb' \
+		'shop__count_words__B_1__inner.0|shop.adb' 'store__workerTKB.1|store.adb' ada__text_io__put__4 'my__helper|a.c' >ada.tsv
+	report ada.tsv | function_names |
+		rows_are shop.total 'shop."+"' store shop.count_words.inner store.worker ada.text_io.put my__helper
+	[ "$(selected ada.tsv --focus Shop.Total)" = 3 ]
+	[ "$(selected ada.tsv --focus Total)" = 3 ]
+	[ "$(selected ada.tsv --focus shop__total__2)" = 2 ]
+	[ "$(selected ada.tsv --focus Count_Words.Inner)" = 16 ]
+	fails_with 'no sample' 'periodagg --focus My__Helper ada.tsv'
+}
+
+@test "OCaml: the spellings of 4 and 5, operators and anonymous functions" {
+	# shellcheck disable=SC2016
+	with_functions camlMy_shop__sum_2_86 'camlMy_shop__$2b$21_90' 'camlMy_shop__go$27_95' 'camlMy_shop__fun_642|my_shop.ml' \
+		camlStdlib__Hashtbl.replace_1044 'camlStdlib__List$add_12' 'camlShop$$$2b_7' camlDune__exe__Main.a__b_3 caml_hash >ml.tsv
+	report ml.tsv | function_names | rows_are My_shop.sum_2 'My_shop.(+!)' "My_shop.go'" 'My_shop.{lambda:5}' \
+		Stdlib.Hashtbl.replace Stdlib.List.add 'Shop.(+)' Main.a__b caml_hash
+	types_back ml.tsv
+	[ "$(selected ml.tsv --focus Hashtbl.replace)" = 16 ]
+}
+
+@test "OCaml: a function's first line is that of its first instruction, if that has its own" {
+	cat >shop.s <<-'END'
+		.file 1 "shop.ml"
+		.text
+		.macro function name, first, then
+		.type \name, %function
+		\name:
+		.if \first
+		.loc 1 \first
+		.endif
+		nop
+		.loc 1 \then
+		nop
+		.size \name, . - \name
+		.endm
+		function camlShop__loop_10, 3, 4
+		function camlShop__fun_20, 0, 8
+		function camlShop.arch_name_30, 12, 13
+	END
+	gcc -g -shared -nostdlib -o shop.so shop.s
+	# shellcheck disable=SC2046
+	sampled shop.so $(at shop.so caml) | pick func 4,6 |
+		rows_are 'camlShop__loop_10 3' 'camlShop__fun_20 -' 'camlShop.arch_name_30 12'
+}
+
+@test "D, Zig and Pascal: instantiations are one function, and a symbol picks one" {
+	# shellcheck disable=SC2016
+	with_functions _D5dshop__T3sumTiZQhFNbNiiZv _D5dshop__T3sumTlZQhFNbNilZv \
+		zshop.add__anon_22630 zshop.add__anon_22633 \
+		'P$PSTORE$_$TBOX$1$CRC9F312717_$__$$_PUT$LONGINT' 'P$PSTORE$_$TBOX$1$CRC713F463B_$__$$_PUT$INT64' \
+		_D5dshop__T4CartTAAyaZQl5totalMxFNbNilZv '_D5dshop5outerFlZ__T9__lambda3TiZQnMFNbNiiZv|dshop.d' \
+		'zshop.Cart([]const u8).total|zshop.zig' 'PSHOP$_$COUNT_WORDS$LONGINT_$$_INNER$$LONGINT' \
+		'PSHOP$_$TCART_$__$$_TOTAL$DOUBLE' >all.tsv
+	report all.tsv | function_names | rows_are dshop.sum zshop.add tbox.put dshop.Cart.total \
+		'dshop.outer.{lambda:9}' zshop.Cart.total pshop.count_words.inner pshop.tcart.total
+	types_back all.tsv
+	periodagg all.tsv | pick bydef 9,3 | grep -E 'sum|add|put' | rows_are 'dshop.sum 3' 'zshop.add 12' 'tbox.put 48'
+	[ "$(selected all.tsv --focus TBox.Put)" = 48 ]
+	[ "$(selected all.tsv --focus zshop.add__anon_22633)" = 8 ]
+}
+
+@test "a damaged symbol of any language is still shown" {
+	local symbol names=()
+
+	# shellcheck disable=SC2016
+	for symbol in 'a.(*B[struct { "x]" }]).c%2e|a.go' '_D5dshop__T3sumTiZQhFNbNiiZv|a.d' 'camlA__$2b$$21_9|a.ml' \
+		'a.B("(").c__anon_1|a.zig' 'P$A$_$B$CRC1_$__$$_$C$D|a.pas' '_ada_a__B_1__b.0|a.adb' '__a.b_MOD_c|a.f90'; do
+		for ((cut = 1; cut <= ${#symbol}; cut++)); do
+			[[ ${symbol:0:cut} == *'|'* ]] || names+=("${symbol:0:cut}|${symbol#*|}")
+		done
+	done
+	with_functions "${names[@]}" | awk -F '\t' -v OFS='\t' '$1 == "sample" { $3 = 1 } 1' >cut.tsv
+	report cut.tsv | function_names >shown
+	run ! grep -x '' shown
+	has -x dshop.sum <shown
+}
+
+@test "Go: generics, methods, closures, and a function that is named like a clone" {
+	need go
+	cat >m.go <<-'END'
+		package main
+		type Row struct { Name string `json:"a]"` }
+		type Cart[T any] struct{ v []T }
+		//go:noinline
+		func Sum[T any](v []T) int { return len(v) }
+		//go:noinline
+		func (c *Cart[T]) Total() int { return len(c.v) }
+		//go:noinline
+		func cold() int { return 3 }
+		func main() { println(Sum([]Row{}), Sum([]int{}), (&Cart[int]{}).Total(), cold()) }
+	END
+	GOCACHE=$USER_HOME/.cache/go-build go build -o m m.go
+	# shellcheck disable=SC2046
+	sampled m $(at m '^main\\.(Sum\\[go|..Cart\\[go|cold)') >go.tsv
+	report go.tsv | has '^main.cold  '
+	periodagg go.tsv | pick bydef 9,3 | has -x 'main.Sum 2'
+	[ "$(selected go.tsv --focus Sum)" = 2 ]
+	[ "$(selected go.tsv --focus Cart.Total)" = 1 ]
+	with_functions 'a.org/x/yaml%2ev2.Load|y.go' 'a.org/x/lib.Work.func1|l.go' main.add.abi0 'main.add|<autogenerated>' >paths.tsv
+	report paths.tsv | function_names | rows_are a.org/x/yaml.v2.Load a.org/x/lib.Work.func1 main.add
+	[ "$(selected paths.tsv --focus lib.Work.func1)" = 2 ]
+	[ "$(selected paths.tsv --focus main.add)" = 12 ]
+}
+
+@test "gfortran: a program and a contained procedure go by their names, in any case" {
+	need gfortran
+	printf '%s\n' 'program Store' 'call Inner()' contains 'subroutine Inner()' 'print *, 1' 'end subroutine' end >store.f90
+	gfortran -g -o store store.f90
+	sampled store "$(at store MAIN__)" "$(at store '^inner')" >store.tsv
+	report store.tsv | has '^store  '
+	[ "$(selected store.tsv --focus Store::Inner)" = 1 ]
+	pick func 4 store.tsv | has -x MAIN__
+}
+
+@test "a diff pairs functions whose symbols were numbered anew" {
+	with_functions camlShop__count_82 shop.sum__anon_100 | periodagg >old.tsv
+	with_functions camlShop__count_97 shop.sum__anon_215 | periodagg >new.tsv
+	perioddiff old.tsv new.tsv | grep ^difffunc >rows
+	[ "$(grep -c count rows)" = 1 ]
+	[ "$(grep -c sum rows)" = 1 ]
 }

@@ -1,5 +1,6 @@
 #include "common/cost/callpath.h"
 
+#include "common/binary/demangle.h"
 #include "common/binary/kallsyms.h"
 #include "common/cost/funcname.h"
 
@@ -104,6 +105,9 @@ const char *called_through(const struct loc *site, const struct loc *callee)
 
 	if (!site->calls || callee->outer || site->calls == callee->function ||
 	    text_is(callee->function, UNKNOWN_NAME))
+		return NULL;
+	/* The call's target was named without its file, which Go's "main.cold" needs. */
+	if (str_is(symbol_origin(str_of(callee->function)), site->calls))
 		return NULL;
 	/* An interrupt may come at a call, and then the kernel's frames follow it. */
 	if (dso_is_kernel(callee->addr->dso) && !dso_is_kernel(site->addr->dso))

@@ -273,12 +273,19 @@ static const struct language languages[] = {
 	{ "c", NULL, spell_c, "::" },
 	{ "f f90 f95 f03 f08 for F F90 F95 F03 F08", is_fortran, spell_fortran,
 	  "::", .ignores_case = true, .lacks_scopes = true },
-	{ "go", is_go, spell_go, ".", { "[" }, .names_are_whole = true, .groups_by_name = true },
+	{ "go",
+	  is_go,
+	  spell_go,
+	  ".",
+	  { "[" },
+	  .has_dotted_symbols = true,
+	  .names_are_whole = true,
+	  .groups_by_name = true },
 	{ "adb ads ada", is_ada, spell_ada, ".", .ignores_case = true, .names_are_whole = true,
 	  .groups_by_name = true },
 	{ "d di", is_d, spell_d, ".", { "__T" }, .names_are_whole = true, .lacks_scopes = true },
 	{ "ml mll mly", is_ocaml, spell_ocaml, ".", .lacks_first_line = true },
-	{ "zig", is_zig, spell_zig, ".", { "__anon_", "(" } },
+	{ "zig", is_zig, spell_zig, ".", { "__anon_", "(" }, .has_dotted_symbols = true },
 	{ "pas pp lpr dpr",
 	  is_pascal,
 	  spell_pascal,
@@ -311,6 +318,20 @@ static const struct language *language_of(struct str symbol, const char *file)
 		if (languages[i].has_symbol && languages[i].has_symbol(symbol))
 			return &languages[i];
 	return NULL;
+}
+
+const char *language_row_name(const char *symbol, const char *file)
+{
+	const char *name = demangle(symbol);
+	const struct language *language =
+		symbol && !symbol_is_mangled(symbol) && !text_is(symbol, name)
+			? language_of_file(file)
+			: NULL;
+	struct str text = str_of(text_or(symbol, ""));
+
+	/* LLVM's clones of Zig's functions end in a number. */
+	return language && language->has_dotted_symbols && !chop_number(&text, ".") ? intern(text)
+										    : name;
 }
 
 bool symbol_lacks_scope(const char *symbol)

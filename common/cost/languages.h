@@ -14,6 +14,7 @@ struct language {
 	void (*spell)(struct buf *to, struct str symbol);
 	const char *separator;
 	const char *instance_marks[2]; /* the symbol of a generic's instantiation has one */
+	bool has_dotted_symbols;       /* so "main.cold" is a function, and no piece of main */
 	bool ignores_case;
 	bool names_are_whole; /* in one binary, those of one name are overloads or wrappers */
 	bool groups_by_name;  /* other names on one line are other functions, as Ada's instances are
@@ -35,6 +36,8 @@ struct source_name source_name_of(const struct func *func);
 struct source_name source_name_in(const char *symbol, const char *file);
 /* By the extension of a source file, which may be NULL. NULL if it is not in the table. */
 const struct language *language_of_file(const char *file);
+/* The `name` column of a function in this file: demangled, and without a clone's suffix. */
+const char *language_row_name(const char *symbol, const char *file);
 /* Spells a source name, or a user's words, so that two ways to write one name become equal. */
 const char *language_comparable(const struct language *language, const char *name);
 /* True for a symbol that does not say where its function is declared: "inner.0", "MAIN__". */

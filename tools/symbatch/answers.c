@@ -4,6 +4,7 @@
 #include "calls.h"
 #include "common/binary/demangle.h"
 #include "common/binary/scopes.h"
+#include "common/cost/languages.h"
 #include "common/stream/marks.h"
 #include "doubts.h"
 #include "enclosing.h"
@@ -87,7 +88,7 @@ static void describe_holder(struct func *func, const struct place *place,
 {
 	if (!symbol)
 		return;
-	func->name = demangle(symbol->name);
+	func->name = language_row_name(symbol->name, func->file);
 	func->entry = symbol->entry;
 	/* An outlined piece, such as an OpenMP region, is declared where its function is. */
 	if (symbol->entry != symbol->start && entry.len && entry.at[entry.len - 1].start_line) {
@@ -110,7 +111,7 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 	for (; loc.depth < chain.len; loc.depth++) {
 		const struct place *place = &chain.at[loc.depth];
 		struct func func = { .dso = loc.addr->dso,
-				     .name = demangle(place->symbol),
+				     .name = language_row_name(place->symbol, place->file),
 				     .file = text_or(place->start_file, place->file),
 				     .line = place_number(place->start_line),
 				     .entry = NONE,
@@ -135,7 +136,8 @@ static void add_named(struct batch *batch, const struct job *job, struct loc loc
 {
 	for (; loc.depth < keyed->syms.len; loc.depth++) {
 		struct func func = { .dso = loc.addr->dso,
-				     .name = demangle(keyed->syms.at[loc.depth]->name),
+				     .name = language_row_name(keyed->syms.at[loc.depth]->name,
+							       keyed->syms.at[loc.depth]->file),
 				     .line = NONE,
 				     .entry = loc.depth + 1 == keyed->syms.len ? entry : NONE,
 				     .column = NONE };

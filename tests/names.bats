@@ -41,7 +41,7 @@ types_back() {
 	while read -r name; do
 		echo "$name"
 		report "$1" --focus "$name" | grep -v '^Focus' | has -F -- "$name  "
-	done < <(grep -v '^\[' shown)
+	done < <(grep -v -e '^\[' -e '^_start$' shown) # the loader has a _start too, if it was sampled
 }
 
 # with_functions NAME...: a stream in which main calls each, with periods 1, 2, 4 and so on.
@@ -331,6 +331,11 @@ has_written_names() {
 	report paths.tsv | function_names | rows_are a.org/x/yaml.v2.Load a.org/x/lib.Work.func1 main.add
 	[ "$(selected paths.tsv --focus lib.Work.func1)" = 2 ]
 	[ "$(selected paths.tsv --focus main.add)" = 12 ]
+	# As Go 1.26 names one closure of mk, which a and b inline.
+	with_functions 'main.a.mk.func1|m.go' 'main.b.mk.func1|m.go' |
+		awk -F '\t' -v OFS='\t' '$1 == "func" && $5 == "m.go" { $6 = 27 } 1' >copies.tsv
+	report copies.tsv | has -F 'mk.{lambda:27}'
+	[ "$(selected copies.tsv --focus 'mk.{lambda:27}')" = 3 ]
 }
 
 @test "gfortran: a program and a contained procedure go by their names, in any case" {

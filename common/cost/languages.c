@@ -387,18 +387,32 @@ static size_t find_closure(struct str name)
 		       : NOT_FOUND;
 }
 
-/* Go's "f.func1" and "f.func1.2". A copy in a caller that inlined f is named after the caller. */
-static bool is_go_closure(struct str name)
+/* Takes Go's ".func1" or ".func1.2" off the name of a closure. */
+static bool chop_go_closure(struct str *name)
 {
-	while (chop_number(&name, "."))
+	while (chop_number(name, "."))
 		continue;
-	return chop_number(&name, ".func");
+	return chop_number(name, ".func");
+}
+
+const char *source_name_of_copies(const struct func *definition)
+{
+	struct source_name source = source_name_of(definition);
+	struct str name = str_of(text_or(source.name, ""));
+
+	/* Where Go inlines f, it names the copy of f's closure after the caller: "main.g.f.func3".
+	 */
+	if (!definition->has_other_names || definition->line == NONE || !source.is_closure ||
+	    !chop_go_closure(&name))
+		return source.name;
+	return intern_printf("%s.{lambda:%" PRIu64 "}", intern(after_last(name, ".")),
+			     definition->line);
 }
 
 static void describe(struct source_name *source, const struct func *func)
 {
 	const struct language *language = source->language;
-	struct str name = str_of(source->name);
+	struct str name = str_of(source->name), outer = name;
 	size_t closure = language->spell == spell_ocaml || str_has(name, "__") ? find_closure(name)
 									       : NOT_FOUND;
 
@@ -406,7 +420,7 @@ static void describe(struct source_name *source, const struct func *func)
 		source->is_instance |= language->instance_marks[i] &&
 				       strstr(func->name, language->instance_marks[i]);
 	source->is_closure =
-		closure != NOT_FOUND || (language->spell == spell_go && is_go_closure(name));
+		closure != NOT_FOUND || (language->spell == spell_go && chop_go_closure(&outer));
 	/* A compiler numbers closures in its own way, so they go by their line. */
 	if (closure != NOT_FOUND && func->line != NONE)
 		source->name = intern_printf("%.*s{lambda:%" PRIu64 "}", (int)closure, name.at,

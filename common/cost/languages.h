@@ -32,7 +32,9 @@ struct source_name {
 };
 
 struct source_name source_name_of(const struct func *func);
-/* The same for a row's columns. `file` may be NULL. */
+/* The name that fits all the members of a definition; or NULL, as above. */
+const char *source_name_of_copies(const struct func *definition);
+/* source_name_of for a row's columns. `file` may be NULL. */
 struct source_name source_name_in(const char *symbol, const char *file);
 /* By the extension of a source file, which may be NULL. NULL if it is not in the table. */
 const struct language *language_of_file(const char *file);

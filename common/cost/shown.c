@@ -262,7 +262,7 @@ static const char *name_for_people(const struct func *func)
 	if (parse_jit_name(func->name, &jit))
 		return jit.name.len ? intern(jit.name)
 				    : intern_printf("(anonymous %s)", short_source(jit.source));
-	name = source_name_of(func).name;
+	name = source_name_of_copies(func);
 	if (!name && func->owner != OWNER_KERNEL)
 		name = libc_public_name(func->name);
 	return name ? name : with_lambda_placed(written_name(func), func->line);

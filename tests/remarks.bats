@@ -78,6 +78,12 @@ said() {
 	done
 }
 
+@test "records read the same with comments, no-break spaces or bare carriage returns" {
+	need clang
+	sed 's/^Pass:.*/& # seen/; s/ /\xc2\xa0/' "$SHARED/remarks.opt.yaml" | tr '\n' '\r' >edited
+	said clang edited 2>&1 | diff <(said clang "$SHARED/remarks.opt.yaml") -
+}
+
 @test "a namesake in another of make's folders is not joined" {
 	mkdir other
 	cp "$SHARED/remarks.c" other
@@ -184,4 +190,57 @@ said() {
 	hotlines --format tsv --remarks "$SHARED/gcc.log" "$SHARED/gcc.data" >once
 	has '^remark' <once
 	optannot --remarks "$SHARED/gcc.log" once | diff once -
+}
+
+# everywhere BINARY: a stream with one sample at each instruction.
+everywhere() {
+	{
+		printf 'hotlines\t1\nevent\tcycles\ndso\t1\t%s\t-\tvaddr\n' "$PWD/$1"
+		objdump -d -j .text "$1" | sed -n 's/^ *\([0-9a-f]*\):.*/sample\tcycles\t1\t1\t1\t1\t-\t-\t1:\1\t-/p'
+		echo end
+	} | addrcollect | symbatch | periodagg | srcannot | asmannot | loopannot
+}
+
+@test "under LTO a loop keeps the verdict from before it was inlined, and the link's replaces a reason" {
+	need clang ld.lld
+	cat >k.c <<-'END'
+		void scale(float *restrict y, float *restrict x, int n) {
+			for (int i = 0; i < n; i++) y[i] += x[i];
+		}
+		float twice(float x) { return 2 * x; }
+	END
+	cat >m.c <<-'END'
+		void scale(float *, float *, int);
+		float twice(float), a[999], b[999];
+		int main(int c, char **v) {
+			for (int i = 0; i < c; i++) b[i] = twice(b[i] + i);
+			for (int k = 0; k < c; k++)
+				scale(a, b, c);
+			return a[c];
+		}
+	END
+	clang -O2 -g -flto -fsave-optimization-record -c k.c m.c
+	clang -O2 -g -flto -fsave-optimization-record -fuse-ld=lld -o app k.o m.o
+	has 'call instruction cannot' <m.opt.yaml
+	everywhere app | optannot --remarks . | pick remark 2,3,5,8,9 | sed -n 's|.*/\(.*\) vectorize$|\1|p' |
+		rows_are 'k.c 2 done main' 'm.c 4 done main'
+}
+
+@test "a header's remarks go to the loops of the unit that they were written for" {
+	printf 'static inline void add(int *x, int n, int step)\n{\n\tfor (int i = 0; i < n; i++) x[i] += x[i + step];\n}\n' >add.h
+	printf '#include "add.h"\nvoid far(int *x, int n) { add(x, n, 64); }\n' >far.c
+	printf '#include "add.h"\nvoid near(int *x, int n) { add(x, n, -1); }\n' >near.c
+	for unit in far near; do
+		gcc -O3 -g -fPIC "$GCC_FLAG=$unit.log" -c $unit.c
+	done
+	gcc -shared -nostdlib -o add.so far.o near.o
+	everywhere add.so >run.tsv
+	optannot --remarks far.log --remarks near.log run.tsv | pick remark 5,8 | sort -u | rows_are 'done far' 'missed near'
+	optannot --remarks far.log run.tsv | pick remark 5,8 | sort -u | rows_are 'done far'
+}
+
+@test "thousands of files with one base name are told apart quickly" {
+	seq 8000 | awk '{ print "f" $1 " (/src/d" $1 "/mod.c:3) 1" }' | prof2tsv | addrcollect | symbatch | periodagg >run.tsv
+	seq 8000 | awk '{ print "d" $1 "/mod.c:3:1: optimized: loop vectorized " $1 }' >log
+	timeout 10 optannot --remarks log run.tsv | pick remark 2,7 | grep -c '^/src/d\([0-9]*\)/mod.c loop vectorized \1$' | rows_are 8000
 }

@@ -596,6 +596,8 @@ struct site {
 	uint64_t line;
 };
 
+enum insn_returns { RETURNS_MAYBE, RETURNS_NEVER };
+
 struct insn {
 	struct cost cost;
 	const char *dso_path, *function;
@@ -607,10 +609,13 @@ struct insn {
 	const struct site *site;
 	const char *callee;
 	const struct func *func;
+	enum insn_returns returns; /* of a call */
 };
 
 /* Which of the loops that the compiler made of one source loop this is. */
 enum loop_part { PART_WHOLE, PART_VECTOR, PART_REMAINDER, PART_COPY };
+/* Those after the first have no width in bits. */
+enum loop_vectors { VECTORS_FIXED, VECTORS_SCALABLE, VECTORS_TILES };
 
 /* One loop of machine code, which goes by `func` and `header`. A number not known is NONE. */
 struct loop {
@@ -627,6 +632,7 @@ struct loop {
 	uint64_t divisions, square_roots, calls, atomics, spills;
 	uint64_t entries, iterations; /* from branch records */
 	uint64_t sums; /* floating-point sums that it carries, adding one value at a time */
+	enum loop_vectors vectors;
 };
 
 /* The instructions from `first` to `last`, whose innermost loop is that of `header`. */

@@ -53,6 +53,8 @@ static const char *const doubt_words[] = { "-", "lines", "lost", "lengths", "sym
 static const char *const basis_words[] = { "period", "share", NULL };
 static const char *const pairing_words[] = { "-", "same", "edited", "added", "removed", NULL };
 static const char *const call_words[] = { "called", "inlined", NULL };
+static const char *const returns_words[] = { "-", "never", NULL };
+static const char *const vectors_words[] = { "-", "scalable", "tiles", NULL };
 static const char *const part_words[] = { "-", "vector", "remainder", "copy", NULL };
 const char *const remark_verdict_words[] = { "note", "done", "missed", NULL };
 static const char *const remark_kind_words[] = { "other", "vectorize", "inline", NULL };
@@ -443,6 +445,7 @@ static const struct column insn_columns[] = {
 	REF_OPT(insn, site, "site_id", ROW_SITE),
 	NAME_OPT(insn, callee, "callee"),
 	REF(insn, func, "func_id", ROW_FUNC),
+	WORD(insn, returns, "returns", returns_words),
 };
 
 static const struct column loop_columns[] = {
@@ -468,6 +471,7 @@ static const struct column loop_columns[] = {
 	NUMBER_OPT(loop, entries, "entries"),
 	NUMBER_OPT(loop, iterations, "iterations"),
 	NUMBER_OPT(loop, sums, "sums"),
+	WORD(loop, vectors, "vectors", vectors_words),
 };
 
 static const struct column loop_span_columns[] = {

@@ -2,7 +2,9 @@
 
 #include "common/base/msg.h"
 #include "common/binary/demangle.h"
+#include "common/io/path.h"
 #include "fit.h"
+#include "stages.h"
 
 enum { KEPT_MAX_BYTES = 16 << 20, KEPT_OVERHEAD_BYTES = 256, TEXT_MAX_BYTES = 1000 };
 
@@ -27,12 +29,12 @@ static const char *host_of(const struct message *message, const char *function)
 
 /* The one candidate that has the message's line in a sampled function, or NULL. */
 static const struct source *choose_source(struct join *join, const struct message *message,
-					  const char *function)
+					  const char *host)
 {
 	const struct source *chosen = NULL;
 
 	vec_each_ptr(source, &join->candidates) {
-		if (!source_scopes(source, message->line, host_of(message, function)).len)
+		if (!source_scopes(source, message->line, host).len)
 			continue;
 		if (!chosen) {
 			chosen = source;
@@ -122,7 +124,8 @@ static void keep(struct join *join, const struct source *source, const struct me
 	row.pass = message->pass.len ? intern(message->pass) : NULL;
 	row.text = intern(text);
 	row.fit = source_text(source, message->line) ? FIT_YES : FIT_UNKNOWN;
-	vec_add(&join->kept, (struct kept){ row, source });
+	vec_add(&join->kept, (struct kept){ row, source, message->is_declined, join->is_from_link,
+					    !source_scopes(source, row.line, function).len });
 	join->kept_bytes += text.len + KEPT_OVERHEAD_BYTES;
 }
 
@@ -138,7 +141,7 @@ static void on_message(void *context, const struct message *message)
 	const char *function;
 	struct buf text = { 0 };
 
-	candidates_find(&join->candidates, &join->sampled, message->file, &join->listener.folders);
+	candidates_find(&join->candidates, message->file, &join->listener.folders);
 	if (!join->candidates.len || !has_room(join))
 		return;
 	function = function_of(join, message);
@@ -146,7 +149,13 @@ static void on_message(void *context, const struct message *message)
 	    table_find(&join->sampled.function_names, function, strlen(function)) == NO_INDEX)
 		return;
 	function = intern_text(function);
-	source = choose_source(join, message, function);
+	if (function && join->is_from_link)
+		table_add(&join->linked, KEY(function));
+	source = choose_source(join, message, host_of(message, function));
+	/* Under LTO a loop is vectorized first, and its function is inlined later. */
+	if (!source && host_of(message, function) && !join->is_from_link &&
+	    join->candidates.len == 1)
+		source = choose_source(join, message, NULL);
 	tested = join->candidates.len == 1 ? join->candidates.at[0] : source;
 	if (tested && !*misfit_of(join, tested))
 		*misfit_of(join, tested) = misfit_by_place(tested, message, function);
@@ -159,12 +168,17 @@ void join_prepare(struct join *join, const struct profile *profile)
 {
 	join->listener = (struct listener){ on_message, join };
 	sampled_index(&join->sampled, profile);
+	candidates_index(&join->candidates, &join->sampled);
 	calls_index(&join->calls, profile);
 }
 
 void join_begin_file(struct join *join, const char *name)
 {
 	join->name = name;
+	/* As clang names them: app.opt.ld.yaml, and with ThinLTO more after that. */
+	join->is_from_link = strstr(path_base(name), ".opt.ld.");
+	join->listener.unit = NULL;
+	join->listener.has_several_units = false;
 	join->first_kept = join->kept.len;
 }
 
@@ -176,17 +190,21 @@ static void drop_repeats_of_earlier_files(struct join *join)
 	for (size_t i = count; i < join->kept.len; i++) {
 		const struct remark *row = &join->kept.at[i].row;
 
-		if (table_add(&join->kept_keys, KEY(row->file, row->line, row->column, row->fit,
-						    row->text, row->function)))
+		if (table_add(&join->kept_keys,
+			      KEY(row->file, row->line, row->column,
+				  row->fit * 2 + join->is_from_link, row->text, row->function)))
 			join->kept.at[count++] = join->kept.at[i];
 		else
-			join->kept_bytes -= text_bytes(row->text).len + KEPT_OVERHEAD_BYTES;
+			join->kept_bytes -= MIN(join->kept_bytes,
+						text_bytes(row->text).len + KEPT_OVERHEAD_BYTES);
 	}
 	join->kept.len = count;
 }
 
 void join_end_file(struct join *join, struct timespec written)
 {
+	if (join->listener.unit && !join->is_from_link)
+		stages_confine(&join->kept, join->first_kept, join->listener.unit);
 	for (size_t i = join->first_kept; i < join->kept.len; i++) {
 		struct kept *kept = &join->kept.at[i];
 		const char **misfit = misfit_of(join, kept->source);
@@ -205,4 +223,9 @@ void join_end_file(struct join *join, struct timespec written)
 	groups_release(&join->misfits);
 	drop_repeats_of_earlier_files(join);
 	table_release(&join->seen);
+}
+
+void join_finish(struct join *join)
+{
+	stages_settle(&join->kept, &join->sampled, &join->linked);
 }

@@ -19,11 +19,6 @@ static bool is_bare(const struct remark *row)
 	return text_is(row->text, NOT_VECTORIZED);
 }
 
-static bool same_place(const struct remark *a, const struct remark *b)
-{
-	return a->file == b->file && a->line == b->line && a->column == b->column;
-}
-
 /* True if both speak of the same loop, or of copies that nothing tells apart. */
 static bool same_subject(const struct remark *a, const struct remark *b)
 {
@@ -88,7 +83,8 @@ static bool may_be_of(const struct rows *rows, const struct kept *kept, const st
 
 		if (loop->first > scope->own.line || loop->last < scope->own.line)
 			continue;
-		if (loop->vector_bits && loop->vector_bits != NONE)
+		if (loop->vectors != VECTORS_FIXED ||
+		    (loop->vector_bits && loop->vector_bits != NONE))
 			return false;
 		is_scalar |= !loop->vector_bits;
 	}

@@ -160,16 +160,14 @@ static void parse_line(struct log *log, struct str line, struct listener *listen
 		return;
 	}
 	listener->seen++;
+	listener_note_file(listener, message.file);
 	if (is_wanted)
 		listener->on_message(listener->context, &message);
 }
 
 void log_line(struct log *log, struct str line, struct listener *listener)
 {
-	line = without_escapes(&log->plain, line);
-	/* A progress line ends with a carriage return alone. */
-	while (line.len)
-		parse_line(log, str_cut(&line, '\r'), listener);
+	parse_line(log, without_escapes(&log->plain, line), listener);
 }
 
 void log_release(struct log *log)

@@ -55,6 +55,7 @@ static void add_remarks(const struct profile *profile, struct strings remarks, s
 		else
 			is_sound &= read_file(&join, *path, true);
 	}
+	join_finish(&join);
 	if (is_sound && !join.kept.len)
 		msg_warn("no remark is about a loop or a hot call of the sampled code; check that "
 			 "they come from this build, made with -g and -O2 or above (for rustc, "

@@ -1,5 +1,32 @@
 #include "message.h"
 
+#include "common/base/intern.h"
+
+struct str unit_name(struct str file)
+{
+	static const char *const endings[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C" };
+	size_t start = file.len;
+
+	/* A log may put words before the path. */
+	while (start && !strchr("/\\ ", file.at[start - 1]))
+		start--;
+	for (size_t i = 0; i < COUNT_OF(endings); i++)
+		if (str_ends(file, endings[i]))
+			return str_from(file, start);
+	return str_of("");
+}
+
+void listener_note_file(struct listener *listener, struct str file)
+{
+	struct str name = unit_name(file);
+
+	if (!name.len || listener->has_several_units ||
+	    (listener->unit && str_is(name, listener->unit)))
+		return;
+	listener->has_several_units = listener->unit != NULL;
+	listener->unit = listener->unit ? NULL : intern(name);
+}
+
 static bool is_vectorizer(struct str pass)
 {
 	/* clang names no pass for a loop whose pragma asked for vectors. */
@@ -38,6 +65,12 @@ static bool llvm_call(struct message *message)
 static bool llvm_loop(struct message *message)
 {
 	message->kind = REMARK_VECTORIZE;
+	if (str_has(message->text, "has already been vectorized")) {
+		str_skip(&message->text, "loop " NOT_VECTORIZED ": ");
+		message->verdict = REMARK_NOTE;
+		message->is_declined = true;
+		return true;
+	}
 	if (str_starts(message->text, "loop " NOT_VECTORIZED)) {
 		str_skip(&message->text, "loop ");
 		message->verdict = REMARK_MISSED;

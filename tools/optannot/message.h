@@ -13,6 +13,7 @@ struct message {
 	/* Set by message_explains_cost. */
 	enum remark_kind kind;
 	struct str callee; /* of a call that was not inlined; `text` is then the reason alone */
+	bool is_declined;  /* LLVM left the loop alone: it was told to, or had been there before */
 	bool from_gcc;     /* the callee is a declaration, not a symbol */
 };
 
@@ -22,10 +23,18 @@ struct listener {
 	void *context;
 	struct strings folders; /* those that make has entered and not left; interned */
 	uint64_t seen;          /* remarks of any pass */
+	/* The base name of the one C or C++ unit that the file's remarks name; interned, or NULL.
+	 */
+	const char *unit;
+	bool has_several_units;
 };
 
 #define NOT_VECTORIZED "not vectorized"
 
+/* For the file of every remark, whether or not it is of use. */
+void listener_note_file(struct listener *listener, struct str file);
+/* The base name if the file is a C or C++ unit, and no header; otherwise empty. */
+struct str unit_name(struct str file);
 /* These classify a message and trim its text. False if it is of no use here. */
 bool llvm_explains_cost(struct message *message);
 /* `awaits_reason` is kept between calls: gcc gives a loop's reason in the next message. */

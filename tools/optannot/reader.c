@@ -5,13 +5,14 @@
 #include "record.h"
 
 #define TOO_LONG "it passes the limit of 1 MiB"
+#define NO_BREAK_SPACE "\xc2\xa0"
 enum { PIECE_MAX_BYTES = 1 << 20, HEAD_BYTES = 512 };
 
 struct reader {
 	struct input *in;
 	struct listener *listener;
 	struct log log;
-	struct buf record;
+	struct buf record, spaced;
 	uint64_t record_line; /* where the open record starts; 0 between records */
 	bool is_skipping;     /* the open record is of no use */
 	/* The first fault, and how many there were. */
@@ -73,7 +74,7 @@ static void close_record(struct reader *reader, const char *fault)
 static bool names_other_pass(struct str line)
 {
 	return str_skip(&line, "Pass:") && !str_has(line, "'") && !str_has(line, "\"") &&
-	       !llvm_pass_matters(str_trim(line));
+	       !llvm_pass_matters(str_trim(str_cut(&line, '#')));
 }
 
 static void take_line(struct reader *reader, struct str line, bool is_long)
@@ -100,6 +101,23 @@ static void take_line(struct reader *reader, struct str line, bool is_long)
 	}
 }
 
+/* Text that was copied from a web page has no-break spaces. */
+static struct str with_plain_spaces(struct buf *spaced, struct str line)
+{
+	size_t at;
+
+	spaced->len = 0;
+	while ((at = str_find(line, NO_BREAK_SPACE)) != NOT_FOUND) {
+		buf_str(spaced, str_first(line, at));
+		buf_char(spaced, ' ');
+		line = str_from(line, at + strlen(NO_BREAK_SPACE));
+	}
+	if (!spaced->len)
+		return line;
+	buf_str(spaced, line);
+	return buf_view(spaced);
+}
+
 /* What keeps a file that starts so from being read, with the cure; or NULL. */
 static const char *refusal(struct str head)
 {
@@ -120,12 +138,17 @@ static int read_lines(struct reader *reader)
 {
 	struct input *in = reader->in;
 	bool is_long, is_ended = true;
-	struct str line;
+	struct str line, rest;
 	int rc;
 
 	while ((rc = next_line(in, &line, &is_long)) > 0) {
-		is_ended = !in->at_end || input_waiting(in).len || in->buf.at[in->next - 1] == '\n';
-		take_line(reader, line, is_long);
+		is_ended = !in->at_end || input_waiting(in).len ||
+			   str_ends_in_any((struct str){ in->buf.at, in->next }, "\r\n");
+		/* A progress line ends with a carriage return alone. */
+		rest = with_plain_spaces(&reader->spaced, line);
+		do
+			take_line(reader, str_cut(&rest, '\r'), is_long);
+		while (rest.len);
 		if (!is_ended && !reader->record_line && !str_is(str_trim(line), "...") &&
 		    reader->listener->seen) {
 			msg_print_at(in->name, in->line,
@@ -155,6 +178,7 @@ bool read_remarks(struct input *in, bool is_named, struct listener *listener)
 	is_read = read_lines(&reader) == 0;
 	log_release(&reader.log);
 	buf_release(&reader.record);
+	buf_release(&reader.spaced);
 	if (reader.faults)
 		msg_print_at(in->name, reader.fault_line,
 			     "warning: this record is left out%s: %s; build again to have it whole",

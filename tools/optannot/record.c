@@ -143,6 +143,7 @@ const char *record_parse(struct str document, struct listener *listener)
 	message->text = buf_view(&record.text);
 	if (!str_equal(message->file, buf_view(&record.caller_file)))
 		message->function_line = 0;
+	listener_note_file(listener, message->file);
 	if (!fault && llvm_explains_cost(message))
 		listener->on_message(listener->context, message);
 	release(&record);

@@ -1,7 +1,5 @@
 #include "sampled.h"
 
-#include "common/io/path.h"
-
 static struct source *source_of(const struct sampled *sampled, const char *path)
 {
 	return group_find(&sampled->sources, KEY(path));
@@ -45,6 +43,8 @@ static void add_loc(struct builder *builder, const struct loc *loc)
 
 	if (!is_place(loc->file, loc->line) || !scope.func || !scope.host)
 		return;
+	if (loc->outer)
+		table_add(&builder->sampled->inlinings, KEY(scope.func->name, scope.host->name));
 	while (own && !own->own)
 		own = own->outer;
 	if (own && own != loc)
@@ -135,14 +135,8 @@ void sampled_index(struct sampled *sampled, const struct profile *profile)
 	struct source *source;
 
 	add_scopes(sampled, profile);
-	vec_each(each, &sampled->sources) {
-		const char *base = path_base(each->path);
-		uint32_t index = table_intern(&sampled->by_base_name.keys, base, strlen(base));
-
-		vec_extend(&sampled->by_base_name, index + 1);
-		vec_add(&sampled->by_base_name.at[index], each);
+	vec_each(each, &sampled->sources)
 		index_scopes(each);
-	}
 	vec_each_ptr(func, &profile->funcs)
 		table_add(&sampled->function_names, func->name, strlen(func->name));
 	vec_each_ptr(file, &profile->files)
@@ -152,6 +146,11 @@ void sampled_index(struct sampled *sampled, const struct profile *profile)
 		if ((source = source_of(sampled, src->file)) &&
 		    numbering_intern(&source->text_lines, src->line) == source->texts.len)
 			vec_add(&source->texts, text_or(src->text, ""));
+}
+
+bool sampled_is_inlined(const struct sampled *sampled, const char *function, const char *host)
+{
+	return table_find(&sampled->inlinings, KEY(function, host)) != NO_INDEX;
 }
 
 bool source_is_trusted(const struct source *source)

@@ -43,7 +43,7 @@ struct sources {
 struct sampled {
 	GROUPS(struct source) sources; /* by path */
 	struct table function_names;
-	GROUPS(struct sources) by_base_name;
+	struct table inlinings; /* the name of each inlined function, with that of its host */
 };
 
 void sampled_index(struct sampled *sampled, const struct profile *profile);
@@ -53,6 +53,8 @@ void sampled_index(struct sampled *sampled, const struct profile *profile);
  * it.
  */
 struct scopes source_scopes(const struct source *source, uint64_t line, const char *function);
+/* Both names are interned. */
+bool sampled_is_inlined(const struct sampled *sampled, const char *function, const char *host);
 /* True if srcannot found the file, and takes it for the one that was compiled. */
 bool source_is_trusted(const struct source *source);
 /* A line of a trusted file, or NULL. */

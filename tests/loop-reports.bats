@@ -105,6 +105,30 @@ words_of_a_later_version() {
 	totext --loops --format quickfix run.tsv | has 'small.c:10:2: note: .*loop not vectorized: '
 }
 
+copies_disagree() {
+	loop 800 800 9 10 1 "$1" 14 30 - - 30 0
+	remark 9 missed 'not vectorized: may alias'
+	remark 9 "done" 'loop vectorized'
+}
+
+@test "where the copies of a loop got different verdicts, its instructions choose" {
+	with_rows copies_disagree 0
+	tojson --format report run.tsv | jq -c '.loops[] | [.finding, .remarks[].text]' | rows_are '[null,"not vectorized: may alias"]'
+	with_rows copies_disagree 128
+	tojson --format report run.tsv | jq -c '.loops[] | [.finding, .remarks[].text]' | rows_are '[null,"loop vectorized"]'
+}
+
+many_calls() {
+	loop 200 800 9 10 1 0 140 30 - - 30 0 | awk -F '\t' -v OFS='\t' '{ $24 = 32; print }'
+	remark 9 missed 'not vectorized'
+}
+
+@test "a loop that mostly calls is not just scalar and not vectorized" {
+	with_rows many_calls
+	totext --loops run.tsv | has 'mostly in calls, 140 instructions, 32 calls'
+	tojson --format report run.tsv | jq -r '.loops[].finding' | has '32 calls, and 75.0% of its cost'
+}
+
 @test "a remark stays text in Markdown" {
 	need cmark-gfm
 	with_rows nest_refused

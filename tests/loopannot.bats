@@ -127,7 +127,7 @@ need_x86() {
 small_with() {
 	{
 		small_report --event cycles | sed '$d'
-		printf 'meta\tarch\tx86_64\n'
+		printf 'meta\tarch\t%s\n' "${ARCH:-x86_64}"
 		printf '%s\n' "$@" | sed -E 's|(\S+) (\S+) (.*)|insn\tcycles\t0\t0\t0\t0\t0\t0\t/opt/small\twalk\t\1\t-\t-\t\3\t\2\t-\t-\t2|'
 		echo end
 	} | loopannot
@@ -162,4 +162,104 @@ small_with() {
 	loopannot run.tsv 2>warning | cmp - run.tsv
 	[ ! -s warning ]
 	sed 's|^bin\t1\t-|bin\t1\t/opt/small|' run.tsv | loopannot 2>&1 >/dev/null | has asmannot
+}
+
+@test "packed instructions on one value leave a loop scalar" {
+	need clang ld.lld
+	need_x86
+	cat >one.c <<-'END'
+		double widen(unsigned long *x, long n) { double s = 0; while (n--) s += x[n]; return s; }
+		void cut(double *x, long n) { while (n--) x[n] = (int)x[n]; }
+		void cutf(float *x, long n) { while (n--) x[n] = (int)x[n]; }
+		void sign(float *x, float *y, long n) { while (n--) x[n] = __builtin_copysignf(x[n], y[n]); }
+		int most(int *x, long n) { int s = 0; while (n--) s = x[n] > s ? x[n] : s; return s; }
+	END
+	for compiler in 'clang -O2 -fno-vectorize -fno-slp-vectorize' 'gcc -O2 -fno-tree-vectorize'; do
+		for machine in x86-64 skylake-avx512; do
+			$compiler -march=$machine -shared -nostdlib -o one.so one.c
+			loops_of one.so
+			pick loop 14 run.tsv | sort -u | rows_are 0
+		done
+	done
+}
+
+# body_is 'BITS VECTORS ATOMICS' TEXT...: of a loop of these instructions, on $ARCH.
+body_is() {
+	local text address=1010 rows=()
+
+	for text in "${@:2}"; do
+		rows+=("$((address++)) - $text")
+	done
+	small_with "${rows[@]}" "$address 1010 jne 1010" '1020 - ret' | pick loop 14,30,25 | rows_are "$1"
+}
+
+# shellcheck disable=SC2016 # AT&T's dollars
+@test "x86 instructions have the widths that Intel's manual gives them" {
+	body_is '256 - 0' '{vex} vpdpbusd %ymm1,%ymm2,%ymm0'
+	body_is '512 - 0' 'vpcompressd %zmm0,(%rdi){%k1}'
+	body_is '256 - 0' 'vgatherdps ymm0,DWORD PTR [rdi+ymm1*4],ymm2'
+	body_is '128 - 0' 'aesenc %xmm1,%xmm0'
+	body_is '64 - 0' 'paddw (%rdi),%mm0'
+	body_is '128 - 0' 'movq (%rdi),%xmm0' 'addps %xmm1,%xmm0'
+	body_is '0 - 0' 'vcvtsi2sdl (%rdi),%xmm1,%xmm0' 'vmovups %xmm0,(%rsi)'
+	body_is '0 - 0' 'vaddsh %xmm1,%xmm2,%xmm0' 'vpternlogd $0xff,%zmm3,%zmm3,%zmm3'
+	body_is '- tiles 0' 'tdpbssd %tmm2,%tmm1,%tmm0'
+	body_is '0 - 2' 'xacquire lock incl (%rdi)' 'cmpbexadd %eax,%ecx,(%rdi)'
+}
+
+@test "SVE is named, and dc zva is none" {
+	ARCH=aarch64
+	body_is '0 - 1' 'dc zva, x3' 'stumax w1, [x0]'
+	body_is '- scalable 0' 'ld1w { z0.s }, p0/z, [x0]'
+	body_is '- tiles 0' 'fmopa za0.s, p0/m, p1/m, z0.s, z1.s' 'add z0.s, z0.s, z1.s'
+	small_with '1010 - fadda s0, p0, s0, z1.s' '1014 1010 b.ne 1010' '1018 - ret' | totext --loops |
+		has 'scalable vectors (SVE) with a scalar sum'
+}
+
+@test "a call that never returns closes no loop, though nothing declares it so" {
+	need clang ld.lld
+	cat >x86_64.s <<-'END'
+		straight: jmp 2f
+		1: call die
+		2: test %edi, %edi; jz 1b; ret
+		again: call helper; test %edi, %edi; jz 1f; call helper
+		1: dec %esi; jnz again; ret
+		die: push %rax; call give_up@plt
+		helper: test %edi, %edi; jz 1f; ret
+		1: call give_up@plt
+	END
+	cat >aarch64.s <<-'END'
+		straight: b 2f
+		1: bl die
+		2: cbz w0, 1b; ret
+		again: cbz w0, 1f; bl helper
+		1: cbnz w1, again; ret
+		die: bl give_up
+		helper: cbz w0, 1f; ret
+		1: bl give_up
+	END
+	for arch in x86_64 aarch64; do
+		sed -i 's/^\([a-z]*\):/.type \1, @function\n&/' $arch.s
+		clang --target=$arch-linux-gnu -shared -nostdlib -fuse-ld=lld -o dead.so $arch.s
+		loops_of dead.so --function straight --function again
+		pick loop 12 run.tsv | rows_are again
+		pick insn 17,19 run.tsv | grep never | rows_are 'die never'
+	done
+}
+
+@test "under a focus, a loop does not count the calls that lead to the focus" {
+	need_x86
+	cat >tree.c <<-'END'
+		void leaf(int);
+		void walk(int n) { for (int i = 0; i < n; i++) leaf(i); }
+		void leaf(int n) { walk(n); }
+	END
+	gcc -g -shared -nostdlib -o tree.so tree.c
+	read -r call back < <(objdump -d tree.so | awk '/call.*<(leaf|walk)/ { sub(/:/, ""); print $1 }' | xargs)
+	{
+		printf 'hotlines\t1\nevent\tcycles\ndso\t1\t%s\t-\tvaddr\n' "$PWD/tree.so"
+		printf 'sample\tcycles\t%s\t1\t1\t1\t-\t-\t%s\t-\n' 10 "1:$back;1:$call" 3 "1:$call;1:$back;1:$call"
+		echo end
+	} | addrcollect | symbatch | periodagg --focus leaf | asmannot | loopannot >run.tsv
+	pick loop 3,5 run.tsv | rows_are '3 3'
 }

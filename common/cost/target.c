@@ -275,6 +275,16 @@ int target_reopen(struct zoom *zoom, const struct profile *profile, const char *
 	return follow_path(zoom);
 }
 
+int target_open_focus(struct zoom *zoom, const struct profile *profile)
+{
+	if (profile_selects(profile, "focus"))
+		vec_each(node, &profile->tree.nodes)
+			if (node->parent != NO_INDEX)
+				return target_reopen(zoom, profile, "focus");
+	zoom_open(zoom, profile);
+	return 0;
+}
+
 static bool any_is_seen(const struct profile *profile, const bool *funcs)
 {
 	vec_each_ptr(func, &profile->funcs)

@@ -18,5 +18,7 @@ int target_follow_given(struct zoom *zoom, bool if_sampled);
  * `option` that needs the stacks. Returns 0, or -1 after a message; release the zoom either way.
  */
 int target_reopen(struct zoom *zoom, const struct profile *profile, const char *option);
+/* The same under a --focus with stacks, whose callers do not count; otherwise a plain zoom. */
+int target_open_focus(struct zoom *zoom, const struct profile *profile);
 /* The function that the value of --callers names. Returns 0, or -1 after a message. */
 int target_of_callers(struct zoom *zoom, const char *words, struct target *target);

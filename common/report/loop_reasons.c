@@ -1,9 +1,9 @@
 #include "common/report/loop_reasons.h"
 
-#include <inttypes.h>
-
 #include "common/cost/facts.h"
 #include "common/report/words.h"
+
+enum { CALLEE_ROOM = 40 };
 
 /* Addresses whose innermost loop is a part of `loop`. */
 struct stretch {
@@ -78,6 +78,11 @@ static void take_remarks(struct source_loop *loop, struct remark_list remarks, b
 			vec_add(&loop->remarks, remark);
 }
 
+static bool is_within(const struct loop *row, const char *file, uint64_t line)
+{
+	return file == row->file && line >= row->first && line <= row->last;
+}
+
 /* Code that was inlined into a loop has its remarks on lines outside the loop's own. */
 static void take_from_instructions(struct source_loops *loops, const struct profile *profile,
 				   const struct event *event, const struct remark_list *index)
@@ -86,16 +91,27 @@ static void take_from_instructions(struct source_loops *loops, const struct prof
 
 	vec_each_ptr(insn, &profile_rows(profile, event)->insns) {
 		struct source_loop *loop = loop_around(&stretches, insn);
+		const struct site place = { .outer = insn->site,
+					    .file = insn->file,
+					    .line = insn->line };
 		bool is_hot_call = insn->cost.total.period > insn->cost.self.period;
 
 		if (!loop)
 			continue;
 		take_remarks(loop, remarks_between(index, insn->file, insn->line, insn->line),
 			     is_hot_call);
-		for (const struct site *site = insn->site; site; site = site->outer)
+		if (insn->callee &&
+		    (!loop->call || insn->cost.total.period > loop->call->cost.total.period))
+			loop->call = insn;
+		/* The calls further out hold the whole loop, so their remarks are on other loops.
+		 */
+		for (const struct site *site = &place;
+		     site->outer && !is_within(loop->row, site->file, site->line);) {
+			site = site->outer;
 			take_remarks(loop,
 				     remarks_between(index, site->file, site->line, site->line),
 				     false);
+		}
 	}
 }
 
@@ -113,6 +129,33 @@ static bool is_bare(const struct remark *remark)
 	struct str text = text_bytes(remark->text);
 
 	return str_ends(text, "not vectorized") || str_is(text, "couldn't vectorize loop");
+}
+
+static bool has_vectors(const struct source_loop *loop)
+{
+	vec_each(part, &loop->parts)
+		if (loop_vectors(part->row))
+			return true;
+	return false;
+}
+
+/*
+ * A loop in a header is compiled once in each unit, and nothing may tell whose remarks are whose.
+ * Where they disagree, the instructions choose.
+ */
+static void drop_other_copies(struct source_loop *loop)
+{
+	bool is_done = has_vectors(loop);
+	size_t kept = 0;
+
+	if (!says(loop, REMARK_DONE) || !says(loop, REMARK_MISSED) || is_outer(loop) ||
+	    (!is_done && loop->row->vector_bits == NONE))
+		return;
+	vec_each_ptr(remark, &loop->remarks)
+		if (remark->kind != REMARK_VECTORIZE ||
+		    (remark->verdict != REMARK_MISSED) == is_done)
+			loop->remarks.at[kept++] = remark;
+	loop->remarks.len = kept;
 }
 
 /*
@@ -143,22 +186,20 @@ static bool has_scalar_sum(const struct source_loop *loop)
 /* NULL if the hot instructions are as the remarks say. */
 static const char *contradiction(const struct source_loop *loop)
 {
-	uint64_t scalar = 0, bits = loop->row->vector_bits;
-	bool has_vectors = false;
+	const char *vectors = loop_vectors(loop->row);
+	uint64_t scalar = 0;
 
-	if (bits == NONE || is_outer(loop))
+	if ((!vectors && loop->row->vector_bits) || is_outer(loop))
 		return NULL;
 	if (!says(loop, REMARK_DONE))
-		return bits && says(loop, REMARK_MISSED)
+		return vectors && says(loop, REMARK_MISSED)
 			       ? intern_printf("The compiler says not vectorized, but the hot "
-					       "instructions use %" PRIu64 "-bit vectors.",
-					       bits)
+					       "instructions use %s.",
+					       vectors)
 			       : NULL;
-	vec_each(part, &loop->parts) {
+	vec_each(part, &loop->parts)
 		scalar += part->row->vector_bits ? 0 : part->body;
-		has_vectors |= part->row->vector_bits != 0;
-	}
-	if (scalar > loop->body / 2 && has_vectors)
+	if (scalar > loop->body / 2 && has_vectors(loop))
 		return intern_printf(
 			"The compiler says vectorized, but the hot instructions are scalar: %s of "
 			"the loop's cost is outside its vector body.",
@@ -185,9 +226,31 @@ static const char *ordered_sum(const struct source_loop *loop)
 			  "it");
 }
 
+/* "Not vectorized" is then no news, and is silent on the code that is called. */
+static const char *calls_in_the_way(const struct source_loop *loop)
+{
+	uint64_t calls = loop->row->calls;
+	struct buf text = { 0 };
+
+	if (!calls || calls == NONE || loop->row->vector_bits || is_outer(loop) ||
+	    !says(loop, REMARK_MISSED))
+		return NULL;
+	buf_printf(&text, "It has %s", units_count(calls, "call"));
+	if (loop->call)
+		buf_printf(&text, "%s to %s", calls > 1 ? ", such as one" : "",
+			   shorten_name(loop->call->callee, CALLEE_ROOM));
+	if (loop->total > loop->self)
+		buf_printf(&text, ", and %s of its cost is in what it calls",
+			   units_share(loop->total - loop->self, loop->total));
+	buf_text(&text, ". A call that is not inlined keeps a loop scalar; the code that is called "
+			"may still use vectors.");
+	return intern_buf(&text);
+}
+
 static const char *last_word(const struct source_loop *loop)
 {
-	const char *first = contradiction(loop), *second = ordered_sum(loop);
+	const char *first = text_or(contradiction(loop), calls_in_the_way(loop)),
+		   *second = ordered_sum(loop);
 
 	return first && second ? intern_printf("%s %s", first, second) : text_or(first, second);
 }
@@ -210,6 +273,7 @@ struct source_loops loops_explained(const struct profile *profile, const struct 
 	if (index.len)
 		take_from_instructions(&loops, profile, total->event, &index);
 	vec_each(loop, &loops) {
+		drop_other_copies(loop);
 		choose_remarks(loop);
 		loop->last_word = intern_text(last_word(loop));
 	}

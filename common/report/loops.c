@@ -159,18 +159,36 @@ static void add_iterations(struct buf *text, const struct loop *row)
 	buf_printf(text, ", about %.*f iterations per entry", each < 10, each);
 }
 
+const char *loop_vectors(const struct loop *row)
+{
+	if (row->vectors == VECTORS_SCALABLE)
+		return "scalable vectors (SVE)";
+	if (row->vectors == VECTORS_TILES)
+		return "matrix tiles";
+	return row->vector_bits && row->vector_bits != NONE
+		       ? intern_printf("%" PRIu64 "-bit vectors", row->vector_bits)
+		       : NULL;
+}
+
+/* Its own instructions then say little about the work, which may well use vectors. */
+static bool is_mostly_calls(const struct loop *row)
+{
+	return row->calls && row->calls != NONE &&
+	       row->cost.self.period < row->cost.total.period / 2;
+}
+
 const char *loop_phrase(const struct machine_loop *part)
 {
 	const struct loop *row = part->row;
 	struct buf text = { 0 };
 
 	/* The width of an outer loop's few own instructions would be taken for that of the nest. */
-	if (row->vector_bits && row->vector_bits != NONE)
-		buf_printf(&text, "%" PRIu64 "-bit vectors", row->vector_bits);
+	if (loop_vectors(row))
+		buf_text(&text, loop_vectors(row));
 	else if (part->inner)
 		buf_text(&text, "outer loop");
 	else if (!row->vector_bits)
-		buf_text(&text, "scalar");
+		buf_text(&text, is_mostly_calls(row) ? "mostly in calls" : "scalar");
 	if (row->vector_bits && row->sums && row->sums != NONE)
 		buf_printf(&text, "%swith a scalar sum", text.len ? " " : "");
 	add_count(&text, row->instructions, "instruction");

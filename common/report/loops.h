@@ -18,6 +18,7 @@ struct source_loop {
 	uint64_t with_calls;            /* body, and the calls made from it */
 	struct remark_list remarks;     /* those that explain it, the best first */
 	const char *last_word;          /* what the instructions add to those, or NULL */
+	const struct insn *call; /* the costliest with a named callee; known only with remarks */
 	bool is_listed;
 };
 
@@ -36,6 +37,8 @@ struct source_loops {
 struct source_loops loops_gather(const struct profile *profile, const struct total *total,
 				 uint64_t top);
 
+/* "256-bit vectors"; NULL for scalar code, and where nothing is known. */
+const char *loop_vectors(const struct loop *row);
 /* "scalar, 14 instructions, 2 divisions" */
 const char *loop_phrase(const struct machine_loop *part);
 /* "vector body", "remainder" or "loop" */

@@ -112,7 +112,8 @@ static bool is_worth_merging(const struct unit *unit, const struct piece *next)
 
 static const struct binary *lines_of(const struct unit *unit)
 {
-	return unit->image.dso->bin->reason ? NULL : image_lines(&unit->image);
+	return unit->wants_no_lines || unit->image.dso->bin->reason ? NULL
+								    : image_lines(&unit->image);
 }
 
 /* Covers the pieces that have no code yet; `apart` gives each a dump of its own. */
@@ -170,7 +171,7 @@ static int start_unit(struct listing *listing, struct unit *unit)
 	uint64_t share = bytes / MAX(MIN(bytes / BATCH_MIN_BYTES, most), 1), taken = 0;
 	struct piece *first = unit->pieces.at;
 
-	if (objdump_choose(listing, unit) < 0)
+	if (!unit->objdump && objdump_choose(listing, unit) < 0)
 		return -1;
 	vec_each(piece, &unit->pieces) {
 		taken += piece->symbol.size;
@@ -185,11 +186,11 @@ static int start_unit(struct listing *listing, struct unit *unit)
 	return 0;
 }
 
-static int start_largest_first(struct listing *listing)
+static int start_largest_first(struct listing *listing, struct units *all)
 {
 	VEC(struct unit *) units = { 0 };
 
-	vec_each(unit, &listing->units)
+	vec_each(unit, all)
 		if (unit->pieces.len)
 			vec_add(&units, unit);
 	vec_rank_ptr(unit, &units, MOST(code_bytes(unit)));
@@ -253,13 +254,14 @@ static void settle(struct unit *unit)
 	}
 }
 
-int listing_disassemble(struct listing *listing)
+int listing_disassemble(struct listing *listing, struct units *units)
 {
-	if (start_largest_first(listing) < 0)
+	listing->batches.len = 0;
+	if (start_largest_first(listing, units) < 0)
 		return -1;
 	serve(listing);
 	/* Data between functions can throw a merged dump out of step. */
-	vec_each(unit, &listing->units) {
+	vec_each(unit, units) {
 		size_t done = pieces_with_code(unit);
 
 		if (done && done < unit->pieces.len && !unit->failure &&
@@ -270,7 +272,7 @@ int listing_disassemble(struct listing *listing)
 	serve(listing);
 	vec_each_ptr(batch, &listing->batches)
 		symbolizer_correct(&batch->symbolizer, batch->unit->image.files.debug);
-	vec_each(unit, &listing->units)
+	vec_each(unit, units)
 		settle(unit);
 	return 0;
 }

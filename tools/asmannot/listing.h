@@ -6,6 +6,7 @@
  *   batches.c  runs the helpers
  *   stretches.c  which instructions share a source line
  *   syntax.c   reads objdump's lines
+ *   dead_ends.c  which of the called functions never return
  *   rows.c     costs, and the site and insn rows
  */
 #pragma once
@@ -42,6 +43,13 @@ struct unit {
 	struct stretches stretches;
 	GROUPS(const struct func *) wanted; /* the chosen functions, by entry address */
 	VEC(struct piece) pieces;           /* in order of address */
+	bool wants_no_lines;
+	struct numbering dead_ends; /* the addresses of callees that never return */
+};
+
+struct units {
+	struct unit *at;
+	size_t len, cap;
 };
 
 struct listing {
@@ -54,14 +62,15 @@ struct listing {
 	struct profile profile;
 	struct zoom zoom; /* costs count from the end of its path inward */
 	struct finder finder;
-	VEC(struct unit) units; /* by DSO index */
-	VEC(bool) chosen;       /* by function index */
+	struct units units; /* by DSO index */
+	VEC(bool) chosen;   /* by function index */
 	VEC(struct batch *) batches;
 };
 
 /* These return 0, or -1 after a message. */
 int listing_choose(struct listing *listing);
-int listing_disassemble(struct listing *listing);
+int listing_disassemble(struct listing *listing, struct units *units);
+int listing_find_dead_ends(struct listing *listing);
 void listing_write(struct listing *listing, struct out *out);
 
 /* Sets the unit's objdump. Returns 0, or -1 after a message. */

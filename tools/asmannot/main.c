@@ -5,17 +5,6 @@
 #include "common/proc/program.h"
 #include "listing.h"
 
-/* Under --focus the callers of the focus do not count. Without stacks there are none. */
-static int open_zoom(struct zoom *zoom, const struct profile *profile)
-{
-	if (profile_selects(profile, "focus"))
-		vec_each(node, &profile->tree.nodes)
-			if (node->parent != NO_INDEX)
-				return target_reopen(zoom, profile, "focus");
-	zoom_open(zoom, profile);
-	return 0;
-}
-
 static int annotate(struct listing *listing, struct strings paths, struct out *out)
 {
 	const uint64_t unused = (BREAKDOWNS & ~KIND(ROW_BYADDR)) | KIND(ROW_SRC);
@@ -30,8 +19,9 @@ static int annotate(struct listing *listing, struct strings paths, struct out *o
 	if (listing->symbolizer && !symbolizer_program(listing->symbolizer, NULL))
 		return -1;
 	if (profile_load(&listing->profile, paths, &load) < 0 ||
-	    open_zoom(&listing->zoom, &listing->profile) < 0 || listing_choose(listing) < 0 ||
-	    listing_disassemble(listing) < 0)
+	    target_open_focus(&listing->zoom, &listing->profile) < 0 ||
+	    listing_choose(listing) < 0 || listing_disassemble(listing, &listing->units) < 0 ||
+	    listing_find_dead_ends(listing) < 0)
 		return -1;
 	listing_write(listing, out);
 	return stream_finish(out);

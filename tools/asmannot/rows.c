@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "common/binary/demangle.h"
+#include "common/binary/opcode.h"
 #include "common/cost/by_address.h"
 #include "common/cost/call_graph.h"
 #include "common/cost/facts.h"
@@ -123,11 +124,13 @@ static void name_target(struct writer *writer, const struct unit *unit, const st
 			struct insn *insn)
 {
 	const struct symbol *symbol = symtab_find(&unit->image.symbols, insn->target);
-	bool calls = strstr(insn->text, "call") || str_starts(str_of(insn->text), "bl ");
+	bool calls = opcode_is_call(opcode_of(insn->text));
 
 	if (!symbol || (symbol->entry == piece->symbol.entry && !calls))
 		return;
 	insn->callee = readable(writer, symbol->name);
+	if (calls && numbering_find(&unit->dead_ends, insn->target) != NO_INDEX)
+		insn->returns = RETURNS_NEVER;
 	if (writer->listing->verbatim)
 		return;
 	writer->text.len = 0;

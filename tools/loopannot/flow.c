@@ -50,7 +50,8 @@ static void cut_blocks(struct flow *flow)
 			is_target[target] = true;
 	}
 	for (uint32_t i = 0; i < flow->code.len; i++) {
-		if (!falls_through(before) && !is_target[i] && decode_is_padding(flow->code.at[i]))
+		if (!falls_through(before) && !is_target[i] &&
+		    opcode_is_padding(opcode_of(flow->code.at[i]->text)))
 			continue;
 		if (before != GOES_ON || is_target[i])
 			vec_add(&flow->blocks, (struct block){ i });

@@ -58,11 +58,8 @@ static bool falls_through(const struct block *block)
 
 static bool ends_in_call(const struct flow *flow, const struct block *block)
 {
-	struct makeup makeup = { 0 };
-
-	if (flow->machine != MACHINE_OTHER)
-		makeup_add(&makeup, flow->machine, false, block_last(flow, block));
-	return block->transfer == GOES_ON && (makeup.calls || block_last(flow, block)->callee);
+	return block->transfer == GOES_ON &&
+	       opcode_is_call(opcode_of(block_last(flow, block)->text));
 }
 
 /* By a jump, a call, or the return from a call. The return from an interrupt is no arrival. */

@@ -1,6 +1,7 @@
 /* loopannot: find the loops among the instructions, and add each with its cost and makeup. */
 #include "common/binary/binary.h"
 #include "common/cost/load.h"
+#include "common/cost/target.h"
 #include "common/io/cli.h"
 #include "iterations.h"
 #include "rows.h"
@@ -13,11 +14,11 @@ static enum machine machine_of(const struct profile *profile, const struct dso *
 
 	if (binary)
 		binary_close(binary);
-	if (machine ? machine == EM_X86_64 : text_is(arch, "x86_64"))
+	if (machine)
+		return machine_of_elf(machine);
+	if (text_is(arch, "x86_64"))
 		return MACHINE_X86;
-	if (machine ? machine == EM_AARCH64 : text_is(arch, "aarch64") || text_is(arch, "arm64"))
-		return MACHINE_ARM64;
-	return MACHINE_OTHER;
+	return text_is(arch, "aarch64") || text_is(arch, "arm64") ? MACHINE_ARM64 : MACHINE_OTHER;
 }
 
 /* By function index. Each event repeats the instructions, so one event's will do. */
@@ -55,8 +56,9 @@ static void count_in(const struct profile *profile, struct natural_loop *loop,
 }
 
 /* From the stacks, not from the instructions: under recursion a sample passes a loop many times. */
-static void add_up(const struct profile *profile, const struct flow *flows)
+static void add_up(struct zoom *zoom, const struct flow *flows)
 {
+	const struct profile *profile = zoom->profile;
 	VEC(struct natural_loop *) loop_of_addr = { 0 };
 
 	vec_each_ptr(addr, &profile->addrs) {
@@ -65,13 +67,15 @@ static void add_up(const struct profile *profile, const struct flow *flows)
 
 		vec_add(&loop_of_addr, block ? block->loop : NULL);
 	}
+	vec_add(&loop_of_addr, NULL); /* for "[other]" */
 	vec_each(weight, &profile->weights) {
-		enum position position = AT_SELF;
-
-		stack_each(node, &profile->tree, weight->stack->leaf) {
-			count_in(profile, loop_of_addr.at[node->addr], weight, position);
-			position = AT_CALLER;
-		}
+		if (!zoom_keeps(zoom, weight->stack))
+			continue;
+		callpath_expand(&zoom->path, weight->stack);
+		for (size_t at = zoom->path.frames.len; at-- > zoom_matched(zoom, weight->stack);)
+			count_in(profile,
+				 loop_of_addr.at[zoom->path.frames.at[at]->addr->key.index], weight,
+				 callpath_position(&zoom->path, at));
 	}
 }
 
@@ -90,15 +94,16 @@ static int annotate(struct profile *profile, struct strings paths, struct out *o
 				   .activity = "finding loops", .needs_samples = true };
 	struct placer placer;
 	struct flow *flows;
+	struct zoom zoom;
 
-	if (profile_load(profile, paths, &load) < 0)
+	if (profile_load(profile, paths, &load) < 0 || target_open_focus(&zoom, profile) < 0)
 		return -1;
 	if (!profile->insns.len && has_binary(profile))
 		msg_warn("%s: the stream has no instructions, so no loops; they come from "
 			 "asmannot",
 			 profile->name);
 	flows = find_flows(profile);
-	add_up(profile, flows);
+	add_up(&zoom, flows);
 	iterations_count(profile, flows);
 	placer = placer_for(profile);
 	for (size_t i = 0; i < profile->funcs.len; i++)

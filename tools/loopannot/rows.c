@@ -1,5 +1,6 @@
 #include "rows.h"
 
+#include "makeup.h"
 #include "sums.h"
 
 /* The loops that the compiler made of one source loop. */
@@ -52,6 +53,7 @@ static void describe(const struct flow *flow, struct natural_loop *loop, bool ha
 	row->header = header_address(flow, loop);
 	row->outer = header_address(flow, loop->outer);
 	row->vector_bits = known ? makeup_vector_bits(&makeup) : NONE;
+	row->vectors = makeup.vectors;
 	row->divisions = known ? makeup.divisions : NONE;
 	row->square_roots = known ? makeup.square_roots : NONE;
 	row->calls = known ? makeup.calls : NONE;

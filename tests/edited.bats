@@ -138,5 +138,6 @@ refused_at() {
 	hotlines --format tsv --event cycles unended.tsv packed.gz prompted.tsv 2>/dev/null | pick total 3 | rows_are 3000
 	sed '/^sample/s/400/4e+02/' unended.tsv >awk.tsv
 	fails_with 'awk.tsv:[0-9]*: the period' 'hotlines prompted.tsv awk.tsv'
-	fails_with zcat 'addrcollect packed.gz'
+	head -c -20 packed.gz >cut.gz
+	fails_with 'cut.gz: .*gzip data is cut short' 'addrcollect cut.gz'
 }

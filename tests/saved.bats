@@ -70,3 +70,17 @@ shows_the_recorded_text() {
 		hotlines --format tsv $stream 2>/dev/null | pick file 4 | rows_are missing
 	done
 }
+
+@test "the saved text is used whether the stream is gzipped, piped or both" {
+	gzip -k saved.tsv
+	rm app.c app
+	shows_the_recorded_text saved.tsv.gz
+	shows_the_recorded_text - <saved.tsv
+	shows_the_recorded_text <(cat saved.tsv.gz)
+	periodagg saved.tsv.gz | cmp <(periodagg saved.tsv) -
+	hotlines --format tsv --source-dir . - <saved.tsv 2>/dev/null | pick file 4 | rows_are missing
+}
+
+@test "a piped profile that is no stream has no saved text, and that is no error" {
+	echo 'main (gone.py:3) 5' | hotlines --format tsv - 2>/dev/null | pick file 4 | rows_are missing
+}

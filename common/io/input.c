@@ -35,6 +35,8 @@ int input_open(struct input *in, const char *path)
 
 void input_close(struct input *in)
 {
+	if (in->close)
+		in->close(in->context);
 	if (in->name && !in->borrowed)
 		close(in->fd);
 	buf_release(&in->buf);

@@ -18,6 +18,7 @@ struct input {
 	void (*before_read)(void *context, int fd);
 	/* If set, it stands in for read(2). It reports its own errors. */
 	long (*read)(void *context, char *to, size_t room);
+	void (*close)(void *context); /* if set, it releases what `read` uses */
 	void *context;
 };
 

@@ -3,63 +3,18 @@
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "common/base/msg.h"
+#include "common/io/gzip.h"
 #include "common/io/protobuf.h"
 #include "common/io/regular_file.h"
 #include "common/io/spool.h"
 
 /* How far to look for the first line of a text format, past titles and prompts. */
-enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8, GZIP_WINDOW = 15 + 16 };
+enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8 };
 
 /* A profile that is copied along with its program is stamped about then, earlier or later. */
 #define COPYING_SECONDS 0.5
-
-static long read_inflated(void *context, char *to, size_t room)
-{
-	struct profile_file *file = context;
-	z_stream *inflater = file->inflater;
-
-	inflater->next_out = (Bytef *)to;
-	inflater->avail_out = (uInt)room;
-	while (inflater->avail_out == room) {
-		struct str packed;
-		int rc;
-
-		if (input_want(&file->packed, 2) < 0)
-			return -1;
-		packed = input_waiting(&file->packed);
-		if (file->member_ended && !str_is_gzip(packed))
-			break;
-		if (file->member_ended)
-			inflateReset(inflater);
-		inflater->next_in = (Bytef *)packed.at;
-		inflater->avail_in = (uInt)packed.len;
-		rc = inflate(inflater, Z_NO_FLUSH);
-		file->packed.next += packed.len - inflater->avail_in;
-		file->member_ended = rc == Z_STREAM_END;
-		if (rc != Z_OK && rc != Z_STREAM_END)
-			return msg_error("%s: byte %llu: the gzip data is %s; copy the file again",
-					 file->packed.name,
-					 (unsigned long long)input_offset(&file->packed),
-					 packed.len ? "damaged" : "cut short");
-	}
-	return (long)(room - inflater->avail_out);
-}
-
-static int start_inflating(struct profile_file *file)
-{
-	file->packed = file->input;
-	file->input = input_borrow(-1, file->packed.name);
-	file->input.read = read_inflated;
-	file->input.context = file;
-	file->inflater = allocate(1, sizeof(*file->inflater));
-	if (inflateInit2(file->inflater, GZIP_WINDOW) != Z_OK)
-		return msg_error("%s: zlib cannot start; unpack the file with gunzip",
-				 file->packed.name);
-	return input_want(&file->input, MAGIC_BYTES);
-}
 
 static bool starts_json(struct str line)
 {
@@ -180,7 +135,7 @@ int profile_file_open(struct profile_file *file, const char *path)
 		file->written = info.st_mtim;
 		file->size = (uint64_t)info.st_size;
 	}
-	if (str_is_gzip(input_waiting(in)) && start_inflating(file) < 0)
+	if (input_gunzip(in) < 0 || input_want(in, MAGIC_BYTES) < 0)
 		return -1;
 	if (str_starts(input_waiting(in), "PERFILE2"))
 		file->format = FORMAT_PERF;
@@ -225,23 +180,14 @@ int profile_file_copy(struct profile_file *file, struct out *to)
 	size_t length = 0;
 
 	do {
-		const struct str block = input_waiting(in);
-		/* A stream is passed on in whole rows, so that a row of failure.h can follow. */
-		const char *last = file->format == FORMAT_STREAM && block.len
-					   ? memrchr(block.at, '\n', block.len)
-					   : NULL;
-		const size_t whole = last ? (size_t)(last + 1 - block.at) : block.len;
-
 		if (file->format == FORMAT_DUMP && check_line_length(in, &length) < 0)
 			return -1;
-		buf_str(&to->buf, str_first(block, whole));
+		buf_str(&to->buf, input_waiting(in));
 		out_flush(to);
-		buf_str(&to->buf, str_from(block, whole));
 		in->next = in->buf.len;
 		if (input_want(in, 1) < 0)
 			return -1;
 	} while (input_waiting(in).len && !to->error);
-	out_flush(to);
 	return 0;
 }
 
@@ -295,11 +241,7 @@ bool profile_file_predates(const struct profile_file *file, const char *path)
 
 void profile_file_close(struct profile_file *file)
 {
-	if (file->inflater)
-		inflateEnd(file->inflater);
-	dispose(file->inflater);
 	input_close(&file->input);
-	input_close(&file->packed);
 	spool_release(&file->spool);
 }
 

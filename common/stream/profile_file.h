@@ -36,9 +36,6 @@ struct profile_file {
 	uint64_t size; /* of the file, or 0; of the content once it has been made seekable */
 
 	struct timespec written; /* 0 unless it is a file */
-	struct input packed;
-	struct z_stream_s *inflater;
-	bool member_ended;
 	struct out spool;
 };
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/io/failure.h"
+#include "common/io/gzip.h"
 #include "common/io/progress.h"
 
 /* Lines of prose that may stand above the header, such as a title or a pasted prompt. */
@@ -124,9 +125,6 @@ static int accept_stray(const struct stream *stream, const struct row *row)
 				 "a row comes before the header; keep 'hotlines\\t%d' as the first "
 				 "row when filtering",
 				 FORMAT_VERSION);
-	if (str_is_gzip(row->line))
-		return row_error(row,
-				 "this is gzipped; pass it through zcat, or give it to hotlines");
 	if (str_is_utf16(row->line))
 		return row_error(row, UTF16_FAULT);
 	if (row->from->line > PREAMBLE_MAX_LINES || memchr(row->line.at, '\0', row->line.len))
@@ -177,7 +175,7 @@ static int open_next(struct stream *stream)
 	/* On a pipe the wait is an earlier stage's, which shows its own progress. */
 	if (stream->next_path == 1 && lseek(stream->input.fd, 0, SEEK_CUR) >= 0)
 		progress_begin("reading", NULL);
-	return 0;
+	return input_gunzip(&stream->input);
 }
 
 /* The next line that is not blank, from this file or the next. */

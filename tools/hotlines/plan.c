@@ -1,9 +1,11 @@
 #include "plan.h"
 
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "common/base/msg.h"
 #include "common/stream/profile_file.h"
+#include "process.h"
 
 enum input_kind { NATIVE, JAVASCRIPT, IMPORTED, STREAM, ANNOTATED_STREAM, ANY };
 
@@ -41,7 +43,7 @@ static int require_waits(struct request *request, struct profile_file *file, con
 	if (format_is_for_prof2tsv(file->format))
 		return msg_error(
 			"%s: only a perf recording can be given its waits; leave out --wall", path);
-	if (file->format != FORMAT_STREAM || file->inflater)
+	if (file->format != FORMAT_STREAM)
 		return 0;
 	request_take(request, "wall");
 	if (skip_to_row(&file->input, "event\twall\t"))
@@ -62,8 +64,6 @@ static int identify_file(struct request *request, const char *path, enum input_k
 		*kind = JAVASCRIPT;
 	else if (format_is_for_prof2tsv(file.format))
 		*kind = IMPORTED;
-	else if (file.format == FORMAT_STREAM && file.inflater)
-		*kind = ANY;
 	else if (file.format == FORMAT_STREAM)
 		*kind = request->old && skip_to_row(&file.input, "file\t") ? ANNOTATED_STREAM
 									   : STREAM;
@@ -116,8 +116,8 @@ static struct strings *add_stage(struct stages *stages, enum program program,
 	return &vec_last(stages)->args;
 }
 
-static void add_reader(struct pipeline *pipeline, struct request *request, const char *path,
-		       enum input_kind kind)
+static struct strings *add_reader(struct pipeline *pipeline, struct request *request,
+				  const char *path, enum input_kind kind)
 {
 	static const enum program readers[] = {
 		[NATIVE] = PERF_DUMP2TSV, [JAVASCRIPT] = JSPROF2TSV,        [IMPORTED] = PROF2TSV,
@@ -128,9 +128,21 @@ static void add_reader(struct pipeline *pipeline, struct request *request, const
 	if (kind == ANY)
 		vec_add(args, "--any");
 	vec_add(args, is_recorded(request, path) ? request->recording : path);
+	return args;
 }
 
-/* `saved` is the only input if that is a stream in a file, or else NULL. */
+/* A pipe cannot be read twice, so its reader sets the source text aside. Returns where, or NULL. */
+static const char *set_text_aside(const struct request *request, struct strings *reader)
+{
+	int fd = request->is_dry ? -1 : memfd_create("source text", 0);
+
+	if (fd < 0)
+		return NULL;
+	vec_add(reader, intern_printf("--save-text=%s", process_fd_path(fd)));
+	return process_fd_path(fd);
+}
+
+/* `saved` is a file with the source text of the only input, or NULL. */
 static void add_filters(struct pipeline *pipeline, struct request *request, const char *saved)
 {
 	for (const struct filter *filter = filters; filter < filters + COUNT_OF(filters);
@@ -158,6 +170,8 @@ static void add_stages(struct pipeline *pipeline, struct request *request,
 	struct strings *collected = add_stage(&pipeline->filters, ADDRCOLLECT, request);
 	bool are_runs = request->runs && (inputs == &request->inputs || request->compared[OLD]);
 	bool all_streams = true;
+	struct strings *reader = NULL;
+	const char *saved = NULL;
 
 	if (are_runs)
 		vec_add(collected, "--runs");
@@ -167,10 +181,13 @@ static void add_stages(struct pipeline *pipeline, struct request *request,
 		if (all_streams)
 			vec_add(collected, inputs->at[i]);
 		else
-			add_reader(pipeline, request, inputs->at[i], kinds[i]);
+			reader = add_reader(pipeline, request, inputs->at[i], kinds[i]);
 	}
-	add_filters(pipeline, request,
-		    all_streams && inputs->len == 1 && !are_runs ? inputs->at[0] : NULL);
+	if (inputs->len == 1 && !are_runs)
+		saved = all_streams       ? inputs->at[0]
+			: kinds[0] == ANY ? set_text_aside(request, reader)
+					  : NULL;
+	add_filters(pipeline, request, saved);
 }
 
 /* Plans the way from the inputs to an annotated stream. */

@@ -5,9 +5,12 @@
 #include <unistd.h>
 
 #include "builds.h"
+#include "common/io/gzip.h"
 #include "common/io/path.h"
 #include "common/io/progress.h"
 #include "dump/dump.h"
+#include "jit.h"
+#include "passing.h"
 #include "perf/perf.h"
 #include "script/script.h"
 #include "symbols.h"
@@ -70,6 +73,7 @@ static int read_recording(struct recording *recording, struct profile_file *file
 			"rate (hotlines --freq, perf record -F), or with an event that occurs",
 			recording->name);
 	builds_warn(recording);
+	jit_warn_of_unused_maps(recording);
 	symbols_write(recording);
 	recording_end(recording);
 	return 0;
@@ -128,8 +132,9 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 	if (rc == 0 && any && other_reader(&file))
 		rc = become_other_reader(&file, out);
 	else if (rc == 0)
-		rc = any && file.format == FORMAT_STREAM ? profile_file_copy(&file, out)
-							 : read_recording(&recording, &file);
+		rc = any && file.format == FORMAT_STREAM
+			     ? pass_stream(&file.input, out, options->text_path)
+			     : read_recording(&recording, &file);
 	finder_release(&options->finder);
 	profile_file_close(&file);
 	return rc;
@@ -138,7 +143,7 @@ int formats_convert(const char *path, struct reader_options *options, bool any, 
 static const char *kind_of(const struct profile_file *file)
 {
 	if (file->format == FORMAT_STREAM)
-		return file->inflater ? "gzipped-stream" : "stream";
+		return input_is_gzipped(&file->input) ? "gzipped-stream" : "stream";
 	if (file->format == FORMAT_PPROF)
 		return "pprof";
 	if (file->format == FORMAT_CALLGRIND)

@@ -97,3 +97,40 @@ void jit_symbols(const struct recording *recording, uint64_t pid, struct symtab 
 	for (uint32_t rank = 0; text.len; rank++)
 		add_line(symtab, names, str_cut(&text, '\n'), rank);
 }
+
+void jit_warn_of_unused_maps(struct recording *recording)
+{
+	const struct module *unserved = NULL;
+	struct table used = { 0 };
+
+	vec_each_ptr(module, &recording->written) {
+		const char *map;
+
+		if (module->dso.addresses != ADDRESS_JIT ||
+		    (module->info && module->info->symbols.symbols.len))
+			continue;
+		if ((map = given_map(recording, map_name(module->pid))))
+			table_add(&used, map, strlen(map));
+		else if (!unserved || module->samples > unserved->samples)
+			unserved = module;
+	}
+	/* When every process has its map, the others may be for the other recordings of a report.
+	 */
+	if (!unserved && table_count(&used))
+		return;
+	vec_each(map, &recording->options->perf_maps) {
+		if (table_find(&used, *map, strlen(*map)) != NO_INDEX)
+			continue;
+		if (unserved)
+			recording_warn(recording,
+				       "--perf-map %s is not used, since the JIT code is in "
+				       "process %" PRIu64 "; if it is that process's map, as a "
+				       "container numbers it, rename it to %s",
+				       *map, unserved->pid, map_name(unserved->pid));
+		else
+			recording_warn(recording,
+				       "--perf-map %s is not used, since no JIT code here needs "
+				       "names; leave it out",
+				       *map);
+	}
+}

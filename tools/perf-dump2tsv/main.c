@@ -27,6 +27,9 @@ int main(int argc, char **argv)
 		  OPTION_FLAG, &identify },
 		{ "any", NULL, "take one input of any kind: another profile or a stream too",
 		  OPTION_FLAG, &any },
+		{ "save-text", "FILE",
+		  "with --any, copy a stream's source text for srcannot --saved", OPTION_TEXT,
+		  &reader.text_path },
 		{ 0 },
 	};
 	const struct tool tool = {

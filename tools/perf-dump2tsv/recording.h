@@ -41,7 +41,9 @@ struct module {
 	uint64_t symbol_shift;              /* from the addresses of info->symbols to the DSO's */
 	const struct file_version *version; /* or NULL */
 	uint64_t samples;                   /* that end in it */
-	bool moved; /* a library's code, taken to have been copied to anonymous memory */
+	const char
+		*started_as; /* of a program: the name that all its processes ran it by, or NULL */
+	bool moved;          /* a library's code, taken to have been copied to anonymous memory */
 	bool keeps_hits;
 	struct numbering hit_set;
 	VEC(uint64_t) hits; /* the addresses of its frames, to choose its sym rows */
@@ -56,6 +58,7 @@ struct reader_options {
 	struct finder finder;
 	struct kallsyms kallsyms; /* from --kallsyms */
 	struct strings perf_maps;
+	const char *text_path; /* from --save-text */
 	bool fold, wall, may_be_empty;
 };
 

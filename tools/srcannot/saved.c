@@ -70,8 +70,11 @@ static void deal_lines(const struct profile *saved, const struct sources *source
 int saved_load(struct sources *sources)
 {
 	struct profile saved = { 0 };
+	struct stat info;
 
-	if (!is_wanted(sources))
+	/* perf-dump2tsv --save-text writes nothing if its input was no stream. */
+	if (!is_wanted(sources) ||
+	    (stat(sources->saved, &info) == 0 && S_ISREG(info.st_mode) && !info.st_size))
 		return 0;
 	if (read_rows(&saved, sources->saved) < 0)
 		return -1;

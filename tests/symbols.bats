@@ -196,3 +196,17 @@ misbehave() {
 	} | addrcollect | symbatch | periodagg | pick byfunc 9 |
 		rows_are 'geo::area(int)' 'geo::size()@plt' memcpy _GLOBAL__I_a _Znonsense 'app::Box<T>::get' app::work
 }
+
+@test "a binary without section headers has its exports' names, and a full copy's instructions" {
+	mkdir full
+	echo 'int spin(int n) { return n * 3; }' >spin.c
+	for linker in bfd lld; do
+		cc -g -O1 -shared -fuse-ld=$linker -Wl,--build-id -o full/copy spin.c
+		llvm-objcopy --strip-sections full/copy libspin.so
+		printf 'hotlines\t1\ndso\t1\t%s\t-\tvaddr\nsample\tcycles\t1\t1\t-\t-\t-\t-\t1:%s\t-\nend\n' \
+			"$PWD/libspin.so" "$(nm full/copy | awk '$3 == "spin" { print $1 }')" >samples.tsv
+		hotlines --format tsv samples.tsv | pick byfunc 9 | rows_are spin
+		hotlines --format tsv --asm --sym-dir full samples.tsv | grep -c ^insn |
+			rows_are "$(objdump -d --no-show-raw-insn --disassemble=spin full/copy | grep -cE '^ +[0-9a-f]+:')"
+	done
+}

@@ -77,7 +77,6 @@ static void read_layout(struct binary *binary)
 	Elf_Scn *section = NULL;
 	GElf_Shdr header;
 	GElf_Phdr program;
-	bool any_section = false;
 
 	for (int i = 0; gelf_getphdr(binary->elf, i, &program); i++)
 		if (program.p_type == PT_LOAD && (program.p_flags & PF_X) && program.p_filesz)
@@ -85,9 +84,9 @@ static void read_layout(struct binary *binary)
 								 program.p_filesz });
 	while ((section = elf_nextscn(binary->elf, section)) && gelf_getshdr(section, &header)) {
 		note_section(binary, section, &header);
-		any_section = true;
+		binary->has_sections = true;
 	}
-	if (!any_section)
+	if (!binary->has_sections)
 		binary->has_code = binary->code.len;
 }
 

@@ -19,7 +19,8 @@ struct binary {
 	Elf *elf;
 	struct stat info;
 	unsigned machine, type;
-	bool has_code; /* a file of debug information has none */
+	bool has_code;     /* a file of debug information has none */
+	bool has_sections; /* sstrip removes their headers, without which objdump finds no code */
 	bool has_lines, has_symtab;
 	bool has_units;      /* without them no symbolizer finds the lines */
 	bool needs_binutils; /* LLVM misreads dwz debug information, and kernel modules */

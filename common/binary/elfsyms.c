@@ -7,8 +7,42 @@ struct elf_table {
 	const struct binary *binary;
 	Elf_Data *data;
 	size_t names, count;
-	bool complete; /* .symtab, not just the exports */
+	bool complete;           /* .symtab, not just the exports */
+	struct str loaded_names; /* in place of `names`, where there are no sections */
 };
+
+/* Without section headers, only the loader's table says where the exports are. */
+static void find_loaded_exports(struct elf_table *table)
+{
+	const struct binary *binary = table->binary;
+	uint64_t start = 0, end = UINT64_MAX;
+	Elf_Data *entries = NULL;
+	struct str bytes;
+	GElf_Phdr program;
+	GElf_Dyn entry;
+
+	for (int i = 0; gelf_getphdr(binary->elf, i, &program); i++)
+		if (program.p_type == PT_DYNAMIC)
+			entries = elf_getdata_rawchunk(binary->elf, (int64_t)program.p_offset,
+						       program.p_filesz, ELF_T_DYN);
+	for (int i = 0; gelf_getdyn(entries, i, &entry) && entry.d_tag; i++) {
+		if (entry.d_tag == DT_SYMTAB)
+			start = entry.d_un.d_ptr;
+		if (entry.d_tag == DT_STRTAB)
+			table->loaded_names = binary_bytes(binary, entry.d_un.d_ptr);
+	}
+	/* Their number is not given, but linkers put one of these tables next. */
+	for (int i = 0; gelf_getdyn(entries, i, &entry) && entry.d_tag; i++)
+		if ((entry.d_tag == DT_STRTAB || entry.d_tag == DT_HASH ||
+		     entry.d_tag == DT_GNU_HASH || entry.d_tag == DT_VERSYM) &&
+		    entry.d_un.d_ptr > start)
+			end = MIN(end, entry.d_un.d_ptr);
+	bytes = binary_bytes(binary, start);
+	if (start && end - start <= bytes.len)
+		table->data =
+			elf_getdata_rawchunk(binary->elf, bytes.at - elf_rawfile(binary->elf, NULL),
+					     end - start, ELF_T_SYM);
+}
 
 static struct elf_table open_table(const struct binary *binary)
 {
@@ -20,19 +54,27 @@ static struct elf_table open_table(const struct binary *binary)
 		if (gelf_getshdr(section, &header) && header.sh_type == type &&
 		    (table.data = elf_getdata(section, NULL))) {
 			table.names = header.sh_link;
-			table.count = table.data->d_size /
-				      gelf_fsize(binary->elf, ELF_T_SYM, 1, EV_CURRENT);
 			break;
 		}
 	}
+	if (!binary->has_sections)
+		find_loaded_exports(&table);
+	if (table.data)
+		table.count =
+			table.data->d_size / gelf_fsize(binary->elf, ELF_T_SYM, 1, EV_CURRENT);
 	return table;
 }
 
 static const char *read_symbol(const struct elf_table *table, size_t index, GElf_Sym *symbol)
 {
+	struct str name;
+
 	if (!gelf_getsym(table->data, (int)index, symbol) || symbol->st_shndx == SHN_UNDEF)
 		return NULL;
-	return elf_strptr(table->binary->elf, table->names, symbol->st_name);
+	if (table->binary->has_sections)
+		return elf_strptr(table->binary->elf, table->names, symbol->st_name);
+	name = str_from(table->loaded_names, symbol->st_name);
+	return name.len && memchr(name.at, '\0', name.len) ? name.at : NULL;
 }
 
 /* The end of the symbol's section if that holds code, else 0. */
@@ -42,6 +84,9 @@ static uint64_t code_end(const struct binary *binary, const GElf_Sym *symbol)
 		symbol->st_shndx < SHN_LORESERVE ? elf_getscn(binary->elf, symbol->st_shndx) : NULL;
 	GElf_Shdr header;
 
+	vec_each(segment, &binary->code)
+		if (!binary->has_sections && symbol->st_value - segment->vaddr < segment->size)
+			return segment->vaddr + segment->size;
 	if (!section || !gelf_getshdr(section, &header) || !(header.sh_flags & SHF_EXECINSTR))
 		return 0;
 	/* Every section of a kernel module starts at 0; its addresses are those of .text. */

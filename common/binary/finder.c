@@ -32,12 +32,19 @@ static enum debug_value debug_value(const struct binary *binary)
 				  : ALL_LINES;
 }
 
+static bool has_whole_code(const struct found *found)
+{
+	return found->code && found->code->has_sections;
+}
+
 static bool is_complete(const struct search *search)
 {
 	const struct found *found = &search->found;
 
 	/* Without a build id, only a debug link can tie a second file to the first. */
-	return found->code && (debug_value(found->debug) == ALL_LINES || !search->build_id);
+	if (!search->build_id)
+		return found->code;
+	return has_whole_code(found) && debug_value(found->debug) == ALL_LINES;
 }
 
 /* A 64-bit kernel runs the 32-bit programs of its family too. */
@@ -57,7 +64,7 @@ static void adopt(struct search *search, struct binary *binary)
 {
 	struct found *found = &search->found;
 
-	if (!found->code && binary->has_code)
+	if (binary->has_code && (!found->code || (!has_whole_code(found) && binary->has_sections)))
 		found->code = binary;
 	if (debug_value(binary) > debug_value(found->debug))
 		found->debug = binary;
@@ -291,7 +298,7 @@ static void search_by_id(struct search *search)
 	if (!is_complete(search))
 		try_listed(search, filetree_with_build_id(&finder->tree, &finder->sym_dirs,
 							  search->build_id));
-	if (finder->debuginfod && !search->found.code)
+	if (finder->debuginfod && !has_whole_code(&search->found))
 		try_download(search, "executable");
 	if (finder->debuginfod && debug_value(search->found.debug) < LINES_IN_ZSTD)
 		try_download(search, "debuginfo");

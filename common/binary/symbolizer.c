@@ -192,6 +192,7 @@ void symbolizer_release(struct symbolizer *symbolizer)
 	vec_release(&symbolizer->questions);
 	vec_release(&symbolizer->ends);
 	vec_release(&symbolizer->places);
+	buf_release(&symbolizer->path);
 	table_release(&symbolizer->raw_paths);
 	vec_release(&symbolizer->clean_paths);
 }

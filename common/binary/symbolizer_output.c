@@ -49,25 +49,49 @@ static int chop_number(struct str *text, uint32_t *number)
 	return 0;
 }
 
+/* Takes one line of a path, which is the whole of nearly every path. */
+static void add_to_path(struct symbolizer *symbolizer, struct str line)
+{
+	struct place *place = vec_last(&symbolizer->places);
+
+	buf_str(&symbolizer->path, line);
+	*(symbolizer->in_path == START_PATH ? &place->start_file : &place->file) =
+		clean_path(symbolizer, buf_view(&symbolizer->path));
+	buf_char(&symbolizer->path, '\n');
+}
+
 /* FILE:LINE:COLUMN from LLVM; FILE:LINE, perhaps with a discriminator, from addr2line. */
 static int parse_location(struct symbolizer *symbolizer, struct str line)
 {
 	struct place *place = vec_last(&symbolizer->places);
+	struct str path = str_ends(line, ")")
+				  ? str_first(line, str_find_last(line, " (discriminator "))
+				  : line;
 
-	if (str_ends(line, ")"))
-		line = str_first(line, str_find_last(line, " (discriminator "));
-	if ((!symbolizer->gnu && chop_number(&line, &place->column) < 0) ||
-	    chop_number(&line, &place->line) < 0)
-		return -1;
-	place->file = clean_path(symbolizer, line);
-	symbolizer->wants_location = false;
-	return 0;
+	symbolizer->wants_location = (!symbolizer->gnu && chop_number(&path, &place->column) < 0) ||
+				     chop_number(&path, &place->line) < 0;
+	add_to_path(symbolizer, symbolizer->wants_location ? line : path);
+	return ++symbolizer->details > DETAILS_MAX ? -1 : 0;
 }
 
 static int parse_detail(struct symbolizer *symbolizer, struct str line)
 {
 	struct place *place = vec_last(&symbolizer->places);
 
+	if (++symbolizer->details > DETAILS_MAX)
+		return -1;
+	if (str_starts(line, "  ") && str_has(line, ": ")) {
+		symbolizer->path.len = 0;
+		symbolizer->in_path = str_skip(&line, "  Filename: ")                  ? FILE_PATH
+				      : str_skip(&line, "  Function start filename: ") ? START_PATH
+										       : NO_PATH;
+	} else if (!symbolizer->in_path) {
+		return -1;
+	}
+	if (symbolizer->in_path) {
+		add_to_path(symbolizer, line);
+		return 0;
+	}
 	if (str_skip(&line, "  Line: ")) {
 		symbolizer->wants_location = false;
 		return parse_number(line, &place->line);
@@ -76,12 +100,6 @@ static int parse_detail(struct symbolizer *symbolizer, struct str line)
 		return parse_number(line, &place->column);
 	if (str_skip(&line, "  Function start line: "))
 		return parse_number(line, &place->start_line);
-	if (str_skip(&line, "  Filename: "))
-		place->file = clean_path(symbolizer, line);
-	else if (str_skip(&line, "  Function start filename: "))
-		place->start_file = clean_path(symbolizer, line);
-	else if (!str_starts(line, "  ") || !str_has(line, ": "))
-		return -1;
 	return 0;
 }
 
@@ -102,6 +120,8 @@ static int begin_place(struct symbolizer *symbolizer, struct str symbol)
 	vec_add(&symbolizer->places,
 		(struct place){ symbol.len && !str_is(symbol, "??") ? intern(symbol) : NULL });
 	symbolizer->wants_location = true;
+	symbolizer->details = symbolizer->path.len = 0;
+	symbolizer->in_path = NO_PATH;
 	return 0;
 }
 
@@ -130,10 +150,9 @@ static int parse_llvm(struct symbolizer *symbolizer, struct str line)
 	}
 	if (symbolizer->verbose && chain_length(symbolizer) &&
 	    (symbolizer->wants_location || str_starts(line, "  ")))
-		return ++symbolizer->details > DETAILS_MAX ? -1 : parse_detail(symbolizer, line);
+		return parse_detail(symbolizer, line);
 	if (symbolizer->wants_location)
 		return parse_location(symbolizer, line);
-	symbolizer->details = 0;
 	if (line.len || !chain_length(symbolizer))
 		return begin_place(symbolizer, line);
 	symbolizer->in_reply = false;

@@ -35,6 +35,9 @@ struct symbolizer {
 	/* The state of the reply being read. */
 	bool in_reply, wants_location;
 	size_t echoes, details;
+	/* A file's name may hold newlines: the lines of it so far, and which name it is. */
+	struct buf path;
+	enum { NO_PATH, FILE_PATH, START_PATH } in_path;
 	struct table raw_paths;
 	struct strings clean_paths;
 };

@@ -245,8 +245,12 @@ static size_t pieces_with_code(const struct unit *unit)
 static void settle(struct unit *unit)
 {
 	if (!unit->failure && unit->pieces.len && !pieces_with_code(unit))
-		unit->failure = intern_printf("%s printed no instructions; try another --objdump",
-					      path_base(unit->objdump));
+		unit->failure =
+			intern_printf("%s printed no instructions; %s", path_base(unit->objdump),
+				      unit->image.files.code->has_sections
+					      ? "try another --objdump"
+					      : "the binary has no section headers, so give the "
+						"folder of a copy that has them with --sym-dir");
 	vec_each(piece, &unit->pieces) {
 		piece->code.len = unit->failure ? 0 : piece->code.len;
 		piece->lines = unit->lines_failure ? NULL : piece->lines;

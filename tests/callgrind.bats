@@ -318,3 +318,16 @@ works() {
 	[[ $output == *'needs valgrind'* ]]
 	run -2 hotlines --count --wall -- true
 }
+
+@test "the addresses that pprof writes, which are the process's, do not make a binary another build" {
+	printf 'int work(void) { return 1; }\nint main(void) { return work(); }\n' >app.c
+	cc -g -fPIE -pie -o app app.c
+	touch -d '1 minute ago' app.c app
+	printf '%s\n' 'positions: instr line' 'events: cpu(ms)' '' "ob=(1) $PWD/app" "fl=(1) $PWD/app.c" 'fn=(1) work' '0x55d0c0de112d 1 30' >flat.out
+	{ cat flat.out && printf '%s\n' '' 'ob=(1)' 'fl=(1)' 'fn=(2) main' '+15 2 0' 'cfl=(1)' 'cfn=(1)' 'calls=0 * 1' '* * 30'; } >calls.out
+	for file in flat.out calls.out; do
+		hotlines --format tsv $file >run.tsv
+		pick src 11 run.tsv | has 'int work'
+		run ! grep 'not the build' run.tsv
+	done
+}

@@ -193,3 +193,59 @@ last_line() {
 		'sample cycles 1 1 - - - - @1 -' 'sample cycles 3 1 - - - - @2 -' end | tr ' ' '\t' |
 		periodagg --focus work | srcannot | totext | has -E '75.00% +- +\(body.inc:1\) +spin\(\);'
 }
+
+@test "the fixed date of a reproducible build puts no source in doubt, though a real old one does" {
+	build
+	for date in @1 1980-01-01 2000-01-01 2010-01-01 '2018-03-09 12:34:56'; do
+		TZ=UTC touch -d "$date" prog
+		srcannot costs.tsv | pick file 4 | rows_are ok ok
+	done
+	touch -d 2020-06-01 prog
+	srcannot costs.tsv 2>/dev/null | pick file 4 | rows_are newer newer
+}
+
+@test "newlines in a file's name cost no lines, with either symbolizer" {
+	name=$'odd\n\n  name.c'
+	printf 'int odd(void) { return 1; }\n' >"$name"
+	printf 'int main(void) { return 0; }\n' >main.c
+	cc -g -o prog "$name" main.c
+	{
+		printf 'hotlines\t1\ndso\t1\t%s\t-\tvaddr\n' "$PWD/prog"
+		nm prog | awk '$3 == "odd" || $3 == "main" { printf "sample\tcycles\t1\t1\t-\t-\t-\t-\t1:%s\t-\n", $1 }'
+		echo end
+	} >samples.tsv
+	for symbolizer in llvm-symbolizer addr2line; do
+		hotlines --format tsv --asm --symbolizer $symbolizer samples.tsv >run.tsv 2>log
+		pick src 11 run.tsv | rows_are 'int odd(void) { return 1; }' 'int main(void) { return 0; }'
+		[ ! -s log ]
+	done
+}
+
+# package_text PATH OPTION...: the text of line 1, for a library's file that was compiled as PATH.
+package_text() {
+	printf 'main;work (%s:1) 5\n' "$1" | hotlines --format tsv --own /app "${@:2}" - 2>/dev/null | pick src 11
+}
+
+@test "a Go module is found in the vendor folder or the module cache, in its own version only" {
+	mkdir -p shop/vendor/example.org/Fast/sub shop/sub 'cache/example.org/!fast@v1.0.0/sub'
+	printf '# example.org/Fast v1.0.0\n## explicit; go 1.19\nexample.org/Fast/sub\n' >shop/vendor/modules.txt
+	echo vendored >shop/vendor/example.org/Fast/sub/f.go
+	echo cached >'cache/example.org/!fast@v1.0.0/sub/f.go'
+	echo namesake >shop/sub/f.go
+	for path in example.org/Fast@v1.0.0 '/builder/go/pkg/mod/example.org/!fast@v1.0.0'; do
+		package_text "$path/sub/f.go" --source-dir shop | rows_are vendored
+		package_text "$path/sub/f.go" --source-dir cache | rows_are cached
+		[ -z "$(package_text "${path/1.0.0/1.0.1}/sub/f.go" --source-dir shop)" ]
+	done
+}
+
+@test "a crate is found in the vendor folder, in its own version only" {
+	registry=/builder/.cargo/registry/src/index.crates.io-6f17d22bba15001f
+	mkdir -p vendor/sha-1/src vendor/sha-1-0.8.2/src
+	printf '[package]\nname = "sha-1"\nversion = "0.9.8"\n' >vendor/sha-1/Cargo.toml
+	echo latest >vendor/sha-1/src/lib.rs
+	echo older >vendor/sha-1-0.8.2/src/lib.rs
+	package_text $registry/sha-1-0.9.8/src/lib.rs --source-dir . | rows_are latest
+	package_text $registry/sha-1-0.8.2/src/lib.rs --source-dir . | rows_are older
+	[ -z "$(package_text $registry/sha-1-0.9.7/src/lib.rs --source-dir .)" ]
+}

@@ -41,10 +41,23 @@ int read_regular(const char *path, size_t limit, struct buf *to)
 	return got < 0 ? -1 : 0;
 }
 
+/*
+ * Reproducible builds and archives give every file one date, in whole seconds: 1970 in Nix, 1980 in
+ * zip files and buildpacks, 1985 in npm, 2000 and 2010 in Bazel, 2006 in crates, 2009 in Android.
+ * Yocto's two are later.
+ */
+bool time_is_known(struct timespec time)
+{
+	enum { START_OF_2011 = 1293840000, YOCTO_PACKAGES = 1302044400, YOCTO_IMAGES = 1520598896 };
+
+	return time.tv_nsec || (time.tv_sec >= START_OF_2011 && time.tv_sec != YOCTO_PACKAGES &&
+				time.tv_sec != YOCTO_IMAGES);
+}
+
 bool is_later_by(double seconds, struct timespec later, struct timespec earlier)
 {
 	double lead = (double)(later.tv_sec - earlier.tv_sec) +
 		      (double)(later.tv_nsec - earlier.tv_nsec) / 1e9;
 
-	return earlier.tv_sec && lead > seconds;
+	return time_is_known(earlier) && lead > seconds;
 }

@@ -11,5 +11,7 @@ bool path_is_file(const char *path);
 int open_regular(const char *path, struct stat *info);
 /* Appends a regular file of at most `limit` bytes. Returns 0, or -1 silently with errno set. */
 int read_regular(const char *path, size_t limit, struct buf *to);
-/* Compares the times of two files. False if the earlier one is not known, which is 0. */
+/* False for 0, and for the other fixed dates that stand in for a file's real one. */
+bool time_is_known(struct timespec time);
+/* Compares the times of two files. False if the earlier one is not known. */
 bool is_later_by(double seconds, struct timespec later, struct timespec earlier);

@@ -46,7 +46,6 @@ static bool was_replaced(const struct recording *recording, const struct mmap_ev
 	struct file_id now = id_on_disk(event->path, &info);
 
 	if (!now.inode || now.device != event->file.device || is_same_file(now, event->file) ||
-	    !recording->file->written.tv_sec ||
 	    !is_later_by(0, recording->file->written, info.st_ctim))
 		return false;
 	return !listed || !listed->build_id ||

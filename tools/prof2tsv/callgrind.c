@@ -27,7 +27,7 @@ static const struct dso *dso_of(struct writer *writer, const struct callgrind_pl
 	bool has_address = place->object && place->address != NONE;
 	uint32_t index =
 		numbering_intern(&writer->objects, pointer_key(place->object) * 2 + has_address);
-	struct build build = { BUILD_MISSING };
+	struct build build = { BUILD_UNKNOWN };
 
 	if (index < writer->dsos.len)
 		return &writer->dsos.at[index];

@@ -1,6 +1,7 @@
 #include "callgrind_builds.h"
 
 #include "common/binary/elfsyms.h"
+#include "common/io/regular_file.h"
 
 /* A jump into the middle of a function passes for a call, so a few may fail in the right build. */
 enum { MISFITS_ONE_IN = 10 };
@@ -27,31 +28,26 @@ static bool calls_fit(const struct callgrind *profile, const char *object,
 		if (symbol && symbol->start == call->address)
 			numbering_intern(&fitting, pointer_key(call->function));
 	}
-	fits = (called.count - fitting.count) * MISFITS_ONE_IN <= called.count;
+	fits = (called.count - fitting.count) * MISFITS_ONE_IN <= called.count &&
+	       (called.count || profile->has_file_addresses);
 	numbering_release(&called);
 	numbering_release(&fitting);
 	symtab_release(&symbols);
 	return fits;
 }
 
-/* With no allowance for copying: a rebuild may follow at once, and the names still give lines. */
-static bool is_newer(const struct binary *binary, struct timespec written)
-{
-	struct timespec built = binary->info.st_mtim;
-
-	return written.tv_sec && (built.tv_sec != written.tv_sec ? built.tv_sec > written.tv_sec
-								 : built.tv_nsec > written.tv_nsec);
-}
-
 struct build callgrind_build(const struct callgrind *profile, const struct profile_file *file,
 			     const char *object)
 {
 	struct binary *binary = binary_open(object);
-	struct build build = { BUILD_MISSING };
+	struct build build = { BUILD_UNKNOWN };
 
-	if (binary && !is_newer(binary, file->written) && calls_fit(profile, object, binary))
+	/* With no allowance for copying: a rebuild may follow at once, and names still give lines.
+	 */
+	if (binary && !is_later_by(0, binary->info.st_mtim, file->written) &&
+	    calls_fit(profile, object, binary))
 		build = (struct build){ BUILD_FITS, binary->build_id };
-	else if (binary)
+	else if (binary && profile->has_file_addresses)
 		build.fit = BUILD_OTHER;
 	binary_close(binary);
 	return build;

@@ -7,7 +7,7 @@
 #include "callgrind_parse.h"
 #include "common/stream/profile_file.h"
 
-enum build_fit { BUILD_MISSING, BUILD_OTHER, BUILD_FITS };
+enum build_fit { BUILD_UNKNOWN, BUILD_OTHER, BUILD_FITS };
 
 struct build {
 	enum build_fit fit;

@@ -434,6 +434,7 @@ static int read_header(struct parser *parser, struct str key, struct str value)
 		parser->creator = str_starts(value, "callgrind-") ? VALGRIND
 				  : str_starts(value, "hotlines") ? HOTLINES
 								  : OTHER;
+		parser->profile->has_file_addresses = parser->creator != OTHER;
 	} else if (str_is(key, "summary")) {
 		parser->part.summary = intern(value);
 	} else if (str_is(key, "event")) {

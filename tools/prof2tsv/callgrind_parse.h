@@ -37,6 +37,9 @@ struct callgrind_event {
 struct callgrind {
 	const char *command;
 	uint64_t lost_processes;
+	/* As valgrind's are. pprof's are those of the process, and its calls go to any sampled one.
+	 */
+	bool has_file_addresses;
 	VEC(struct callgrind_event) events;
 	VEC(struct callgrind_cost) costs;
 	VEC(struct callgrind_call) calls; /* those with an address */

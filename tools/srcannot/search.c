@@ -2,6 +2,7 @@
 #include "common/io/path.h"
 #include "common/io/regular_file.h"
 #include "sources.h"
+#include "vendored.h"
 
 /* A match by the user's map, or by the very path, outranks any match by suffix. */
 #define CERTAIN SIZE_MAX
@@ -110,11 +111,13 @@ static void probe_roots(const struct sources *sources, struct source_file *file,
 	}
 }
 
-/* Where the folder of a crate or a package starts in a library's path, or NOT_FOUND. */
+/* Where the folder of a crate, module or package starts in a library's path, or NOT_FOUND. */
 static size_t package_start(struct str path)
 {
 	size_t modules = str_find_last(path, "node_modules/"), src = str_find_last(path, "/src/");
 
+	if (str_has(path, "@v") && str_ends(path, ".go"))
+		return str_find_last(str_first(path, str_find_last(path, "@v")), "/") + 1;
 	if (modules != NOT_FOUND)
 		return modules + strlen("node_modules/");
 	return src != NOT_FOUND && str_ends(path, ".rs")
@@ -152,16 +155,34 @@ static void by_suffix(const struct sources *sources, struct source_file *file, c
 }
 
 /* A binary usually lies in the tree that it was built from, as in target/release/deps. */
-static struct candidate around_binary(const struct sources *sources, const struct source_file *file)
+static struct candidate around_binary(const struct sources *sources, const struct source_file *file,
+				      struct candidate (*look_in)(const struct sources *,
+								  const char *folder,
+								  const char *name))
 {
-	const char *folder = path_real(file->binary);
+	const char *folder = file->binary ? path_real(file->binary) : NULL;
 	struct candidate found = { 0 };
 
 	for (size_t up = 0; folder && !found.path && up < BUILD_DEPTH_MAX; up++) {
 		folder = path_folder(folder);
-		found = probe(sources, path_normalize(str_of(path_join(folder, file->name))),
-			      CERTAIN);
+		found = look_in(sources, folder, file->name);
 	}
+	return found;
+}
+
+static struct candidate below(const struct sources *sources, const char *folder, const char *name)
+{
+	return probe(sources, path_normalize(str_of(path_join(folder, name))), CERTAIN);
+}
+
+/* It is certain because the version is checked. */
+static struct candidate vendored(const struct sources *sources, const char *root, const char *name)
+{
+	const char *relative = vendored_path(root, name);
+	struct candidate found =
+		relative ? below(sources, root, relative) : (struct candidate){ 0 };
+
+	found.relative = found.path ? relative : NULL;
 	return found;
 }
 
@@ -179,7 +200,7 @@ static struct candidate as_compiled(const struct sources *sources, const struct 
 		return (struct candidate){ 0 };
 	if (!file->binary)
 		return here;
-	there = around_binary(sources, file);
+	there = around_binary(sources, file, below);
 	return is_same_file(&here, &there) || (!there.path && !sources->as_built) ? here : there;
 }
 
@@ -193,13 +214,16 @@ static void find_first_choice(const struct sources *sources, struct source_file 
 		return;
 	file->found = by_path_map(sources, name);
 	is_mapped = file->found.path;
+	vec_each(root, &sources->roots)
+		if (!file->found.path)
+			file->found = vendored(sources, *root, name);
 	by_suffix(sources, file, name);
 	/* Both sides of a diff are given the same roots, which can be only one side's tree. */
 	if (sources->as_built && !is_mapped && in_place.path &&
 	    !is_same_file(&file->found, &in_place))
 		file->found.path = file->rival = NULL;
 	if (!file->found.path)
-		file->found = in_place;
+		file->found = in_place.path ? in_place : around_binary(sources, file, vendored);
 	else if (is_same_file(&file->found, &in_place) && !file->rival)
 		file->found.matched = CERTAIN;
 }

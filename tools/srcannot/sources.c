@@ -3,6 +3,7 @@
 #include "common/binary/binary.h"
 #include "common/cost/facts.h"
 #include "common/cost/own.h"
+#include "common/io/regular_file.h"
 
 struct source_file *sources_named(const struct sources *sources, const char *name)
 {
@@ -22,14 +23,9 @@ static void sort_files(struct sources *sources)
 		table_intern(&sources->files.keys, KEY(file->name));
 }
 
-static bool is_earlier(struct timespec a, struct timespec b)
-{
-	return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
-}
-
 static void note_build_time(struct timespec *built, struct timespec time)
 {
-	if (time.tv_sec && (!built->tv_sec || is_earlier(time, *built)))
+	if (time_is_known(time) && (!built->tv_sec || is_later_by(0, *built, time)))
 		*built = time;
 }
 

@@ -152,3 +152,51 @@ dump() {
 	} >pieces.data
 	[ "$(stack_of pieces.data)" = 1:500 ]
 }
+
+@test "a JIT map that serves no process is named, with the pid that it should have" {
+	{
+		forge_header x86_64 $PLAIN
+		forge_map $USER 0x5000 0x1000 0 //anon
+		forge_sample $USER 0x5110
+	} >jit.data
+	mkdir maps
+	echo '5000 200 work' | tee maps/perf-1.map >maps/perf-7.map
+	perf-dump2tsv --perf-map maps/perf-1.map jit.data 2>log | pick meta 3 | has 'perf-1.map is not used.*perf-7.map'
+	grep 'perf-1.map is not used' log
+	perf-dump2tsv --perf-map maps/perf-1.map --perf-map maps/perf-7.map jit.data 2>log | has ^sym
+	[ ! -s log ]
+}
+
+@test "a kernel without names gets its cure in the report, saved or not, and one with names none" {
+	echo 'int main(void) { return 0; }' >app.c
+	cc -g -o app app.c
+	{
+		printf 'hotlines\t1\nmeta\tkernel\t5.4.0-far\ndso\t1\t%s\t-\tvaddr\n' "$PWD/app"
+		printf 'dso\t2\t[kernel.kallsyms]\t1111111111111111\tkernel\t_text\n'
+		printf 'sample\tcycles\t1\t1\t-\t-\t-\t-\t%s\t-\n' "1:$(nm app | awk '$3 == "main" { print $1 }')" 2:210
+		echo end
+	} >samples.tsv
+	hotlines --format tsv samples.tsv >saved.tsv
+	for stream in samples.tsv saved.tsv; do
+		hotlines $stream | tr -s ' \n' ' ' | has 'another kernel, 5.4.0-far.*--kallsyms'
+	done
+	printf '%s\n' 'ffffffff81000000 T _text' 'ffffffff81000200 T schedule' 'ffffffff81000300 t idle' >kallsyms
+	hotlines --kallsyms kallsyms saved.tsv >report
+	grep schedule report
+	run ! grep -e vmlinux -e --kallsyms report
+}
+
+@test "a program is titled by the link that started it, but not by a name that it gave itself" {
+	cp /bin/true check-rdb
+	ln -s check-rdb server
+	for name in server MainThread; do
+		{
+			forge_header x86_64 $PLAIN
+			{ bytes 4 7 7 && padded $name; } | forge_record 3 0
+			forge_map $USER 0x5000 0x1000 0 "$PWD/check-rdb"
+			forge_sample $USER 0x5110
+		} >$name.data
+	done
+	hotlines server.data | has '^server: '
+	hotlines MainThread.data | has '^check-rdb: '
+}

@@ -1,5 +1,6 @@
 #include "common/report/gaps.h"
 
+#include "common/binary/kallsyms.h"
 #include "common/cost/facts.h"
 #include "common/cost/own.h"
 #include "common/report/thresholds.h"
@@ -147,6 +148,20 @@ static bool are_libraries_wanted(const struct profile *profile)
 	return true;
 }
 
+/* Few miss the kernel's lines, but without names its cost says nothing. */
+static bool is_nameless_kernel(const struct profile *profile, const struct gap *gap)
+{
+	uint64_t nameless = 0;
+
+	if (!gap->dso || !dso_is_kernel(gap->dso))
+		return false;
+	vec_each_ptr(row, &profile_rows(profile, gap->cost.event)->byfunc)
+		if (row->func && row->func->dso == gap->dso &&
+		    text_is(row->func->name, UNKNOWN_NAME))
+			nameless += row->cost.self.period;
+	return nameless > gap->cost.self.period / 2;
+}
+
 static bool is_in_the_way(const struct gap_group *group, bool libraries_wanted)
 {
 	const struct gap *gap = group->largest;
@@ -185,7 +200,8 @@ struct gap_groups gaps_group(const struct profile *profile, const struct event *
 			       share->largest, .hides_own = share->hides_own),
 		      share);
 	vec_each(group, &groups)
-		group->is_in_the_way = is_in_the_way(group, libraries_wanted) &&
+		group->is_in_the_way = (is_in_the_way(group, libraries_wanted) ||
+					is_nameless_kernel(profile, group->largest)) &&
 				       !gap_has_note(profile, group->largest);
 	rank_groups(&groups);
 	return groups;

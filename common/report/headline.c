@@ -13,13 +13,27 @@ const char *headline_command(const struct profile *profile)
 	return profile_is_accounted(profile) ? profile_meta(profile, "command") : NULL;
 }
 
+/* The name that the user knows it by, which may be that of a link to its file. */
+static const char *program_name(const struct profile *profile, const struct dso *program)
+{
+	const struct strings links = profile_metas(profile, "started_as");
+
+	vec_each(link, &links) {
+		struct str path = text_bytes(*link), name = str_cut(&path, '=');
+
+		if (str_is(path, program->path))
+			return intern(name);
+	}
+	return path_file_name(program->path);
+}
+
 const char *headline_title(const struct profile *profile, const struct total *total)
 {
 	const struct dso *program = main_executable(profile);
 
 	if (headline_command(profile))
 		return headline_command(profile);
-	return program && program->addresses != ADDRESS_SCRIPT ? path_file_name(program->path)
+	return program && program->addresses != ADDRESS_SCRIPT ? program_name(profile, program)
 							       : event_title(profile, total->event);
 }
 

@@ -186,11 +186,19 @@ static int merge_meta(struct merge *merge, const struct row *row, const struct m
 }
 
 /* A host that had the binary says more than one that gives a reason. */
+/* True if a later bin row finds the lines, or gives other advice for the same lack. */
+static bool adds_to(const struct bin *bin, const struct bin *old)
+{
+	return old->reason &&
+	       (!bin->reason || (bin->reason == old->reason && bin->binary == old->binary &&
+				 bin->advice != old->advice));
+}
+
 static void merge_bin(struct merge *merge, const struct bin *bin)
 {
 	struct dso *dso = merge->rows.dsos.at[bin->dso->key.index];
 
-	if (dso->bin && (!dso->bin->reason || bin->reason))
+	if (dso->bin && !adds_to(bin, dso->bin))
 		return;
 	dso->bin = profile_put(&merge->rows, ROW_BIN, bin);
 	row_write(&merge->out, ROW_BIN, bin);

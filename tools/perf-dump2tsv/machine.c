@@ -91,6 +91,11 @@ uint64_t machine_thread(struct machine *machine, uint64_t pid, uint64_t tid)
 	return thread->row;
 }
 
+const char *machine_thread_name(struct machine *machine, uint64_t tid)
+{
+	return thread_of(machine, tid)->name;
+}
+
 const struct space *machine_space(const struct machine *machine, uint64_t pid)
 {
 	uint32_t index = numbering_find(&machine->pids, pid);

@@ -60,6 +60,8 @@ void machine_exec(struct machine *machine, uint64_t pid);
 void machine_exit(struct machine *machine, uint64_t tid);
 /* The id of the thread's row, or NONE. */
 uint64_t machine_thread(struct machine *machine, uint64_t pid, uint64_t tid);
+/* NULL if it is not known. */
+const char *machine_thread_name(struct machine *machine, uint64_t tid);
 /* NULL for a process that nothing has told of. */
 const struct space *machine_space(const struct machine *machine, uint64_t pid);
 /* A new map replaces what it overlaps. */

@@ -125,6 +125,16 @@ static enum map_role role_of(const struct machine *machine, const struct mmap_ev
 									       : ROLE_LIBRARY;
 }
 
+/* The kernel names a mapping by the file that links lead to, and a process by the link. */
+static void note_program_name(struct module *module, const char *process)
+{
+	const char *own = intern_text(path_base(module->dso.path));
+
+	if (!process || module->started_as == process || module->started_as == own)
+		return;
+	module->started_as = module->started_as ? own : process;
+}
+
 /*
  * The part of a file's code that an anonymous map is a copy of, as for huge pages; or a map with
  * no module. Nothing records an unmap, so over a library it could also be JIT code. A program is
@@ -189,6 +199,8 @@ void machine_mmap(struct machine *machine, const struct mmap_event *event)
 	} else {
 		place_file(machine->recording, event, &map);
 		map.role = role_of(machine, event, map.module);
+		if (map.role == ROLE_PROGRAM)
+			note_program_name(map.module, machine_thread_name(machine, event->pid));
 	}
 	machine_map(machine, event->pid, event->mode, map);
 }

@@ -6,6 +6,7 @@
 #include "common/base/group.h"
 #include "common/io/path.h"
 #include "common/io/progress.h"
+#include "common/proc/program.h"
 
 enum { THREAD_NAME_MAX = 15 };
 
@@ -249,9 +250,24 @@ bool recording_is_arm(const struct recording *recording)
 	return str_starts(arch, "arm") || str_starts(arch, "aarch64");
 }
 
+/* A process may also be named after a script, or have renamed itself, so the link must be seen. */
+static void write_other_name(struct recording *recording, const struct module *module)
+{
+	const char *name = module->started_as, *path = module->dso.path, *real;
+
+	if (!name || strchr(name, '/') || text_is(name, path_base(path)) ||
+	    !(real = path_real(path)))
+		return;
+	if (path_real(path_join(path_folder(path), name)) == real ||
+	    path_real(text_or(program_find(name), "")) == real)
+		meta_write(recording->out, "started_as", intern_printf("%s=%s", name, path));
+}
+
 void recording_end(struct recording *recording)
 {
 	begin(recording);
+	vec_each_ptr(module, &recording->written)
+		write_other_name(recording, module);
 	if (recording->is_attached)
 		meta_write(recording->out, "attached", "yes");
 	for (uint32_t i = 0; i < recording->counts.len; i++)

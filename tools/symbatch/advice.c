@@ -42,7 +42,7 @@ static void judge_missing(struct job *job)
 	else if (dso_is_kernel(dso))
 		set(&job->bin, REASON_NO_BINARY,
 		    "for lines, install the recorded kernel's debug package or give its vmlinux's "
-		    "folder with --sym-dir; if it lacks names too, --kallsyms FILE gives those");
+		    "folder with --sym-dir");
 	else if (text_is(dso->path, OWN_VDSO))
 		set(&job->bin, REASON_NO_BINARY,
 		    "the vdso is another kernel's; run symbatch on the recorded machine");

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/binary/elfsyms.h"
+#include "common/cost/facts.h"
 #include "common/io/regular_file.h"
 
 static void serve_helpers(void *crew, int fd)
@@ -67,6 +68,28 @@ static const struct kallsyms *list_for(struct batch *batch, struct job *job)
 	return &batch->kallsyms;
 }
 
+/* The same words serve the kernel and its modules, so that the report joins their gaps. */
+static const char *why_nameless(const struct batch *batch, const struct dso *dso)
+{
+	const char *release = profile_meta(&batch->profile, "kernel");
+
+	if (batch->kallsyms_path)
+		return intern_printf("%s has no names for it; give --kallsyms a copy of the "
+				     "recorded machine's /proc/kallsyms, made as root",
+				     batch->kallsyms_path);
+	if (is_running(batch, dso))
+		return "/proc/kallsyms hides the kernel's addresses from you; for names, report as "
+		       "root, or give --kallsyms a copy that root made";
+	return intern_printf(
+		"%s%s%s, so this machine's names are not used; give --kallsyms a copy of the "
+		"recorded machine's /proc/kallsyms, made as root, or for lines too, the folder of "
+		"its vmlinux with --sym-dir",
+		dso->build_id || recorded_kernel_id(batch)
+			? "it was recorded under another kernel"
+			: "the recording has no build id for its kernel",
+		release ? ", " : "", text_or(release, ""));
+}
+
 void kernel_name(struct batch *batch, struct job *job)
 {
 	struct image *image = &job->image;
@@ -77,6 +100,11 @@ void kernel_name(struct batch *batch, struct job *job)
 		return;
 	kallsyms_symbols(list_for(batch, job), image->dso, &image->recorded);
 	symtab_finish(&image->recorded);
+	if (image->recorded.symbols.len || job->bin.reason != REASON_NO_BINARY ||
+	    job->keeps_old_bin)
+		return;
+	job->bin.advice = intern_text(why_nameless(batch, image->dso));
+	row_write(&batch->out, ROW_BIN, &job->bin);
 }
 
 void kernel_align(struct job *job)

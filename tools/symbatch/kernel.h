@@ -3,6 +3,6 @@
 
 #include "batch.h"
 
-/* Gives a kernel or a module its names from kallsyms, if it has no others. */
+/* Gives a kernel or a module its names from kallsyms, if it has no others, or says why not. */
 void kernel_name(struct batch *batch, struct job *job);
 void kernel_align(struct job *job);

@@ -25,6 +25,12 @@ static int bin_rank(const struct bin *bin)
 	return !bin->reason ? 2 : bin->binary != NULL;
 }
 
+/* Its old rows may say why it has no names, which is not found out again. */
+static bool is_kernel_unchanged(const struct job *job)
+{
+	return job->unchanged && dso_is_kernel(job->image.dso) && !job->bin.debug;
+}
+
 /* Finds the DSO's files and writes its bin row. `old` is the row of an earlier symbatch, if any. */
 static struct job *start_job(struct batch *batch, const struct dso *dso, const struct bin *old)
 {
@@ -48,7 +54,8 @@ static struct job *start_job(struct batch *batch, const struct dso *dso, const s
 	job->deferred = old || is_keyed(dso) || kernel_needs_aligning(dso);
 	job->unchanged = old && bin_rank(&job->bin) <= bin_rank(old) &&
 			 !(batch->kallsyms_path && dso_is_kernel(dso));
-	job->keeps_old_bin = old && bin_rank(&job->bin) < bin_rank(old);
+	job->keeps_old_bin =
+		old && (bin_rank(&job->bin) < bin_rank(old) || is_kernel_unchanged(job));
 	row_write(&batch->out, ROW_BIN, job->keeps_old_bin ? old : &job->bin);
 	return batch->jobs.at[dso->key.index] = job;
 }
@@ -138,7 +145,7 @@ static void take_old_bin(struct batch *batch, const struct bin *old)
 		return;
 	if (!job) {
 		start_job(batch, old->dso, old);
-	} else if (bin_rank(old) > bin_rank(&job->bin)) {
+	} else if (bin_rank(old) > bin_rank(&job->bin) || is_kernel_unchanged(job)) {
 		job->keeps_old_bin = true;
 		row_write(&batch->out, ROW_BIN, old);
 	}

@@ -5,7 +5,6 @@
 
 #include "common/base/msg.h"
 #include "common/stream/profile_file.h"
-#include "process.h"
 
 enum input_kind { NATIVE, JAVASCRIPT, IMPORTED, STREAM, ANNOTATED_STREAM, ANY };
 
@@ -135,11 +134,13 @@ static struct strings *add_reader(struct pipeline *pipeline, struct request *req
 static const char *set_text_aside(const struct request *request, struct strings *reader)
 {
 	int fd = request->is_dry ? -1 : memfd_create("source text", 0);
+	const char *path = fd < 0 ? NULL : intern_printf("/dev/fd/%d", fd);
 
-	if (fd < 0)
+	if (!path)
 		return NULL;
-	vec_add(reader, intern_printf("--save-text=%s", process_fd_path(fd)));
-	return process_fd_path(fd);
+	vec_add(reader, "--save-text");
+	vec_add(reader, path);
+	return path;
 }
 
 /* `saved` is a file with the source text of the only input, or NULL. */

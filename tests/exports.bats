@@ -53,8 +53,13 @@ stream() {
 }
 
 @test "systrace marks nest and never go back in time" {
-	[ "$(stream --event clock | toprof --format systrace | sed -E 's/-. .* 0\.0*([0-9]+)00000: .* (.)\|7\|/:\1:\2:/' | xargs)" = \
+	[ "$(stream --event clock | toprof --format systrace | sed -E -e 1d -e 's/-. .* 0\.0*([0-9]+)00000: .* (.)\|7\|/:\1:\2:/' | xargs)" = \
 		'worker:10:B:main worker:20:B:mix other:25:B:main other:25:B:[unknown] other:35:E:[unknown] other:35:E:main worker:40:E:mix worker:40:E:main worker:900:B:main worker:910:E:main' ]
+}
+
+@test "systrace starts with the line by which Perfetto tells it, and the legacy one does not" {
+	stream --event clock >run.tsv
+	diff <(toprof --format systrace run.tsv) <(echo '# tracer: nop' && toprof --format systrace-legacy run.tsv)
 }
 
 @test "a format that needs times refuses a folded stream" {
@@ -70,7 +75,7 @@ stream() {
 		stream | tojson --format $format 2>/dev/null | iconv -f UTF-8 -t UTF-8 | jq -e '[.. | strings | select(contains("a\"b;c|d\ne"))] != []'
 	done
 	stream --event faults | toprof | rows_are 'main;a"b:c|d\x0ae\xff_12 5'
-	stream --event faults | toprof --format systrace | awk -F '|' 'NF != 3 { exit 1 } END { exit NR != 4 }'
+	stream --event faults | toprof --format systrace | awk -F '|' 'NR > 1 && NF != 3 { exit 1 } END { exit NR != 5 }'
 	stream | toprof --format callgrind | has -F ') a"b;c|d\x0ae\xff 12'
 }
 

@@ -8,7 +8,8 @@ void write_folded(struct out *out, const struct profile *profile);
 void write_callgrind(struct out *out, const struct profile *profile);
 int write_pprof(struct out *out, const struct profile *profile, const struct threads *threads);
 int write_go_cpu(struct out *out, const struct profile *profile, const struct threads *threads);
-int write_systrace(struct out *out, const struct profile *profile, struct timeline *timeline);
+int write_systrace(struct out *out, const struct profile *profile, struct timeline *timeline,
+		   bool with_header);
 
 /* For formats with no escapes: a name on one line, with each of the `reserved` bytes replaced. */
 const char *plain_text(const char *name, const char *reserved, char replacement);

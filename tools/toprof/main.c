@@ -5,7 +5,7 @@
 #include "common/report/oversize.h"
 #include "formats.h"
 
-enum format { FOLDED, CALLGRIND, PPROF, SYSTRACE, GO_CPU };
+enum format { FOLDED, CALLGRIND, PPROF, SYSTRACE, GO_CPU, SYSTRACE_LEGACY };
 
 static int weigh_by_thread(void *threads, const struct row *row, const struct sample *sample,
 			   const struct sample_refs *refs)
@@ -29,7 +29,7 @@ static int write_format(enum format format, struct out *out, const struct profil
 		return write_go_cpu(out, profile, threads);
 	else
 		return format == PPROF ? write_pprof(out, profile, threads)
-				       : write_systrace(out, profile, timeline);
+				       : write_systrace(out, profile, timeline, format == SYSTRACE);
 	return 0;
 }
 
@@ -37,8 +37,8 @@ int main(int argc, char **argv)
 {
 	unsigned format = FOLDED;
 	const struct option_spec options[] = {
-		{ "format", "folded|callgrind|pprof|systrace|go-cpu", "the format (default folded)",
-		  OPTION_CHOICE, &format },
+		{ "format", "folded|callgrind|pprof|systrace|go-cpu|systrace-legacy",
+		  "the format (default folded)", OPTION_CHOICE, &format },
 		{ 0 },
 	};
 	const struct tool tool = { "toprof",
@@ -48,6 +48,7 @@ int main(int argc, char **argv)
 				   NULL,
 				   options };
 	struct strings paths = cli_parse(&tool, argc, argv);
+	const bool is_trace = format == SYSTRACE || format == SYSTRACE_LEGACY;
 	struct profile profile = { 0 };
 	struct timeline timeline = { &profile, "systrace" };
 	struct threads threads = { 0 };
@@ -56,10 +57,10 @@ int main(int argc, char **argv)
 		.unused = format == CALLGRIND ? BREAKDOWNS & ~(KIND(ROW_BYSPOT) | KIND(ROW_BYCALL))
 					      : BREAKDOWNS,
 		.needs_samples = format != CALLGRIND,
-		.on_sample = format == SYSTRACE                    ? timeline_take
+		.on_sample = is_trace                              ? timeline_take
 			     : format == PPROF || format == GO_CPU ? weigh_by_thread
 								   : NULL,
-		.context = format == SYSTRACE ? (void *)&timeline : &threads
+		.context = is_trace ? (void *)&timeline : &threads
 	};
 	struct out out = out_to_stdout();
 	int rc = profile_load(&profile, paths, &load);
@@ -70,7 +71,7 @@ int main(int argc, char **argv)
 		rc = write_format(format, &out, &profile, &timeline, &threads) < 0
 			     ? -1
 			     : out_finish(&out);
-	if (rc == 0 && format == SYSTRACE)
+	if (rc == 0 && is_trace)
 		oversize_check_trace(&out, "a systrace");
 	return cli_status(rc);
 }

@@ -65,7 +65,8 @@ static int step(void *slices, const struct moment *moment)
 	return slices_step(slices, moment);
 }
 
-int write_systrace(struct out *out, const struct profile *profile, struct timeline *timeline)
+int write_systrace(struct out *out, const struct profile *profile, struct timeline *timeline,
+		   bool with_header)
 {
 	struct writer writer = { out, { write_mark, &writer } };
 	struct callpath path;
@@ -77,6 +78,9 @@ int write_systrace(struct out *out, const struct profile *profile, struct timeli
 	vec_each_ptr(track, &timeline->tracks)
 		vec_add(&writer.threads, plain_text(text_or(track->name, "<...>"), "#[]|", '_'));
 	rc = timeline_play(timeline, export_event(profile, timeline->format), step, &slices);
+	/* Perfetto tells the format by this line. */
+	if (rc == 0 && with_header)
+		buf_text(&out->buf, "# tracer: nop\n");
 	if (rc == 0)
 		rc = slices_finish(&slices) < 0 ? -1 : sorter_finish(&writer.marks);
 	sorter_release(&writer.marks);

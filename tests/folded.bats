@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats' `run` sets stderr
 # Folded stacks as input.
 load helpers
 
@@ -40,6 +41,56 @@ report() {
 	costs byfunc run.tsv >expected
 	printf '\xef\xbb\xbfProfile of 3 March 2026\r\n\r\n# a comment 5\r\n  main;my work\t12.0 \r\n\r\nmain;  3' | gzip >'saved é.gz'
 	hotlines --format tsv 'saved é.gz' | costs byfunc | same_rows expected -
+}
+
+@test "hotlines takes for folded stacks what prof2tsv reads" {
+	local text
+
+	for text in 'a;b 3\r\na;c 4\r\n' 'a 3\r\nb 4\r\n' 'A title\na 3\nb 4' ' 3\na 4\n' '  a;b 3\n  a;c 4\n' '# ran: 3\na 7.0\n'; do
+		printf '%b' "$text" >stacks.txt
+		hotlines --format tsv stacks.txt | pick total 3 | rows_are 7
+	done
+}
+
+@test "perf's text, a table and prose are not taken for folded stacks" {
+	printf 'app 123\n\t401136\n\t401150\n\n' >script.txt
+	fails_with 'not a recording that we know' 'hotlines script.txt'
+	printf 'name\tcount\na\t3\nb\t4\n' >table.txt
+	printf 'One thing; another in 2024.\nMore words\n' >prose.txt
+	perf-dump2tsv --identify table.txt prose.txt | rows_are native native
+}
+
+@test "the refusal of an unknown file names what is read" {
+	printf 'some words\n' >text
+	printf '\0\1\2' >bytes
+	fails_with 'perf.data.*pprof.*callgrind.*folded.*JavaScript' 'hotlines text'
+	fails_with 'perf.data.*pprof.*callgrind.*folded.*JavaScript' 'hotlines bytes'
+}
+
+@test "a semicolon inside a type, a signature or a command does not split its frame" {
+	report 'main;<[[u8; 4]; 2] as D>::run 1' 'main;f(La;[Lb;)V;g 2' 'open[;cut(;h[0] 3' \
+		'process 7:"python3 -c a; secret";main 4'
+	pick byfunc 3,9 run.tsv | grep -v '^0' | rows_are '1 <[[u8; 4]; 2] as D>::run' '2 g' '3 h[0]' '4 main'
+	[ "$(pick byfunc 9 run.tsv | wc -l)" -eq 8 ]
+	run -1 grep secret run.tsv
+}
+
+@test "words and a number on the first line are a stack unless they look like a title" {
+	run --separate-stderr report 'thread 14 2026' 'thread 14;main 4'
+	[ -z "$stderr" ]
+	pick total 3 run.tsv | rows_are 2030
+	report 'Web Content 3' 'main;a 4' 2>warning
+	has ':1: "Web Content" is counted as a stack' warning
+	pick total 3 run.tsv | rows_are 7
+	report 'Nightly run 3' '' 'main;a 4' 2>warning
+	has ':1: "Nightly run" is taken for a title' warning
+	pick total 3 run.tsv | rows_are 4
+}
+
+@test "an allocated class is not in the kernel, and is one whatever its mark" {
+	report 'f;byte[]_[k] 1' 'f;byte[]_[i] 2' 'f;java.lang.String_[k] 4' 'f;Cart_[k] 8' 'f;LZ4_count_[k] 16' 'f;do_read.isra.0_[k] 32'
+	pick bydso 3,9 run.tsv | has '^48 \[kernel'
+	pick byfunc 3,9 run.tsv | has -Fx '3 byte[]'
 }
 
 @test "a weight that cannot be read rightly is refused by its line" {

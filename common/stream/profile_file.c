@@ -9,6 +9,8 @@
 #include "common/io/protobuf.h"
 #include "common/io/regular_file.h"
 #include "common/io/spool.h"
+#include "common/stream/folded_line.h"
+#include "common/stream/unread.h"
 
 /* How far to look for the first line of a text format, past titles and prompts. */
 enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8, GZIP_WINDOW = 15 + 16 };
@@ -87,49 +89,17 @@ static bool starts_pprof(struct str bytes)
 	return true;
 }
 
-static bool ends_in_weight(struct str line)
-{
-	size_t len = line.len;
-
-	while (str_ends_in_any(line, "0123456789.,+-eE"))
-		line.len--;
-	return line.len < len && is_digit(line.at[len - 1]) && str_ends_in_any(line, " \t");
-}
-
-/* A line of perf script may end in a number too, but is indented or has a colon after its time. */
-static bool looks_folded(struct str text)
-{
-	size_t lines = 0, weighted = 0;
-	bool is_cut = text.len >= SNIFF_BYTES;
-
-	for (text = str_first(text, SNIFF_BYTES); text.len;) {
-		struct str whole = str_cut(&text, '\n'), line = str_trim(whole);
-		bool has_callers = str_has(line, ";");
-
-		if (!line.len || line.at[0] == '#')
-			continue;
-		if (is_cut && !text.len)
-			return weighted ? weighted == lines
-					: has_callers && line.len > SNIFF_BYTES / 2;
-		if (has_callers && ends_in_weight(line) && !is_blank(whole.at[0]))
-			return true;
-		lines++;
-		weighted += ends_in_weight(line) && !is_blank(whole.at[0]) && !str_has(line, ": ");
-	}
-	return lines && weighted == lines;
-}
-
 static enum profile_format text_format(struct str text)
 {
-	bool any_text = false;
-	struct str whole = text;
+	bool any_text = false, is_cut = text.len >= SNIFF_BYTES;
+	struct str start;
 
 	if (str_is_utf16(text))
 		return FORMAT_UTF16;
 	if (memchr(text.at, '\0', MIN(text.len, SNIFF_BYTES)))
 		return FORMAT_UNKNOWN;
 	str_skip_bom(&text);
-	for (text = str_first(text, SNIFF_BYTES); text.len;) {
+	for (start = text = str_first(text, SNIFF_BYTES); text.len;) {
 		struct str line = str_cut(&text, '\n');
 
 		str_chop(&line, "\r");
@@ -145,7 +115,7 @@ static enum profile_format text_format(struct str text)
 			return FORMAT_JSON;
 		any_text |= line.len > 0;
 	}
-	if (looks_folded(whole))
+	if (folded_text_fits(start, is_cut))
 		return FORMAT_FOLDED;
 	return any_text ? FORMAT_TEXT : FORMAT_EMPTY;
 }
@@ -160,17 +130,10 @@ static bool has_bare_returns(const struct profile_file *file)
 	       str_has(text, "\r") && !str_has(text, "\n");
 }
 
-static bool is_heap_snapshot(const struct profile_file *file)
-{
-	struct str text = str_first(input_waiting(&file->input), SNIFF_BYTES);
-
-	return file->format == FORMAT_JSON && str_has(text, "\"snapshot\"") &&
-	       str_has(text, "\"node_fields\"");
-}
-
 int profile_file_open(struct profile_file *file, const char *path)
 {
 	struct input *in = &file->input;
+	const char *unread;
 	struct stat info;
 
 	*file = (struct profile_file){ 0 };
@@ -195,10 +158,9 @@ int profile_file_open(struct profile_file *file, const char *path)
 		file->format = FORMAT_PPROF;
 	else
 		file->format = text_format(input_waiting(in));
-	if (is_heap_snapshot(file))
-		return msg_error("%s: this is a JavaScript heap snapshot, which holds objects and "
-				 "not the calls that made them; record with node --heap-prof",
-				 in->name);
+	unread = unread_format(str_first(input_waiting(in), SNIFF_BYTES));
+	if (unread)
+		return msg_error("%s: %s", in->name, unread);
 	if (has_bare_returns(file))
 		return msg_error("%s: its lines end in a bare carriage return; convert them with "
 				 "tr '\\r' '\\n'",

@@ -9,6 +9,11 @@
 /* The comment with which hotlines --count says how many processes its callgrind file lacks. */
 #define LOST_PROCESSES_MARK "# lost processes: "
 
+/* The cure in a message that refuses a file of no known format. */
+#define FORMATS_READ                                                                               \
+	"hotlines reads perf.data, the text of perf script or hiperf dump, pprof, callgrind, "     \
+	"cachegrind, folded stacks, JavaScript profiles and its own streams"
+
 enum profile_format {
 	FORMAT_UNKNOWN,
 	FORMAT_EMPTY,

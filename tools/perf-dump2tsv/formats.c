@@ -15,8 +15,7 @@
 static int refuse(const struct profile_file *file)
 {
 	static const char *const reasons[] = {
-		[FORMAT_UNKNOWN] = "not a recording that we know; give a perf.data, the text of "
-				   "hiperf dump, or the text of perf script",
+		[FORMAT_UNKNOWN] = "not a recording that we know; " FORMATS_READ,
 		[FORMAT_EMPTY] =
 			"the input is empty; record again, and check that the recorder ran",
 		[FORMAT_PERF_SWAPPED] = "this perf.data is big-endian, a byte order that we do not "

@@ -4,6 +4,7 @@
 
 #include "common/cost/origin.h"
 #include "common/stream/event.h"
+#include "common/stream/folded_line.h"
 #include "common/stream/sample.h"
 #include "folded_frame.h"
 #include "folded_text.h"
@@ -37,10 +38,10 @@ static const char *text_or_null(struct str text)
 /* Takes the next frame and those inlined into it. */
 static struct str cut_chain(struct str *frames)
 {
-	struct str chain = str_cut(frames, ';');
+	struct str chain = folded_cut_frame(frames);
 
 	for (size_t depth = 1; depth < CHAIN_MAX; depth++) {
-		struct str rest = *frames, next = str_cut(&rest, ';');
+		struct str rest = *frames, next = folded_cut_frame(&rest);
 
 		if (!folded_frame_is_inlined(str_trim(next)))
 			break;
@@ -81,7 +82,7 @@ static struct place write_chain(struct writer *writer, struct str chain)
 	struct dso dso;
 
 	do
-		frames[count++] = folded_frame_parse(str_trim(str_cut(&chain, ';')));
+		frames[count++] = folded_frame_parse(str_trim(folded_cut_frame(&chain)));
 	while (chain.len);
 	dso = write_object(writer, &frames[0]);
 	for (size_t depth = 0; depth < count; depth++) {

@@ -166,6 +166,25 @@ static char chop_mark(struct str *text)
 	return text->at[text->len + 2];
 }
 
+/* As Java spells one. Capitals in the kernel's symbols come with an underscore, as in LZ4_count. */
+static bool is_class(struct str name)
+{
+	size_t dot = str_find_last(name, ".");
+	struct str last = dot == NOT_FOUND ? name : str_from(name, dot + 1);
+
+	return str_ends(name, "[]") || str_has(name, "$$") ||
+	       (last.len && isupper((unsigned char)last.at[0]) &&
+		(dot != NOT_FOUND || !str_has(name, "_")));
+}
+
+/* async-profiler marks an allocated class _[i] if it fitted the thread's buffer, or else _[k]. */
+bool folded_frame_is_inlined(struct str text)
+{
+	char mark = chop_mark(&text);
+
+	return mark == 'i' || (mark == 'k' && is_class(text));
+}
+
 struct folded_frame folded_frame_parse(struct str text)
 {
 	static bool (*const forms[])(struct str,
@@ -175,7 +194,7 @@ struct folded_frame folded_frame_parse(struct str text)
 	struct folded_frame bare = { .line = NONE };
 
 	for (char mark; (mark = chop_mark(&text));)
-		bare.is_kernel |= mark == 'k';
+		bare.is_kernel |= mark == 'k' && !is_class(text);
 	for (size_t i = 0; i < sizeof(forms) / sizeof(*forms); i++) {
 		struct folded_frame frame = bare;
 

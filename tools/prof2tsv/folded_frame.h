@@ -12,8 +12,6 @@ struct folded_frame {
 
 /* The result borrows from the text. Text in no known form is all name. */
 struct folded_frame folded_frame_parse(struct str text);
-
-static inline bool folded_frame_is_inlined(struct str text)
-{
-	return str_ends(text, "_[i]");
-}
+/* True if the frame belongs to the one before it, as an inlined call or the class allocated there.
+ */
+bool folded_frame_is_inlined(struct str text);

@@ -1,39 +1,23 @@
 #include "folded_text.h"
 
 #include "common/base/msg.h"
+#include "common/stream/folded_line.h"
 
-enum { TEXT_MAX_BYTES = 1 << 30 };
+enum { TEXT_MAX_BYTES = 1 << 30, TITLES_MAX = 4, YEAR_MIN = 1990, YEAR_MAX = 2099 };
+
+/* A line at the top that can be read as a title or as a stack of one frame. */
+struct doubt {
+	struct folded_stack stack;
+	uint64_t line;
+	bool is_set_apart; /* by a blank line or a comment after it */
+};
 
 struct reader {
 	struct folded_text *text;
 	struct input *in;
+	VEC(struct doubt) doubts;
 	uint64_t total, lines, lines_with_two_weights;
 };
-
-/* Removes the last word and the blanks around it. */
-static struct str chop_word(struct str *line)
-{
-	struct str whole = str_trim(*line);
-	size_t start = whole.len;
-
-	while (start && !is_blank(whole.at[start - 1]))
-		start--;
-	*line = str_trim(str_first(whole, start));
-	return str_from(whole, start);
-}
-
-/* In any spelling, so that one which is not read can be refused by name. */
-static bool looks_numeric(struct str word)
-{
-	bool any_digit = false;
-
-	for (size_t i = 0; i < word.len; i++) {
-		if (!is_digit(word.at[i]) && !strchr(".,+-eE", word.at[i]))
-			return false;
-		any_digit |= is_digit(word.at[i]);
-	}
-	return any_digit;
-}
 
 /* "12.0" is 12. "12.000" may be twelve thousand. */
 static bool read_weight(struct str word, uint64_t *weight)
@@ -48,64 +32,104 @@ static bool read_weight(struct str word, uint64_t *weight)
 	return !word.len && (zeros != 3 || *weight == 0 || *weight > 999);
 }
 
-/* "Profile of 3 March 2026" ends in a number as a stack does. */
-static bool may_be_prose(struct str frames)
+/* "Profile of 3 March 2026" ends in a number as "Web Content 25" does. */
+static bool may_be_prose(const struct folded_line *line)
 {
-	return str_has(frames, " ") && is_word(frames.at[0]) && !str_has(frames, ";") &&
+	const struct str frames = line->frames;
+
+	return str_has(frames, " ") && is_word(frames.at[0]) && !line->has_callers &&
 	       !str_has(frames, "(") && !str_has(frames, "::") && !str_has(frames, "<") &&
 	       !str_has(frames, " - ") && !str_has(frames, "/");
 }
 
-static int add_stack(struct reader *reader, struct str frames, struct str number)
+static int leave_title(const struct reader *reader, uint64_t line, struct str text)
+{
+	msg_warn("%s:%llu: \"%.*s\" is taken for a title, and left out", reader->in->name,
+		 (unsigned long long)line, STR_SHOWN(text));
+	return 0;
+}
+
+static int add_stack(struct reader *reader, const struct folded_line *line, uint64_t weight)
 {
 	const struct input *in = reader->in;
-	struct str rest = frames;
-	uint64_t weight;
+	const struct folded_line rest = folded_line_parse(line->frames);
+	struct folded_stack stack = { line->frames, weight };
 
-	if (!read_weight(number, &weight))
-		return msg_error_at(
-			in->name, in->line,
-			"the weight %.*s is not a plain whole number of 0 or more; write "
-			"the weights in a smaller unit, in digits alone",
-			STR_SHOWN(number));
 	if (weight > (uint64_t)INT64_MAX - reader->total)
 		return msg_error_at(
 			in->name, in->line,
 			"the weights add up to more than 2^63; write them in a larger unit");
 	reader->total += weight;
+	stack.frames.at = arena_copy(&reader->text->arena, stack.frames.at, stack.frames.len);
+	if (!reader->lines && weight && may_be_prose(line) && reader->doubts.len < TITLES_MAX) {
+		vec_add(&reader->doubts, (struct doubt){ stack, in->line });
+		return 0;
+	}
 	reader->lines++;
-	reader->lines_with_two_weights += looks_numeric(chop_word(&rest)) && rest.len;
+	reader->lines_with_two_weights += rest.weight.len && rest.frames.len;
 	if (weight)
-		vec_add(&reader->text->stacks,
-			(struct folded_stack){
-				{ arena_copy(&reader->text->arena, frames.at, frames.len),
-				  frames.len },
-				weight });
+		vec_add(&reader->text->stacks, stack);
 	return 0;
 }
 
-static int read_line(struct reader *reader, struct str line)
+static int read_line(struct reader *reader, struct str text)
 {
+	const struct folded_line line = folded_line_parse(text);
 	const struct input *in = reader->in;
-	struct str frames = line, number = chop_word(&frames);
+	uint64_t weight;
 
-	if (!number.len || str_starts(line, "# ") || str_is(line, "#"))
-		return 0;
-	if (memchr(line.at, '\0', line.len))
-		return msg_error_at(in->name, in->line,
-				    "the line holds a NUL byte; copy the file again");
-	if (!reader->lines && !str_has(line, ";") &&
-	    (!looks_numeric(number) || may_be_prose(frames))) {
-		msg_warn("%s:%llu: \"%.*s\" is taken for a title, and left out", in->name,
-			 (unsigned long long)in->line, STR_SHOWN(line));
+	if (!line.text.len) {
+		if (reader->doubts.len && !reader->lines)
+			vec_last(&reader->doubts)->is_set_apart = true;
 		return 0;
 	}
-	if (!looks_numeric(number))
+	if (memchr(text.at, '\0', text.len))
+		return msg_error_at(in->name, in->line,
+				    "the line holds a NUL byte; copy the file again");
+	if (read_weight(line.weight, &weight))
+		return add_stack(reader, &line, weight);
+	if (!reader->lines && (folded_line_is_title(&line) || may_be_prose(&line)))
+		return leave_title(reader, in->line, line.text);
+	if (!line.weight.len)
 		return msg_error_at(
 			in->name, in->line,
 			"the line does not end in a weight, as \"main;work 12\" does; if "
 			"the file is whole, delete the line or start it with \"# \"");
-	return add_stack(reader, frames, number);
+	return msg_error_at(in->name, in->line,
+			    "the weight %.*s is not a plain whole number of 0 or more; write "
+			    "the weights in a smaller unit, in digits alone",
+			    STR_SHOWN(line.weight));
+}
+
+static bool is_root(const struct folded_text *text, struct str name)
+{
+	vec_each(stack, &text->stacks) {
+		struct str frames = stack->frames;
+
+		if (str_equal(str_trim(folded_cut_frame(&frames)), name))
+			return true;
+	}
+	return false;
+}
+
+/* A name from which another stack starts is no title. Any other choice is a guess, and is told. */
+static void settle(struct reader *reader, const struct doubt *doubt)
+{
+	const struct folded_stack *stack = &doubt->stack;
+
+	if (!is_root(reader->text, stack->frames)) {
+		if (doubt->is_set_apart ||
+		    (stack->weight >= YEAR_MIN && stack->weight <= YEAR_MAX)) {
+			leave_title(reader, doubt->line, stack->frames);
+			return;
+		}
+		msg_warn(
+			"%s:%llu: \"%.*s\" is counted as a stack; if it is a title, start the line "
+			"with \"# \"",
+			reader->in->name, (unsigned long long)doubt->line,
+			STR_SHOWN(stack->frames));
+	}
+	vec_add(&reader->text->stacks, *stack);
 }
 
 int folded_text_read(struct folded_text *text, struct input *in)
@@ -121,7 +145,7 @@ int folded_text_read(struct folded_text *text, struct input *in)
 				"the text passes the limit of %d GiB; add up its repeated "
 				"stacks, or split it",
 				TEXT_MAX_BYTES >> 30);
-		if (read_line(&reader, str_trim(line)) < 0)
+		if (read_line(&reader, line) < 0)
 			return -1;
 	}
 	if (rc < 0)
@@ -131,6 +155,8 @@ int folded_text_read(struct folded_text *text, struct input *in)
 			"%s: every line ends in two weights, as difffolded.pl writes them; "
 			"give the two profiles to hotlines --diff",
 			in->name);
+	vec_each(doubt, &reader.doubts)
+		settle(&reader, doubt);
 	if (!text->stacks.len)
 		return msg_error("%s: no stack has any weight; profile for longer", in->name);
 	return 0;

@@ -314,9 +314,9 @@ static int read_lines(struct script *script, struct input *in)
 	if (rc == 0)
 		end_sample(script);
 	if (rc == 0 && !script->recording->samples)
-		return msg_error("%s: not a recording that we know, or one with no samples; give a "
-				 "perf.data, the text of hiperf dump, or the text of perf script",
-				 in->name);
+		return msg_error(
+			"%s: not a recording that we know, or one with no samples; " FORMATS_READ,
+			in->name);
 	return rc;
 }
 

@@ -318,3 +318,15 @@ works() {
 	[[ $output == *'needs valgrind'* ]]
 	run -2 hotlines --count --wall -- true
 }
+
+@test "Xdebug's appended profiles are summed, by function and not on first lines" {
+	for cost in 30 40; do
+		printf '%s\n' '' '==== NEW PROFILING FILE ======' 'version: 1' 'creator: xdebug 3.2.0 (PHP 8.2.0)' \
+			'positions: line' '' 'events: Time_(10ns)' 'fl=(1) php:internal' 'fn=(1) php::sort' '8 5' \
+			'fl=(2) app.php' 'fn=(2) work' "2 $cost" '' 'summary: 99'
+	done >appended.out
+	hotlines --format tsv appended.out >appended.tsv
+	pick byfunc 3,9 appended.tsv | rows_are '70 work' '10 php::sort'
+	pick byline 10 appended.tsv | sort -u | rows_are -
+	totext appended.tsv | prose | has 'work app.php:2 .*Xdebug gives the first line'
+}

@@ -40,7 +40,8 @@ static const char *gap_advice(const struct dso *dso, enum reason reason)
 {
 	if (dso->bin && dso->bin->reason == reason && dso->bin->advice)
 		return dso->bin->advice;
-	if (reason == REASON_NO_LINE && dso->addresses == ADDRESS_SCRIPT)
+	if (reason == REASON_NO_LINE &&
+	    (dso->addresses == ADDRESS_SCRIPT || text_is(dso->path, UNKNOWN_NAME)))
 		return "the profile tells only the function here: it has no lines for this code";
 	if (reason < COUNT_OF(advice_by_reason) && advice_by_reason[reason])
 		return advice_by_reason[reason];

@@ -159,6 +159,8 @@ static void note_cut_stacks(const struct profile *profile, struct notes *notes)
 		{ "cut_stacks_switch",
 		  "left a goroutine's stack for the Go runtime's (record with --call-graph fp)",
 		  "left a goroutine's stack for the Go runtime's (record with --sampler ptrace)" },
+		{ "cut_stacks_depth", "end at the depth where their profiler seems to stop (raise "
+				      "its limit, or record with hotlines -- COMMAND)" },
 		{ "cut_stacks_rules", "had no rule to go on (as during an exec, or in code "
 				      "compiled without -fasynchronous-unwind-tables)" },
 	};

@@ -56,8 +56,9 @@ static uint64_t key_of(struct writer *writer, const struct dso *dso,
 	struct sym sym = { dso, 0,    NONE, place->function,      NONE,       NONE, place->line,
 			   0,   NONE, NONE, place->function_file, place->file };
 
+	sym.line = place->first_line ? place->first_line : NONE;
 	writer->scratch.len = 0;
-	buf_printf(&writer->scratch, "%" PRIx64 "\n%s\n%s\n%s\n%s", place->line,
+	buf_printf(&writer->scratch, "%" PRIx64 "\n%s\n%s\n%s\n%s", MIN(sym.line, sym.running_line),
 		   text_or(sym.name, ""), text_or(sym.file, ""), text_or(sym.running_file, ""),
 		   dso->path);
 	sym.start = hash_bytes(writer->scratch.at, writer->scratch.len) >> 1;
@@ -130,6 +131,12 @@ static void write_stream(struct writer *writer)
 			out, "warning",
 			"callgrind's costs of calls cannot be trusted here, as in any program that "
 			"switches stacks (Go, coroutines); for those costs, record with perf");
+	if (writer->profile->times_functions)
+		meta_write(out, "warning",
+			   intern_printf("%s gives the first line of each function and not the one "
+					 "that ran, so the cost is by function; for lines, use a "
+					 "profiler that samples",
+					 writer->profile->times_functions));
 	if (writer->profile->lost_processes)
 		meta_write(out, "lost_processes",
 			   intern_printf("%" PRIu64, writer->profile->lost_processes));

@@ -10,7 +10,16 @@
 
 enum position { INSTR, BLOCK, LINE, POSITIONS };
 enum name_kind { OBJECT, SOURCE, FUNCTION, NAME_KINDS };
-enum creator { UNNAMED, VALGRIND, HOTLINES, OTHER };
+enum creator { UNNAMED, VALGRIND, HOTLINES, BY_FUNCTION, OTHER };
+
+/* These time whole calls, and put a function's own cost on its first line. */
+static const struct {
+	const char *key, *start, *name;
+} function_timers[] = {
+	{ "creator", "xdebug", "Xdebug" },
+	{ "creator", "yappi", "yappi" },
+	{ "event", "ns : Nanoseconds", "pyprof2calltree" },
+};
 
 /* The names that "(ID) NAME" has defined. */
 struct names {
@@ -201,6 +210,15 @@ static int add_cost(struct parser *parser, size_t column, uint64_t amount)
 	return 0;
 }
 
+/* Beside a builtin, Xdebug writes the line that called it. */
+static void place_by_function(struct callgrind_place *place)
+{
+	bool is_known = place->line != NONE && !text_is(place->file, "php:internal");
+
+	place->first_line = is_known ? place->line : 0;
+	place->line = NONE;
+}
+
 static int read_costs(struct parser *parser, struct str text)
 {
 	uint64_t amounts[CALLGRIND_MAX_EVENTS] = { 0 };
@@ -215,6 +233,8 @@ static int read_costs(struct parser *parser, struct str text)
 	parser->part.has_costs = true;
 	parser->place.line = parser->has[LINE] && parser->last[LINE] ? parser->last[LINE] : NONE;
 	parser->place.address = parser->has[INSTR] ? parser->last[INSTR] : NONE;
+	if (parser->creator == BY_FUNCTION)
+		place_by_function(&parser->place);
 	for (size_t i = 0; i < parser->part.columns; i++)
 		if (amounts[i] && add_cost(parser, i, amounts[i]) < 0)
 			return -1;
@@ -416,6 +436,18 @@ static int read_position_names(struct parser *parser, struct str text)
 	return 0;
 }
 
+static void note_function_timer(struct parser *parser, struct str key, struct str value)
+{
+	if (parser->creator != UNNAMED && parser->creator != OTHER)
+		return;
+	for (size_t i = 0; i < COUNT_OF(function_timers); i++)
+		if (str_is(key, function_timers[i].key) &&
+		    str_starts(value, function_timers[i].start)) {
+			parser->creator = BY_FUNCTION;
+			parser->profile->times_functions = function_timers[i].name;
+		}
+}
+
 /* A line "KEY: VALUE". Unknown keys are allowed. */
 static int read_header(struct parser *parser, struct str key, struct str value)
 {
@@ -442,6 +474,7 @@ static int read_header(struct parser *parser, struct str key, struct str value)
 		/* The program alone: its arguments may hold secrets. */
 		parser->profile->command = intern(str_cut(&value, ' '));
 	}
+	note_function_timer(parser, key, value);
 	return 0;
 }
 
@@ -460,7 +493,8 @@ static int read_line(struct parser *parser, struct str line)
 
 	if (str_skip(&line, LOST_PROCESSES_MARK))
 		return read_lost_processes(parser, line);
-	if (!line.len || line.at[0] == '#')
+	/* Xdebug writes that line before each profile that it appends. */
+	if (!line.len || line.at[0] == '#' || str_starts(line, "==== NEW PROFILING FILE"))
 		return 0;
 	if (is_digit(line.at[0]) || line.at[0] == '+' || line.at[0] == '-' || line.at[0] == '*')
 		return parser->in_header ? 0 : read_costs(parser, line);

@@ -10,6 +10,7 @@ enum { CALLGRIND_MAX_EVENTS = 256 };
 struct callgrind_place {
 	const char *object, *function, *function_file, *file;
 	uint64_t line, address;
+	uint64_t first_line; /* of the function; 0 if not known */
 };
 
 struct callgrind_cost {
@@ -37,6 +38,7 @@ struct callgrind_event {
 struct callgrind {
 	const char *command;
 	uint64_t lost_processes;
+	const char *times_functions; /* a program that wrote it and knows no lines, or NULL */
 	VEC(struct callgrind_event) events;
 	VEC(struct callgrind_cost) costs;
 	VEC(struct callgrind_call) calls; /* those with an address */

@@ -7,6 +7,8 @@
 #include "common/stream/eventname.h"
 #include "common/stream/sample.h"
 #include "pprof_places.h"
+#include "pprof_prune.h"
+#include "pprof_survey.h"
 
 struct sample_type {
 	struct event event;
@@ -18,6 +20,8 @@ struct sample_type {
 struct writer {
 	struct pprof pprof;
 	struct pprof_places places;
+	struct pruning pruning;
+	struct depths depths;
 	struct out *out;
 	struct sample_type types[PPROF_MAX_KINDS];
 	size_t counter; /* the type that counts samples, or NOT_FOUND */
@@ -215,12 +219,14 @@ static uint64_t write_labels(struct writer *writer, const Pprof__Sample *sample)
 static int write_sample(struct writer *writer, const Pprof__Sample *from)
 {
 	struct sample sample = { .pid = NONE, .tid = NONE, .time = NONE, .cpu = NONE };
+	const Pprof__Sample pruned = pprof_prune(&writer->pruning, &writer->pprof, from);
+	uint64_t count = 0;
 
 	for (size_t i = 0; i < from->n_values; i++) {
 		if (!from->values[i] || !is_event(writer, i))
 			continue;
 		if (!sample.frames.len) {
-			pprof_places_spell(&writer->places, from, &writer->frames);
+			pprof_places_spell(&writer->places, &pruned, &writer->frames);
 			sample.frames = buf_view(&writer->frames);
 			sample.thread = write_labels(writer, from);
 		}
@@ -231,8 +237,25 @@ static int write_sample(struct writer *writer, const Pprof__Sample *from)
 		sample.event = buf_view(&writer->types[i].spelled);
 		sample_write(writer->out, &sample);
 		writer->any_cost = true;
+		count = MAX(count, sample.amount.count);
 	}
+	pprof_measure_depth(&writer->depths, &writer->pprof, from, count);
 	return 0;
+}
+
+static void prepare_places(struct writer *writer)
+{
+	writer->places.has_first_lines = pprof_gives_first_lines(&writer->pprof);
+	if (writer->places.has_first_lines)
+		meta_write(
+			writer->out, "warning",
+			"Node's pprof gives the first line of each function unless it is asked for "
+			"line numbers, so the cost is by function; for lines, record with node "
+			"--cpu-prof");
+	if (!pprof_prune_locations(&writer->pruning, &writer->pprof))
+		meta_write(writer->out, "warning",
+			   "the profile's patterns of frames to drop are of a kind that we cannot "
+			   "apply, so all frames are shown; go tool pprof -proto applies them");
 }
 
 static int write_stream(struct writer *writer)
@@ -241,6 +264,7 @@ static int write_stream(struct writer *writer)
 	int rc;
 
 	write_head(writer);
+	prepare_places(writer);
 	while ((rc = pprof_next_sample(&writer->pprof, &sample)) > 0)
 		if (write_sample(writer, sample) < 0)
 			return -1;
@@ -250,6 +274,7 @@ static int write_stream(struct writer *writer)
 		return msg_error("%s: the profile has no samples; profile for longer or, for Go's "
 				 "mutex and block profiles, set their rate first",
 				 writer->pprof.name);
+	depths_write(&writer->depths, writer->out);
 	stream_end(writer->out);
 	return 0;
 }

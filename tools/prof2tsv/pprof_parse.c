@@ -13,6 +13,8 @@ enum {
 	LOCATION,
 	FUNCTION,
 	TEXT,
+	DROP_FRAMES,
+	KEEP_FRAMES,
 	PERIOD_KIND = 11,
 	PERIOD,
 	DEFAULT_KIND = 14
@@ -194,8 +196,20 @@ static int read_default_kind(struct pprof *pprof, uint64_t text)
 	return 0;
 }
 
+static int read_pattern(const struct pprof *pprof, uint64_t text, const char **pattern)
+{
+	if (check_text(pprof, text) < 0)
+		return -1;
+	*pattern = pprof->texts.at[text];
+	return 0;
+}
+
 static int read_reference(struct pprof *pprof, const struct protobuf_field *field)
 {
+	if (field->number == DROP_FRAMES)
+		return read_pattern(pprof, field->value, &pprof->drop_frames);
+	if (field->number == KEEP_FRAMES)
+		return read_pattern(pprof, field->value, &pprof->keep_frames);
 	if (field->number == DEFAULT_KIND)
 		return read_default_kind(pprof, field->value);
 	return field->number == LOCATION ? read_location(pprof, field) : 0;

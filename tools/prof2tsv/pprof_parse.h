@@ -22,6 +22,7 @@ struct pprof {
 	const Pprof__Kind *period_kind; /* or NULL */
 	uint64_t period;
 	size_t default_kind;
+	const char *drop_frames, *keep_frames; /* each may be NULL */
 	struct pprof_table mappings, functions, locations;
 	struct arena tables, sample;
 };

@@ -43,18 +43,21 @@ static struct dso write_dso(struct pprof_places *places, const Pprof__Location *
 	return dso;
 }
 
-static struct sym sym_of(const struct pprof *pprof, const Pprof__Line *line)
+static struct sym sym_of(const struct pprof_places *places, const Pprof__Line *line)
 {
+	const struct pprof *pprof = places->pprof;
 	const Pprof__Function *function = pprof_find(&pprof->functions, line->function);
 	const char *const *texts = pprof->texts.at;
+	int64_t first = places->has_first_lines ? line->line : function->first_line;
 
 	return (struct sym){
 		.size = NONE,
 		.name = text_or(texts[function->name_text],
 				text_or(texts[function->symbol_text], intern_text(UNKNOWN_NAME))),
-		.line = function->first_line > 0 ? (uint64_t)function->first_line : NONE,
+		.line = first > 0 ? (uint64_t)first : NONE,
 		.column = NONE,
-		.running_line = line->line > 0 ? (uint64_t)line->line : NONE,
+		.running_line =
+			line->line > 0 && !places->has_first_lines ? (uint64_t)line->line : NONE,
 		.offset = NONE,
 		.file = texts[function->file_text]
 	};
@@ -69,7 +72,7 @@ static uint64_t key_of(struct pprof_places *places, const Pprof__Location *locat
 	text->len = 0;
 	buf_hex(text, offset);
 	for (size_t i = 0; i < location->n_lines; i++) {
-		struct sym sym = sym_of(places->pprof, location->lines[i]);
+		struct sym sym = sym_of(places, location->lines[i]);
 
 		buf_printf(text, "\n%s\n%s\n%llu:%llu", sym.name, text_or(sym.file, ""),
 			   (unsigned long long)sym.line, (unsigned long long)sym.running_line);
@@ -86,7 +89,7 @@ static uint64_t write_chain(struct pprof_places *places, const struct dso *dso,
 	if (numbering_intern(&places->keys, key + dso->key.id) < known)
 		return key;
 	for (size_t depth = 0; depth < location->n_lines; depth++) {
-		struct sym sym = sym_of(places->pprof, location->lines[depth]);
+		struct sym sym = sym_of(places, location->lines[depth]);
 
 		sym.dso = dso;
 		sym.start = key;
@@ -105,8 +108,11 @@ static struct pprof_frame write_location(struct pprof_places *places,
 		location->mapping ? pprof_find(&places->pprof->mappings, location->mapping)
 				  : &no_mapping;
 	struct dso dso = write_dso(places, location, mapping);
-	bool is_mapped =
-		mapping->path_text && location->address && location->address >= mapping->start;
+	/* For an older format, pprof makes up a mapping of all memory, which tells no file offsets.
+	 */
+	bool is_mapped = mapping->path_text && location->address &&
+			 location->address >= mapping->start &&
+			 (mapping->start || mapping->end != UINT64_MAX);
 	uint64_t offset = location->address - mapping->start + mapping->file_offset;
 
 	if (dso.addresses == ADDRESS_NAMED)

@@ -11,6 +11,7 @@ struct pprof_places {
 	const struct pprof *pprof;
 	const struct profile_file *file;
 	struct out *out;
+	bool has_first_lines; /* in place of those that ran */
 	struct table dsos;
 	struct numbering keys;
 	VEC(struct pprof_frame) frames; /* by location; dso is 0 until written */

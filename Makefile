@@ -12,6 +12,7 @@ LIBS = -Wl,--as-needed -ldw -lelf -lzstd -llzma -lz -lyajl -lyaml -lprotobuf-c -
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 SCRIPTS = hiperf-annotate json2trace
 PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS) $(SCRIPTS))
+PRELOAD = $(BUILD)/lib/hotlines/libheapsample.so
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1)/*.c $(1)/*/*.c)))
 
 .PHONY: all clean
@@ -19,7 +20,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1)/*.c $(1)/*/*
 .SECONDARY:
 .SECONDEXPANSION:
 
-all: $(PROGRAMS)
+all: $(PROGRAMS) $(PRELOAD)
 
 $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -37,6 +38,14 @@ $(addprefix $(BUILD)/bin/,$(SCRIPTS)): $(BUILD)/bin/%: scripts/% scripts/shared.
 	@mkdir -p $(@D)
 	sed -e '/^\. .*shared.sh"$$/{r scripts/shared.sh' -e 'd;}' $< | sed 's/@VERSION@/$(VERSION)/' >$@
 	chmod +x $@
+
+# It runs inside other programs, so it takes no sanitizer, and has its own copy of the unwinder:
+# the program's may hold a lock while it allocates.
+$(PRELOAD): $(wildcard preload/*) common/base/clock.h Makefile
+	@mkdir -p $(@D)
+	$(CC) $(OWN_FLAGS) $(WARNINGS) $(CPPFLAGS) $(filter-out -fsanitize% --coverage,$(CFLAGS) $(LDFLAGS)) -O2 -fPIC -fno-plt \
+		-fvisibility=hidden -fexceptions -fasynchronous-unwind-tables -shared -static-libgcc -Wl,-z,now \
+		-o $@ $(filter %.c,$^) -ldl -pthread
 
 clean:
 	rm -rf $(BUILD)

@@ -6,19 +6,43 @@
 
 #include "common/base/intern.h"
 #include "common/base/msg.h"
+#include "common/io/path.h"
+
+static const char *temporary_folder(void)
+{
+	const char *set = getenv("TMPDIR");
+
+	return set && *set ? set : "/tmp";
+}
+
+static int cannot_make(void)
+{
+	return msg_error("%s: cannot make a temporary file: %s; set TMPDIR to a writable folder",
+			 temporary_folder(), strerror(errno));
+}
+
+const char *spool_folder(void)
+{
+	struct buf path = { 0 };
+
+	buf_printf(&path, "%s/hotlines-XXXXXX", temporary_folder());
+	buf_cstr(&path);
+	if (mkdtemp(path.at))
+		return path_real(path.at);
+	cannot_make();
+	return NULL;
+}
 
 int spool_open(struct out *spool)
 {
-	const char *set = getenv("TMPDIR"), *folder = set && *set ? set : "/tmp";
+	const char *folder = temporary_folder();
 	struct buf path = { 0 };
 	int fd;
 
 	buf_printf(&path, "%s/hotlines-XXXXXX", folder);
 	buf_cstr(&path);
 	if ((fd = mkostemp(path.at, O_CLOEXEC)) < 0)
-		return msg_error(
-			"%s: cannot make a temporary file: %s; set TMPDIR to a writable folder",
-			folder, strerror(errno));
+		return cannot_make();
 	unlink(path.at);
 	buf_release(&path);
 	*spool = (struct out){ .fd = fd,

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "common/base/intern.h"
@@ -21,14 +20,6 @@ enum {
 	ERRORS_KEPT = 300,
 	FDS_PER_TASK = 3,
 };
-
-uint64_t clock_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
 
 uint64_t crew_limit(const struct crew *crew)
 {

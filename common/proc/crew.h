@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/base/buf.h"
+#include "common/base/clock.h"
 #include "common/proc/child.h"
 
 enum task_state { TASK_NEW, TASK_QUEUED, TASK_RUNNING, TASK_ENDED };
@@ -42,8 +43,6 @@ struct crew {
 	{ "jobs", "N", "run at most N helpers at once", OPTION_COUNT, &(crew).limit, 'j' }
 /* clang-format on */
 
-/* Milliseconds from some fixed moment. */
-uint64_t clock_ms(void);
 uint64_t crew_limit(const struct crew *crew);
 /* The task starts as soon as there is room. */
 void crew_add(struct crew *crew, struct task *task);

@@ -3,6 +3,8 @@
 
 #include "common/io/replacement.h"
 
+#define HEAP_RECORDING "heap.data"
+
 /* These return 0, or -1 after a message. It replaces only a recording or an empty file. */
 int recorded_open(struct replacement *file, const char *name);
 /* The recording that it replaces is kept under recorded_previous, if that is one too, or absent. */

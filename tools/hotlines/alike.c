@@ -22,13 +22,14 @@ static bool is_plain_name(struct str name)
  * The events to ask perf for, going by the rows above a stream's first sample. There are none if it
  * is not from a perf.data, or has a clock or waits, which stacksample records too.
  */
-static struct strings events_for_perf(struct input *stream, bool *was_traced)
+static struct strings events_for_perf(struct input *stream, bool *was_traced, bool *is_heap)
 {
 	struct strings names = { 0 };
 	bool is_perfs = false, has_clock = false;
 
 	for (struct str line; input_line(stream, &line) > 0 && !str_starts(line, "sample\t");) {
 		is_perfs |= str_starts(line, "meta\tformat\tperf");
+		*is_heap |= str_is(line, "meta\tformat\theapsample");
 		*was_traced |= str_is(line, "meta\tsampler\tptrace");
 		if (!str_skip(&line, "event\t"))
 			continue;
@@ -49,10 +50,10 @@ void alike_imply(struct request *request)
 	struct strings names;
 	struct input stream;
 	int ends[2], nothing;
-	bool was_traced = false;
+	bool was_traced = false, is_heap = false;
 	pid_t pid;
 
-	if (!path_is_file(request->old) || (request->traits & COUNTS_EXACTLY) ||
+	if (!path_is_file(request->old) || (request->traits & (COUNTS_EXACTLY | SAMPLES_HEAP)) ||
 	    request_take(request, "record-event"))
 		return;
 	nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -60,13 +61,15 @@ void alike_imply(struct request *request)
 	pid = process_start(&reader, (struct standard_fds){ nothing, ends[1], nothing });
 	close(ends[1]);
 	stream = input_borrow(ends[0], request->old);
-	names = events_for_perf(&stream, &was_traced);
+	names = events_for_perf(&stream, &was_traced, &is_heap);
 	kill(pid, SIGTERM);
 	process_wait(pid);
 	vec_each(name, &names)
 		request_imply(request, "record-event", *name);
 	if (was_traced && !(request->traits & NEEDS_PERF) && !request_take(request, "sampler"))
 		request_imply(request, "sampler", "ptrace");
+	if (is_heap && request->command.len && !(request->traits & (NEEDS_PERF | COUNTS_WAITS)))
+		request_imply(request, "memory", NULL);
 	input_close(&stream);
 	close(ends[0]);
 	close(nothing);

@@ -23,7 +23,7 @@ int browse_check(void)
 static bool is_repeated(const struct request *request, const struct option_row *row)
 {
 	static const char *const own[] = { "browse", "compare", "event", "focus", "callee" };
-	static const char *const of_recording[] = { "for", "data", "count" };
+	static const char *const of_recording[] = { "for", "data", "count", "memory" };
 	bool repeated = true, keeps_recording = !request_records_series(request);
 
 	/* A diff's stream does not say what its sides were focused on. */

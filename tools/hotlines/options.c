@@ -64,6 +64,7 @@ const struct option_row option_rows[] = {
 	  .programs = TO(OPTANNOT), .traits = NEEDS_REMARKS },
 	{ { "wall", NULL, "record and show the time spent waiting too" },
 	  .programs = TO(STACKSAMPLE) | TO(PERF_DUMP2TSV), .traits = COUNTS_WAITS },
+	{ { "memory", NULL, "record allocations: who holds the peak, who allocates, who leaks" }, .traits = SAMPLES_HEAP },
 	{ { "timeline", NULL, "draw the threads over time, and name the phases" }, .programs = TO(TOTEXT), .traits = NEEDS_SAMPLES },
 
 	{ { "compare", "OLD NEW", "record two shell commands in turn, and show the change", OPTION_TEXT },
@@ -76,6 +77,8 @@ const struct option_row option_rows[] = {
 
 	{ { "fail-slower", "PERCENT", "exit 3 if the whole got slower by more, beyond noise", OPTION_TEXT },
 	  .heading = "Guard it in CI", .programs = TO(PERIODDIFF), .traits = GATES, .needs = "diff" },
+	{ { "fail-larger", "PERCENT", "exit 3 if peak memory grew by more, beyond noise", OPTION_TEXT },
+	  .programs = TO(PERIODDIFF), .traits = GATES, .needs = "diff" },
 	{ { "fail-over", "PERCENT", "exit 1 if the total or a function grew by more", OPTION_TEXT },
 	  .programs = TO(PERIODDIFF), .traits = GATES, .needs = "diff" },
 	{ { "count", NULL, "count every instruction with valgrind, in place of sampling" }, .traits = COUNTS_EXACTLY },

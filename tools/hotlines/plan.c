@@ -91,7 +91,9 @@ static int identify(struct request *request, const char *path, enum input_kind *
 	if (*kind == STREAM)
 		return 0;
 	if (is_recorded(request, path)) {
-		*kind = request->traits & COUNTS_EXACTLY ? IMPORTED : NATIVE;
+		*kind = request->traits & COUNTS_EXACTLY ? IMPORTED
+			: request->traits & SAMPLES_HEAP ? ANY
+							 : NATIVE;
 		return 0;
 	}
 	/* Looking into a pipe would use it up: there the reader decides. */

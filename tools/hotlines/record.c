@@ -17,14 +17,14 @@
 #include "same_file.h"
 #include "waits.h"
 
-static void plan_stacksample(struct stage *recorder, struct request *request,
-			     const struct strings *command)
+static void plan_our_recorder(struct stage *recorder, struct request *request,
+			      const struct strings *command)
 {
 	const char *seconds = command->len ? NULL : request_take(request, "for");
 	struct strings *args = &recorder->args;
 
-	recorder->program = STACKSAMPLE;
-	request_pass_on(request, STACKSAMPLE, args);
+	recorder->program = request_take(request, "memory") ? HEAPSAMPLE : STACKSAMPLE;
+	request_pass_on(request, recorder->program, args);
 	vec_add(args, "-o");
 	vec_add(args, request->recording);
 	if (seconds) {
@@ -42,8 +42,8 @@ void record_plan(struct stage *recorder, struct request *request, const struct s
 	if (request_take(request, "count"))
 		count_plan(recorder, request->recording, command);
 	else
-		(request->traits & NEEDS_PERF ? perf_plan : plan_stacksample)(recorder, request,
-									      command);
+		(request->traits & NEEDS_PERF ? perf_plan : plan_our_recorder)(recorder, request,
+									       command);
 }
 
 /*
@@ -127,7 +127,7 @@ static int report_no_recording(const struct stage *recorder, const char *name, i
 			"the free memory and disk space, and run it again",
 			name, who, status - SIGNALLED, strsignal(status - SIGNALLED));
 	/* Ours has said why. */
-	if (recorder->program == STACKSAMPLE)
+	if (recorder->program == STACKSAMPLE || recorder->program == HEAPSAMPLE)
 		return -1;
 	return msg_error("%s: %s wrote no whole recording; %s", name, who,
 			 recorder->program == PERF ? perf_advice() : "see its message above");

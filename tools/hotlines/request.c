@@ -5,6 +5,7 @@
 
 #include "common/base/msg.h"
 #include "common/io/path.h"
+#include "common/stream/recorded.h"
 
 static struct given *find(const struct request *request, const char *name)
 {
@@ -146,6 +147,20 @@ static void choose_format(struct request *request)
 		request->format = format_named(request->format->of_diff);
 }
 
+/* The recording is the only input. */
+static void choose_data(struct request *request)
+{
+	const char *usual = find(request, "count")    ? "callgrind.out"
+			    : find(request, "memory") ? HEAP_RECORDING
+						      : "perf.data";
+
+	request->data = as_operand(text_or(request_take(request, "data"), usual));
+	request->inputs.len = 0;
+	vec_add(&request->inputs, request->data);
+	if (!request->records)
+		request_take(request, "memory");
+}
+
 static void choose_inputs(struct request *request)
 {
 	bool attaches = find(request, "attach");
@@ -157,11 +172,8 @@ static void choose_inputs(struct request *request)
 		cli_usage_error("--compare records both sides, so it takes no other input; put "
 				"each command in quotes");
 	request->records = request->command.len || attaches || request->compared[OLD];
-	if (request->inputs.len)
-		return;
-	request->data = as_operand(text_or(request_take(request, "data"),
-					   find(request, "count") ? "callgrind.out" : "perf.data"));
-	vec_add(&request->inputs, request->data);
+	if (!request->inputs.len)
+		choose_data(request);
 }
 
 static void choose_runs(struct request *request)
@@ -215,6 +227,12 @@ static void gather_traits(struct request *request)
 	    (find(request, "attach") || find(request, "wall")))
 		cli_usage_error("--count starts a command and counts its instructions, so it takes "
 				"neither --attach nor --wall");
+	if ((request->traits & SAMPLES_HEAP) &&
+	    ((request->traits & (COUNTS_EXACTLY | COUNTS_WAITS | NEEDS_PERF)) ||
+	     find(request, "attach")))
+		cli_usage_error(
+			"--memory starts a command and records its allocations alone, so it takes "
+			"none of --attach, --wall, --count, --record-event and --call-graph");
 	if (request->traits & NEEDS_LOOPS)
 		request->traits &= ~(unsigned)SUMMARIZES;
 	/* Folding spares every stage from copying single samples. */
@@ -244,6 +262,7 @@ void request_imply(struct request *request, const char *name, const char *value)
 
 	add_option(request, row, value);
 	request->traits |= row->traits;
+	choose_data(request);
 }
 
 static void add_words(const struct option_row *row, const char *value, enum program program,
@@ -306,9 +325,10 @@ static void warn_unused(const struct request *request, const struct given *given
 	else if (option_is_for_samplers(given->row) && request->records)
 		msg_warn("--%s is ignored: %s; leave it out", words,
 			 request->traits & COUNTS_EXACTLY ? "--count takes no samples"
+			 : request->traits & SAMPLES_HEAP ? "--memory takes no samples of time"
 							  : "perf makes this recording");
 	else if (option_is_for_samplers(given->row) || text_is(name, "data") ||
-		 text_is(name, "count"))
+		 text_is(name, "count") || text_is(name, "memory"))
 		msg_warn("--%s is ignored: nothing is being recorded; leave it out", words);
 	else
 		msg_warn("--%s is ignored: it has no effect on %s as %s; leave it out", words,

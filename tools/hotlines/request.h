@@ -29,7 +29,7 @@ struct request {
 void request_parse(struct request *request, int argc, char **argv);
 /* The value of an option, "" for a flag, or NULL. The option then counts as used. */
 const char *request_take(struct request *request, const char *name);
-/* Adds an option as if the user had given it. */
+/* Adds an option for the recording, as if the user had given it. */
 void request_imply(struct request *request, const char *name, const char *value);
 /* Adds the options that the table gives to a program. They then count as used. */
 void request_pass_on(struct request *request, enum program program, struct strings *argv);

@@ -6,6 +6,7 @@ static const char *const names[] = {
 	[PERF] = "perf",
 	[SHELL] = "sh",
 	[STACKSAMPLE] = "stacksample",
+	[HEAPSAMPLE] = "heapsample",
 	[PERF_DUMP2TSV] = "perf-dump2tsv",
 	[JSPROF2TSV] = "jsprof2tsv",
 	[PROF2TSV] = "prof2tsv",

@@ -8,6 +8,7 @@ enum program {
 	PERF,
 	SHELL,
 	STACKSAMPLE,
+	HEAPSAMPLE,
 	PERF_DUMP2TSV,
 	JSPROF2TSV,
 	PROF2TSV,
@@ -54,6 +55,7 @@ enum trait {
 	ALTERNATES = 1 << 20, /* the sides of a diff take turns */
 	RUNS_UNTIL_CLEAR = 1 << 21,
 	NEEDS_PERF = 1 << 22,
+	SAMPLES_HEAP = 1 << 23,
 };
 
 struct format {

@@ -6,6 +6,7 @@
 #include "common/io/cli.h"
 #include "common/io/path.h"
 #include "common/report/verdict.h"
+#include "common/report/words.h"
 
 enum { LINES_NAMED = 3 };
 /* In percent of the old total: a loss that changes nothing, and an interval that is narrow enough.
@@ -88,13 +89,12 @@ static void go_blind(struct gate *gate, const struct diffall *all, enum diff_dou
 }
 
 /* Whether the gate would fail if the change were larger by `more`. */
-static bool would_fail(const struct gate *gate, const struct diffall *all, double more)
+static bool would_fail(double limit, const struct diffall *all, double more)
 {
 	const struct estimate whole = { (double)all->change.adjusted + more,
 					(double)all->change.margin };
 
-	return estimate_verdict(whole) == VERDICT_GREW &&
-	       share_of(all, whole.change) > gate->slower_limit;
+	return estimate_verdict(whole) == VERDICT_GREW && share_of(all, whole.change) > limit;
 }
 
 /* Samples that were lost in some runs only also widen the interval, which must not hide them. */
@@ -103,9 +103,10 @@ static bool loss_could_decide(const struct gate *gate, const struct diffall *all
 {
 	double lost = share_of(all, unseen.new);
 
-	if (!unseen_matters(unseen.old + unseen.new, all) || would_fail(gate, all, -unseen.old))
+	if (!unseen_matters(unseen.old + unseen.new, all) ||
+	    would_fail(gate->slower_limit, all, -unseen.old))
 		return false;
-	return would_fail(gate, all, unseen.new) ||
+	return would_fail(gate->slower_limit, all, unseen.new) ||
 	       fmin(lost, lost + share_of(all, (double)all->change.adjusted)) > gate->slower_limit;
 }
 
@@ -119,11 +120,21 @@ static void judge_speed(struct gate *gate, const struct diffall *all, struct uns
 	else if (all->doubt == DOUBT_LINES)
 		msg_warn("%s: the gate passes without a verdict, since %s", event->name,
 			 verdict_doubt(all->doubt));
-	else if (would_fail(gate, all, 0) && !gate->slower)
+	else if (would_fail(gate->slower_limit, all, 0) && !gate->slower)
 		gate->slower = intern_printf(
 			"%s: %s by %.1f%%, past --fail-slower %g; %s", event->name,
 			event_tells_speed(event) ? "the program got slower" : "it grew",
 			growth(all, all->change.adjusted), gate->slower_limit, lines);
+}
+
+static void judge_heap(struct gate *gate, const struct diffall *all, const char *lines)
+{
+	if (all->doubt)
+		go_blind(gate, all, all->doubt);
+	else if (would_fail(gate->larger_limit, all, 0))
+		gate->larger = intern_printf(
+			"%s: it grew by %.1f%%, past --fail-larger %g; %s", all->change.event->name,
+			growth(all, all->change.adjusted), gate->larger_limit, lines);
 }
 
 void gate_see_whole(struct gate *gate, const struct diffall *all, struct unseen unseen,
@@ -133,6 +144,8 @@ void gate_see_whole(struct gate *gate, const struct diffall *all, struct unseen 
 	     judges_speed = gate->slower_limit >= 0 && is_judged_for_speed(gate, all);
 	struct change whole = all->change;
 
+	if (gate->larger_limit >= 0 && all->change.event == gate->heap)
+		judge_heap(gate, all, lines_that_grew(all, lines, count));
 	if (all->doubt == DOUBT_LENGTHS || all->doubt == DOUBT_SYMBOLS) {
 		if (judges_parts || judges_speed)
 			go_blind(gate, all, all->doubt);
@@ -147,7 +160,7 @@ void gate_see_whole(struct gate *gate, const struct diffall *all, struct unseen 
 		go_blind(gate, all, DOUBT_LOST);
 	if (judges_speed)
 		judge_speed(gate, all, unseen, lines_that_grew(all, lines, count));
-	else if (gate->slower_limit >= 0 && !all->doubt && would_fail(gate, all, 0))
+	else if (gate->slower_limit >= 0 && !all->doubt && would_fail(gate->slower_limit, all, 0))
 		msg_warn("%s grew by %.1f%%, but --fail-slower judges %s; to judge that, select it "
 			 "with --event",
 			 all->change.event->name, growth(all, all->change.adjusted),
@@ -163,15 +176,14 @@ static struct estimate as_share(struct estimate estimate, uint64_t old)
 }
 
 /* Whether the interval, in percent, still reaches both sides of the limit. */
-static bool is_unclear(const struct gate *gate, struct estimate share)
+static bool is_unclear(double limit, struct estimate share)
 {
-	return share.margin >= NEGLIGIBLE &&
-	       fabs(share.change - fmax(gate->slower_limit, 0)) <= share.margin;
+	return share.margin >= NEGLIGIBLE && fabs(share.change - fmax(limit, 0)) <= share.margin;
 }
 
 static bool may_pass_limit(const struct gate *gate, struct estimate share)
 {
-	return share.change > gate->slower_limit || is_unclear(gate, share);
+	return share.change > gate->slower_limit || is_unclear(gate->slower_limit, share);
 }
 
 void gate_see_elapsed(struct gate *gate, const struct diffusage *row, struct estimate plain,
@@ -183,31 +195,64 @@ void gate_see_elapsed(struct gate *gate, const struct diffusage *row, struct est
 		return;
 	plain = as_share(plain, row->old.elapsed);
 	unqueued = as_share(unqueued, row->old.elapsed);
-	gate->is_open |= may_pass_limit(gate, plain) && may_pass_limit(gate, unqueued) &&
-			 (is_unclear(gate, plain) || is_unclear(gate, unqueued));
+	gate->is_open |=
+		may_pass_limit(gate, plain) && may_pass_limit(gate, unqueued) &&
+		(is_unclear(gate->slower_limit, plain) || is_unclear(gate->slower_limit, unqueued));
 	if (row->verdict == VERDICT_GREW && grown > gate->slower_limit && !gate->slower)
 		gate->slower = intern_printf("elapsed time: the program got slower by %.1f%%, past "
 					     "--fail-slower %g; --wall shows where it waits",
 					     grown, gate->slower_limit);
 }
 
+void gate_see_resident(struct gate *gate, const struct diffusage *row,
+		       const struct estimate *estimate)
+{
+	struct estimate share;
+
+	if (gate->larger_limit < 0 || gate->heap)
+		return;
+	if (!estimate) {
+		gate->blind =
+			"--fail-larger: a side does not tell its peak memory; record both with "
+			"hotlines -- COMMAND, or with --memory";
+		return;
+	}
+	share = as_share(*estimate, row->old.peak);
+	gate->is_open |= is_unclear(gate->larger_limit, share);
+	if (estimate_verdict(*estimate) == VERDICT_GREW && share.change > gate->larger_limit)
+		gate->larger =
+			intern_printf("peak resident size: it grew by %.1f%%, from %s to %s, past "
+				      "--fail-larger %g; --memory names the lines",
+				      share.change, units_bytes(row->old.peak),
+				      units_bytes(row->new.peak), gate->larger_limit);
+}
+
 void gate_see_evidence(struct gate *gate, const struct diffall *all, struct estimate measured)
 {
+	bool is_heap = all->change.event == gate->heap;
+	/* Of a heap's events, the leading one decides; and time does not, if only size is gated. */
+	bool decides = gate->slower_limit < 0 && (gate->heap || gate->larger_limit >= 0)
+			       ? is_heap
+			       : is_judged_for_speed(gate, all);
+
 	/* More runs cure none of the other doubts. */
-	if (!is_judged_for_speed(gate, all) || all->by != BASIS_PERIOD ||
-	    (all->doubt && all->doubt != DOUBT_LINES))
+	if (!decides || all->by != BASIS_PERIOD || (all->doubt && all->doubt != DOUBT_LINES))
 		return;
-	gate->is_open |= is_unclear(gate, as_share(measured, all->change.old.period));
+	gate->is_open |= is_unclear(is_heap && gate->larger_limit >= 0 ? gate->larger_limit
+								       : gate->slower_limit,
+				    as_share(measured, all->change.old.period));
 }
 
 int gate_finish(const struct gate *gate)
 {
 	if (gate->slower)
 		msg_print("%s", gate->slower);
+	if (gate->larger)
+		msg_print("%s", gate->larger);
 	if (gate->over)
 		return cli_status(msg_error("%s, past --fail-over %g; the diff shows where",
 					    gate->over, gate->over_limit));
-	if (gate->slower)
+	if (gate->slower || gate->larger)
 		return EXIT_SLOWER;
 	return cli_status(gate->blind ? msg_error("%s", gate->blind) : 0);
 }

@@ -1,4 +1,4 @@
-/* The limits of --fail-over and --fail-slower, and what went past them. */
+/* The limits of --fail-over, --fail-slower and --fail-larger, and what went past them. */
 #pragma once
 
 #include "noise.h"
@@ -9,13 +9,15 @@ struct unseen {
 };
 
 struct gate {
-	double over_limit, slower_limit; /* in percent; below 0 for none */
-	bool has_waits, has_speed;       /* some event that both sides have is of that kind */
-	const char *over;                /* the worst growth past its limit, as a message */
-	double largest;                  /* growth, in percent, past the limit or not */
-	const char *slower;              /* a message on the first event that got slower */
-	const char *blind;               /* a message on why the gate cannot judge */
-	bool is_open;                    /* more runs could still change the result */
+	double over_limit, slower_limit, larger_limit; /* in percent; below 0 for none */
+	bool has_waits, has_speed; /* some event that both sides have is of that kind */
+	const char *over;          /* the worst growth past its limit, as a message */
+	double largest;            /* growth, in percent, past the limit or not */
+	const char *slower;        /* a message on the first event that got slower */
+	const struct event *heap;  /* the leading event, if that is memory; or NULL */
+	const char *larger;        /* a message on how peak memory grew */
+	const char *blind;         /* a message on why the gate cannot judge */
+	bool is_open;              /* more runs could still change the result */
 };
 
 /* Exits on a value that is no percentage. NULL is no limit. */
@@ -32,6 +34,9 @@ void gate_see_evidence(struct gate *gate, const struct diffall *all, struct esti
  */
 void gate_see_elapsed(struct gate *gate, const struct diffusage *row, struct estimate plain,
 		      struct estimate unqueued);
+/* Shows it the change in peak resident bytes. The estimate is NULL if a side lacks them. */
+void gate_see_resident(struct gate *gate, const struct diffusage *row,
+		       const struct estimate *estimate);
 /* Says what went past a limit, and returns the exit status. */
 int gate_finish(const struct gate *gate);
 /* A loss of under 1% moves no figure that a verdict rests on. */

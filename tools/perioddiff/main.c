@@ -159,6 +159,8 @@ static int survey_events(struct diff *diff)
 					 "convert both alike",
 					 total->event->name,
 					 event_mismatch(total->event, other->event));
+		if (!shared && total->event->measure == MEASURE_MEMORY)
+			diff->gate.heap = total->event;
 		shared = true;
 		diff->gate.has_waits |= event_has_waits(total->event);
 		diff->gate.has_speed |= event_tells_speed(total->event);
@@ -199,7 +201,9 @@ static void ask_for_more_runs(struct diff *diff)
 	warn(diff,
 	     intern_printf(
 		     "the runs ended before %s was clear; give --compare more time with --for",
-		     diff->gate.slower_limit < 0 ? "the change" : "the side of the limit"));
+		     diff->gate.slower_limit < 0 && diff->gate.larger_limit < 0
+			     ? "the change"
+			     : "the side of the limit"));
 }
 
 static int compare_streams(struct diff *diff)
@@ -235,7 +239,7 @@ static int compare_streams(struct diff *diff)
 int main(int argc, char **argv)
 {
 	struct diff diff = { 0 };
-	const char *over = NULL, *slower = NULL;
+	const char *over = NULL, *slower = NULL, *larger = NULL;
 	unsigned by = NO_INDEX;
 	const struct option_spec options[] = {
 		{ "by", "period|share",
@@ -250,6 +254,8 @@ int main(int argc, char **argv)
 		  &over },
 		{ "fail-slower", "PERCENT", "exit 3 if the whole got slower by more, beyond noise",
 		  OPTION_TEXT, &slower },
+		{ "fail-larger", "PERCENT", "exit 3 if peak memory grew by more, beyond noise",
+		  OPTION_TEXT, &larger },
 		{ 0 },
 	};
 	const struct tool tool = {
@@ -269,12 +275,14 @@ int main(int argc, char **argv)
 	diff.old.path = paths.at[0];
 	diff.new.path = paths.at[1];
 	diff.gate = (struct gate){ gate_parse_limit("fail-over", over),
-				   gate_parse_limit("fail-slower", slower) };
-	if (slower && diff.by == BASIS_SHARE)
-		cli_usage_error("--fail-slower needs --by period, since shares cannot show the "
-				"whole to grow; with --by share, use --fail-over");
+				   gate_parse_limit("fail-slower", slower),
+				   gate_parse_limit("fail-larger", larger) };
+	if ((slower || larger) && diff.by == BASIS_SHARE)
+		cli_usage_error("--fail-%s needs --by period, since shares cannot show the "
+				"whole to grow; with --by share, use --fail-over",
+				slower ? "slower" : "larger");
 	/* A gate gives its verdict even if nobody reads the diff to its end. */
-	if (over || slower)
+	if (over || slower || larger)
 		signal(SIGPIPE, SIG_IGN);
 	diff.out = out_to_stdout();
 	return compare_streams(&diff) < 0 ? cli_status(-1) : gate_finish(&diff.gate);

@@ -227,8 +227,7 @@ static void state_outcome(struct diffall *all, const struct diff *diff)
 	all->unseen_in_line = (uint64_t)whole_periods(diff->steady.unseen_in_line);
 	all->unseen_everywhere = (uint64_t)whole_periods(diff->steady.unseen_everywhere);
 	if (!has_repeats(diff))
-		all->assumed_spread =
-			diff->steady.design.counts == COUNTS_EXACT ? 0 : ASSUMED_RUN_SPREAD;
+		all->assumed_spread = design_spread(diff->steady.design, ASSUMED_RUN_SPREAD);
 	if (has_only_sampling_noise(diff) && !diff->steady.has_exact_totals)
 		all->change.verdict = estimate_verdict(by_sampling_alone(diff, &all->change));
 }
@@ -265,7 +264,9 @@ static struct design design_of(const struct diff *diff)
 				diff->is_paired,
 				diff->is_sequential ? share_of_look(runs) : 1,
 				((double)mean_total(&diff->old) + (double)mean_total(&diff->new)) /
-					2 };
+					2,
+				diff->old.total->event->measure == MEASURE_MEMORY &&old !=
+					COUNTS_UNKNOWN &&new != COUNTS_UNKNOWN };
 }
 
 /* The machine's load stretches sampled work on a CPU, but not waits, bytes or exact counts. */

@@ -28,14 +28,13 @@ static size_t freedom_of(struct design design)
 	return design.is_paired ? design.old_runs - 1 : design_runs(design) - 2;
 }
 
-struct yardstick yardstick_of(struct design design, double chance, double assumed_percent)
+struct yardstick yardstick_of(struct design design, double chance, unsigned assumed_percent)
 {
 	size_t freedom = freedom_of(design);
 
 	chance *= design.share_of_chance;
 	return (struct yardstick){
-		design,
-		.assumed = freedom || design.counts == COUNTS_EXACT ? 0 : assumed_percent / 100,
+		design, .assumed = freedom ? 0 : design_spread(design, assumed_percent) / 100.0,
 		.known_errors = quantile(chance, 0), .measured_errors = quantile(chance, freedom)
 	};
 }

@@ -10,6 +10,8 @@
 #define CHANCE 0.05
 /* In percent: between whole runs, and between one line and the others. */
 enum { ASSUMED_RUN_SPREAD = 10, ASSUMED_LINE_SPREAD = 5 };
+/* Either of those for sizes, which the machine's load does not change. */
+enum { ASSUMED_SIZE_SPREAD = 1 };
 
 /* A series is an array of one cost in each run: the old side's, and then the new side's. */
 struct design {
@@ -19,6 +21,7 @@ struct design {
 	double share_of_chance; /* what this look at the runs may spend of it; 1 if it is the only
 				   one */
 	double whole;           /* the mean total of a run */
+	bool is_of_sizes;       /* of memory, with known counts */
 };
 
 /* A way to compare series. */
@@ -36,8 +39,14 @@ struct estimate {
 	double change, margin;
 };
 
+/* The spread to assume in place of `usual`, in percent. */
+static inline unsigned design_spread(struct design design, unsigned usual)
+{
+	return design.counts == COUNTS_EXACT ? 0 : design.is_of_sizes ? ASSUMED_SIZE_SPREAD : usual;
+}
+
 /* `chance` is how often noise may pass for a change. */
-struct yardstick yardstick_of(struct design design, double chance, double assumed_percent);
+struct yardstick yardstick_of(struct design design, double chance, unsigned assumed_percent);
 struct estimate noise_estimate(const struct yardstick *yardstick, const struct amount *series);
 /* The same for a series that was measured and not sampled. Its runs vary all the same. */
 struct estimate noise_estimate_exact(const struct yardstick *yardstick,

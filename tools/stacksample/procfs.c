@@ -4,20 +4,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { TIMES_FILE, STATE_FILE };
 /* Descriptors that are left for everything else. */
 enum { SPARE_DESCRIPTORS = 64 };
-
-uint64_t clock_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 static int open_of_thread(uint32_t tid, const char *name)
 {

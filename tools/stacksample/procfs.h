@@ -1,6 +1,7 @@
 /* What /proc tells of a thread, without stopping it. */
 #pragma once
 
+#include "common/base/clock.h"
 #include "common/base/intern.h"
 
 /* The scheduler's own account of a thread. While that runs, it lags by up to a tick. */
@@ -28,7 +29,6 @@ struct tids {
 	size_t len, cap;
 };
 
-uint64_t clock_ns(void);
 /* False if the thread has gone, or the kernel keeps no such account. */
 bool procfs_times(struct thread_files *files, struct times *times);
 /* To a user who may not trace it, a thread is gone. */

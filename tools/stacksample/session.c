@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -173,11 +172,6 @@ static void note_left_behind(struct session *session)
 	datafile_count(&session->file, "lost_processes", busy);
 }
 
-static uint64_t nanoseconds_of(struct timeval time)
-{
-	return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
-}
-
 /* Time that is in the kernel's total and in no thread's account could be any thread's. */
 static struct moment owner_of_rest(const struct session *session, struct moment first)
 {
@@ -188,18 +182,15 @@ static struct moment owner_of_rest(const struct session *session, struct moment 
 
 static void write_usage(struct session *session, struct moment at)
 {
+	const struct spent usage = command_spent();
 	uint64_t elapsed = session->end - session->start;
-	struct rusage usage = { 0 };
 
-	getrusage(RUSAGE_CHILDREN, &usage);
-	account_balance(&session->account, owner_of_rest(session, at),
-			nanoseconds_of(usage.ru_utime) + nanoseconds_of(usage.ru_stime));
+	account_balance(&session->account, owner_of_rest(session, at), usage.user + usage.system);
 	datafile_fact(
 		&session->file, "usage",
 		str_of(intern_printf("%u %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64,
 				     at.pid, elapsed, MIN(session->account.delay, elapsed),
-				     nanoseconds_of(usage.ru_utime), nanoseconds_of(usage.ru_stime),
-				     (uint64_t)usage.ru_maxrss * 1024)));
+				     usage.user, usage.system, usage.peak)));
 }
 
 static void conclude(struct session *session)

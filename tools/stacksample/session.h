@@ -11,7 +11,7 @@
 #include <poll.h>
 #include <signal.h>
 
-#include "command.h"
+#include "common/proc/command.h"
 #include "stacks.h"
 
 struct session {

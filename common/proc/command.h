@@ -1,4 +1,4 @@
-/* The command to record: started, but held before its exec until a source is ready for it. */
+/* The command to record: started, but held before its exec until the recorder is ready for it. */
 #pragma once
 
 #include <sys/types.h>
@@ -25,3 +25,10 @@ void command_let_go(struct command *command);
 bool command_has_children(void);
 /* Reaps a child or a traced thread that has ended. */
 void command_reap(struct command *command, pid_t pid);
+
+/* What those that were reaped took, by the kernel's account: nanoseconds, and resident bytes. */
+struct spent {
+	uint64_t user, system, peak;
+};
+
+struct spent command_spent(void);

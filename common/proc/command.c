@@ -1,4 +1,4 @@
-#include "command.h"
+#include "common/proc/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -118,4 +118,18 @@ void command_reap(struct command *command, pid_t pid)
 		return;
 	command->has_ended = true;
 	command->status = family_status(status);
+}
+
+static uint64_t nanoseconds_of(struct timeval time)
+{
+	return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
+}
+
+struct spent command_spent(void)
+{
+	struct rusage usage = { 0 };
+
+	getrusage(RUSAGE_CHILDREN, &usage);
+	return (struct spent){ nanoseconds_of(usage.ru_utime), nanoseconds_of(usage.ru_stime),
+			       (uint64_t)usage.ru_maxrss * 1024 };
 }

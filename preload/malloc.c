@@ -1,0 +1,151 @@
+/* The functions of C that we stand in for. Each calls the one that the program would have used. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+
+#include "next.h"
+#include "sampler.h"
+
+static struct {
+	void *(*malloc)(size_t size), *(*valloc)(size_t size), *(*pvalloc)(size_t size);
+	void *(*calloc)(size_t count, size_t size);
+	void *(*realloc)(void *block, size_t size);
+	void *(*memalign)(size_t alignment, size_t size);
+	void *(*aligned_alloc)(size_t alignment, size_t size);
+	int (*posix_memalign)(void **block, size_t alignment, size_t size);
+	void (*free)(void *block);
+	size_t (*malloc_usable_size)(void *block);
+	int (*dlclose)(void *handle);
+} next;
+
+bool is_allocators(void *function)
+{
+	Dl_info its, mallocs;
+
+	return dladdr(function, &its) && dladdr((void *)next.malloc, &mallocs) &&
+	       its.dli_fbase == mallocs.dli_fbase;
+}
+
+#define FIND(name) (next.name = dlsym(RTLD_NEXT, #name))
+
+__attribute__((constructor)) void start(void)
+{
+	static bool has_begun;
+	int error = errno;
+
+	if (has_begun)
+		return;
+	has_begun = true;
+	FIND(free);
+	FIND(malloc);
+	FIND(calloc);
+	FIND(realloc);
+	FIND(memalign);
+	FIND(aligned_alloc);
+	FIND(posix_memalign);
+	FIND(valloc);
+	FIND(pvalloc);
+	FIND(malloc_usable_size);
+	FIND(dlclose);
+	operators_start();
+	/* One allocator cannot measure another's blocks. */
+	if (is_allocators((void *)next.malloc_usable_size))
+		sampler_start();
+	errno = error;
+}
+
+/* False only while the loader allocates for `start`, which it can do without. */
+#define IS_FOUND(name) (!UNLIKELY(!next.name) || (start(), next.name))
+
+static inline void *noted(void *block, size_t size, uintptr_t place)
+{
+	if (block && sampler)
+		sampler_allocated(block, size, next.malloc_usable_size(block), place);
+	return block;
+}
+
+/* Some allocators make one of these out of another, which has then noted the block already. */
+#define NOTED_ONCE(name, size, ...)                                                                \
+	__extension__({                                                                            \
+		uint64_t before = self.random;                                                     \
+		void *made = IS_FOUND(name) ? next.name(__VA_ARGS__) : NULL;                       \
+		self.random == before ? noted(made, size, PLACE) : made;                           \
+	})
+
+void *allocate_for(uintptr_t place, size_t size, size_t alignment)
+{
+	start();
+	return noted(alignment ? next.memalign(alignment, size) : next.malloc(size), size, place);
+}
+
+EXPORTED void *malloc(size_t size)
+{
+	return IS_FOUND(malloc) ? noted(next.malloc(size), size, PLACE) : NULL;
+}
+
+EXPORTED void *calloc(size_t count, size_t size)
+{
+	return NOTED_ONCE(calloc, count * size, count, size);
+}
+
+EXPORTED void *memalign(size_t alignment, size_t size)
+{
+	return NOTED_ONCE(memalign, size, alignment, size);
+}
+
+EXPORTED void *aligned_alloc(size_t alignment, size_t size)
+{
+	return NOTED_ONCE(aligned_alloc, size, alignment, size);
+}
+
+EXPORTED void *valloc(size_t size)
+{
+	return NOTED_ONCE(valloc, size, size);
+}
+
+EXPORTED void *pvalloc(size_t size)
+{
+	return NOTED_ONCE(pvalloc, size, size);
+}
+
+EXPORTED int posix_memalign(void **block, size_t alignment, size_t size)
+{
+	uint64_t before = self.random;
+	int error = IS_FOUND(posix_memalign) ? next.posix_memalign(block, alignment, size) : ENOMEM;
+
+	if (!error && self.random == before)
+		noted(*block, size, PLACE);
+	return error;
+}
+
+EXPORTED void free(void *block)
+{
+	if (block && sampler)
+		sampler_freeing(block, next.malloc_usable_size(block));
+	if (IS_FOUND(free))
+		next.free(block);
+}
+
+/* It counts as a free and an allocation. glibc's reallocarray comes here too. */
+EXPORTED void *realloc(void *block, size_t size)
+{
+	size_t held = block && sampler ? next.malloc_usable_size(block) : 0;
+	const struct block dropped = held ? sampler_freeing(block, held) : (struct block){ 0 };
+	void *moved = NOTED_ONCE(realloc, size, block, size);
+
+	if (!moved && size && held) {
+		self.drift += (int64_t)held;
+		sampler_restore(dropped);
+	}
+	return moved;
+}
+
+EXPORTED int dlclose(void *handle)
+{
+	int rc = IS_FOUND(dlclose) ? next.dlclose(handle) : -1;
+
+	if (sampler)
+		sampler_forget_code();
+	return rc;
+}

@@ -1,0 +1,45 @@
+/* The heaps of a command's processes, from their ledgers to a stream. */
+#pragma once
+
+#include "common/base/group.h"
+#include "common/io/out.h"
+#include "common/stream/rows.h"
+#include "preload/ledger.h"
+
+/* How the command went. Times are those of clock_ns. */
+struct outcome {
+	const char *command, *path;
+	uint64_t started;
+	uint64_t stopped; /* when it was told to stop, or else when it ended */
+	int stop_signal;  /* by which it was stopped or killed, or 0 */
+	struct usage usage;
+	struct strings warnings;
+};
+
+struct process {
+	struct ledger *ledger;
+	double peak;
+	bool was_replaced; /* by an exec, which frees everything */
+};
+
+struct processes {
+	VEC(struct process) all; /* in the order of their starts */
+	const struct process *largest;
+};
+
+/* ledgers.c: reads and removes the folder. A ledger that is not sound gets a warning. */
+struct processes ledgers_collect(const char *folder, struct outcome *outcome);
+/* unseen.c: what finds memory that malloc does not hand out in that program. */
+const char *unseen_advice(const char *program);
+/* The same: adds warnings on what the figures lack. */
+void unseen_warn(struct outcome *outcome, const struct processes *processes);
+/* rows.c */
+void rows_write(struct out *out, const struct processes *processes, const struct outcome *outcome);
+
+/* Loops over the sites of a ledger. */
+#define site_each(site, ledger)                                                                    \
+	ledger_each(entry_of_##site, ledger)                                                       \
+		for (const struct site_entry *site = entry_of_##site->kind == ENTRY_SITE           \
+							     ? (const void *)entry_of_##site       \
+							     : NULL;                               \
+		     site; site = NULL)

@@ -70,7 +70,6 @@ beside() {
 		/p/stdlib/list.c /p/externally/a.c
 }
 
-# The folders are those that each tool's manual gives.
 @test "every ecosystem's folders for outside code are known" {
 	files_are library external/zlib/inflate.c bazel-out/k8-opt/bin/external/a/a.h /p/subprojects/glib/a.c \
 		/p/3rdparty/a/a.c /p/deps/lua/src/lvm.c /p/extern/a/a.h /p/vendor/acme/lib/L.php php:internal \

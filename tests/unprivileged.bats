@@ -25,8 +25,8 @@ setup() {
 }
 
 @test "an ordinary user chooses the event, the rate and the kind of call graph" {
-	as_user hotlines --record-event task-clock --freq 499 --call-graph fp -- ./primes | has task-clock
-	as_user perf evlist -v | grep 'sample_freq }: 499,' | grep -v STACK_USER
+	as_user hotlines --record-event task-clock --freq 499 --call-graph fp -- ./primes | has CPU
+	as_user perf evlist -v | grep task-clock | grep 'sample_freq }: 499,' | grep -v STACK_USER
 }
 
 @test "an ordinary user attaches to a process" {

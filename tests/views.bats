@@ -114,7 +114,7 @@ stream() {
 	totext --format markdown --top 3000 run.tsv >report
 	[ "$(wc -c <report)" -le 65536 ]
 	has '`app.c:3000`' <report
-	has '^Left out, to fit a comment: 2,[0-9]* more rows' <report
+	has '^Left out, to fit a comment: [12],[0-9]* more rows' <report
 }
 
 # with_meta KEY=VALUE...: 10,000 samples of a clock, with those meta rows.

@@ -262,17 +262,17 @@ static const char *way_to_more_samples(const struct profile *profile)
 }
 
 /* The interval is that of a share of a half, which is the widest, 19 times in 20. */
-static void note_few_samples(const struct profile *profile, struct notes *notes)
+const char *notes_roughness(const struct profile *profile)
 {
 	const struct total *total = profile->totals.len ? profile->totals.at[0] : NULL;
 
-	if (total && total->event->counts == COUNTS_SAMPLED && !event_has_waits(total->event) &&
-	    total->selected.count < FEW_SAMPLES)
-		note(notes, CERTAIN,
-		     "with %s the shares are rough, give or take up to %.0f points; %s",
-		     units_count(total->selected.count, "sample"),
-		     MIN(98 / sqrt((double)total->selected.count), 50),
-		     way_to_more_samples(profile));
+	if (!total || total->event->counts != COUNTS_SAMPLED || event_has_waits(total->event) ||
+	    total->selected.count >= FEW_SAMPLES)
+		return NULL;
+	return intern_printf("with %s the shares are rough, give or take up to %.0f points; %s",
+			     units_count(total->selected.count, "sample"),
+			     MIN(98 / sqrt((double)total->selected.count), 50),
+			     way_to_more_samples(profile));
 }
 
 /* NONE if no event tells it. Cycles sampled at a frequency come as regularly as a clock. */
@@ -521,7 +521,8 @@ struct strings notes_gather(const struct profile *profile, double least)
 {
 	struct notes notes = gather(profile, least);
 
-	note_few_samples(profile, &notes);
+	if (notes_roughness(profile))
+		note(&notes, CERTAIN, "%s", notes_roughness(profile));
 	if (profile->runs.len > 1 && !profile->diffall.len)
 		note(&notes, CERTAIN, "the figures are sums over %zu runs", profile->runs.len);
 	return (struct strings){ notes.texts.at, notes.texts.len, notes.texts.cap };

@@ -12,6 +12,8 @@ struct strings notes_on_recording(const struct profile *profile);
  * for programs, which get the notes that move no figure too.
  */
 struct strings notes_gather(const struct profile *profile, double least);
+/* The one among those that says how rough few samples are; or NULL. */
+const char *notes_roughness(const struct profile *profile);
 
 /* For a writer that works from the samples alone: warns if the cost rows held more, from arcs. */
 void warn_if_calls_are_lost(const struct profile *profile);

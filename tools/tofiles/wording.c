@@ -53,8 +53,10 @@ void put_notes(const struct files *files, const char *lead, struct buf *to)
 {
 	struct strings notes = notes_gather(&files->profile, WARNED_MIN);
 
+	/* Only a gap is worth a departure from the files of HiPerf's script. */
 	vec_each(note, &notes)
-		put_line(to, intern_printf("%s%s", lead, *note));
+		if (*note != notes_roughness(&files->profile))
+			put_line(to, intern_printf("%s%s", lead, *note));
 	vec_each_ptr(file, &files->profile.files)
 		if (file_doubt(file->state))
 			put_line(to, intern_printf("%s%s: %s", lead, file->found,

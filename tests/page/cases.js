@@ -458,8 +458,9 @@ const cases = {
 				listed.map(([, place, calls], i) => [place, entries('lines')[i][9], calls]));
 		}
 		// With a link, the page opens on all threads, as the stream's rows count them.
+		const link = `${page.url().split('#')[0]}#tid=`;
 		await page.goto('about:blank');
-		await page.show('page.html#tid=');
+		await page.goto(link);
 		await openTable(page, 'Functions');
 		const functions = entries('functions').length ? entries('functions').map(row => [row[9], row[13]])
 			: saved('bydef').map(row => [row[2], row[4]]).filter(([self]) => self > 0).sort((a, b) => b[0] - a[0]).slice(0, 12);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
+#include <zstd.h>
 
 #include "common/base/msg.h"
 #include "common/io/protobuf.h"
@@ -111,6 +112,8 @@ static enum profile_format text_format(struct str text)
 		if (str_starts(line, "# callgrind format") || str_starts(line, "events:"))
 			return FORMAT_CALLGRIND;
 		line = str_trim(line);
+		if (!any_text && str_starts(line, JEMALLOC_MARK))
+			return FORMAT_JEMALLOC;
 		if (!any_text && starts_json(line))
 			return FORMAT_JSON;
 		any_text |= line.len > 0;
@@ -126,8 +129,26 @@ static bool has_bare_returns(const struct profile_file *file)
 	struct str text = str_trim(str_first(input_waiting(&file->input), SNIFF_BYTES));
 
 	return (file->format == FORMAT_TEXT || file->format == FORMAT_DUMP ||
-		file->format == FORMAT_FOLDED || file->format == FORMAT_CALLGRIND) &&
+		file->format == FORMAT_FOLDED || file->format == FORMAT_CALLGRIND ||
+		file->format == FORMAT_JEMALLOC) &&
 	       str_has(text, "\r") && !str_has(text, "\n");
+}
+
+/* No format that we read comes in zstd, but heaptrack's does. A block unpacks only as a whole. */
+static struct str unpacked_start(struct input *in)
+{
+	ZSTD_outBuffer to = { .size = SNIFF_BYTES };
+	ZSTD_DCtx *context;
+
+	if (!str_starts(input_waiting(in), "\x28\xb5\x2f\xfd") ||
+	    input_want(in, 2 * (size_t)ZSTD_BLOCKSIZE_MAX) < 0)
+		return str_first(input_waiting(in), SNIFF_BYTES);
+	to.dst = allocate(to.size, 1);
+	context = exit_unless_allocated(ZSTD_createDCtx());
+	ZSTD_decompressStream(context, &to,
+			      &(ZSTD_inBuffer){ input_waiting(in).at, input_waiting(in).len });
+	ZSTD_freeDCtx(context);
+	return (struct str){ to.dst, to.pos };
 }
 
 int profile_file_open(struct profile_file *file, const char *path)
@@ -158,7 +179,7 @@ int profile_file_open(struct profile_file *file, const char *path)
 		file->format = FORMAT_PPROF;
 	else
 		file->format = text_format(input_waiting(in));
-	unread = unread_format(str_first(input_waiting(in), SNIFF_BYTES));
+	unread = unread_format(unpacked_start(in));
 	if (unread)
 		return msg_error("%s: %s", in->name, unread);
 	if (has_bare_returns(file))

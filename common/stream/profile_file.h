@@ -8,11 +8,13 @@
 
 /* The comment with which hotlines --count says how many processes its callgrind file lacks. */
 #define LOST_PROCESSES_MARK "# lost processes: "
+/* How a heap profile of jemalloc's starts. */
+#define JEMALLOC_MARK "heap_v2/"
 
 /* The cure in a message that refuses a file of no known format. */
 #define FORMATS_READ                                                                               \
 	"hotlines reads perf.data, the text of perf script or hiperf dump, pprof, callgrind, "     \
-	"cachegrind, folded stacks, JavaScript profiles and its own streams"
+	"cachegrind, folded stacks, jemalloc's and JavaScript profiles, and its own streams"
 
 enum profile_format {
 	FORMAT_UNKNOWN,
@@ -28,11 +30,13 @@ enum profile_format {
 	FORMAT_PPROF,
 	FORMAT_CALLGRIND, /* or cachegrind */
 	FORMAT_FOLDED,
+	FORMAT_JEMALLOC,
 };
 
 static inline bool format_is_for_prof2tsv(enum profile_format format)
 {
-	return format == FORMAT_PPROF || format == FORMAT_CALLGRIND || format == FORMAT_FOLDED;
+	return format == FORMAT_PPROF || format == FORMAT_CALLGRIND || format == FORMAT_FOLDED ||
+	       format == FORMAT_JEMALLOC;
 }
 
 struct profile_file {

@@ -9,6 +9,8 @@
 	"this is one of pprof's older formats; convert it with go tool pprof -proto -output "      \
 	"new.pb.gz PROGRAM FILE (for Java's, without PROGRAM)"
 
+#define RECORD_MEMORY ", which we do not read; for memory by line, run hotlines --memory -- COMMAND"
+
 /* Each pattern is for the whole text, from its first line that is no comment. */
 static const struct {
 	const char *pattern, *words;
@@ -16,6 +18,9 @@ static const struct {
 	{ "{*\"snapshot\"*\"node_fields\"*",
 	  "this is a JavaScript heap snapshot, which holds objects and not the calls that made "
 	  "them; record with node --heap-prof" },
+	{ "v [0-9]* [0-9]*\n[xX] *", "this is heaptrack's recording" RECORD_MEMORY },
+	{ "desc: *\ncmd: *\ntime_unit: *", "this is massif's profile" RECORD_MEMORY },
+	{ "{*\"dhatFileVersion\"*", "this is DHAT's profile" RECORD_MEMORY },
 	{ "heap profile: *@ *", OLD_PPROF },
 	{ "--- heapz *", OLD_PPROF },
 	{ "--- contentionz *", OLD_PPROF },

@@ -30,7 +30,7 @@ static int refuse(const struct profile_file *file)
 	};
 
 	if (format_is_for_prof2tsv(file->format))
-		return msg_error("%s: this is pprof, callgrind or folded stacks, not a native "
+		return msg_error("%s: this is another profiler's file, not a native "
 				 "recording; give it to prof2tsv",
 				 file->input.name);
 	return msg_error("%s: %s", file->input.name, reasons[file->format]);
@@ -144,6 +144,8 @@ static const char *kind_of(const struct profile_file *file)
 		return "callgrind";
 	if (file->format == FORMAT_FOLDED)
 		return "folded";
+	if (file->format == FORMAT_JEMALLOC)
+		return "jemalloc";
 	return file->format == FORMAT_JSON ? "javascript" : "native";
 }
 

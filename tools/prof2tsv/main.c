@@ -1,9 +1,10 @@
-/* prof2tsv: pprof, callgrind and folded stacks to sample rows. */
+/* prof2tsv: pprof, callgrind, folded stacks and jemalloc's profiles to sample rows. */
 #include "callgrind.h"
 #include "common/io/cli.h"
 #include "common/io/progress.h"
 #include "common/stream/stream.h"
 #include "folded.h"
+#include "jemalloc.h"
 #include "pprof.h"
 
 /* Each writes a whole stream. It returns 0, or -1 after a message. */
@@ -14,6 +15,7 @@ static const struct reader {
 	{ FORMAT_PPROF, pprof_convert },
 	{ FORMAT_CALLGRIND, callgrind_read },
 	{ FORMAT_FOLDED, folded_convert },
+	{ FORMAT_JEMALLOC, jemalloc_convert },
 	/* Its reader can say which line is amiss. */
 	{ FORMAT_TEXT, folded_convert },
 };
@@ -30,9 +32,10 @@ static int convert(struct profile_file *file, struct out *out)
 		return msg_error("%s: the input is empty; check that the profiler ran", name);
 	if (file->format == FORMAT_UTF16)
 		return msg_error("%s: " UTF16_FAULT, name);
-	return msg_error("%s: not pprof, callgrind or folded stacks; give it to hotlines, which "
-			 "chooses the reader",
-			 name);
+	return msg_error(
+		"%s: not pprof, callgrind, folded stacks or jemalloc's; give it to hotlines, which "
+		"chooses the reader",
+		name);
 }
 
 int main(int argc, char **argv)
@@ -41,7 +44,7 @@ int main(int argc, char **argv)
 	const struct tool tool = {
 		"prof2tsv",
 		"[PROFILE]...",
-		"Turn pprof, callgrind, cachegrind or folded stacks into sample rows.",
+		"Turn pprof, callgrind, folded stacks or a jemalloc heap into sample rows.",
 		"prof2tsv cpu.pb.gz | addrcollect | symbatch | periodagg | srcannot | totext",
 		schema_describe(STAGE_READER),
 		options

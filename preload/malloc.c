@@ -50,8 +50,14 @@ __attribute__((constructor)) void start(void)
 	FIND(dlclose);
 	operators_start();
 	/* One allocator cannot measure another's blocks. */
-	if (is_allocators((void *)next.malloc_usable_size))
+	if (is_allocators((void *)next.malloc_usable_size)) {
+		void *first = next.malloc(1);
+
+		/* tcmalloc allocates when it first measures, which would lead back to it. */
+		next.malloc_usable_size(first);
+		next.free(first);
 		sampler_start();
+	}
 	errno = error;
 }
 
@@ -130,11 +136,13 @@ EXPORTED void free(void *block)
 /* It counts as a free and an allocation. glibc's reallocarray comes here too. */
 EXPORTED void *realloc(void *block, size_t size)
 {
-	size_t held = block && sampler ? next.malloc_usable_size(block) : 0;
-	const struct block dropped = held ? sampler_freeing(block, held) : (struct block){ 0 };
+	bool is_watched = block && sampler;
+	size_t held = is_watched ? next.malloc_usable_size(block) : 0;
+	const struct block dropped =
+		is_watched ? sampler_freeing(block, held) : (struct block){ 0 };
 	void *moved = NOTED_ONCE(realloc, size, block, size);
 
-	if (!moved && size && held) {
+	if (!moved && size && is_watched) {
 		self.drift += (int64_t)held;
 		sampler_restore(dropped);
 	}

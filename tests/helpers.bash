@@ -215,7 +215,7 @@ make_place() {
 	PLACE=$(mktemp -d)
 	export PLACE
 	cd "$PLACE" || return
-	cp -R "$(dirname "$(command -v hotlines)")" bin
+	cp -R "$(dirname "$(command -v hotlines)")"/../{bin,lib} .
 	chmod -R a+rX .
 	((EUID)) || chown nobody .
 }

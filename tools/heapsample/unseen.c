@@ -1,10 +1,11 @@
 /* Memory that the figures lack. Declared in heap.h. */
+#include <unistd.h>
+
 #include "common/binary/binary.h"
 #include "common/proc/family.h"
+#include "common/report/thresholds.h"
 #include "common/report/words.h"
 #include "heap.h"
-
-#include <unistd.h>
 
 /* Code, stacks and our own tables are resident too. Less than this is not worth a search. */
 enum { UNSEEN_MIN_BYTES = 24 << 20 };
@@ -64,6 +65,23 @@ static void warn_of_processes(struct outcome *outcome, const struct processes *p
 				      processes->all.len));
 }
 
+static void warn_of_cut_stacks(struct outcome *outcome, const struct processes *processes)
+{
+	double calls = 0, cut = 0;
+
+	vec_each(process, &processes->all) {
+		site_each(site, process->ledger) {
+			calls += site->calls.sum;
+			cut += site->entry.depth == LEDGER_FRAMES_MAX ? site->calls.sum : 0;
+		}
+	}
+	if (100 * cut >= WARNED_MIN * calls)
+		vec_add(&outcome->warnings,
+			intern_printf("%.0f%% of the allocations have stacks of over %d frames, "
+				      "and lack their outer callers; look at their inner lines",
+				      100 * cut / calls, LEDGER_FRAMES_MAX));
+}
+
 void unseen_warn(struct outcome *outcome, const struct processes *processes)
 {
 	const struct family left = family_below(getpid());
@@ -71,6 +89,7 @@ void unseen_warn(struct outcome *outcome, const struct processes *processes)
 
 	warn_of_resident(outcome, processes->largest->ledger);
 	warn_of_processes(outcome, processes);
+	warn_of_cut_stacks(outcome, processes);
 	vec_each(process, &processes->all)
 		was_full |= process->ledger->was_full != 0;
 	if (was_full)

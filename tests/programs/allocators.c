@@ -1,0 +1,115 @@
+/* Every way to allocate, each with a size of its own. Tests find each line by the word after it. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void *volatile kept;
+static volatile size_t too_much = SIZE_MAX / 2;
+
+static int family(void)
+{
+	void *block;
+
+	errno = EDOM;
+	kept = malloc(1001);                    /* malloc */
+	kept = calloc(2, 501);                  /* calloc */
+	kept = realloc(kept, 1003);             /* realloc */
+	kept = reallocarray(NULL, 4, 251);      /* reallocarray */
+	kept = memalign(64, 1005);              /* memalign */
+	kept = aligned_alloc(64, 1024);         /* aligned_alloc */
+	if (posix_memalign(&block, 4096, 1007)) /* posix_memalign */
+		return 1;
+	kept = valloc(1008);  /* valloc */
+	kept = strdup("abc"); /* strdup */
+	printf("errno %s, aligned %d\n", errno == EDOM ? "kept" : "changed",
+	       (uintptr_t)block % 4096 == 0);
+	return realloc(block, too_much) || errno != ENOMEM || dlerror();
+}
+
+static void *work(void *unused)
+{
+	for (int i = 0; i < 200000; i++) {
+		void *volatile block = malloc(50); /* thread */
+
+		free(block);
+	}
+	return unused;
+}
+
+/* Forks while other threads allocate. Each child frees what it inherited, and leaks. */
+static int threads_and_forks(void)
+{
+	pthread_t threads[4];
+
+	kept = malloc(5000); /* parent */
+	for (int i = 0; i < 4; i++)
+		pthread_create(&threads[i], NULL, work, NULL);
+	for (int i = 0; i < 20; i++) {
+		if (fork() == 0) {
+			free(kept);
+			kept = malloc(700); /* child */
+			if (i % 2)
+				execlp("true", "true", NULL);
+			_exit(0);
+		}
+		wait(NULL);
+	}
+	for (int i = 0; i < 4; i++)
+		pthread_join(threads[i], NULL);
+	return 0;
+}
+
+/* A heap of 10 MB, whose blocks are replaced many times over, beside a buffer that comes and goes.
+ */
+static int steady(void)
+{
+	static void *blocks[100000];
+
+	for (int i = 0; i < 3000000; i++) {
+		free(blocks[i % 100000]);
+		blocks[i % 100000] = malloc(100); /* cache */
+		if (i % 100 == 0) {
+			kept = malloc(1000000); /* buffer */
+			free(kept);
+		}
+	}
+	return 0;
+}
+
+static int plugins(char **paths)
+{
+	for (; *paths; paths++) {
+		void *plugin = dlopen(*paths, RTLD_NOW);
+
+		((void (*)(void))dlsym(plugin, "run"))();
+		dlclose(plugin);
+	}
+	return 0;
+}
+
+static int mapped(void)
+{
+	kept = malloc(1);
+	return mmap(NULL, 100000000, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1,
+		    0) == MAP_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 2)
+		return family();
+	if (!strcmp(argv[1], "threads"))
+		return threads_and_forks();
+	if (!strcmp(argv[1], "steady"))
+		return steady();
+	return strcmp(argv[1], "mapped") ? plugins(argv + 1) : mapped();
+}

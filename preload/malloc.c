@@ -19,6 +19,15 @@ static struct {
 	int (*dlclose)(void *handle);
 } next;
 
+/* glibc on x86 keeps a block's size in the word before it, which is much quicker to read. */
+static bool has_size_before;
+
+static inline size_t held_by(void *block)
+{
+	return has_size_before ? ((const size_t *)block)[-1] & ~(size_t)7
+			       : next.malloc_usable_size(block);
+}
+
 bool is_allocators(void *function)
 {
 	Dl_info its, mallocs;
@@ -48,6 +57,9 @@ __attribute__((constructor)) void start(void)
 	FIND(pvalloc);
 	FIND(malloc_usable_size);
 	FIND(dlclose);
+#if defined(__x86_64__) && defined(__GLIBC__)
+	has_size_before = is_allocators(dlsym(RTLD_NEXT, "gnu_get_libc_version"));
+#endif
 	operators_start();
 	/* One allocator cannot measure another's blocks. */
 	if (is_allocators((void *)next.malloc_usable_size)) {
@@ -67,7 +79,7 @@ __attribute__((constructor)) void start(void)
 static inline void *noted(void *block, size_t size, uintptr_t place)
 {
 	if (block && sampler)
-		sampler_allocated(block, size, next.malloc_usable_size(block), place);
+		sampler_allocated(block, size, held_by(block), place);
 	return block;
 }
 
@@ -128,7 +140,7 @@ EXPORTED int posix_memalign(void **block, size_t alignment, size_t size)
 EXPORTED void free(void *block)
 {
 	if (block && sampler)
-		sampler_freeing(block, next.malloc_usable_size(block));
+		sampler_freeing(block, held_by(block));
 	if (IS_FOUND(free))
 		next.free(block);
 }
@@ -137,7 +149,7 @@ EXPORTED void free(void *block)
 EXPORTED void *realloc(void *block, size_t size)
 {
 	bool is_watched = block && sampler;
-	size_t held = is_watched ? next.malloc_usable_size(block) : 0;
+	size_t held = is_watched ? held_by(block) : 0;
 	const struct block dropped =
 		is_watched ? sampler_freeing(block, held) : (struct block){ 0 };
 	void *moved = NOTED_ONCE(realloc, size, block, size);

@@ -3,14 +3,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unwind.h>
 
 #include "common/base/clock.h"
 
 enum {
 	EXACT_CALLS = 1 << 15, /* so many are all recorded */
 	/* Later, the samples for each time that a total grows by a factor of e. */
-	SAMPLES_OF_TOTAL = 2048,
+	SAMPLES_OF_TOTAL = 12288,
 	SAMPLES_OF_LIVE = 16384,
 	/* No sample stands for more than so many calls, or that part of the peak. */
 	COARSEST = 1024,
@@ -68,7 +67,7 @@ static void count_live(const struct block *block, double sign)
 /* The link that leads to the block at that address, or the 0 that ends its chain. */
 static uint32_t *link_to(const void *address)
 {
-	uint32_t *link = &sampler->buckets[mark_of(address) % BLOCKS_MAX];
+	uint32_t *link = &sampler->buckets[((uintptr_t)address * MIXER >> 32) % BLOCKS_MAX];
 
 	while (*link && sampler->blocks[*link].address != address)
 		link = &sampler->blocks[*link].next;
@@ -184,27 +183,6 @@ static int64_t add_drift(void)
 	return held;
 }
 
-struct trace {
-	size_t depth;
-	uint64_t addresses[LEDGER_FRAMES_MAX];
-};
-
-/* The linker's marks for the code of this library. */
-extern const char __ehdr_start[] __attribute__((visibility("hidden"))); /* NOLINT */
-extern const char etext[] __attribute__((visibility("hidden")));
-
-static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *to)
-{
-	struct trace *trace = to;
-	int is_interrupted = 0;
-	uintptr_t address = _Unwind_GetIPInfo(context, &is_interrupted);
-
-	/* A return address lies after its call, which may be on another line. */
-	if (address && (address < (uintptr_t)__ehdr_start || address > (uintptr_t)etext))
-		trace->addresses[trace->depth++] = address - !is_interrupted;
-	return trace->depth < LEDGER_FRAMES_MAX ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
 /*
  * The largest of many estimates would be too large. So once there is sampling, the moment of the
  * peak goes by the bytes held, which are all counted.
@@ -224,11 +202,10 @@ static void note_peak(int64_t held, bool is_highest)
 	}
 }
 
-static void record(struct block block, struct trace *trace)
+static void record(struct block block)
 {
 	double chance;
 
-	block.site = book_site(&sampler->book, trace->addresses, trace->depth);
 	figure_add(&block.site->calls, 1, block.weight);
 	figure_add(&block.site->bytes, block.size, block.weight);
 	sampler->calls += block.weight;
@@ -239,6 +216,24 @@ static void record(struct block block, struct trace *trace)
 	sampler->book.ledger->is_sampled |= chance < 1;
 	__atomic_store_n(&sampler->skip[block.stratum],
 			 chance < 1 ? (uint32_t)((1 - chance) * 0x1p32) : 0, __ATOMIC_RELAXED);
+}
+
+/* Call it with the lock, which it lets go of while it unwinds. */
+static struct site_entry *find_site(uint32_t stratum, const char *base)
+{
+	struct recalled *recalled =
+		&sampler->recalled[(stratum ^ (uintptr_t)base) * MIXER >> (64 - RECALLED_BITS)];
+	struct trace trace;
+
+	if (trace_recurs(recalled, base))
+		return recalled->site;
+	pthread_mutex_unlock(&sampler->lock);
+	trace_take(&trace, base);
+	pthread_mutex_lock(&sampler->lock);
+	trace.recalled.site = book_site(&sampler->book, trace.addresses, trace.depth);
+	if (trace.recalled.base)
+		*recalled = trace.recalled;
+	return trace.recalled.site;
 }
 
 /* Keeps the curve and the checkpoints up with a heap of which nothing is being sampled. */
@@ -253,7 +248,6 @@ static void advance_if_due(void)
 void sampler_take(void *address, size_t size, uint32_t stratum, bool is_drawn, uint32_t skip)
 {
 	bool is_told = self.drift > self.grain, is_highest;
-	struct trace trace;
 	int error = errno;
 	int64_t held;
 
@@ -262,16 +256,12 @@ void sampler_take(void *address, size_t size, uint32_t stratum, bool is_drawn, u
 	self.is_busy = true;
 	held = is_told ? add_drift() : 0;
 	is_highest = held > __atomic_load_n(&sampler->most_held, __ATOMIC_RELAXED);
-	trace.depth = 0;
-	/* Unwinding may wait for the loader's lock, so it comes before ours. */
-	if ((is_drawn || is_highest) && !sampler->book.has_failed)
-		_Unwind_Backtrace(add_frame, &trace);
 	if (!is_drawn && !is_highest) {
 		advance_if_due();
 	} else if (enter()) {
-		record((struct block){ address, NULL, (double)size,
-				       is_highest ? 1 : 0x1p32 / (0x1p32 - skip), 0, stratum },
-		       &trace);
+		record((struct block){ address, find_site(stratum, __builtin_frame_address(0)),
+				       (double)size, is_highest ? 1 : 0x1p32 / (0x1p32 - skip), 0,
+				       stratum });
 		note_peak(held, is_highest);
 		leave();
 	}
@@ -328,6 +318,9 @@ static void forget_code(struct block *unused)
 {
 	(void)unused;
 	sampler->book.range_count = 0;
+	for (size_t i = 0; i < 1U << RECALLED_BITS; i++)
+		if (sampler->recalled[i].base)
+			sampler->recalled[i].base = NULL;
 }
 
 void sampler_forget_code(void)

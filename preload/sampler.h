@@ -7,6 +7,7 @@
 #include <pthread.h>
 
 #include "book.h"
+#include "trace.h"
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define MIXER UINT64_C(0x9e3779b97f4a7c15)
@@ -16,6 +17,7 @@ enum {
 	STRATUM_BITS = 8,
 	STRATA = SIZE_CLASSES << STRATUM_BITS,
 	MARK_BITS = 20,
+	RECALLED_BITS = 11,
 	BLOCKS_MAX = 1 << 16,
 };
 
@@ -44,6 +46,7 @@ struct sampler {
 	struct stratum strata[STRATA];
 	uint32_t buckets[BLOCKS_MAX];
 	struct block blocks[BLOCKS_MAX];
+	struct recalled recalled[1 << RECALLED_BITS];
 	struct book book;
 };
 
@@ -60,6 +63,7 @@ extern _Thread_local struct thread_state self __attribute__((tls_model("initial-
 
 /* False if there is no memory for it. */
 bool sampler_start(void);
+/* The stack is that of its caller. */
 void sampler_take(void *address, size_t size, uint32_t stratum, bool is_drawn, uint32_t skip);
 /* Takes a block off the books, and returns it. Its site is NULL if it was not recorded. */
 struct block sampler_drop(void *address);
@@ -69,9 +73,12 @@ void sampler_settle(void);
 /* After a library is unloaded, other code may take its addresses. */
 void sampler_forget_code(void);
 
+/* Neighbouring blocks have neighbouring marks, which are then in the cache. */
 static inline size_t mark_of(const void *address)
 {
-	return (uintptr_t)address * MIXER >> (64 - MARK_BITS);
+	uint64_t unit = (uintptr_t)address >> 4;
+
+	return (unit + ((unit >> MARK_BITS) * MIXER >> 32)) % (1U << MARK_BITS);
 }
 
 /* `place` tells callers apart cheaply. `held` is the size as the allocator rounds it. */

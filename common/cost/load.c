@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/cost/memory.h"
 #include "common/io/progress.h"
 #include "common/io/spool.h"
 
@@ -177,6 +178,8 @@ int profile_load(struct profile *profile, struct strings paths, const struct loa
 		return -1;
 	put_lead_first(&profile->rows[ROW_TOTAL]);
 	put_lead_first(&profile->rows[ROW_DIFFALL]);
+	if (load->for_people)
+		heap_arrange(profile);
 	profile_decide(profile);
 	return 0;
 }

@@ -20,6 +20,7 @@ struct load {
 	uint64_t unused;      /* KIND() of each kind of row that need not be parsed */
 	const char *activity; /* for the progress line after the load; NULL for "writing" */
 	bool needs_samples, takes_diff;
+	bool for_people; /* the events of a heap are arranged as reports show them */
 	/* If set, it sees each sample. It returns 0, or -1 after a message. */
 	int (*on_sample)(void *context, const struct row *row, const struct sample *sample,
 			 const struct sample_refs *refs);

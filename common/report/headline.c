@@ -4,13 +4,16 @@
 #include "common/cost/own.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
+#include "common/report/heap_words.h"
 #include "common/report/pool_lines.h"
 #include "common/report/words.h"
 #include "common/stream/event.h"
 
 const char *headline_command(const struct profile *profile)
 {
-	return profile_is_accounted(profile) ? profile_meta(profile, "command") : NULL;
+	return profile_is_accounted(profile) || profile_is_heap(profile)
+		       ? profile_meta(profile, "command")
+		       : NULL;
 }
 
 const char *headline_title(const struct profile *profile, const struct total *total)
@@ -114,7 +117,10 @@ const char *headline_text(const struct profile *profile, const struct total *tot
 	const char *coverage = gaps_coverage(profile, total);
 	struct buf text = { 0 };
 
-	(total == wall_total(profile) ? add_wall : add_amount)(&text, profile, total);
+	if (profile_is_heap(profile))
+		buf_text(&text, heap_headline(profile));
+	else
+		(total == wall_total(profile) ? add_wall : add_amount)(&text, profile, total);
 	if (*coverage)
 		buf_printf(&text, "; %s", coverage);
 	return intern_buf(&text);

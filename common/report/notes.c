@@ -5,7 +5,9 @@
 
 #include "common/cost/decisions.h"
 #include "common/cost/facts.h"
+#include "common/cost/memory.h"
 #include "common/io/path.h"
+#include "common/report/allocator.h"
 #include "common/report/gaps.h"
 #include "common/report/pool_lines.h"
 #include "common/report/words.h"
@@ -19,6 +21,9 @@ enum { MANY_WAITS = 20000 };
 enum { FEW_SAMPLES = 100 };
 /* Sampling stops for the rest of a tick, which at a high rate is this many samples. */
 enum { SAMPLES_PER_THROTTLING = 100 };
+
+/* In percent of the CPU time. */
+#define ALLOCATOR_NOTED_MIN 10.0
 
 #define LESS_OFTEN "record again with a lower --freq"
 
@@ -262,14 +267,35 @@ static const char *way_to_more_samples(const struct profile *profile)
 static void note_few_samples(const struct profile *profile, struct notes *notes)
 {
 	const struct total *total = profile->totals.len ? profile->totals.at[0] : NULL;
+	double points;
 
-	if (total && total->event->counts == COUNTS_SAMPLED && !event_has_waits(total->event) &&
-	    total->selected.count < FEW_SAMPLES)
+	if (!total || total->event->counts != COUNTS_SAMPLED || event_has_waits(total->event) ||
+	    total->selected.count >= FEW_SAMPLES)
+		return;
+	points = MIN(98 / sqrt((double)total->selected.count), 50);
+	/* A heap's counts only stand for its variance, so they are not shown. */
+	if (!profile_is_heap(profile))
 		note(notes, CERTAIN,
 		     "with %s the shares are rough, give or take up to %.0f points; %s",
-		     units_count(total->selected.count, "sample"),
-		     MIN(98 / sqrt((double)total->selected.count), 50),
+		     units_count(total->selected.count, "sample"), points,
 		     way_to_more_samples(profile));
+	else if (total->selected.period)
+		note(notes, CERTAIN,
+		     "the amounts are rough, give or take up to %.0f%% of the whole; %s --runs "
+		     "narrows that",
+		     points, profile->runs.len > 1 ? "a higher" : "repeating it with");
+}
+
+static void note_allocator(const struct profile *profile, struct notes *notes)
+{
+	const struct total *total = profile->totals.len ? profile->totals.at[0] : NULL;
+	double share = total ? allocator_share(profile, total) : 0;
+
+	if (share >= ALLOCATOR_NOTED_MIN)
+		note(notes, CERTAIN,
+		     "allocating and freeing take %.0f%% of the %s; to see which lines allocate, "
+		     "record with hotlines --memory -- COMMAND",
+		     share, event_title(profile, total->event));
 }
 
 /* NONE if no event tells it. Cycles sampled at a frequency come as regularly as a clock. */
@@ -302,7 +328,7 @@ static void note_waiting(const struct profile *profile, struct notes *notes)
 	const struct usage usage = usage_mean(profile);
 	uint64_t runs = MAX(profile->runs.len, 1);
 
-	if (profile_wall(profile) || profile_meta(profile, "sliced_by"))
+	if (profile_wall(profile) || profile_meta(profile, "sliced_by") || profile_is_heap(profile))
 		return;
 	if (usage.elapsed != NONE) {
 		if (mostly_waited(usage.elapsed, usage.user + usage.system + usage.queued))
@@ -378,7 +404,7 @@ static void note_builds(const struct profile *profile, struct notes *notes)
 
 		if (!total || row->cost.event != profile->builts.at[0]->cost.event)
 			continue;
-		if (row->optimization == OPTIMIZATION_OFF &&
+		if (row->optimization == OPTIMIZATION_OFF && !profile_is_heap(profile) &&
 		    row->cost.self.period > total->selected.period / UNOPTIMIZED_PARTS_MAX)
 			note(notes, CERTAIN,
 			     "code in %s was built without optimization, so its "
@@ -481,8 +507,10 @@ struct strings notes_gather(const struct profile *profile, double least)
 	struct notes notes = gather(profile, least);
 
 	note_few_samples(profile, &notes);
+	note_allocator(profile, &notes);
 	if (profile->runs.len > 1 && !profile->diffall.len)
-		note(&notes, CERTAIN, "the figures are sums over %zu runs", profile->runs.len);
+		note(&notes, CERTAIN, "the figures are %s over %zu runs",
+		     profile_is_heap(profile) ? "means" : "sums", profile->runs.len);
 	return (struct strings){ notes.texts.at, notes.texts.len, notes.texts.cap };
 }
 

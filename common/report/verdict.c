@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "common/report/heap_words.h"
 #include "common/report/words.h"
 
 /* In points. Changes in CPU and elapsed time that are closer than this tell the same story. */
@@ -20,12 +21,13 @@ static bool has_repeats(const struct diffall *all)
 	       MAX(all->old_runs, all->new_runs) > 1;
 }
 
+/* `event` follows the amounts: "of CPU time". */
 static const char *figures(const struct diffall *all, const char *event)
 {
 	const struct change *change = &all->change;
 	const char *text =
 		intern_printf("%s to %s%s%s", units_amount(change->event, change->old.period),
-			      units_amount(change->event, change->new.period), event ? " of " : "",
+			      units_amount(change->event, change->new.period), event ? " " : "",
 			      text_or(event, ""));
 
 	if (!has_repeats(all))
@@ -83,6 +85,8 @@ static const char *sentence_on(const struct diffall *all, const char *event)
 	const char *amounts = figures(all, event);
 	bool is_memory = all->change.event->measure == MEASURE_MEMORY;
 
+	if (is_memory && !all->change.old.period && all->change.new.period)
+		return intern_printf("New: %s.", amounts);
 	switch (all->outcome) {
 	case OUTCOME_SLOWER:
 		return changed_by("Slower", all, amounts);
@@ -172,8 +176,10 @@ const char *verdict_sentence(const struct profile *profile, const struct diffall
 
 const char *verdict_event(const struct profile *profile, const struct diffall *all)
 {
+	if (heap_noun(profile, all->change.event))
+		return heap_noun(profile, all->change.event);
 	return profile->diffall.len > 1 || !event_is_cpu_time(all->change.event)
-		       ? event_title(profile, all->change.event)
+		       ? intern_printf("of %s", event_title(profile, all->change.event))
 		       : NULL;
 }
 

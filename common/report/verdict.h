@@ -10,5 +10,5 @@ const char *verdict_sentence(const struct profile *profile, const struct diffall
 const char *verdict_caveat(const struct diffall *all);
 /* Why there is no verdict, and after a semicolon what would give one. NULL for no known doubt. */
 const char *verdict_doubt(enum diff_doubt doubt);
-/* The event's title, or NULL where it goes without saying: CPU time, and no other event. */
+/* What follows an amount: "of cycles". NULL for CPU time alone, which goes without saying. */
 const char *verdict_event(const struct profile *profile, const struct diffall *all);

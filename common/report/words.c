@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/cost/funcname.h"
+#include "common/cost/memory.h"
 #include "common/cost/shown.h"
 #include "common/cost/via.h"
 #include "common/stream/event.h"
@@ -128,10 +129,12 @@ const char *library_end_name(const struct func *end)
 	return text_or(system_call_name(end), intern_text("the kernel"));
 }
 
-const char *basis_phrase(enum basis by)
+const char *basis_phrase(const struct diffall *all)
 {
-	if (by == BASIS_SHARE)
+	if (all->by == BASIS_SHARE)
 		return "Comparing shares: the new periods are scaled to the old total.";
+	if (heap_part_of(all->change.event) != HEAP_PARTS)
+		return "Comparing amounts assumes that both runs did equal work.";
 	return "Comparing periods assumes that both runs did equal work; for a service recorded "
 	       "for a fixed time, use --by share.";
 }

@@ -5,6 +5,12 @@
 
 /* Each function returns an interned or a constant string. */
 
+/* What one of several runs had, to the nearest whole. What was something stays something. */
+static inline uint64_t mean_of(uint64_t sum, uint64_t runs)
+{
+	return runs > 1 && sum ? MAX(sum / runs + (2 * (sum % runs) >= runs), 1) : sum;
+}
+
 /* "1,234,567" */
 const char *units_number(uint64_t number);
 /* "1 sample", "2,000 samples" */
@@ -28,8 +34,8 @@ const char *event_title(const struct profile *profile, const struct event *event
 /* What to call the function in which a library call ends up: a system call goes by its name. */
 const char *library_end_name(const struct func *end);
 
-/* What a diff on this basis assumes. */
-const char *basis_phrase(enum basis by);
+/* What the diff's basis assumes. */
+const char *basis_phrase(const struct diffall *all);
 /* Why a file may not be the one that was compiled, or NULL. */
 const char *file_doubt(enum file_state state);
 /* A reason in a few plain words. */

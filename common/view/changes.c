@@ -2,6 +2,7 @@
 
 #include "common/cost/shown.h"
 #include "common/io/path.h"
+#include "common/report/heap_words.h"
 #include "common/report/verdict.h"
 #include "common/stream/event.h"
 #include "common/stream/schema.h"
@@ -58,8 +59,10 @@ struct view_cell change_cell(const struct diffall *all, int64_t change, enum ton
 	uint64_t whole = all->change.old.period;
 	double share = whole ? 100 * (double)change / (double)whole : 0;
 
-	return (struct view_cell){ whole ? units_signed_percent(share) : "", tone, (uint64_t)change,
-				   share };
+	return (struct view_cell){ whole        ? units_signed_percent(share)
+				   : change > 0 ? "new"
+						: "",
+				   tone, (uint64_t)change, share };
 }
 
 static const char *amount_of(const struct diffall *all, uint64_t period)
@@ -104,19 +107,19 @@ static struct view *open_changes(struct document *document, const struct report 
 	bool is_per_run = (all->old_runs != NONE && all->old_runs > 1) ||
 			  (all->new_runs != NONE && all->new_runs > 1);
 
-	return view_open(document, name, title,
-			 intern_printf("%% of the old %s%s%s%s",
-				       units_amount(all->change.event, all->change.old.period),
-				       event ? " of " : "", text_or(event, ""),
-				       is_per_run ? " a run" : ""),
-			 { all->change.event, all->change.old.period },
-			 { { "verdict", AS_VERDICT },
-			   { "change", AS_CHANGE },
-			   { "margin", AS_MARGIN },
-			   { "amount", AS_DIFFERENCE },
-			   { "before", AS_AMOUNT, true },
-			   { "after", AS_AMOUNT, true },
-			   { "total", AS_CHANGE } });
+	return view_open(
+		document, name, title,
+		intern_printf("%s %s%s%s%s", all->change.old.period ? "% of the old" : "from",
+			      units_amount(all->change.event, all->change.old.period),
+			      event ? " " : "", text_or(event, ""), is_per_run ? " a run" : ""),
+		{ all->change.event, all->change.old.period },
+		{ { "verdict", AS_VERDICT },
+		  { "change", AS_CHANGE },
+		  { "margin", AS_MARGIN },
+		  { "amount", AS_DIFFERENCE },
+		  { "before", AS_AMOUNT, true },
+		  { "after", AS_AMOUNT, true },
+		  { "total", AS_CHANGE } });
 }
 
 void view_verdict(struct document *document, const struct report *report, const struct diffall *all,
@@ -127,7 +130,9 @@ void view_verdict(struct document *document, const struct report *report, const 
 	struct view_cell cells[VIEW_COLUMNS_MAX] = { 0 };
 
 	view_say(view, SAY_HEADLINE, verdict_sentence(report->profile, all));
-	view_say(view, SAY_PLAIN, verdict_caveat(all));
+	/* The events of a heap share their caveats. */
+	if (all == report->profile->diffall.at[0] || !profile_is_heap(report->profile))
+		view_say(view, SAY_PLAIN, verdict_caveat(all));
 	if (!as_table)
 		return;
 	view = open_changes(document, report, all, "changed-total", NULL);

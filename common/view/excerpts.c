@@ -1,4 +1,6 @@
 /* The source around the hottest lines, or of the hottest functions. Declared in source.h. */
+#include "common/cost/decisions.h"
+#include "common/cost/memory.h"
 #include "common/cost/naming.h"
 #include "common/cost/shown.h"
 #include "common/io/quote.h"
@@ -246,11 +248,24 @@ static const char *next_options(const struct report *report, struct topic hottes
 		shell_quoted(hottest.func ? shortest_words(report->profile, hottest.func)
 					  : report_place(report, hottest.file, hottest.line));
 
+	if (profile_is_heap(report->profile))
+		return intern_printf("--focus %s, --callers FUNCTION, --tree%s", place,
+				     profile_selects(report->profile, "event")
+					     ? " or --hot-path"
+					     : ", --timeline or --event allocated");
 	if (profile_can_have_stacks(report->profile))
 		return intern_printf("--focus %s, --hot-path, --callers FUNCTION, --tree or --asm",
 				     place);
 	return report->profile->has_arcs ? "--callers FUNCTION or --asm"
 					 : intern_printf("--focus %s or --asm", place);
+}
+
+void view_next(struct document *document, const struct report *report, const struct view *leading)
+{
+	if (leading->rows.len &&
+	    (leading->rows.at->topic.kind == TOPIC_LINE || leading->rows.at->topic.func))
+		view_say(view_open(document, "next"), SAY_FAINT,
+			 intern_printf("Next: %s", next_options(report, leading->rows.at->topic)));
 }
 
 void view_excerpts(struct document *document, const struct listing *listing)
@@ -259,7 +274,6 @@ void view_excerpts(struct document *document, const struct listing *listing)
 	const struct total *total = report->profile->totals.at[0];
 	bool is_own = has_own_lines(report, total);
 	struct document ranked = { 0 };
-	const struct view *leading;
 	struct excerpts excerpts;
 
 	(is_own ? view_own_lines : view_hot_lines)(&ranked, report, total);
@@ -271,8 +285,5 @@ void view_excerpts(struct document *document, const struct listing *listing)
 		add_definitions(document, listing);
 	if (!is_own)
 		view_functions(&ranked, report, total);
-	leading = *vec_last(&ranked.views);
-	if (leading->rows.len && (is_own || leading->rows.at->topic.func))
-		view_say(view_open(document, "next"), SAY_FAINT,
-			 intern_printf("Next: %s", next_options(report, leading->rows.at->topic)));
+	view_next(document, report, *vec_last(&ranked.views));
 }

@@ -156,11 +156,12 @@ void view_own_lines(struct document *document, const struct report *report,
 		    const struct total *total)
 {
 	const struct scale scale = report_scale(report, total);
+	bool is_of_workers = scale.as_amounts && event_has_waits(scale.event);
 	struct view *view =
 		view_open(document, "lines", "Your lines",
-			  scale.as_amounts ? "% of the time of the threads that work"
-					   : report_scale_remark(report, scale),
-			  { scale.event, scale.whole },
+			  is_of_workers ? "% of the time of the threads that work"
+					: report_scale_remark(report, scale),
+			  is_of_workers ? (struct scale){ scale.event, scale.whole } : scale,
 			  { { "share", AS_SHARE }, { "line", AS_PLACE }, { "source", AS_SOURCE } });
 	uint64_t whole = MIN(scale.whole, total->selected.period);
 	struct own_lines lines = { 0 };

@@ -90,7 +90,8 @@ const char *listing_scale_name(const struct listing *listing)
 	const char *text = report_scale_name(
 		listing->report, listing->columns > 1 ? (struct scale){ 0 } : listing->scales[0]);
 
-	if (listing->columns > 1 && listing->scales[0].as_amounts)
+	if (listing->columns > 1 && event_has_waits(listing->scales[0].event) &&
+	    listing->scales[0].as_amounts)
 		text = intern_printf("%s, or time summed over threads", text);
 	return hidden && listing->report->top != ALL_ROWS
 		       ? intern_printf("%s; --event shows the %zu that do not fit", text, hidden)

@@ -1,5 +1,6 @@
 /* What a report says before its tables, and its warnings. */
 #include "common/cost/facts.h"
+#include "common/cost/memory.h"
 #include "common/report/headline.h"
 #include "common/report/notes.h"
 #include "common/report/pool_lines.h"
@@ -31,7 +32,8 @@ void view_overview(struct document *document, const struct report *report)
 
 	say_selection(view, profile);
 	vec_each_ptr(total, &profile->totals)
-		if (!is_within_wall(profile, total))
+		if (profile_is_heap(profile) ? total == profile->totals.at[0]
+					     : !is_within_wall(profile, total))
 			vec_add(&view->sayings,
 				(struct saying){ SAY_HEADLINE, headline_text(profile, total),
 						 headline_title(profile, total) });
@@ -56,8 +58,9 @@ static void add_number(struct view *view, const char *words, uint64_t number)
 
 void view_totals(struct document *document, const struct report *report, const struct total *total)
 {
-	const struct scale scale = { total->event, total->selected.period },
-			   of_all = { total->event, total->all.period };
+	uint64_t runs = heap_runs(report->profile);
+	const struct scale scale = { total->event, total->selected.period, .runs = runs },
+			   of_all = { total->event, total->all.period, .runs = runs };
 	const struct owner_costs owners = owner_costs(report->profile, total->event);
 	const struct usage usage = usage_mean(report->profile);
 	struct view *view = view_open(document, "totals", "Totals", NULL, scale,
@@ -65,7 +68,9 @@ void view_totals(struct document *document, const struct report *report, const s
 
 	view_add(view,
 		 .cells = CELLS(share_cell(of_all, total->selected.period),
-				number_cell(total->selected.count)),
+				number_cell(profile_is_heap(report->profile)
+						    ? NONE
+						    : total->selected.count)),
 		 .words = "selected");
 	for (size_t i = 0; i < OWNERS; i++)
 		view_add(view, .cells = CELLS(share_cell(scale, owners.at[i].period)),

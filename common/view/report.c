@@ -4,6 +4,7 @@
 
 #include "common/cost/shown.h"
 #include "common/io/path.h"
+#include "common/report/heap_words.h"
 #include "common/report/pool_lines.h"
 #include "common/stream/event.h"
 
@@ -167,7 +168,9 @@ struct scale report_scale(const struct report *report, const struct total *total
 		 idle = event_has_waits(total->event) ? idle_period(report->profile, total->event)
 						      : 0;
 
-	return (struct scale){ total->event, idle < whole ? whole - idle : whole, idle > 0 };
+	return (struct scale){ total->event, idle < whole ? whole - idle : whole,
+			       idle > 0 || profile_is_heap(report->profile),
+			       .runs = heap_runs(report->profile) };
 }
 
 static bool is_selected(const struct report *report, const struct event *event)
@@ -181,6 +184,12 @@ const char *report_scale_name(const struct report *report, struct scale scale)
 {
 	const char *event = scale.event ? event_title(report->profile, scale.event) : "each event";
 
+	if (profile_is_heap(report->profile))
+		return !scale.event
+			       ? "amounts of each event"
+			       : intern_printf(
+					 "%s%s", event_is_size(scale.event) ? "bytes " : "",
+					 text_or(heap_noun(report->profile, scale.event), event));
 	if (scale.as_amounts)
 		return "time, summed over threads";
 	if (report->profile->foci.len)

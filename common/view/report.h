@@ -56,7 +56,8 @@ bool report_lists(const struct report *report, struct bounds bounds, size_t inde
 
 /*
  * What an event's shares are of, outside a function's own listing. Threads that only wait would
- * dwarf the time of the others, so where there are such, times stand in place of shares.
+ * dwarf the time of the others, so where there are such, times stand in place of shares. A heap
+ * is shown in amounts too.
  */
 struct scale report_scale(const struct report *report, const struct total *total);
 /* The same in words: "% of CPU time". */

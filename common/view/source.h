@@ -21,3 +21,5 @@ void view_excerpts(struct document *document, const struct listing *listing);
  */
 void view_changed_source(struct document *document, const struct report *report,
 			 const struct diffall *all);
+/* The options that look closer at the first row of a ranked view. */
+void view_next(struct document *document, const struct report *report, const struct view *leading);

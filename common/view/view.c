@@ -42,13 +42,16 @@ void view_heading(struct document *document, const char *title, const char *rema
 
 struct view_cell amount_cell(struct scale scale, uint64_t period)
 {
-	return (struct view_cell){ period ? units_amount(scale.event, period) : "",
-				   .number = period, percent(period, scale.whole) };
+	uint64_t mean = mean_of(period, scale.runs);
+
+	return (struct view_cell){ period ? units_amount(scale.event, mean) : "", .number = mean,
+				   percent(period, scale.whole) };
 }
 
 struct view_cell share_cell(struct scale scale, uint64_t period)
 {
-	struct view_cell cell = { .number = period, percent(period, scale.whole) };
+	struct view_cell cell = { .number = mean_of(period, scale.runs),
+				  percent(period, scale.whole) };
 
 	if (!period || scale.as_amounts)
 		return amount_cell(scale, period);

@@ -16,6 +16,7 @@ struct scale {
 	uint64_t whole;
 	bool as_amounts; /* a share would mislead, so the amount is shown in its place */
 	bool is_fine;    /* shares have two decimals */
+	uint64_t runs;   /* if more than one, amounts are shown as the mean of so many */
 };
 
 /* The figures come first, in a view's columns too. */

@@ -20,6 +20,12 @@ view_maker view_totals;
 view_maker view_own_lines;
 bool has_own_lines(const struct report *report, const struct total *total);
 
+/* memory.c: for a heap, one event's lines with amounts, or its functions if no line is the user's.
+ */
+view_maker view_heap_part;
+/* That, and then the same for the other events that heap_shows. */
+view_maker view_heap;
+
 /* rankings.c: by self cost. Functions get fewer rows where own lines lead. */
 view_maker view_functions, view_hot_lines, view_libraries;
 

@@ -274,8 +274,10 @@ static int merge_event_row(struct merge *merge, const struct row *row, const str
 				 "an earlier stream has another event called %s: %s; convert or "
 				 "rename one of them",
 				 event->name, mismatch);
-	if (event->counts == COUNTS_UNKNOWN && kept->counts != COUNTS_UNKNOWN) {
-		kept->counts = COUNTS_UNKNOWN;
+	/* A sum is known no better than the worst of its parts. */
+	if (event->counts != kept->counts &&
+	    (event->counts == COUNTS_UNKNOWN || kept->counts == COUNTS_EXACT)) {
+		kept->counts = event->counts;
 		row_write(&merge->out, ROW_EVENT, kept);
 	}
 	return 0;

@@ -4,49 +4,6 @@
 #include "common/view/source.h"
 #include "parts.h"
 
-static void write_view(struct json *json, const struct view *view)
-{
-	json_open(json, NULL, '{');
-	json_name(json, "title", view->title);
-	json_name(json, "remark", view->remark);
-	json_open(json, "columns", '[');
-	for (const struct view_column *column = view->columns; column->type; column++) {
-		json_open(json, NULL, '{');
-		json_text(json, "title", column->title);
-		json_number(json, "isFigure", is_figure(column->type));
-		json_close(json, '}');
-	}
-	json_close(json, ']');
-	json_open(json, "rows", '[');
-	vec_each(row, &view->rows) {
-		json_break(json);
-		json_open(json, NULL, '{');
-		json_number(json, "isEntry", row->role == ROLE_ENTRY);
-		json_name(json, "file", row->topic.file);
-		json_name(json, "words", view_phrase(view, row, intern_text, intern_text));
-		json_open(json, "cells", '[');
-		for (size_t i = 0; row->cells && view->columns[i].type; i++) {
-			json_open(json, NULL, '[');
-			json_name(json, NULL, cell_text(row, i));
-			json_number(json, NULL, row->cells[i].tone);
-			json_raw(json, NULL, "%.9g", row->cells[i].percent);
-			json_close(json, ']');
-		}
-		json_close(json, ']');
-		json_close(json, '}');
-	}
-	json_close(json, ']');
-	json_close(json, '}');
-}
-
-static void write_document(struct json *json, const char *key, const struct document *document)
-{
-	json_open(json, key, '[');
-	vec_each_ptr(view, &document->views)
-		write_view(json, view);
-	json_close(json, ']');
-}
-
 static void write_event(struct json *json, const struct report *report, const struct diffall *all)
 {
 	static const enum row_kind kinds[] = { ROW_DIFFOWN, ROW_DIFFFUNC, ROW_DIFFLINE };
@@ -61,9 +18,9 @@ static void write_event(struct json *json, const struct report *report, const st
 	json_name(json, "event", all->change.event->name);
 	json_text(json, "verdict", verdict_sentence(report->profile, all));
 	json_text(json, "caveat", verdict_caveat(all));
-	json_text(json, "basis", basis_phrase(all->by));
-	write_document(json, "views", &chosen);
-	write_document(json, "every", &every);
+	json_text(json, "basis", basis_phrase(all));
+	document_write(json, "views", &chosen);
+	document_write(json, "every", &every);
 	json_close(json, '}');
 }
 

@@ -20,6 +20,7 @@ static void write_data(struct out *out, const struct profile *profile,
 		struct code code = code_gather(profile);
 
 		summary_write(&data);
+		heap_write(&data);
 		stacks_write(&data);
 		tracks_write(&data, grid);
 		sources_write(&data);
@@ -44,15 +45,15 @@ static void write_page(struct out *out, const struct profile *profile,
 static int run(struct strings paths, struct out *out)
 {
 	/* The page adds these up itself, for whichever call path is open. */
-	const uint64_t recomputed =
-		BREAKDOWNS & ~(KIND(ROW_BYOWN) | KIND(ROW_BYSPOT) | KIND(ROW_BYVIA));
+	const uint64_t recomputed = BREAKDOWNS & ~(KIND(ROW_BYDEF) | KIND(ROW_BYOWN) |
+						   KIND(ROW_BYSPOT) | KIND(ROW_BYVIA));
 	struct profile profile = { 0 };
 	struct timeline timeline = { &profile };
 	struct activity_grid grid;
-	const struct load load = {
-		STAGE_WRITER,       .unused = recomputed,       .needs_samples = true,
-		.takes_diff = true, .on_sample = timeline_take, .context = &timeline
-	};
+	const struct load load = { STAGE_WRITER,          .unused = recomputed,
+				   .needs_samples = true, .takes_diff = true,
+				   .for_people = true,    .on_sample = timeline_take,
+				   .context = &timeline };
 
 	if (profile_load(&profile, paths, &load) < 0 || activity_sum(&grid, &timeline) < 0)
 		return -1;

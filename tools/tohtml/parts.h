@@ -2,6 +2,7 @@
 #pragma once
 
 #include "activity.h"
+#include "common/view/view.h"
 #include "data.h"
 
 struct code {
@@ -20,6 +21,8 @@ void tracks_write(struct data *data, const struct activity_grid *grid);
 void sources_write(struct data *data);
 void code_write(struct data *data, const struct code *code);
 void loops_write(struct data *data, const struct code *code);
+void heap_write(struct data *data);
+void document_write(struct json *json, const char *key, const struct document *document);
 void diff_write(struct data *data);
 /* What the command took, and the notes: a profile and a diff both have these. */
 void preamble_write(struct data *data);

@@ -1,4 +1,5 @@
 /* What the page says about the profile as a whole. Declared in parts.h. */
+#include "common/cost/memory.h"
 #include "common/report/gaps.h"
 #include "common/report/headline.h"
 #include "common/report/notes.h"
@@ -33,7 +34,8 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_raw(json, "hasWaits", "%s", event_has_waits(total->event) ? "true" : "false");
 	json_raw(json, "isDuration", "%s", event_is_duration(total->event) ? "true" : "false");
 	json_raw(json, "isSampled", "%s",
-		 total->event->counts == COUNTS_SAMPLED ? "true" : "false");
+		 total->event->counts == COUNTS_SAMPLED && !profile_is_heap(profile) ? "true"
+										     : "false");
 	json_number(json, "period", total->selected.period);
 	json_number(json, "all", total->all.period);
 	json_text(json, "coverage", gaps_coverage(profile, total));

@@ -42,7 +42,7 @@ void write_coverage(struct json *json, const struct profile *profile)
 	json_close(json, '}');
 	json_open(json, "notes", '[');
 	if (profile->diffall.len)
-		json_text(json, NULL, basis_phrase(profile->diffall.at[0]->by));
+		json_text(json, NULL, basis_phrase(profile->diffall.at[0]));
 	vec_each(note, &notes)
 		json_name(json, NULL, *note);
 	json_close(json, ']');

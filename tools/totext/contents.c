@@ -2,6 +2,7 @@
 
 #include "common/base/msg.h"
 #include "common/cost/target.h"
+#include "common/report/heap_words.h"
 #include "common/report/loop_reasons.h"
 #include "common/report/notes.h"
 #include "common/report/pool_lines.h"
@@ -132,6 +133,18 @@ static void add_instructions(struct contents *contents)
 			   contents->wanted->interleave);
 }
 
+/* The gaps of the first event stand for all. */
+static void add_heap(struct contents *contents)
+{
+	const struct total *first = contents->profile->totals.at[0];
+	const struct view *leading = add(contents, view_heap, first);
+
+	add_notes(contents);
+	add(contents, view_gaps, first);
+	if (contents->format->lists_source && !contents->profile->foci.len)
+		view_next(&contents->document, contents->report, leading);
+}
+
 /* Under a focus the source comes first: the user has already chosen where to look. */
 static void add_profile(struct contents *contents)
 {
@@ -141,8 +154,12 @@ static void add_profile(struct contents *contents)
 
 	if (is_focused)
 		add_focus(contents);
-	if (is_focused && has_code)
+	if (has_code && (is_focused || profile_is_heap(contents->profile)))
 		add_instructions(contents);
+	if (profile_is_heap(contents->profile)) {
+		add_heap(contents);
+		return;
+	}
 	vec_each_ptr(total, &contents->totals)
 		add_event(contents, total);
 	if (!is_focused && has_code) {
@@ -204,6 +221,8 @@ static int add_paths(struct contents *contents)
 	    (wanted->callers && target_of_callers(zoom, wanted->callers, &target) < 0))
 		return -1;
 	vec_each_ptr(total, &contents->totals) {
+		if (!heap_shows(contents->profile, total->event))
+			continue;
 		if (wanted->callers)
 			view_callers(&contents->document, contents->report, total, zoom,
 				     wanted->callers, target.funcs);
@@ -228,6 +247,38 @@ static void add_changes(struct contents *contents, const struct diffall *all)
 	view_changes(document, contents->report, all, ROW_DIFFFUNC);
 }
 
+static bool any_beyond_noise(const struct view *changes)
+{
+	vec_each(row, &changes->rows)
+		if (row->cells && row->role == ROLE_ENTRY && row->cells[0].tone >= TONE_WORSE)
+			return true;
+	return false;
+}
+
+/* An event of a heap gets one table, and none if all of it is noise. */
+static void add_heap_changes(struct contents *contents, const struct diffall *all)
+{
+	struct document *document = &contents->document;
+	enum row_kind kind = changed_lines_kind(contents->report, all);
+
+	if (!heap_shows(contents->profile, all->change.event))
+		return;
+	if (contents->format->lists_source)
+		view_changed_source(document, contents->report, all);
+	view_changes(document, contents->report, all, kind == ROW_DIFFOWN ? kind : ROW_DIFFFUNC);
+	(*vec_last(&document->views))->title = heap_title(contents->profile, all->change.event);
+	if (!contents->report->top && !any_beyond_noise(*vec_last(&document->views)))
+		document->views.len--;
+}
+
+/* A heap's bytes can change while its peak and its count of allocations do not. */
+static bool has_verdict(const struct contents *contents, const struct diffall *all)
+{
+	return contents->format->for_programs || heap_shows(contents->profile, all->change.event) ||
+	       (heap_part_of(all->change.event) == HEAP_ALLOCATED &&
+		all->outcome != OUTCOME_UNCHANGED);
+}
+
 static void add_diff(struct contents *contents)
 {
 	const struct diffall *first = contents->profile->diffall.at[0];
@@ -235,18 +286,19 @@ static void add_diff(struct contents *contents)
 	if (contents->wanted->loops)
 		msg_warn("--loops is ignored: a diff has no loops; ask it of each side");
 	vec_each_ptr(all, &contents->profile->diffall)
-		view_verdict(&contents->document, contents->report, all,
-			     contents->format->for_programs);
+		if (has_verdict(contents, all))
+			view_verdict(&contents->document, contents->report, all,
+				     contents->format->for_programs);
 	if (!contents->format->is_one_list)
 		view_overview(&contents->document, contents->report);
 	/* A note has the particulars of these doubts. */
 	if (first->doubt == DOUBT_LOST || first->doubt == DOUBT_SYMBOLS)
 		add_notes(contents);
 	vec_each_ptr(all, &contents->profile->diffall)
-		add_changes(contents, all);
+		(profile_is_heap(contents->profile) ? add_heap_changes : add_changes)(contents,
+										      all);
 	if (!contents->format->is_one_list)
-		view_say(view_open(&contents->document, "basis"), SAY_FAINT,
-			 basis_phrase(first->by));
+		view_say(view_open(&contents->document, "basis"), SAY_FAINT, basis_phrase(first));
 }
 
 static void add_opening(struct contents *contents)
@@ -273,6 +325,10 @@ int write_report(struct output *output, const struct format *format, const struc
 
 	if (!profile->diffall.len)
 		add_opening(&contents);
+	if (heap_is_nothing(profile)) {
+		format->write(output, &contents.document);
+		return 0;
+	}
 	if (wanted_stacks(wanted) && add_paths(&contents) < 0)
 		return -1;
 	if (profile->diffall.len)

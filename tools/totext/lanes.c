@@ -4,7 +4,7 @@
 #include "common/report/pool_lines.h"
 
 enum { USUAL_WIDTH = 80, FIGURES_NEED = 60, FIGURE_WIDTH = 9, TICK_ROOM = 10 };
-enum { LEVELS = 8, SAMPLES_PER_STEP = 2 };
+enum { SAMPLES_PER_STEP = 2 };
 /* In a step that a pool mostly waits in, less of a CPU than this is not drawn. */
 #define WORK_SHOWN_MIN 0.03
 
@@ -197,11 +197,11 @@ static double full_height(const struct lanes *lanes, const struct lane *lane)
 	return full;
 }
 
-static const char *bar(const struct screen *screen, size_t level)
+const char *lane_bar(const struct screen *screen, size_t level)
 {
-	static const char *const blocks[LEVELS] = { "\u2581", "\u2582", "\u2583", "\u2584",
-						    "\u2585", "\u2586", "\u2587", "\u2588" };
-	static const char *const plain[LEVELS] = { "_", "_", "-", "-", "=", "=", "#", "#" };
+	static const char *const blocks[BAR_LEVELS] = { "\u2581", "\u2582", "\u2583", "\u2584",
+							"\u2585", "\u2586", "\u2587", "\u2588" };
+	static const char *const plain[BAR_LEVELS] = { "_", "_", "-", "-", "=", "=", "#", "#" };
 
 	return screen->unicode ? blocks[level - 1] : plain[level - 1];
 }
@@ -233,7 +233,8 @@ static void put_cell(const struct lanes *lanes, struct screen *screen, const str
 		put(screen, DIM, dot(screen));
 	else if (running > 0)
 		put(screen, CALLEE,
-		    bar(screen, (size_t)MAX(MIN(running / full * LEVELS + 0.5, LEVELS), 1)));
+		    lane_bar(screen,
+			     (size_t)MAX(MIN(running / full * BAR_LEVELS + 0.5, BAR_LEVELS), 1)));
 	else
 		put(screen, PLAIN, " ");
 }
@@ -270,7 +271,7 @@ void write_lanes_key(const struct lanes *lanes, struct screen *screen)
 		for (size_t i = 0; i < lanes->grid.count; i++)
 			any_runnable |= cell_state(lanes, &lane->cells[i]) == STATE_RUNNABLE;
 	}
-	buf_printf(&text, "%s ", bar(screen, LEVELS));
+	buf_printf(&text, "%s ", lane_bar(screen, BAR_LEVELS));
 	if (history->in_nanoseconds)
 		buf_printf(&text, "a whole CPU%s", any_pool ? ", or a pool's peak" : "");
 	else

@@ -34,5 +34,9 @@ size_t lanes_column(const struct lanes *lanes, uint64_t time);
 void write_lanes(const struct lanes *lanes, struct screen *screen);
 void write_lanes_key(const struct lanes *lanes, struct screen *screen);
 
+enum { BAR_LEVELS = 8 };
+
+/* A character that is filled to that level, from 1 to BAR_LEVELS. */
+const char *lane_bar(const struct screen *screen, size_t level);
 /* What to call the periods that are no waits: "CPU", or the event. */
 const char *work_title(const struct history *history);

@@ -2,9 +2,11 @@
 #include "chart.h"
 #include "common/base/msg.h"
 #include "common/cost/load.h"
+#include "common/cost/memory.h"
 #include "common/io/cli.h"
 #include "common/text/layout.h"
 #include "contents.h"
+#include "heap_chart.h"
 
 static void write_text(struct output *output, const struct document *document)
 {
@@ -19,6 +21,23 @@ static const struct format formats[] = {
 	{ "table", write_table, .lists_source = true, .for_programs = true },
 };
 
+/* The chart of a heap needs no samples, and they have no times. */
+static int take_for_chart(void *context, const struct row *row, const struct sample *sample,
+			  const struct sample_refs *refs)
+{
+	const struct timeline *timeline = context;
+
+	return profile_is_heap(timeline->profile) ? 0 : timeline_take(context, row, sample, refs);
+}
+
+static int write_timeline(struct screen *screen, const struct report *report,
+			  struct timeline *timeline)
+{
+	if (profile_is_heap(report->profile) && !report->profile->diffall.len)
+		return write_heap_chart(screen, report);
+	return write_chart(screen, report, timeline);
+}
+
 static int run(struct output *output, struct report *report, const struct format *format,
 	       struct strings paths, const struct wanted *wanted, bool is_chart)
 {
@@ -27,7 +46,9 @@ static int run(struct output *output, struct report *report, const struct format
 	const struct load load = { STAGE_WRITER,
 				   .unused = wanted_stacks(wanted) || is_chart ? KIND(ROW_BYADDR)
 									       : STACKS,
-				   .takes_diff = true, .on_sample = is_chart ? timeline_take : NULL,
+				   .takes_diff = true,
+				   .for_people = true,
+				   .on_sample = is_chart ? take_for_chart : NULL,
 				   .context = &timeline };
 
 	if (profile_load(&profile, paths, &load) < 0)
@@ -35,7 +56,7 @@ static int run(struct output *output, struct report *report, const struct format
 	report->profile = &profile;
 	report_index(report);
 	output->report = report;
-	if ((is_chart ? write_chart(&output->screen, report, &timeline)
+	if ((is_chart ? write_timeline(&output->screen, report, &timeline)
 		      : write_report(output, format, wanted)) < 0)
 		return -1;
 	return out_finish(&output->screen.out);

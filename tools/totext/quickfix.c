@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/base/msg.h"
+#include "common/report/heap_words.h"
 #include "formats.h"
 #include "places.h"
 
@@ -106,12 +107,19 @@ static void add_calls(struct buf *text, const struct view *view, const struct vi
 	}
 }
 
+/* That too says more than the source. */
+static bool has_prose_after(const struct view *view, const struct view_row *row, size_t column)
+{
+	return view->columns[column + 1].type == AS_PROSE && *cell_text(row, column + 1);
+}
+
 static struct str entry_message(const struct list *list, const struct view *view,
 				const struct view_row *row)
 {
 	struct buf text = { 0 }, calls = { 0 };
 
 	add_figures(&text, view, row);
+	add_words(&text, " ", text_or(heap_noun(list->report->profile, view->scale.event), ""));
 	add_calls(&calls, view, row);
 	for (size_t i = 0; view->columns[i].type; i++) {
 		enum cell_type type = view->columns[i].type;
@@ -120,7 +128,8 @@ static struct str entry_message(const struct list *list, const struct view *view
 			add_words(&text, ": ", cell_text(row, i));
 		else if (type == AS_FUNCTION && *cell_text(row, i))
 			add_words(&text, " ", intern_printf("in %s", shortened(cell_text(row, i))));
-		else if (type == AS_NAME || (type == AS_SOURCE && !calls.len) ||
+		else if (type == AS_NAME ||
+			 (type == AS_SOURCE && !calls.len && !has_prose_after(view, row, i)) ||
 			 (type == AS_PLACE && !has_place(list, row->topic) &&
 			  row->topic.kind == TOPIC_LINE))
 			add_words(&text, " ",

@@ -17,7 +17,7 @@ static int load(struct browser *browser, struct strings paths)
 	struct out *copy = &browser->disassembler.stream;
 	const struct load load = { STAGE_WRITER, copy,
 				   .unused = KIND(ROW_BYADDR) | KIND(ROW_BYCALL),
-				   .takes_diff = true };
+				   .takes_diff = true, .for_people = true };
 
 	if (spool_open(copy) < 0 || profile_load(profile, paths, &load) < 0)
 		return -1;

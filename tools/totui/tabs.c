@@ -1,6 +1,7 @@
 #include "tabs.h"
 
 #include "common/cost/facts.h"
+#include "common/cost/memory.h"
 #include "common/report/pool_lines.h"
 #include "common/text/layout.h"
 #include "common/view/changes.h"
@@ -9,7 +10,9 @@
 static void view_lines(struct document *document, const struct report *report,
 		       const struct total *total)
 {
-	(has_own_lines(report, total) ? view_own_lines : view_hot_lines)(document, report, total);
+	(profile_is_heap(report->profile) ? view_heap
+	 : has_own_lines(report, total)   ? view_own_lines
+					  : view_hot_lines)(document, report, total);
 }
 
 static void view_whole_tree(struct document *document, const struct report *report,
@@ -67,7 +70,7 @@ static void add_changes(struct document *document, const struct report *report,
 	view_changed_source(document, report, all);
 	view_changes(document, report, all, changed_lines_kind(report, all));
 	view_changes(document, report, all, ROW_DIFFFUNC);
-	view_say(view_open(document, "basis"), SAY_FAINT, basis_phrase(all->by));
+	view_say(view_open(document, "basis"), SAY_FAINT, basis_phrase(all));
 }
 
 void tab_write(struct browser *browser, enum tab tab)

@@ -15,11 +15,12 @@
  * @typedef {'funcs' | 'locs' | 'nodes' | 'stacks' | 'tracks' | 'series' | 'cells' | 'crossings' |
  *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs' | 'loops' | 'spans' | 'reasons' | 'loopCaveats' | 'remarks'} TableName
  * @typedef {Record<TableName, Packed> &
- *   {command: string, selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, thresholds: Thresholds, strings: string[]}} ProfileData
+ *   {command: string, selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, thresholds: Thresholds, strings: string[], heap?: Heap}} ProfileData
  *
  * @typedef {[text: string, tone: number, percent: number]} Cell  Views are those of common/view/view.h.
- * @typedef {{isEntry: number, file: ?string, words: string, cells: Cell[]}} ViewRow
- * @typedef {{title: string, remark: string, columns: {title: string, isFigure: number}[], rows: ViewRow[]}} View
+ * @typedef {{isEntry: number, file: ?string, line: number, words: string, cells: Cell[]}} ViewRow
+ * @typedef {{event: string, title: string, remark: ?string, columns: {title: string, isFigure: number}[], rows: ViewRow[]}} View
+ * @typedef {{headline: string, remark: string, runs: number, step: number, bytes: number[], views: View[]}} Heap
  * @typedef {{event: string, verdict: string, caveat: ?string, basis: string, views: View[], every: View[]}} EventDiff
  * @typedef {{totals: EventDiff[], usage: string[], notes: string[]}} DiffData
  */

@@ -1,5 +1,5 @@
 // What changed between two profiles. The views come chosen and worded, as for the other reports.
-import { el, noteList } from './dom.js';
+import { el, link, noteList } from './dom.js';
 import { sortableTable, tableTabs } from './table.js';
 
 /** @import { Cell, DiffData, EventDiff, View, ViewRow } from './data.js' */
@@ -28,16 +28,20 @@ function usedColumns({ columns, rows }) {
 		.filter(({ of }) => rows.some(row => of(row)[0]));
 }
 
-/** Each entry is a group with the rows that explain it. All text shares the last column. @param {View} view */
-function viewSection(view) {
+/**
+ * Each entry is a group with the rows that explain it. All text shares the last column.
+ * @param {View} view @param {(row: ViewRow) => string} hrefOf  Where the row's first text leads, if anywhere.
+ */
+export function viewSection(view, hrefOf = () => '') {
 	const columns = usedColumns(view), figures = columns.filter(column => column.isFigure), texts = columns.filter(column => !column.isFigure);
 	const table = el('table', '', el('thead', '', el('tr', '',
 		...figures.map(({ title }) => el('th', 'number', UNTITLED.includes(title) ? '' : capitalized(title))),
 		el('th', '', capitalized(texts[0]?.title ?? 'line')))));
 	const isSource = texts.length === 1 && texts[0].title === 'source';
 	for (const row of view.rows) {
+		const href = hrefOf(row);
 		const parts = [...texts.map(({ of }) => of(row)), /** @type {Cell} */ ([row.words, row.isEntry, 0])].filter(([text]) => text)
-			.flatMap(([text, tone], index) => [index > 0 && ' ', el('span', isSource ? '' : TONES[tone], text)]);
+			.flatMap(([text, tone], index) => [index > 0 && ' ', href && !index ? link(href, text) : el('span', isSource ? '' : TONES[tone], text)]);
 		const kind = !row.isEntry ? 'callee' : isSource ? { '+': 'added', '-': 'removed' }[texts[0].of(row)[0][0]] ?? '' : '';
 		if (!table.tBodies.length || row.isEntry && !isSource)
 			table.createTBody();
@@ -45,7 +49,7 @@ function viewSection(view) {
 			Object.assign(el('td', 'what', ...parts), { title: row.file ?? '' })));
 	}
 	return el('section', isSource ? 'changes source-diff' : 'changes',
-		el('h2', '', view.title, ' ', el('span', 'faint', `(${view.remark})`)), table);
+		el('h2', '', view.title, ' ', view.remark && el('span', 'faint', `(${view.remark})`)), table);
 }
 
 /** Its entries, to sort and search; at first by the size of the change. @param {View} view */
@@ -75,7 +79,7 @@ export function diffView(diff, all) {
 		all.caveat && el('p', '', all.caveat),
 		...diff.usage.map(line => el('p', 'usage', line)),
 		noteList(diff.notes),
-		...all.views.filter(view => view.rows.length).map(viewSection),
+		...all.views.filter(view => view.rows.length).map(view => viewSection(view)),
 		el('p', 'faint', all.basis),
 		allChanges(all));
 }

@@ -1,6 +1,7 @@
 // The first view: the totals, what costs most, and the flame graph.
 import { amount, el, link, noteList, percent, plural, withPeriod } from './dom.js';
 import { flameSection, markFound } from './flame.js';
+import { heapSections } from './heap.js';
 import { loopFacts, loopHolder } from './loops.js';
 import { loopPhrase, overviewTables } from './ranked.js';
 import { rankings } from './rankings.js';
@@ -53,8 +54,12 @@ function totalsLine(scene) {
 /** @param {Scene} scene */
 export function overview(scene) {
 	const [hottest] = rankings(scene).loops();
-	return el('div', '', totalsLine(scene), ...scene.model.data.usage.map(line => el('p', 'usage', line)),
+	const { command, heap } = scene.model.data;
+	return el('div', '', heap ? el('p', 'totals', el('strong', '', command && `${command}: `), heap.headline) : totalsLine(scene),
+		...scene.model.data.usage.map(line => el('p', 'usage', line)),
 		hottest?.bodySelf > 0 && hottestLoopLine(scene, hottest),
 		noteList(scene.model.data.notes), gapSection(scene),
+		heap ? el('div', '', heapSections(scene.model, heap),
+			el('h2', '', 'The chosen event ', heap.runs > 1 && el('span', 'faint', `(summed over ${heap.runs} runs)`)), totalsLine(scene)) : null,
 		tableTabs(overviewTables(scene), () => markFound(document)), flameSection(scene));
 }

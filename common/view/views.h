@@ -34,7 +34,8 @@ view_maker view_pools;
 /* Each thread by itself, with the id that --tid takes. */
 view_maker view_threads;
 
-/* gaps.c: what could not be resolved, and its cure. */
+/* gaps.c: what could not be resolved, and its cure; then a second view, with an aside on libraries.
+ */
 view_maker view_gaps;
 
 /* loops.c: the hottest loops, what they are made of, and why. */

@@ -141,6 +141,9 @@ static void add_heap(struct contents *contents)
 
 	add_notes(contents);
 	add(contents, view_gaps, first);
+	/* The aside on a library without lines: the user's lines have all of its amounts. */
+	if (has_own_lines(contents->report, first))
+		contents->document.views.len--;
 	if (contents->format->lists_source && !contents->profile->foci.len)
 		view_next(&contents->document, contents->report, leading);
 }
@@ -267,7 +270,8 @@ static void add_heap_changes(struct contents *contents, const struct diffall *al
 		view_changed_source(document, contents->report, all);
 	view_changes(document, contents->report, all, kind == ROW_DIFFOWN ? kind : ROW_DIFFFUNC);
 	(*vec_last(&document->views))->title = heap_title(contents->profile, all->change.event);
-	if (!contents->report->top && !any_beyond_noise(*vec_last(&document->views)))
+	if (!contents->report->top && all->outcome == OUTCOME_UNCHANGED &&
+	    !any_beyond_noise(*vec_last(&document->views)))
 		document->views.len--;
 }
 

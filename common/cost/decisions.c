@@ -3,6 +3,7 @@
 #include "common/cost/contention.h"
 #include "common/cost/facts.h"
 #include "common/cost/funcname.h"
+#include "common/cost/languages.h"
 #include "common/cost/naming.h"
 #include "common/cost/own.h"
 
@@ -33,7 +34,8 @@ bool select_as_meta(const struct select *select, struct meta *meta)
 	*meta = (struct meta){ intern_text("sliced_by"),
 			       intern_printf("--%s %s", select->option,
 					     text_or(select->value, "")) };
-	return !text_is(select->option, "no-inline") && !text_is(select->option, "own");
+	return !text_is(select->option, "no-inline") && !text_is(select->option, "own") &&
+	       !text_is(select->option, "library");
 }
 
 bool profile_is_selection(const struct profile *profile)
@@ -80,10 +82,12 @@ static void group_by_place(struct profile *profile)
 	GROUPS(const struct func *) definitions = { 0 };
 
 	vec_each_ptr(func, &profile->funcs) {
-		bool templated = strchr(func->name, '<');
-		const char *name = func->line != NONE ? funcname_last(func->name)
-				   : templated        ? funcname_label(func->name)
-						      : func->name;
+		struct source_name source = source_name_of(func);
+		bool templated = source.name ? source.is_instance : strchr(func->name, '<') != NULL;
+		const char *name = func->line != NONE
+					   ? text_or(source.stem, funcname_last(func->name))
+				   : templated ? text_or(source.name, funcname_label(func->name))
+					       : func->name;
 		const void *home = func->file ? (const void *)func->file : func->dso;
 		uint64_t place = func->file ? func->line : templated ? NONE : func->entry;
 
@@ -131,4 +135,6 @@ void decisions_put(const struct profile *profile, struct row_sink sink)
 		sink_put(sink, ROW_MEMBER, &(struct member){ func, func->definition, func->owner });
 	vec_each_ptr(own, &profile->owns)
 		sink_put(sink, ROW_OWN, own);
+	vec_each_ptr(guess, &profile->guesses)
+		sink_put(sink, ROW_GUESS, guess);
 }

@@ -6,6 +6,7 @@
 #include "common/cost/decisions.h"
 #include "common/cost/facts.h"
 #include "common/cost/memory.h"
+#include "common/cost/own.h"
 #include "common/io/path.h"
 #include "common/report/allocator.h"
 #include "common/report/gaps.h"
@@ -164,6 +165,8 @@ static void note_cut_stacks(const struct profile *profile, struct notes *notes)
 		{ "cut_stacks_switch",
 		  "left a goroutine's stack for the Go runtime's (record with --call-graph fp)",
 		  "left a goroutine's stack for the Go runtime's (record with --sampler ptrace)" },
+		{ "cut_stacks_depth", "end at the depth where their profiler seems to stop (raise "
+				      "its limit, or record with hotlines -- COMMAND)" },
 		{ "cut_stacks_rules", "had no rule to go on (as during an exec, or in code "
 				      "compiled without -fasynchronous-unwind-tables)" },
 	};
@@ -264,26 +267,26 @@ static const char *way_to_more_samples(const struct profile *profile)
 }
 
 /* The interval is that of a share of a half, which is the widest, 19 times in 20. */
-static void note_few_samples(const struct profile *profile, struct notes *notes)
+const char *notes_roughness(const struct profile *profile)
 {
 	const struct total *total = profile->totals.len ? profile->totals.at[0] : NULL;
 	double points;
 
 	if (!total || total->event->counts != COUNTS_SAMPLED || event_has_waits(total->event) ||
 	    total->selected.count >= FEW_SAMPLES)
-		return;
+		return NULL;
 	points = MIN(98 / sqrt((double)total->selected.count), 50);
-	/* A heap's counts only stand for its variance, so they are not shown. */
 	if (!profile_is_heap(profile))
-		note(notes, CERTAIN,
-		     "with %s the shares are rough, give or take up to %.0f points; %s",
-		     units_count(total->selected.count, "sample"), points,
-		     way_to_more_samples(profile));
-	else if (total->selected.period)
-		note(notes, CERTAIN,
-		     "the amounts are rough, give or take up to %.0f%% of the whole; %s --runs "
-		     "narrows that",
-		     points, profile->runs.len > 1 ? "a higher" : "repeating it with");
+		return intern_printf(
+			"with %s the shares are rough, give or take up to %.0f points; %s",
+			units_count(total->selected.count, "sample"), points,
+			way_to_more_samples(profile));
+	if (!total->selected.period)
+		return NULL;
+	/* A heap's counts only stand for its variance, so they are not shown. */
+	return intern_printf("the amounts are rough, give or take up to %.0f%% of the whole; %s "
+			     "--runs narrows that",
+			     points, profile->runs.len > 1 ? "a higher" : "repeating it with");
 }
 
 static void note_allocator(const struct profile *profile, struct notes *notes)
@@ -419,6 +422,43 @@ static void note_builds(const struct profile *profile, struct notes *notes)
 	}
 }
 
+/* The first event stands for all. Totals overlap, so the largest is the least that is at stake. */
+static void note_guess(const struct profile *profile, struct notes *notes)
+{
+	enum { GUESSED_PARTS_MAX = 20 };
+	GROUPS(const struct guess *) guesses = { 0 };
+	const struct byfile *largest = NULL;
+	const struct guess *guess;
+	uint64_t self = 0;
+
+	if (!profile->guesses.len || !profile->totals.len)
+		return;
+	vec_each_ptr(row, &profile->guesses)
+		group_of(&guesses, KEY(row->file), row);
+	vec_each_ptr(row, &profile_rows(profile, profile->totals.at[0]->event)->byfile) {
+		if (!row->file || !group_find(&guesses, KEY(row->file)))
+			continue;
+		self += row->cost.self.period;
+		if (!largest || row->cost.total.period > largest->cost.total.period)
+			largest = row;
+	}
+	if (!largest || MAX(self, largest->cost.total.period) <=
+				profile->totals.at[0]->selected.period / GUESSED_PARTS_MAX)
+		return;
+	guess = *group_of(&guesses, KEY(largest->file), NULL);
+	if (file_is_own(profile, guess->file))
+		note(notes, CERTAIN,
+		     "%s was taken for your code, although its path is like a dependency's; if it "
+		     "is "
+		     "one, give it to --library",
+		     guess->folder);
+	else
+		note(notes, CERTAIN,
+		     "%s was taken for your project, and %s for a library's; if that is yours too, "
+		     "give both to --own",
+		     guess->folder, path_folder(guess->file));
+}
+
 /* For a profile that cannot have stacks. */
 static void note_calls(const struct profile *profile, struct notes *notes)
 {
@@ -480,6 +520,7 @@ static struct notes gather(const struct profile *profile, double least)
 	}
 	note_large_gaps(profile, &notes);
 	note_builds(profile, &notes);
+	note_guess(profile, &notes);
 	note_waiting(profile, &notes);
 	note_hybrid(profile, &notes);
 	note_user_only(profile, &notes);
@@ -506,7 +547,8 @@ struct strings notes_gather(const struct profile *profile, double least)
 {
 	struct notes notes = gather(profile, least);
 
-	note_few_samples(profile, &notes);
+	if (notes_roughness(profile))
+		note(&notes, CERTAIN, "%s", notes_roughness(profile));
 	note_allocator(profile, &notes);
 	if (profile->runs.len > 1 && !profile->diffall.len)
 		note(&notes, CERTAIN, "the figures are %s over %zu runs",

@@ -3,63 +3,20 @@
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "common/base/msg.h"
+#include "common/io/gzip.h"
 #include "common/io/protobuf.h"
 #include "common/io/regular_file.h"
 #include "common/io/spool.h"
+#include "common/stream/folded_line.h"
+#include "common/stream/unread.h"
 
 /* How far to look for the first line of a text format, past titles and prompts. */
-enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8, GZIP_WINDOW = 15 + 16 };
+enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8 };
 
 /* A profile that is copied along with its program is stamped about then, earlier or later. */
 #define COPYING_SECONDS 0.5
-
-static long read_inflated(void *context, char *to, size_t room)
-{
-	struct profile_file *file = context;
-	z_stream *inflater = file->inflater;
-
-	inflater->next_out = (Bytef *)to;
-	inflater->avail_out = (uInt)room;
-	while (inflater->avail_out == room) {
-		struct str packed;
-		int rc;
-
-		if (input_want(&file->packed, 2) < 0)
-			return -1;
-		packed = input_waiting(&file->packed);
-		if (file->member_ended && !str_is_gzip(packed))
-			break;
-		if (file->member_ended)
-			inflateReset(inflater);
-		inflater->next_in = (Bytef *)packed.at;
-		inflater->avail_in = (uInt)packed.len;
-		rc = inflate(inflater, Z_NO_FLUSH);
-		file->packed.next += packed.len - inflater->avail_in;
-		file->member_ended = rc == Z_STREAM_END;
-		if (rc != Z_OK && rc != Z_STREAM_END)
-			return msg_error("%s: byte %llu: the gzip data is %s; copy the file again",
-					 file->packed.name,
-					 (unsigned long long)input_offset(&file->packed),
-					 packed.len ? "damaged" : "cut short");
-	}
-	return (long)(room - inflater->avail_out);
-}
-
-static int start_inflating(struct profile_file *file)
-{
-	file->packed = file->input;
-	file->input = input_borrow(-1, file->packed.name);
-	file->input.read = read_inflated;
-	file->input.context = file;
-	file->inflater = allocate(1, sizeof(*file->inflater));
-	if (inflateInit2(file->inflater, GZIP_WINDOW) != Z_OK)
-		return msg_error("%s: zlib cannot start; unpack the file with gunzip",
-				 file->packed.name);
-	return input_want(&file->input, MAGIC_BYTES);
-}
 
 static bool starts_json(struct str line)
 {
@@ -87,49 +44,17 @@ static bool starts_pprof(struct str bytes)
 	return true;
 }
 
-static bool ends_in_weight(struct str line)
-{
-	size_t len = line.len;
-
-	while (str_ends_in_any(line, "0123456789.,+-eE"))
-		line.len--;
-	return line.len < len && is_digit(line.at[len - 1]) && str_ends_in_any(line, " \t");
-}
-
-/* A line of perf script may end in a number too, but is indented or has a colon after its time. */
-static bool looks_folded(struct str text)
-{
-	size_t lines = 0, weighted = 0;
-	bool is_cut = text.len >= SNIFF_BYTES;
-
-	for (text = str_first(text, SNIFF_BYTES); text.len;) {
-		struct str whole = str_cut(&text, '\n'), line = str_trim(whole);
-		bool has_callers = str_has(line, ";");
-
-		if (!line.len || line.at[0] == '#')
-			continue;
-		if (is_cut && !text.len)
-			return weighted ? weighted == lines
-					: has_callers && line.len > SNIFF_BYTES / 2;
-		if (has_callers && ends_in_weight(line) && !is_blank(whole.at[0]))
-			return true;
-		lines++;
-		weighted += ends_in_weight(line) && !is_blank(whole.at[0]) && !str_has(line, ": ");
-	}
-	return lines && weighted == lines;
-}
-
 static enum profile_format text_format(struct str text)
 {
-	bool any_text = false;
-	struct str whole = text;
+	bool any_text = false, is_cut = text.len >= SNIFF_BYTES;
+	struct str start;
 
 	if (str_is_utf16(text))
 		return FORMAT_UTF16;
 	if (memchr(text.at, '\0', MIN(text.len, SNIFF_BYTES)))
 		return FORMAT_UNKNOWN;
 	str_skip_bom(&text);
-	for (text = str_first(text, SNIFF_BYTES); text.len;) {
+	for (start = text = str_first(text, SNIFF_BYTES); text.len;) {
 		struct str line = str_cut(&text, '\n');
 
 		str_chop(&line, "\r");
@@ -145,7 +70,7 @@ static enum profile_format text_format(struct str text)
 			return FORMAT_JSON;
 		any_text |= line.len > 0;
 	}
-	if (looks_folded(whole))
+	if (folded_text_fits(start, is_cut))
 		return FORMAT_FOLDED;
 	return any_text ? FORMAT_TEXT : FORMAT_EMPTY;
 }
@@ -160,17 +85,10 @@ static bool has_bare_returns(const struct profile_file *file)
 	       str_has(text, "\r") && !str_has(text, "\n");
 }
 
-static bool is_heap_snapshot(const struct profile_file *file)
-{
-	struct str text = str_first(input_waiting(&file->input), SNIFF_BYTES);
-
-	return file->format == FORMAT_JSON && str_has(text, "\"snapshot\"") &&
-	       str_has(text, "\"node_fields\"");
-}
-
 int profile_file_open(struct profile_file *file, const char *path)
 {
 	struct input *in = &file->input;
+	const char *unread;
 	struct stat info;
 
 	*file = (struct profile_file){ 0 };
@@ -180,7 +98,7 @@ int profile_file_open(struct profile_file *file, const char *path)
 		file->written = info.st_mtim;
 		file->size = (uint64_t)info.st_size;
 	}
-	if (str_is_gzip(input_waiting(in)) && start_inflating(file) < 0)
+	if (input_gunzip(in) < 0 || input_want(in, MAGIC_BYTES) < 0)
 		return -1;
 	if (str_starts(input_waiting(in), "PERFILE2"))
 		file->format = FORMAT_PERF;
@@ -195,10 +113,9 @@ int profile_file_open(struct profile_file *file, const char *path)
 		file->format = FORMAT_PPROF;
 	else
 		file->format = text_format(input_waiting(in));
-	if (is_heap_snapshot(file))
-		return msg_error("%s: this is a JavaScript heap snapshot, which holds objects and "
-				 "not the calls that made them; record with node --heap-prof",
-				 in->name);
+	unread = unread_format(str_first(input_waiting(in), SNIFF_BYTES));
+	if (unread)
+		return msg_error("%s: %s", in->name, unread);
 	if (has_bare_returns(file))
 		return msg_error("%s: its lines end in a bare carriage return; convert them with "
 				 "tr '\\r' '\\n'",
@@ -225,23 +142,14 @@ int profile_file_copy(struct profile_file *file, struct out *to)
 	size_t length = 0;
 
 	do {
-		const struct str block = input_waiting(in);
-		/* A stream is passed on in whole rows, so that a row of failure.h can follow. */
-		const char *last = file->format == FORMAT_STREAM && block.len
-					   ? memrchr(block.at, '\n', block.len)
-					   : NULL;
-		const size_t whole = last ? (size_t)(last + 1 - block.at) : block.len;
-
 		if (file->format == FORMAT_DUMP && check_line_length(in, &length) < 0)
 			return -1;
-		buf_str(&to->buf, str_first(block, whole));
+		buf_str(&to->buf, input_waiting(in));
 		out_flush(to);
-		buf_str(&to->buf, str_from(block, whole));
 		in->next = in->buf.len;
 		if (input_want(in, 1) < 0)
 			return -1;
 	} while (input_waiting(in).len && !to->error);
-	out_flush(to);
 	return 0;
 }
 
@@ -295,11 +203,7 @@ bool profile_file_predates(const struct profile_file *file, const char *path)
 
 void profile_file_close(struct profile_file *file)
 {
-	if (file->inflater)
-		inflateEnd(file->inflater);
-	dispose(file->inflater);
 	input_close(&file->input);
-	input_close(&file->packed);
 	spool_release(&file->spool);
 }
 

@@ -9,6 +9,11 @@
 /* The comment with which hotlines --count says how many processes its callgrind file lacks. */
 #define LOST_PROCESSES_MARK "# lost processes: "
 
+/* The cure in a message that refuses a file of no known format. */
+#define FORMATS_READ                                                                               \
+	"hotlines reads perf.data, the text of perf script or hiperf dump, pprof, callgrind, "     \
+	"cachegrind, folded stacks, JavaScript profiles and its own streams"
+
 enum profile_format {
 	FORMAT_UNKNOWN,
 	FORMAT_EMPTY,
@@ -36,9 +41,6 @@ struct profile_file {
 	uint64_t size; /* of the file, or 0; of the content once it has been made seekable */
 
 	struct timespec written; /* 0 unless it is a file */
-	struct input packed;
-	struct z_stream_s *inflater;
-	bool member_ended;
 	struct out spool;
 };
 

@@ -53,6 +53,8 @@ static const char *const doubt_words[] = { "-", "lines", "lost", "lengths", "sym
 static const char *const basis_words[] = { "period", "share", NULL };
 static const char *const pairing_words[] = { "-", "same", "edited", "added", "removed", NULL };
 static const char *const call_words[] = { "called", "inlined", NULL };
+static const char *const returns_words[] = { "-", "never", NULL };
+static const char *const vectors_words[] = { "-", "scalable", "tiles", NULL };
 static const char *const part_words[] = { "-", "vector", "remainder", "copy", NULL };
 const char *const remark_verdict_words[] = { "note", "done", "missed", NULL };
 static const char *const remark_kind_words[] = { "other", "vectorize", "inline", NULL };
@@ -243,6 +245,11 @@ static const struct column member_columns[] = {
 static const struct column own_columns[] = {
 	NAME(own, file, "file"),
 	REF(own, dso, "dso_id", ROW_DSO),
+};
+
+static const struct column guess_columns[] = {
+	NAME(guess, file, "file"),
+	NAME(guess, folder, "folder"),
 };
 
 static const struct column total_columns[] = {
@@ -443,6 +450,7 @@ static const struct column insn_columns[] = {
 	REF_OPT(insn, site, "site_id", ROW_SITE),
 	NAME_OPT(insn, callee, "callee"),
 	REF(insn, func, "func_id", ROW_FUNC),
+	WORD(insn, returns, "returns", returns_words),
 };
 
 static const struct column loop_columns[] = {
@@ -468,6 +476,7 @@ static const struct column loop_columns[] = {
 	NUMBER_OPT(loop, entries, "entries"),
 	NUMBER_OPT(loop, iterations, "iterations"),
 	NUMBER_OPT(loop, sums, "sums"),
+	WORD(loop, vectors, "vectors", vectors_words),
 };
 
 static const struct column loop_span_columns[] = {
@@ -616,6 +625,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_SELECT] = PLAIN(select, PERIODAGG, 2),
 	[ROW_MEMBER] = PLAIN(member, PERIODAGG, 3),
 	[ROW_OWN] = PLAIN(own, PERIODAGG, 2),
+	[ROW_GUESS] = PLAIN(guess, PERIODAGG, 2),
 	[ROW_POOL] = { "pool", SHAPE(thread_pool, PERIODAGG, 4), 0 },
 	[ROW_TOTAL] = PLAIN(total, PERIODAGG, 5),
 	[ROW_BYDSO] = PLAIN(bydso, PERIODAGG, COST_COLUMNS + 2),

@@ -4,9 +4,11 @@
 #include "calls.h"
 #include "common/binary/demangle.h"
 #include "common/binary/scopes.h"
+#include "common/cost/languages.h"
 #include "common/stream/marks.h"
 #include "doubts.h"
 #include "enclosing.h"
+#include "firstlines.h"
 #include "lambdas.h"
 #include "named.h"
 #include "shortnames.h"
@@ -37,6 +39,7 @@ void answers_prepare(const struct batch *batch)
 		doubts_find(*job);
 		lambdas_place((*job)->symbolizer, (*job)->image.files.debug);
 		enclosing_find((*job)->symbolizer, (*job)->image.files.debug);
+		firstlines_find((*job)->symbolizer, (*job)->image.files.debug);
 		shortnames_part((*job)->symbolizer, (*job)->image.files.debug);
 	}
 }
@@ -85,7 +88,7 @@ static void describe_holder(struct func *func, const struct place *place,
 {
 	if (!symbol)
 		return;
-	func->name = demangle(symbol->name);
+	func->name = language_row_name(symbol->name, func->file);
 	func->entry = symbol->entry;
 	/* An outlined piece, such as an OpenMP region, is declared where its function is. */
 	if (symbol->entry != symbol->start && entry.len && entry.at[entry.len - 1].start_line) {
@@ -93,8 +96,11 @@ static void describe_holder(struct func *func, const struct place *place,
 		func->line = place->start_line;
 		func->file = text_or(place->start_file, func->file);
 	}
-	if (!place->start_file && has_debug_info(entry) && entry.at[entry.len - 1].file)
+	if (!place->start_file && has_debug_info(entry) && entry.at[entry.len - 1].file) {
 		func->file = entry.at[entry.len - 1].file;
+		if (func->line == NONE)
+			func->line = place_number(entry.at[entry.len - 1].start_line);
+	}
 }
 
 static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
@@ -105,7 +111,7 @@ static void add_chain(struct batch *batch, struct loc loc, struct chain chain,
 	for (; loc.depth < chain.len; loc.depth++) {
 		const struct place *place = &chain.at[loc.depth];
 		struct func func = { .dso = loc.addr->dso,
-				     .name = demangle(place->symbol),
+				     .name = language_row_name(place->symbol, place->file),
 				     .file = text_or(place->start_file, place->file),
 				     .line = place_number(place->start_line),
 				     .entry = NONE,
@@ -130,7 +136,8 @@ static void add_named(struct batch *batch, const struct job *job, struct loc loc
 {
 	for (; loc.depth < keyed->syms.len; loc.depth++) {
 		struct func func = { .dso = loc.addr->dso,
-				     .name = demangle(keyed->syms.at[loc.depth]->name),
+				     .name = language_row_name(keyed->syms.at[loc.depth]->name,
+							       keyed->syms.at[loc.depth]->file),
 				     .line = NONE,
 				     .entry = loc.depth + 1 == keyed->syms.len ? entry : NONE,
 				     .column = NONE };

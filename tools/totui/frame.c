@@ -4,6 +4,7 @@
 
 #include "common/cost/shown.h"
 #include "common/report/headline.h"
+#include "common/report/heap_words.h"
 #include "common/report/notes.h"
 #include "cursor.h"
 #include "tabs.h"
@@ -94,13 +95,17 @@ static void write_shares(struct browser *browser)
 {
 	const struct level *level = browser_level(browser, browser->place.depth);
 	const struct total *total = browser_total(browser);
+	const char *noun = heap_noun(&browser->profile, total->event);
 	struct screen *screen = &browser->screen;
 
-	put_format(screen, PLAIN, "%s of %s%s, %s",
-		   share_cell(report_scale(&browser->report, total), level->amount.period).text,
-		   event_title(&browser->profile, total->event),
-		   total_is_partial(total) ? " as selected" : "",
-		   units_count(level->amount.count, "sample"));
+	put_format(
+		screen, PLAIN, "%s %s%s",
+		share_cell(report_scale(&browser->report, total), level->amount.period).text,
+		text_or(noun, intern_printf("of %s", event_title(&browser->profile, total->event))),
+		total_is_partial(total) ? " as selected" : "");
+	/* A heap's counts only stand for its variance. */
+	if (!noun)
+		put_format(screen, PLAIN, ", %s", units_count(level->amount.count, "sample"));
 	put_format(screen, DIM, "; self and total are %% of %s",
 		   browser->place.of_whole ? "the whole" : "that");
 	end_line(screen);

@@ -20,6 +20,12 @@ view_maker view_totals;
 view_maker view_own_lines;
 bool has_own_lines(const struct report *report, const struct total *total);
 
+/* memory.c: for a heap, one event's lines with amounts, or its functions if no line is the user's.
+ */
+view_maker view_heap_part;
+/* That, and then the same for the other events that heap_shows. */
+view_maker view_heap;
+
 /* rankings.c: by self cost. Functions get fewer rows where own lines lead. */
 view_maker view_functions, view_hot_lines, view_libraries;
 
@@ -28,7 +34,8 @@ view_maker view_pools;
 /* Each thread by itself, with the id that --tid takes. */
 view_maker view_threads;
 
-/* gaps.c: what could not be resolved, and its cure. */
+/* gaps.c: what could not be resolved, and its cure; then a second view, with an aside on libraries.
+ */
 view_maker view_gaps;
 
 /* loops.c: the hottest loops, what they are made of, and why. */

@@ -160,7 +160,7 @@ is_live() {
 
 	# An LLVM that is new enough for zstd is asked first, even if it turns out to lack it.
 	objcopy --compress-debug-sections=zstd app
-	printf '#!/bin/sh\necho "LLVM version 99.0"\necho "$*" >>asked\n' >bin/llvm-symbolizer-99
+	printf '#!/bin/sh\necho "$*" >>asked\necho "LLVM version 99.0"\n' >bin/llvm-symbolizer-99
 	chmod +x bin/llvm-symbolizer-99
 	PATH=$PWD/bin:$PATH sampled '^hot$'
 	has -e --obj <asked

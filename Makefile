@@ -12,8 +12,9 @@ LIBS = -Wl,--as-needed -ldw -lelf -lzstd -llzma -lz -lyajl -lyaml -lprotobuf-c -
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 SCRIPTS = hiperf-annotate json2trace
 PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS) $(SCRIPTS))
+PRELOAD_SOURCES = $(wildcard tools/heapsample/preload/*)
 PRELOAD = $(BUILD)/lib/hotlines/libheapsample.so
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1)/*.c $(1)/*/*.c)))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(PRELOAD_SOURCES),$(sort $(wildcard $(1)/*.c $(1)/*/*.c))))
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
@@ -41,7 +42,7 @@ $(addprefix $(BUILD)/bin/,$(SCRIPTS)): $(BUILD)/bin/%: scripts/% scripts/shared.
 
 # It runs inside other programs, so it takes no sanitizer, and has its own copy of the unwinder:
 # the program's may hold a lock while it allocates.
-$(PRELOAD): $(wildcard preload/*) common/base/clock.h Makefile
+$(PRELOAD): $(PRELOAD_SOURCES) common/base/clock.h Makefile
 	@mkdir -p $(@D)
 	$(CC) $(OWN_FLAGS) $(WARNINGS) $(CPPFLAGS) $(filter-out -fsanitize% --coverage,$(CFLAGS) $(LDFLAGS)) -O2 -fPIC -fno-plt \
 		-fvisibility=hidden -fexceptions -fasynchronous-unwind-tables -shared -static-libgcc -Wl,-z,now \

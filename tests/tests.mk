@@ -9,8 +9,8 @@ SIDE_BY_SIDE = $(if $(filter-out 1,$(TEST_JOBS)),--jobs $(TEST_JOBS) --no-parall
 
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
-LINT_C = $(sort $(wildcard common/*/*.c tools/*/*.c tools/*/*/*.c preload/*.c))
-LINT_LAYOUT = $(sort $(shell find common preload tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
+LINT_C = $(sort $(wildcard common/*/*.c tools/*/*.c tools/*/*/*.c))
+LINT_LAYOUT = $(sort $(shell find common tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
 LINT_SHELL = .ci/run $(filter-out %.mk %/packaging,$(wildcard scripts/*)) tests/bench/run tests/bench/browse tests/bench/gate tests/bench/growth tests/bench/wall tests/demo/run \
 	tests/demo/store scripts/packaging/build-deb scripts/packaging/completion.bash tests/damage tests/safe-jobs tests/fuzz/run tests/fuzz/seed $(wildcard tests/*.bash tests/*/*.bash tests/*.bats tests/*/*.bats)
 TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
@@ -84,7 +84,7 @@ $(BUILD)/bench/keys: tests/bench/keys.c
 lint:
 	@$(MAKE) $(PARALLEL) -k lint-layers lint-layout lint-js lint-shell lint-man lint-musl lint-warnings $(TIDY_TARGETS)
 
-lint-layers: $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out preload/%,$(LINT_C)))
+lint-layers: $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(PRELOAD_SOURCES),$(LINT_C)))
 	@scripts/check-layers $^
 
 lint-layout:

@@ -12,6 +12,8 @@ enum { LINES_NAMED = 3 };
 /* In percent of the old total: a loss that changes nothing, and an interval that is narrow enough.
  */
 #define NEGLIGIBLE 1.0
+/* A further line that grew by less is not named. */
+#define NAMED_MIN 0.05
 
 double gate_parse_limit(const char *option, const char *text)
 {
@@ -74,7 +76,8 @@ static const char *lines_that_grew(const struct diffall *all, const struct delta
 
 	for (size_t i = 0; i < count && named < LINES_NAMED; i++)
 		if (lines[i]->change.verdict == VERDICT_GREW && lines[i]->file &&
-		    lines[i]->new_line != NONE)
+		    lines[i]->new_line != NONE &&
+		    (!named || growth(all, lines[i]->change.adjusted) >= NAMED_MIN))
 			buf_printf(&text, "%s%s:%" PRIu64 " (+%.1f%%)", named++ ? ", " : "see ",
 				   path_base(lines[i]->file), lines[i]->new_line,
 				   growth(all, lines[i]->change.adjusted));

@@ -103,7 +103,7 @@ said() {
 	{ echo && cat "$SHARED/remarks.c"; } >remarks.c
 	gcc -O3 "$GCC_FLAG" -c remarks.c 2>shifted.log
 	cp "$SHARED/gcc.log" old.log
-	touch -d 2001-01-01 old.log
+	touch -d '1 day ago' old.log
 	for log in shifted.log old.log; do
 		said gcc "$log" >rows 2>errors
 		has 'do not fit the recorded build' <errors

@@ -47,7 +47,7 @@ NR == FNR {
 }
 
 $0 ~ rows {
-	gsub(/\+-|[0-9] smaller/, " ")
+	gsub(/\+-|[0-9] s[a-z]/, " ")
 	for (rest = $0; match(rest, /[-+<]?[0-9]+(\.[0-9]+)?(%| m?s)/); rest = substr(rest, RSTART + RLENGTH))
 		figures[++shown] = substr(rest, RSTART, RLENGTH)
 }

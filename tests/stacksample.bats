@@ -162,8 +162,7 @@ is_gone() {
 	run -7 restless "$seed" 200
 	for options in '' '--freq 9999' '--wall --freq 4999'; do
 		# shellcheck disable=SC2086 # several words
-		diff <(echo "$output") <(as_user timeout -s KILL 300 stacksample --sampler ptrace $options -- restless "$seed" 200 || echo "status $?" >status)
-		[ "$(cat status)" = 'status 7' ]
+		diff <(echo "$output" && echo 'status 7') <(as_user timeout -s KILL 300 stacksample --sampler ptrace $options -- restless "$seed" 200 || echo "status $?")
 	done
 }
 

@@ -140,12 +140,10 @@ storm() {
 	run ! grep ignored log
 	cp "$TESTS/small/small.tsv" .
 	gzip -k small.tsv
-	for input in small.tsv '--diff small.tsv waits.tsv'; do
-		fails_with 'small.tsv: .*without --wall.*; record again' "hotlines --wall $input"
+	for input in small.tsv small.tsv.gz '--diff small.tsv waits.tsv'; do
+		fails_with 'small.tsv.*: .*without --wall.*; record again' "hotlines --wall $input"
 	done
-	for command in 'hotlines --wall small.tsv.gz' 'hotlines --wall - <small.tsv'; do
-		sh -c "$command" 2>&1 | has 'adds no waits.*record again'
-	done
+	hotlines --wall - <small.tsv 2>&1 | has 'adds no waits.*record again'
 	echo '{"nodes": []}' >a.cpuprofile
 	fails_with 'JavaScript.*leave out --wall' 'hotlines --wall a.cpuprofile'
 	need_perf

@@ -57,9 +57,6 @@ __attribute__((constructor)) void start(void)
 	FIND(pvalloc);
 	FIND(malloc_usable_size);
 	FIND(dlclose);
-#if defined(__x86_64__) && defined(__GLIBC__)
-	has_size_before = is_allocators(dlsym(RTLD_NEXT, "gnu_get_libc_version"));
-#endif
 	operators_start();
 	/* One allocator cannot measure another's blocks. */
 	if (is_allocators((void *)next.malloc_usable_size)) {
@@ -70,6 +67,9 @@ __attribute__((constructor)) void start(void)
 		next.free(first);
 		sampler_start();
 	}
+#if defined(__x86_64__) && defined(__GLIBC__)
+	has_size_before = sampler && is_allocators(dlsym(RTLD_NEXT, "gnu_get_libc_version"));
+#endif
 	errno = error;
 }
 
@@ -137,11 +137,22 @@ EXPORTED int posix_memalign(void **block, size_t alignment, size_t size)
 	return error;
 }
 
+/* Kept apart, so that the usual free needs no frame. */
+__attribute__((noinline)) static void free_slowly(void *block, bool is_told)
+{
+	if (block && sampler && (is_told || sampler_freeing(block, held_by(block))))
+		sampler_drop(block);
+	if (IS_FOUND(free))
+		next.free(block);
+}
+
 EXPORTED void free(void *block)
 {
-	if (block && sampler)
-		sampler_freeing(block, held_by(block));
-	if (IS_FOUND(free))
+	if (UNLIKELY(!block || !has_size_before))
+		free_slowly(block, false);
+	else if (sampler_freeing(block, held_by(block)))
+		free_slowly(block, true);
+	else
 		next.free(block);
 }
 
@@ -150,8 +161,9 @@ EXPORTED void *realloc(void *block, size_t size)
 {
 	bool is_watched = block && sampler;
 	size_t held = is_watched ? held_by(block) : 0;
-	const struct block dropped =
-		is_watched ? sampler_freeing(block, held) : (struct block){ 0 };
+	const struct block dropped = is_watched && sampler_freeing(block, held)
+					     ? sampler_drop(block)
+					     : (struct block){ 0 };
 	void *moved = NOTED_ONCE(realloc, size, block, size);
 
 	if (!moved && size && is_watched) {

@@ -286,6 +286,19 @@ static void with_lock(void (*work)(struct block *block), struct block *block)
 	errno = error;
 }
 
+static void settle(void)
+{
+	int error = errno;
+
+	if (self.is_busy)
+		return;
+	self.is_busy = true;
+	add_drift();
+	advance_if_due();
+	self.is_busy = false;
+	errno = error;
+}
+
 static void drop(struct block *block)
 {
 	*block = remove_block(block->address);
@@ -297,7 +310,10 @@ struct block sampler_drop(void *address)
 {
 	struct block block = { address };
 
-	with_lock(drop, &block);
+	if (self.drift < -self.grain)
+		settle();
+	if (__atomic_load_n(&sampler->marks[mark_of(address)], __ATOMIC_RELAXED))
+		with_lock(drop, &block);
 	return block;
 }
 
@@ -328,36 +344,22 @@ void sampler_forget_code(void)
 	with_lock(forget_code, NULL);
 }
 
-void sampler_settle(void)
-{
-	int error = errno;
-
-	if (self.is_busy)
-		return;
-	self.is_busy = true;
-	add_drift();
-	advance_if_due();
-	self.is_busy = false;
-	errno = error;
-}
-
 static void end_thread(void *unused)
 {
 	(void)unused;
 	self.has_ended = true;
-	sampler_settle();
+	settle();
 }
 
-bool sampler_start(void)
+void sampler_start(void)
 {
 	void *map = mmap(NULL, sizeof(*sampler), PROT_READ | PROT_WRITE,
 			 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
 	if (map == MAP_FAILED || madvise(map, sizeof(*sampler), MADV_WIPEONFORK) < 0 ||
 	    pthread_key_create(&at_thread_end, end_thread))
-		return false;
+		return;
 	/* Most of it is never touched. */
 	madvise(map, sizeof(*sampler), MADV_NOHUGEPAGE);
 	sampler = map;
-	return true;
 }

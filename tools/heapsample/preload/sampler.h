@@ -61,15 +61,14 @@ struct thread_state {
 extern struct sampler *sampler;
 extern _Thread_local struct thread_state self __attribute__((tls_model("initial-exec")));
 
-/* False if there is no memory for it. */
-bool sampler_start(void);
+/* Leaves `sampler` NULL if there is no memory for it. */
+void sampler_start(void);
 /* The stack is that of its caller. */
 void sampler_take(void *address, size_t size, uint32_t stratum, bool is_drawn, uint32_t skip);
 /* Takes a block off the books, and returns it. Its site is NULL if it was not recorded. */
 struct block sampler_drop(void *address);
 /* Puts it back, after a realloc that failed. */
 void sampler_restore(struct block block);
-void sampler_settle(void);
 /* After a library is unloaded, other code may take its addresses. */
 void sampler_forget_code(void);
 
@@ -94,12 +93,11 @@ static inline void sampler_allocated(void *address, size_t size, size_t held, ui
 		sampler_take(address, size, stratum, is_drawn, skip);
 }
 
-/* Call it before the block is freed, since another thread may then get its address. */
-static inline struct block sampler_freeing(void *address, size_t held)
+/* True if sampler_drop must follow, before the block is freed and another thread gets its address.
+ */
+static inline bool sampler_freeing(const void *address, size_t held)
 {
-	if (UNLIKELY((self.drift -= (int64_t)held) < -self.grain))
-		sampler_settle();
-	if (UNLIKELY(__atomic_load_n(&sampler->marks[mark_of(address)], __ATOMIC_RELAXED)))
-		return sampler_drop(address);
-	return (struct block){ 0 };
+	return UNLIKELY(
+		((self.drift -= (int64_t)held) < -self.grain) |
+		(__atomic_load_n(&sampler->marks[mark_of(address)], __ATOMIC_RELAXED) != 0));
 }

@@ -10,7 +10,7 @@ seeded() {
 
 # agrees FORMAT VIEWS [OPTION]...: in run.tsv, the format has the table's figures of those views.
 agrees() {
-	local -A rows=([text]='^( |grew|shrank|noise)' [markdown]='^[|]' [quickfix]=':[0-9]+: |^[0-9<]|not in the list')
+	local -A rows=([text]='^( |grew|shrank|noise)' [markdown]='^[|]' [quickfix]=':[0-9]+: |^[0-9<]|^total |not in the list')
 
 	echo "$@"
 	totext --format table "${@:3}" run.tsv >table.tsv

@@ -355,3 +355,23 @@ has_written_names() {
 	[ "$(grep -c count rows)" = 1 ]
 	[ "$(grep -c sum rows)" = 1 ]
 }
+
+# gdc nests the instance in main, as gcc does this function.
+@test "D: a library's template is named by its module, and not by what instantiated it" {
+	can_record || need_perf
+	cat >shop.c <<-'END'
+		#line 1 "shop.d"
+		int main(void) {
+		#line 1 "/sdk/include/d/std/algorithm/sorting.d"
+			inline __attribute__((always_inline)) void sort(void) {
+				for (volatile int i = 0; i < 30000000; i++) continue;
+			}
+		#line 2 "shop.d"
+			sort();
+		}
+	END
+	gcc -O2 -g -o shop shop.c
+	record perf.data -e cpu-clock:u -c 200000 ./shop
+	symbolized perf.data >shop.tsv
+	report shop.tsv --focus std.algorithm.sorting.sort | function_names | has -x std.algorithm.sorting.sort
+}

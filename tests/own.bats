@@ -118,10 +118,77 @@ beside() {
 
 	for top in /u/third_party /u/vendor /u/external; do
 		[ "$(beside $top/z/test/bench.c $top/z/z.c $top/z/deps/crc/crc.c /u/base/log.c $top/other/a.c)" = \
-			'user library user library' ]
+			'user library user user' ]
 		[ "$(owners /a z::run $top/z/src/lib.rs /a g $top/z/src/more.rs)" = 'user user' ]
 	done
 	[ "$(owners /a main.main /home/vendor/app/main.go /a f /home/vendor/app/a.b/f.go)" = 'user user' ]
+}
+
+@test "in Go only vendor holds outside code" {
+	[ "$(owners /a main.main /p/cmd/main.go /a f /p/internal/deps/graph/g.go /a g /p/external/a/a.go \
+		/a h /p/vendor/a.org/b/b.go)" = 'user user user library' ]
+}
+
+@test "a note names --own when only an ambiguous name, or a folder outside the project, decides" {
+	local folder
+
+	for folder in deps external subprojects; do
+		[ "$(beside /p/src/main.c /p/src/$folder/pay/work.c)" = library ]
+		totext sums.tsv | tr -s ' \n' ' ' | has "/p/src/$folder/pay was taken for a library's by .* --own"
+	done
+	[ "$(beside /p/main.c /q/vendor/z/z.c)" = library ]
+	totext sums.tsv | has '/p was taken for your project'
+	[ "$(beside /p/main.c /p/deps/a/third_party/z/z.c)" = library ]
+	run ! grep ^guess sums.tsv
+}
+
+@test "a folder that holds main is not for outside code, whatever else was sampled" {
+	[ "$(beside /p/subprojects/app/main.c /p/subprojects/core/work.c)" = user ]
+	[ "$(beside /p/subprojects/app/main.c /p/subprojects/core/work.c /p/common/u.c)" = 'user user' ]
+}
+
+@test "Ada's project is where its main subprogram is, and not the binder's file" {
+	local binder
+
+	for binder in 'b~shop' b__shop; do
+		stream_of /a main "/build/$binder.adb" /a _ada_shop /p/shop.adb /a cart__sum /p/cart.adb \
+			/a _ada_mix /p/vendor/fast/mix.adb | periodagg >sums.tsv
+		pick member 4 sums.tsv | rows_are library user user library
+		run ! grep ^guess sums.tsv
+	done
+}
+
+@test "--source-dir widens the project when it holds main, and never narrows it" {
+	local top
+
+	top=$(pwd -P)
+	mkdir -p sib/app/.git sib/lib plain/src
+	[ "$(beside "$top/sib/app/main.c" "$top/sib/lib/a.c")" = library ]
+	[ "$(OPTIONS=(--source-dir sib) && beside "$top/sib/app/main.c" "$top/sib/lib/a.c")" = user ]
+	[ "$(OPTIONS=(--source-dir plain/src) && beside "$top/plain/src/main.c" "$top/plain/lib/a.c")" = user ]
+}
+
+@test "the executable's checkout is part of the project" {
+	local top
+
+	top=$(pwd -P)
+	mkdir -p deps/mine/.git
+	[ "$(owners "$top/deps/mine/a" main "$top/bench/main.c" "$top/deps/mine/a" f "$top/deps/mine/src/a.c")" = \
+		'user user' ]
+}
+
+@test "a runtime that is linked in is not the user's, but a stub does not show one" {
+	[ "$(owners /a camlShop__run_1 /p/shop.ml /a caml_alloc - /a mark_slice_darken - /a camlCart__sum_2 -)" = \
+		'user library library user' ]
+	[ "$(owners /a MAIN__ /p/a.f90 /a _gfortran_st_write@plt - /a helper -)" = 'user library user' ]
+}
+
+@test "a file of the checkout is the user's, although its relative path is like a toolchain's" {
+	mkdir -p .git libio vendor/a.org/b
+	touch libio/work.c vendor/a.org/b/b.go
+	[ "$(beside main.c libio/work.c libio/fileops.c vendor/a.org/b/b.go)" = 'user library library' ]
+	rm -r libio
+	addrcollect sums.tsv | periodagg | pick own 2 | has -x libio/work.c
 }
 
 @test "a test framework's main does not make it the project" {

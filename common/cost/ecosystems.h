@@ -17,8 +17,13 @@ struct ecosystem {
 
 	text_list installed; /* patterns: the compiler's and the system's files */
 	text_list fetched;   /* patterns: where its package manager keeps packages */
-	text_list vendored;  /* folders for copies of outside code. A user's may be named so too. */
 	text_list modules;   /* of the standard library, as they start a relative path */
+
+	/*
+	 * Folders for copies of outside code, and those whose names users also give to their own. A
+	 * row with `endings` and `vendored` has the only such folders for its files.
+	 */
+	text_list vendored, maybe_vendored;
 
 	/* A function named so, in such a folder, shows where the toolchain's own sources are. */
 	text_list landmark_names, landmark_folders;
@@ -26,6 +31,7 @@ struct ecosystem {
 	text_list mains;     /* patterns: the function at which a compiled program starts */
 	text_list harnesses; /* patterns: files that supply it for other people's programs */
 	text_list routines;  /* how the names of the runtime's functions start, in any file */
+	text_list runtime;   /* the same, for those that show that it is linked into a binary */
 };
 
 extern const struct ecosystem ecosystems[];

@@ -280,12 +280,28 @@ static const struct language languages[] = {
 	  { "[" },
 	  .has_dotted_symbols = true,
 	  .names_are_whole = true,
-	  .groups_by_name = true },
+	  .groups_by_name = true,
+	  .numbers_closures = true,
+	  .optional_characters = "(*)" },
 	{ "adb ads ada", is_ada, spell_ada, ".", .ignores_case = true, .names_are_whole = true,
 	  .groups_by_name = true },
-	{ "d di", is_d, spell_d, ".", { "__T" }, .names_are_whole = true, .lacks_scopes = true },
-	{ "ml mll mly", is_ocaml, spell_ocaml, ".", .lacks_first_line = true },
-	{ "zig", is_zig, spell_zig, ".", { "__anon_", "(" }, .has_dotted_symbols = true },
+	{ "d di",
+	  is_d,
+	  spell_d,
+	  ".",
+	  { "__T" },
+	  .names_are_whole = true,
+	  .lacks_scopes = true,
+	  .import_roots = "/include/d/ /import/ /phobos/ /druntime/src/ /source/" },
+	{ "ml mll mly", is_ocaml, spell_ocaml, ".", .lacks_first_line = true,
+	  .has_plain_closures = true },
+	{ "zig",
+	  is_zig,
+	  spell_zig,
+	  ".",
+	  { "__anon_", "(" },
+	  .has_dotted_symbols = true,
+	  .optional_prefix = "std." },
 	{ "pas pp lpr dpr",
 	  is_pascal,
 	  spell_pascal,
@@ -332,6 +348,24 @@ const char *language_row_name(const char *symbol, const char *file)
 	/* LLVM's clones of Zig's functions end in a number. */
 	return language && language->has_dotted_symbols && !chop_number(&text, ".") ? intern(text)
 										    : name;
+}
+
+void language_add_module(struct buf *scope, const struct language *language, const char *file)
+{
+	struct str path = str_of(file), module = { 0 };
+
+	for (struct str roots = str_of(language->import_roots); roots.len && !module.len;) {
+		const char *root = intern(str_cut(&roots, ' '));
+
+		if (str_has(path, root))
+			module = after_last(path, root);
+	}
+	module = str_cut(&module, '.');
+	str_chop(&module, "/package");
+	while (module.len) {
+		buf_text(scope, scope->len ? "::" : "");
+		buf_str(scope, str_cut(&module, '/'));
+	}
 }
 
 bool symbol_lacks_scope(const char *symbol)
@@ -413,14 +447,14 @@ static void describe(struct source_name *source, const struct func *func)
 {
 	const struct language *language = source->language;
 	struct str name = str_of(source->name), outer = name;
-	size_t closure = language->spell == spell_ocaml || str_has(name, "__") ? find_closure(name)
-									       : NOT_FOUND;
+	size_t closure = language->has_plain_closures || str_has(name, "__") ? find_closure(name)
+									     : NOT_FOUND;
 
 	for (size_t i = 0; i < COUNT_OF(language->instance_marks); i++)
 		source->is_instance |= language->instance_marks[i] &&
 				       strstr(func->name, language->instance_marks[i]);
 	source->is_closure =
-		closure != NOT_FOUND || (language->spell == spell_go && chop_go_closure(&outer));
+		closure != NOT_FOUND || (language->numbers_closures && chop_go_closure(&outer));
 	/* A compiler numbers closures in its own way, so they go by their line. */
 	if (closure != NOT_FOUND && func->line != NONE)
 		source->name = intern_printf("%.*s{lambda:%" PRIu64 "}", (int)closure, name.at,
@@ -450,12 +484,9 @@ const char *language_comparable(const struct language *language, const char *nam
 	struct str rest = str_of(name);
 	struct buf plain = { 0 };
 
-	/* Zig's symbols lack the name by which the standard library is imported. */
-	if (language->spell == spell_zig)
-		str_skip(&rest, "std.");
-	/* Go's "(*Till).Open" is declared and called as a method of Till. */
+	str_skip(&rest, text_or(language->optional_prefix, ""));
 	for (; rest.len; rest = str_from(rest, 1))
-		if (language->spell != spell_go || !strchr("(*)", rest.at[0]))
+		if (!strchr(text_or(language->optional_characters, ""), rest.at[0]))
 			(language->ignores_case ? add_lower : buf_str)(&plain, str_first(rest, 1));
 	return intern_buf(&plain);
 }

@@ -19,8 +19,17 @@ struct language {
 	bool names_are_whole; /* in one binary, those of one name are overloads or wrappers */
 	bool groups_by_name;  /* other names on one line are other functions, as Ada's instances are
 			       */
-	bool lacks_first_line; /* the debug information declares no line for a function */
-	bool lacks_scopes;     /* nor a qualified name for an inlined one */
+	bool lacks_first_line;   /* the debug information declares no line for a function */
+	bool lacks_scopes;       /* nor a qualified name for an inlined one */
+	bool numbers_closures;   /* as "outer.func1" */
+	bool has_plain_closures; /* their made-up names, such as "fun", have no "__" */
+	/* A user may type these or not: Zig's "std.", and the marks in Go's "(*Till).Open". */
+	const char *optional_prefix, *optional_characters;
+	/*
+	 * For a language that nests a template's instance in the function that instantiates it: the
+	 * folders, separated by spaces, below which a file's path is its module's name.
+	 */
+	const char *import_roots;
 };
 
 /* The strings are interned. */
@@ -42,5 +51,7 @@ const struct language *language_of_file(const char *file);
 const char *language_row_name(const char *symbol, const char *file);
 /* Spells a source name, or a user's words, so that two ways to write one name become equal. */
 const char *language_comparable(const struct language *language, const char *name);
+/* Appends the file's module as the `scope` column spells it, if `import_roots` tell it. */
+void language_add_module(struct buf *scope, const struct language *language, const char *file);
 /* True for a symbol that does not say where its function is declared: "inner.0", "MAIN__". */
 bool symbol_lacks_scope(const char *symbol);

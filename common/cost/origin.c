@@ -107,12 +107,21 @@ bool file_is_system(const char *file)
 	return false;
 }
 
-bool folder_is_for_vendoring(struct str name)
+enum vendoring folder_vendoring(struct str name, const char *file)
 {
-	for (size_t i = 0; i < ecosystem_count; i++)
-		if (any(str_is, name, ecosystems[i].vendored))
-			return true;
-	return false;
+	enum vendoring found = VENDORING_NO;
+
+	ecosystem_each(row, str_of(file)) {
+		bool is_listed = any(str_is, name, row->vendored);
+
+		if (row->endings && row->vendored)
+			return is_listed ? VENDORING_YES : VENDORING_NO;
+		if (is_listed)
+			found = VENDORING_YES;
+		else if (any(str_is, name, row->maybe_vendored))
+			found = VENDORING_MAYBE;
+	}
+	return found;
 }
 
 /* sort.Sort is in GOROOT/src/sort. A user's package has a longer name, wherever its folder is. */
@@ -148,13 +157,24 @@ const char *toolchain_tree_of(const struct func *func)
 
 bool func_is_main(const struct func *func)
 {
-	if (!func->file || !strcasestr(func->name, "main"))
+	if (!func->file)
 		return false;
 	ecosystem_each(row, str_of(func->file))
 		if (any(matches, str_of(func->name), row->mains))
 			return !any(matches, anchored(func->file), row->harnesses) &&
 			       !file_is_system(func->file);
 	return false;
+}
+
+bool binder_rules_out(const struct func *binder, const struct func *func)
+{
+	struct str unit;
+
+	if (binder->dso != func->dso || !text_is(binder->name, "main"))
+		return false;
+	unit = str_of(path_base(binder->file));
+	return (str_skip(&unit, "b~") || str_skip(&unit, "b__")) && str_ends(unit, ".adb") &&
+	       !str_is(unit, path_base(func->file));
 }
 
 bool file_is_misplaced(const char *file, const struct func *func)
@@ -177,10 +197,22 @@ bool name_is_go_standard(const char *name)
 	       !str_starts(str_of(name), "go.uber.");
 }
 
-bool name_is_inside_libc(const char *name)
+static bool name_is_inside_libc(const char *name)
 {
 	return any(str_starts, str_of(name),
 		   LIST("__libc_", "libc_start_", "_int_", "_IO_", "_dl_"));
+}
+
+bool name_is_inside_runtime(const char *name)
+{
+	struct str text = str_of(name);
+
+	if (str_ends(text, "@plt"))
+		return false;
+	for (size_t i = 0; i < ecosystem_count; i++)
+		if (any(str_starts, text, ecosystems[i].runtime))
+			return true;
+	return name_is_inside_libc(name);
 }
 
 /* The name without what precedes it (a return type, Rust's "<") or follows it (arguments). */

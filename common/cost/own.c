@@ -1,6 +1,7 @@
 #include "common/cost/own.h"
 
 #include "common/binary/kallsyms.h"
+#include "common/cost/languages.h"
 #include "common/cost/prefixes.h"
 #include "common/cost/project.h"
 #include "common/io/path.h"
@@ -11,7 +12,7 @@ struct traits {
 	bool is_foreign;  /* none of it is the user's */
 	bool is_packaged; /* only its source files could show that it is */
 	bool is_go;
-	bool has_libc;    /* linked statically */
+	bool has_runtime; /* libc or a language's, linked statically */
 	bool is_disowned; /* --library names this very binary */
 };
 
@@ -60,7 +61,7 @@ static struct traits *find_traits(const struct profile *profile)
 		struct traits *traits = &all[func->dso->key.index];
 
 		traits->is_go |= str_starts(str_of(func->name), "runtime.");
-		traits->has_libc |= !func->file && name_is_inside_libc(func->name);
+		traits->has_runtime |= !func->file && name_is_inside_runtime(func->name);
 	}
 	return all;
 }
@@ -175,9 +176,9 @@ static bool is_own_without_file(const struct traits *traits, const struct func *
 		return !file_is_system(dso->path);
 	if (dso->addresses == ADDRESS_JIT)
 		return !name_is_jit_library(func->name);
-	/* Beside sources of the user's, these are libc's many helpers, or the main that rustc adds.
-	 */
-	if (dso->own && (traits->has_libc || text_is(func->name, "main")))
+	/* Beside the user's sources, these are a runtime's helpers in C, or the main of rustc. */
+	if (dso->own && (text_is(func->name, "main") ||
+			 (traits->has_runtime && !source_name_of(func).language)))
 		return false;
 	return (dso->own || !traits->is_packaged) && !name_is_toolchains(func->name) &&
 	       !(traits->is_go && name_is_go_standard(func->name));

@@ -60,6 +60,16 @@ static void guess_homes(struct project *project)
 			add_once(&project->guessed, top_folder(file));
 }
 
+static bool starts_program(const struct func *func, const struct funcs *funcs)
+{
+	if (!func_is_main(func))
+		return false;
+	vec_each_ptr(other, funcs)
+		if (binder_rules_out(other, func))
+			return false;
+	return true;
+}
+
 struct project project_from_stream(const struct profile *profile, const struct strings *files,
 				   const struct funcs *funcs)
 {
@@ -68,7 +78,9 @@ struct project project_from_stream(const struct profile *profile, const struct s
 
 	vec_each_ptr(func, funcs) {
 		add_once(&project.trees, toolchain_tree_of(func));
-		if (!func_is_main(func))
+		if (dso_is_executable(func->dso))
+			add_once(&project.programs, func->dso->path);
+		if (!starts_program(func, funcs))
 			continue;
 		add_once(&project.mains, func->file);
 		if (func->file[0] == '/')
@@ -77,6 +89,8 @@ struct project project_from_stream(const struct profile *profile, const struct s
 	vec_each_ptr(file, files)
 		if (!file_is_system(file))
 			vec_add(&project.files, file);
+		else if (file[0] != '/')
+			vec_add(&project.lookalikes, file);
 	vec_rank_ptr(file, &project.files, file);
 	vec_each(home, &saved)
 		add_once(&project.homes, *home);
@@ -100,25 +114,55 @@ static void add_checkouts(struct strings *homes, const char *folder)
 		}
 }
 
+/* A folder may be only the project's src. It must not replace a wider guess at a main's home. */
+static bool would_narrow(const struct project *known, const struct strings *checkouts,
+			 const char *folder)
+{
+	vec_each_ptr(file, &known->mains)
+		if (path_is_under(file, folder) && !holder_of(checkouts, file) &&
+		    !holder_of(&known->homes, file) && !path_is_under(top_folder(file), folder))
+			return true;
+	return false;
+}
+
+/* A prefix map makes the user's libio/work.c look like glibc's, but only one of them is here. */
+static void add_lookalikes(struct project *project, const char *root)
+{
+	struct stat info;
+
+	vec_each_ptr(file, &project->lookalikes) {
+		const char *path = path_join(root, file);
+
+		if (stat(path, &info) == 0 && !file_is_system(path) &&
+		    !project_vendors(project, file))
+			add_once(&project->homes, file);
+	}
+}
+
 struct project project_with_disk(const struct project *known, const struct strings *source_dirs)
 {
 	struct project project = *known;
 	struct strings found = { 0 }, real = { 0 };
+	const char *here = path_real(".");
 
 	project.homes = (struct strings){ 0 };
 	vec_each_ptr(home, &known->homes)
 		vec_add(&project.homes, home);
 	vec_each_ptr(file, &known->mains)
 		add_checkouts(&found, path_folder(file));
-	add_checkouts(&found, path_real("."));
-	/* One that holds main may be only the project's src, so it does not say where that ends. */
+	vec_each_ptr(program, &known->programs)
+		add_checkouts(&found, path_folder(program));
+	add_checkouts(&found, here);
 	vec_each_ptr(given, source_dirs) {
 		const char *folder = path_real(given);
 
-		if (folder && !any_within(&known->mains, str_of(path_join(folder, ""))))
+		if (folder && !would_narrow(known, &found, folder))
 			add_once(&found, folder);
 	}
+	if (here && holder_of(&found, here))
+		add_lookalikes(&project, here);
 	vec_each_ptr(home, &found) {
+		add_lookalikes(&project, home);
 		add_once(&real, path_real(home));
 		if (files_within(known, str_of(path_join(home, ""))))
 			add_once(&project.homes, home);
@@ -137,13 +181,37 @@ struct project project_with_disk(const struct project *known, const struct strin
 	return project;
 }
 
+static bool is_home(const struct project *project, const char *path)
+{
+	vec_each_ptr(home, &project->homes)
+		if (home == path)
+			return true;
+	return false;
+}
+
 /* A toolchain's sources are the user's when they are the project itself. */
 static bool is_home_tree(const struct project *project, const char *tree)
 {
-	vec_each_ptr(home, &project->homes)
-		if (home == tree)
-			return true;
-	return any_within(&project->mains, str_of(path_join(tree, "")));
+	return is_home(project, tree) || any_within(&project->mains, str_of(path_join(tree, "")));
+}
+
+static const char *home_of_main(const struct project *project)
+{
+	const char *home = NULL;
+
+	vec_each_ptr(file, &project->mains)
+		home = text_or(home, text_or(holder_of(&project->homes, file),
+					     holder_of(&project->guessed, file)));
+	return home;
+}
+
+/* The project's folder, if one is known and `parent` is neither in it nor around main. */
+static const char *home_apart_from(const struct project *project, struct str parent)
+{
+	if (!str_starts(parent, "/") || any_within(&project->mains, parent) ||
+	    holder_of(&project->homes, path_normalize(parent)))
+		return NULL;
+	return text_or(home_of_main(project), project->homes.len ? project->homes.at[0] : NULL);
 }
 
 /*
@@ -151,31 +219,44 @@ static bool is_home_tree(const struct project *project, const char *tree)
  * in it. `parent` and `folder` are starts of the file's path.
  */
 static struct verdict_on_file judge_vendored(const struct project *project, const char *file,
-					     struct str parent, struct str folder)
+					     struct str parent, struct str folder,
+					     bool is_ambiguous)
 {
 	size_t name = strcspn(file + folder.len, "/");
 	bool is_loose = !file[folder.len + name];
 	struct str package = { file, is_loose ? folder.len : folder.len + name + 1 };
+	const char *doubt = home_apart_from(project, parent);
 
 	if (any_within(&project->mains, package) || any_within(&project->homes, package))
 		return (struct verdict_on_file){ true };
-	if (files_within(project, parent) == files_within(project, folder) &&
-	    (!project->mains.len || any_within(&project->mains, folder)))
+	if (project->mains.len ? any_within(&project->mains, folder)
+			       : files_within(project, parent) == files_within(project, folder))
 		return (struct verdict_on_file){ true, path_normalize(package) };
 	/* With no folder for each package, it may be the user's code about outside things. */
-	return (struct verdict_on_file){ false, is_loose ? path_normalize(parent) : NULL };
+	if (!doubt && (is_loose || is_ambiguous))
+		doubt = text_or(holder_of(&project->homes, file), path_normalize(parent));
+	return (struct verdict_on_file){ false, doubt };
 }
 
+/* The first folder that is surely for outside code decides, or else the first that may be. */
 static struct verdict_on_file judge_folders(const struct project *project, const char *file)
 {
-	struct verdict_on_file verdict = { true };
+	struct verdict_on_file verdict = { true }, next;
 
-	for (const char *name = file, *end; verdict.is_own && (end = strchr(name, '/'));
-	     name = end + 1)
-		if (folder_is_for_vendoring((struct str){ name, (size_t)(end - name) }))
-			verdict = judge_vendored(project, file,
-						 (struct str){ file, (size_t)(name - file) },
-						 (struct str){ file, (size_t)(end + 1 - file) });
+	for (const char *name = file, *end; (end = strchr(name, '/')); name = end + 1) {
+		enum vendoring kind =
+			folder_vendoring((struct str){ name, (size_t)(end - name) }, file);
+
+		if (kind == VENDORING_NO)
+			continue;
+		next = judge_vendored(project, file, (struct str){ file, (size_t)(name - file) },
+				      (struct str){ file, (size_t)(end + 1 - file) },
+				      kind == VENDORING_MAYBE);
+		if (!next.is_own && !next.doubt)
+			return next;
+		if (verdict.is_own)
+			verdict = next;
+	}
 	return verdict;
 }
 
@@ -194,23 +275,13 @@ static bool is_outside(const struct project *project, const struct own *place)
 	       !holder_of(&project->guessed, place->file);
 }
 
-static const char *home_of_main(const struct project *project)
-{
-	const char *home = NULL;
-
-	vec_each_ptr(file, &project->mains)
-		home = text_or(home, text_or(holder_of(&project->homes, file),
-					     holder_of(&project->guessed, file)));
-	return home;
-}
-
 struct verdict_on_file project_judge(const struct project *project, const struct own *place)
 {
 	const char *tree = holder_of(&project->trees, place->file);
 	struct verdict_on_file verdict;
 
 	if (tree ? !is_home_tree(project, tree) || file_is_in_package_store(place->file)
-		 : file_is_system(place->file))
+		 : file_is_system(place->file) && !is_home(project, place->file))
 		return (struct verdict_on_file){ false };
 	verdict = judge_folders(project, place->file);
 	if (verdict.is_own && is_outside(project, place))

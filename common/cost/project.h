@@ -12,7 +12,9 @@
 struct project {
 	struct strings files;        /* those that no table rules out; sorted */
 	struct strings mains, trees; /* the files of main; the tops of the toolchains' sources */
-	struct strings homes;        /* folders that are known to be the user's */
+	struct strings lookalikes;   /* relative paths that a table takes for a toolchain's */
+	struct strings programs;     /* the executables that have sources */
+	struct strings homes;        /* folders, and lookalikes, that are known to be the user's */
 	struct strings guessed;      /* what stands in for the home of a main that has none */
 	bool *has_main;              /* by DSO index; only a main with an absolute path counts */
 	bool any_has_main;

@@ -452,6 +452,12 @@ static void note_guess(const struct profile *profile, struct notes *notes)
 		     "is "
 		     "one, give it to --library",
 		     guess->folder);
+	else if (path_is_under(guess->file, guess->folder))
+		note(notes, CERTAIN,
+		     "%s was taken for a library's by a folder's name alone; if it is yours, give "
+		     "it "
+		     "and %s to --own",
+		     path_folder(guess->file), guess->folder);
 	else
 		note(notes, CERTAIN,
 		     "%s was taken for your project, and %s for a library's; if that is yours too, "

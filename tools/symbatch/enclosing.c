@@ -79,6 +79,8 @@ static const char *part_of(Dwarf_Die *die, Dwarf_Die *within)
 	case DW_TAG_namespace:
 	case DW_TAG_module:
 	case DW_TAG_subprogram:
+		if (text_is(name, "D main"))
+			return "main";
 		return name ? funcname_plain(name) : NULL;
 	default:
 		return NULL;
@@ -89,6 +91,23 @@ static void add_part(struct buf *scope, const char *part)
 {
 	if (part)
 		buf_printf(scope, "%s%s", scope->len ? "::" : "", part);
+}
+
+/* If `outer` only instantiated the entry, which another file defines, that file's module counts. */
+static void drop_instantiator(struct buf *scope, Dwarf_Die *outer, Dwarf_Die *entry)
+{
+	const char *file, *outer_file;
+	const struct language *language;
+
+	if (dwarf_tag(outer) != DW_TAG_subprogram)
+		return;
+	file = dwarf_decl_file(entry);
+	outer_file = dwarf_decl_file(outer);
+	language = language_of_file(file);
+	if (!language || !language->import_roots || !outer_file || text_is(file, outer_file))
+		return;
+	scope->len = 0;
+	language_add_module(scope, language, file);
 }
 
 static void add_scope(struct buf *scope, Dwarf_Die entry, size_t depth)
@@ -106,6 +125,7 @@ static void add_scope(struct buf *scope, Dwarf_Die entry, size_t depth)
 			add_scope(scope, origin, depth + 1);
 		}
 		add_part(scope, part_of(&die, &entry));
+		drop_instantiator(scope, &die, &entry);
 		if (!descend(&die, &entry))
 			break;
 	}

@@ -138,7 +138,8 @@ beside() {
 	done
 	[ "$(beside /p/main.c /q/vendor/z/z.c)" = library ]
 	totext sums.tsv | has '/p was taken for your project'
-	[ "$(beside /p/main.c /p/deps/a/third_party/z/z.c)" = library ]
+	mkdir .git
+	[ "$(beside "$(pwd -P)/main.c" "$(pwd -P)/deps/a/third_party/z/z.c")" = library ]
 	run ! grep ^guess sums.tsv
 }
 

@@ -229,6 +229,7 @@ example() {
 		stacksample.1) continue ;; # stacksample.bats records and attaches
 		totui.1) continue ;; # it needs a terminal, which browse.bats has
 		symbatch.1) rm given/run.tsv ;;
+		heapsample.1) g++ -g -x c++ -o given/app - <<<'int *p; int main() { p = new int; }' ;;
 		esac
 		example "$page"
 	done

@@ -109,7 +109,7 @@ is_live() {
 			printf 'dso\t2\t/absent/lib.so\t-\tvaddr\ndso\t3\t[unknown]\t-\tnone\n'
 			printf 'sample\t%s\t%s\t1\t-\t-\t-\t-\t%s\t-\n' cycles 1000 3:10 "${3:-cycles}" "$1" "$2"
 			echo end
-		} | addrcollect | symbatch 2>&1 >run.tsv
+		} | addrcollect | { symbatch >run.tsv; } 2>&1
 	}
 	[ -z "$(warnings_with 9 "1:$hot;2:10")" ]
 	periodagg run.tsv | pick gap 9 | has -x no-dwo

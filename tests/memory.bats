@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # heapsample and --memory, on programs whose figures follow from their arguments.
-# shellcheck disable=SC2016 # awk's dollars
+# shellcheck disable=SC2016,SC2030,SC2031,SC2153 # awk's dollars; each case has its own SOURCES; PLACE is a helper's
 load helpers
 
 setup_file() {
@@ -42,8 +42,12 @@ has_figures() {
 	is peak strings 0
 }
 
+line_of() {
+	grep -n "// $1$" "${SOURCES[0]}" | cut -d : -f 1
+}
+
 library() {
-	/sbin/ldconfig -p | awk -v name="$1" '$1 == name { print $NF; exit }' | grep . || skip "$1 is not installed"
+	/sbin/ldconfig -p | awk -v name="$1" '$1 == name && !found++ { print $NF }' | grep .
 }
 
 @test "a short program's figures are exact" {
@@ -123,8 +127,7 @@ library() {
 	is leaked thread 0
 	is leaked parent 5000
 	is allocations child 20
-	# An exec frees everything, but only a program that allocates tells us of it.
-	is leaked child 10500 34
+	is allocated child 14000
 }
 
 @test "a library's lines stay its own when another takes its addresses, and C++ may come late" {
@@ -153,6 +156,13 @@ library() {
 	is leaked late 512
 }
 
+@test "a brief peak is kept, however other threads allocate meanwhile" {
+	for _ in 1 2 3 4 5; do
+		measure allocators threads brief
+		is peak brief 500000000
+	done
+}
+
 @test "a steady heap's peak is not the largest of its estimates" {
 	measure allocators steady
 	is peak cache 10000000 10
@@ -177,15 +187,16 @@ until_ready() {
 	has 'status 137' <log
 }
 
-@test "stopped by hand, it tells the lines that still grew from those that only held" {
+@test "stopped by hand, it tells the lines that still grew from those that only held, before it frees them" {
 	until_ready hotlines --memory --format tsv -- heap 100 30 5 grow >run.tsv
 	sleep 3
 	kill -INT $!
 	wait $!
 	is leaked blocks 3000000
 	is growing blocks 0
-	# The checkpoints span 23% to 36% of the run.
-	is growing grows "$(pick byown 2,3,10 run.tsv | awk '$1 == "leaked" && $2 != 3000000 && $2 > 100000 { print $2 * 0.3 }')" 70
+	pick byown 2,3,10 run.tsv | has "^growing [1-9][0-9]* $(line_of regrows)$"
+	# The checkpoints span 47% to 59% of the run.
+	is growing grows "$(pick byown 2,3,10 run.tsv | awk -v line="$(line_of grows)" '$1 == "leaked" && $3 == line { print $2 * 0.53 }')" 70
 }
 
 @test "memory that malloc did not hand out is told, with what finds it" {
@@ -206,7 +217,7 @@ until_ready() {
 	mv run.tsv old.tsv
 	hotlines --diff old.tsv --fail-larger 5 -- heap 300000 100 1000
 	run -3 hotlines --memory --diff old.tsv --fail-larger 5 -- heap 300000 110 1000
-	has "peak: it grew by 9\.[0-9]%, past --fail-larger 5; see heap.cc:$(grep -n '// blocks' "${SOURCES[0]}" | cut -d : -f 1) " <<<"$output"
+	has "peak: it grew by 9\.[0-9]%, past --fail-larger 5; see heap.cc:$(line_of blocks) " <<<"$output"
 	hotlines --diff old.tsv --fail-larger 15 heap.data
 	# More allocations are no larger peak.
 	hotlines --memory --compare 'heap 1000 20 0' 'heap 9000 20 0' --fail-larger 5

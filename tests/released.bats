@@ -14,7 +14,7 @@ keeps() {
 
 # Each value of a JSON text, after its path.
 leaves() {
-	jq -c 'tostream | select(length == 2)' "$@"
+	jq -c 'tostream | select(length == 2)'
 }
 
 # json_keys LABEL: the path of each key, without the places in arrays.

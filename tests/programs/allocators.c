@@ -46,19 +46,26 @@ static void *work(void *unused)
 }
 
 /* Forks while other threads allocate. Each child frees what it inherited, and leaks. */
-static int threads_and_forks(void)
+static int threads_and_forks(int has_peak)
 {
 	pthread_t threads[4];
 
 	kept = malloc(5000); /* parent */
 	for (int i = 0; i < 4; i++)
 		pthread_create(&threads[i], NULL, work, NULL);
-	for (int i = 0; i < 20; i++) {
+	if (has_peak) {
+		usleep(3000);
+		kept = malloc(500000000); /* brief */
+		usleep(3000);
+		free(kept);
+	}
+	for (int i = 0; i < 20 && !has_peak; i++) {
 		if (fork() == 0) {
+			clearenv();
 			free(kept);
 			kept = malloc(700); /* child */
 			if (i % 2)
-				execlp("true", "true", NULL);
+				execl("/bin/true", "true", NULL);
 			_exit(0);
 		}
 		wait(NULL);
@@ -108,7 +115,7 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		return family();
 	if (!strcmp(argv[1], "threads"))
-		return threads_and_forks();
+		return threads_and_forks(argc > 2);
 	if (!strcmp(argv[1], "steady"))
 		return steady();
 	return strcmp(argv[1], "mapped") ? plugins(argv + 1) : mapped();

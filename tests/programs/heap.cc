@@ -18,15 +18,25 @@ __attribute__((noinline)) static void churn(long count)
 	}
 }
 
+static volatile sig_atomic_t is_stopped;
+
 static void stop_here(const char *how)
 {
+	std::vector<long> history;
+
+	if (!*how)
+		return;
 	if (!strcmp(how, "crash"))
 		raise(SIGSEGV);
-	if (!strcmp(how, "hold") || !strcmp(how, "grow"))
-		close(dup(fileno(fopen("ready", "w"))));
-	for (bool grows = !strcmp(how, "grow"); grows || !strcmp(how, "hold"); usleep(1000))
-		if (grows)
-			kept = malloc(1000); // grows
+	signal(SIGINT, [](int) { is_stopped = 1; });
+	fclose(fopen("ready", "w"));
+	for (; !is_stopped; usleep(1000)) {
+		if (strcmp(how, "grow"))
+			continue;
+		kept = malloc(1000); // grows
+		for (int i = 0; i < 100; i++)
+			history.push_back(i); // regrows
+	}
 }
 
 int main(int argc, char **argv)

@@ -6,16 +6,6 @@
 #include "common/stream/rows.h"
 #include "preload/ledger.h"
 
-/* How the command went. Times are those of clock_ns. */
-struct outcome {
-	const char *command, *path;
-	uint64_t started;
-	uint64_t stopped; /* when it was told to stop, or else when it ended */
-	int stop_signal;  /* by which it was stopped or killed, or 0 */
-	struct usage usage;
-	struct strings warnings;
-};
-
 struct process {
 	struct ledger *ledger;
 	double peak;
@@ -25,16 +15,30 @@ struct process {
 struct processes {
 	VEC(struct process) all; /* in the order of their starts */
 	const struct process *largest;
+	const char *damage; /* a message, if a ledger is not sound */
 };
 
-/* ledgers.c: reads and removes the folder. A ledger that is not sound gets a warning. */
-struct processes ledgers_collect(const char *folder, struct outcome *outcome);
+/* How the command went. Times are those of clock_ns. */
+struct outcome {
+	const char *command, *path;
+	const char *folder;         /* of the ledgers */
+	struct processes processes; /* as they were at `stopped` */
+	uint64_t started;
+	uint64_t stopped; /* when it was told to stop, or else when it ended */
+	int stop_signal;  /* by which it was stopped or killed, or 0 */
+	struct usage usage;
+	struct strings warnings;
+};
+
+/* ledgers.c: the ledgers in the folder, as they are now. */
+struct processes ledgers_read(const char *folder);
+void ledgers_remove(const char *folder);
 /* unseen.c: what finds memory that malloc does not hand out in that program. */
 const char *unseen_advice(const char *program);
 /* The same: adds warnings on what the figures lack. */
-void unseen_warn(struct outcome *outcome, const struct processes *processes);
+void unseen_warn(struct outcome *outcome);
 /* rows.c */
-void rows_write(struct out *out, const struct processes *processes, const struct outcome *outcome);
+void rows_write(struct out *out, const struct outcome *outcome);
 
 /* Loops over the sites of a ledger. */
 #define site_each(site, ledger)                                                                    \

@@ -8,16 +8,20 @@
 #include "common/io/path.h"
 #include "heap.h"
 
+static bool is_figure(struct figure figure)
+{
+	return fabs(figure.sum) < 0x1p60 && isfinite(figure.variance);
+}
+
 static bool figures_are_sound(const struct site_entry *site)
 {
-	const struct figure all[] = { site->calls,      site->bytes,     site->temporary,
-				      site->live,       site->at_peak,   site->earlier[0],
-				      site->earlier[1], site->earlier[2] };
+	bool is_sound = is_figure(site->calls) && is_figure(site->bytes) &&
+			is_figure(site->temporary) && is_figure(site->live) &&
+			is_figure(site->at_peak);
 
-	for (size_t i = 0; i < COUNT_OF(all); i++)
-		if (!(fabs(all[i].sum) < 0x1p60) || !isfinite(all[i].variance))
-			return false;
-	return true;
+	for (size_t i = 0; i < CHECKPOINTS; i++)
+		is_sound &= is_figure(site->earlier[i]);
+	return is_sound;
 }
 
 static bool entry_is_sound(const struct entry *entry, uint64_t room)
@@ -45,8 +49,8 @@ static bool is_sound(const struct ledger *ledger, uint64_t size)
 	return true;
 }
 
-/* NULL if the process did not come to write it, or if it is damaged, which gets a warning. */
-static struct ledger *read_ledger(int fd, struct outcome *outcome)
+/* NULL if the process did not come to write it, or if it is damaged, which is noted. */
+static struct ledger *read_ledger(int fd, struct processes *processes)
 {
 	struct ledger head, *ledger;
 	struct stat info;
@@ -62,9 +66,8 @@ static struct ledger *read_ledger(int fd, struct outcome *outcome)
 			return ledger;
 		}
 	}
-	vec_add(&outcome->warnings,
-		"a process wrote over the record of its heap, and is left out; look for the stray "
-		"write with valgrind or -fsanitize=address");
+	processes->damage = "a process wrote over the record of its heap, and is left out; look "
+			    "for the stray write with valgrind or -fsanitize=address";
 	return NULL;
 }
 
@@ -92,24 +95,33 @@ static void compare_processes(struct processes *processes)
 	}
 }
 
-struct processes ledgers_collect(const char *folder, struct outcome *outcome)
+struct processes ledgers_read(const char *folder)
 {
 	struct processes processes = { 0 };
 	DIR *list = opendir(folder);
 
 	for (const struct dirent *file; list && (file = readdir(list));) {
 		int fd = openat(dirfd(list), file->d_name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
-		struct ledger *ledger = fd < 0 ? NULL : read_ledger(fd, outcome);
+		struct ledger *ledger = fd < 0 ? NULL : read_ledger(fd, &processes);
 
 		if (ledger)
 			add_process(&processes, ledger);
 		if (fd >= 0)
 			close(fd);
-		unlinkat(dirfd(list), file->d_name, 0);
 	}
 	if (list)
 		closedir(list);
-	rmdir(folder);
 	compare_processes(&processes);
 	return processes;
+}
+
+void ledgers_remove(const char *folder)
+{
+	DIR *list = opendir(folder);
+
+	for (const struct dirent *file; list && (file = readdir(list));)
+		unlinkat(dirfd(list), file->d_name, 0);
+	if (list)
+		closedir(list);
+	rmdir(folder);
 }

@@ -41,17 +41,28 @@ static int prepare(const char *folder)
 	return setenv(LEDGER_FOLDER, folder, 1);
 }
 
-/* The first signal is the command's to handle, and a second ends one that did not heed it. */
+static void take_figures(struct outcome *outcome)
+{
+	outcome->stopped = clock_ns();
+	outcome->processes = ledgers_read(outcome->folder);
+}
+
+/*
+ * The first signal is the command's to handle, and a second ends one that did not heed it. A
+ * service may free everything as it shuts down, so the figures are taken at once.
+ */
 static void stop(const struct command *command, struct outcome *outcome, const siginfo_t *info)
 {
-	if (!outcome->stop_signal) {
-		outcome->stop_signal = info->si_signo;
-		outcome->stopped = clock_ns();
-		if (!family_was_told(info->si_code))
-			kill(command->pid, info->si_signo);
-	} else if (clock_ns() - outcome->stopped > ECHO_MS * UINT64_C(1000000)) {
+	bool is_first = !outcome->stop_signal;
+
+	if (!is_first && clock_ns() - outcome->stopped <= ECHO_MS * UINT64_C(1000000))
+		return;
+	outcome->stop_signal = info->si_signo;
+	take_figures(outcome);
+	if (!is_first)
 		family_signal(getpid(), SIGKILL);
-	}
+	else if (!family_was_told(info->si_code))
+		kill(command->pid, info->si_signo);
 }
 
 static void run(struct command *command, struct outcome *outcome)
@@ -80,7 +91,7 @@ static void run(struct command *command, struct outcome *outcome)
 	};
 	if (outcome->stop_signal)
 		return;
-	outcome->stopped = clock_ns();
+	take_figures(outcome);
 	/* A shell gives the same status for a program of its own that was killed. */
 	if (command->status > SIGNALLED && command->status < SIGNALLED + NSIG)
 		outcome->stop_signal = command->status - SIGNALLED;
@@ -97,22 +108,20 @@ static bool has_allocations(const struct processes *processes)
 
 static int record(struct command *command, const char *folder, const struct replacement *file)
 {
-	struct outcome outcome = { path_base(command->path), command->path };
+	struct outcome outcome = { path_base(command->path), command->path, folder };
 	struct out out = { .fd = file->fd, .name = file->name };
-	struct processes processes;
 
 	run(command, &outcome);
-	processes = ledgers_collect(folder, &outcome);
+	ledgers_remove(folder);
 	if (command_check_exec(command) < 0)
 		return -1;
-	if (!has_allocations(&processes))
+	if (!has_allocations(&outcome.processes))
 		return msg_error(
 			"%s: no call of malloc was seen, so all of its %s resident is missing: %s",
 			command->path, units_bytes(outcome.usage.peak),
-			outcome.warnings.len ? outcome.warnings.at[0]
-					     : unseen_advice(command->path));
-	unseen_warn(&outcome, &processes);
-	rows_write(&out, &processes, &outcome);
+			text_or(outcome.processes.damage, unseen_advice(command->path)));
+	unseen_warn(&outcome);
+	rows_write(&out, &outcome);
 	stream_end(&out);
 	out_flush(&out);
 	return out_check(&out) < 0 ? -1 : recorded_keep(file);
@@ -141,7 +150,7 @@ int main(int argc, char **argv)
 	if (recorded_open(&file, output) < 0 || !(folder = spool_folder()))
 		return EXIT_FAILURE;
 	if (prepare(folder) < 0 || command_start(&command, &words) < 0) {
-		rmdir(folder);
+		ledgers_remove(folder);
 		return EXIT_FAILURE;
 	}
 	return record(&command, folder, &file) < 0 ? EXIT_FAILURE : command.status;

@@ -17,6 +17,8 @@ static const char *const events[HEAP_EVENTS][2] = {
 /* Growth counts if it is beyond so many deviations of the noise, and that part of what is live. */
 #define GROWTH_DEVIATIONS 3.0
 #define GROWTH_MIN 0.05
+/* Containers grow by at least about this factor at a time. */
+#define REGROWTH_MIN 1.4
 
 /* One stack of one process. */
 struct place {
@@ -57,18 +59,34 @@ static uint64_t dso_id(struct writer *writer, const struct module_entry *module)
 	return *id;
 }
 
+/* A stack grows if it never fell, and either still gained or is a container that has regrown. */
 static struct figure growth_of(const struct site_entry *site)
 {
-	const struct figure *first = site->earlier, *last = first + CHECKPOINTS - 1;
-	const struct figure growth = { last->sum - first->sum,
+	const struct figure *first = site->earlier, *last = first + CHECKPOINTS - 1, none = { 0 },
+			    growth = { last->sum - first->sum,
 				       fabs(last->variance) + fabs(first->variance) };
+	bool grows = last->sum > last[-1].sum && last[-1].sum > first->sum;
 
-	for (const struct figure *at = first; at < last; at++)
-		if (at[1].sum <= at->sum)
-			return (struct figure){ 0 };
-	return growth.sum > fmax(GROWTH_DEVIATIONS * sqrt(growth.variance), GROWTH_MIN * last->sum)
+	for (const struct figure *at = first; at < last; at++) {
+		if (at[1].sum < at->sum - GROWTH_DEVIATIONS * sqrt(fabs(at->variance)))
+			return none;
+		grows |= first->sum >= 1 && at[1].sum >= REGROWTH_MIN * at->sum;
+	}
+	return grows && growth.sum > fmax(GROWTH_DEVIATIONS * sqrt(growth.variance),
+					  GROWTH_MIN * last->sum)
 		       ? growth
-		       : (struct figure){ 0 };
+		       : none;
+}
+
+/* Under sampling the peak's moment is only known to a grain, which any of its lines may lack. */
+static struct figure peak_of(const struct process *process, const struct site_entry *site)
+{
+	struct figure figure = site_at_peak(process->ledger, site);
+	double grain = LEAST_GRAIN + process->peak / GRAIN_ONE_IN;
+
+	if (process->ledger->is_sampled)
+		figure.variance += grain * grain * figure.sum / fmax(process->peak, grain);
+	return figure;
 }
 
 static void add_places(struct writer *writer, const struct process *process, bool is_largest,
@@ -99,7 +117,7 @@ static void add_places(struct writer *writer, const struct process *process, boo
 					intern_buf(&frames),
 					ledger->pid,
 					thread,
-					{ is_largest ? site_at_peak(ledger, site) : nothing,
+					{ is_largest ? peak_of(process, site) : nothing,
 					  site->calls, site->bytes, site->temporary,
 					  process->was_replaced ? nothing : site->live,
 					  process->was_replaced ? nothing : growth_of(site) } });
@@ -191,8 +209,9 @@ static void write_facts(struct out *out, const struct process *largest,
 		meta_write(out, "warning", warning);
 }
 
-void rows_write(struct out *out, const struct processes *processes, const struct outcome *outcome)
+void rows_write(struct out *out, const struct outcome *outcome)
 {
+	const struct processes *processes = &outcome->processes;
 	struct writer writer = { out };
 	struct usage usage = outcome->usage;
 	struct thread thread = { .tid = NONE };

@@ -30,7 +30,8 @@ const char *unseen_advice(const char *program)
 			: "it may come from mmap or a built-in allocator, or be files, stacks, or "
 			  "freed "
 			  "memory that the allocator keeps; " BY_PAGE_FAULTS ", and a runtime with "
-			  "a heap of its own has a heap profile, such as node --heap-prof";
+			  "a heap of its own has a heap profile, such as node --heap-prof or "
+			  "tracemalloc";
 
 	binary_close(binary);
 	return advice;
@@ -57,12 +58,11 @@ static void warn_of_processes(struct outcome *outcome, const struct processes *p
 			second = process;
 	if (second && 100 * second->peak >= OTHER_PEAKS_MIN * largest->peak)
 		vec_add(&outcome->warnings,
-			intern_printf("the peak is that of the largest process, %s; the next, %s, "
-				      "had %s, and the other figures are of all %zu; for its peak, "
-				      "record it alone",
-				      largest->ledger->name, second->ledger->name,
-				      units_bytes((uint64_t)MAX(second->peak, 0)),
-				      processes->all.len));
+			intern_printf(
+				"the peak is that of the largest process alone, %s; the next, %s, "
+				"had %s; to see or gate all %zu, use --event allocated",
+				largest->ledger->name, second->ledger->name,
+				units_bytes((uint64_t)MAX(second->peak, 0)), processes->all.len));
 }
 
 static void warn_of_cut_stacks(struct outcome *outcome, const struct processes *processes)
@@ -82,11 +82,14 @@ static void warn_of_cut_stacks(struct outcome *outcome, const struct processes *
 				      100 * cut / calls, LEDGER_FRAMES_MAX));
 }
 
-void unseen_warn(struct outcome *outcome, const struct processes *processes)
+void unseen_warn(struct outcome *outcome)
 {
+	const struct processes *processes = &outcome->processes;
 	const struct family left = family_below(getpid());
 	bool was_full = false;
 
+	if (processes->damage)
+		vec_add(&outcome->warnings, processes->damage);
 	warn_of_resident(outcome, processes->largest->ledger);
 	warn_of_processes(outcome, processes);
 	warn_of_cut_stacks(outcome, processes);
@@ -94,9 +97,8 @@ void unseen_warn(struct outcome *outcome, const struct processes *processes)
 		was_full |= process->ledger->was_full != 0;
 	if (was_full)
 		vec_add(&outcome->warnings,
-			"some call stacks found no room, and count as [unknown]; make room in "
-			"TMPDIR, "
-			"where a process may need 64 MB, or record a shorter run");
+			"some allocations count as [unknown], or are missing; make room in TMPDIR, "
+			"where a process may need 64 MB, or raise ulimit -n");
 	if (left.len)
 		vec_add(&outcome->warnings,
 			intern_printf("the command left %s running in the background: what it held "

@@ -79,11 +79,13 @@ bool book_open(struct book *book, const char *folder, uint64_t now)
 		return !book->has_failed;
 	snprintf(book->path, sizeof(book->path), "%s/%020llu-%d", folder, (unsigned long long)now,
 		 (int)getpid());
-	book->has_failed = !(book->ledger = map_ledger(book));
-	if (book->has_failed)
+	if (!(book->ledger = map_ledger(book))) {
+		book->has_failed = errno != EMFILE;
+		book->is_late = true;
 		return false;
+	}
 	*book->ledger = (struct ledger){ sizeof(struct ledger), (uint64_t)getpid(), now,
-					 .step = FIRST_STEP_NS };
+					 .was_full = book->is_late, .step = FIRST_STEP_NS };
 	snprintf(book->ledger->name, sizeof(book->ledger->name), "%s",
 		 program_invocation_short_name);
 	/* The first site has no frames. It takes the stacks that find no room. */

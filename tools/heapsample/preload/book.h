@@ -17,9 +17,9 @@ struct range {
 /* Zeroed, it has no ledger yet. */
 struct book {
 	struct ledger *ledger;
-	bool has_failed;
-	uint64_t room;    /* bytes that the disk has promised */
-	uint32_t modules; /* the place of the last */
+	bool has_failed, is_late; /* the latter if it had to wait for a free descriptor */
+	uint64_t room;            /* bytes that the disk has promised */
+	uint32_t modules;         /* the place of the last */
 	size_t range_count;
 	char path[4096];
 	struct range ranges[RANGES_MAX]; /* in order */

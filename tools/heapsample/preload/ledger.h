@@ -13,8 +13,11 @@ enum {
 	LEDGER_MAX_BYTES = 64 << 20,
 	LEDGER_FRAMES_MAX = 128,
 	CURVE_STEPS = 64,
-	CHECKPOINTS = 3,
+	CHECKPOINTS = 5,
 	FIRST_CHECKPOINT_NS = 50000000,
+	/* A thread tells of the bytes that it holds in steps of this, and that part of the peak. */
+	LEAST_GRAIN = 16 << 10,
+	GRAIN_ONE_IN = 1024,
 	/* A frame is the place of its module's record, and below that an offset in its file. */
 	FRAME_OFFSET_BITS = 38,
 };
@@ -57,7 +60,7 @@ struct ledger {
 	uint64_t peak_number;              /* counts the times that the heap was larger than ever */
 	uint64_t most_held;                /* the peak, with what the allocator rounds up */
 	uint64_t is_sampled;               /* some allocation was not recorded */
-	uint64_t was_full;                 /* some stack found no room */
+	uint64_t was_full;                 /* some stack or allocation could not be written */
 	uint64_t checkpoints[CHECKPOINTS]; /* their times since `started` */
 	uint64_t step, curve[CURVE_STEPS]; /* the most held in each step of time */
 	uint64_t last_step, last_held;     /* of the latest change */
@@ -75,7 +78,7 @@ static inline struct figure site_at_peak(const struct ledger *ledger, const stru
 	return site->peak_number == ledger->peak_number ? site->at_peak : site->live;
 }
 
-/* Each is a quarter later than the last, so they always lie in the second half of the run. */
+/* Each is a quarter later than the last, so the time doubles within those that are kept. */
 static inline uint64_t ledger_next_checkpoint(const struct ledger *ledger)
 {
 	uint64_t last = ledger->checkpoints[CHECKPOINTS - 1];

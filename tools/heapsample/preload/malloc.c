@@ -122,10 +122,12 @@ EXPORTED void *valloc(size_t size)
 	return NOTED_ONCE(valloc, size, size);
 }
 
+#ifdef __GLIBC__
 EXPORTED void *pvalloc(size_t size)
 {
 	return NOTED_ONCE(pvalloc, size, size);
 }
+#endif
 
 EXPORTED int posix_memalign(void **block, size_t alignment, size_t size)
 {

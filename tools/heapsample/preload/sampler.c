@@ -1,6 +1,8 @@
 #include "sampler.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -11,16 +13,17 @@ enum {
 	/* Later, the samples for each time that a total grows by a factor of e. */
 	SAMPLES_OF_TOTAL = 12288,
 	SAMPLES_OF_LIVE = 16384,
-	/* No sample stands for more than so many calls, or that part of the peak. */
-	COARSEST = 1024,
+	COARSEST =
+		1024, /* no sample stands for more calls, or for more than that part of the peak */
 	FINEST_BYTES = 64 << 10,
-	LEAST_GRAIN = 16 << 10,
+	PEAK_SLACK_ONE_IN = 64,
 	SEALED_MARK = UINT8_MAX, /* a mark that has overflowed stays so */
 };
 
 struct sampler *sampler;
 _Thread_local struct thread_state self;
 static pthread_key_t at_thread_end;
+static char folder[PATH_MAX]; /* a copy, since a program may clear its environment and fork */
 
 static double larger(double a, double b)
 {
@@ -140,13 +143,11 @@ static void add_block(struct block block)
 /* Takes the lock. False, without it, if there is no ledger to write to. */
 static bool enter(void)
 {
-	const char *folder;
 	uint64_t now;
 
 	pthread_mutex_lock(&sampler->lock);
 	now = clock_ns();
-	if (sampler->book.ledger ||
-	    ((folder = getenv(LEDGER_FOLDER)) && book_open(&sampler->book, folder, now))) {
+	if (book_open(&sampler->book, folder, now)) {
 		ledger_advance(sampler->book.ledger, now);
 		return true;
 	}
@@ -190,14 +191,18 @@ static int64_t add_drift(void)
 static void note_peak(int64_t held, bool is_highest)
 {
 	struct ledger *ledger = sampler->book.ledger;
+	/* Another thread may have freed much while this one waited for the lock, or unwound. */
+	bool still_is =
+		is_highest && __atomic_load_n(&sampler->held, __ATOMIC_RELAXED) >=
+				      sampler->most_held - sampler->most_held / PEAK_SLACK_ONE_IN;
 
-	if (ledger->is_sampled ? is_highest : sampler->live > sampler->peak) {
+	if (ledger->is_sampled ? still_is : sampler->live > sampler->peak) {
 		sampler->peak = sampler->live;
 		ledger->peak_number++;
 	}
 	if (held > sampler->most_held) {
 		__atomic_store_n(&sampler->most_held, held, __ATOMIC_RELAXED);
-		__atomic_store_n(&sampler->grain, held / COARSEST, __ATOMIC_RELAXED);
+		__atomic_store_n(&sampler->grain, held / GRAIN_ONE_IN, __ATOMIC_RELAXED);
 		ledger->most_held = (uint64_t)held;
 	}
 }
@@ -353,12 +358,15 @@ static void end_thread(void *unused)
 
 void sampler_start(void)
 {
-	void *map = mmap(NULL, sizeof(*sampler), PROT_READ | PROT_WRITE,
-			 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	const char *named = getenv(LEDGER_FOLDER);
+	void *map = named ? mmap(NULL, sizeof(*sampler), PROT_READ | PROT_WRITE,
+				 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
+			  : MAP_FAILED;
 
 	if (map == MAP_FAILED || madvise(map, sizeof(*sampler), MADV_WIPEONFORK) < 0 ||
 	    pthread_key_create(&at_thread_end, end_thread))
 		return;
+	snprintf(folder, sizeof(folder), "%s", named);
 	/* Most of it is never touched. */
 	madvise(map, sizeof(*sampler), MADV_NOHUGEPAGE);
 	sampler = map;

@@ -61,7 +61,7 @@ struct thread_state {
 extern struct sampler *sampler;
 extern _Thread_local struct thread_state self __attribute__((tls_model("initial-exec")));
 
-/* Leaves `sampler` NULL if there is no memory for it. */
+/* Leaves `sampler` NULL if there is no memory for it, or no folder is named. */
 void sampler_start(void);
 /* The stack is that of its caller. */
 void sampler_take(void *address, size_t size, uint32_t stratum, bool is_drawn, uint32_t skip);

@@ -57,7 +57,7 @@ export function overview(scene) {
 	const { command, heap } = scene.model.data;
 	return el('div', '', heap ? el('p', 'totals', el('strong', '', command && `${command}: `), heap.headline) : totalsLine(scene),
 		...scene.model.data.usage.map(line => el('p', 'usage', line)),
-		hottest?.bodySelf > 0 && hottestLoopLine(scene, hottest),
+		!heap && hottest?.bodySelf > 0 && hottestLoopLine(scene, hottest),
 		noteList(scene.model.data.notes), gapSection(scene),
 		heap ? el('div', '', heapSections(scene.model, heap),
 			el('h2', '', 'The chosen event ', heap.runs > 1 && el('span', 'faint', `(summed over ${heap.runs} runs)`)), totalsLine(scene)) : null,

@@ -31,7 +31,7 @@ static int load_row(struct profile *profile, const struct row *row, const struct
 	if (row->kind == ROW_SAMPLE)
 		return load_sample(profile, row, load);
 	profile->has_arcs |= row->kind == ROW_ARC;
-	if (row->kind == ROW_OTHER || (load->unused & KIND(row->kind)))
+	if (row->kind == ROW_OTHER || row->kind == ROW_WAKE || (load->unused & KIND(row->kind)))
 		return 0;
 	return profile_add(profile, row) ? 0 : -1;
 }

@@ -7,7 +7,9 @@
 #define KIND(kind) (UINT64_C(1) << (kind))
 _Static_assert(ROW_OTHER < 64, "KIND() has a bit for each kind of row");
 /* For `unused`: the kinds that a tool can leave unread if it needs only the costs. */
-#define STACKS (KIND(ROW_STACK) | KIND(ROW_ADDR) | KIND(ROW_LOC) | KIND(ROW_BYADDR) | KIND(ROW_ARC))
+#define STACKS                                                                                     \
+	(KIND(ROW_STACK) | KIND(ROW_ADDR) | KIND(ROW_LOC) | KIND(ROW_BYADDR) | KIND(ROW_ARC) |     \
+	 KIND(ROW_CAUSE))
 /* The cost rows that come by the thousand. */
 #define BREAKDOWNS                                                                                 \
 	(KIND(ROW_BYFILE) | KIND(ROW_BYFUNC) | KIND(ROW_BYLINE) | KIND(ROW_BYSPOT) |               \

@@ -323,6 +323,11 @@ void *profile_add(struct profile *profile, const struct row *row)
 	profile->name = row->from->name;
 	if (row->kind == ROW_EVENT)
 		return add_event(profile, row);
+	if (row->kind == ROW_WAKE) {
+		profile->wake = (struct wake){ 0 };
+		return parse_columns(profile, row, (char *)&profile->wake) < 0 ? NULL
+									       : &profile->wake;
+	}
 	record = arena_alloc(&profile->arena, schemas[row->kind].size);
 	if (parse_columns(profile, row, record) < 0 || link_row(profile, row, record) < 0)
 		return NULL;
@@ -355,6 +360,11 @@ int profile_sample(struct profile *profile, const struct row *row, struct sample
 	refs->stack = profile->stacks.at[refs->stack_index];
 	if (sample->thread != NONE &&
 	    !(refs->thread = profile_lookup(profile, row, ROW_THREAD, sample->thread)))
+		return -1;
+	/* An earlier stage that ran again has dropped the cause rows, and left the column. */
+	refs->cause = NULL;
+	if (sample->cause && profile->causes.len &&
+	    !(refs->cause = profile_lookup(profile, row, ROW_CAUSE, sample->cause)))
 		return -1;
 	refs->labelled = refs->thread;
 	if (refs->thread && profile->labels.len)

@@ -39,6 +39,7 @@ struct row_list {
 			VEC(struct taken_branch *) branches;                                       \
 			VEC(struct arc *) arcs;                                                    \
 			VEC(struct usage *) usages;                                                \
+			struct row_list no_wakes;                                                  \
 			struct row_list no_samples;                                                \
 			VEC(struct repeat *) runs;                                                 \
 			VEC(struct addr *) addrs;                                                  \
@@ -47,6 +48,7 @@ struct row_list {
 			VEC(struct func *) funcs;                                                  \
 			VEC(struct loc *) locs;                                                    \
 			VEC(struct embed *) embeds;                                                \
+			VEC(struct cause *) causes;                                                \
 			VEC(struct select *) selects;                                              \
 			VEC(struct member *) members;                                              \
 			VEC(struct own *) owns;                                                    \
@@ -134,6 +136,7 @@ struct profile {
 	uint32_t last_spelling;
 	const char *recent_names[24]; /* by column */
 	struct spellings spellings;   /* of stack rows */
+	struct wake wake;             /* the latest: they come by the million, so none is kept */
 	struct arena arena;
 };
 
@@ -144,9 +147,13 @@ struct sample_refs {
 	uint32_t stack_index;          /* spares a look at its row */
 	const struct thread *thread;   /* or NULL; the same whatever the sample's labels */
 	const struct thread *labelled; /* or NULL; the row that the sample names, with its labels */
+	const struct cause *cause;     /* or NULL */
 };
 
-/* Parses a row that is no sample, and keeps it. Returns its struct, or NULL after a message. */
+/*
+ * Parses a row that is no sample, and keeps it; a wake only until the next. Returns its struct, or
+ * NULL after a message.
+ */
 void *profile_add(struct profile *profile, const struct row *row);
 /* Keeps a copy of a row that this process made. If its kind has ids, it gets the next one. */
 void *profile_put(struct profile *profile, enum row_kind kind, const void *record);

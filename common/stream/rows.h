@@ -40,6 +40,7 @@ enum stage {
 	STAGE_READER,
 	STAGE_ADDRCOLLECT,
 	STAGE_SYMBATCH,
+	STAGE_WAITCHAIN,
 	STAGE_PERIODAGG,
 	STAGE_SRCANNOT,
 	STAGE_ASMANNOT,
@@ -59,6 +60,7 @@ enum row_kind {
 	ROW_BRANCH,
 	ROW_ARC,
 	ROW_USAGE,
+	ROW_WAKE,
 	ROW_SAMPLE,
 	ROW_RUN,
 	ROW_ADDR,
@@ -67,6 +69,7 @@ enum row_kind {
 	ROW_FUNC,
 	ROW_LOC,
 	ROW_EMBED,
+	ROW_CAUSE,
 	ROW_SELECT,
 	ROW_MEMBER,
 	ROW_OWN,
@@ -257,6 +260,26 @@ struct usage {
 	const char *extra;
 };
 
+/* What ended a wait. WAKER_OWNER instead names whose mutex or exit the wait was for. */
+enum waker {
+	WAKER_UNKNOWN,
+	WAKER_THREAD,
+	WAKER_OWNER,
+	WAKER_TIMER,
+	WAKER_DISK,
+	WAKER_NETWORK,
+	WAKER_INTERRUPT,
+	WAKER_OUTSIDE,
+};
+
+struct wake {
+	uint64_t time, pid, tid;
+	enum waker by;
+	uint64_t waker_pid, waker_tid; /* NONE unless it is a recorded thread */
+	const struct thread *thread;   /* or NULL; ties the woken thread to its run */
+	const char *extra;
+};
+
 struct addr {
 	struct key key;
 	const struct dso *dso;
@@ -372,6 +395,25 @@ struct loc {
 /* A source file that a source map carries. */
 struct embed {
 	const char *file, *text, *extra;
+};
+
+enum cause_state { CAUSE_RUNNING, CAUSE_BLOCKED, CAUSE_RUNNABLE, CAUSE_OUTSIDE };
+enum outsider {
+	OUTSIDER_NONE,
+	OUTSIDER_TIMER,
+	OUTSIDER_DISK,
+	OUTSIDER_NETWORK,
+	OUTSIDER_INTERRUPT,
+	OUTSIDER_PROCESS,
+};
+
+/* What stood at the end of a wait's chain of wakers. */
+struct cause {
+	struct key key;
+	enum cause_state state;
+	const struct stack *stack;   /* NULL if it is outside */
+	const struct thread *thread; /* the same */
+	enum outsider what;          /* what ended the last wait of the chain, if no thread did */
 };
 
 struct select {

@@ -46,6 +46,20 @@ static inline bool take_stack(struct str *rest, struct sample *sample)
 	return sample->frames.len;
 }
 
+/* It is spelled with its name, because a user's own columns may stand in its place. */
+#define CAUSE_PREFIX "\tcause="
+
+static inline void take_cause(struct str *rest, uint64_t *cause)
+{
+	struct str after = *rest;
+
+	if (str_skip(&after, CAUSE_PREFIX) && str_take_dec(&after, cause) &&
+	    (!after.len || after.at[0] == '\t'))
+		*rest = after;
+	else
+		*cause = 0;
+}
+
 int sample_parse(const struct row *row, struct sample *sample)
 {
 	struct str rest = row->columns;
@@ -67,6 +81,7 @@ int sample_parse(const struct row *row, struct sample *sample)
 		return bad_column(row, STACK);
 	if (!take_optional(&rest, &sample->thread) || (rest.len && rest.at[0] != '\t'))
 		return bad_column(row, THREAD);
+	take_cause(&rest, &sample->cause);
 	sample->extra = rest;
 	return 0;
 }
@@ -91,9 +106,13 @@ static inline void write_optional(struct buf *to, uint64_t value)
 		buf_dec(to, value);
 }
 
-static inline void end_row(struct out *out, uint64_t thread, struct str extra)
+static inline void end_row(struct out *out, uint64_t thread, uint64_t cause, struct str extra)
 {
 	write_optional(&out->buf, thread);
+	if (cause) {
+		buf_text(&out->buf, CAUSE_PREFIX);
+		buf_dec(&out->buf, cause);
+	}
 	buf_str(&out->buf, extra);
 	buf_char(&out->buf, '\n');
 	out_step(out);
@@ -119,7 +138,7 @@ void sample_write(struct out *out, const struct sample *sample)
 		buf_char(to, '@');
 		buf_dec(to, sample->stack);
 	}
-	end_row(out, sample->thread, sample->extra);
+	end_row(out, sample->thread, sample->cause, sample->extra);
 }
 
 void sample_rewrite(struct out *out, const struct row *row, const struct sample *sample,
@@ -129,7 +148,7 @@ void sample_rewrite(struct out *out, const struct row *row, const struct sample 
 	buf_add(&out->buf, row->line.at, (size_t)(sample->frames.at - row->line.at));
 	buf_char(&out->buf, '@');
 	buf_dec(&out->buf, stack);
-	end_row(out, thread, sample->extra);
+	end_row(out, thread, 0, sample->extra);
 }
 
 int frames_take(const struct row *row, struct str *frames, uint64_t *dso_id, uint64_t *address)

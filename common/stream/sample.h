@@ -10,6 +10,7 @@ struct sample {
 	struct str frames;            /* "dso:address;...", or empty once addrcollect has run */
 	uint64_t stack;               /* the id that replaces the frames */
 	uint64_t thread;              /* an id, or NONE */
+	uint64_t cause;               /* an id, or 0 */
 	struct str extra;             /* unknown columns, each after its tab */
 };
 
@@ -18,7 +19,7 @@ int sample_parse(const struct row *row, struct sample *sample);
 /* The same, for the stages that need addrcollect to have run. */
 int sample_parse_collected(const struct row *row, struct sample *sample);
 void sample_write(struct out *out, const struct sample *sample);
-/* Writes the row that `sample` was parsed from, with its ids in place of its last two columns. */
+/* Writes the row that `sample` was parsed from, with these ids and without its cause. */
 void sample_rewrite(struct out *out, const struct row *row, const struct sample *sample,
 		    uint64_t stack, uint64_t thread);
 

@@ -1,8 +1,8 @@
 #include "common/stream/schema.h"
 
-const char *const stage_words[] = { "perf-dump2tsv", "addrcollect", "symbatch",  "periodagg",
-				    "srcannot",      "asmannot",    "loopannot", "optannot",
-				    "perioddiff",    NULL };
+const char *const stage_words[] = { "perf-dump2tsv", "addrcollect", "symbatch", "waitchain",
+				    "periodagg",     "srcannot",    "asmannot", "loopannot",
+				    "optannot",      "perioddiff",  NULL };
 const char *const reason_words[] = { "-",
 				     "no-mapping",
 				     "no-binary",
@@ -44,6 +44,11 @@ static const char *const owner_words[] = { "library", "user",    "kernel", "idle
 static const char *const pool_words[] = { "main", "working", "waiting", NULL };
 static const char *const members_words[] = { "-", "processes", NULL };
 static const char *const state_words[] = { "running", "blocked", "runnable", NULL };
+static const char *const waker_words[] = { "-",       "thread",    "owner",   "timer", "disk",
+					   "network", "interrupt", "outside", NULL };
+static const char *const cause_words[] = { "running", "blocked", "runnable", "outside", NULL };
+static const char *const outsider_words[] = { "-",         "timer",   "disk", "network",
+					      "interrupt", "process", NULL };
 static const char *const optimization_words[] = { "-", "on", "off", NULL };
 static const char *const edge_words[] = { "into", "from", "inside", NULL };
 const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
@@ -153,6 +158,16 @@ static const struct column usage_columns[] = {
 	NUMBER(usage, peak, "peak"),
 };
 
+static const struct column wake_columns[] = {
+	NUMBER(wake, time, "time"),
+	NUMBER(wake, pid, "pid"),
+	NUMBER(wake, tid, "tid"),
+	WORD(wake, by, "by", waker_words),
+	NUMBER_OPT(wake, waker_pid, "waker_pid"),
+	NUMBER_OPT(wake, waker_tid, "waker_tid"),
+	REF_OPT(wake, thread, "thread_id", ROW_THREAD),
+};
+
 static const struct column sym_columns[] = {
 	REF(sym, dso, "dso_id", ROW_DSO),
 	HEX(sym, start, "start"),
@@ -229,6 +244,14 @@ static const struct column loc_columns[] = {
 static const struct column embed_columns[] = {
 	NAME(embed, file, "file"),
 	NAME(embed, text, "text"),
+};
+
+static const struct column cause_columns[] = {
+	ID,
+	WORD(cause, state, "state", cause_words),
+	REF_OPT(cause, stack, "stack_id", ROW_STACK),
+	REF_OPT(cause, thread, "thread_id", ROW_THREAD),
+	WORD(cause, what, "what", outsider_words),
 };
 
 static const struct column select_columns[] = {
@@ -614,6 +637,7 @@ const struct schema schemas[ROW_KINDS] = {
 			 "dso_id from to until" },
 	[ROW_ARC] = REWRITTEN(arc, READER, 9, NULL),
 	[ROW_USAGE] = REWRITTEN(usage, READER, 6, NULL),
+	[ROW_WAKE] = REWRITTEN(wake, READER, 7, NULL),
 	[ROW_SAMPLE] = { "sample", STAGE_READER, sample_columns, COUNT_OF(sample_columns), 9, 0, 0 },
 	[ROW_RUN] = { "run", SHAPE(repeat, ADDRCOLLECT, 2), offsetof(struct repeat, extra) },
 	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3, "dso_id address"),
@@ -622,6 +646,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_FUNC] = REWRITTEN(func, SYMBATCH, 3, NULL),
 	[ROW_LOC] = REWRITTEN(loc, SYMBATCH, 7, NULL),
 	[ROW_EMBED] = REWRITTEN(embed, SYMBATCH, 2, "file"),
+	[ROW_CAUSE] = PLAIN(cause, WAITCHAIN, 5),
 	[ROW_SELECT] = PLAIN(select, PERIODAGG, 2),
 	[ROW_MEMBER] = PLAIN(member, PERIODAGG, 3),
 	[ROW_OWN] = PLAIN(own, PERIODAGG, 2),

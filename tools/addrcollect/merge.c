@@ -311,7 +311,8 @@ static int merge_parsed(struct merge *merge, const struct row *row, void *record
 		merge_arc(merge, with_output_ids(merge, ROW_ARC, record));
 		break;
 	case ROW_USAGE: /* equal ones all count, as samples do */
-		row_write(&merge->out, ROW_USAGE, with_output_ids(merge, ROW_USAGE, record));
+	case ROW_WAKE:
+		row_write(&merge->out, row->kind, with_output_ids(merge, row->kind, record));
 		break;
 	case ROW_STACK:
 		merge_stack_row(merge, record);

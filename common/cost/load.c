@@ -136,9 +136,10 @@ static void index_rows(struct profile *profile)
 		group_of(&profile->files_by_name, KEY(file->file), file);
 }
 
+/* The critical path is made from `wall` on request, so it goes before that. */
 static int lead_claim(const struct event *event)
 {
-	return event->rank == RANK_LEADS ? 2 : event_tells_speed(event);
+	return event->rank == RANK_LEADS ? 2 + event_is_path(event) : event_tells_speed(event);
 }
 
 /* Each row starts with its event. Of equal claims, the first row's wins. */

@@ -212,6 +212,8 @@ void pools_put(struct pools *pools, const struct threads *threads, const struct 
 		if (event_has_waits(event) && amount_any(zoom_amount(zoom, event)))
 			wall = event;
 	*pools = (struct pools){ .by_line = wall != NULL };
+	vec_each(weight, &threads->weights)
+		pools->by_line |= weight->knows_busy;
 	vec_each(thread, &threads->all)
 		enrol(&census, thread);
 	vec_each(process, &census.processes)
@@ -250,17 +252,20 @@ static struct bythread thread_row(const struct pools *pools, const struct thread
 typedef GROUPS(struct bypool) pool_rows;
 
 static void count_in_pool(pool_rows *rows, const struct profile *profile,
-			  const struct thread_pool *pool, const struct weight *weight)
+			  const struct thread_pool *pool, const struct thread_weight *entry)
 {
+	const struct weight *weight = &entry->weight;
 	const struct byvia via = via_row(profile, weight);
 	enum activity state = stack_state(profile, weight->stack);
 	/* What a running line calls is in byvia; here only its place is wanted. */
 	const struct func *end = state == STATE_BLOCKED || !via.file ? via.end : NULL;
 	struct bypool *row =
 		group_of(rows, KEY(pool, state, via.file, via.line, end), { weight->event },
-			 via.file, via.line, state, end ? via.end_name : NULL, pool, end);
+			 via.file, via.line, state, end ? via.end_name : NULL, pool, end, NONE);
 
 	add_cost(&row->cost, weight->amount);
+	if (entry->knows_busy)
+		row->busy = (row->busy == NONE ? 0 : row->busy) + entry->busy;
 }
 
 void thread_rows_put(const struct pools *pools, const struct threads *threads,
@@ -282,7 +287,7 @@ void thread_rows_put(const struct pools *pools, const struct threads *threads,
 		if (stack_state(zoom->profile, entry->weight.stack) != STATE_RUNNING)
 			row->waiting += entry->weight.amount.period;
 		if (pools->by_line && row->pool)
-			count_in_pool(&in_pools, zoom->profile, row->pool, &entry->weight);
+			count_in_pool(&in_pools, zoom->profile, row->pool, entry);
 	}
 	vec_rank(row, &rows, MOST(row->cost.self.period), row->pid, row->tid,
 		 row->thread ? row->thread->key.index + 1 : 0);

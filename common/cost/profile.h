@@ -67,6 +67,8 @@ struct row_list {
 			VEC(struct byaddr *) byaddr;                                               \
 			VEC(struct bythread *) bythread;                                           \
 			VEC(struct bypool *) bypool;                                               \
+			VEC(struct bycause *) bycause;                                             \
+			VEC(struct stall *) stalls;                                                \
 			VEC(struct focus *) foci;                                                  \
 			VEC(struct inside *) insides;                                              \
 			VEC(struct edge *) edges;                                                  \

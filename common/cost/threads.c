@@ -34,6 +34,18 @@ static uint32_t find_weight(struct threads *threads, const struct sample_refs *r
 			 add_weight(threads, refs, thread));
 }
 
+static void add_busy(struct thread_weight *weight, const struct thread *labelled, uint64_t period)
+{
+	uint64_t cores;
+
+	label_each(label, labelled) if (text_is(label->key, BUSY_LABEL) &&
+					str_to_dec(text_bytes(label->value), &cores))
+	{
+		weight->busy += cores * period;
+		weight->knows_busy = true;
+	}
+}
+
 /* Most stacks have one event and thread, so a stack's first weight goes without hashing. */
 uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
 		       const struct sample_refs *refs)
@@ -50,6 +62,8 @@ uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
 	else if (!is_for(threads, &threads->weights.at[weight - 1], refs->event, &thread))
 		weight = find_weight(threads, refs, thread_index(threads, &thread));
 	amount_add(&threads->weights.at[weight - 1].weight.amount, sample->amount);
+	if (event_is_path(refs->event))
+		add_busy(&threads->weights.at[weight - 1], refs->labelled, sample->amount.period);
 	return threads->weights.at[weight - 1].thread;
 }
 

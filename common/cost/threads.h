@@ -16,6 +16,8 @@ struct sampled_thread {
 struct thread_weight {
 	struct weight weight;
 	uint32_t thread; /* an index */
+	uint64_t busy;   /* see struct bypool */
+	bool knows_busy;
 };
 
 struct indexes {

@@ -107,6 +107,23 @@ static void add_wall(struct buf *text, const struct profile *profile, const stru
 		buf_printf(text, "; other threads %s on CPU", units_amount(total->event, others));
 }
 
+static void add_path(struct buf *text, const struct profile *profile, const struct total *total)
+{
+	const struct pool_list list = pool_list_gather(profile, total->event);
+	uint64_t busy = 0;
+
+	vec_each(pool, &list.all)
+		busy += pool->busy;
+	buf_printf(text, "%s on the critical path of this run",
+		   units_amount(total->event, total->selected.period));
+	if (total_is_partial(total))
+		buf_printf(text, ", %s of all of it",
+			   units_share(total->selected.period, total->all.period));
+	if (busy)
+		buf_printf(text, ", %s meanwhile", busy_phrase(busy, total->selected.period));
+	add_owners(text, profile, total);
+}
+
 static void add_amount(struct buf *text, const struct profile *profile, const struct total *total)
 {
 	uint64_t elapsed = profile_meta_count(profile, "elapsed");
@@ -133,6 +150,8 @@ const char *headline_text(const struct profile *profile, const struct total *tot
 
 	if (profile_is_heap(profile))
 		buf_text(&text, heap_headline(profile));
+	else if (event_is_path(total->event))
+		add_path(&text, profile, total);
 	else
 		(total == wall_total(profile) ? add_wall : add_amount)(&text, profile, total);
 	if (*coverage)

@@ -9,6 +9,7 @@ static void add_row(struct pool_lines *pool, const struct bypool *row)
 	struct pool_line *line = group_of(&pool->lines, KEY(row->file, row->line, function),
 					  row->file, row->line, function);
 
+	pool->busy += row->busy == NONE ? 0 : row->busy;
 	if (row->state == STATE_RUNNING) {
 		pool->running += row->cost.self.period;
 		line->running += row->cost.self.period;
@@ -74,4 +75,9 @@ const struct total *wall_total(const struct profile *profile)
 bool is_within_wall(const struct profile *profile, const struct total *total)
 {
 	return wall_total(profile) && total->event == profile_clock(profile);
+}
+
+const char *busy_phrase(uint64_t busy, uint64_t period)
+{
+	return intern_printf("%.1f cores busy", percent(busy, period) / 100);
 }

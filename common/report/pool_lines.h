@@ -14,6 +14,7 @@ struct pool_line {
 struct pool_lines {
 	const struct thread_pool *pool;
 	uint64_t running, waiting;
+	uint64_t busy;                  /* as in bypool */
 	GROUPS(struct pool_line) lines; /* the longest first */
 };
 
@@ -33,3 +34,5 @@ uint64_t idle_period(const struct profile *profile, const struct event *event);
 bool is_within_wall(const struct profile *profile, const struct total *total);
 /* The total of the event `wall`, if the stream has it by pool; else NULL. */
 const struct total *wall_total(const struct profile *profile);
+/* "1.0 cores busy", from the time that all threads ran during a period. */
+const char *busy_phrase(uint64_t busy, uint64_t period);

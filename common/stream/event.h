@@ -45,6 +45,13 @@ static inline bool event_tells_speed(const struct event *event)
 	return event->measure == MEASURE_CPU || event->measure == MEASURE_ELAPSED;
 }
 
+/* The critical path: a part of the event that has waits, and so with waits of its own. */
+static inline bool event_is_path(const struct event *event)
+{
+	return event->rank == RANK_LEADS && event->measure == MEASURE_ELAPSED &&
+	       event->waits != WAITS_APART;
+}
+
 static inline bool event_has_waits(const struct event *event)
 {
 	return event->waits == WAITS_APART;

@@ -23,6 +23,9 @@
 #define UNRECORDED_NAME "[unrecorded]"
 #define NO_STACK_NAME "[no stack]"
 #define UNSAMPLED_NAME "[unsampled]"
+/* The event of --critical, and the label that says how many threads ran during a sample of it. */
+#define CRITICAL_NAME "critical"
+#define BUSY_LABEL "busy_cores"
 /* The sample type in which our pprof export says how many samples lie behind its other values. */
 #define SAMPLE_COUNT_TYPE "sample_count"
 #define ANONYMOUS_NAME "(anonymous)"
@@ -88,6 +91,8 @@ enum row_kind {
 	ROW_BYADDR,
 	ROW_BYTHREAD,
 	ROW_BYPOOL,
+	ROW_BYCAUSE,
+	ROW_STALL,
 	ROW_FOCUS,
 	ROW_INSIDE,
 	ROW_EDGE,
@@ -549,6 +554,50 @@ struct bypool {
 	const char *end_name;
 	const struct thread_pool *pool;
 	const struct func *end;
+	uint64_t busy; /* on the critical path, the time that all threads ran meanwhile; or NONE */
+};
+
+/* Those after the first are the states of a cause, in their order. */
+enum blame_state { BLAME_UNKNOWN, BLAME_RUNNING, BLAME_BLOCKED, BLAME_RUNNABLE, BLAME_OUTSIDE };
+
+/* A cause, put down to its own line. */
+struct blame {
+	const char *file;
+	uint64_t line;
+	enum blame_state state;
+	enum outsider what;
+	const char *thread;   /* its name */
+	const char *function; /* where it was, if it has no own line */
+};
+
+/* An idle wait is for work, or for the end of another's work, so it delays nothing itself. */
+enum wait_kind { WAIT_OTHER, WAIT_LOCK, WAIT_IDLE };
+
+/* The part of a pool's blocked time on one own line that has one cause. */
+struct bycause {
+	struct cost cost;
+	const char *file;
+	uint64_t line;
+	struct blame cause;
+	enum wait_kind kind;
+	const char *function; /* in which it waits, if it has no own line */
+	const struct thread_pool *pool;
+};
+
+enum standing { STANDING_OUT, STANDING_USUAL, STANDING_IDLE };
+
+/* One wait, or one burst of work between two. */
+struct stall {
+	enum activity state;
+	uint64_t start, length, pid, tid;
+	const char *file;
+	uint64_t line;
+	const char *function, *thread;
+	const char *range; /* for --time */
+	enum standing standing;
+	uint64_t count, median, longest; /* of all on its line in that state */
+	struct blame cause;              /* of its largest part */
+	uint64_t cause_period, cause_pid, cause_tid;
 };
 
 struct gap {

@@ -49,6 +49,9 @@ static const char *const waker_words[] = { "-",       "thread",    "owner",   "t
 static const char *const cause_words[] = { "running", "blocked", "runnable", "outside", NULL };
 static const char *const outsider_words[] = { "-",         "timer",   "disk", "network",
 					      "interrupt", "process", NULL };
+static const char *const blame_words[] = { "-", "running", "blocked", "runnable", "outside", NULL };
+static const char *const wait_words[] = { "-", "lock", "idle", NULL };
+static const char *const standing_words[] = { "unusual", "usual", "idle", NULL };
 static const char *const optimization_words[] = { "-", "on", "off", NULL };
 static const char *const edge_words[] = { "into", "from", "inside", NULL };
 const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
@@ -381,6 +384,46 @@ static const struct column bypool_columns[] = {
 	NAME_OPT(bypool, end_name, "end"),
 	REF(bypool, pool, "pool_id", ROW_POOL),
 	REF_OPT(bypool, end, "end_id", ROW_FUNC),
+	NUMBER_OPT(bypool, busy, "busy"),
+};
+
+#define BLAME(row) \
+	NAME_OPT(row, cause.file, "cause_file"), \
+	NUMBER_OPT(row, cause.line, "cause_line"), \
+	WORD(row, cause.state, "cause_state", blame_words), \
+	WORD(row, cause.what, "cause_what", outsider_words), \
+	NAME_OPT(row, cause.thread, "cause_thread"), \
+	NAME_OPT(row, cause.function, "cause_function")
+
+static const struct column bycause_columns[] = {
+	COST,
+	NAME_OPT(bycause, file, "file"),
+	NUMBER_OPT(bycause, line, "line"),
+	BLAME(bycause),
+	WORD(bycause, kind, "kind", wait_words),
+	NAME_OPT(bycause, function, "function"),
+	REF_OPT(bycause, pool, "pool_id", ROW_POOL),
+};
+
+static const struct column stall_columns[] = {
+	WORD(stall, state, "state", state_words),
+	NUMBER(stall, start, "start"),
+	NUMBER(stall, length, "length"),
+	NUMBER_OPT(stall, pid, "pid"),
+	NUMBER_OPT(stall, tid, "tid"),
+	NAME_OPT(stall, file, "file"),
+	NUMBER_OPT(stall, line, "line"),
+	NAME_OPT(stall, function, "function"),
+	NAME_OPT(stall, thread, "thread"),
+	NAME(stall, range, "range"),
+	WORD(stall, standing, "standing", standing_words),
+	NUMBER(stall, count, "count"),
+	NUMBER(stall, median, "median"),
+	NUMBER(stall, longest, "longest"),
+	BLAME(stall),
+	NUMBER_OPT(stall, cause_period, "cause_period"),
+	NUMBER_OPT(stall, cause_pid, "cause_pid"),
+	NUMBER_OPT(stall, cause_tid, "cause_tid"),
 };
 
 static const struct column focus_columns[] = {
@@ -665,6 +708,8 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_BYADDR] = PLAIN(byaddr, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_BYTHREAD] = PLAIN(bythread, PERIODAGG, COST_COLUMNS + 4),
 	[ROW_BYPOOL] = PLAIN(bypool, PERIODAGG, COST_COLUMNS + 6),
+	[ROW_BYCAUSE] = PLAIN(bycause, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_STALL] = PLAIN(stall, PERIODAGG, 14),
 	[ROW_FOCUS] = PLAIN(focus, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_INSIDE] = PLAIN(inside, PERIODAGG, COST_COLUMNS + 3),
 	[ROW_EDGE] = PLAIN(edge, PERIODAGG, COST_COLUMNS + 8),

@@ -216,7 +216,7 @@ static const char *fitted_phrase(const struct view *view, struct view_row row, s
 
 	row.name = name ? "" : NULL;
 	others = text_width(view_phrase(view, &row, as_is, as_is));
-	if (name && row.role != ROLE_ASIDE && view->shape != SHAPE_WARNINGS)
+	if (name && row.role < ROLE_ASIDE && view->shape != SHAPE_WARNINGS)
 		name = shorten_name(name,
 				    MIN(MAX(room - MIN(room, others), NAME_ROOM_MIN), TEXT_ROOM));
 	row.name = name;
@@ -288,11 +288,10 @@ static void put_entry(struct layout *layout, const struct view_row *row)
 
 static void put_explanation(const struct layout *layout, const struct view_row *row)
 {
-	static const char *const styles[] = { [ROLE_CALL] = CALLEE,
-					      [ROLE_PART] = PLAIN,
-					      [ROLE_REMARK] = REMARK,
-					      [ROLE_FINDING] = WARNING,
-					      [ROLE_ASIDE] = DIM };
+	static const char *const styles[] = {
+		[ROLE_CALL] = CALLEE,     [ROLE_PART] = PLAIN, [ROLE_REMARK] = REMARK,
+		[ROLE_FINDING] = WARNING, [ROLE_ASIDE] = DIM,  [ROLE_CAUSE] = PLAIN
+	};
 	struct screen *screen = layout->screen;
 	bool is_listed_call = row->role == ROLE_CALL && layout->view->shape == SHAPE_LISTING;
 	size_t width = screen->width ? screen->width : SIZE_MAX,

@@ -126,6 +126,21 @@ static void add_contention(struct view *view, const struct profile *profile,
 				 .in_passing = true);
 }
 
+/* On the critical path, a line during which one core or none is busy is a serial phase. */
+static void add_busy_cores(struct view *view, const struct profile *profile,
+			   const struct own_line *line)
+{
+	uint64_t busy = 0, period = 0;
+
+	vec_each_ptr(row, &profile_rows(profile, view->scale.event)->bypool)
+		if (row->busy != NONE && row->file == line->file && row->line == line->line) {
+			busy += row->busy;
+			period += row->cost.self.period;
+		}
+	if (period)
+		view_add(view, ROLE_PART, .words = busy_phrase(busy, period));
+}
+
 static void add_line(struct view *view, const struct report *report, const struct own_line *line)
 {
 	struct remark_list remarks = remarks_on_line(&report->remarks, line->file, line->line);
@@ -138,6 +153,9 @@ static void add_line(struct view *view, const struct report *report, const struc
 		       source_cell(report, line->file, line->line, NULL)));
 	add_calls(view, line);
 	add_contention(view, report->profile, line);
+	add_busy_cores(view, report->profile, line);
+	if (line->waits.len)
+		view_add_causes(view, report, (struct waiter){ line->file, line->line }, 0);
 	for (size_t i = 0; i < MIN(remarks.len, LOOP_REMARKS_SHOWN); i++)
 		view_add(view, ROLE_REMARK,
 			 { .file = line->file, line->line, .column = remarks.at[i]->column },
@@ -186,4 +204,5 @@ void view_own_lines(struct document *document, const struct report *report,
 		 "under none of your lines");
 	add_calls(view, unowned);
 	add_contention(view, report->profile, unowned);
+	add_busy_cores(view, report->profile, unowned);
 }

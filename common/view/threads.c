@@ -40,9 +40,9 @@ static struct view_cell wait_cell(const struct pool_line *line)
 	return (struct view_cell){ waits.all.at->name, TONE_LIBRARY };
 }
 
-/* `figures` are the first two cells. `pool` is a title, or NULL. */
+/* `figures` are the first two cells. */
 static void add_line(struct view *view, const struct report *report,
-		     const struct view_cell *figures, const char *pool,
+		     const struct view_cell *figures, const struct thread_pool *pool, bool is_named,
 		     const struct pool_line *line)
 {
 	const struct view_cell function = { text_or(line->function, "-"), TONE_FAINT };
@@ -50,9 +50,13 @@ static void add_line(struct view *view, const struct report *report,
 	view_add(view, ROLE_ENTRY,
 		 { line->file ? TOPIC_LINE : TOPIC_WORDS, line->file, line->line,
 		   line->running + line->waiting },
-		 CELLS(figures[0], figures[1], { pool },
+		 CELLS(figures[0], figures[1],
+		       { is_named ? pool_title(report->profile, pool) : NULL },
 		       line->file ? place_cell(report, line->file, line->line) : function,
 		       source_cell(report, line->file, line->line, NULL), wait_cell(line)));
+	if (line->waiting > line->running / 10)
+		view_add_causes(view, report,
+				(struct waiter){ line->file, line->line, line->function, pool }, 1);
 }
 
 #define TIMES(view, of) CELLS(time_cell(view, (of)->running), time_cell(view, (of)->waiting))
@@ -79,18 +83,20 @@ static void open_pool(struct document *document, const struct report *report,
 		intern_printf("Time of %s%s", text_is(title, "main thread") ? "the " : "", title),
 		pool->pool->threads > 1 ? "summed" : NULL);
 	struct pool_line rest = { .running = pool->running, .waiting = pool->waiting };
+	size_t shown = 0;
 
 	view->subject = title;
 	vec_each(line, &pool->lines) {
-		if (!is_shown(report, pool, line, view->rows.len))
+		if (!is_shown(report, pool, line, shown))
 			continue;
-		add_line(view, report, TIMES(view, line), NULL, line);
+		add_line(view, report, TIMES(view, line), pool->pool, false, line);
+		shown++;
 		rest.running -= line->running;
 		rest.waiting -= line->waiting;
 	}
 	if (percent(rest.running + rest.waiting, pool->running + pool->waiting) >= LINE_SHOWN_MIN)
 		view_add(view, .cells = TIMES(view, &rest),
-			 units_count(pool->lines.len - view->rows.len, "more line"));
+			 units_count(pool->lines.len - shown, "more line"));
 }
 
 /* One thread that sleeps while it holds a lock must not vanish among forty idle namesakes. */
@@ -101,18 +107,19 @@ static void add_waits(struct view *view, const struct report *report, const stru
 
 		if (!i || percent(line->waiting, pool->waiting / MAX(pool->pool->threads, 1)) >=
 				  WAIT_SHOWN_MIN)
-			add_line(view, report, TIMES(view, line),
-				 i ? NULL : pool_title(report->profile, pool->pool), line);
+			add_line(view, report, TIMES(view, line), pool->pool, !i, line);
 	}
 }
 
 static void cut_list(struct view *view, const struct report *report)
 {
-	size_t listed = MIN(view->rows.len, report->top ? report->top : POOLS_LISTED);
+	size_t most = report->top ? report->top : POOLS_LISTED, entries = 0, listed = 0;
 
-	if (listed < view->rows.len)
+	vec_each(row, &view->rows)
+		listed += (entries += row->role == ROLE_ENTRY) <= most;
+	if (entries > most)
 		view_say(view, SAY_FAINT,
-			 intern_printf("  and %zu more; see --top", view->rows.len - listed));
+			 intern_printf("  and %zu more; see --top", entries - most));
 	view->rows.len = listed;
 }
 
@@ -129,8 +136,7 @@ static void view_wall(struct document *document, const struct report *report,
 	view = open_times(document, total, "pools", "Other threads",
 			  "summed, each with its longest line");
 	for (; pool < end && pool->pool->role != POOL_WAITING; pool++)
-		add_line(view, report, TIMES(view, pool), pool_title(report->profile, pool->pool),
-			 pool->lines.at);
+		add_line(view, report, TIMES(view, pool), pool->pool, true, pool->lines.at);
 	cut_list(view, report);
 	view = open_times(document, total, "idle", "Threads that only wait", "summed");
 	for (; pool < end; pool++)
@@ -169,8 +175,11 @@ void view_pools(struct document *document, const struct report *report, const st
 		if (pool->pool->members == MEMBERS_PROCESSES)
 			view->title = "Programs and threads, each with its hottest line";
 		add_line(view, report,
-			 CELLS(share_cell(view->scale, pool->running + pool->waiting)),
-			 pool_title(report->profile, pool->pool), pool->lines.at);
+			 CELLS(share_cell(view->scale, pool->running + pool->waiting)), pool->pool,
+			 true, pool->lines.at);
+		if (pool->busy)
+			view_add(view, ROLE_PART,
+				 .words = busy_phrase(pool->busy, pool->running + pool->waiting));
 	}
 	cut_list(view, report);
 }

@@ -74,6 +74,7 @@ struct topic {
 	const struct func *holder; /* of the line or the loop, if that is known */
 	const struct func *func;   /* the function, or the callee */
 	uint64_t vaddr, column;
+	const char *range; /* of a stall, as --time takes it */
 };
 
 /* From ROLE_CALL on, a row explains the last entry above it. */
@@ -81,10 +82,11 @@ enum row_role {
 	ROLE_ENTRY,
 	ROLE_CALL,    /* what the entry calls */
 	ROLE_END,     /* goes on with the row above: where its cost ends up */
-	ROLE_PART,    /* one of the loops that the compiler made of it */
+	ROLE_PART,    /* a loop that the compiler made of it, or when it ran */
 	ROLE_REMARK,  /* the compiler's */
 	ROLE_FINDING, /* what the reader must not miss */
 	ROLE_ASIDE,
+	ROLE_CAUSE, /* what the entry waited for; its topic is that line, if it has one */
 };
 
 /* After its cells, a row reads as its words, its name, any figures in passing, and `after`. */

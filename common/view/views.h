@@ -34,6 +34,25 @@ view_maker view_pools;
 /* Each thread by itself, with the id that --tid takes. */
 view_maker view_threads;
 
+/* waits.c: the lines that were held up longest, each with what it waited for. */
+view_maker view_waits;
+/* The stall rows; nothing unless the total is that of `wall`. */
+view_maker view_stalls;
+/* The blocked time whose cause is not known, as a gap. */
+view_maker view_unknown_causes;
+
+/* A line that waits: its own line, or the function if it has none. Without a pool, in any. */
+struct waiter {
+	const char *file;
+	uint64_t line;
+	const char *function;
+	const struct thread_pool *pool;
+};
+
+/* Adds its main causes below the last entry. `column` is that of the waiting time. */
+void view_add_causes(struct view *view, const struct report *report, struct waiter waiter,
+		     size_t column);
+
 /* gaps.c: what could not be resolved, and its cure; then a second view, with an aside on libraries.
  */
 view_maker view_gaps;

@@ -64,6 +64,10 @@ const struct option_row option_rows[] = {
 	  .programs = TO(OPTANNOT), .traits = NEEDS_REMARKS },
 	{ { "wall", NULL, "record and show the time spent waiting too" },
 	  .programs = TO(STACKSAMPLE) | TO(PERF_DUMP2TSV), .traits = COUNTS_WAITS },
+	{ { "critical", NULL, "as --wall, and lead with the path that the elapsed time took" },
+	  .programs = TO(WAITCHAIN), .traits = COUNTS_WAITS | FOLLOWS_WAKES | NEEDS_SAMPLES },
+	{ { "stalls", NULL, "as --wall, and list the single waits and bursts that stand out" },
+	  .programs = TO(PERIODAGG), .traits = COUNTS_WAITS | FOLLOWS_WAKES | NEEDS_SAMPLES },
 	{ { "memory", NULL, "record allocations: who holds the peak, who allocates, who leaks" }, .traits = SAMPLES_HEAP },
 	{ { "timeline", NULL, "draw the threads over time, and name the phases" }, .programs = TO(TOTEXT), .traits = NEEDS_SAMPLES },
 

@@ -16,6 +16,7 @@ static const struct filter {
 	const char *option; /* one that does nothing but ask for it */
 } filters[] = {
 	{ SYMBATCH },
+	{ WAITCHAIN, FOLLOWS_WAKES },
 	{ PERIODAGG },
 	{ SRCANNOT, NEEDS_SOURCE },
 	{ ASMANNOT, NEEDS_ASSEMBLY | NEEDS_LOOPS, DIFFS | SUMMARIZES, "asm" },
@@ -52,6 +53,22 @@ static int require_waits(struct request *request, struct profile_file *file, con
 			 path);
 }
 
+/* Events precede their samples, so a stream without waits is not read through. */
+static bool has_wakes(const char *path)
+{
+	struct profile_file file;
+	struct str line;
+	bool found = false;
+
+	if (profile_file_open(&file, path) == 0)
+		while (!found && input_line(&file.input, &line) > 0 &&
+		       !str_starts(line, "sample\t"))
+			found = str_starts(line, "event\twall\t");
+	found = found && skip_to_row(&file.input, "wake\t");
+	profile_file_close(&file);
+	return found;
+}
+
 static int identify_file(struct request *request, const char *path, enum input_kind *kind)
 {
 	struct profile_file file;
@@ -67,6 +84,8 @@ static int identify_file(struct request *request, const char *path, enum input_k
 		*kind = request->old && skip_to_row(&file.input, "file\t") ? ANNOTATED_STREAM
 									   : STREAM;
 	profile_file_close(&file);
+	if (rc == 0 && *kind == STREAM && !(request->traits & COUNTS_WAITS) && has_wakes(path))
+		request_want_causes(request);
 	return rc;
 }
 
@@ -203,7 +222,8 @@ static int plan_analysis(struct pipeline *pipeline, struct request *request,
 	for (size_t i = 0; i < inputs->len && rc == 0; i++)
 		rc = identify(request, inputs->at[i], &kinds[i]);
 	/* A diff needs the text that each side was saved with: srcannot must not replace that. */
-	if (inputs->len == 1 && kinds[0] == ANNOTATED_STREAM && !(request->traits & SELECTS))
+	if (inputs->len == 1 && kinds[0] == ANNOTATED_STREAM &&
+	    !(request->traits & (SELECTS | FOLLOWS_WAKES)))
 		pipeline->stream = inputs->at[0];
 	else
 		add_stages(pipeline, request, inputs, kinds);

@@ -202,6 +202,13 @@ static bool is_given(const struct request *request, const char *name)
 	return text_is(name, "diff") ? request->is_diff : find(request, name) != NULL;
 }
 
+void request_want_causes(struct request *request)
+{
+	if ((request->traits & (NEEDS_SOURCE | DIFFS)) == NEEDS_SOURCE && !find(request, "fold"))
+		request->traits =
+			(request->traits | FOLLOWS_WAKES | NEEDS_SAMPLES) & ~(unsigned)FOLDS;
+}
+
 static void gather_traits(struct request *request)
 {
 	request->traits = request->format->traits;
@@ -216,6 +223,13 @@ static void gather_traits(struct request *request)
 			cli_usage_error("--%s needs --%s", row->spec.name, row->needs);
 		request->traits |= row->traits;
 	}
+	if ((request->traits & COUNTS_WAITS) && !find(request, "wall"))
+		add_option(request, row_of("--wall", &(const char *){ NULL }), NULL);
+	if ((request->traits & (FOLLOWS_WAKES | FOLDS)) == (FOLLOWS_WAKES | FOLDS))
+		cli_usage_error(
+			"--critical and --stalls need the times that --fold drops; leave it out");
+	if (request->traits & COUNTS_WAITS)
+		request_want_causes(request);
 	if (find(request, "for") && !find(request, "attach") &&
 	    !(request->traits & RUNS_UNTIL_CLEAR))
 		cli_usage_error("--for needs --attach, or --compare without --runs and --count");

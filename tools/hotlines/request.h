@@ -41,3 +41,5 @@ static inline bool request_records_series(const struct request *request)
 {
 	return request->records && request->runs;
 }
+/* Adds waitchain to the pipeline, if the output has a place for the causes of waits. */
+void request_want_causes(struct request *request);

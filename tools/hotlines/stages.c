@@ -12,6 +12,7 @@ static const char *const names[] = {
 	[PROF2TSV] = "prof2tsv",
 	[ADDRCOLLECT] = "addrcollect",
 	[SYMBATCH] = "symbatch",
+	[WAITCHAIN] = "waitchain",
 	[PERIODAGG] = "periodagg",
 	[SRCANNOT] = "srcannot",
 	[ASMANNOT] = "asmannot",

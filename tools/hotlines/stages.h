@@ -14,6 +14,7 @@ enum program {
 	PROF2TSV,
 	ADDRCOLLECT,
 	SYMBATCH,
+	WAITCHAIN,
 	PERIODAGG,
 	SRCANNOT,
 	ASMANNOT,
@@ -56,6 +57,7 @@ enum trait {
 	RUNS_UNTIL_CLEAR = 1 << 21,
 	NEEDS_PERF = 1 << 22,
 	SAMPLES_HEAP = 1 << 23,
+	FOLLOWS_WAKES = 1 << 24,
 };
 
 struct format {

@@ -52,9 +52,13 @@ static int keep_pieces(struct aggregate *aggregate, const struct row *row,
 	while (time_selection_cut(&aggregate->selection.times, profile, sample, refs->stack, &next,
 				  &piece)) {
 		bool clipped = piece.amount.period != sample->amount.period;
+		uint32_t thread = threads_weigh(&aggregate->threads, &piece, refs);
 
 		pass_sample(aggregate, row, renamed || clipped ? &piece : NULL);
-		threads_weigh(&aggregate->threads, &piece, refs);
+		if (event_has_waits(refs->event))
+			causes_take(&aggregate->causes, profile, piece.amount, refs, thread);
+		if (event_has_waits(refs->event) && aggregate->wants_stalls)
+			stalls_take(&aggregate->stalls, &piece, refs, thread);
 		if (profile_weigh(profile, row, refs, piece.amount) < 0)
 			return -1;
 	}
@@ -167,7 +171,8 @@ static int take_row(struct aggregate *aggregate, const struct row *row)
 		return take_old_select(aggregate, row);
 	if (row->kind == ROW_ARC)
 		return profile_add(&aggregate->profile, row) ? 0 : -1;
-	if (row_stage(row) >= STAGE_PERIODAGG)
+	/* Followed again among some of the samples, wake-ups would lead to the wrong causes. */
+	if (row_stage(row) >= STAGE_PERIODAGG || (row->kind == ROW_WAKE && may_drop_samples(&aggregate->profile)))
 		return 0;
 	row_copy(&aggregate->out, row);
 	if (row->kind == ROW_OTHER)
@@ -239,9 +244,13 @@ static void write_costs(struct aggregate *aggregate)
 		tally_rows_put(&tally, sink);
 		via_rows_put(&tally, &aggregate->zoom, sink);
 		thread_rows_put(&pools, &aggregate->threads, &aggregate->zoom, event, sink);
+		causes_put(&aggregate->causes, &pools, &aggregate->zoom, event, sink);
 		zoom_rows_put(&aggregate->zoom, event, sink);
 		unframed_write(culprits, &aggregate->zoom, event, &aggregate->out);
 	}
+	if (aggregate->wants_stalls)
+		stalls_put(&aggregate->stalls, &aggregate->threads, &pools, &aggregate->zoom,
+			   time_origin(profile, &aggregate->selection.times.seen), sink);
 }
 
 static int pass_if_kept(void *context, const struct row *row, const struct sample *sample,
@@ -284,6 +293,8 @@ static int finish(struct aggregate *aggregate)
 		return -1;
 	if (!any_kept(&aggregate->zoom))
 		return selection_report_empty(&aggregate->selection, profile);
+	if (aggregate->wants_stalls && stalls_check(&aggregate->stalls, profile) < 0)
+		return -1;
 	time_selection_finish(&aggregate->selection.times, profile, &aggregate->out);
 	pass_arcs(aggregate);
 	write_costs(aggregate);

@@ -37,6 +37,8 @@ int main(int argc, char **argv)
 		  OPTION_ORDERED, given },
 		{ "source-dir", "DIR", "a root of your source tree, wherever main is",
 		  OPTION_FOLDERS, &aggregate.profile.source_dirs },
+		{ "stalls", NULL, "add the single waits and bursts of work that stand out",
+		  OPTION_FLAG, &aggregate.wants_stalls },
 		{ 0 },
 	};
 	const struct tool tool = {

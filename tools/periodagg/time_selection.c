@@ -93,7 +93,7 @@ const char *time_selection_describe(const struct time_selection *times,
 			     seen.to - 1);
 }
 
-static bool may_drop_samples(const struct profile *profile)
+bool may_drop_samples(const struct profile *profile)
 {
 	struct meta unused;
 

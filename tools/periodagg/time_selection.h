@@ -32,3 +32,5 @@ const char *time_selection_describe(const struct time_selection *times,
 /* Warns of a --time that dropped nothing, and writes the origin that a slice must remember. */
 void time_selection_finish(const struct time_selection *times, const struct profile *profile,
 			   struct out *out);
+/* Whether any option that was given selects among the samples. */
+bool may_drop_samples(const struct profile *profile);

@@ -22,6 +22,8 @@ static void write_view(struct json *json, const struct view *view)
 		json_number(json, "isEntry", row->role == ROLE_ENTRY);
 		json_name(json, "file", row->topic.file);
 		json_number(json, "line", row->topic.line == NONE ? 0 : row->topic.line);
+		if (row->topic.range)
+			json_name(json, "range", row->topic.range);
 		json_name(json, "words", view_phrase(view, row, intern_text, intern_text));
 		json_open(json, "cells", '[');
 		for (size_t i = 0; row->cells && view->columns[i].type; i++) {

@@ -21,6 +21,7 @@ static void write_data(struct out *out, const struct profile *profile,
 
 		summary_write(&data);
 		heap_write(&data);
+		waits_write(&data);
 		stacks_write(&data);
 		tracks_write(&data, grid);
 		sources_write(&data);

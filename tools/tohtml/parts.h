@@ -22,6 +22,7 @@ void sources_write(struct data *data);
 void code_write(struct data *data, const struct code *code);
 void loops_write(struct data *data, const struct code *code);
 void heap_write(struct data *data);
+void waits_write(struct data *data);
 void document_write(struct json *json, const char *key, const struct document *document);
 void diff_write(struct data *data);
 /* What the command took, and the notes: a profile and a diff both have these. */

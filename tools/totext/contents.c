@@ -93,6 +93,7 @@ static void add_event(struct contents *contents, const struct total *total)
 		add(contents, view_threads, total);
 	if (!is_within_wall(contents->profile, total))
 		add(contents, view_gaps, total);
+	add(contents, view_unknown_causes, total);
 }
 
 static struct listing open_listing(const struct contents *contents)
@@ -163,6 +164,11 @@ static void add_profile(struct contents *contents)
 		add_heap(contents);
 		return;
 	}
+	/* They were asked for, so they come first, and a list for an editor is of them alone. */
+	if (profile_wall(contents->profile) &&
+	    add(contents, view_stalls, profile_wall(contents->profile))->rows.len &&
+	    contents->format->is_one_list)
+		return;
 	vec_each_ptr(total, &contents->totals)
 		add_event(contents, total);
 	if (!is_focused && has_code) {

@@ -65,7 +65,7 @@ static const char *phrase_of(const struct view *view, const struct view_row *row
 {
 	const char *phrase = view_phrase(
 		view, row, gfm_prose,
-		row->role == ROLE_ASIDE || view->shape == SHAPE_WARNINGS ? as_code : as_function);
+		row->role >= ROLE_ASIDE || view->shape == SHAPE_WARNINGS ? as_code : as_function);
 
 	return row->role == ROLE_FINDING ? intern_printf("**%s**", phrase) : phrase;
 }

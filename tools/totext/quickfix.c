@@ -171,7 +171,8 @@ static void write_entry(struct list *list, const struct view *view, const struct
 	end_line(list->screen);
 	for (const struct view_row *row = entry + 1;
 	     is_placed && row < view_next_entry(view, entry); row++)
-		if (row->role == ROLE_PART || row->role == ROLE_REMARK || row->role == ROLE_FINDING)
+		if (row->role == ROLE_PART || row->role == ROLE_REMARK ||
+		    row->role == ROLE_FINDING || row->role == ROLE_CAUSE)
 			write_note(list, view, row, row->topic.file ? row->topic : entry->topic);
 }
 

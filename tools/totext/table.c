@@ -4,8 +4,8 @@
 #include "common/stream/stream.h"
 #include "formats.h"
 
-static const char *const role_words[] = { "entry",  "call",    "end",  "part",
-					  "remark", "finding", "aside" };
+static const char *const role_words[] = { "entry",  "call",    "end",   "part",
+					  "remark", "finding", "aside", "cause" };
 static const char *const saying_words[] = { "headline", "heading", "text", "text", "warning" };
 
 static bool has_percent(enum cell_type type)
@@ -75,7 +75,8 @@ static void write_view(struct out *out, const struct view *view)
 		add_titles(to, view);
 	vec_each(row, &view->rows) {
 		place = row->role == ROLE_ENTRY ? row->topic : place;
-		add_start(to, view, role_words[row->role], row->depth, place);
+		add_start(to, view, role_words[row->role], row->depth,
+			  row->role == ROLE_CAUSE ? row->topic : place);
 		add_text(to, row->words && row->after
 				     ? intern_printf("%s %s", row->words, row->after)
 				     : text_or(row->words, row->after));

@@ -65,7 +65,7 @@ static const struct binding {
 } bindings[] = {
 	/* clang-format off */
 	{ "j k  Down Up", "next or previous row; so does the wheel", { 'j', PRESS_DOWN }, NULL, step, 1, { 'k', PRESS_UP } },
-	{ "Enter  Right  l", "open a line or a call; follow a jump", { PRESS_ENTER, PRESS_RIGHT, 'l' }, move_open },
+	{ "Enter  Right  l", "open a line, a call or a stall; follow a jump", { PRESS_ENTER, PRESS_RIGHT, 'l' }, move_open },
 	{ "Left  Backspace  h", "back", { PRESS_LEFT, PRESS_BACKSPACE, 'h' }, move_back },
 	{ "Tab  Shift-Tab", "next or previous table", { '\t' }, NULL, move_to_next_tab, 1, { PRESS_BACK_TAB } },
 	{ "/", "filter the tables", { '/' }, start_filter },

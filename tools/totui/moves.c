@@ -2,6 +2,7 @@
 
 #include "common/cost/by_address.h"
 #include "cursor.h"
+#include "editor.h"
 #include "tabs.h"
 
 /* Older places are forgotten, all but the first. */
@@ -267,6 +268,8 @@ void move_open(struct browser *browser)
 		open_in_source(browser);
 	else if (mode == MODE_KEYS)
 		move_back(browser);
+	else if (topic.range)
+		browser->message = editor_browse_range(&browser->profile, browser->disassembler.stream.fd, topic.range);
 	else if (topic.kind == TOPIC_INSTRUCTION)
 		follow_instruction(browser, topic.vaddr);
 	else if (topic.kind == TOPIC_MORE && mode == MODE_ASSEMBLY)

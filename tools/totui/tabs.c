@@ -24,6 +24,15 @@ static void view_whole_tree(struct document *document, const struct report *repo
 	view_tree(document, report, total, zoom);
 }
 
+/* Whichever event is chosen. */
+static void view_all_waits(struct document *document, const struct report *report,
+			   const struct total *total)
+{
+	total = profile_wall(report->profile);
+	view_stalls(document, report, total);
+	view_waits(document, report, total);
+}
+
 static const struct {
 	const char *name;
 	view_maker *views[2];
@@ -35,7 +44,8 @@ static const struct {
 	[TAB_THREADS] = { "Threads",
 			  { view_pools, view_threads },
 			  "The stream does not say which threads ran." },
-	[TAB_GAPS] = { "Gaps", { view_gaps }, "There are none." },
+	[TAB_WAITS] = { "Waits", { view_all_waits } },
+	[TAB_GAPS] = { "Gaps", { view_gaps, view_unknown_causes }, "There are none." },
 	[TAB_LOOPS] = { "Loops", { view_loops } },
 	[TAB_CHANGES] = { "Changes" },
 };
@@ -49,6 +59,9 @@ bool tab_exists(const struct browser *browser, enum tab tab)
 {
 	if (browser->is_diff || tab == TAB_CHANGES)
 		return browser->is_diff && tab == TAB_CHANGES;
+	if (tab == TAB_WAITS)
+		return profile_wall(&browser->profile) &&
+		       (browser->profile.stalls.len || browser->profile.causes.len);
 	if (tab == TAB_TREE)
 		return profile_can_have_stacks(&browser->profile);
 	return tab != TAB_LOOPS || browser->profile.loops.len;
@@ -58,6 +71,8 @@ enum tab tab_first(const struct browser *browser)
 {
 	if (browser->is_diff)
 		return TAB_CHANGES;
+	if (browser->profile.stalls.len && tab_exists(browser, TAB_WAITS))
+		return TAB_WAITS;
 	return has_own_lines(&browser->report, browser_total(browser)) ? TAB_LINES : TAB_FUNCTIONS;
 }
 

@@ -15,10 +15,10 @@
  * @typedef {'funcs' | 'locs' | 'nodes' | 'stacks' | 'tracks' | 'series' | 'cells' | 'crossings' |
  *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs' | 'loops' | 'spans' | 'reasons' | 'loopCaveats' | 'remarks'} TableName
  * @typedef {Record<TableName, Packed> &
- *   {command: string, selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, thresholds: Thresholds, strings: string[], heap?: Heap}} ProfileData
+ *   {command: string, selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, thresholds: Thresholds, strings: string[], heap?: Heap, waits?: View[]}} ProfileData
  *
  * @typedef {[text: string, tone: number, percent: number]} Cell  Views are those of common/view/view.h.
- * @typedef {{isEntry: number, file: ?string, line: number, words: string, cells: Cell[]}} ViewRow
+ * @typedef {{isEntry: number, file: ?string, line: number, range?: string, words: string, cells: Cell[]}} ViewRow
  * @typedef {{event: string, title: string, remark: ?string, columns: {title: string, isFigure: number}[], rows: ViewRow[]}} View
  * @typedef {{headline: string, remark: string, runs: number, step: number, bytes: number[], views: View[]}} Heap
  * @typedef {{event: string, verdict: string, caveat: ?string, basis: string, views: View[], every: View[]}} EventDiff

@@ -21,7 +21,7 @@ function heapCurve({ step, bytes, remark }) {
 }
 
 /** The address of the row's line in the source, with its table's event. @param {Model} model @param {string} event @param {ViewRow} row */
-function heapHref(model, event, row) {
+export function rowHref(model, event, row) {
 	const line = model.lines.find(({ file, number }) => file.path === row.file && number === row.line);
 	return line ? pathHref([{ line: null, func: line.func }], { line: line.id, event }) : '';
 }
@@ -29,5 +29,5 @@ function heapHref(model, event, row) {
 /** @param {Model} model @param {Heap} heap */
 export function heapSections(model, heap) {
 	return el('div', '', heap.bytes.length > 0 && heapCurve(heap),
-		...heap.views.filter(view => view.rows.length).map(view => viewSection(view, row => heapHref(model, view.event, row))));
+		...heap.views.filter(view => view.rows.length).map(view => viewSection(view, row => rowHref(model, view.event, row))));
 }

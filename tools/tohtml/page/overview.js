@@ -6,6 +6,7 @@ import { loopFacts, loopHolder } from './loops.js';
 import { loopPhrase, overviewTables } from './ranked.js';
 import { rankings } from './rankings.js';
 import { tableTabs } from './table.js';
+import { waitSections } from './waits.js';
 
 /** @import { LoopCost } from './loops.js' */
 /** @import { Scene } from './scene.js' */
@@ -58,7 +59,7 @@ export function overview(scene) {
 	return el('div', '', heap ? el('p', 'totals', el('strong', '', command && `${command}: `), heap.headline) : totalsLine(scene),
 		...scene.model.data.usage.map(line => el('p', 'usage', line)),
 		hottest?.bodySelf > 0 && hottestLoopLine(scene, hottest),
-		noteList(scene.model.data.notes), gapSection(scene),
+		noteList(scene.model.data.notes), gapSection(scene), waitSections(scene.model),
 		heap ? el('div', '', heapSections(scene.model, heap),
 			el('h2', '', 'The chosen event ', heap.runs > 1 && el('span', 'faint', `(summed over ${heap.runs} runs)`)), totalsLine(scene)) : null,
 		tableTabs(overviewTables(scene), () => markFound(document)), flameSection(scene));

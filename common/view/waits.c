@@ -14,6 +14,11 @@ struct blamed {
 	uint64_t period;
 };
 
+struct held {
+	struct waiter waiter;
+	uint64_t blocked, delayed; /* the second leaves out what is idle */
+};
+
 static const char *outsider_phrase(enum outsider what)
 {
 	static const char *const phrases[] = {
@@ -127,10 +132,7 @@ void view_waits(struct document *document, const struct report *report, const st
 		document, "waits", "Waits, and their causes", "summed over threads; idle ones last",
 		{ total->event },
 		{ { "waiting", AS_AMOUNT }, { "line", AS_PLACE }, { "source", AS_SOURCE } });
-	GROUPS(struct held {
-		struct waiter waiter;
-		uint64_t blocked, delayed;
-	}) lines = { 0 };
+	GROUPS(struct held) lines = { 0 };
 	bool any_known = false;
 
 	vec_each_ptr(row, &profile_rows(report->profile, total->event)->bycause) {

@@ -20,14 +20,14 @@ struct mix {
 };
 
 /* How likely it is that the program stands still for a thread's waits in one step. */
-struct stall {
+struct halt {
 	double weight;
 	const struct stack *stack; /* of the weightiest of them */
 };
 
 struct thread_stall {
 	size_t step;
-	struct stall stall;
+	struct halt stall;
 	double weightiest;
 };
 
@@ -43,7 +43,7 @@ struct mixes {
 	uint64_t searches;                  /* so far */
 	VEC(uint32_t) by_key;               /* an ingredient's index + 1 */
 	VEC(struct thread_stall) by_thread; /* in the last step that each waited in */
-	struct stall *stalls;               /* by step: the weightiest thread's */
+	struct halt *stalls;               /* by step: the weightiest thread's */
 	double *busy;                       /* by step: nanoseconds of running, or wanting to */
 };
 

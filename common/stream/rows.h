@@ -270,6 +270,7 @@ enum waker {
 	WAKER_NETWORK,
 	WAKER_INTERRUPT,
 	WAKER_OUTSIDE,
+	WAKER_CREATOR, /* no wait: the thread was made then */
 };
 
 struct wake {

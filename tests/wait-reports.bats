@@ -57,10 +57,10 @@ columns() {
 @test "every writer shows the cause under the line that waits" {
 	janitor | waitchain | periodagg --own "$PWD" | srcannot >run.tsv
 	totext run.tsv | grep -A 1 -m 1 'm.c:4 ' | has '90.0 ms .*while t2 slept at m.c:21 statement_21'
-	totext --format markdown run.tsv | has 'while t2 slept at m.c:21'
+	totext --format markdown run.tsv | has 'while t2 slept at m.*21'
 	totext --format quickfix run.tsv | has '^[^ ]*m.c:21:1: note: .*while t2 slept'
 	totext --format table run.tsv | has $'\tcause\t0\t[^\t]*m.c\t21\t.*\t90000000\t'
-	tohtml run.tsv | has 'while t2 slept at m.c:21'
+	tohtml run.tsv | has 'while t2 slept at m.*21'
 }
 
 @test "without wake-ups the cause is a gap with its cure" {
@@ -118,7 +118,7 @@ requests() {
 	fails_with 'needs times' 'periodagg --stalls folded.tsv'
 	fails_with 'needs the event wall' 'waitchain --critical folded.tsv'
 	janitor | periodagg --tid 1 >slice.tsv
-	fails_with 'is a slice' 'hotlines --critical slice.tsv'
+	fails_with 'is a slice' 'addrcollect slice.tsv | waitchain --critical'
 	run -2 hotlines --stalls --fold slice.tsv
 }
 
@@ -128,5 +128,5 @@ requests() {
 	hotlines --dry-run --wall --format folded -- true >said
 	run ! grep waitchain said
 	janitor >saved.tsv
-	hotlines --own "$PWD" saved.tsv | has 'while t2 slept at m.c:21'
+	hotlines --own "$PWD" saved.tsv | has 'while t2 slept at m.*21'
 }

@@ -3,7 +3,5 @@
 
 #include "threads.h"
 
-#define CRITICAL_NAME "critical"
-
 /* Writes the event and its samples. Returns 0, or -1 after a message. */
 int critical_write(const struct threads *threads, struct out *out);

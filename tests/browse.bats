@@ -324,3 +324,14 @@ wander() {
 	perioddiff old.tsv old.tsv >diff.tsv
 	wander diff.tsv
 }
+
+@test "a stall opens its range, and a cause its line" {
+	start "totui '$TESTS/released/waits.tsv'" 120 40
+	shows '^> +100 ms .*blocked +m.c:4 '
+	press '^> +90.0 ms .*while t2 .*slept at m.c:21' j
+	press '^>.* 21 +statement_21' Enter
+	press '^> +90.0 ms .*while t2' h
+	press '^> +100 ms ' k
+	press 'with --time \+0.01s,\+0.11s' Enter
+	press '^> +100 ms .*blocked +m.c:4 ' q
+}

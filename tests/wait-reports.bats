@@ -13,7 +13,7 @@ story() {
 	awk -v file="$PWD/m.c" '
 	function ns(ms) { return sprintf("%.0f", ms * 1e6) }
 	BEGIN {
-		print "hotlines 1\nevent wall ns -\ndso 1 /bin/app ab12 vaddr\ndso 2 [waiting] - named\ndso 3 /lib/libc.so cd34 vaddr"
+		print "hotlines 1\nmeta format perf.data\nevent wall ns -\ndso 1 /bin/app ab12 vaddr\ndso 2 [waiting] - named\ndso 3 /lib/libc.so cd34 vaddr"
 		print "func 1 1 main " file " 1\nfunc 2 2 [blocked] - -\naddr 99 2 1\nloc 99 0 [blocked] - - - 2"
 		split("read pthread_mutex_lock pthread_join", calls)
 		for (i = 1; i <= 3; i++)
@@ -57,10 +57,10 @@ columns() {
 @test "every writer shows the cause under the line that waits" {
 	janitor | waitchain | periodagg --own "$PWD" | srcannot >run.tsv
 	totext run.tsv | grep -A 1 -m 1 'm.c:4 ' | has '90.0 ms .*while t2 slept at m.c:21 statement_21'
-	totext --format markdown run.tsv | has 'while t2 slept at m.*21'
+	totext --format markdown run.tsv | tr -d '`' | has 'while t2 slept at m.c:21'
 	totext --format quickfix run.tsv | has '^[^ ]*m.c:21:1: note: .*while t2 slept'
 	totext --format table run.tsv | has $'\tcause\t0\t[^\t]*m.c\t21\t.*\t90000000\t'
-	tohtml run.tsv | has 'while t2 slept at m.*21'
+	tohtml run.tsv | has 'while t2 slept at m.c:21'
 }
 
 @test "without wake-ups the cause is a gap with its cure" {

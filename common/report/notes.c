@@ -272,7 +272,7 @@ const char *notes_roughness(const struct profile *profile)
 	const struct total *total = profile->totals.len ? profile->totals.at[0] : NULL;
 	double points;
 
-	if (!total || total->event->counts != COUNTS_SAMPLED || event_has_waits(total->event) ||
+	if (!total || total->event->counts != COUNTS_SAMPLED || event_has_waits(total->event) || event_is_path(total->event) ||
 	    total->selected.count >= FEW_SAMPLES)
 		return NULL;
 	points = MIN(98 / sqrt((double)total->selected.count), 50);

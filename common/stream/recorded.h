@@ -54,3 +54,15 @@ static inline bool mark_is_gap(enum mark mark)
 {
 	return mark >= MARK_UNSAMPLED && mark < MARK_COUNT;
 }
+
+/*
+ * The body of a record of a wake-up, whose trailer names the woken thread. It is one of no lost
+ * samples, which perf passes over.
+ */
+struct recorded_wake {
+	uint64_t lost;
+	uint32_t tag, by;              /* an enum waker */
+	uint32_t waker_pid, waker_tid; /* 0 unless it is a recorded thread */
+};
+
+enum { WAKE_TAG = 0x656b6177 };

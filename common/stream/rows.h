@@ -260,7 +260,8 @@ struct usage {
 	const char *extra;
 };
 
-/* What ended a wait. WAKER_OWNER instead names whose mutex or exit the wait was for. */
+/* What ended a wait. WAKER_OWNER instead names whose mutex or exit the wait was for.
+ * Recordings hold these numbers. */
 enum waker {
 	WAKER_UNKNOWN,
 	WAKER_THREAD,

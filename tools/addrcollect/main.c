@@ -10,6 +10,8 @@ static int collect(struct stream *in, struct merge *merge, struct samples *sampl
 	while ((rc = stream_next(in, &row)) > 0) {
 		if (merge->held_from && row.kind != ROW_LABEL)
 			merge_held_thread(merge);
+		if (samples->fold && row.kind == ROW_WAKE) /* no wait has a time to meet it */
+			continue;
 		if ((row.kind == ROW_SAMPLE ? samples_take(samples, merge, &row)
 					    : merge_row(merge, &row)) < 0)
 			return -1;

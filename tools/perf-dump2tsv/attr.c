@@ -142,6 +142,12 @@ bool attr_is_switch(const struct attr *attr)
 	return attr->type == TYPE_SOFTWARE && attr->config == SOFTWARE_SWITCHES;
 }
 
+bool attr_is_waking(const struct attr *attr)
+{
+	return attr->type == TYPE_TRACEPOINT &&
+	       str_starts(text_bytes(attr->name), "sched:sched_waking");
+}
+
 const char *attr_stack_method(const struct attr *attr)
 {
 	if (attr->fields & HAS_USER_STACK)

@@ -62,6 +62,7 @@ bool attr_is_off_cpu(const struct attr *attr);
 bool attr_is_clock(const struct attr *attr);
 /* True if it is sampled as a thread leaves its CPU. */
 bool attr_is_switch(const struct attr *attr);
+bool attr_is_waking(const struct attr *attr);
 /* How the event's callers were found, for the meta row. */
 const char *attr_stack_method(const struct attr *attr);
 void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id);

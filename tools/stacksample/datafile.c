@@ -247,6 +247,15 @@ void datafile_switch(struct datafile *file, struct moment at, uint16_t misc)
 	end_record_at(file, begin_record(file, PERF_RECORD_SWITCH, misc), at);
 }
 
+void datafile_wake(struct datafile *file, struct moment at, enum waker by, struct moment waker)
+{
+	const struct recorded_wake wake = { 0, WAKE_TAG, by, waker.pid, waker.tid };
+	size_t start = begin_record(file, PERF_RECORD_LOST_SAMPLES, 0);
+
+	buf_add(&file->out.buf, &wake, sizeof(wake));
+	end_record_at(file, start, at);
+}
+
 void datafile_lost(struct datafile *file, struct moment at, uint64_t count)
 {
 	size_t start = begin_record(file, PERF_RECORD_LOST, 0);

@@ -4,6 +4,7 @@
 #include "common/binary/mapped.h"
 #include "common/io/out.h"
 #include "common/stream/recorded.h"
+#include "common/stream/rows.h"
 
 /* How waits are told: not at all, by switches with a sample at each, or by samples of their own. */
 enum waits_told { WAITS_LEFT_OUT, WAITS_AS_SWITCHES, WAITS_AS_SAMPLES };
@@ -45,6 +46,8 @@ void datafile_sample(struct datafile *file, enum sampled_event event, struct mom
 		     uint64_t period, const struct chain *chain);
 /* `misc` has the kernel's bits for a switch out, and for preemption. */
 void datafile_switch(struct datafile *file, struct moment at, uint16_t misc);
+/* `waker` is zeroed unless it is a recorded thread. */
+void datafile_wake(struct datafile *file, struct moment at, enum waker by, struct moment waker);
 void datafile_lost(struct datafile *file, struct moment at, uint64_t count);
 /* Marks the end of the recording, until which a silent thread has waited. */
 void datafile_end(struct datafile *file, struct moment at);

@@ -58,7 +58,9 @@ enum thread_state procfs_state(struct thread_files *files, struct standstill *wh
 		return THREAD_RUNS;
 	*where = (struct standstill){ NONE };
 	str_to_dec(str_cut(&text, ' '), &where->call);
-	for (uint64_t word; str_take_hex(&text, &word); str_skip(&text, " ")) {
+	for (uint64_t word, i = 0; str_take_hex(&text, &word); str_skip(&text, " "), i++) {
+		if (i < COUNT_OF(where->arguments))
+			where->arguments[i] = word;
 		where->sp = where->pc;
 		where->pc = word;
 	}

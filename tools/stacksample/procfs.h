@@ -14,6 +14,7 @@ struct times {
 struct standstill {
 	uint64_t call; /* the number of its system call, or NONE */
 	uint64_t sp, pc;
+	uint64_t arguments[3]; /* the call's first */
 };
 
 enum thread_state { THREAD_GONE, THREAD_RUNS, THREAD_STANDS };

@@ -27,6 +27,15 @@ struct life *life_of(struct wall *wall, uint64_t pid, uint64_t tid)
 	return life;
 }
 
+void wall_note_kernel_tid(struct wall *wall, uint64_t kernel_tid, struct life *life)
+{
+	uint32_t index = numbering_intern(&wall->kernel_tids, kernel_tid);
+
+	vec_extend(&wall->by_kernel_tid, index + 1);
+	wall->by_kernel_tid.at[index] = life;
+	wall->in_namespace |= kernel_tid != life->tid;
+}
+
 static struct sample row_of(const struct life *life, uint64_t start, uint64_t length)
 {
 	return (struct sample){ .amount.period = length,
@@ -82,6 +91,7 @@ static void forget_stack(struct perf *perf, struct life *life)
 	recording_count(perf->recording, "unpaired_switches", 1);
 	life->frames.len = 0;
 	life->runnable = false;
+	life->wake.by = WAKER_UNKNOWN;
 }
 
 /*
@@ -106,20 +116,45 @@ static uint64_t uncounted_part(const struct perf *perf, const struct life *life)
 	return perf->recording->sampler ? MIN(owed, LONGEST_SWITCH) : 0;
 }
 
+/*
+ * Writes the part of a wait before its wake-up, and returns its length. A wake-up can overtake the
+ * switch that begins the wait; one from longer before found the thread still running.
+ */
+static uint64_t write_until_woken(struct perf *perf, struct life *life, uint64_t time)
+{
+	struct wake wake = life->wake;
+	uint64_t length = wake.time - MIN(wake.time, life->last);
+
+	life->wake.by = WAKER_UNKNOWN;
+	if (!wake.by || wake.time > time || wake.time + LONGEST_SWITCH < life->last ||
+	    life->pid == NONE || (life->runnable && wake.by != WAKER_CREATOR))
+		return 0;
+	wake.pid = life->pid;
+	wake.tid = life->tid;
+	if (length || wake.by == WAKER_CREATOR)
+		wake_write(perf, wake);
+	if (length)
+		wall_write_wait(perf, row_of(life, life->last, length), false, life->stack);
+	life->runnable = true;
+	life->last += length;
+	return length;
+}
+
 static void end_wait(struct perf *perf, struct life *life, uint64_t time)
 {
-	uint64_t length = time - MIN(time, life->last);
-	uint64_t sampled = sampled_part(&perf->wall, life, length),
-		 uncounted = uncounted_part(perf, life);
+	uint64_t blocked, length, sampled, uncounted = uncounted_part(perf, life);
 
+	life->stack.frames = buf_view(&life->frames);
+	blocked = write_until_woken(perf, life, time);
+	length = time - MIN(time, life->last);
+	sampled = sampled_part(&perf->wall, life, length);
 	life->ran += sampled - uncounted;
 	length += uncounted - sampled;
-	life->stack.frames = buf_view(&life->frames);
 	if (length)
 		wall_write_wait(perf, row_of(life, life->last, length), life->runnable,
 				life->stack);
 	if (life->frames.len || life->losses == perf->wall.losses)
-		amount_add(&life->waited, (struct amount){ length, 1 });
+		amount_add(&life->waited, (struct amount){ blocked + length, 1 });
 	advance(perf, life, time);
 	life->state = LIFE_RUNNING;
 	life->followed = true;
@@ -173,6 +208,13 @@ void life_keep_stack(struct life *life, const struct wall_stack *stack)
 	life->stack = *stack;
 	life->frames.len = 0;
 	buf_str(&life->frames, stack->frames);
+}
+
+/* A second one within a wait means that switches were lost, and the first ended the known wait. */
+void life_wake(struct life *life, struct wake wake)
+{
+	if (life->state != LIFE_WAITING || !life->wake.by || life->wake.time < life->last)
+		life->wake = wake;
 }
 
 void life_switch_out(struct perf *perf, struct life *life, uint64_t time, bool runnable)

@@ -11,6 +11,7 @@
  *   deferred.c  samples that wait for their user callers
  *   stack.c     its frames (also copied.c)
  *   wall.c      under --wall, the time between samples (see wall_state.h)
+ *   wakes.c     and who ended each wait
  */
 #pragma once
 
@@ -209,6 +210,13 @@ void wall_read_thread_map(struct perf *perf, struct cursor *cursor);
 void wall_read_sample(struct perf *perf, const struct perf_sample *sample, const struct attr *attr,
 		      uint64_t period, struct str frames);
 void wall_finish(struct perf *perf);
+
+/* Takes a record of lost samples, which may be stacksample's of a wake-up. */
+void wakes_read_record(struct perf *perf, const struct record *record, uint64_t time);
+/* Takes a sample of sched:sched_waking. */
+void wakes_read_sample(struct perf *perf, const struct perf_sample *sample);
+/* Fills in the thread row. Under --fold it writes nothing. */
+void wake_write(struct perf *perf, struct wake wake);
 
 void stacksample_read_facts(struct perf *perf, struct cursor *cursor);
 /* Call it after the last sample. */

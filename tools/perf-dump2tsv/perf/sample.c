@@ -191,6 +191,10 @@ int perf_sample(struct perf *perf, const struct record *record)
 	if (perf->has_stack_table && !sample.chain.len &&
 	    cursor.left.len == sizeof(sample.stack_id))
 		sample.stack_id = cursor_u64(&cursor);
+	if (perf->wall.begun && attr_is_waking(sample.attr)) {
+		wakes_read_sample(perf, &sample);
+		return 0;
+	}
 	if (!perf->recording->stacks)
 		perf->recording->stacks = attr_stack_method(sample.attr);
 	sample.count = !mark_is_gap(perf_mark_at(perf, sample.ip));

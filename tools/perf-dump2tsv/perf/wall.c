@@ -31,7 +31,8 @@ static int begin(struct perf *perf)
 		wall->has_switch_records |= attr->has_switch_records && attr->ids_everywhere;
 		has_switch_samples |= attr_is_switch(attr);
 		has_off_cpu |= attr_is_off_cpu(attr);
-		attr->hidden = attr_is_switch(attr) || attr_is_off_cpu(attr);
+		attr->hidden =
+			attr_is_switch(attr) || attr_is_off_cpu(attr) || attr_is_waking(attr);
 	}
 	wall->is_timed_by_recorder = has_off_cpu && !has_switch_samples;
 	if (!has_off_cpu && !has_switch_samples && !wall->has_switch_records)
@@ -62,9 +63,9 @@ static void read_task(struct perf *perf, const struct record *record, uint64_t t
 {
 	struct cursor cursor = cursor_over(record->body);
 	uint64_t pid = cursor_task_id(&cursor), tid;
+	uint64_t parent_pid = record->type == RECORD_COMM ? NONE : cursor_task_id(&cursor);
 	struct life *life;
 
-	cursor_take(&cursor, record->type == RECORD_COMM ? 0 : 4); /* the parent */
 	tid = cursor_task_id(&cursor);
 	life = cursor.overrun ? NULL : life_of(&perf->wall, pid, tid);
 	if (!life || !perf->wall.begun || !time || time < perf->first_time ||
@@ -72,6 +73,8 @@ static void read_task(struct perf *perf, const struct record *record, uint64_t t
 		return;
 	if (record->type == RECORD_FORK) {
 		life_begin(perf, life, time);
+		life->wake = (struct wake){ time, .by = WAKER_CREATOR, parent_pid,
+					    cursor_task_id(&cursor) };
 	} else if (record->type == RECORD_EXIT) {
 		life_runs(perf, life, time, 0);
 		life_end(perf, life, time);
@@ -93,6 +96,8 @@ int wall_read_record(struct perf *perf, const struct record *record)
 
 	if (!wall->begun && (is_timed || record->type == RECORD_SAMPLE) && begin(perf) < 0)
 		return -1;
+	if (record->type == RECORD_LOST_SAMPLES && is_timed)
+		wakes_read_record(perf, record, time);
 	if (wall->is_timed_by_recorder)
 		return 0;
 	switch (record->type) {
@@ -161,9 +166,7 @@ static void switch_by_sample(struct perf *perf, struct life *life, const struct 
 		return;
 	}
 	if (life) {
-		index = numbering_intern(&wall->kernel_tids, fields.previous);
-		vec_extend(&wall->by_kernel_tid, index + 1);
-		wall->by_kernel_tid.at[index] = life;
+		wall_note_kernel_tid(wall, fields.previous, life);
 		if (fields.state & STATE_DEAD)
 			life_end(perf, life, sample->time);
 		else

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "common/binary/waking.h"
 #include "tools/perf-dump2tsv/attr.h"
 
 struct perf;
@@ -32,6 +33,7 @@ struct life {
 	uint64_t ran, covered;   /* its running time, and how much of that is in rows */
 	uint64_t ran_at_sample;  /* `ran` at its last CPU sample */
 	struct amount waited;
+	struct wake wake; /* that ends its wait, or that began its life; `by` is 0 for none */
 };
 
 struct wall {
@@ -48,6 +50,9 @@ struct wall {
 	struct numbering tids, kernel_tids;
 	VEC(struct life *) lives;
 	VEC(struct life *) by_kernel_tid; /* a trace event's ids are those outside any container */
+	bool in_namespace;                /* those have been seen to differ */
+	bool has_signs;
+	struct signs signs;
 
 	struct str spelling;
 	struct buf frames, key;
@@ -57,11 +62,14 @@ struct wall {
 
 /* The thread's state, made if need be. NULL for the idle task, and for no thread. */
 struct life *life_of(struct wall *wall, uint64_t pid, uint64_t tid);
+void wall_note_kernel_tid(struct wall *wall, uint64_t kernel_tid, struct life *life);
 void life_begin(struct perf *perf, struct life *life, uint64_t time);
 /* The thread is on a CPU, and has been for `period` since its last CPU sample, if this is one. */
 void life_runs(struct perf *perf, struct life *life, uint64_t time, uint64_t period);
 /* Keeps the stack for the wait that is about to begin. */
 void life_keep_stack(struct life *life, const struct wall_stack *stack);
+/* From then on it waits only for a CPU. */
+void life_wake(struct life *life, struct wake wake);
 void life_switch_out(struct perf *perf, struct life *life, uint64_t time, bool runnable);
 void life_switch_in(struct perf *perf, struct life *life, uint64_t time);
 /* At its exit, or at the end of the recording. */

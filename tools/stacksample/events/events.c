@@ -6,6 +6,7 @@
 
 #include "records.h"
 #include "rings.h"
+#include "wakeups.h"
 
 enum { DRAIN_NS = 20000000 };
 /* A deeper stack goes on by frame pointer. The larger copy needs rings that hold enough of them. */
@@ -83,6 +84,14 @@ static void note_wait(struct session *session, struct task *task)
 	datafile_switch(&session->file, at, PERF_RECORD_MISC_SWITCH_OUT);
 }
 
+static void take(void *session, enum lane lane, struct str record)
+{
+	if (lane == LANE_WAKEUPS)
+		wakeups_take(session, record);
+	else
+		records_take(session, record);
+}
+
 static int follow(struct session *session, struct moment at)
 {
 	struct perf_event_attr clock = sampling_attr(session), switches = clock;
@@ -90,16 +99,16 @@ static int follow(struct session *session, struct moment at)
 	int error;
 
 	/* A thread that was born to one that we follow has its events already. */
-	rings_drain(&rings, clock_ns(), records_take, session);
+	rings_drain(&rings, clock_ns(), take, session);
 	if (tasks_find(&session->tasks, at.tid))
 		return 0;
 	clock.mmap = clock.mmap2 = clock.comm = clock.comm_exec = clock.task = 1;
 	clock.context_switch = 1;
 	switches.config = PERF_COUNT_SW_CONTEXT_SWITCHES;
 	switches.sample_period = 1;
-	error = rings_add(&rings, clock, at.tid);
+	error = rings_add(&rings, LANE_SAMPLES, clock, at.tid);
 	if (!error && session->wall && !session->account.misses_kernel)
-		error = rings_add(&rings, switches, at.tid);
+		error = rings_add(&rings, LANE_SAMPLES, switches, at.tid);
 	if (error)
 		return error;
 	if (session->command.pid) {
@@ -124,6 +133,11 @@ static const char *start(struct session *session)
 		session->file.waits = session->wall ? WAITS_AS_SWITCHES : WAITS_LEFT_OUT;
 		datafile_begin(&session->file);
 		modules_write_kernel(&session->file);
+		if (session->wall && !session->account.misses_kernel) {
+			wakeups_start(session, &rings);
+			session->account.window.start = session->start =
+				clock_ns(); /* that took a while */
+		}
 		error = session_follow_all(session, follow);
 	}
 	if (!error)
@@ -136,7 +150,7 @@ static void take_all(struct session *session)
 {
 	uint64_t now = clock_ns();
 
-	rings_drain(&rings, now, records_take, session);
+	rings_drain(&rings, now, take, session);
 	records_settle(session, now);
 	account_pass(&session->account, now, false);
 	datafile_pass(&session->file, now);
@@ -160,6 +174,7 @@ static void step(struct session *session)
 static void stop(struct session *session)
 {
 	take_all(session);
+	wakeups_stop(session);
 	rings_release(&rings);
 }
 

@@ -5,6 +5,7 @@
 
 #include "common/base/cursor.h"
 #include "common/proc/family.h"
+#include "wakeups.h"
 
 static struct switched *switched_of(struct task *task)
 {
@@ -182,6 +183,7 @@ static void take_exit(struct session *session, struct moment at)
 
 	if (!task)
 		return;
+	wakeups_note_exit(at);
 	update_account(session, task, at.time, false);
 	if (at.pid != at.tid || task->process->threads > 1 ||
 	    !family_look_up((pid_t)at.pid, &relative) || relative.is_exiting) {
@@ -219,10 +221,9 @@ static void take_loss(struct session *session, uint64_t count, struct moment at)
 		datafile_lost(&session->file, at, count);
 }
 
-void records_take(void *context, struct str record)
+void records_take(struct session *session, struct str record)
 {
 	struct cursor cursor = cursor_over(str_from(record, sizeof(struct perf_event_header)));
-	struct session *session = context;
 	struct perf_event_header header;
 	struct moment at;
 

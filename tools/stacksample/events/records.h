@@ -16,7 +16,7 @@ struct switched {
 	bool has_moved; /* since that reading */
 };
 
-/* Takes one record, with its header; the `take` of rings_drain. */
-void records_take(void *session, struct str record);
+/* Takes one record of LANE_SAMPLES, with its header. */
+void records_take(struct session *session, struct str record);
 /* Brings up to date the account of each thread that has run. */
 void records_settle(struct session *session, uint64_t time);

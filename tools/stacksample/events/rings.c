@@ -29,12 +29,18 @@ size_t rings_affordable(size_t cpus)
 	return size;
 }
 
+size_t rings_bytes(const struct rings *rings, enum lane lane)
+{
+	return lane == LANE_SAMPLES ? rings->wanted_bytes
+				    : MAX(rings->wanted_bytes / 4, RING_BYTES_MIN);
+}
+
 /* Other recordings of this user's may hold some of the memory that can be locked. */
-static int map_ring(struct rings *rings, struct ring *ring, int fd)
+static int map_ring(struct rings *rings, struct ring *ring, size_t wanted, int fd)
 {
 	size_t page = (size_t)sysconf(_SC_PAGESIZE);
 
-	for (size_t size = rings->wanted_bytes; size >= RING_BYTES_MIN; size /= 2) {
+	for (size_t size = wanted; size >= RING_BYTES_MIN; size /= 2) {
 		char *memory = mmap(NULL, page + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 
 		if (memory != MAP_FAILED) {
@@ -46,14 +52,14 @@ static int map_ring(struct rings *rings, struct ring *ring, int fd)
 	return ENOMEM;
 }
 
-int rings_add(struct rings *rings, struct perf_event_attr attr, uint32_t tid)
+int rings_add(struct rings *rings, enum lane lane, struct perf_event_attr attr, uint32_t tid)
 {
 	if (!rings->of_cpu) {
-		rings->of_cpu = allocate(rings->cpus, sizeof(*rings->of_cpu));
+		rings->of_cpu = allocate(LANES * rings->cpus, sizeof(*rings->of_cpu));
 		vec_extend(&rings->polled, 1);
 	}
 	for (size_t cpu = 0; cpu < rings->cpus; cpu++) {
-		struct ring *ring = &rings->of_cpu[cpu];
+		struct ring *ring = &rings->of_cpu[lane * rings->cpus + cpu];
 		int fd = event_open(&attr, tid, (int)cpu), error;
 
 		if (fd < 0 && errno == ENODEV)
@@ -64,7 +70,7 @@ int rings_add(struct rings *rings, struct perf_event_attr attr, uint32_t tid)
 		if (ring->control)
 			error = ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd) < 0 ? errno : 0;
 		else
-			error = map_ring(rings, ring, fd);
+			error = map_ring(rings, ring, rings_bytes(rings, lane), fd);
 		if (error)
 			return error;
 	}
@@ -104,11 +110,11 @@ static struct str next_record(struct rings *rings, const struct ring *ring)
 
 /* What is later than `until` may depend on records that a ring got after we looked at it. */
 void rings_drain(struct rings *rings, uint64_t until,
-		 void (*take)(void *context, struct str record), void *context)
+		 void (*take)(void *context, enum lane lane, struct str record), void *context)
 {
 	VEC(struct ring *) busy = { 0 };
 
-	for (struct ring *ring = rings->of_cpu; ring && ring < rings->of_cpu + rings->cpus;
+	for (struct ring *ring = rings->of_cpu; ring && ring < rings->of_cpu + LANES * rings->cpus;
 	     ring++) {
 		if (!ring->control)
 			continue;
@@ -124,7 +130,7 @@ void rings_drain(struct rings *rings, uint64_t until,
 		vec_each(ring, &busy)
 			first = (*ring)->next_time < (*first)->next_time ? ring : first;
 		record = next_record(rings, *first);
-		take(context, record);
+		take(context, (enum lane)((size_t)(*first - rings->of_cpu) / rings->cpus), record);
 		(*first)->tail += record.len;
 		__atomic_store_n(&(*first)->control->data_tail, (*first)->tail, __ATOMIC_RELEASE);
 		look_ahead(*first);
@@ -140,7 +146,8 @@ void rings_drain(struct rings *rings, uint64_t until,
 
 void rings_release(struct rings *rings)
 {
-	for (struct ring *ring = rings->of_cpu; ring && ring < rings->of_cpu + rings->cpus; ring++)
+	for (struct ring *ring = rings->of_cpu; ring && ring < rings->of_cpu + LANES * rings->cpus;
+	     ring++)
 		if (ring->control)
 			munmap(ring->control,
 			       (size_t)(ring->data - (char *)ring->control) + ring->size);

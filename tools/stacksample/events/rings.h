@@ -7,6 +7,11 @@
 
 #include "common/base/buf.h"
 
+/* Each CPU has a ring for each, so that other programs' wake-ups cannot crowd out samples. */
+enum lane { LANE_SAMPLES, LANE_WAKEUPS, LANES };
+
+#define EVERY_THREAD UINT32_MAX
+
 struct ring {
 	struct perf_event_mmap_page *control; /* NULL until it is mapped */
 	const char *data;
@@ -19,7 +24,7 @@ struct ring {
 /* Zeroed but for the first two, it has no events. */
 struct rings {
 	size_t cpus, wanted_bytes;
-	struct ring *of_cpu;
+	struct ring *of_cpu; /* one lane after the other */
 	VEC(int) events;
 	VEC(struct pollfd) polled; /* the first is left to the caller */
 	struct buf joined;         /* a record that wraps around */
@@ -29,12 +34,14 @@ struct rings {
 int event_open(struct perf_event_attr *attr, uint32_t tid, int cpu);
 /* The size of ring that the user may lock in memory for each of that many CPUs. */
 size_t rings_affordable(size_t cpus);
+/* The size that each ring of the lane should have. */
+size_t rings_bytes(const struct rings *rings, enum lane lane);
 /*
  * Opens the event for the thread on every CPU. Its samples must start with the IP, the ids and the
  * time, and its other records end with the time. Returns 0, or an errno.
  */
-int rings_add(struct rings *rings, struct perf_event_attr attr, uint32_t tid);
+int rings_add(struct rings *rings, enum lane lane, struct perf_event_attr attr, uint32_t tid);
 /* Gives `take` each record up to that time, in order of time. */
 void rings_drain(struct rings *rings, uint64_t until,
-		 void (*take)(void *context, struct str record), void *context);
+		 void (*take)(void *context, enum lane lane, struct str record), void *context);
 void rings_release(struct rings *rings);

@@ -2,6 +2,8 @@
 
 #include <sys/ptrace.h>
 
+#include "owners.h"
+
 /* Threads that have been idle for this long take turns to be looked at, so many a millisecond. */
 enum { IDLE_NS = 20000000, IDLE_LOOKS_A_MS = 16 };
 /* No record tells of a new name, which is usually given at a thread's start. */
@@ -63,6 +65,22 @@ static void count_stack(struct session *session, struct task *task, enum unwind_
 		tasks_rename(&session->tasks, task, time, procfs_name(task->files.tid), false);
 }
 
+/* A look that finds a new wait divides it in two samples, and each needs to be told its owner. */
+static void see_owner(struct session *session, struct task *task, uint64_t time, bool is_new)
+{
+	struct traced *traced = traced_of(task);
+	const struct task *owner = owner_of_wait(&session->tasks, task, &traced->where);
+
+	if (is_new)
+		traced->owner = 0;
+	if (!owner || owner->files.tid == traced->owner)
+		return;
+	traced->owner = owner->files.tid;
+	for (uint64_t at = time - is_new; at <= time; at++)
+		datafile_wake(&session->file, moment_of(task, at), WAKER_OWNER,
+			      moment_of(owner, at));
+}
+
 static void see_waits(struct session *session, struct task *task, uint64_t time,
 		      const struct chain *here, bool is_waiting)
 {
@@ -71,6 +89,8 @@ static void see_waits(struct session *session, struct task *task, uint64_t time,
 	if (session->wall)
 		waits_see(&traced->waits, &session->stacks, task, time, here, is_waiting,
 			  traced->has_blocked);
+	if (session->wall && is_waiting)
+		see_owner(session, task, time, true);
 	traced->has_blocked = false;
 }
 
@@ -142,8 +162,10 @@ static void look_at(struct session *session, struct task *task, uint64_t time)
 	if (traced->is_blocked && !has_run)
 		has_run = !stands_still(session, task, task->account.known.cpu - cpu);
 	if (traced->is_blocked && !has_run) {
-		if (traced->waits.is_at_site)
+		if (traced->waits.is_at_site) {
 			traced->waits.site_seen = MAX(time, traced->waits.last);
+			see_owner(session, task, traced->waits.site_seen, false);
+		}
 		return;
 	}
 	state = procfs_state(&task->files, &traced->where);

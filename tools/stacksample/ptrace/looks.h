@@ -19,6 +19,7 @@ struct traced {
 	bool has_blocked;    /* perhaps, since waits.h last saw it */
 	struct standstill where;
 	uint64_t blocked_since; /* 0 if it was so before we came */
+	uint32_t owner;         /* of what it waits for, as last written; or 0 */
 	uint64_t last_active;
 	uint64_t stacks; /* how many were taken */
 	struct mend mend;

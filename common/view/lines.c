@@ -47,6 +47,31 @@ static void add_all(struct own_lines *lines, const struct event_rows *rows)
 	}
 }
 
+static bool ends_runnable(const struct byvia *via)
+{
+	return via->end && text_is(via->end->name, RUNNABLE_NAME);
+}
+
+/* Waiting for a CPU is said in words, and not as a call of whatever interrupted the line. */
+static void add_path(struct own_lines *lines, const struct event_rows *rows)
+{
+	add_all(lines, rows);
+	vec_each(line, &lines->all) {
+		size_t kept = 0;
+
+		vec_each_ptr(via, &line->vias)
+			if (!ends_runnable(via))
+				line->vias.at[kept++] = via;
+		line->vias.len = kept;
+	}
+	vec_each_ptr(row, &rows->bypool) {
+		struct own_line *line = group_find(&lines->all, KEY(row->file, row->line));
+
+		if (line && row->state == STATE_RUNNABLE)
+			vec_add(&line->waits, row);
+	}
+}
+
 /* Threads that only wait are left out, or their sum would bury the rest. Waits stand for calls. */
 static void add_working_pools(struct own_lines *lines, const struct event_rows *rows)
 {
@@ -187,7 +212,7 @@ void view_own_lines(struct document *document, const struct report *report,
 	size_t count = 0;
 
 	line_at(&lines, NULL, NONE);
-	(total == wall_total(report->profile) ? add_working_pools : add_all)(
+	(total == wall_total(report->profile) ? add_working_pools : event_is_path(total->event) ? add_path : add_all)(
 		&lines, profile_rows(report->profile, total->event));
 	vec_rank(line, &lines.all, !line->file, MOST(line->period), line->file, line->line);
 	for (; lines.all.at[count].file && report_lists(report, LEADING_TABLE, count,

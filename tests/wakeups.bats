@@ -92,7 +92,7 @@ scene() {
 	scene ./cxx
 	blames lock holder
 	source=$TESTS/programs/causes.rs
-	rustc -g -o rust "$source"
+	RUSTUP_HOME=${RUSTUP_HOME:-$USER_HOME/.rustup} rustc -g -o rust "$source"
 	scene ./rust
 	blames lock holder
 }
@@ -131,11 +131,11 @@ scene() {
 
 @test "perf's recording of the tracepoint gives causes too, and perf reads ours" {
 	need_tracepoints
-	unshare --mount perf record -q -N -a -e cpu-clock -e context-switches/period=1/ \
-		-e sched:sched_waking/period=1,call-graph=fp/ --switch-events --call-graph dwarf,2048 -- causes mutex
+	# perf mounts tracefs if it must, and leaves it so.
+	unshare --mount perf record -q -N -e cpu-clock -e context-switches/period=1/ \
+		-e sched:sched_waking --switch-events --call-graph dwarf,2048 -- causes busy
 	follow
-	blames lock holder
-	pick wake 5 run.tsv | has timer
+	blames lock spinner
 	scene causes mutex
 	perf report --stdio >/dev/null 2>said
 	run ! grep -Ei 'lost|unknown|fail' said

@@ -31,14 +31,17 @@ static void *take(void *unused)
 	return unused;
 }
 
-static void hold(int takers)
+static void hold(int takers, int is_busy)
 {
 	pthread_t threads[CROWD];
 
 	pthread_mutex_lock(&lock);
 	for (int i = 0; i < takers; i++)
 		pthread_create(&threads[i], NULL, take, NULL);
-	usleep(NAP_US); /* holder */
+	if (is_busy)
+		spin(NAP_US); /* spinner */
+	else
+		usleep(NAP_US); /* holder */
 	pthread_mutex_unlock(&lock);
 	for (int i = 0; i < takers; i++)
 		pthread_join(threads[i], NULL);
@@ -115,6 +118,6 @@ int main(int argc, char **argv)
 	else if (!strcmp(scene, "join"))
 		join();
 	else
-		hold(strcmp(scene, "convoy") ? 1 : CROWD);
+		hold(strcmp(scene, "convoy") ? 1 : CROWD, !strcmp(scene, "busy"));
 	return 0;
 }

@@ -4,7 +4,7 @@
  * N threads in a convoy have N times as many pieces as waits. So the chains that are followed are
  * rationed: so many at first, so many more for each wait, and one for each span, dealt by length.
  */
-enum { FIRST_RATION = 1 << 20, RATION_A_WAIT = 1 };
+enum { FIRST_RATION = 1 << 18, RATION_A_WAIT = 1 };
 
 struct wait {
 	const struct track *track;

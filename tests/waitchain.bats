@@ -112,6 +112,18 @@ held_lock() {
 	END
 }
 
+@test "an alarm that only interrupts a wait is not its cause" {
+	story <<-END | waitchain | causes 2 | rows_are 'running f1 - 1990' 'outside - timer 100'
+		run 1 0 2500 1
+		block 2 0 100 8
+		wake 2 100 alarm
+		block 2 110 700 9
+		wake 2 700 alarm
+		block 2 710 2110 9
+		wake 2 2110 thread 1
+	END
+}
+
 @test "a lost wake-up ends the chain as a gap" {
 	story <<-END | waitchain | causes 2 | rows_are 'gap 400' 'running f2 - 100'
 		block 1 0 400 1

@@ -14,6 +14,8 @@ static const struct {
 	const char *name;
 	unsigned meaning;
 } meanings[] = {
+	{ "it_real_fn", WAKER_ALARM },
+	{ "posix_timer_fn", WAKER_ALARM },
 	{ "hrtimer_wakeup", WAKER_TIMER },
 	{ "__hrtimer_run_queues", WAKER_TIMER },
 	{ "hrtimer_interrupt", WAKER_TIMER },

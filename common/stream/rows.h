@@ -276,6 +276,7 @@ enum waker {
 	WAKER_NETWORK,
 	WAKER_INTERRUPT,
 	WAKER_OUTSIDE,
+	WAKER_ALARM,   /* a timer's signal */
 	WAKER_CREATOR, /* no wait: the thread was made then */
 };
 

@@ -44,8 +44,9 @@ static const char *const owner_words[] = { "library", "user",    "kernel", "idle
 static const char *const pool_words[] = { "main", "working", "waiting", NULL };
 static const char *const members_words[] = { "-", "processes", NULL };
 static const char *const state_words[] = { "running", "blocked", "runnable", NULL };
-static const char *const waker_words[] = { "-",       "thread",    "owner",   "timer",   "disk",
-					   "network", "interrupt", "outside", "creator", NULL };
+static const char *const waker_words[] = { "-",     "thread",  "owner",     "timer",
+					   "disk",  "network", "interrupt", "outside",
+					   "alarm", "creator", NULL };
 static const char *const cause_words[] = { "running", "blocked", "runnable", "outside", NULL };
 static const char *const outsider_words[] = { "-",         "timer",   "disk", "network",
 					      "interrupt", "process", NULL };

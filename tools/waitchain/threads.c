@@ -216,6 +216,32 @@ static bool goes_on(const struct span *wait, const struct span *next)
 	return next->is_piece && next->start == wait->end && next->stack == wait->stack;
 }
 
+/*
+ * An alarm only interrupts a wait if the thread goes straight back to it, as PostgreSQL's do after
+ * looking for a deadlock. Then it was all along waiting for the thread that woke it in the end.
+ */
+static void pass_over_alarms(struct layer *layer)
+{
+	const struct span *next = NULL;
+	uint64_t ran = 0;
+
+	for (size_t i = layer->laid.len; i--;) {
+		struct span *span = &layer->laid.at[i];
+
+		if (span->state != SPAN_BLOCKED) {
+			ran += span->state == SPAN_RUNNABLE ? 0 : span->end - span->start;
+			continue;
+		}
+		if (span->by == WAKER_ALARM) {
+			if (next && next->stack == span->stack && ran <= layer->period)
+				span->waker = next->waker;
+			span->by = span->waker == NO_INDEX ? WAKER_TIMER : WAKER_OWNER;
+		}
+		next = span;
+		ran = 0;
+	}
+}
+
 static void arrange(struct threads *threads, struct track *track)
 {
 	struct layer layer = { .period = threads->period ? threads->period : DEFAULT_PERIOD,
@@ -242,6 +268,7 @@ static void arrange(struct threads *threads, struct track *track)
 	if (layer.laid.len)
 		lay_unsampled(&layer, track->last_waking, vec_last(&layer.laid)->row);
 	lend_stack(&layer);
+	pass_over_alarms(&layer);
 	vec_release(&track->spans);
 	vec_release(&track->wakeups);
 	track->spans = layer.laid;

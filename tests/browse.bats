@@ -332,6 +332,6 @@ wander() {
 	press '^>.* 21 +statement_21' Enter
 	press '^> +90.0 ms .*while t2' h
 	press '^> +100 ms ' k
-	press 'with --time \+0.01s,\+0.11s' Enter
+	press 'main thread 0.00 ms on CPU, 100 ms waiting|main thread 1.00 ms on CPU, 100 ms waiting' Enter
 	press '^> +100 ms .*blocked +m.c:4 ' q
 }

@@ -124,7 +124,8 @@ static void write_span(struct path *path, const struct track *track, const struc
 				      : span->stack != NO_INDEX;
 	for (uint64_t end = path->time; end > from; end = path->time) {
 		sample.thread = labelled_thread(path, track, span, take_steady(path, from));
-		sample.time = path->time;
+		/* As in every event, a wait has the time of its start, and running that of its end. */
+		sample.time = span->state == SPAN_RUNNING ? end : path->time;
 		sample.amount.period = end - path->time;
 		sample_write(path->out, &sample);
 		sample.amount.count = 0;

@@ -74,6 +74,8 @@ columns() {
 	awk -F '\t' '$1 == "bypool" && $2 == "critical" { print $10, $3 / 1e6, $15 / 1e6 }' run.tsv | sort -n >got
 	# Main's first 10 ms ran beside the holder's, and are not on the path.
 	printf '%s\n' '5 10 10' '20 20 30' '21 90 0' | diff - got
+	# The rows with labels name no new threads.
+	[ "$(grep ^bythread run.tsv | cut -f 12 | sort -u | xargs)" = '1 2' ]
 	totext run.tsv | head -n 2 | tr -s ' \n' ' ' | has '120 ms on the critical path of this run, 0.3 cores busy'
 }
 

@@ -335,6 +335,12 @@ void *profile_add(struct profile *profile, const struct row *row)
 }
 
 /* Thread rows that differ only in their labels are one thread. This gives the first of them. */
+static const struct thread *first_like(struct profile *profile, const struct thread *thread)
+{
+	return *group_of(&profile->first_threads,
+			 KEY(thread->pid, thread->tid, thread->name, thread->host, thread->run), thread);
+}
+
 static const struct thread *without_labels(struct profile *profile, const struct thread *thread)
 {
 	const struct thread *first;
@@ -342,9 +348,12 @@ static const struct thread *without_labels(struct profile *profile, const struct
 	if (thread->pid == NONE && thread->tid == NONE && !thread->name && !thread->host &&
 	    !thread->run)
 		return NULL;
-	first = *group_of(&profile->first_threads,
-			  KEY(thread->pid, thread->tid, thread->name, thread->host, thread->run),
-			  thread);
+	/* Samples from before the first label row have named their rows already. */
+	if (!profile->first_threads.len)
+		vec_each_ptr(earlier, &profile->threads)
+			if (!earlier->labels)
+				first_like(profile, earlier);
+	first = first_like(profile, thread);
 	return thread->labels || first->labels ? first : thread;
 }
 

@@ -272,8 +272,8 @@ const char *notes_roughness(const struct profile *profile)
 	const struct total *total = profile->totals.len ? profile->totals.at[0] : NULL;
 	double points;
 
-	if (!total || total->event->counts != COUNTS_SAMPLED || event_has_waits(total->event) || event_is_path(total->event) ||
-	    total->selected.count >= FEW_SAMPLES)
+	if (!total || total->event->counts != COUNTS_SAMPLED || event_has_waits(total->event) ||
+	    event_is_path(total->event) || total->selected.count >= FEW_SAMPLES)
 		return NULL;
 	points = MIN(98 / sqrt((double)total->selected.count), 50);
 	if (!profile_is_heap(profile))
@@ -452,6 +452,12 @@ static void note_guess(const struct profile *profile, struct notes *notes)
 		     "is "
 		     "one, give it to --library",
 		     guess->folder);
+	else if (path_is_under(guess->file, guess->folder))
+		note(notes, CERTAIN,
+		     "%s was taken for a library's by a folder's name alone; if it is yours, give "
+		     "it "
+		     "and %s to --own",
+		     path_folder(guess->file), guess->folder);
 	else
 		note(notes, CERTAIN,
 		     "%s was taken for your project, and %s for a library's; if that is yours too, "

@@ -216,29 +216,36 @@ static bool goes_on(const struct span *wait, const struct span *next)
 	return next->is_piece && next->start == wait->end && next->stack == wait->stack;
 }
 
+/* The wait at the same place that soon follows this one, or NULL. Time in the queue is free. */
+static const struct span *resumption(const struct spans *spans, const struct span *wait)
+{
+	enum { SPANS_BETWEEN = 32, PART_BETWEEN = 10 };
+	const struct span *last = wait + MIN(vec_last(spans) - wait, SPANS_BETWEEN);
+	uint64_t between = 0;
+
+	for (const struct span *span = wait + 1; span <= last; span++) {
+		if (span->state == SPAN_BLOCKED && span->stack == wait->stack)
+			return between <= (wait->end - wait->start) / PART_BETWEEN ? span : NULL;
+		between += span->state == SPAN_RUNNABLE ? 0 : span->end - span->start;
+	}
+	return NULL;
+}
+
 /*
  * An alarm only interrupts a wait if the thread goes straight back to it, as PostgreSQL's do after
  * looking for a deadlock. Then it was all along waiting for the thread that woke it in the end.
  */
-static void pass_over_alarms(struct layer *layer)
+static void pass_over_alarms(struct spans *spans)
 {
-	const struct span *next = NULL;
-	uint64_t ran = 0;
+	for (size_t i = spans->len; i--;) {
+		struct span *span = &spans->at[i];
+		const struct span *next;
 
-	for (size_t i = layer->laid.len; i--;) {
-		struct span *span = &layer->laid.at[i];
-
-		if (span->state != SPAN_BLOCKED) {
-			ran += span->state == SPAN_RUNNABLE ? 0 : span->end - span->start;
+		if (span->by != WAKER_ALARM)
 			continue;
-		}
-		if (span->by == WAKER_ALARM) {
-			if (next && next->stack == span->stack && ran <= layer->period)
-				span->waker = next->waker;
-			span->by = span->waker == NO_INDEX ? WAKER_TIMER : WAKER_OWNER;
-		}
-		next = span;
-		ran = 0;
+		next = resumption(spans, span);
+		span->waker = next ? next->waker : NO_INDEX;
+		span->by = span->waker == NO_INDEX ? WAKER_TIMER : WAKER_OWNER;
 	}
 }
 
@@ -268,7 +275,7 @@ static void arrange(struct threads *threads, struct track *track)
 	if (layer.laid.len)
 		lay_unsampled(&layer, track->last_waking, vec_last(&layer.laid)->row);
 	lend_stack(&layer);
-	pass_over_alarms(&layer);
+	pass_over_alarms(&layer.laid);
 	vec_release(&track->spans);
 	vec_release(&track->wakeups);
 	track->spans = layer.laid;

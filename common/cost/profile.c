@@ -323,6 +323,11 @@ void *profile_add(struct profile *profile, const struct row *row)
 	profile->name = row->from->name;
 	if (row->kind == ROW_EVENT)
 		return add_event(profile, row);
+	if (row->kind == ROW_WAKE) {
+		profile->wake = (struct wake){ 0 };
+		return parse_columns(profile, row, (char *)&profile->wake) < 0 ? NULL
+									       : &profile->wake;
+	}
 	record = arena_alloc(&profile->arena, schemas[row->kind].size);
 	if (parse_columns(profile, row, record) < 0 || link_row(profile, row, record) < 0)
 		return NULL;
@@ -330,6 +335,12 @@ void *profile_add(struct profile *profile, const struct row *row)
 }
 
 /* Thread rows that differ only in their labels are one thread. This gives the first of them. */
+static const struct thread *first_like(struct profile *profile, const struct thread *thread)
+{
+	return *group_of(&profile->first_threads,
+			 KEY(thread->pid, thread->tid, thread->name, thread->host, thread->run), thread);
+}
+
 static const struct thread *without_labels(struct profile *profile, const struct thread *thread)
 {
 	const struct thread *first;
@@ -337,9 +348,12 @@ static const struct thread *without_labels(struct profile *profile, const struct
 	if (thread->pid == NONE && thread->tid == NONE && !thread->name && !thread->host &&
 	    !thread->run)
 		return NULL;
-	first = *group_of(&profile->first_threads,
-			  KEY(thread->pid, thread->tid, thread->name, thread->host, thread->run),
-			  thread);
+	/* Samples from before the first label row have named their rows already. */
+	if (!profile->first_threads.len)
+		vec_each_ptr(earlier, &profile->threads)
+			if (!earlier->labels)
+				first_like(profile, earlier);
+	first = first_like(profile, thread);
 	return thread->labels || first->labels ? first : thread;
 }
 
@@ -355,6 +369,11 @@ int profile_sample(struct profile *profile, const struct row *row, struct sample
 	refs->stack = profile->stacks.at[refs->stack_index];
 	if (sample->thread != NONE &&
 	    !(refs->thread = profile_lookup(profile, row, ROW_THREAD, sample->thread)))
+		return -1;
+	/* An earlier stage that ran again has dropped the cause rows, and left the column. */
+	refs->cause = NULL;
+	if (sample->cause && profile->causes.len &&
+	    !(refs->cause = profile_lookup(profile, row, ROW_CAUSE, sample->cause)))
 		return -1;
 	refs->labelled = refs->thread;
 	if (refs->thread && profile->labels.len)

@@ -273,7 +273,7 @@ const char *notes_roughness(const struct profile *profile)
 	double points;
 
 	if (!total || total->event->counts != COUNTS_SAMPLED || event_has_waits(total->event) ||
-	    total->selected.count >= FEW_SAMPLES)
+	    event_is_path(total->event) || total->selected.count >= FEW_SAMPLES)
 		return NULL;
 	points = MIN(98 / sqrt((double)total->selected.count), 50);
 	if (!profile_is_heap(profile))

@@ -1,8 +1,8 @@
 #include "common/stream/schema.h"
 
-const char *const stage_words[] = { "perf-dump2tsv", "addrcollect", "symbatch",  "periodagg",
-				    "srcannot",      "asmannot",    "loopannot", "optannot",
-				    "perioddiff",    NULL };
+const char *const stage_words[] = { "perf-dump2tsv", "addrcollect", "symbatch", "waitchain",
+				    "periodagg",     "srcannot",    "asmannot", "loopannot",
+				    "optannot",      "perioddiff",  NULL };
 const char *const reason_words[] = { "-",
 				     "no-mapping",
 				     "no-binary",
@@ -44,6 +44,15 @@ static const char *const owner_words[] = { "library", "user",    "kernel", "idle
 static const char *const pool_words[] = { "main", "working", "waiting", NULL };
 static const char *const members_words[] = { "-", "processes", NULL };
 static const char *const state_words[] = { "running", "blocked", "runnable", NULL };
+static const char *const waker_words[] = { "-",     "thread",  "owner",     "timer",
+					   "disk",  "network", "interrupt", "outside",
+					   "alarm", "creator", NULL };
+static const char *const cause_words[] = { "running", "blocked", "runnable", "outside", NULL };
+static const char *const outsider_words[] = { "-",         "timer",   "disk", "network",
+					      "interrupt", "process", NULL };
+static const char *const blame_words[] = { "-", "running", "blocked", "runnable", "outside", NULL };
+static const char *const wait_words[] = { "-", "lock", "idle", NULL };
+static const char *const standing_words[] = { "unusual", "usual", "idle", NULL };
 static const char *const optimization_words[] = { "-", "on", "off", NULL };
 static const char *const edge_words[] = { "into", "from", "inside", NULL };
 const char *const verdict_words[] = { "noise", "grew", "shrank", NULL };
@@ -153,6 +162,16 @@ static const struct column usage_columns[] = {
 	NUMBER(usage, peak, "peak"),
 };
 
+static const struct column wake_columns[] = {
+	NUMBER(wake, time, "time"),
+	NUMBER(wake, pid, "pid"),
+	NUMBER(wake, tid, "tid"),
+	WORD(wake, by, "by", waker_words),
+	NUMBER_OPT(wake, waker_pid, "waker_pid"),
+	NUMBER_OPT(wake, waker_tid, "waker_tid"),
+	REF_OPT(wake, thread, "thread_id", ROW_THREAD),
+};
+
 static const struct column sym_columns[] = {
 	REF(sym, dso, "dso_id", ROW_DSO),
 	HEX(sym, start, "start"),
@@ -229,6 +248,14 @@ static const struct column loc_columns[] = {
 static const struct column embed_columns[] = {
 	NAME(embed, file, "file"),
 	NAME(embed, text, "text"),
+};
+
+static const struct column cause_columns[] = {
+	ID,
+	WORD(cause, state, "state", cause_words),
+	REF_OPT(cause, stack, "stack_id", ROW_STACK),
+	REF_OPT(cause, thread, "thread_id", ROW_THREAD),
+	WORD(cause, what, "what", outsider_words),
 };
 
 static const struct column select_columns[] = {
@@ -358,6 +385,46 @@ static const struct column bypool_columns[] = {
 	NAME_OPT(bypool, end_name, "end"),
 	REF(bypool, pool, "pool_id", ROW_POOL),
 	REF_OPT(bypool, end, "end_id", ROW_FUNC),
+	NUMBER_OPT(bypool, busy, "busy"),
+};
+
+#define BLAME(row) \
+	NAME_OPT(row, cause.file, "cause_file"), \
+	NUMBER_OPT(row, cause.line, "cause_line"), \
+	WORD(row, cause.state, "cause_state", blame_words), \
+	WORD(row, cause.what, "cause_what", outsider_words), \
+	NAME_OPT(row, cause.thread, "cause_thread"), \
+	NAME_OPT(row, cause.function, "cause_function")
+
+static const struct column bycause_columns[] = {
+	COST,
+	NAME_OPT(bycause, file, "file"),
+	NUMBER_OPT(bycause, line, "line"),
+	BLAME(bycause),
+	WORD(bycause, kind, "kind", wait_words),
+	NAME_OPT(bycause, function, "function"),
+	REF_OPT(bycause, pool, "pool_id", ROW_POOL),
+};
+
+static const struct column stall_columns[] = {
+	WORD(stall, state, "state", state_words),
+	NUMBER(stall, start, "start"),
+	NUMBER(stall, length, "length"),
+	NUMBER_OPT(stall, pid, "pid"),
+	NUMBER_OPT(stall, tid, "tid"),
+	NAME_OPT(stall, file, "file"),
+	NUMBER_OPT(stall, line, "line"),
+	NAME_OPT(stall, function, "function"),
+	NAME_OPT(stall, thread, "thread"),
+	NAME(stall, range, "range"),
+	WORD(stall, standing, "standing", standing_words),
+	NUMBER(stall, count, "count"),
+	NUMBER(stall, median, "median"),
+	NUMBER(stall, longest, "longest"),
+	BLAME(stall),
+	NUMBER_OPT(stall, cause_period, "cause_period"),
+	NUMBER_OPT(stall, cause_pid, "cause_pid"),
+	NUMBER_OPT(stall, cause_tid, "cause_tid"),
 };
 
 static const struct column focus_columns[] = {
@@ -614,6 +681,7 @@ const struct schema schemas[ROW_KINDS] = {
 			 "dso_id from to until" },
 	[ROW_ARC] = REWRITTEN(arc, READER, 9, NULL),
 	[ROW_USAGE] = REWRITTEN(usage, READER, 6, NULL),
+	[ROW_WAKE] = REWRITTEN(wake, READER, 7, NULL),
 	[ROW_SAMPLE] = { "sample", STAGE_READER, sample_columns, COUNT_OF(sample_columns), 9, 0, 0 },
 	[ROW_RUN] = { "run", SHAPE(repeat, ADDRCOLLECT, 2), offsetof(struct repeat, extra) },
 	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3, "dso_id address"),
@@ -622,6 +690,7 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_FUNC] = REWRITTEN(func, SYMBATCH, 3, NULL),
 	[ROW_LOC] = REWRITTEN(loc, SYMBATCH, 7, NULL),
 	[ROW_EMBED] = REWRITTEN(embed, SYMBATCH, 2, "file"),
+	[ROW_CAUSE] = PLAIN(cause, WAITCHAIN, 5),
 	[ROW_SELECT] = PLAIN(select, PERIODAGG, 2),
 	[ROW_MEMBER] = PLAIN(member, PERIODAGG, 3),
 	[ROW_OWN] = PLAIN(own, PERIODAGG, 2),
@@ -640,6 +709,8 @@ const struct schema schemas[ROW_KINDS] = {
 	[ROW_BYADDR] = PLAIN(byaddr, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_BYTHREAD] = PLAIN(bythread, PERIODAGG, COST_COLUMNS + 4),
 	[ROW_BYPOOL] = PLAIN(bypool, PERIODAGG, COST_COLUMNS + 6),
+	[ROW_BYCAUSE] = PLAIN(bycause, PERIODAGG, COST_COLUMNS + 5),
+	[ROW_STALL] = PLAIN(stall, PERIODAGG, 14),
 	[ROW_FOCUS] = PLAIN(focus, PERIODAGG, COST_COLUMNS + 5),
 	[ROW_INSIDE] = PLAIN(inside, PERIODAGG, COST_COLUMNS + 3),
 	[ROW_EDGE] = PLAIN(edge, PERIODAGG, COST_COLUMNS + 8),

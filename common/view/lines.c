@@ -47,6 +47,31 @@ static void add_all(struct own_lines *lines, const struct event_rows *rows)
 	}
 }
 
+static bool ends_runnable(const struct byvia *via)
+{
+	return via->end && text_is(via->end->name, RUNNABLE_NAME);
+}
+
+/* Waiting for a CPU is said in words, and not as a call of whatever interrupted the line. */
+static void add_path(struct own_lines *lines, const struct event_rows *rows)
+{
+	add_all(lines, rows);
+	vec_each(line, &lines->all) {
+		size_t kept = 0;
+
+		vec_each_ptr(via, &line->vias)
+			if (!ends_runnable(via))
+				line->vias.at[kept++] = via;
+		line->vias.len = kept;
+	}
+	vec_each_ptr(row, &rows->bypool) {
+		struct own_line *line = group_find(&lines->all, KEY(row->file, row->line));
+
+		if (line && row->state == STATE_RUNNABLE)
+			vec_add(&line->waits, row);
+	}
+}
+
 /* Threads that only wait are left out, or their sum would bury the rest. Waits stand for calls. */
 static void add_working_pools(struct own_lines *lines, const struct event_rows *rows)
 {
@@ -126,6 +151,21 @@ static void add_contention(struct view *view, const struct profile *profile,
 				 .in_passing = true);
 }
 
+/* On the critical path, a line during which one core or none is busy is a serial phase. */
+static void add_busy_cores(struct view *view, const struct profile *profile,
+			   const struct own_line *line)
+{
+	uint64_t busy = 0, period = 0;
+
+	vec_each_ptr(row, &profile_rows(profile, view->scale.event)->bypool)
+		if (row->busy != NONE && row->file == line->file && row->line == line->line) {
+			busy += row->busy;
+			period += row->cost.self.period;
+		}
+	if (period)
+		view_add(view, ROLE_PART, .words = busy_phrase(busy, period));
+}
+
 static void add_line(struct view *view, const struct report *report, const struct own_line *line)
 {
 	struct remark_list remarks = remarks_on_line(&report->remarks, line->file, line->line);
@@ -138,6 +178,9 @@ static void add_line(struct view *view, const struct report *report, const struc
 		       source_cell(report, line->file, line->line, NULL)));
 	add_calls(view, line);
 	add_contention(view, report->profile, line);
+	add_busy_cores(view, report->profile, line);
+	if (line->waits.len)
+		view_add_causes(view, report, (struct waiter){ line->file, line->line }, 0);
 	for (size_t i = 0; i < MIN(remarks.len, LOOP_REMARKS_SHOWN); i++)
 		view_add(view, ROLE_REMARK,
 			 { .file = line->file, line->line, .column = remarks.at[i]->column },
@@ -169,7 +212,7 @@ void view_own_lines(struct document *document, const struct report *report,
 	size_t count = 0;
 
 	line_at(&lines, NULL, NONE);
-	(total == wall_total(report->profile) ? add_working_pools : add_all)(
+	(total == wall_total(report->profile) ? add_working_pools : event_is_path(total->event) ? add_path : add_all)(
 		&lines, profile_rows(report->profile, total->event));
 	vec_rank(line, &lines.all, !line->file, MOST(line->period), line->file, line->line);
 	for (; lines.all.at[count].file && report_lists(report, LEADING_TABLE, count,
@@ -186,4 +229,5 @@ void view_own_lines(struct document *document, const struct report *report,
 		 "under none of your lines");
 	add_calls(view, unowned);
 	add_contention(view, report->profile, unowned);
+	add_busy_cores(view, report->profile, unowned);
 }

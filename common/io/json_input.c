@@ -3,6 +3,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "common/base/intern.h"
+#include "common/base/msg.h"
 
 /* yajl's callbacks return 1 to go on. */
 
@@ -18,8 +19,9 @@ static int add_value(struct json_input *in, struct json_value value)
 	struct json_value *parent = in->open.len ? vec_last(&in->open) : NULL;
 	int taken = 0;
 
-	if (in->take && in->open.len == 2 && parent->key && parent->type == JSON_LIST)
-		taken = in->take(in->context, parent->key, in->index++, &value);
+	if (in->take && parent && parent->type == JSON_LIST)
+		taken = in->take(in->context, buf_cstr(&in->path), vec_last(&in->levels)->index++,
+				 &value);
 	if (taken)
 		json_value_release(&value);
 	else if (parent)
@@ -36,8 +38,7 @@ static int on_null(void *in)
 
 static int on_boolean(void *in, int value)
 {
-	(void)value;
-	return on_null(in);
+	return add_value(in, (struct json_value){ value ? JSON_TRUE : JSON_OTHER, take_key(in) });
 }
 
 static int on_number(void *context, const char *digits, size_t len)
@@ -72,8 +73,10 @@ static int open_value(struct json_input *in, unsigned type)
 {
 	struct json_value value = { type, take_key(in), .items = { 0 } };
 
-	if (in->open.len == 1)
-		in->index = 0;
+	vec_add(&in->levels, (struct json_level){ 0, in->path.len });
+	if (in->open.len > 1)
+		buf_char(&in->path, '/');
+	buf_text(&in->path, text_or(value.key, ""));
 	vec_add(&in->open, value);
 	in->too_deep = in->open.len > JSON_NESTING_MAX;
 	return !in->too_deep;
@@ -93,6 +96,7 @@ static int on_close(void *context)
 {
 	struct json_input *in = context;
 
+	in->path.len = in->levels.at[--in->levels.len].path_len;
 	return add_value(in, in->open.at[--in->open.len]);
 }
 
@@ -161,6 +165,46 @@ int json_input_finish(struct json_input *in)
 	return check(in, yajl_complete_parse(parser_of(in)));
 }
 
+static int report_fault(const struct json_input *in, const char *name, const char *cure)
+{
+	unsigned long long line = in->lines + 1, column = MAX(in->columns, 1);
+
+	if (!in->fault)
+		return -1; /* an item was at fault, and has been reported */
+	if (in->too_deep)
+		return msg_error("%s:%llu:%llu: the tree passes the limit of 1000 nested calls; "
+				 "save it in the "
+				 "flat .cpuprofile layout",
+				 name, line, column);
+	return msg_error("%s:%llu:%llu: broken JSON: %s; %s", name, line, column, in->fault, cure);
+}
+
+int json_input_read(struct json_input *in, struct input *from, const char *cure)
+{
+	do {
+		struct str piece;
+
+		/* yajl reads a string again from its start for each piece, so the pieces grow. */
+		if (input_want(from, 4 + input_offset(from) / 16) < 0)
+			return -1;
+		piece = input_waiting(from);
+		if (in->max_bytes && input_offset(from) + piece.len > in->max_bytes)
+			return json_too_large(from->name, in->max_bytes);
+		if (!input_offset(from))
+			str_skip_bom(&piece);
+		if (json_input_feed(in, piece) < 0)
+			return report_fault(in, from->name, cure);
+		from->next = from->buf.len;
+	} while (!from->at_end);
+	return json_input_finish(in) < 0 ? report_fault(in, from->name, cure) : 0;
+}
+
+int json_too_large(const char *name, uint64_t max_bytes)
+{
+	return msg_error("%s: the profile passes the limit of %llu MiB; profile for less time",
+			 name, (unsigned long long)max_bytes >> 20);
+}
+
 void json_input_release(struct json_input *in)
 {
 	if (in->parser)
@@ -169,6 +213,8 @@ void json_input_release(struct json_input *in)
 	vec_each(value, &in->open)
 		json_value_release(value);
 	vec_release(&in->open);
+	vec_release(&in->levels);
+	buf_release(&in->path);
 	buf_release(&in->key);
 	buf_release(&in->digits);
 }
@@ -213,4 +259,18 @@ double json_as_number(const struct json_value *value)
 struct str json_as_text(const struct json_value *value)
 {
 	return json_is(value, JSON_STRING) ? buf_view(&value->text) : (struct str){ 0 };
+}
+
+const char *json_as_name(const struct json_value *value)
+{
+	return json_as_text(value).len ? intern(json_as_text(value)) : NULL;
+}
+
+uint64_t json_as_whole(const struct json_value *value)
+{
+	double number = json_is(value, JSON_NUMBER) ? value->number : -1;
+
+	return number >= 0 && number < 0x1p63 && number == (double)(uint64_t)number
+		       ? (uint64_t)number
+		       : NONE;
 }

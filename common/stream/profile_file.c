@@ -27,6 +27,51 @@ static bool starts_json(struct str line)
 	return !line.len || line.at[0] == '"' || line.at[0] == '}';
 }
 
+const char *format_of_prof2tsv(enum profile_format format)
+{
+	static const char *const names[] = {
+		[FORMAT_PPROF] = "pprof",     [FORMAT_CALLGRIND] = "callgrind",
+		[FORMAT_FOLDED] = "folded",   [FORMAT_JEMALLOC] = "jemalloc",
+		[FORMAT_JFR] = "jfr",         [FORMAT_SPEEDSCOPE] = "speedscope",
+		[FORMAT_FIREFOX] = "firefox",
+	};
+
+	return format < COUNT_OF(names) ? names[format] : NULL;
+}
+
+/* Keys come in any order, so the first that only one format has decides. */
+static enum profile_format json_format(struct str text)
+{
+	static const struct {
+		const char *key;
+		enum profile_format format;
+	} keys[] = {
+		{ "preprocessedProfileVersion", FORMAT_FIREFOX },
+		{ "markerSchema", FORMAT_FIREFOX },
+		{ "breakpadId", FORMAT_FIREFOX },
+		{ "frameTable", FORMAT_FIREFOX },
+		{ "$schema", FORMAT_SPEEDSCOPE },
+		{ "exporter", FORMAT_SPEEDSCOPE },
+		{ "profiles", FORMAT_SPEEDSCOPE },
+		{ "frames", FORMAT_SPEEDSCOPE },
+		{ "nodes", FORMAT_JSON },
+		{ "head", FORMAT_JSON },
+		{ "rootNodes", FORMAT_JSON },
+		{ "traceEvents", FORMAT_JSON },
+		{ "ph", FORMAT_JSON },
+	};
+
+	while (text.len) {
+		struct str key = str_cut(&text, '"');
+
+		if (str_starts(str_trim(text), ":"))
+			for (size_t i = 0; i < COUNT_OF(keys); i++)
+				if (str_is(key, keys[i].key))
+					return keys[i].format;
+	}
+	return FORMAT_JSON;
+}
+
 /* pprof has no magic number. It starts with fields of its own, and has bytes that no text has. */
 static bool starts_pprof(struct str bytes)
 {
@@ -70,7 +115,7 @@ static enum profile_format text_format(struct str text)
 		if (!any_text && str_starts(line, JEMALLOC_MARK))
 			return FORMAT_JEMALLOC;
 		if (!any_text && starts_json(line))
-			return FORMAT_JSON;
+			return json_format(start);
 		any_text |= line.len > 0;
 	}
 	if (folded_text_fits(start, is_cut))
@@ -128,6 +173,9 @@ int profile_file_open(struct profile_file *file, const char *path)
 	else if (str_starts(input_waiting(in), "PERFFILE") ||
 		 str_starts(input_waiting(in), "ELIFFREP"))
 		file->format = FORMAT_PERF_FIRST;
+	else if (str_equal(str_first(input_waiting(in), sizeof("FLR")),
+			   (struct str){ "FLR", sizeof("FLR") }))
+		file->format = FORMAT_JFR;
 	else if (input_want(in, SNIFF_BYTES) < 0)
 		return -1;
 	else if (starts_pprof(input_waiting(in)))

@@ -14,7 +14,9 @@
 /* The cure in a message that refuses a file of no known format. */
 #define FORMATS_READ                                                                               \
 	"hotlines reads perf.data, the text of perf script or hiperf dump, pprof, callgrind, "     \
-	"cachegrind, folded stacks, jemalloc's and JavaScript profiles, and its own streams"
+	"cachegrind, folded stacks, jemalloc's and JavaScript profiles, JFR, speedscope's and "    \
+	"the "                                                                                     \
+	"Firefox Profiler's JSON, and its own streams"
 
 enum profile_format {
 	FORMAT_UNKNOWN,
@@ -31,12 +33,17 @@ enum profile_format {
 	FORMAT_CALLGRIND, /* or cachegrind */
 	FORMAT_FOLDED,
 	FORMAT_JEMALLOC,
+	FORMAT_JFR,
+	FORMAT_SPEEDSCOPE,
+	FORMAT_FIREFOX,
 };
+
+/* What the manual calls a format of prof2tsv's; NULL for any other. */
+const char *format_of_prof2tsv(enum profile_format format);
 
 static inline bool format_is_for_prof2tsv(enum profile_format format)
 {
-	return format == FORMAT_PPROF || format == FORMAT_CALLGRIND || format == FORMAT_FOLDED ||
-	       format == FORMAT_JEMALLOC;
+	return format_of_prof2tsv(format);
 }
 
 struct profile_file {

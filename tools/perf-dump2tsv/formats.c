@@ -143,14 +143,8 @@ static const char *kind_of(const struct profile_file *file)
 {
 	if (file->format == FORMAT_STREAM)
 		return input_is_gzipped(&file->input) ? "gzipped-stream" : "stream";
-	if (file->format == FORMAT_PPROF)
-		return "pprof";
-	if (file->format == FORMAT_CALLGRIND)
-		return "callgrind";
-	if (file->format == FORMAT_FOLDED)
-		return "folded";
-	if (file->format == FORMAT_JEMALLOC)
-		return "jemalloc";
+	if (format_is_for_prof2tsv(file->format))
+		return format_of_prof2tsv(file->format);
 	return file->format == FORMAT_JSON ? "javascript" : "native";
 }
 

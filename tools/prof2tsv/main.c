@@ -1,11 +1,13 @@
-/* prof2tsv: pprof, callgrind, folded stacks and jemalloc's profiles to sample rows. */
+/* prof2tsv: other profilers' files to sample rows. */
 #include "callgrind.h"
 #include "common/io/cli.h"
 #include "common/io/progress.h"
 #include "common/stream/stream.h"
 #include "folded.h"
 #include "jemalloc.h"
+#include "jfr.h"
 #include "pprof.h"
+#include "speedscope.h"
 
 /* Each writes a whole stream. It returns 0, or -1 after a message. */
 static const struct reader {
@@ -16,6 +18,8 @@ static const struct reader {
 	{ FORMAT_CALLGRIND, callgrind_read },
 	{ FORMAT_FOLDED, folded_convert },
 	{ FORMAT_JEMALLOC, jemalloc_convert },
+	{ FORMAT_JFR, jfr_convert },
+	{ FORMAT_SPEEDSCOPE, speedscope_convert },
 	/* Its reader can say which line is amiss. */
 	{ FORMAT_TEXT, folded_convert },
 };
@@ -32,10 +36,10 @@ static int convert(struct profile_file *file, struct out *out)
 		return msg_error("%s: the input is empty; check that the profiler ran", name);
 	if (file->format == FORMAT_UTF16)
 		return msg_error("%s: " UTF16_FAULT, name);
-	return msg_error(
-		"%s: not pprof, callgrind, folded stacks or jemalloc's; give it to hotlines, which "
-		"chooses the reader",
-		name);
+	return msg_error("%s: not pprof, callgrind, folded stacks or another format of this "
+			 "tool's; give it to hotlines, which "
+			 "chooses the reader",
+			 name);
 }
 
 int main(int argc, char **argv)
@@ -44,7 +48,8 @@ int main(int argc, char **argv)
 	const struct tool tool = {
 		"prof2tsv",
 		"[PROFILE]...",
-		"Turn pprof, callgrind, folded stacks or a jemalloc heap into sample rows.",
+		"Turn pprof, callgrind, folded stacks, jemalloc, JFR, speedscope or samply files "
+		"into sample rows.",
 		"prof2tsv cpu.pb.gz | addrcollect | symbatch | periodagg | srcannot | totext",
 		schema_describe(STAGE_READER),
 		options

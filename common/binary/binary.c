@@ -78,10 +78,15 @@ static void read_layout(struct binary *binary)
 	GElf_Shdr header;
 	GElf_Phdr program;
 
-	for (int i = 0; gelf_getphdr(binary->elf, i, &program); i++)
-		if (program.p_type == PT_LOAD && (program.p_flags & PF_X) && program.p_filesz)
+	for (int i = 0, loads = 0; gelf_getphdr(binary->elf, i, &program); i++) {
+		if (program.p_type != PT_LOAD)
+			continue;
+		if (!loads++)
+			binary->base = program.p_vaddr;
+		if ((program.p_flags & PF_X) && program.p_filesz)
 			vec_add(&binary->code, (struct segment){ program.p_offset, program.p_vaddr,
 								 program.p_filesz });
+	}
 	while ((section = elf_nextscn(binary->elf, section)) && gelf_getshdr(section, &header)) {
 		note_section(binary, section, &header);
 		binary->has_sections = true;

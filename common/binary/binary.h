@@ -27,6 +27,7 @@ struct binary {
 	bool has_zstd;       /* compressed sections that older symbolizers cannot read */
 	const char *debug_link;
 	uint32_t debug_link_crc;
+	uint64_t base;            /* the address of the first segment */
 	VEC(struct segment) code; /* the executable segments */
 	char *image;              /* for one that is in no file */
 };

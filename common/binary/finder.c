@@ -338,8 +338,7 @@ bool dso_has_file(const struct dso *dso)
 {
 	return dso->addresses != ADDRESS_JIT && dso->addresses != ADDRESS_SCRIPT &&
 	       dso->addresses != ADDRESS_NONE && !word_is_foreign(dso->addresses) &&
-	       !text_is(dso->path, UNKNOWN_NAME) && !text_is(dso->path, FOLDED_NAME) &&
-	       !dso_names_time(dso);
+	       !text_is(dso->path, UNKNOWN_NAME) && !dso_is_unnamed(dso) && !dso_names_time(dso);
 }
 
 struct found finder_find(struct finder *finder, const struct dso *dso, const char *build_id)

@@ -68,6 +68,9 @@ uint64_t image_vaddr(const struct image *image, uint64_t address)
 		__attribute__((fallthrough));
 	case ADDRESS_KERNEL:
 		return image->anchor == NONE ? NONE : image->anchor + address;
+	case ADDRESS_IMAGE:
+		code = code ? code : image->files.debug;
+		return code ? code->base + address : NONE;
 	case ADDRESS_MODULE:
 		return module_vaddr(code ? code : image->files.debug, address);
 	default:

@@ -6,6 +6,9 @@
 
 #include <stddef.h>
 
+/* The folder that stands for the jars of a JVM, whose sources are not the user's. */
+#define CLASSPATH_NAME "<classpath>"
+
 /* It ends in NULL. A list that a row has no use for is itself NULL. */
 typedef const char *const *text_list;
 

@@ -165,7 +165,7 @@ static bool is_own_without_file(const struct traits *traits, const struct func *
 	const struct dso *dso = func->dso;
 
 	/* Beside frames with a place, those without are an interpreter's, or name a thread. */
-	if (text_is(dso->path, FOLDED_NAME))
+	if (dso_is_unnamed(dso))
 		return !dso->own && func->name[0] != '[' && !name_is_toolchains(func->name) &&
 		       !name_is_jit_library(func->name) &&
 		       !(traits->is_go && name_is_go_standard(func->name));

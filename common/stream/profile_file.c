@@ -19,8 +19,12 @@ enum { SNIFF_BYTES = 8192, MAGIC_BYTES = 8 };
 /* A profile that is copied along with its program is stamped about then, earlier or later. */
 #define COPYING_SECONDS 0.5
 
-static bool starts_json(struct str line)
+/* A trace may be a bare list of events. */
+static bool starts_json(struct str line, struct str text)
 {
+	if (str_skip(&line, "[") && !str_trim(line).len)
+		return str_has(text, "\"ph\"");
+	line = str_trim(line);
 	if (!str_skip(&line, "{"))
 		return false;
 	line = str_trim(line);
@@ -39,7 +43,7 @@ const char *format_of_prof2tsv(enum profile_format format)
 	return format < COUNT_OF(names) ? names[format] : NULL;
 }
 
-/* Keys come in any order, so the first that only one format has decides. */
+/* Keys come in any order, so the first that tells a format decides. */
 static enum profile_format json_format(struct str text)
 {
 	static const struct {
@@ -50,10 +54,9 @@ static enum profile_format json_format(struct str text)
 		{ "markerSchema", FORMAT_FIREFOX },
 		{ "breakpadId", FORMAT_FIREFOX },
 		{ "frameTable", FORMAT_FIREFOX },
-		{ "$schema", FORMAT_SPEEDSCOPE },
 		{ "exporter", FORMAT_SPEEDSCOPE },
 		{ "profiles", FORMAT_SPEEDSCOPE },
-		{ "frames", FORMAT_SPEEDSCOPE },
+		{ "shared", FORMAT_SPEEDSCOPE },
 		{ "nodes", FORMAT_JSON },
 		{ "head", FORMAT_JSON },
 		{ "rootNodes", FORMAT_JSON },
@@ -61,6 +64,8 @@ static enum profile_format json_format(struct str text)
 		{ "ph", FORMAT_JSON },
 	};
 
+	if (str_has(str_first(text, 100), "speedscope.app"))
+		return FORMAT_SPEEDSCOPE;
 	while (text.len) {
 		struct str key = str_cut(&text, '"');
 
@@ -114,7 +119,7 @@ static enum profile_format text_format(struct str text)
 		line = str_trim(line);
 		if (!any_text && str_starts(line, JEMALLOC_MARK))
 			return FORMAT_JEMALLOC;
-		if (!any_text && starts_json(line))
+		if (!any_text && starts_json(line, text))
 			return json_format(start);
 		any_text |= line.len > 0;
 	}

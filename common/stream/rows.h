@@ -13,6 +13,9 @@
 #define OTHER_NAME "[other]"
 /* The DSO of the frames of folded stacks, which do not say what binary they are in. */
 #define FOLDED_NAME "[folded]"
+/* The same for the frames of speedscope's and the Firefox Profiler's files, and of a JVM. */
+#define PROFILE_NAME "[profile]"
+#define JVM_NAME "[jvm]"
 #define IDLE_NAME "(idle)"
 /* The event of --wall; the DSO and the leaves of its waits; and the same for what no sample shows.
  */
@@ -189,6 +192,7 @@ enum address_kind {
 	ADDRESS_NAMED,  /* keys of sym rows, from perf script text */
 	ADDRESS_SCRIPT, /* keys of sym rows, from a JavaScript profile */
 	ADDRESS_NONE,   /* run-time addresses in no mapping */
+	ADDRESS_IMAGE,  /* virtual addresses, less that of the file's first segment */
 };
 
 struct dso {
@@ -208,6 +212,13 @@ struct dso {
 static inline bool dso_names_time(const struct dso *dso)
 {
 	return text_is(dso->path, WAITING_NAME) || text_is(dso->path, UNRECORDED_NAME);
+}
+
+/* It stands for whatever binaries a profile of names came from. */
+static inline bool dso_is_unnamed(const struct dso *dso)
+{
+	return text_is(dso->path, FOLDED_NAME) || text_is(dso->path, PROFILE_NAME) ||
+	       text_is(dso->path, JVM_NAME);
 }
 
 /* As the size of a named frame: its `printed` is the file offset of its instruction. */

@@ -34,7 +34,7 @@ static const char *const counting_words[] = { "-", "exact", "unknown", NULL };
 static const char *const waits_words[] = { "-", "apart", NULL };
 static const char *const rank_words[] = { "-", "leads", NULL };
 static const char *const address_words[] = { "offset", "vaddr",  "kernel", "module", "jit",
-					     "named",  "script", "none",   NULL };
+					     "named",  "script", "none",   "image",  NULL };
 static const char *const nesting_words[] = { "outermost", "inner", NULL };
 static const char *const framing_words[] = { "-", "kept", "omitted", NULL };
 static const char *const sync_words[] = { "-", "locked", "pause", NULL };

@@ -1,6 +1,6 @@
 # libFuzzer targets. `make fuzz` builds them, with clang, in a folder of their own.
 FUZZ_SECONDS ?= 600
-FUZZERS = $(addprefix $(BUILD)/,recording javascript imported stream sourcemap replies remarks callgrind folded jemalloc)
+FUZZERS = $(addprefix $(BUILD)/,recording javascript imported stream sourcemap replies remarks callgrind folded jemalloc jfr)
 FUZZED_TOOLS = perf-dump2tsv jsprof2tsv prof2tsv addrcollect symbatch periodagg srcannot optannot perioddiff totext tojson toprof tohtml
 
 .PHONY: fuzz fuzzers

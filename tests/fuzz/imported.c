@@ -1,4 +1,4 @@
-/* The readers of pprof, callgrind and folded stacks. */
+/* The readers of prof2tsv, as the input's content chooses them. */
 #include "harness.h"
 
 void fuzz(struct str input)

@@ -194,14 +194,33 @@ static void end_samples(struct cpuprofile *reader, struct clock *clock)
 	vec_add(&tree->stretches, (struct stretch){ end, NOTHING_RAN });
 }
 
-static int place_samples(struct cpuprofile *reader, const struct json_value *root,
-			 double time_scale)
+/* A sample that has its own line gets a copy of its node, all of whose time is on that line. */
+static uint32_t node_on_line(struct cpuprofile *reader, uint32_t node, size_t sample)
 {
-	struct clock clock = { json_member(root, "timeDeltas"), json_member(root, "timestamps") };
+	uint32_t line = sample < reader->lines.len ? reader->lines.at[sample] : 0, copy;
 	struct tree *tree = reader->tree;
 
-	read_scaled(json_member(root, "startTime"), time_scale, &clock.start);
-	read_scaled(json_member(root, "endTime"), time_scale, &clock.end);
+	if (!line)
+		return node;
+	copy = group_of(&reader->copies, KEY(node, line), (uint32_t)tree->nodes.len)->node;
+	if (copy == tree->nodes.len) {
+		struct node added = tree->nodes.at[node];
+
+		memset(&added.ticks, 0, sizeof(added.ticks));
+		vec_add(&added.ticks, (struct tick){ line, 1 });
+		vec_add(&tree->nodes, added);
+	}
+	return copy;
+}
+
+static int place_samples(struct cpuprofile *reader, struct clock clock)
+{
+	struct tree *tree = reader->tree;
+
+	tree->format = "cpuprofile";
+	tree->thread = text_or(tree->thread, "javascript");
+	if (tree->nodes.len)
+		tree->nodes.at[0].is_root = true;
 	clock.now = clock.start;
 	for (size_t i = 0; i < reader->samples; i++) {
 		struct named_node named = reader->named.at[tree->stretches.at[i].node];
@@ -212,7 +231,8 @@ static int place_samples(struct cpuprofile *reader, const struct json_value *roo
 		if (!tick(&clock, reader, i))
 			return tree_error(tree, place("samples", i),
 					  "its time is missing, negative or out of range");
-		tree->stretches.at[i] = (struct stretch){ (uint64_t)clock.now, named.node };
+		tree->stretches.at[i] = (struct stretch){ (uint64_t)clock.now,
+							  node_on_line(reader, named.node, i) };
 	}
 	end_samples(reader, &clock);
 	return 0;
@@ -220,16 +240,21 @@ static int place_samples(struct cpuprofile *reader, const struct json_value *roo
 
 int cpuprofile_finish(struct cpuprofile *reader, const struct json_value *root)
 {
-	struct tree *tree = reader->tree;
+	struct clock clock = { json_member(root, "timeDeltas"), json_member(root, "timestamps") };
 	bool is_flat = json_member(root, "nodes");
 
-	tree->format = "cpuprofile";
-	tree->thread = "javascript";
 	if (!is_flat)
 		read_nested(reader, json_member(root, "head"), NO_INDEX);
 	else if (link_flat(reader) < 0)
 		return -1;
-	if (tree->nodes.len)
-		tree->nodes.at[0].is_root = true;
-	return place_samples(reader, root, is_flat ? 1 : 1e6);
+	read_scaled(json_member(root, "startTime"), is_flat ? 1 : 1e6, &clock.start);
+	read_scaled(json_member(root, "endTime"), is_flat ? 1 : 1e6, &clock.end);
+	return place_samples(reader, clock);
+}
+
+int cpuprofile_finish_chunks(struct cpuprofile *reader, int64_t start)
+{
+	return link_flat(reader) < 0 ? -1
+				     : place_samples(reader, (struct clock){ .has_deltas = true,
+									     .start = start });
 }

@@ -3,6 +3,12 @@
 #include "cpuprofile.h"
 #include "heapprofile.h"
 #include "jsc.h"
+#include "trace.h"
+
+struct readers {
+	struct cpuprofile whole;
+	struct trace trace;
+};
 
 static int read_layout(struct cpuprofile *reader, const struct json_value *root)
 {
@@ -24,21 +30,43 @@ static int read_layout(struct cpuprofile *reader, const struct json_value *root)
 			 tree->name);
 }
 
-int tree_parse(struct tree *tree, struct profile_file *file)
+static int take(void *context, const char *list, size_t index, const struct json_value *item)
 {
-	struct cpuprofile reader = { tree };
-	struct json_input json = { cpuprofile_take, &reader, JSON_MAX_BYTES };
+	struct readers *readers = context;
+
+	return !*list || text_is(list, "traceEvents")
+		       ? trace_take(&readers->trace, item)
+		       : cpuprofile_take(&readers->whole, list, index, item);
+}
+
+static int read_root(struct readers *readers, const struct json_value *root, struct trees *trees)
+{
+	struct tree *tree = readers->whole.tree;
+
+	if (json_is(root, JSON_LIST) || json_member(root, "traceEvents"))
+		return trace_finish(&readers->trace, trees);
+	if (read_layout(&readers->whole, root) < 0)
+		return -1;
+	if (!tree->stretches.len && !tree->holdings.len)
+		return msg_error("%s: the profile has no samples; profile for longer", tree->name);
+	vec_add(trees, tree);
+	return 0;
+}
+
+int trees_parse(struct trees *trees, struct profile_file *file)
+{
+	const char *name = file->input.name;
+	struct readers readers = { { tree_new(name) }, { name } };
+	struct json_input json = { take, &readers, JSON_MAX_BYTES };
 	int rc;
 
 	if (file->size > JSON_MAX_BYTES)
-		return json_too_large(tree->name, JSON_MAX_BYTES);
+		return json_too_large(name, JSON_MAX_BYTES);
 	rc = json_input_read(&json, &file->input,
 			     "give a whole .cpuprofile or JavaScriptCore profile");
 	if (rc == 0)
-		rc = read_layout(&reader, &json.root);
+		rc = read_root(&readers, &json.root, trees);
 	json_value_release(&json.root);
 	json_input_release(&json);
-	if (rc == 0 && !tree->stretches.len && !tree->holdings.len)
-		return msg_error("%s: the profile has no samples; profile for longer", tree->name);
 	return rc;
 }

@@ -4,4 +4,4 @@
 #include "tree.h"
 
 /* Returns 0, or -1 after a message. */
-int tree_parse(struct tree *tree, struct profile_file *file);
+int trees_parse(struct trees *trees, struct profile_file *file);

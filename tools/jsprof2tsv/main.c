@@ -24,12 +24,13 @@ static int check_format(const struct profile_file *file)
 
 static int convert(struct profile_file *file, struct out *out)
 {
-	struct tree tree = { .name = file->input.name };
+	struct trees trees = { 0 };
 
 	progress_begin("reading", NULL);
-	if (check_format(file) < 0 || tree_parse(&tree, file) < 0)
+	if (check_format(file) < 0 || trees_parse(&trees, file) < 0)
 		return -1;
-	tree_write(&tree, file, out);
+	vec_each_ptr(tree, &trees)
+		tree_write(tree, file, out);
 	return 0;
 }
 
@@ -39,7 +40,8 @@ int main(int argc, char **argv)
 	const struct tool tool = {
 		"jsprof2tsv",
 		"[PROFILE]...",
-		"Turn a JavaScript profile (.cpuprofile, .heapprofile, JavaScriptCore) into sample "
+		"Turn a JavaScript profile (.cpuprofile, .heapprofile, trace, JavaScriptCore) into "
+		"sample "
 		"rows.",
 		"jsprof2tsv app.cpuprofile | addrcollect | symbatch | periodagg | srcannot | "
 		"totext",

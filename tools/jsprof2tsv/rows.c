@@ -86,9 +86,9 @@ static void write_piece(struct writer *writer, uint32_t leaf, uint64_t running_l
 		buf_char(&writer->frames, ';');
 		buf_str(&writer->frames, caller_frame(writer, at));
 	}
-	sample_write(writer->out,
-		     &(struct sample){ str_of(writer->event.name), amount, NONE, NONE, time, NONE,
-				       buf_view(&writer->frames), .thread = 1 });
+	sample_write(writer->out, &(struct sample){ str_of(writer->event.name), amount,
+						    writer->tree->pid, writer->tree->tid, time,
+						    NONE, buf_view(&writer->frames), .thread = 1 });
 }
 
 /* Where the current line's share of the node's time ends. */
@@ -154,7 +154,7 @@ static void write_head(const struct tree *tree, const struct event *event, struc
 		meta_write(out, "timing", "exact");
 	row_write(out, ROW_EVENT, event);
 	row_write(out, ROW_THREAD,
-		  &(struct thread){ { 1 }, NONE, NONE, intern_text(tree->thread) });
+		  &(struct thread){ { 1 }, tree->pid, tree->tid, intern_text(tree->thread) });
 }
 
 void tree_write(const struct tree *tree, const struct profile_file *file, struct out *out)

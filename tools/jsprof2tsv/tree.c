@@ -35,6 +35,14 @@ static uint64_t read_position(const struct json_value *object, const char *key, 
 		       : NONE;
 }
 
+struct tree *tree_new(const char *name)
+{
+	struct tree *tree = allocate(1, sizeof(*tree));
+
+	*tree = (struct tree){ name, .pid = NONE, .tid = NONE };
+	return tree;
+}
+
 uint32_t tree_add(struct tree *tree, const struct json_value *frame, uint32_t parent, int first)
 {
 	const char *name = read_name(frame, "functionName");

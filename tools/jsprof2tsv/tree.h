@@ -38,15 +38,23 @@ struct holding {
 struct tree {
 	const char *name; /* of the input */
 	const char *format, *thread;
+	uint64_t pid, tid; /* or NONE */
 	VEC(struct node) nodes;
 	VEC(struct stretch) stretches; /* in order of time */
 	VEC(struct holding) holdings;  /* a heap profile has these instead */
+};
+
+/* A trace has one for each thread that was profiled. */
+struct trees {
+	struct tree **at;
+	size_t len, cap;
 };
 
 #define tree_error(tree, place, ...)                                                               \
 	msg_error("%s: %s: %s; the profile is damaged, so save it again", (tree)->name, place,     \
 		  intern_printf(__VA_ARGS__))
 
+struct tree *tree_new(const char *name);
 /* Adds the node for an object with functionName, url and so on. Lines count from `first`. */
 uint32_t tree_add(struct tree *tree, const struct json_value *frame, uint32_t parent, int first);
 /* A number, or a string that holds one, times `scale` and rounded. False if it is neither. */

@@ -5,10 +5,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/base/msg.h"
 #include "common/io/path.h"
 #include "common/proc/child.h"
 #include "common/proc/program.h"
-#include "jfr_print.h"
+#include "jfr_rows.h"
 
 #define LINK_NAME "recording.jfr"
 
@@ -110,7 +111,7 @@ static int run_passes(struct jfr *jfr, const char *program, const char *path)
 		  jfr_read_values,
 		  jfr->name },
 		{ { "print", "--stack-depth", "2048", "--events", JFR_EVENTS },
-		  jfr_write_stacks,
+		  jfr_read_stacks,
 		  jfr->name },
 	};
 	size_t started = 0;
@@ -192,7 +193,7 @@ static const char *find_jfr(void)
 
 int jfr_convert(struct profile_file *file, struct out *out)
 {
-	struct jfr jfr = { file->input.name, { out } };
+	struct jfr jfr = { file->input.name };
 	const char *program = find_jfr();
 
 	if (profile_file_make_seekable(file) < 0 || check_chunks(file) < 0)
@@ -203,6 +204,6 @@ int jfr_convert(struct profile_file *file, struct out *out)
 				 jfr.name);
 	if (run_on_link(&jfr, program, file->input.fd) < 0)
 		return -1;
-	stream_end(out);
+	jfr_write(&jfr, out);
 	return 0;
 }

@@ -1,18 +1,14 @@
 #include "jfr_print.h"
 
-#include <inttypes.h>
 #include <time.h>
 
+#include "common/base/msg.h"
 #include "common/io/json_input.h"
-#include "common/stream/event.h"
 
-#define JVM_OBJECT "[jvm]"
 #define OTHER_JDK "read it with the jfr of the JDK that recorded it"
 #define SECOND UINT64_C(1000000000)
 
-static const struct {
-	const char *type, *event, *unit;
-} kinds[JFR_KINDS] = {
+const struct jfr_meaning jfr_kinds[JFR_KINDS] = {
 	{ "jdk.ExecutionSample", "cpu", "ns" },
 	{ "jdk.ObjectAllocationSample", "allocated", "bytes" },
 	{ "jdk.JavaMonitorEnter", "monitor-enter", "ns" },
@@ -23,7 +19,7 @@ static enum jfr_kind kind_named(struct str type)
 {
 	enum jfr_kind kind = 0;
 
-	while (kind < JFR_KINDS && !str_is(type, kinds[kind].type))
+	while (kind < JFR_KINDS && !str_is(type, jfr_kinds[kind].type))
 		kind++;
 	return kind;
 }
@@ -120,12 +116,12 @@ static int take_event(struct jfr *jfr, enum jfr_kind kind, const struct json_val
 		time_of(json_as_text(json_member(values, "startTime"))), jfr->period,
 		thread_of(jfr, json_member(values, kind == JFR_EXECUTION ? "sampledThread"
 									 : "eventThread")),
-		kind
+		.kind = kind
 	};
 
 	if (kind == JFR_EXECUTION) {
-		jfr->stacks++;
-		jfr->cut_stacks += json_is(
+		jfr->samples++;
+		jfr->cut_samples += json_is(
 			json_member(json_member(values, "stackTrace"), "truncated"), JSON_TRUE);
 	} else if (kind == JFR_ALLOCATION) {
 		event.amount = json_as_whole(json_member(values, "weight"));
@@ -134,7 +130,7 @@ static int take_event(struct jfr *jfr, enum jfr_kind kind, const struct json_val
 	}
 	if (event.amount > INT64_MAX)
 		return msg_error("%s: event %zu, a %s, has no weight or duration; " OTHER_JDK,
-				 jfr->name, jfr->events.len + 1, kinds[kind].type);
+				 jfr->name, jfr->events.len + 1, jfr_kinds[kind].type);
 	vec_add(&jfr->events, event);
 	return 1;
 }
@@ -169,78 +165,25 @@ int jfr_read_values(struct jfr *jfr, struct input *json)
 	return rc;
 }
 
-/* Without the setting, a sample's length is not known. */
-static struct event event_of(const struct jfr *jfr, enum jfr_kind kind)
-{
-	struct event event = event_described(kinds[kind].event, kinds[kind].unit);
-
-	if (kind == JFR_EXECUTION && !jfr->first_period)
-		event = event_described("samples", NULL);
-	else if (kind == JFR_EXECUTION)
-		event.interval = jfr->first_period;
-	return event;
-}
-
-static void write_head(struct jfr *jfr, struct out *out)
-{
-	bool is_used[JFR_KINDS] = { 0 };
-	size_t events = 0;
-
-	stream_begin(out);
-	meta_write(out, "format", "jfr");
-	vec_each(event, &jfr->events) {
-		events += !is_used[event->kind];
-		is_used[event->kind] = true;
-		if (event->kind == JFR_EXECUTION && !event->amount)
-			event->amount = MAX(jfr->first_period, 1U);
-	}
-	for (enum jfr_kind kind = 0; kind < JFR_KINDS; kind++) {
-		struct event event = event_of(jfr, kind);
-
-		event.rank = kind == JFR_EXECUTION && events > 1 ? RANK_LEADS : RANK_FOLLOWS;
-		if (is_used[kind])
-			row_write(out, ROW_EVENT, &event);
-	}
-	vec_each(thread, &jfr->threads) {
-		thread->pid = jfr->pid ? jfr->pid : NONE;
-		row_write(out, ROW_THREAD, thread);
-	}
-	if (jfr->cut_stacks)
-		meta_write(out, "warning",
-			   intern_printf("Flight Recorder cut %" PRIu64 " of %" PRIu64
-					 " stacks, so their outer callers lack that cost; "
-					 "record with -XX:FlightRecorderOptions=stackdepth=2048",
-					 jfr->cut_stacks, jfr->stacks));
-}
-
 /* As in "a.b.Class.method(int, String) line: 12". Later JDKs may add more after the line. */
-static struct spelled_frame write_frame(struct jfr *jfr, struct str text)
+static struct jfr_frame parse_frame(struct str text)
 {
-	struct named_frame frame = { intern_text(JVM_OBJECT), NULL, NULL, NONE, NONE };
 	struct str after = str_from(text, str_find_last(text, ") line: "));
-	struct str method = str_first(text, str_find_last(text, "("));
-	size_t dot = str_find_last(method, ".");
 	uint64_t line;
 
-	frame.name = intern(method);
-	if (str_skip(&after, ") line: ") && str_take_dec(&after, &line) && line &&
-	    line <= INT32_MAX)
-		frame.running_line = line;
-	if (dot != NOT_FOUND)
-		frame.file = jvm_source_of(&jfr->sources, str_first(method, dot));
-	return named_write_frame(&jfr->named, frame);
+	if (!str_skip(&after, ") line: ") || !str_take_dec(&after, &line) || !line ||
+	    line > INT32_MAX)
+		line = NONE;
+	return (struct jfr_frame){ intern(str_first(text, str_find_last(text, "("))), line };
 }
 
 static void add_frame(struct jfr *jfr, struct str text, struct buf *frames)
 {
 	uint32_t index = table_intern(&jfr->frames.keys, text.at, text.len);
 
-	if (index == jfr->frames.len) {
-		struct spelled_frame frame = write_frame(jfr, text);
-
-		vec_add(&jfr->frames, frame);
-	}
-	frames_add(frames, jfr->frames.at[index].dso, jfr->frames.at[index].address);
+	if (index == jfr->frames.len)
+		vec_add(&jfr->frames, parse_frame(text));
+	buf_add(frames, &index, sizeof(index));
 }
 
 /* Reads to the end of an event. Returns 1, or 0 if the text ends first, or -1 after a message. */
@@ -256,37 +199,16 @@ static int read_stack(struct jfr *jfr, struct input *text, struct buf *frames)
 			in_stack = str_is(line, "  stackTrace = [");
 		else if (str_has(line, "("))
 			add_frame(jfr, line, frames);
-	named_fill_empty(&jfr->named, JVM_OBJECT, frames);
 	return rc;
 }
 
-static void write_sample(struct jfr *jfr, const struct jfr_event *event, const char *name,
-			 struct str frames)
+int jfr_read_stacks(struct jfr *jfr, struct input *text)
 {
-	const struct thread *thread = &jfr->threads.at[event->thread - 1];
-
-	if (event->amount)
-		sample_write(jfr->named.out, &(struct sample){ str_of(name),
-							       { event->amount, 1 },
-							       thread->pid,
-							       thread->tid,
-							       event->time,
-							       NONE,
-							       frames,
-							       .thread = event->thread });
-}
-
-int jfr_write_stacks(struct jfr *jfr, struct input *text)
-{
-	const char *names[JFR_KINDS];
 	struct buf frames = { 0 };
 	struct str line;
 	size_t done = 0;
 	int rc;
 
-	write_head(jfr, jfr->named.out);
-	for (enum jfr_kind kind = 0; kind < JFR_KINDS; kind++)
-		names[kind] = event_of(jfr, kind).name;
 	while ((rc = input_line(text, &line)) > 0) {
 		enum jfr_kind kind = str_chop(&line, " {") ? kind_named(line) : JFR_KINDS;
 
@@ -295,7 +217,8 @@ int jfr_write_stacks(struct jfr *jfr, struct input *text)
 		if (done == jfr->events.len || jfr->events.at[done].kind != kind ||
 		    (rc = read_stack(jfr, text, &frames)) <= 0)
 			break;
-		write_sample(jfr, &jfr->events.at[done++], names[kind], buf_view(&frames));
+		jfr->events.at[done++].stack =
+			table_intern(&jfr->stacks, buf_cstr(&frames), frames.len);
 	}
 	if (rc > 0 || (rc == 0 && done < jfr->events.len))
 		return msg_error("%s: event %zu: jfr's text and JSON disagree; if the file is "

@@ -5,9 +5,9 @@
  */
 #pragma once
 
+#include "common/base/group.h"
 #include "common/io/input.h"
-#include "jvm_sources.h"
-#include "named.h"
+#include "common/stream/rows.h"
 
 #define JFR_EVENTS                                                                                 \
 	"jdk.ExecutionSample,jdk.ObjectAllocationSample,jdk.JavaMonitorEnter,jdk.JavaMonitorWait," \
@@ -15,28 +15,35 @@
 
 enum jfr_kind { JFR_EXECUTION, JFR_ALLOCATION, JFR_MONITOR_ENTER, JFR_MONITOR_WAIT, JFR_KINDS };
 
+extern const struct jfr_meaning {
+	const char *type, *event, *unit;
+} jfr_kinds[JFR_KINDS];
+
 struct jfr_event {
 	uint64_t time, amount;
-	uint32_t thread;
+	uint32_t thread, stack;
 	enum jfr_kind kind;
 };
 
-/* Zeroed but for `name` and `named.out`, it is ready. */
+struct jfr_frame {
+	const char *method; /* after its class */
+	uint64_t line;
+};
+
+/* Zeroed but for `name`, it is ready. */
 struct jfr {
 	const char *name;
-	struct named_writer named;
 	uint64_t sample_type;          /* the id by which settings name jdk.ExecutionSample */
 	uint64_t period, first_period; /* of execution samples, in nanoseconds; or 0 */
 	uint64_t pid;                  /* or 0 */
 	VEC(struct jfr_event) events;
 	GROUPS(struct thread) threads;
-	GROUPS(struct spelled_frame) frames; /* by their text */
-	uint64_t stacks, cut_stacks;         /* of execution samples */
-	struct jvm_sources sources;
+	GROUPS(struct jfr_frame) frames; /* by their text */
+	struct table stacks;             /* lists of the indexes of frames */
+	uint64_t samples, cut_samples;
 };
 
 /* Call them in this order. Each returns 0, or -1 after a message. */
 int jfr_read_metadata(struct jfr *jfr, struct input *text);
 int jfr_read_values(struct jfr *jfr, struct input *json);
-/* Writes the stream, all but its end. */
-int jfr_write_stacks(struct jfr *jfr, struct input *text);
+int jfr_read_stacks(struct jfr *jfr, struct input *text);

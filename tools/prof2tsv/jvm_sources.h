@@ -1,12 +1,10 @@
-/* Finds the source of a JVM's class by its package, since a recording names no files. */
+/* Finds the sources of a JVM's classes by their packages, since a recording names no files. */
 #pragma once
 
-#include "common/base/group.h"
+#include "common/base/intern.h"
 
-/* Zeroed, it is ready. */
-struct jvm_sources {
-	bool is_listed;
-};
-
-/* `type` is as in a.b.Outer$Inner. The path is interned. */
-const char *jvm_source_of(struct jvm_sources *sources, struct str type);
+/*
+ * A file for each method, which is named as in a.b.Outer$Inner.run; or NULL if it has no class. It
+ * looks below the current folder.
+ */
+struct strings jvm_sources_find(const struct strings *methods);

@@ -3,6 +3,7 @@
 #include "common/io/cli.h"
 #include "common/io/progress.h"
 #include "common/stream/stream.h"
+#include "firefox.h"
 #include "folded.h"
 #include "jemalloc.h"
 #include "jfr.h"
@@ -20,6 +21,7 @@ static const struct reader {
 	{ FORMAT_JEMALLOC, jemalloc_convert },
 	{ FORMAT_JFR, jfr_convert },
 	{ FORMAT_SPEEDSCOPE, speedscope_convert },
+	{ FORMAT_FIREFOX, firefox_convert },
 	/* Its reader can say which line is amiss. */
 	{ FORMAT_TEXT, folded_convert },
 };

@@ -139,7 +139,7 @@ static bool is_call(const struct reader *reader, const struct frame *frame)
 
 static struct spelled_frame write_frame(struct reader *reader, const struct frame *frame)
 {
-	struct named_frame named = { intern_text(FOLDED_NAME), frame->name, frame->file, NONE,
+	struct named_frame named = { intern_text(PROFILE_NAME), frame->name, frame->file, NONE,
 				     NONE };
 
 	if (frame->line && frame->line <= INT32_MAX) {
@@ -182,7 +182,7 @@ static const char *write_sample(struct reader *reader, size_t track, const uint3
 		if (frame->spelled.dso)
 			frames_add(&reader->spelled, frame->spelled.dso, frame->spelled.address);
 	}
-	named_fill_empty(&reader->named, FOLDED_NAME, &reader->spelled);
+	named_fill_empty(&reader->named, PROFILE_NAME, &reader->spelled);
 	sample.frames = buf_view(&reader->spelled);
 	sample.amount.period = (uint64_t)(weight * unit->scale + 0.5);
 	sample.amount.count = unit->event == SAMPLES ? sample.amount.period : 1;

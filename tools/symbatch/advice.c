@@ -108,6 +108,10 @@ void advice_judge(const struct batch *batch, struct job *job)
 		set(&job->bin, REASON_NO_LINE_TABLE,
 		    "these folded stacks name only the function; for lines, give the recording "
 		    "that they were made from, or have the profiler write lines");
+	else if (dso_is_unnamed(dso))
+		set(&job->bin, REASON_NO_LINE_TABLE,
+		    "the profile names only the function here; native and generated code has no "
+		    "lines in it, nor has code compiled without them");
 	else if (!dso_has_file(dso))
 		set(&job->bin, REASON_NO_MAPPING,
 		    "these addresses are in no recorded mapping; if they are callers, record with "

@@ -144,7 +144,7 @@ const struct ecosystem ecosystems[] = {
 	{ .endings = LIST(".rb"), .installed = LIST("*/lib/ruby/*"), .fetched = LIST("*/gems/*-[0-9]*/*", "*/bundler/gems/*") },
 	/* Java */
 	{ .endings = LIST(".java"), .installed = LIST("./java/*", "./javax/*", "./jdk/*", "./sun/*", "./com/sun/*"),
-	  .fetched = LIST("./" CLASSPATH_NAME "/*", "./kotlin/*", "./kotlinx/*", "./scala/*", "./groovy/*",
+	  .fetched = LIST(("./" CLASSPATH_NAME "/*"), "./kotlin/*", "./kotlinx/*", "./scala/*", "./groovy/*",
 			  "./org/codehaus/groovy/*", "./clojure/*") },
 	/* PHP, as Xdebug names what is built in. Composer's folder is vendor. */
 	{ .installed = LIST("./php:internal"), .routines = LIST("php::") },

@@ -105,12 +105,13 @@ static int start_pass(struct pass *pass, const char *program, const char *path)
 
 static int run_passes(struct jfr *jfr, const char *program, const char *path)
 {
+	const char *events = JFR_EVENTS;
 	struct pass passes[] = {
 		{ { "metadata", "--ids" }, jfr_read_metadata, jfr->name },
-		{ { "print", "--json", "--stack-depth", "0", "--events", JFR_EVENTS },
+		{ { "print", "--json", "--stack-depth", "0", "--events", events },
 		  jfr_read_values,
 		  jfr->name },
-		{ { "print", "--stack-depth", "2048", "--events", JFR_EVENTS },
+		{ { "print", "--stack-depth", "2048", "--events", events },
 		  jfr_read_stacks,
 		  jfr->name },
 	};

@@ -1,10 +1,14 @@
 #include "layouts.h"
 
-#include <inttypes.h>
-
 #include "cpuprofile.h"
 #include "heapprofile.h"
 #include "jsc.h"
+#include "trace.h"
+
+struct readers {
+	struct cpuprofile whole;
+	struct trace trace;
+};
 
 static int read_layout(struct cpuprofile *reader, const struct json_value *root)
 {
@@ -26,55 +30,43 @@ static int read_layout(struct cpuprofile *reader, const struct json_value *root)
 			 tree->name);
 }
 
-static int report_fault(const struct json_input *json, const char *name)
+static int take(void *context, const char *list, size_t index, const struct json_value *item)
 {
-	uint64_t line = json->lines + 1, column = MAX(json->columns, 1);
+	struct readers *readers = context;
 
-	if (!json->fault)
-		return -1; /* a node was at fault, and has been reported */
-	if (json->too_deep)
-		return msg_error("%s:%" PRIu64 ":%" PRIu64
-				 ": the tree passes the limit of 1000 nested calls; save it in the "
-				 "flat .cpuprofile layout",
-				 name, line, column);
-	return msg_error("%s:%" PRIu64 ":%" PRIu64
-			 ": broken JSON: %s; give a whole .cpuprofile or JavaScriptCore profile",
-			 name, line, column, json->fault);
+	return !*list || text_is(list, "traceEvents")
+		       ? trace_take(&readers->trace, item)
+		       : cpuprofile_take(&readers->whole, list, index, item);
 }
 
-static int read_json(struct json_input *json, struct profile_file *file)
+static int read_root(struct readers *readers, const struct json_value *root, struct trees *trees)
 {
-	struct input *in = &file->input;
+	struct tree *tree = readers->whole.tree;
 
-	do {
-		struct str piece;
-
-		/* yajl reads a string again from its start for each piece, so the pieces grow. */
-		if (input_want(in, 4 + input_offset(in) / 16) < 0)
-			return -1;
-		piece = input_waiting(in);
-		if (MAX(file->size, input_offset(in) + piece.len) > JSON_MAX_BYTES)
-			return msg_error(
-				"%s: the profile passes the limit of %d MiB; profile for less time",
-				in->name, JSON_MAX_BYTES >> 20);
-		if (!input_offset(in))
-			str_skip_bom(&piece);
-		if (json_input_feed(json, piece) < 0)
-			return report_fault(json, in->name);
-		in->next = in->buf.len;
-	} while (!in->at_end);
-	return json_input_finish(json) < 0 ? report_fault(json, in->name) : 0;
+	if (json_is(root, JSON_LIST) || json_member(root, "traceEvents"))
+		return trace_finish(&readers->trace, trees);
+	if (read_layout(&readers->whole, root) < 0)
+		return -1;
+	if (!tree->stretches.len && !tree->holdings.len)
+		return msg_error("%s: the profile has no samples; profile for longer", tree->name);
+	vec_add(trees, tree);
+	return 0;
 }
 
-int tree_parse(struct tree *tree, struct profile_file *file)
+int trees_parse(struct trees *trees, struct profile_file *file)
 {
-	struct cpuprofile reader = { tree };
-	struct json_input json = { cpuprofile_take, &reader };
-	int rc = read_json(&json, file) < 0 ? -1 : read_layout(&reader, &json.root);
+	const char *name = file->input.name;
+	struct readers readers = { { tree_new(name) }, { name } };
+	struct json_input json = { take, &readers, JSON_MAX_BYTES };
+	int rc;
 
+	if (file->size > JSON_MAX_BYTES)
+		return json_too_large(name, JSON_MAX_BYTES);
+	rc = json_input_read(&json, &file->input,
+			     "give a whole .cpuprofile or JavaScriptCore profile");
+	if (rc == 0)
+		rc = read_root(&readers, &json.root, trees);
 	json_value_release(&json.root);
 	json_input_release(&json);
-	if (rc == 0 && !tree->stretches.len && !tree->holdings.len)
-		return msg_error("%s: the profile has no samples; profile for longer", tree->name);
 	return rc;
 }

@@ -12,8 +12,10 @@ LIBS = -Wl,--as-needed -ldw -lelf -lzstd -llzma -lz -lyajl -lyaml -lprotobuf-c -
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 SCRIPTS = hiperf-annotate json2trace
 PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS) $(SCRIPTS))
-PRELOAD_SOURCES = $(wildcard tools/heapsample/preload/*)
+PRELOAD_SOURCES = $(wildcard tools/*/preload/*.[ch])
 PRELOAD = $(BUILD)/lib/hotlines/libheapsample.so
+# What runs inside the recorded programs.
+LIBRARY_FILES = $(PRELOAD) $(addprefix $(BUILD)/lib/hotlines/,libtraceable.so node.cjs)
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(PRELOAD_SOURCES),$(sort $(wildcard $(1)/*.c $(1)/*/*.c))))
 
 .PHONY: all clean
@@ -21,7 +23,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(PRELOAD_SOURCES),$(s
 .SECONDARY:
 .SECONDEXPANSION:
 
-all: $(PROGRAMS) $(PRELOAD)
+all: $(PROGRAMS) $(LIBRARY_FILES)
 
 $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -42,11 +44,19 @@ $(addprefix $(BUILD)/bin/,$(SCRIPTS)): $(BUILD)/bin/%: scripts/% scripts/shared.
 
 # It runs inside other programs, so it takes no sanitizer, and has its own copy of the unwinder:
 # the program's may hold a lock while it allocates.
-$(PRELOAD): $(PRELOAD_SOURCES) common/base/clock.h Makefile
+$(PRELOAD): $(filter tools/heapsample/%,$(PRELOAD_SOURCES)) common/base/clock.h Makefile
 	@mkdir -p $(@D)
 	$(CC) $(OWN_FLAGS) $(WARNINGS) $(CPPFLAGS) $(filter-out -fsanitize% --coverage,$(CFLAGS) $(LDFLAGS)) -O2 -fPIC -fno-plt \
 		-fvisibility=hidden -fexceptions -fasynchronous-unwind-tables -shared -static-libgcc -Wl,-z,now \
 		-o $@ $(filter %.c,$^) -ldl -pthread
+
+$(BUILD)/lib/hotlines/libtraceable.so: tools/runtimesample/preload/traceable.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(OWN_FLAGS) $(WARNINGS) $(CPPFLAGS) $(filter-out -fsanitize% --coverage,$(CFLAGS) $(LDFLAGS)) -fPIC -shared -o $@ $< -pthread
+
+$(BUILD)/lib/hotlines/node.cjs: tools/runtimesample/preload/node.cjs
+	@mkdir -p $(@D)
+	cp $< $@
 
 clean:
 	rm -rf $(BUILD)

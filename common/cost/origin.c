@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <fnmatch.h>
 
-#include "common/cost/ecosystems.h"
+#include "common/cost/runtimes.h"
 #include "common/io/path.h"
 
 static bool any(bool (*test)(struct str, const char *), struct str text, text_list list)
@@ -81,10 +81,8 @@ bool dso_is_builtin(const struct dso *dso)
 bool dso_is_runtime(const struct dso *dso)
 {
 	return dso->addresses != ADDRESS_SCRIPT &&
-	       any(matches, str_of(path_file_name(dso->path)),
-		   LIST("node", "nodejs", "deno", "bun", "java", "libjvm.so", "python",
-			"python[23]", "python[23].[0-9]*", "libpython[23]*", "ruby", "perl",
-			"php"));
+	       (runtime_of_program(dso->path) || any(matches, str_of(path_file_name(dso->path)),
+		   LIST("deno", "bun", "ruby", "perl", "php")));
 }
 
 /* A module is a folder, or for Python also one file. */

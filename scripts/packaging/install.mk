@@ -14,7 +14,7 @@ COMPLETIONS = $(BUILD)/completions/hotlines.bash $(BUILD)/completions/hotlines.z
 MAN_PAGES = $(notdir $(wildcard man/*.[1-9]))
 TOUR = tally.cpp tally.tsv
 TOURDIR = $(DATADIR)/hotlines/tour
-# heapsample looks for its library here.
+# heapsample and runtimesample look here for what they load into programs.
 PRELOADDIR = $(dir $(BINDIR:/=))lib/hotlines
 RELEASE = hotlines-$(VERSION)
 
@@ -32,7 +32,7 @@ $(COMPLETIONS): $(BUILD)/completions/hotlines.%: scripts/packaging/completion.% 
 # bash-completion loads a file by the name of the command, so each command gets a link.
 install: all $(COMPLETIONS)
 	$(INSTALL) -D -m 755 -t $(call staged,$(BINDIR)) $(PROGRAMS)
-	$(INSTALL) -D -m 644 -t $(call staged,$(PRELOADDIR)) $(PRELOAD)
+	$(INSTALL) -D -m 644 -t $(call staged,$(PRELOADDIR)) $(LIBRARY_FILES)
 	for page in $(MAN_PAGES); do $(INSTALL) -D -m 644 -t $(call staged,$(MANDIR))/man$${page##*.} man/$$page || exit; done
 	$(INSTALL) -D -m 644 -t $(call staged,$(TOURDIR)) $(addprefix tests/demo/,$(TOUR))
 	$(INSTALL) -D -m 644 scripts/hotlines.mk $(call staged,$(MAKEINCLUDEDIR)/hotlines.mk)
@@ -44,7 +44,7 @@ uninstall:
 	for name in $(COMMANDS); do rm -f $(call staged,$(BINDIR))/$$name $(call staged,$(BASHCOMPDIR))/$$name || exit; done
 	for page in $(MAN_PAGES); do rm -f $(call staged,$(MANDIR))/man$${page##*.}/$$page || exit; done
 	for name in $(TOUR); do rm -f $(call staged,$(TOURDIR))/$$name || exit; done
-	rm -f $(call staged,$(PRELOADDIR)/$(notdir $(PRELOAD)))
+	for name in $(notdir $(LIBRARY_FILES)); do rm -f $(call staged,$(PRELOADDIR))/$$name || exit; done
 	rm -f $(call staged,$(MAKEINCLUDEDIR)/hotlines.mk) $(call staged,$(ZSHCOMPDIR)/_hotlines)
 
 dist:

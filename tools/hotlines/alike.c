@@ -22,7 +22,8 @@ static bool is_plain_name(struct str name)
  * The events to ask perf for, going by the rows above a stream's first sample. There are none if it
  * is not from a perf.data, or has a clock or waits, which stacksample records too.
  */
-static struct strings events_for_perf(struct input *stream, bool *was_traced, bool *is_heap)
+static struct strings events_for_perf(struct input *stream, bool *was_traced, bool *is_heap,
+bool *is_native)
 {
 	struct strings names = { 0 };
 	bool is_perfs = false, has_clock = false;
@@ -38,6 +39,7 @@ static struct strings events_for_perf(struct input *stream, bool *was_traced, bo
 		if (is_plain_name(line) && !str_is(line, "samples"))
 			vec_add(&names, intern(line));
 	}
+	*is_native = is_perfs || *is_heap;
 	if (!is_perfs || has_clock)
 		vec_release(&names);
 	return names;
@@ -50,10 +52,10 @@ void alike_imply(struct request *request)
 	struct strings names;
 	struct input stream;
 	int ends[2], nothing;
-	bool was_traced = false, is_heap = false;
+	bool was_traced = false, is_heap = false, is_native = false;
 	pid_t pid;
 
-	if (!path_is_file(request->old) || (request->traits & (COUNTS_EXACTLY | SAMPLES_HEAP)) ||
+	if (!path_is_file(request->old) || (request->traits & COUNTS_EXACTLY) ||
 	    request_take(request, "record-event"))
 		return;
 	nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -61,16 +63,20 @@ void alike_imply(struct request *request)
 	pid = process_start(&reader, (struct standard_fds){ nothing, ends[1], nothing });
 	close(ends[1]);
 	stream = input_borrow(ends[0], request->old);
-	names = events_for_perf(&stream, &was_traced, &is_heap);
+	names = events_for_perf(&stream, &was_traced, &is_heap, &is_native);
 	kill(pid, SIGTERM);
 	process_wait(pid);
+	input_close(&stream);
+	close(ends[0]);
+	close(nothing);
+	if (is_native)
+		request_imply(request, "native", NULL);
+	if (request->traits & SAMPLES_HEAP)
+		return;
 	vec_each(name, &names)
 		request_imply(request, "record-event", *name);
 	if (was_traced && !(request->traits & NEEDS_PERF) && !request_take(request, "sampler"))
 		request_imply(request, "sampler", "ptrace");
 	if (is_heap && request->command.len && !(request->traits & (NEEDS_PERF | COUNTS_WAITS)))
 		request_imply(request, "memory", NULL);
-	input_close(&stream);
-	close(ends[0]);
-	close(nothing);
 }

@@ -73,7 +73,8 @@ static _Noreturn void keep(const struct stage *recorder, bool leaves_nothing)
 	struct ending ending;
 
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	ending = watch(process_start(recorder, fds), true);
+	/* runtimesample has stacksample below it, which ends the command at a second Ctrl-C. */
+	ending = watch(process_start(recorder, fds), recorder->program != RUNTIMESAMPLE);
 	if (ending.fatal_signal || ending.was_killed || leaves_nothing)
 		family_end();
 	_exit(ending.fatal_signal ? SIGNALLED + ending.fatal_signal : ending.status);

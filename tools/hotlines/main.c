@@ -9,6 +9,7 @@
 #include "pager.h"
 #include "process.h"
 #include "record.h"
+#include "runtime.h"
 #include "series.h"
 #include "shell.h"
 
@@ -50,6 +51,8 @@ static int carry_out(struct plan *plan, struct request *request)
 
 	if (request->records && request->old)
 		alike_imply(request);
+	if (request->records)
+		runtime_choose(request);
 	if (request_records_series(request) && series_plan(&plan->series, request) < 0)
 		return cli_status(-1);
 	if (request->records && !plan->series.count)

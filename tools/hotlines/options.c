@@ -92,6 +92,7 @@ const struct option_row option_rows[] = {
 	{ { "data", "FILE", "keep the recording in FILE (default perf.data)", OPTION_TEXT }, .last_counts = true },
 	{ { "freq", "HZ", "take this many samples a second (default 999)", OPTION_COUNT },
 	  .programs = SAMPLERS, .spelling = "-F", .preset = "999", .last_counts = true },
+	{ { "native", NULL, "record Node, Python or the JVM itself, not your program's lines" } },
 	{ { "sampler", "events|ptrace", "the source of samples (default: the best allowed)", OPTION_CHOICE },
 	  .programs = TO(STACKSAMPLE), .last_counts = true },
 	/* Copied stacks, since frame pointers lose callers inside a distribution's libraries. */

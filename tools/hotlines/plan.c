@@ -92,7 +92,7 @@ static int identify(struct request *request, const char *path, enum input_kind *
 		return 0;
 	if (is_recorded(request, path)) {
 		*kind = request->traits & COUNTS_EXACTLY ? IMPORTED
-			: request->traits & SAMPLES_HEAP ? ANY
+			: request_records_stream(request) ? ANY
 							 : NATIVE;
 		return 0;
 	}

@@ -25,6 +25,14 @@ static void plan_our_recorder(struct stage *recorder, struct request *request,
 
 	recorder->program = request_take(request, "memory") ? HEAPSAMPLE : STACKSAMPLE;
 	request_pass_on(request, recorder->program, args);
+	/* It takes the options of the recorder that it stands in for. */
+	if (request->runtime) {
+		if (recorder->program == HEAPSAMPLE)
+			vec_add(args, "--memory");
+		vec_add(args, "--runtime");
+		vec_add(args, request->runtime);
+		recorder->program = RUNTIMESAMPLE;
+	}
 	vec_add(args, "-o");
 	vec_add(args, request->recording);
 	if (seconds) {
@@ -127,7 +135,7 @@ static int report_no_recording(const struct stage *recorder, const char *name, i
 			"the free memory and disk space, and run it again",
 			name, who, status - SIGNALLED, strsignal(status - SIGNALLED));
 	/* Ours has said why. */
-	if (recorder->program == STACKSAMPLE || recorder->program == HEAPSAMPLE)
+	if (recorder->program != PERF && recorder->program != SHELL)
 		return -1;
 	return msg_error("%s: %s wrote no whole recording; %s", name, who,
 			 recorder->program == PERF ? perf_advice() : "see its message above");

@@ -290,6 +290,9 @@ void request_pass_on(struct request *request, enum program program, struct strin
 		if (given->is_replaced || !(given->row->programs & TO(program)) ||
 		    (given->row->traits & withheld))
 			continue;
+		/* A runtime's sampler has elapsed time, but no waits for the reader to add. */
+		if (request->runtime && program == PERF_DUMP2TSV && (given->row->traits & COUNTS_WAITS))
+			continue;
 		add_words(given->row, given->value, program, argv);
 		given->is_used = true;
 	}
@@ -328,7 +331,7 @@ static void warn_unused(const struct request *request, const struct given *given
 			 : request->traits & SAMPLES_HEAP ? "--memory takes no samples of time"
 							  : "perf makes this recording");
 	else if (option_is_for_samplers(given->row) || text_is(name, "data") ||
-		 text_is(name, "count") || text_is(name, "memory"))
+		 text_is(name, "count") || text_is(name, "memory") || text_is(name, "native"))
 		msg_warn("--%s is ignored: nothing is being recorded; leave it out", words);
 	else
 		msg_warn("--%s is ignored: it has no effect on %s as %s; leave it out", words,

@@ -22,6 +22,7 @@ struct request {
 	unsigned traits;
 	const char *page, *old, *data; /* of --html, --diff and --data; the first two may be NULL */
 	const char *recording; /* the path by which the recorder and the reader open `data` */
+	const char *runtime;   /* whose own sampler makes the recording, or NULL */
 	bool records, is_diff, is_dry, may_page;
 };
 
@@ -40,4 +41,9 @@ void request_review(const struct request *request);
 static inline bool request_records_series(const struct request *request)
 {
 	return request->records && request->runs;
+}
+
+static inline bool request_records_stream(const struct request *request)
+{
+	return request->runtime || (request->traits & SAMPLES_HEAP);
 }

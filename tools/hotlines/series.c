@@ -72,7 +72,7 @@ int series_plan(struct series *series, struct request *request)
 	request->recording = process_fd_path(series->recording);
 	series->reader.program = request->traits & COUNTS_EXACTLY ? PROF2TSV : PERF_DUMP2TSV;
 	request_pass_on(request, series->reader.program, &series->reader.args);
-	if (request->traits & SAMPLES_HEAP)
+	if (request_records_stream(request))
 		vec_add(&series->reader.args, "--any");
 	vec_add(&series->reader.args, request->recording);
 	if (request->compared[OLD] && !(request->old = add_compared(series, request, OLD)))

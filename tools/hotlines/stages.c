@@ -7,6 +7,7 @@ static const char *const names[] = {
 	[SHELL] = "sh",
 	[STACKSAMPLE] = "stacksample",
 	[HEAPSAMPLE] = "heapsample",
+	[RUNTIMESAMPLE] = "runtimesample",
 	[PERF_DUMP2TSV] = "perf-dump2tsv",
 	[JSPROF2TSV] = "jsprof2tsv",
 	[PROF2TSV] = "prof2tsv",

@@ -82,7 +82,7 @@ bool dso_is_runtime(const struct dso *dso)
 {
 	return dso->addresses != ADDRESS_SCRIPT &&
 	       (runtime_of_program(dso->path) || any(matches, str_of(path_file_name(dso->path)),
-		   LIST("deno", "bun", "ruby", "perl", "php")));
+						     LIST("deno", "bun", "ruby", "perl", "php")));
 }
 
 /* A module is a folder, or for Python also one file. */

@@ -1,6 +1,7 @@
 /* The runtimes whose own sampler knows their programs' lines. A runtime is a row of runtimes.c. */
 #pragma once
 
+#include "common/base/intern.h"
 #include "common/cost/ecosystems.h"
 
 /* What a recording measures. */

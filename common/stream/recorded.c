@@ -23,7 +23,7 @@ static bool is_replaceable(const char *path)
 	return !head || str_starts(text_bytes(head), "PERFILE2") ||
 	       str_starts(text_bytes(head), "# callgrind format") ||
 	       str_starts(text_bytes(head), "hotlines\t1\nmeta\tformat\theapsample\n") ||
- str_starts(text_bytes(head), "hotlines\t1\nmeta\tformat\truntimesample\n");
+	       str_starts(text_bytes(head), "hotlines\t1\nmeta\tformat\truntimesample\n");
 }
 
 static int check_replaceable(const char *name)

@@ -23,7 +23,7 @@ static bool is_plain_name(struct str name)
  * is not from a perf.data, or has a clock or waits, which stacksample records too.
  */
 static struct strings events_for_perf(struct input *stream, bool *was_traced, bool *is_heap,
-bool *is_native)
+				      bool *is_native)
 {
 	struct strings names = { 0 };
 	bool is_perfs = false, has_clock = false;

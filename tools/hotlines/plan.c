@@ -91,9 +91,9 @@ static int identify(struct request *request, const char *path, enum input_kind *
 	if (*kind == STREAM)
 		return 0;
 	if (is_recorded(request, path)) {
-		*kind = request->traits & COUNTS_EXACTLY ? IMPORTED
+		*kind = request->traits & COUNTS_EXACTLY  ? IMPORTED
 			: request_records_stream(request) ? ANY
-							 : NATIVE;
+							  : NATIVE;
 		return 0;
 	}
 	/* Looking into a pipe would use it up: there the reader decides. */

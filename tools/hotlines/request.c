@@ -291,7 +291,8 @@ void request_pass_on(struct request *request, enum program program, struct strin
 		    (given->row->traits & withheld))
 			continue;
 		/* A runtime's sampler has elapsed time, but no waits for the reader to add. */
-		if (request->runtime && program == PERF_DUMP2TSV && (given->row->traits & COUNTS_WAITS))
+		if (request->runtime && program == PERF_DUMP2TSV &&
+		    (given->row->traits & COUNTS_WAITS))
 			continue;
 		add_words(given->row, given->value, program, argv);
 		given->is_used = true;

@@ -90,8 +90,9 @@ static const char *obstacle(const struct runtime *runtime, unsigned traits, bool
 	if (attaches && runtime->no_attach)
 		return intern_printf("%s; %s", runtime->no_attach, runtime->advice);
 	if (runtime->needs && !program_find(runtime->needs))
-		return intern_printf("%s is not on PATH; for your program's own lines, install it (%s)",
-				     runtime->needs, runtime->install);
+		return intern_printf(
+			"%s is not on PATH; for your program's own lines, install it (%s)",
+			runtime->needs, runtime->install);
 	return NULL;
 }
 

@@ -73,10 +73,11 @@ static int join_with_native(const struct session *session, const struct strings 
 	if (graft_finish(&graft, native) < 0)
 		return -1;
 	if (!graft.pids.keys.len)
-		meta_write(out, "warning",
-			   intern_printf("%s gave no samples, so this shows the runtime itself; the "
-					 "program may have been too short, or was killed",
-					 session->runtime->sampler));
+		meta_write(
+			out, "warning",
+			intern_printf("%s gave no samples, so this shows the runtime itself; the "
+				      "program may have been too short, or was killed",
+				      session->runtime->sampler));
 	return 0;
 }
 
@@ -90,9 +91,10 @@ static int merge(const struct session *session, const struct strings *streams, s
 	int rc;
 
 	if (!streams->len)
-		return msg_error("%s gave no samples; let the program run longer and end by itself, "
-				 "or record the runtime with hotlines --native",
-				 session->runtime->sampler);
+		return msg_error(
+			"%s gave no samples; let the program run longer and end by itself, "
+			"or record the runtime with hotlines --native",
+			session->runtime->sampler);
 	vec_add(&argv, "addrcollect");
 	vec_each(stream, streams)
 		vec_add(&argv, *stream);

@@ -183,7 +183,8 @@ static struct sighting *sighting_at(const struct strand *strand, enum timing tim
 {
 	size_t passed = vec_count_leading(item, &strand->sightings, item->time <= time);
 	struct sighting *before = passed ? &strand->sightings.at[passed - 1] : NULL,
-			*after = passed < strand->sightings.len ? &strand->sightings.at[passed] : NULL;
+			*after = passed < strand->sightings.len ? &strand->sightings.at[passed]
+								: NULL;
 	uint64_t since = before ? time - before->time : NONE,
 		 until = after ? after->time - time : NONE;
 

@@ -28,10 +28,9 @@ struct wishes {
 /* Without perf events, stacksample traces the threads, and a thread has one tracer at most. */
 static bool has_perf_events(void)
 {
-	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
-					.size = sizeof(attr),
-					.disabled = 1,
-					.exclude_kernel = 1 };
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_SOFTWARE, .size = sizeof(attr), .disabled = 1, .exclude_kernel = 1
+	};
 
 	return close((int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0)) == 0;
 }
@@ -114,7 +113,8 @@ static void run(const struct session *session, struct command *recorder)
 		if (got > 0 && got != SIGCHLD && !family_was_told(info.si_code))
 			kill(recorder->pid, got);
 		if (sampler->watch)
-			sampler->watch(session, session->attached ? session->attached : recorder->pid);
+			sampler->watch(session,
+				       session->attached ? session->attached : recorder->pid);
 	}
 	recorder->status = family_status(status);
 	if (sampler->finish)
@@ -155,13 +155,15 @@ int main(int argc, char **argv)
 		  &wishes.source },
 		{ 0 },
 	};
-	const struct tool tool = { "runtimesample",
-				   "--runtime NAME [-- COMMAND [ARGUMENT]...]",
-				   "Sample a Node, Python or JVM program, by its own lines, into a stream.",
-				   "runtimesample --runtime node -o app.tsv -- node app.js && "
-				   "hotlines app.tsv",
-				   NULL,
-				   options };
+	const struct tool tool = {
+		"runtimesample",
+		"--runtime NAME [-- COMMAND [ARGUMENT]...]",
+		"Sample a Node, Python or JVM program, by its own lines, into a stream.",
+		"runtimesample --runtime node -o app.tsv -- node app.js && "
+		"hotlines app.tsv",
+		NULL,
+		options
+	};
 	const struct strings command = cli_parse(&tool, argc, argv);
 	struct session session = session_of(&wishes, &command);
 	struct replacement file;

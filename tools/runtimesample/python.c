@@ -58,8 +58,8 @@ static void start(const struct session *session, struct spy *spy)
 			       "--full-filenames",
 			       intern_printf("--pid=%d", spy->subject),
 			       intern_printf("--rate=%" PRIu64, session->freq),
-			       intern_printf("--output=%s/%d-%d-.json", session->folder, spy->subject,
-					     spy->subject),
+			       intern_printf("--output=%s/%d-%d-.json", session->folder,
+					     spy->subject, spy->subject),
 			       is_native ? "--native" : "--nonblocking",
 			       session->mode == MODE_WALL ? "--idle" : NULL,
 			       NULL };

@@ -5,6 +5,7 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/origin.h"
+#include "common/cost/runtimes.h"
 #include "common/io/path.h"
 #include "packages.h"
 
@@ -73,6 +74,8 @@ static void judge_without_lines(struct job *job)
 
 	if (text_is(path, OWN_VDSO) || dso_is_kernel(job->image.dso))
 		set(&job->bin, REASON_NO_LINE_TABLE, "install the recorded kernel's debug package");
+	else if (runtime_of_program(path))
+		set(&job->bin, REASON_NO_LINE_TABLE, runtime_of_program(path)->advice);
 	else if (code && code->debug_link)
 		set(&job->bin, REASON_NO_LINE_TABLE,
 		    intern_printf(
@@ -92,6 +95,17 @@ static void judge_without_lines(struct job *job)
 		    "not strip it, or give the folder of an unstripped copy with --sym-dir");
 }
 
+static const char *advice_for_jit(const struct batch *batch)
+{
+	vec_each_ptr(dso, &batch->profile.dsos)
+		if (dso_is_runtime(dso) && runtime_of_program(dso->path))
+			return intern_printf(
+				"JIT code has names only, from perf-PID.map (--perf-map FILE); %s",
+				runtime_of_program(dso->path)->advice);
+	return "JIT code has names only, from perf-PID.map (node --perf-basic-prof; "
+	       "--perf-map FILE); for lines, record with -k 1 and run perf inject --jit";
+}
+
 void advice_judge(const struct batch *batch, struct job *job)
 {
 	const struct dso *dso = job->image.dso;
@@ -101,9 +115,7 @@ void advice_judge(const struct batch *batch, struct job *job)
 	if (dso_names_time(dso))
 		return;
 	if (dso->addresses == ADDRESS_JIT)
-		set(&job->bin, REASON_NO_LINE_TABLE,
-		    "JIT code has names only, from perf-PID.map (node --perf-basic-prof; "
-		    "--perf-map FILE); for lines, record with -k 1 and run perf inject --jit");
+		set(&job->bin, REASON_NO_LINE_TABLE, advice_for_jit(batch));
 	else if (text_is(dso->path, FOLDED_NAME))
 		set(&job->bin, REASON_NO_LINE_TABLE,
 		    "these folded stacks name only the function; for lines, give the recording "

@@ -86,31 +86,39 @@ function saveAfter(delay) {
 	}, delay).unref();
 }
 
-// The program's own listeners decide what Ctrl-C does, and never see ours.
+// The program's own listeners decide what Ctrl-C does, and never see ours. True if it has none.
 function interrupt() {
-	process.removeListener('SIGINT', interrupt);
+	process.removeListener('SIGINT', onSignal);
 	save();
-	if (!process.listenerCount('SIGINT'))
+	return !process.listenerCount('SIGINT');
+}
+
+function onSignal() {
+	if (interrupt())
 		process.kill(process.pid, 'SIGINT');
 }
 
 // Runs in a thread of its own, which can break into a main thread that is busy.
 function watch(stopFile) {
+	let main;
 	const timer = setInterval(() => {
-		if (!require('fs').existsSync(stopFile))
+		if (main || !require('fs').existsSync(stopFile))
 			return;
-		const main = new (require('inspector').Session)();
-		clearInterval(timer);
+		main = new (require('inspector').Session)();
 		main.connectToMainThread();
-		main.post('Runtime.evaluate', { expression: 'process[Symbol.for("runtimesample")]()' });
-		main.disconnect();
+		main.post('Runtime.evaluate', { expression: 'process[Symbol.for("runtimesample")]()' }, (error, answer) => {
+			main.disconnect();
+			clearInterval(timer);
+			if (!error && answer.result.value)
+				process.kill(process.pid, 'SIGINT');
+		});
 	}, 50);
 }
 
 function outliveInterrupt() {
-	process.prependListener('SIGINT', interrupt);
+	process.prependListener('SIGINT', onSignal);
 	Object.defineProperty(process, Symbol.for('runtimesample'), {
-		value: () => process.listeners('SIGINT').includes(interrupt) && interrupt(),
+		value: () => process.listeners('SIGINT').includes(onSignal) && interrupt(),
 	});
 	new Worker(`(${watch})(${JSON.stringify(`${folder}/stop`)})`, { eval: true, env: {}, execArgv: [] })
 		.on('error', () => {}).unref();

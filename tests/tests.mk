@@ -91,7 +91,7 @@ lint-layout:
 	@clang-format --dry-run -Werror $(LINT_LAYOUT)
 
 lint-js: tools/tohtml/node_modules
-	@$</.bin/eslint --config tools/tohtml/eslint.config.js tools/tohtml tests
+	@$</.bin/eslint --config tools/tohtml/eslint.config.js tools/tohtml tools/runtimesample tests
 	@$</.bin/tsc --project tools/tohtml
 
 lint-shell:

@@ -14,5 +14,5 @@ export default [
 				...markup.map(property => ({ property, message: 'Names and source text must stay text.' }))],
 		},
 	},
-	{ files: ['tests/**'], languageOptions: { globals: globals.node } },
+	{ files: ['tests/**', 'tools/runtimesample/**'], languageOptions: { globals: globals.node } },
 ];

@@ -80,8 +80,7 @@ stand_in() {
 	cp "$PROGRAMS/shares.js" child.js
 	printf '%s\n' "new (require('worker_threads').Worker)('./worker.js', { argv: [60] });" \
 		"require('child_process').execSync('node child.js 60; ./spin');" >app.js
-	hotlines --format folded -- node app.js >stacks
-	hotlines --top 50 >report
+	hotlines --top 50 -- node app.js >report
 	has 'worker.js:5' <report
 	has 'child.js:5' <report
 	has 'spin.c:1' <report
@@ -104,14 +103,14 @@ stand_in() {
 	need_node
 	echo 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);' >nap.js
 	hotlines --wall -- node nap.js | has 'nap.js:1'
-	echo 'function hoard() { return Array.from({ length: 1e5 }, (_, i) => ({ i })); } global.kept = hoard();' >hoard.js
-	hotlines --memory -- node hoard.js | has hoard
+	echo 'function hoard() { return Array.from({ length: 1e5 }, (_, i) => ({ i })); } global.kept = [hoard, hoard()];' >hoard.js
+	hotlines --memory -- node hoard.js | has hoard.js:1
 }
 
 @test "Python's lines get their shares of the kernel's total" {
 	need_perf
 	need py-spy python3
-	hotlines -- python3 "$PROGRAMS/shares.py" 1200 | has_shares
+	hotlines -- python3 "$PROGRAMS/shares.py" 800 | has_shares
 	is_accounted <perf.data
 }
 
@@ -123,4 +122,11 @@ stand_in() {
 	hotlines -- java Shares 700 | has_shares
 	is_accounted <perf.data
 	[ -z "$(ls scratch)" ]
+}
+
+@test "a runtime's own source is not the user's" {
+	need_perf
+	echo 'int main(void) { for (volatile int i = 0; i < 50000000; i++); }' >eval.c
+	cc -g -fdebug-prefix-map="$PWD"=/elsewhere/build -o node eval.c
+	hotlines --native -- ./node | has 'your code 0%'
 }

@@ -212,7 +212,9 @@ bool name_is_toolchains(const char *name)
 
 bool name_is_jit_library(const char *name)
 {
-	return any(str_has, str_of(name), LIST(" node:", "/node_modules/", "/site-packages/")) ||
+	return any(str_has, str_of(name),
+		   LIST(" node:", "/node_modules/", "/site-packages/", "/dist-packages/",
+			"/lib/python3.", ":<frozen ")) ||
 	       any(str_starts, str_of(name),
 		   LIST("Builtin:", "BytecodeHandler:", "Handler:", "Stub:", "Interpreter",
 			"Ljava/", "Ljdk/", "Lsun/", "java/", "jdk/", "sun/"));

@@ -169,6 +169,9 @@ static bool is_own_without_file(const struct traits *traits, const struct func *
 		return !dso->own && func->name[0] != '[' && !name_is_toolchains(func->name) &&
 		       !name_is_jit_library(func->name) &&
 		       !(traits->is_go && name_is_go_standard(func->name));
+	/* Python's -X perf gives each function a piece of code, named with its file. */
+	if (dso->addresses == ADDRESS_JIT && str_starts(str_of(func->name), "py::"))
+		return !name_is_jit_library(func->name);
 	if (traits->is_foreign || dso->addresses == ADDRESS_NONE || dso->path[0] == '[')
 		return false;
 	if (dso->addresses == ADDRESS_SCRIPT)

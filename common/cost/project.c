@@ -209,6 +209,9 @@ struct verdict_on_file project_judge(const struct project *project, const struct
 	const char *tree = holder_of(&project->trees, place->file);
 	struct verdict_on_file verdict;
 
+	/* An interpreter is the user's work only if it was built in their checkout. */
+	if (dso_is_runtime(place->dso) && !holder_of(&project->homes, place->file))
+		return (struct verdict_on_file){ false };
 	if (tree ? !is_home_tree(project, tree) || file_is_in_package_store(place->file)
 		 : file_is_system(place->file))
 		return (struct verdict_on_file){ false };

@@ -6,7 +6,9 @@
 #include "common/cost/decisions.h"
 #include "common/cost/facts.h"
 #include "common/cost/memory.h"
+#include "common/cost/origin.h"
 #include "common/cost/own.h"
+#include "common/cost/runtimes.h"
 #include "common/io/path.h"
 #include "common/report/allocator.h"
 #include "common/report/gaps.h"
@@ -144,6 +146,25 @@ static void note_switches(const struct profile *profile, struct notes *notes)
 	"were deeper than their copy (record with --sampler ptrace, or compile with "              \
 	"-fno-omit-frame-pointer, or for Rust -Cforce-frame-pointers=yes)"
 
+/* No compiler's flag gives unwind tables to the code that a runtime makes. NULL without such code.
+ */
+static const char *words_for_generated_code(const struct profile *profile)
+{
+	const struct runtime *runtime = NULL;
+	bool has_jit = false;
+
+	vec_each_ptr(dso, &profile->dsos) {
+		has_jit |= dso->addresses == ADDRESS_JIT;
+		if (!runtime && dso_is_runtime(dso))
+			runtime = runtime_of_program(dso->path);
+	}
+	return has_jit && runtime
+		       ? intern_printf(
+				 "stopped, most likely in code that the runtime generated (%s)",
+				 runtime->advice)
+		       : NULL;
+}
+
 static void note_cut_stacks(const struct profile *profile, struct notes *notes)
 {
 	/* The cure differs for stacksample, which has none of perf's options. */
@@ -184,6 +205,8 @@ static void note_cut_stacks(const struct profile *profile, struct notes *notes)
 		uint64_t count = profile_meta_count(profile, causes[i].key);
 		const char *ours = profile_is_accounted(profile) ? causes[i].words_for_ours : NULL;
 
+		if (text_is(causes[i].key, "cut_stacks_rules"))
+			ours = words_for_generated_code(profile);
 		if (count)
 			buf_printf(&text, "; %" PRIu64 " %s", count,
 				   text_or(ours, causes[i].words));

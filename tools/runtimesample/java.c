@@ -74,8 +74,8 @@ static int prepare(const struct session *session)
 		environment_prepend(
 			"JAVA_TOOL_OPTIONS",
 			intern_printf("-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints "
-				      "-Xlog:jfr*=off -XX:FlightRecorderOptions=stackdepth=2048 "
-				      "-XX:StartFlightRecording=settings=%s/" SETTINGS
+				      "-Xlog:jfr*=error -XX:FlightRecorderOptions=stackdepth=2048 "
+				      "-XX:StartFlightRecording:settings=%s/" SETTINGS
 				      ",filename=%s,maxsize=0",
 				      folder, folder),
 			' ');

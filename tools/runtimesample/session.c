@@ -27,6 +27,7 @@ pid_t helper_start(const char *const *argv, int output, int errors)
 	/* jfr and jcmd are JVMs, and are not to be recorded. */
 	unsetenv("JAVA_TOOL_OPTIONS");
 	execvp(argv[0], (char *const *)argv);
+	msg_print("%s: cannot run it: %s; check that it is installed", argv[0], strerror(errno));
 	_exit(EXIT_FAILURE);
 }
 

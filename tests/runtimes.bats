@@ -128,5 +128,5 @@ stand_in() {
 	need_perf
 	echo 'int main(void) { for (volatile int i = 0; i < 50000000; i++); }' >eval.c
 	cc -g -fdebug-prefix-map="$PWD"=/elsewhere/build -o node eval.c
-	hotlines --native -- ./node | has 'your code 0%'
+	hotlines --native -- ./node | has 'No sample reached a line of yours'
 }

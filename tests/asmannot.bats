@@ -51,6 +51,13 @@ chosen() {
 	totext --whole code.tsv | sed -n 's/  calls.c:[0-9]* in calls$//p' | rows_are leaf walk main
 }
 
+@test "--paths adds the functions that a share of the samples passes through" {
+	sampled "90 $(at leaf);$MAIN" "10 $(at leaf);$OUT;$MAIN"
+	periodagg run.tsv | asmannot --top 1 --paths 11 | pick insn 10 | uniq | rows_are leaf main
+	periodagg run.tsv | asmannot --top 1 --paths 9 | pick insn 10 | uniq | rows_are leaf walk main
+	hotlines --dry-run --html page.html run.tsv | has -e --paths=1
+}
+
 @test "--top takes callers if no function that it can list has self cost" {
 	sampled "5 2:10;$OUT;$MAIN"
 	chosen | rows_are main walk

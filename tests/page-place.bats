@@ -24,6 +24,10 @@ on_long() {
 	browse place.js "$1" long.html
 }
 
+service_page() {
+	awk -f "$TESTS/page/threads.awk" "$TESTS/small/small.tsv" | periodagg | srcannot --source-dir "$TESTS/small" | tohtml
+}
+
 # on_small CASE
 on_small() {
 	small_report | tohtml >small.html
@@ -68,4 +72,55 @@ on_small() {
 
 @test "page: on a random walk, a reload shows the same view and Back the one before" {
 	on_example walk
+}
+
+@test "page: the random walk holds on pages of wall time, memory and a diff" {
+	service_page >service.html
+	small_report >old.tsv
+	sed 's/^sample\tcycles\t400\t1/sample\tcycles\t40000\t100/' "$TESTS/small/small.tsv" | periodagg | perioddiff old.tsv - | tohtml >diff.html
+	awk -F '\t' -v OFS='\t' '$2 == "cycles" { $2 = "peak" } $2 == "faults" { $2 = "allocations" }
+		$1 == "event" { $0 = "event\t" $2 ($2 == "peak" ? "\tbytes\t-\tmemory" : "\t-\t-\tcount") } { print }' "$TESTS/small/small.tsv" |
+		periodagg | srcannot --source-dir "$TESTS/small" | tohtml >heap.html
+	has '"heap":{' <heap.html
+	browse place.js walk service.html heap.html diff.html
+}
+
+@test "page: open calls stay when the selection leaves them no sample" {
+	on_small emptyCall
+}
+
+@test "page: an unexpected error shows a message" {
+	on_small failure
+}
+
+@test "page: the mark has the focus and is in sight, and keys act on the focused row or frame" {
+	on_long focus
+}
+
+@test "page: the header tells the selection, and ten moves of a range are one step" {
+	service_page >service.html
+	browse place.js selection service.html
+}
+
+@test "page: from a table sorted by self, a function opens at its hottest line by self" {
+	on_small bySelf
+}
+
+@test "page: a library's loop is reached from its function, and lines, instructions and origins find each other" {
+	need_perf
+	g++ -O2 -g -o tally "$TESTS/demo/tally.cpp"
+	record perf.data -e cpu-clock:u -c 1000000 --call-graph dwarf,1024 ./tally
+	symbolized perf.data | periodagg | srcannot | asmannot | loopannot >tally.tsv
+	need_browser chromium
+	browse ties.js tally.tsv 4 >followed
+	has -E '^[1-9][0-9]* lines, [1-9][0-9]* origins$' <followed
+	browse place.js libraryLoop page.html
+}
+
+@test "page: the lines of a function that was split, or holds a lambda, have their instructions" {
+	need_perf
+	g++ -O2 -g -o split "$TESTS/page/split.cc"
+	record perf.data -e cpu-clock:u -c 250000 --call-graph dwarf,512 ./split
+	symbolized perf.data | periodagg | srcannot | asmannot >split.tsv
+	browse ties.js split.tsv 6
 }

@@ -73,7 +73,7 @@ async function drag(page, from, to) {
 }
 
 const press = (page, key) => redrawn(page, () => page.keyboard.press(key));
-const pick = (page, name) => redrawn(page, () => page.getByRole('button', { name, exact: true }).click());
+const pick = (page, name, ...modifiers) => redrawn(page, () => page.getByRole('button', { name, exact: true }).click({ modifiers }));
 const follow = (page, name) => redrawn(page, () => page.getByRole('link', { name, exact: true }).click());
 const flameNames = page => page.locator('.flame a').allTextContents();
 const shownOptions = page => page.locator('.options .code').textContent();
@@ -142,7 +142,7 @@ const cases = {
 		await press(page, 'Enter');
 		assert.equal(await shownOptions(page), '--time +0.19s,+0.2s --tid 10');
 		await overviewAgrees(page);
-		await pick(page, 'service 10');
+		await pick(page, 'service 10', 'Shift');
 		await pick(page, 'Unfold 12 × worker-*');
 		await pick(page, 'worker-11 11');
 		assert.equal(await page.locator('.totals strong').getAttribute('data-period'), '0');
@@ -295,7 +295,8 @@ const cases = {
 			await found('', 2);
 		}
 		assert.deepEqual(await found('small.c:19', 2), ['main']);
-		assert.deepEqual(await found('/src', 2), [], 'a path that is not shown');
+		assert.deepEqual(await found('/src', 2), ['/src/small.c'], 'only the table of files shows the path');
+		assert.equal(await page.locator('section h2 a').textContent(), '1 in Files');
 		await openTable(page, 'Lines');
 		await page.getByRole('button', { name: 'Line', exact: true }).click();
 		assert.deepEqual(await found('small', 2), [4, 9, 11, 21].map(line => `small.c:${line}`));
@@ -444,6 +445,11 @@ const cases = {
 		await page.locator('a[aria-current]', { hasText: 'Lines' }).waitFor();
 		assert.deepEqual((await tableRows(page.locator('.all-changes'))).map(row => row.slice(0, 2)).sort(), lines.map(([, , change, verdict]) =>
 			[`${['-', '', '+'][Math.sign(change) + 1]}${(100 * Math.abs(change) / all[4]).toFixed(1)}%`, verdict]).sort());
+		// main only calls, so its self cost is as it was.
+		await openTable(page, 'Functions');
+		const main = saved('difffunc').find(row => row[1] === all[1] && row[11] === 'main');
+		assert.match(await page.locator('.all-changes tbody tr:not(.noise)', { hasText: 'main' }).textContent(),
+			new RegExp(`changed by \\+${(100 * main[8] / all[4]).toFixed(1)}% with its calls`));
 	},
 
 	/** Under wall the page's own lines are of all threads, so only its functions are compared. */

@@ -1,10 +1,10 @@
-// usage: place.js CASE PAGE
+// usage: place.js CASE PAGE...
 // The reader's place in a page, and the keys that move it. tests/page-place.bats says what each case is for.
 import assert from 'node:assert/strict';
 import { launch, newTab } from './browser.js';
 import { randomWalk } from './walk.js';
 
-const [name, file] = process.argv.slice(2);
+const [name, file, ...moreFiles] = process.argv.slice(2);
 const markedLine = page => page.locator('.line.marked .text').textContent();
 const markedAddress = page => page.locator('.insn.marked .address').textContent();
 const title = page => page.locator('.title strong').last().textContent();
@@ -16,8 +16,10 @@ async function press(page, ...keys) {
 		await page.keyboard.press(key);
 }
 
-async function openFunction(page, func) {
+async function openFunction(page, func, sort = 'Total') {
 	await page.getByRole('link', { name: 'Functions', exact: true }).click();
+	if (await page.locator('th[aria-sort]').textContent() !== sort)
+		await page.getByRole('button', { name: sort }).click();
 	await page.getByLabel('Search').fill(func);
 	await page.locator('tbody').getByRole('link', { name: func, exact: true }).click();
 }
@@ -115,7 +117,8 @@ const cases = {
 		assert.ok(top > 0 && top < 500);
 		const before = await page.locator('.line').count();
 		await page.getByRole('button', { name: 'The last 200' }).first().click();
-		assert.equal(await topOf(hot), top);
+		assert.equal(await topOf(line(page, hottest)), top);
+		await line(page, hottest).click();
 		await press(page, 'p', 'o');
 		await page.goBack();
 		await page.reload();
@@ -158,7 +161,98 @@ const cases = {
 		assert.doesNotMatch(await page.locator('.panel').textContent(), /binary/);
 	},
 
-	walk: page => randomWalk(page, Number(process.env.WALK_SEED ?? 1), Number(process.env.WALK_STEPS ?? 16)),
+	async emptyCall(page) {
+		await openFunction(page, 'main');
+		await line(page, 'walk(').click();
+		await press(page, 'Enter', 'Enter');
+		const open = await page.locator('.title strong').allTextContents();
+		assert.equal(open.length, 3);
+		await press(page, 'e');
+		await page.reload();
+		assert.deepEqual(await page.locator('.title strong').allTextContents(), open);
+		assert.match(await page.locator('.panel').last().textContent(), /No selected sample/);
+		assert.equal(await page.locator('.stray').count(), 0);
+		// A call from a line that main does not have.
+		await openLink(page, { path: new URLSearchParams(page.url().split('#')[1]).get('path').replace(/_.*_/, '_'), line: '' });
+		assert.equal(await page.locator('.panel').count(), 2);
+	},
+
+	async failure(page) {
+		await page.evaluate(() => { globalThis.Option = null; });
+		await press(page, 's');
+		assert.match(await page.getByRole('alert').textContent(), /error/);
+		assert.ok(page.faults.splice(0).length);
+		await page.reload();
+		await page.locator('.panel').waitFor();
+	},
+
+	async focus(page) {
+		const inSight = async () => assert.ok(await page.locator('.line.marked:focus').evaluate(row =>
+			row.getBoundingClientRect().top > 0 && row.getBoundingClientRect().bottom <= innerHeight));
+		await openFunction(page, 'walk');
+		await press(page, 'End', 'p');
+		await inSight();
+		const link = page.url();
+		await page.goto('about:blank');
+		await page.setViewportSize({ width: 800, height: 250 });
+		await page.goto(link);
+		await inSight();
+		await press(page, 'Home', 'n', 'Enter');
+		await inSight();
+		await press(page, 'o', 'f', 'ArrowDown');
+		assert.match(await page.locator('.flame-caption').textContent(), /^90\.0%, 900: walk$/);
+		await press(page, 'Enter');
+		await page.getByRole('link', { name: 'Unfold libraries' }).click();
+		assert.deepEqual(await page.locator('.flame .caller').allTextContents(), ['main']);
+		await page.getByRole('link', { name: 'Show all' }).click();
+		assert.equal(await page.locator('.flame :focus').textContent(), 'main');
+		await press(page, 's');
+		assert.equal(await title(page), 'main');
+		await press(page, 'o', '/');
+		await page.getByLabel('Search').fill('square');
+		await press(page, 'Enter', 's');
+		assert.equal(await title(page), 'square');
+	},
+
+	async selection(page) {
+		const selected = () => page.locator('header .selected').textContent();
+		await page.getByRole('button', { name: 'service 10' }).click();
+		assert.equal(await selected(), 'Only thread 10 Clear');
+		assert.match(await page.locator('td.cost').first().textContent(), /^[\d.]+ m?s [\d.]+%$/);
+		await press(page, 'r', ...Array(10).fill('ArrowRight'));
+		assert.equal(await selected(), 'Only 0.1–2 s, thread 10 Clear');
+		await page.goBack();
+		assert.equal(await selected(), 'Only thread 10 Clear');
+		await openLink(page, { tid: 99999, time: '70-80' });
+		assert.equal(await page.locator('.stray').count(), 2);
+	},
+
+	async bySelf(page) {
+		await openFunction(page, 'walk', 'Self');
+		const selves = await page.locator('.line > :first-child').evaluateAll(all => all.map(cell => Number(cell.dataset.period ?? 0)));
+		assert.equal(Number(await page.locator('.line.marked > :first-child').getAttribute('data-period')), Math.max(...selves));
+	},
+
+	async libraryLoop(page) {
+		await openFunction(page, 'std::_Rb_tree::_M_lower_bound');
+		await press(page, 'L');
+		assert.match(await page.locator('.chosen-loop').textContent(), /tally\.cpp:\d+/);
+		assert.equal(await page.locator('.in-loop.marked').count(), 1);
+	},
+
+	/** Of each page, half from the overview, and half with calls open if it has any. */
+	async walk(page) {
+		const seed = Number(process.env.WALK_SEED ?? 1), steps = Number(process.env.WALK_STEPS ?? 16) / 2;
+		for (const each of [file, ...moreFiles]) {
+			await page.show(each);
+			await randomWalk(page, seed, steps);
+			await page.show(each);
+			await press(page, 'f', 's');
+			for (let depth = 0; depth < 2 && await page.locator('.call[aria-expanded=false]').count(); depth++)
+				await page.locator('.call[aria-expanded=false]').last().click();
+			await randomWalk(page, seed + 1000, steps);
+		}
+	},
 };
 
 const browser = await launch();

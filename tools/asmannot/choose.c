@@ -6,9 +6,9 @@
 
 struct ranked {
 	const struct func *func;
-	/* Its largest shares of any event: by self cost, plus 1 where it holds the focus; and
-	 * total. */
-	double held, total;
+	/* Its largest shares of any event: by self cost, plus 1 where it holds the focus; the total
+	 * of one instruction; and the sum of those totals, in which recursion counts again. */
+	double held, total, passing;
 };
 
 static const struct func *holder_of(const struct addr *addr)
@@ -49,6 +49,7 @@ static void add_shares(const struct profile *profile, const struct total *total,
 		       const struct table *focused, struct ranked *ranks)
 {
 	uint64_t *held = allocate(profile->funcs.len, sizeof(*held));
+	double *passing = allocate(profile->funcs.len, sizeof(*passing));
 	double whole = (double)MAX(total->selected.period, 1);
 
 	vec_each_ptr(cost, &profile_rows(profile, total->event)->byaddr) {
@@ -61,12 +62,14 @@ static void add_shares(const struct profile *profile, const struct total *total,
 		held[func->key.index] += holds_focus(focused, cost->addr)
 						 ? cost->cost.total.period + total->selected.period
 						 : cost->cost.self.period;
-		*rank = (struct ranked){
-			func, MAX(rank->held, (double)held[func->key.index] / whole),
-			MAX(rank->total, (double)cost->cost.total.period / whole)
-		};
+		passing[func->key.index] += (double)cost->cost.total.period / whole;
+		*rank = (struct ranked){ func,
+					 MAX(rank->held, (double)held[func->key.index] / whole),
+					 MAX(rank->total, (double)cost->cost.total.period / whole),
+					 MAX(rank->passing, passing[func->key.index]) };
 	}
 	dispose(held);
+	dispose(passing);
 }
 
 static void choose_top(struct listing *listing)
@@ -82,11 +85,15 @@ static void choose_top(struct listing *listing)
 		add_shares(profile, total, &focused, ranks.at);
 	vec_rank(rank, &ranks, MOST(rank->held), MOST(rank->total),
 		 rank->func ? rank->func->name : NULL);
-	for (size_t i = 0; i < MIN(listing->top, ranks.len) && ranks.at[i].func; i++)
+	for (size_t i = 0; i < ranks.len && ranks.at[i].func; i++) {
+		const struct ranked *rank = &ranks.at[i];
+		bool on_hot_path = listing->paths && 100 * rank->passing >= (double)listing->paths;
+
 		/* A function of the user's that only calls may hold a hot loop; _start does not. */
-		if (ranks.at[i].held > 0 || ranks.at[0].held == 0 ||
-		    ranks.at[i].func->owner == OWNER_USER)
-			listing->chosen.at[ranks.at[i].func->key.index] = true;
+		if ((i < listing->top || on_hot_path) &&
+		    (rank->held > 0 || ranks.at[0].held == 0 || rank->func->owner == OWNER_USER))
+			listing->chosen.at[rank->func->key.index] = true;
+	}
 }
 
 /* NULL unless the file is still the build that symbatch used. */

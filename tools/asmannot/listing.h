@@ -54,7 +54,7 @@ struct units {
 
 struct listing {
 	struct strings functions;
-	uint64_t top;
+	uint64_t top, paths;
 	const char *objdump, *symbolizer;
 	bool intel, verbatim;
 	struct crew crew;

@@ -35,6 +35,8 @@ int main(int argc, char **argv)
 		  &listing.functions },
 		{ "top", "N", "only the N functions whose instructions cost most", OPTION_COUNT,
 		  &listing.top },
+		{ "paths", "PERCENT", "with --top, also those that cost this much with their calls",
+		  OPTION_COUNT, &listing.paths },
 		{ "intel", NULL, "Intel syntax on x86", OPTION_FLAG, &listing.intel },
 		{ "verbatim", NULL, "keep objdump's own spelling, and prefer llvm-objdump",
 		  OPTION_FLAG, &listing.verbatim },

@@ -63,6 +63,8 @@ static const struct implied {
 	{ TO(ASMANNOT), FOR_TERMINAL, PICKS_FUNCTIONS | LIMITS_ROWS | NEEDS_LOOPS, "--top=3" },
 	/* No other function can hold a loop with 1%. */
 	{ TO(ASMANNOT), NEEDS_LOOPS, PICKS_FUNCTIONS, "--top=100" },
+	/* A page's reader follows calls down to those functions. */
+	{ TO(ASMANNOT), NEEDS_LOOPS | NEEDS_SAMPLES, PICKS_FUNCTIONS, "--paths=1" },
 	{ TO(TOTEXT), FOR_TERMINAL | NEEDS_LOOPS | NEEDS_ASSEMBLY, 0, "--asm" },
 };
 

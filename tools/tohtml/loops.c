@@ -1,4 +1,5 @@
 /* The loops and the compiler's remarks. The page adds up their costs. Declared in parts.h. */
+#include "common/cost/shown.h"
 #include "common/report/loop_reasons.h"
 #include "parts.h"
 
@@ -89,6 +90,62 @@ static void write_spans(struct data *data, const struct told_loops *loops, const
 	data_close_table(data);
 }
 
+static bool lies_within(const struct site *inner, const struct site *call)
+{
+	while (inner && inner != call)
+		inner = inner->outer;
+	return inner == call;
+}
+
+/* The innermost inlined call that holds all the jumps of the loop's body, or NULL. */
+static const struct site *common_call(const struct profile *profile, const struct code *code,
+				      const struct loop *loop)
+{
+	const struct site *common = NULL;
+	bool is_first = true;
+
+	vec_each_ptr(span, &profile->spans) {
+		if (span->func != loop->func || span->header != loop->header)
+			continue;
+		for (size_t i = code_find(code, span->func->dso, span->first);
+		     i < code->len && code->at[i]->func == span->func &&
+		     code->at[i]->vaddr <= span->last;
+		     i++) {
+			const struct insn *insn = code->at[i];
+
+			if (insn->target == NONE || insn->callee || !insn->file)
+				continue;
+			if (is_first)
+				common = insn->site;
+			is_first = false;
+			while (!lies_within(insn->site, common))
+				common = common->outer;
+		}
+	}
+	return common;
+}
+
+/* A library's loop is placed at the user's line. These are the inlined functions between the two.
+ */
+static void write_holders(struct data *data, const struct told_loops *loops,
+			  const struct code *code)
+{
+	data_open_table(data, "loopHolders", "loop plain");
+	for (uint32_t i = 0; i < loops->len; i++) {
+		const struct loop *row = loops->at[i].part->row;
+
+		for (const struct site *call =
+			     row->inlined_from ? common_call(data->profile, code, row) : NULL;
+		     call && call->function; call = call->outer) {
+			data_index(data, i);
+			data_name(data, shown_row_name(NULL, call->function));
+			if (call->function == row->inlined_from)
+				break;
+		}
+	}
+	data_close_table(data);
+}
+
 static void write_remarks(struct data *data)
 {
 	struct remark_list index = remarks_index(data->profile);
@@ -137,5 +194,6 @@ void loops_write(struct data *data, const struct code *code)
 	write_loops(data, &loops);
 	write_reasons(data, &loops);
 	write_spans(data, &loops, code);
+	write_holders(data, &loops, code);
 	write_remarks(data);
 }

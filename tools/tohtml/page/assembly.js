@@ -2,56 +2,30 @@
 import { arrowCell, layOutJumps } from './arrows.js';
 import { tally } from './costs.js';
 import { entry, remembering } from './data.js';
-import { el, percent, placeName } from './dom.js';
+import { bringIntoSight, el, percent, placeName, plural } from './dom.js';
 import { calleePath, originPlace } from './leads.js';
-import { columnHeadings, costCells, crumbs, lineKey, lineRow, linkedRow, listFunction, listingNotes, listingTitle, nextRanked, strayNote } from './listing.js';
+import { columnHeadings, costCells, crumbs, isStrayLine, lineKey, lineRow, linkedRow, listFunction, listingNotes, listingTitle, nextRanked, strayNote } from './listing.js';
 import { liesIn, loopRow, loopsIn, loopsOf, reasonsFor, remarkRow, remarksIn } from './loops.js';
 import { Pane } from './pane.js';
-import { encodePath, go, param, placeAt, record, stepParam, viewLink } from './route.js';
+import { encodePath, go, idParam, param, placeAt, record, stepParam, viewLink } from './route.js';
+import { copyHolding, sampledCode, tieToLines } from './ties.js';
 
 /** @import { Code, Origin } from './code.js' */
 /** @import { Step } from './costs.js' */
 /** @import { Listing } from './listing.js' */
 /** @import { LoopCost } from './loops.js' */
 /** @import { Scene } from './scene.js' */
+/** @import { Copy } from './ties.js' */
 
 /** Hues this far apart never repeat, and neighbours differ most. */
 const GOLDEN_ANGLE = 137.5;
 
-/** Whether the code at that depth was inlined by the path's calls, and not by others. @param {Step[]} path @param {Origin[]} origins @param {number} depth */
-function isInlinedBy(path, origins, depth) {
-	return !depth || origins.slice(0, depth).reverse().every(({ file, number }, up) => {
-		const line = path[path.length - 1 - up]?.line;
-		return !line?.number || (line.file === file && line.number === number);
-	});
-}
-
-/**
- * For each instruction, the listing's row that it belongs to (or -1), and how deep that is among
- * its origins. Inlined code belongs to the line that called it.
- * @param {Listing} listing @param {Origin[][]} originsByInstruction @param {(at: number) => boolean} isSampled  Under the path.
- */
-function tieToLines({ rowOf, path }, originsByInstruction, isSampled) {
-	const rows = new Int32Array(originsByInstruction.length).fill(-1), depths = rows.slice();
-	for (let at = 0; at < rows.length; at++) {
-		const origins = originsByInstruction[at];
-		for (let depth = 0; depth < origins.length && rows[at] < 0; depth++) {
-			const row = rowOf(origins[depth].file, origins[depth].number);
-			if (row >= 0 && (isInlinedBy(path, origins, depth) || isSampled(at))) {
-				rows[at] = row;
-				depths[at] = depth;
-			}
-		}
-	}
-	return { rows, depths };
-}
-
-/** By row of the listing; -1 for one without instructions. @param {Int32Array} tiedRows @param {number} count */
-function huesOf(tiedRows, count) {
+/** By row of the listing; -1 for one without instructions. @param {number[][]} ties @param {number} count */
+function huesOf(ties, count) {
 	const hues = new Float32Array(count).fill(-1);
-	for (let at = 0; at < tiedRows.length; at++)
-		if (tiedRows[at] >= 0)
-			hues[tiedRows[at]] = 0;
+	for (const rows of ties)
+		for (const row of rows)
+			hues[row] = 0;
 	for (let row = 0, order = 0; row < count; row++)
 		if (!hues[row])
 			hues[row] = (200 + order++ * GOLDEN_ANGLE) % 360;
@@ -72,8 +46,8 @@ const hostCode = remembering((_, host) => host, (/** @type {Code} */ machine, /*
 function arrangeCode(scene, listing, host) {
 	const { instructions, keys, origins, jumps, arrowsAt } = hostCode(scene.code(), host);
 	const costs = tally(scene.model, listing.kept, keys);
-	const ties = tieToLines(listing, origins, at => costs.has(instructions[at].index));
-	const hues = huesOf(ties.rows, listing.rows.length);
+	const ties = tieToLines(scene.code(), listing, host, instructions, origins);
+	const hues = huesOf(ties, listing.rows.length);
 	return { instructions, ties, hues, jumps, arrowsAt, costs };
 }
 
@@ -90,6 +64,8 @@ class SideBySide {
 	constructor(scene, listing, host) {
 		this.model = scene.model;
 		this.listing = listing;
+		this.host = host;
+		this.copies = sampledCode(scene.code(), listing).copies;
 		this.isInlined = scene.model.funcs[host] !== listing.func;
 		this.machine = scene.code();
 		const { instructions, ties, hues, jumps, arrowsAt, costs } = arrangedCode(scene, listing, host);
@@ -102,18 +78,21 @@ class SideBySide {
 		this.lit = -1;
 		this.loopAt = loopsOf(scene.model).at;
 		const loops = loopsIn(scene.model, listing).filter(({ loop }) => loop.host === host);
-		const [loopId, insn] = ['loop', 'insn'].map(name => Number(param(name) || NaN));
+		const [loopId, insn] = ['loop', 'insn'].map(idParam);
 		this.chosen = loops.find(({ loop }) => loop.id === loopId);
 		/** The marked instruction and the marked row of the listing; either may be -1. */
 		this.cursor = instructions.findIndex(({ index }) => index === insn);
 		this.row = linkedRow(listing);
-		this.note = param('insn') && this.cursor < 0 ? strayNote('machine instruction') : param('line') && this.row < 0 ? strayNote('line') : null;
+		this.note = param('insn') && !(insn in this.machine.owners) ? strayNote('machine instruction')
+			: isStrayLine(scene.model, listing) ? strayNote('line') : null;
 		if (this.note) {
 			this.cursor = this.row = -1;
 		} else if (this.cursor < 0) {
-			this.cursor = this.hottest((row, index) =>
-				this.row >= 0 ? row === this.row : !this.chosen || liesIn(this.loopAt(index), this.chosen.loop));
+			this.cursor = this.hottest((rows, index) =>
+				this.row >= 0 ? rows.includes(this.row) : !this.chosen || liesIn(this.loopAt(index), this.chosen.loop));
 		}
+		if (this.cursor >= 0 && !ties[this.cursor].includes(this.row))
+			this.row = this.rowOf(this.cursor);
 		/** For each of the listing's rows, its place in the pane. */
 		this.places = new Int32Array(listing.rows.length);
 		const items = this.sourceItems(scene, loops);
@@ -133,7 +112,7 @@ class SideBySide {
 		const on = (type, act) => this.element.addEventListener(type, event => act(/** @type {CustomEvent} */ (event).detail));
 		on('step', direction => this.step(direction));
 		on('hotter', direction => this.stepByCost(direction));
-		on('shown', isNewPlace => this.mark(this.cursor, this.ties.rows[this.cursor] ?? this.row, Boolean(isNewPlace)));
+		on('shown', reveals => this.mark(this.cursor, this.row, Boolean(reveals)));
 		this.element.onkeydown = ({ key, target }) => {
 			if (key === 'Enter' && target === this.code.element)
 				this.follow();
@@ -161,24 +140,30 @@ class SideBySide {
 		return items;
 	}
 
-	/** The costliest instruction that passes the test, or -1. @param {(row: number, index: number) => boolean} wanted */
+	/** The innermost of an instruction's rows, or -1. @param {number} at */
+	rowOf(at) {
+		return this.ties[at].at(-1) ?? -1;
+	}
+
+	/** The costliest instruction that passes the test, or -1. @param {(rows: number[], index: number) => boolean} wanted */
 	hottest(wanted) {
 		let best = -1, most = -1;
 		this.instructions.forEach(({ index }, at) => {
-			const row = this.ties.rows[at], total = this.costs.get(index)?.total ?? 0;
-			if (total > most && wanted(row, index) && (row >= 0 || !this.isInlined))
+			const rows = this.ties[at], total = this.costs.get(index)?.total ?? 0;
+			if (total > most && wanted(rows, index) && (rows.length || !this.isInlined))
 				[best, most] = [at, total];
 		});
 		return best;
 	}
 
-	/** @param {HTMLElement} element @param {number} row */
-	tie(element, row) {
+	/** It lights up with any of the rows, and has the colour of the last. @param {HTMLElement} element @param {number[]} rows */
+	tie(element, rows) {
+		const row = rows.at(-1) ?? -1;
 		if (this.hues[row] >= 0) {
 			element.classList.add('tied');
-			element.classList.toggle('lit', row === this.lit);
+			element.classList.toggle('lit', rows.includes(this.lit));
 			element.style.setProperty('--hue', String(this.hues[row]));
-			element.dataset.row = String(row);
+			element.dataset.row = rows.join(' ');
 		}
 		element.onpointermove = () => this.light(row);
 		return element;
@@ -188,7 +173,7 @@ class SideBySide {
 	light(row) {
 		this.lit = row;
 		for (const element of this.element.querySelectorAll('.tied'))
-			element.classList.toggle('lit', element.getAttribute('data-row') === String(row));
+			element.classList.toggle('lit', element.matches(`[data-row~="${row}"]`));
 	}
 
 	/** @param {number} at  An instruction, or -1. @param {number} row  Of the listing, or -1. */
@@ -203,7 +188,8 @@ class SideBySide {
 		if (at < 0 && row < 0)
 			return;
 		this.note?.remove();
-		record({ insn: this.instructions[at]?.index ?? '', line: row < 0 ? '' : lineKey(this.listing.rows[row]) });
+		record({ insn: this.instructions[at]?.index ?? '', line: row < 0 ? '' : lineKey(this.listing.rows[row]),
+			...this.copies.length > 1 && { copy: this.host } });
 		this.tellMarked();
 	}
 
@@ -211,21 +197,29 @@ class SideBySide {
 	tellMarked() {
 		const listed = this.listing.rows[this.row], instruction = this.instructions[this.cursor];
 		const { text, origins } = instruction ? this.machine.describe(instruction) : { text: 'This line has no instructions in this copy.', origins: [] };
-		const origin = instruction && this.originOf(this.cursor, origins);
-		if (origin instanceof HTMLAnchorElement)
+		const origin = instruction ? this.originOf(this.cursor, origins) : this.otherCopyLink();
+		if (instruction && origin instanceof HTMLAnchorElement)
 			origin.id = 'origin';
 		this.status.replaceChildren(el('div', '', listed?.file.text.get(listed.number)?.trim() ?? ''), el('div', '', `${text} `, origin));
 	}
 
+	/** To where the marked line was sampled, if anywhere. */
+	otherCopyLink() {
+		const copy = copyHolding(this.copies, this.row);
+		return copy ? viewLink({ copy: copy.id, insn: '', loop: '' }, `It was sampled in ${copy.name}`) : null;
+	}
+
 	/** @param {number} at  An instruction, or -1. */
-	select(at) {
-		if (at >= 0)
-			this.mark(at, this.ties.rows[at]);
+	select(at, row = at < 0 ? -1 : this.rowOf(at)) {
+		if (at < 0 && row < 0)
+			return;
+		this.mark(at, row);
+		bringIntoSight(this.code.rows.get(at) ?? this.source.rows.get(this.places[row]));
 	}
 
 	/** @param {number} row */
 	selectLine(row) {
-		this.mark(this.hottest(other => other === row), row);
+		this.select(this.hottest(rows => rows.includes(row)), row);
 	}
 
 	/** Along the marked jump or call, as a step that Back undoes. */
@@ -264,14 +258,15 @@ class SideBySide {
 
 	/** @param {number} row */
 	sourceRow(row) {
-		const element = lineRow(this.listing, this.listing.rows[row]);
+		const element = lineRow(this.listing, row);
 		element.onclick = () => this.selectLine(row);
-		return this.tie(element, row);
+		return this.tie(element, [row]);
 	}
 
 	/** The inlined line that the instruction came from; a link, if the page has its function. @param {number} at @param {Origin[]} origins */
 	originOf(at, origins) {
-		const depth = this.ties.depths[at], inner = origins[origins.length - 1];
+		const listed = this.listing.rows[this.rowOf(at)], inner = origins[origins.length - 1];
+		const depth = origins.map(({ file, number }) => file === listed?.file && number === listed.number).lastIndexOf(true);
 		if (depth === origins.length - 1 || !inner.number)
 			return null;
 		const text = `${placeName(inner.file.path, inner.number)} ${inner.name}`, place = originPlace(this.model, this.listing.path, origins, depth);
@@ -280,11 +275,11 @@ class SideBySide {
 
 	/** @param {number} at */
 	instructionRow(at) {
-		const { index, target } = this.instructions[at], row = this.ties.rows[at];
+		const { index, target } = this.instructions[at], rows = this.ties[at];
 		const { address, text, origins } = this.machine.describe(this.instructions[at]);
 		const origin = this.originOf(at, origins);
 		const isJump = target >= 0 && this.machine.owners[target] === this.machine.owners[index];
-		const element = el('div', `row insn${row < 0 && this.isInlined ? ' foreign' : ''}`,
+		const element = el('div', `row insn${!rows.length && this.isInlined ? ' foreign' : ''}`,
 			...costCells(this.costs.get(index), this.listing.whole), el('span', 'address', address),
 			this.arrowsAt(at), el('span', 'text', text), origin);
 		element.title = [text, ...origins.map(({ file, number, name }) => `${placeName(file.path, number)} ${name}`),
@@ -292,14 +287,14 @@ class SideBySide {
 		element.classList.toggle('in-loop', this.chosen !== undefined && liesIn(this.loopAt(index), this.chosen.loop));
 		element.onclick = ({ target: clicked }) => clicked instanceof HTMLAnchorElement || this.select(at);
 		element.ondblclick = () => this.follow();
-		return this.tie(element, row);
+		return this.tie(element, rows);
 	}
 }
 
-/** @param {{id: number, name: string, period: number}[]} hosts @param {number} chosen @param {number} whole */
-function hostChooser(hosts, chosen, whole) {
-	const chooser = el('select', '', ...hosts.map(({ id, name, period }) =>
-		new Option(`${percent(period, whole)} in ${name.slice(0, 70)}`, String(id), false, id === chosen)));
+/** @param {Copy[]} copies @param {Copy} chosen @param {number} whole */
+function copyChooser(copies, chosen, whole) {
+	const chooser = el('select', '', ...copies.map(({ id, name, period, hasCode }) =>
+		new Option(`${percent(period, whole)} in ${name.slice(0, 70)}${hasCode ? '' : ' (no instructions)'}`, String(id), false, id === chosen.id)));
 	return Object.assign(chooser, { id: 'copy', ariaLabel: 'Compiled copy', onchange: () => go({ copy: chooser.value, loop: '', insn: '' }) });
 }
 
@@ -308,19 +303,32 @@ function loopCaption(scene, listing, cost) {
 	return el('div', 'chosen-loop', loopRow(scene, listing, cost), ...reasonsFor(scene, listing.path, cost.loop).map(remarkRow));
 }
 
+/** The one that the address names, or that holds its instruction or line; or else the costliest. @param {Code} machine @param {Listing} listing */
+export function chosenCopy(machine, listing) {
+	const { copies } = sampledCode(machine, listing);
+	return copies.find(({ id }) => id === idParam('copy')) ?? copies.find(({ id }) => id === machine.owners[idParam('insn')]) ??
+		copyHolding(copies, linkedRow(listing)) ?? copies.find(({ hasCode }) => hasCode) ?? copies.at(0);
+}
+
+/** If others of its binary were disassembled, the binary is not what is missing. @param {Code} machine @param {Copy} copy */
+function missingCodeNote({ model: { funcs }, hosts }, { id }) {
+	const { plain, dso } = funcs[id];
+	return el('p', 'faint', `The page has no instructions for ${plain}. `, [...hosts].some(host => funcs[host].dso === dso)
+		? `It is limited to ${plural(hosts.size, 'function')}, the hottest unless others were named. To get this one, make the page with --function.`
+		: 'They come from asmannot, which needs the binary and may be limited to the hottest functions.');
+}
+
 /** @param {Scene} scene @param {Step[]} openPath  Shown as far as the marked line. */
 export function assemblyView(scene, openPath) {
-	const path = openPath.slice(0, stepParam('depth', openPath.length) + 1);
-	const listing = listFunction(scene, path), hosts = scene.code().hostsOf(listing.kept);
-	const host = hosts.find(({ id }) => String(id) === param('copy')) ?? hosts[0];
-	const hasChoice = host && (hosts.length > 1 || scene.model.funcs[host.id] !== listing.func);
-	const sides = host ? new SideBySide(scene, listing, host.id) : null;
+	const path = openPath.slice(0, stepParam('depth', openPath.length) + 1), { model } = scene, machine = scene.code();
+	const listing = listFunction(scene, path), { copies } = sampledCode(machine, listing), copy = chosenCopy(machine, listing);
+	const hasChoice = copy && (copies.length > 1 || model.funcs[copy.id] !== listing.func);
+	const sides = copy?.hasCode ? new SideBySide(scene, listing, copy.id) : null;
 	return el('div', '', crumbs(path, 'assembly'), el('section', 'panel',
-		listingTitle(scene, listing, hasChoice && hostChooser(hosts, host.id, listing.whole), viewLink({ view: 'source' }, 'Source')),
-		...listingNotes(listing), host && scene.model.data.skid && el('p', 'faint', scene.model.data.skid),
-		host && param('copy') && param('copy') !== String(host.id) && strayNote('compiled copy'),
-		sides && param('loop') && !sides.chosen && strayNote('loop'), sides?.note ?? null,
+		listingTitle(scene, listing, hasChoice ? copyChooser(copies, copy, listing.whole) : null, viewLink({ view: 'source' }, 'Source')),
+		...listingNotes(listing), sides && model.data.skid && el('p', 'faint', model.data.skid),
+		param('copy') && !model.funcs[idParam('copy')] && strayNote('compiled copy'),
+		param('loop') && !loopsOf(model).all[idParam('loop')] && strayNote('loop'), sides?.note ?? null,
 		sides?.chosen ? loopCaption(scene, listing, sides.chosen) : null,
-		...sides ? [sides.element, sides.status] : [listing.kept.roots.length > 0 &&
-			el('p', 'faint', 'The page has no instructions for this function. They come from asmannot, which needs the binary.')]));
+		...sides ? [sides.element, sides.status] : copy ? [missingCodeNote(machine, copy)] : []));
 }

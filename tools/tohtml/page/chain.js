@@ -5,10 +5,20 @@ import { outermost } from './tree.js';
 /** @import { Samples } from './tree.js' */
 /** @typedef {{funcs: Func[], folded: boolean}} Chain  If folded, the first of a run of library frames stands for them all. */
 
-/** The nodes that are drawn below that one. Waits stay in sight. @param {Samples} samples @param {number} node @param {boolean} folded */
+/** Whether folding hides the function below that caller. Waits stay in sight. @param {Func} caller @param {Func} func */
+function foldsInto(caller, func) {
+	return caller.system && func.system && !func.waits;
+}
+
+/** @param {Func[]} stack  Outermost first. */
+export function foldLibraries(stack) {
+	return stack.filter((func, depth) => !depth || !foldsInto(stack[depth - 1], func));
+}
+
+/** The nodes that are drawn below that one. @param {Samples} samples @param {number} node @param {boolean} folded */
 export function nodesBelow(samples, node, folded) {
-	const { frames, end } = samples.tree, hidesLibraries = folded && frames[node].func.system;
-	return outermost(samples, node + 1, end[node], below => !hidesLibraries || !frames[below].func.system || frames[below].func.waits);
+	const { frames, end } = samples.tree;
+	return outermost(samples, node + 1, end[node], below => !folded || !foldsInto(frames[node].func, frames[below].func));
 }
 
 /** The nodes at which the chain ends. @param {Samples} all @param {Chain} chain */

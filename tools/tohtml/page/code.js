@@ -1,8 +1,7 @@
-// The machine code: which instructions hold a function, and where each came from.
-import { entry, unpack } from './data.js';
+// The machine code: each function's instructions, and where each came from.
+import { unpack } from './data.js';
 
 /** @import { Model, SourceFile } from './model.js' */
-/** @import { Samples } from './tree.js' */
 /**
  * @typedef {{file: SourceFile, number: number, name: string}} Origin  A line, in the inlined
  *   function of that name; the outermost has no name.
@@ -17,21 +16,16 @@ export class Code {
 		this.insns = unpack(model.data.insns);
 		this.sites = unpack(model.data.sites);
 		this.names = unpack(model.data.funcs).name;
+		/** The func rows that have instructions. */
+		this.hosts = new Set(this.pieces.func);
 		/** For each instruction, its func row: instantiations have code of their own. */
 		this.owners = new Int32Array(this.insns.text.length);
 		this.pieces.func.forEach((func, i) => this.owners.fill(func, this.pieces.first[i], this.pieces.first[i + 1]));
 	}
 
-	/** The compiled functions in which the path's end was sampled, the costliest first. @param {Samples} kept */
-	hostsOf(kept) {
-		/** @type {Map<number, {id: number, name: string, period: number}>} */
-		const hosts = new Map();
-		for (const root of kept.roots) {
-			const id = this.owners[kept.tree.frames[root].insn];
-			if (id !== undefined)
-				entry(hosts, id, () => ({ id, name: this.model.strings[this.names[id]], period: 0 })).period += kept.total[root];
-		}
-		return [...hosts.values()].sort((a, b) => b.period - a.period);
+	/** @param {number} host  A func row. */
+	nameOf(host) {
+		return this.model.strings[this.names[host]] ?? this.model.funcs[host].name;
 	}
 
 	/** Outermost first. @param {number} index */

@@ -109,7 +109,7 @@ function costliestFirst(calls) {
 }
 
 /** By node, its line if that is one of the function's or lies within its text, as a lambda's do; or else -1. */
-const linesOf = remembering((_, func) => func, (/** @type {Model} */ model, /** @type {Func} */ func) => {
+export const linesOf = remembering((_, func) => func, (/** @type {Model} */ model, /** @type {Func} */ func) => {
 	const isWithin = model.lines.map(({ file, number }) => file === func.file && number >= func.first && number <= func.last);
 	for (const frame of model.frames)
 		isWithin[frame.line.id] ||= frame.func === func;

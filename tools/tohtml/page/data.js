@@ -13,7 +13,7 @@
  * @typedef {{start: number, width: number, buckets: number}} Axis  Buckets of `width` ns. The first
  *   begins `start` ns after the origin of --time.
  * @typedef {'funcs' | 'locs' | 'nodes' | 'stacks' | 'tracks' | 'series' | 'cells' | 'crossings' |
- *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs' | 'loops' | 'spans' | 'reasons' | 'loopCaveats' | 'remarks'} TableName
+ *   'files' | 'extents' | 'lines' | 'pieces' | 'insns' | 'sites' | 'addrs' | 'loops' | 'spans' | 'reasons' | 'loopHolders' | 'loopCaveats' | 'remarks'} TableName
  * @typedef {Record<TableName, Packed> &
  *   {command: string, selection: string, skid: string, usage: string[], notes: string[], events: EventSummary[], axis: ?Axis, thresholds: Thresholds, strings: string[], heap?: Heap}} ProfileData
  *

@@ -9,6 +9,10 @@ import { sortableTable, tableTabs } from './table.js';
 const TONES = ['', 'faint', '', '', 'grew', 'shrank'];
 /** These need no title beside the change that they belong to. */
 const UNTITLED = ['verdict', 'margin', 'amount'];
+/** Beside a total, these must say that they leave calls out. @type {Record<string, string>} */
+const SELF_TITLES = { change: 'Self', verdict: 'Self verdict' };
+/** Of the old total. */
+const NOTABLE_PERCENT = 1;
 /** @type {Cell} */
 const BLANK = ['', 0, 0];
 
@@ -52,15 +56,34 @@ export function viewSection(view, hrefOf = () => '') {
 		el('h2', '', view.title, ' ', view.remark && el('span', 'faint', `(${view.remark})`)), table);
 }
 
+/**
+ * What a row says if its calls changed it notably, though its self cost is within noise; or else nothing.
+ * @param {View} view @returns {(row: ViewRow) => string}
+ */
+function changeInCalls({ columns }) {
+	const [verdict, self, margin, total] = ['verdict', 'change', 'margin', 'total'].map(name => columns.findIndex(({ title }) => title === name));
+	return ({ cells }) => {
+		const [text, , share] = cells[total] ?? BLANK, inCalls = Math.abs(share - (cells[self] ?? BLANK)[2]);
+		return text && cells[verdict]?.[0] === 'noise' && Math.min(Math.abs(share), inCalls) >= Math.max(NOTABLE_PERCENT, cells[margin]?.[2] ?? 0)
+			? `changed by ${text} with its calls` : '';
+	};
+}
+
 /** Its entries, to sort and search; at first by the size of the change. @param {View} view */
 function sortableView(view) {
-	const [verdict] = usedColumns(view), order = ['change', 'verdict', 'before', 'after', 'total', 'function', 'line', 'where', 'source'];
+	const used = usedColumns(view), order = ['change', 'verdict', 'before', 'after', 'total', 'function', 'line', 'where', 'source'];
+	const shown = order.flatMap(name => used.filter(({ title }) => title === name)), inCalls = changeInCalls(view);
+	const hasTotal = shown.some(({ title }) => title === 'total'), firstText = shown.find(({ isFigure }) => !isFigure)?.title;
 	/** @type {Column<ViewRow>[]} */
-	const columns = order.flatMap(name => usedColumns(view).filter(({ title }) => title === name)).map(({ title, isFigure, of }) => isFigure
-		? { title: capitalized(title), value: row => title === 'verdict' ? of(row)[1] : Math.abs(of(row)[2]), cell: row => figure(of(row), title) }
-		: { title: capitalized(title), phrases: row => [{ text: of(row)[0] || (title === 'line' ? row.words : '') }] });
-	return columns.length ? sortableTable(columns, view.rows.filter(row => row.isEntry), row => verdict.of(row)[0] === 'noise' ? 'noise' : '')
-		: el('p', 'faint', 'There is nothing to list.');
+	const columns = shown.map(({ title, isFigure, of }) => isFigure
+		? { title: (hasTotal && SELF_TITLES[title]) || capitalized(title),
+			value: row => title === 'verdict' ? of(row)[1] : Math.abs(of(row)[2]), cell: row => figure(of(row), title) }
+		: { title: capitalized(title), phrases: row => [{ text: of(row)[0] || (title === 'line' ? row.words : '') },
+			...title === firstText && inCalls(row) ? [{ text: inCalls(row), className: 'note' }] : []] });
+	if (!columns.length)
+		return el('p', 'faint', 'There is nothing to list.');
+	return el('div', '', sortableTable(columns, view.rows.filter(row => row.isEntry), row => used[0].of(row)[0] === 'noise' && !inCalls(row) ? 'noise' : ''),
+		hasTotal && el('p', 'faint', 'The verdict, before and after are of self cost. Total is the change with calls, as measured; it is not tested for noise.'));
 }
 
 /** @param {EventDiff} all */

@@ -35,7 +35,7 @@ export function link(href, text, title = '') {
 	return Object.assign(el('a', '', text), { href, title });
 }
 
-/** @param {string} className @param {() => void} onclick @param {Child[]} children */
+/** @param {string} className @param {(event: MouseEvent) => void} onclick @param {Child[]} children */
 export function button(className, onclick, ...children) {
 	return Object.assign(el('button', className, ...children), { onclick });
 }
@@ -43,6 +43,11 @@ export function button(className, onclick, ...children) {
 /** @param {string} id */
 export function byId(id) {
 	return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** Scrolls as little as it takes. @param {Element | null | undefined} element */
+export function bringIntoSight(element) {
+	element?.scrollIntoView({ block: 'nearest' });
 }
 
 /** @param {number} part @param {number} whole */

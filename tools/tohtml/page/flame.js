@@ -1,5 +1,5 @@
 // The flame graph, callers on top. Only boxes wide enough to see are ever made.
-import { decodeChain, encodeChain, nodesBelow } from './chain.js';
+import { decodeChain, encodeChain, foldLibraries, nodesBelow } from './chain.js';
 import { entry, remembering } from './data.js';
 import { amount, el, link, percent } from './dom.js';
 import { go, param, pathHref, viewLink } from './route.js';
@@ -68,6 +68,7 @@ function flameBox(scene, zoom, { funcs, inlined, period, left, width }) {
 		`${percent(period, scene.period)} ${func.name}${inlined ? ' (inlined)' : ''}\n${amount(period, scene.event.unit)} of ${scene.event.name}`);
 	box.className = `${func.waits ? 'blocked' : func.system ? 'system' : ''} ${inlined ? 'inlined' : ''} ${funcs.length < zoom.funcs.length ? 'caller' : ''}`;
 	box.style.cssText = `left:${left}%;width:${width}%;top:calc(${row}*var(--row))`;
+	Object.assign(box.dataset, { func: func.id, path: chain });
 	return Object.assign(box, { id: `flame-${chain}`, tabIndex: -1 });
 }
 
@@ -100,7 +101,13 @@ function drawFlame(scene, zoom, boxes) {
 		}
 	};
 	flame.dataset.scroll = 'flame';
-	return flame;
+	const caption = el('p', 'flame-caption code');
+	flame.addEventListener('focusin', ({ target }) => {
+		const box = boxes[links.findIndex(other => other === target)];
+		caption.textContent = box ? `${percent(box.period, scene.period)}, ${amount(box.period, scene.event.unit)}: ${box.funcs.at(-1)?.plain}` : '';
+	});
+	flame.addEventListener('focusout', () => caption.replaceChildren());
+	return el('div', '', caption, flame);
 }
 
 /** @param {ParentNode} within */
@@ -120,11 +127,19 @@ function zoomActions(scene, zoom, box) {
 		Object.assign(link(pathHref([{ line: null, func, chain: zoom }]), `Source of ${func.plain}`), { className: 'hint' })];
 }
 
+/** The zoom's costliest stack, with libraries folded if they are not, and the reverse. @param {Scene} scene @param {Chain} zoom @param {Box | undefined} box @returns {Chain} */
+function refolded({ tree: { frames, parent }, total }, { folded }, box) {
+	const stack = [];
+	for (let node = box?.nodes.reduce((a, b) => total[b] > total[a] ? b : a) ?? -1; node >= 0; node = parent[node])
+		stack.unshift(frames[node].func);
+	return { funcs: folded ? stack : foldLibraries(stack), folded: !folded };
+}
+
 /** @param {Scene} scene */
 export function flameSection(scene) {
 	const { model } = scene, hasOwn = model.funcs.some(func => !func.system), named = decodeChain(model, param('zoom'));
 	const zoom = named ?? { funcs: [], folded: hasOwn }, boxes = flameLayout(scene, zoom);
-	const folding = viewLink({ zoom: encodeChain({ funcs: [], folded: !zoom.folded }) }, zoom.folded ? 'Unfold libraries' : 'Fold libraries');
+	const folding = viewLink({ zoom: encodeChain(refolded(scene, zoom, boxes[zoom.funcs.length - 1])) }, zoom.folded ? 'Unfold libraries' : 'Fold libraries');
 	const section = el('section', '',
 		el('div', 'bar flame-bar', el('h2', '', 'Flame graph'),
 			...zoom.funcs.length ? zoomActions(scene, zoom, boxes[zoom.funcs.length - 1])

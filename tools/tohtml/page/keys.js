@@ -1,6 +1,6 @@
 // The keyboard. The list in page.html tells the user.
 import { byId } from './dom.js';
-import { go, goUp } from './route.js';
+import { go, goUp, placeAt, placeOf } from './route.js';
 import { clearSelection } from './selection.js';
 
 /** Asks the source or assembly view to act. @param {string} type @param {number} direction */
@@ -8,7 +8,13 @@ function tellView(type, direction) {
 	(document.querySelector('.split') ?? byId('view').firstElementChild)?.dispatchEvent(new CustomEvent(type, { detail: direction }));
 }
 
-/** From the focus, or from the marked line if the focus is outside the listing. @param {number} direction @param {string} selector  Of the stops. */
+/** How many rows of the source view each key moves the mark by. @type {Record<string, number>} */
+const ROW_KEYS = { ArrowDown: 1, ArrowUp: -1, PageDown: 20, PageUp: -20, End: Infinity, Home: -Infinity };
+
+/**
+ * From the focus, or from the marked line if the focus is outside the listing.
+ * @param {number} direction  In stops, or as many as there are. @param {string} selector  Of the stops.
+ */
 function moveFocus(direction, selector = 'button.row, .line.costly, tbody a') {
 	if (document.querySelector('.split')) {
 		tellView('step', direction);
@@ -18,7 +24,7 @@ function moveFocus(direction, selector = 'button.row, .line.costly, tbody a') {
 	const from = focused.matches('.panel > .row') ? focused : document.querySelector('.marked') ?? focused;
 	const side = direction > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
 	const stops = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector))];
-	const next = (direction > 0 ? stops : stops.reverse()).find(stop => from.compareDocumentPosition(stop) & side);
+	const next = (direction > 0 ? stops : stops.reverse()).filter(stop => from.compareDocumentPosition(stop) & side).slice(0, Math.abs(direction)).pop();
 	next?.focus();
 	next?.dispatchEvent(new Event('reached'));
 }
@@ -48,9 +54,17 @@ function goToHottestLoop() {
 	[.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('.hottest-loop'))].pop()?.click();
 }
 
-/** Of the function, or the call, that the focus or the mark is on. */
+/** Of the overview's row or frame that has the focus, or else of the function last seen. @param {string} view */
+function showFunction(view) {
+	const focused = /** @type {?HTMLElement} */ (document.activeElement), path = focused?.dataset.path;
+	const anchor = [focused, ...focused?.closest('tr')?.querySelectorAll('a') ?? []]
+		.find(stop => stop instanceof HTMLAnchorElement && stop.closest('tr') && placeOf(stop).view);
+	go({ ...path ? placeAt([], { path }) : anchor instanceof HTMLAnchorElement ? placeOf(anchor) : {}, view });
+}
+
+/** Of the function, call, row or frame that the focus or the mark is on. */
 function showCallers() {
-	const from = document.activeElement?.closest('tr, .row') ?? document.querySelector('.marked');
+	const from = document.activeElement?.closest('tr, .row, .flame a') ?? document.querySelector('.marked');
 	const holder = /** @type {?HTMLElement} */ (from?.closest('[data-func]') ?? from?.querySelector('[data-func]') ?? null);
 	if (holder)
 		go({ view: '', table: 'Callers', of: holder.dataset.func ?? '', q: '', rows: '' });
@@ -61,8 +75,8 @@ const KEY_ACTIONS = {
 	'j': () => moveFocus(1),
 	'k': () => moveFocus(-1),
 	'o': () => go({ view: '' }),
-	's': () => go({ view: 'source' }),
-	'a': () => go({ view: 'assembly' }),
+	's': () => showFunction('source'),
+	'a': () => showFunction('assembly'),
 	'n': () => tellView('hotter', 1),
 	'N': () => tellView('hotter', -1),
 	'u': goUp,
@@ -90,11 +104,17 @@ export function onKey(event) {
 			event.preventDefault();
 			moveFocus(1);
 		}
-	} else if (['ArrowDown', 'ArrowUp'].includes(event.key) && document.activeElement?.matches('.panel > .row')) {
+	} else if (Object.hasOwn(ROW_KEYS, event.key) && document.querySelector('.panel > .marked') && document.activeElement?.matches('main *, body')) {
 		event.preventDefault();
-		moveFocus(event.key === 'ArrowDown' ? 1 : -1, 'button.row, .line');
+		moveFocus(ROW_KEYS[event.key], Math.abs(ROW_KEYS[event.key]) > 1 ? '.line' : 'button.row, .line');
 	} else if (Object.hasOwn(KEY_ACTIONS, event.key)) {
 		event.preventDefault();
 		KEY_ACTIONS[event.key]();
 	}
+}
+
+/** The mark follows Tab, as it does the page's own keys. @param {KeyboardEvent} event */
+export function afterKey({ key }) {
+	if (key === 'Tab')
+		document.activeElement?.closest('.row')?.dispatchEvent(new Event('reached'));
 }

@@ -5,7 +5,7 @@ import { baseName, costCell, el, link, percent, placeName, plural, withPeriod } 
 import { hottestLoopLink } from './loops.js';
 import { encodePath, param, pathHref } from './route.js';
 
-/** @import { Func, Line, SourceFile } from './model.js' */
+/** @import { Func, Line, Model, SourceFile } from './model.js' */
 /** @import { Cost, Step } from './costs.js' */
 /** @import { Scene } from './scene.js' */
 /**
@@ -21,6 +21,10 @@ const textRows = remembering(func => func, (/** @type {Func} */ func) => {
 	return rows;
 });
 
+/** The numbered lines at which any sample met the function. They keep their rows under every selection. */
+const knownLines = remembering((_, func) => func, (/** @type {Model} */ model, /** @type {Func} */ func) =>
+	new Set(model.frames.filter(frame => frame.func === func && frame.line.number).map(({ line }) => line)));
+
 /** @param {SourceFile} file @param {number} number @param {Line} [line] @param {Cost} [cost] @returns {Listed} */
 function listedAt(file, number, line, cost) {
 	return { file, number, line, cost };
@@ -28,6 +32,7 @@ function listedAt(file, number, line, cost) {
 
 /**
  * The function's own text in order, then any other place where it was seen; and what finds a line's row, or -1.
+ * `isElsewhere` tells the rows that lie outside the text, if there is one.
  * @param {Func} func @param {Line[]} seen
  */
 function placesOf(func, seen) {
@@ -43,7 +48,8 @@ function placesOf(func, seen) {
 	const otherRows = new Map(outside.map((line, i) => [line, i < before ? i : i + text.length]));
 	/** @param {SourceFile} file @param {number} number */
 	const rowAt = (file, number) => isInText(file, number) ? before + number - func.first : otherRows.get(file.lines.get(number)) ?? -1;
-	return { rows: others.slice(0, before).concat(text, others.slice(before)), rowAt };
+	return { rows: others.slice(0, before).concat(text, others.slice(before)), rowAt,
+		isElsewhere: (/** @type {number} */ row) => text.length > 0 && (row < before || row >= before + text.length) };
 }
 
 /** @param {Scene} scene @param {Step[]} path */
@@ -51,7 +57,8 @@ function makeListing(scene, path) {
 	const { func } = path[path.length - 1];
 	const kept = keep(scene, path);
 	const costs = tallyLinesOf(scene.model, kept, func), calls = once(() => callsByLine(scene.model, kept, func));
-	const seen = [...costs.keys()].map(id => scene.model.lines[id]), { rows, rowAt } = placesOf(func, seen);
+	const seen = [...costs.keys()].map(id => scene.model.lines[id]);
+	const { rows, rowAt, isElsewhere } = placesOf(func, [...new Set([...knownLines(scene.model, func), ...seen])]);
 	for (const line of seen)
 		rows[rowAt(line.file, line.number)] = listedAt(line.file, line.number, line, costs.get(line.id));
 	/** "No line" is no one place, so nothing is found there. @param {SourceFile} file @param {number} number */
@@ -62,7 +69,8 @@ function makeListing(scene, path) {
 	/** @param {Listed} listed */
 	const callsOn = ({ line }) => (line && calls().get(line)) ?? [];
 	const callers = once(() => callersOf(scene.model, kept, func));
-	return { func, path, kept, rows, hotRows, callsOn, callers, rowOf, whole: param('percent') === 'global' ? scene.period : kept.period };
+	return { func, path, kept, rows, hotRows, callsOn, callers, rowAt, rowOf, isElsewhere,
+		whole: param('percent') === 'global' ? scene.period : kept.period };
 }
 
 export const listFunction =
@@ -73,10 +81,21 @@ export function lineKey({ file, number }) {
 	return String(file.lines.get(number)?.id ?? `${file.id}.${number}`);
 }
 
+/** As the address's line, this stands for the one with the most self cost. */
+export const HOTTEST_BY_SELF = 'self';
+
 /** The row that the address names, or -1. @param {Listing} listing */
-export function linkedRow({ rows }) {
+export function linkedRow({ rows, hotRows }) {
 	const key = param('line'), isSampled = !key.includes('.');
+	if (key === HOTTEST_BY_SELF)
+		return [...hotRows()].sort((a, b) => (rows[b].cost?.self ?? 0) - (rows[a].cost?.self ?? 0))[0] ?? -1;
 	return key ? rows.findIndex(row => Boolean(row.line) === isSampled && lineKey(row) === key) : -1;
+}
+
+/** Whether no selection would give the address's line a row. "No line" has one only while it has cost. @param {Model} model @param {Listing} listing */
+export function isStrayLine(model, listing) {
+	const key = param('line');
+	return key !== '' && key !== HOTTEST_BY_SELF && linkedRow(listing) < 0 && model.lines[Number(key)]?.number !== 0;
 }
 
 /** The neighbour of `current` in a ranking, or else its first. @param {number[]} ranked @param {number} current @param {number} direction */
@@ -87,7 +106,7 @@ export function nextRanked(ranked, current, direction) {
 
 /** Says that the address names something that is not here. @param {string} what */
 export function strayNote(what) {
-	return el('p', 'note stray', `The link names a ${what} that is not here. It may be from another page, event or selection.`);
+	return el('p', 'note stray', `The link names a ${what} that is not here. It may be from another page.`);
 }
 
 /** @param {Cost | undefined} cost @param {number} whole */
@@ -95,12 +114,14 @@ export function costCells(cost, whole) {
 	return [costCell('span', cost?.self ?? 0, whole), costCell('span', cost?.total ?? 0, whole)];
 }
 
-/** @param {Listing} listing @param {Listed} listed */
-export function lineRow({ func, whole }, { file, number, cost }) {
-	const text = file.text.get(number);
-	const place = !number ? '(no line)' : text === undefined || file !== func.file ? ` ${placeName(file.path, number)}` : '';
+/** @param {Listing} listing @param {number} index */
+export function lineRow({ func, whole, rows, isElsewhere }, index) {
+	const { file, number, cost } = rows[index], text = file.text.get(number);
+	const place = !number ? '(no line)' : isElsewhere(index) ? ` ${placeName(file.path, number)}, outside this function's text`
+		: text === undefined || file !== func.file ? ` ${placeName(file.path, number)}` : '';
 	const row = el('div', 'row line', ...costCells(cost, whole), el('span', 'place', number > 0 && String(number)),
 		el('span', 'text', text ?? '', place && el('span', 'faint', place)));
+	row.classList.toggle('divided', index > 0 && isElsewhere(index) !== isElsewhere(index - 1));
 	if (cost?.inlined)
 		row.title = `${percent(cost.inlined, whole)} in code inlined here`;
 	return row;

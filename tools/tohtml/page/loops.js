@@ -11,8 +11,9 @@ import { countOnce, sampledNodes } from './tree.js';
 /** @import { Samples } from './tree.js' */
 /**
  * @typedef {{id: number, source: number, host: number, outer: ?Loop, depth: number, file: SourceFile, first: number, last: number,
- *   facts: string, lasting: string, lastWord: string, reasons: Remark[]}} Loop  `host` is the func row of its
+ *   facts: string, lasting: string, lastWord: string, holders: string[], reasons: Remark[]}} Loop  `host` is the func row of its
  *   compiled function. Those that the compiler made of one loop have the same `source`. `lasting` is the facts that hold for any part of the samples.
+ *   A library's loop is placed at the user's line that called it, and `holders` names the inlined functions between the two.
  * @typedef {{loop: Loop, self: number, total: number, bodySelf: number, bodyTotal: number, until: number, parts?: LoopCost[]}} LoopCost
  *   The body is what lies outside nested loops.
  * @typedef {{text: string, missed: boolean}} Remark
@@ -20,11 +21,12 @@ import { countOnce, sampledNodes } from './tree.js';
 
 export const loopsOf = remembering(model => model, (/** @type {Model} */ model) => {
 	const { source, func, outer, depth, file, first, last, facts, lasting, lastWord } = unpack(model.data.loops);
-	const spans = unpack(model.data.spans), reasons = unpack(model.data.reasons), { strings } = model;
+	const spans = unpack(model.data.spans), reasons = unpack(model.data.reasons), holders = unpack(model.data.loopHolders), { strings } = model;
 	/** @type {Loop[]} */
 	const all = Array.from(func, (host, id) => ({ id, source: source[id], host, outer: null, depth: depth[id], file: model.file(file[id]),
-		first: first[id], last: last[id], facts: strings[facts[id]], lasting: strings[lasting[id]], lastWord: strings[lastWord[id]], reasons: [] }));
+		first: first[id], last: last[id], facts: strings[facts[id]], lasting: strings[lasting[id]], lastWord: strings[lastWord[id]], holders: [], reasons: [] }));
 	reasons.loop.forEach((id, i) => all[id].reasons.push({ text: strings[reasons.text[i]], missed: reasons.missed[i] > 0 }));
+	holders.loop.forEach((id, i) => all[id].holders.push(strings[holders.plain[i]]));
 	// An outer loop is less deep, so following them ends even if the stream was edited.
 	for (const loop of all)
 		loop.outer = all[outer[loop.id]]?.depth < loop.depth ? all[outer[loop.id]] : null;
@@ -88,7 +90,7 @@ export function sourceLoops(costs) {
 /** Those written in the function or compiled into it, under its path; outer ones first. `row` is where one starts, or -1. */
 export const loopsIn = remembering((_, listing) => listing, (/** @type {Model} */ model, /** @type {Listing} */ { kept, func, rowOf }) =>
 	tallyLoops(model, kept).map(cost => ({ ...cost, row: rowOf(cost.loop.file, cost.loop.first) }))
-		.filter(({ loop, row }) => model.funcs[loop.host] === func || row >= 0)
+		.filter(({ loop, row }) => model.funcs[loop.host] === func || row >= 0 || loop.holders.includes(func.plain))
 		.sort((a, b) => a.loop.depth - b.loop.depth || b.total - a.total));
 
 /** The function in whose text the loop stands. @param {Model} model @param {Loop} loop @returns {Func} */

@@ -1,11 +1,11 @@
 // Draws the view that the address names.
-import { arrangedCode, assemblyView } from './assembly.js';
+import { arrangedCode, assemblyView, chosenCopy } from './assembly.js';
 import { Code } from './code.js';
 import { once } from './data.js';
 import { diffView } from './diff.js';
-import { byId, el, explainFigure } from './dom.js';
+import { button, byId, el, explainFigure, link } from './dom.js';
 import { chainNote } from './flame.js';
-import { onKey } from './keys.js';
+import { afterKey, onKey } from './keys.js';
 import { listFunction, strayNote } from './listing.js';
 import { loopsIn } from './loops.js';
 import { Model } from './model.js';
@@ -14,7 +14,7 @@ import { follow } from './position.js';
 import { rankings } from './rankings.js';
 import { currentPath, encodePath, go, param, placeAt, record, viewLink } from './route.js';
 import { currentScene } from './scene.js';
-import { leaveOutIdleAtFirst } from './selection.js';
+import { leaveOutIdleAtFirst, selectionBadge, strayParts } from './selection.js';
 import { sourceView } from './source.js';
 import { timeline } from './timeline.js';
 
@@ -73,8 +73,8 @@ function prepareAhead(scene) {
 	const forSource = [() => listing().hotRows(), () => listing().callers(), () => listing().rows.map(listing().callsOn), () => loopsIn(scene.model, listing())];
 	const { own, loops, funcs, lines } = rankings(scene);
 	const tasks = [own, loops, funcs, lines, ...forSource, scene.code, () => {
-		const [host] = scene.code().hostsOf(listing().kept);
-		return host && arrangedCode(scene, listing(), host.id);
+		const copy = chosenCopy(scene.code(), listing());
+		return copy?.hasCode && arrangedCode(scene, listing(), copy.id);
 	}];
 	const next = () => {
 		tasks.shift()?.();
@@ -92,7 +92,7 @@ function drawProfile(model, code) {
 	drawTabs(view);
 	document.body.onpointerover = ({ target }) => explainFigure(target, event);
 	prepareAhead(scene);
-	byId('controls').replaceChildren(
+	byId('controls').replaceChildren(selectionBadge(model.data.axis, scene.selection),
 		view && parameterChooser('percent', 'Shares (p)', [['', '% of the function'], ['global', '% of the whole']]),
 		parameterChooser('event', 'Event (e)', model.data.events.map(({ name }) => [name, name]), event.name));
 	drawTimeline(scene);
@@ -108,6 +108,7 @@ function drawProfile(model, code) {
 		drawn.prepend(chainNote(path[0].chain, path));
 	if (param('event') && param('event') !== event.name)
 		drawn.prepend(el('p', 'note', `This page has no event named ${param('event')}, and shows ${event.name}.`));
+	drawn.prepend(...strayParts(model.activity).map(part => el('p', 'note stray', `The link names ${part} that this recording does not have, and it is ignored.`)));
 	return drawn;
 }
 
@@ -137,9 +138,21 @@ function setUpTheme() {
 	};
 }
 
+/** Whatever was drawn stays below it. @param {ErrorEvent} event */
+function showFailure({ error }) {
+	// A ResizeObserver's harmless complaint comes without one.
+	if (!error)
+		return;
+	document.getElementById('failure')?.remove();
+	byId('view').prepend(Object.assign(el('p', 'note', `The page met an error that it did not expect: ${error} `,
+		button('', () => history.back(), 'Go back'), ' ', link('#', 'Start again at the overview')), { id: 'failure', role: 'alert' }));
+	scrollTo(0, 0);
+}
+
 /** @param {ProfileData | DiffData} data */
 function start(data) {
 	setUpTheme();
+	addEventListener('keyup', afterKey);
 	addEventListener('keydown', onKey);
 	if ('totals' in data) {
 		follow(() => drawDiff(data));
@@ -151,4 +164,5 @@ function start(data) {
 	}
 }
 
+addEventListener('error', showFailure);
 start(JSON.parse(byId('data').textContent ?? ''));

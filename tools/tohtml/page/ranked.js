@@ -1,6 +1,7 @@
 // The overview's tables.
 import { callersOf, keep } from './costs.js';
-import { baseName, button, costCell, el, percent, placeName } from './dom.js';
+import { amount, baseName, button, costCell, el, percent, placeName } from './dom.js';
+import { HOTTEST_BY_SELF } from './listing.js';
 import { loopCaveats, loopFacts, loopHolder, loopHref, loopPlace, reasonsFor } from './loops.js';
 import { rankOwnLines, rankings } from './rankings.js';
 import { go, hrefWith, param, pathHref } from './route.js';
@@ -15,7 +16,14 @@ import { sortableTable, textColumn } from './table.js';
 
 /** @template {string} Part @param {Scene} scene @param {string} title @param {Part} part @returns {Column<Record<Part, number>>} */
 function shareColumn(scene, title, part) {
-	return { title, value: row => row[part], cell: row => costCell('td', row[part], scene.period, part === 'waiting' ? 'cold' : '') };
+	const { hasWaits, unit } = scene.event;
+	return { title, value: row => row[part], cell: row => {
+		const cell = costCell('td', row[part], scene.period, part === 'waiting' ? 'cold' : '');
+		// A share of time that is summed over threads says little by itself.
+		if (hasWaits && row[part])
+			cell.replaceChildren(amount(row[part], unit), el('span', 'beside', ` ${cell.textContent}`));
+		return cell;
+	} };
 }
 
 /** @template Subject @param {Scene} scene @param {Ranked<Subject>[]} rows @param {Column<Ranked<Subject>>[]} columns */
@@ -28,7 +36,8 @@ function rankedTable(scene, rows, columns) {
 function functionTable(scene, rows) {
 	return rankedTable(scene, rows, [
 		{ title: 'Function', phrases: ({ subject: func }) =>
-			[{ text: func.plain, title: func.name, func: func.id, href: () => pathHref([{ line: null, func }]) }] },
+			[{ text: func.plain, title: func.name, func: func.id,
+				href: sortedBy => pathHref([{ line: null, func }], sortedBy === 'Self' ? { line: HOTTEST_BY_SELF } : {}) }] },
 		{ title: 'Where', phrases: ({ subject: { file, line, dso } }) =>
 			[{ text: file.path ? placeName(file.path, line) : baseName(dso), title: file.path || dso }] },
 		{ title: 'Callers', cell: ({ subject }) => el('td', 'number', Object.assign(
@@ -81,7 +90,8 @@ function fileTable(scene, rows) {
 
 /** @param {Scene} scene @param {LoopCost} cost */
 export function loopPhrase({ model }, { loop }) {
-	return { text: loopPlace(loop), title: loop.file.path, href: () => loopHref([{ line: null, func: loopHolder(model, loop) }], loop) };
+	const func = loopHolder(model, loop);
+	return { text: loopPlace(loop), title: loop.file.path, func: func.id, href: () => loopHref([{ line: null, func }], loop) };
 }
 
 /** @param {Scene} scene @param {LoopCost[]} rows */

@@ -28,6 +28,11 @@ export function param(name) {
 	return currentParams().get(name) ?? '';
 }
 
+/** NaN if there is none. @param {string} name */
+export function idParam(name) {
+	return Number(param(name) || NaN);
+}
+
 /** @param {Changes} changes */
 function changed(changes) {
 	const params = new URLSearchParams(currentParams());
@@ -46,13 +51,21 @@ export function hrefWith(changes) {
 	return changed(moves ? { scroll: '', ...changes } : changes);
 }
 
-/** Draws another view, as a step that Back undoes. @param {Changes} changes */
-export function go(changes) {
+/** The gesture that made the last step, until anything else is drawn or becomes a step. */
+let openGesture = '';
+
+export function endGesture() {
+	openGesture = '';
+}
+
+/** Draws another view, as a step that Back undoes. @param {Changes} changes @param {string} gesture  Calls in a row that name the same one are one step. */
+export function go(changes, gesture = '') {
 	holdBack(false);
 	if (hrefWith(changes) === changed({}))
 		return;
-	history.pushState(null, '', hrefWith(changes));
+	history[gesture && gesture === openGesture ? 'replaceState' : 'pushState'](null, '', hrefWith(changes));
 	dispatchEvent(new PopStateEvent('popstate'));
+	openGesture = gesture;
 }
 
 /** A link that keeps the rest of the address, even as `record` changes it. @param {Changes} changes @param {string} text */
@@ -67,13 +80,18 @@ export function aim(anchor, changes) {
 	return anchor;
 }
 
+/** Where a link made by `pathHref` leads. @param {HTMLAnchorElement} anchor @returns {Changes} */
+export function placeOf(anchor) {
+	const target = new URLSearchParams(anchor.hash.slice(1));
+	return Object.fromEntries([...Object.keys(NO_PLACE), 'event'].map(name => [name, target.get(name) ?? '']));
+}
+
 /** Brings a link made by `viewLink` or `pathHref` up to date with what was recorded since. @param {HTMLAnchorElement} anchor */
 export function refreshLink(anchor) {
-	const target = new URLSearchParams(anchor.hash.slice(1));
 	if (anchor.dataset.changes)
 		anchor.href = hrefWith(JSON.parse(anchor.dataset.changes));
-	else if (target.has('view'))
-		anchor.href = hrefWith(Object.fromEntries(Object.keys(NO_PLACE).map(name => [name, target.get(name) ?? ''])));
+	else if (placeOf(anchor).view)
+		anchor.href = hrefWith(placeOf(anchor));
 }
 
 /** Records what the view has already done; if `isStep`, Back undoes it. @param {Changes} changes */
@@ -83,13 +101,15 @@ export function record(changes, isStep = false) {
 		return;
 	}
 	holdBack(false);
+	if (isStep)
+		endGesture();
 	history[isStep ? 'pushState' : 'replaceState'](history.state, '', changed(changes));
 }
 
-/** @param {?object} mark  Comes back as `history.state`. */
-export function recordFocus(mark) {
-	if (heldBack === null && JSON.stringify(mark) !== JSON.stringify(history.state))
-		history.replaceState(mark, '');
+/** @param {object} visit  Comes back as `history.state`. */
+export function recordVisit(visit) {
+	if (heldBack === null && JSON.stringify(visit) !== JSON.stringify(history.state))
+		history.replaceState(visit, '');
 }
 
 /** @param {boolean} isHeld */

@@ -35,7 +35,7 @@ function rangeHandle(axis, rangeNow, end) {
 			return;
 		event.preventDefault();
 		const [least, most] = end === 'from' ? [0, range.to - 1] : [range.from + 1, axis.buckets];
-		selectRange(axis, { ...range, [end]: Math.max(least, Math.min(most, range[end] + move)) });
+		selectRange(axis, { ...range, [end]: Math.max(least, Math.min(most, range[end] + move)) }, handle.id);
 	};
 	return handle;
 }
@@ -68,7 +68,7 @@ export function followDrags(within, axis, before) {
 			shadeRange(within, axis, range);
 		};
 		within.onlostpointercapture = () => {
-			within.onpointermove = null;
+			within.onpointermove = within.onlostpointercapture = null;
 			selectRange(axis, range);
 		};
 	};

@@ -1,4 +1,5 @@
 // The range and the threads that every view is narrowed to: in the address, and as periodagg's options.
+import { button, el, plural } from './dom.js';
 import { go, param, record } from './route.js';
 
 /** @import { Activity, Range, Selection, Track } from './activity.js' */
@@ -14,18 +15,33 @@ export function secondsAt({ start, width }, bucket) {
 function currentRange({ start, width, buckets }) {
 	const [from, to] = param('time').split('-').map(text =>
 		Math.max(0, Math.min(buckets, Math.round((parseFloat(text) * 1e9 - start) / width))));
-	return from < to && to - from < buckets ? { from, to } : null;
+	return from < to ? { from, to } : null;
 }
 
 /** As much of the address's selection as makes sense. @param {Activity} activity @returns {Selection} */
 export function currentSelection({ axis, tracks }) {
 	const tids = new Set(param('tid').split('_'));
-	return { range: axis && currentRange(axis), tracks: tracks.filter(({ tid }) => tid && tids.has(tid)) };
+	const range = axis && currentRange(axis);
+	return { range: axis && range && range.to - range.from < axis.buckets ? range : null, tracks: tracks.filter(({ tid }) => tid && tids.has(tid)) };
 }
 
-/** @param {Axis} axis @param {Range} range */
-export function selectRange(axis, { from, to }) {
-	go({ time: to - from < axis.buckets ? `${secondsAt(axis, from)}-${secondsAt(axis, to)}` : '' });
+/** What the address selects in vain, in words. @param {Activity} activity */
+export function strayParts({ axis, tracks }) {
+	const known = new Set(tracks.map(({ tid }) => tid));
+	return [...param('time') && !(axis && currentRange(axis)) ? ['a range'] : [],
+		...param('tid').split('_').some(tid => tid && !known.has(tid)) ? ['a thread'] : []];
+}
+
+/** For the header, which stays in sight when the timeline does not. @param {?Axis} axis @param {Selection} selection */
+export function selectionBadge(axis, { range, tracks }) {
+	const text = [axis && range && `${secondsAt(axis, range.from)}–${secondsAt(axis, range.to)} s`,
+		tracks.length === 1 ? `thread ${tracks[0].tid}` : tracks.length && plural(tracks.length, 'thread')].filter(Boolean).join(', ');
+	return text && el('span', 'selected', `Only ${text} `, Object.assign(button('', clearSelection, 'Clear'), { id: 'clear', title: 'Select everything (x)' }));
+}
+
+/** @param {Axis} axis @param {Range} range @param {string} gesture  As for `go`. */
+export function selectRange(axis, { from, to }, gesture = '') {
+	go({ time: to - from < axis.buckets ? `${secondsAt(axis, from)}-${secondsAt(axis, to)}` : '' }, gesture);
 }
 
 /** @param {Track[]} tracks */

@@ -1,8 +1,8 @@
 // The source view: a function as it was written, whose calls open in place.
 import { entry } from './data.js';
-import { button, byId, el, link, percent, placeName, updateChildren } from './dom.js';
+import { bringIntoSight, button, byId, el, link, percent, placeName, updateChildren } from './dom.js';
 import { foldPrefix, isUnfolded, rowsInSight, runsOf, unfold, unfoldRows } from './folds.js';
-import { columnHeadings, crumbs, lineKey, lineRow, linkedRow, listFunction, listingNotes, listingTitle, nextRanked, strayNote } from './listing.js';
+import { columnHeadings, crumbs, isStrayLine, lineKey, lineRow, linkedRow, listFunction, listingNotes, listingTitle, nextRanked, strayNote } from './listing.js';
 import { loopRow, loopsIn, remarkRow, remarksIn } from './loops.js';
 import { aim, go, param, pathHref, placeAt, record, stepParam } from './route.js';
 
@@ -30,8 +30,9 @@ class Panels {
 		record({ from: from || '' });
 		this.depth = Math.max(from, stepParam('depth', path.length));
 		const listing = listFunction(scene, path.slice(0, this.depth + 1));
-		this.row = param('line') ? linkedRow(listing) : listing.hotRows()[0] ?? -1;
-		this.note = param('line') && this.row < 0 ? strayNote('line') : null;
+		const linked = linkedRow(listing);
+		this.note = isStrayLine(scene.model, listing) ? strayNote('line') : null;
+		this.row = linked >= 0 || this.note ? linked : listing.hotRows()[0] ?? -1;
 		/** By depth. @type {Panel[]} */
 		this.open = [];
 		this.element = new Panel(this, from).element;
@@ -52,8 +53,16 @@ class Panels {
 		if (step !== param('depth'))
 			record({ depth: step, insn: '', copy: '', loop: '' });
 		if (line !== param('line'))
-			record({ line, insn: '', loop: '' });
+			record({ line, insn: '', copy: '', loop: '' });
 		this.note?.remove();
+	}
+
+	/** Gives the mark the focus as well. @param {number} depth @param {number} row */
+	moveTo(depth, row) {
+		const element = this.open[depth].lineRows.get(row);
+		this.mark(depth, row);
+		element?.focus({ preventScroll: true });
+		bringIntoSight(element);
 	}
 
 	/** To the marked function's next line in order of cost. @param {number} direction */
@@ -62,8 +71,7 @@ class Panels {
 		this.row = row;
 		if (!panel.lineRows.has(row))
 			panel.draw();
-		this.mark(this.depth, row);
-		panel.lineRows.get(row)?.focus({ preventScroll: true });
+		this.moveTo(this.depth, row);
 		panel.lineRows.get(row)?.scrollIntoView({ block: 'center' });
 	}
 }
@@ -82,7 +90,8 @@ class Panel {
 		this.drawn = new Map();
 		this.remarks = remarksIn(this.scene, this.listing);
 		this.assemblyLink = link('', 'Assembly');
-		this.head = [this.title(), ...listingNotes(this.listing), columnHeadings('line', '')];
+		this.head = [this.title(), ...listingNotes(this.listing), columnHeadings('line', ''),
+			...this.loops.filter(({ loop, row }) => row < 0 && loop.holders.includes(this.listing.func.plain)).map(cost => loopRow(this.scene, this.listing, cost))];
 		this.element = el('section', 'panel');
 		this.element.dataset.func = String(this.listing.func.id);
 		panels.open[depth] = this;
@@ -107,12 +116,26 @@ class Panel {
 		return called ? this.listing.rows.findIndex(({ line }) => line === called) : -1;
 	}
 
+	/** The open call is among them even if no selected sample passes through it. @param {number} row  Or -1, for a line that has none. @returns {Call[]} */
+	callsOn(row) {
+		const listed = this.listing.rows[row], sampled = listed ? this.listing.callsOn(listed) : [], { line, func } = this.openCall ?? {};
+		const isMissing = line && func && (listed ? listed.line === line : this.callRow < 0) && !sampled.some(call => call.func === func);
+		return isMissing ? [...sampled, { line, func, inlined: false, total: 0, until: 0 }] : sampled;
+	}
+
 	draw() {
 		const { panels, listing } = this;
 		const loops = this.loops.filter(({ total, row }) => row >= 0 && total >= LOOP_IN_SIGHT * listing.kept.period);
 		const shown = rowsInSight(listing, loops.map(({ row }) => row), [panels.depth === this.depth ? panels.row : -1, this.callRow]);
 		updateChildren(this.element,
-			[...this.head, ...runsOf(shown).flatMap(({ start, end, isShown }) => isShown ? this.lines(start, end) : this.fold(start, end))]);
+			[...this.head, ...runsOf(shown).flatMap(({ start, end, isShown }) => isShown ? this.lines(start, end) : this.fold(start, end)),
+				...entry(this.drawn, -1, () => this.calls(-1))]);
+	}
+
+	/** When the keys reach the element, the row gets the mark. @template {HTMLElement} Stop @param {number} row @param {Stop} element */
+	marking(row, element) {
+		element.addEventListener('reached', () => this.panels.mark(this.depth, row));
+		return element;
 	}
 
 	/** A long fold opens from either end. @param {number} start @param {number} end */
@@ -121,20 +144,20 @@ class Panel {
 		const hottest = rows.reduce((most, row) => Math.max(most, row.cost?.total ?? 0), 0);
 		const text = `${rows.length} lines${hottest > 0 ? `, the hottest ${percent(hottest, this.listing.whole)}` : ''}`;
 		/** @param {string} label @param {() => boolean} isUpward */
-		const opener = (label, isUpward) => button('row fold', () => isUpward()
+		const opener = (label, isUpward) => this.marking(start - 1, button('row fold', () => isUpward()
 			? this.openFold(Math.max(start, end - UNFOLD_STEP), end, end, end - 1)
-			: this.openFold(start, Math.min(end, start + UNFOLD_STEP), start - 1, start), label);
+			: this.openFold(start, Math.min(end, start + UNFOLD_STEP), start - 1, start), label));
 		const isAboveMark = () => !isLast && end <= (this.panels.depth === this.depth ? this.panels.row : this.callRow);
 		if (rows.length <= UNFOLD_STEP)
 			return [opener(`⋯ ${text}`, isAboveMark)];
 		return [opener(`↓ The first ${UNFOLD_STEP} of ${text}`, () => false), ...isLast ? [] : [opener(`↑ The last ${UNFOLD_STEP}`, () => true)]];
 	}
 
-	/** @param {number} start @param {number} end @param {number} still  The row that must not move. @param {number} next  The row to focus. */
+	/** @param {number} start @param {number} end @param {number} still  The row that must not move. @param {number} next  The row to mark. */
 	openFold(start, end, still, next) {
 		unfoldRows(this.listing, start, end);
 		this.redraw(still);
-		this.lineRows.get(next)?.focus({ preventScroll: true });
+		this.panels.moveTo(this.depth, next);
 	}
 
 	/** @param {number} still  The row that must not move. */
@@ -148,38 +171,36 @@ class Panel {
 	/** @param {number} start @param {number} end */
 	lines(start, end) {
 		return Array.from({ length: end - start }, (_, i) => start + i).flatMap(row => entry(this.drawn, row, () => [
-			...this.loops.filter(cost => cost.row === row).map(cost => loopRow(this.scene, this.listing, cost)),
+			...this.loops.filter(cost => cost.row === row).map(cost => this.marking(row, loopRow(this.scene, this.listing, cost))),
 			this.line(row), ...this.calls(row), ...(this.remarks.get(row) ?? []).map(remarkRow)]));
 	}
 
 	/** @param {number} row */
 	line(row) {
-		const listed = this.listing.rows[row], element = lineRow(this.listing, listed);
+		const listed = this.listing.rows[row], element = lineRow(this.listing, row);
 		const mark = () => this.panels.mark(this.depth, row);
 		this.lineRows.set(row, element);
 		element.classList.toggle('costly', listed.cost !== undefined);
-		element.addEventListener('reached', mark);
 		element.onkeydown = event => {
 			if (event.key !== 'Enter')
 				return;
-			// Or the call's button, which gets the focus, would take the key as well.
 			event.preventDefault();
 			mark();
-			if (this.listing.callsOn(listed).length)
+			if (this.callsOn(row).length)
 				/** @type {HTMLElement} */ (element.nextElementSibling).click();
 			else
 				go({ view: 'assembly' });
 		};
-		return Object.assign(element, { id: `line-${this.depth}-${lineKey(listed)}`, tabIndex: -1, onclick: mark });
+		return Object.assign(this.marking(row, element), { id: `line-${this.depth}-${lineKey(listed)}`, tabIndex: -1, onclick: mark });
 	}
 
 	/** @param {number} row */
 	calls(row) {
-		const listed = this.listing.rows[row], all = this.listing.callsOn(listed);
+		const listed = this.listing.rows[row], all = this.callsOn(row);
 		if (!all.length)
 			return [];
-		const indent = /^\s*/.exec(listed.file.text.get(listed.number) ?? '')?.[0].replaceAll('\t', ' '.repeat(8)).length;
-		const part = `${foldPrefix(this.listing)}calls${lineKey(listed)}`;
+		const indent = /^\s*/.exec(listed?.file.text.get(listed.number) ?? '')?.[0].replaceAll('\t', ' '.repeat(8)).length;
+		const part = `${foldPrefix(this.listing)}calls${all[0].line.id}`;
 		const opened = all.findIndex(({ line, func }) => line === this.openCall?.line && func === this.openCall.func);
 		if (opened >= MOST_CALLS)
 			unfold(part);
@@ -194,7 +215,8 @@ class Panel {
 				unfold(part);
 				this.drawn.delete(row);
 				this.redraw(row);
-				byId(this.callId(all[MOST_CALLS])).focus();
+				this.panels.moveTo(this.depth, row);
+				byId(this.callId(all[MOST_CALLS])).focus({ preventScroll: true });
 			}, `⋯ ${all.length - MOST_CALLS} more calls`));
 		}
 		return calls;
@@ -211,8 +233,7 @@ class Panel {
 		const toggle = button('row call', () => this.toggleCall(call, row, isOpen),
 			el('span', 'name', func.plain), el('span', 'faint', percent(total, this.listing.whole), inlined && ' inlined'));
 		toggle.dataset.func = String(func.id);
-		toggle.addEventListener('reached', () => this.panels.mark(this.depth, row));
-		return Object.assign(toggle, { id: this.callId(call), title: func.name, ariaExpanded: String(isOpen) });
+		return Object.assign(this.marking(row, toggle), { id: this.callId(call), title: func.name, ariaExpanded: String(isOpen) });
 	}
 
 	/** The mark goes to an opened call's hottest line, and back to the caller when it closes. @param {Call} call @param {number} row @param {boolean} isOpen */
@@ -226,7 +247,8 @@ class Panel {
 		panels.row = isOpen ? row : listFunction(this.scene, panels.path).hotRows()[0] ?? -1;
 		record(placeAt(panels.path, { from: param('from') }), true);
 		this.redraw(row);
-		byId(this.callId(call)).focus({ preventScroll: true });
+		(document.getElementById(this.callId(call)) ?? this.assemblyLink).focus({ preventScroll: true });
+		panels.moveTo(panels.depth, panels.row);
 	}
 }
 

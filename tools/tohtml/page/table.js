@@ -3,7 +3,7 @@ import { button, el, link } from './dom.js';
 import { param, record, viewLink } from './route.js';
 
 /**
- * @typedef {{text: string, href?: () => string, title?: string, className?: string, func?: number}} Phrase  A line of a
+ * @typedef {{text: string, href?: (sortedBy: string) => string, title?: string, className?: string, func?: number}} Phrase  A line of a
  *   cell. `func` is the id of the function that its row is about.
  */
 /**
@@ -15,6 +15,8 @@ import { param, record, viewLink } from './route.js';
  */
 
 const FIRST_ROWS = 12, MORE_ROWS = 30;
+/** A name up to this long is not broken across lines. */
+const LONGEST_UNBROKEN = 28;
 
 /** Neither case nor the amount of space counts. @param {string} text */
 function searchable(text) {
@@ -51,12 +53,14 @@ function matchingRows(columns, rows) {
 	return matches ? rows.filter(row => matches(columns.map(column => cellText(column, row)).join(' '))) : rows;
 }
 
-/** @template Row @param {Column<Row>} column @param {Row} row */
-function tableCell(column, row) {
+/** @template Row @param {Column<Row>} column @param {Row} row @param {string} sortedBy  A column's title. */
+function tableCell(column, row, sortedBy) {
 	if ('cell' in column)
 		return column.cell(row);
 	return el('td', 'words', ...column.phrases(row).map(({ text, href, title = '', className, func }) => {
-		const phrase = href ? el('div', className, link(href(), text, title)) : Object.assign(el('div', className, text), { title });
+		const phrase = href ? el('div', className, link(href(sortedBy), text, title)) : Object.assign(el('div', className, text), { title });
+		if (text.length <= LONGEST_UNBROKEN && !text.includes(' '))
+			phrase.classList.add('unbroken');
 		if (func !== undefined)
 			phrase.dataset.func = String(func);
 		return phrase;
@@ -64,22 +68,24 @@ function tableCell(column, row) {
 }
 
 /**
- * At first the order is by the first column.
+ * At first the order is by the first column. One without any text is left out. `data-matches` counts the rows that the search leaves.
  * @template Row
- * @param {Column<Row>[]} columns @param {Row[]} rows @param {(row: Row) => string} classOf
+ * @param {Column<Row>[]} offered @param {Row[]} rows @param {(row: Row) => string} classOf
  * @returns {HTMLElement}
  */
-export function sortableTable(columns, rows, classOf = () => '') {
+export function sortableTable(offered, rows, classOf = () => '') {
+	const columns = offered.filter(column => 'cell' in column || !rows.length || rows.some(row => cellText(column, row)));
 	const named = columns.find(column => column.title === param('sort').replace(/^-/, ''));
 	const by = named ?? columns[0], reversed = Boolean(named) && param('sort').startsWith('-');
 	const sorted = sortRows(matchingRows(columns, rows), by, reversed);
 	const body = el('tbody'), more = button('', showMore);
 	const box = el('div', '', el('table', '', el('thead', '', el('tr', '', ...columns.map(heading))), body), more);
+	box.dataset.matches = String(sorted.length);
 
 	/** @param {number} count */
 	function showUpTo(count) {
 		for (const row of sorted.slice(body.rows.length, count))
-			body.append(el('tr', classOf(row), ...columns.map(column => tableCell(column, row))));
+			body.append(el('tr', classOf(row), ...columns.map(column => tableCell(column, row, by.title))));
 		more.textContent = `Show more (${sorted.length - body.rows.length} left)`;
 		more.hidden = body.rows.length === sorted.length;
 	}
@@ -137,6 +143,23 @@ function searchField(onSearch) {
 	return search;
 }
 
+/** @param {HTMLElement} table */
+function countMatches(table) {
+	return Number((table.querySelector('[data-matches]') ?? table).getAttribute('data-matches'));
+}
+
+/** With links to the others that match the search. If it has no match itself, they are shown. @param {Record<string, () => HTMLElement>} tables @param {string} name */
+function searchedTable(tables, name) {
+	const table = tables[name]();
+	const others = Object.keys(tables).filter(other => other !== name && currentSearch())
+		.map(title => ({ title, element: tables[title]() })).filter(({ element }) => countMatches(element));
+	/** @param {typeof others[0]} other */
+	const lead = ({ title, element }) => viewLink({ table: title, rows: '' }, `${countMatches(element)} in ${title}`);
+	if (!countMatches(table))
+		return [table, ...others.flatMap(other => [el('h2', '', lead(other)), other.element])];
+	return others.length ? [table, el('p', 'faint', 'Also found: ', ...others.flatMap((other, i) => [i > 0 && ', ', lead(other)]))] : [table];
+}
+
 /**
  * Tabs that pick one of several tables, at first the first, with a search field.
  * @param {Record<string, () => HTMLElement>} tables
@@ -145,9 +168,9 @@ export function tableTabs(tables, onSearch = () => {}) {
 	const names = Object.keys(tables), name = names.includes(param('table')) ? param('table') : names[0];
 	const tabs = names.map(table => Object.assign(viewLink({ table, rows: '' }, table),
 		{ id: `table-${table.replaceAll(' ', '-')}`, ariaCurrent: table === name ? 'true' : null }));
-	const holder = el('div', '', tables[name]());
+	const holder = el('div', '', ...searchedTable(tables, name));
 	return el('section', '', el('div', 'bar', Object.assign(el('nav', '', ...tabs), { ariaLabel: 'Tables' }), searchField(() => {
-		holder.replaceChildren(tables[name]());
+		holder.replaceChildren(...searchedTable(tables, name));
 		onSearch();
 	})), holder);
 }

@@ -5,7 +5,7 @@ import { amount, button, el, withPeriod } from './dom.js';
 import { arrangeLanes } from './lanes.js';
 import { go, param } from './route.js';
 import { followDrags, ruler, shadeRange } from './ruler.js';
-import { clearSelection, currentSelection, selectTracks } from './selection.js';
+import { currentSelection, selectTracks } from './selection.js';
 
 /** @import { Usage } from './activity.js' */
 /** @import { Lane } from './lanes.js' */
@@ -144,11 +144,12 @@ class Timeline {
 			{ id: `unfold-${id}`, ariaLabel: `${isOpen ? 'Fold' : 'Unfold'} ${name}` });
 	}
 
-	/** Adds the lane's threads to those picked, or takes them out. @param {Lane} lane */
+	/** Picks the lane's threads alone; with Shift, Ctrl or Command, adds them to those picked or takes them out. @param {Lane} lane */
 	picker({ id, name, members }) {
 		const tracks = pickableTracks(members), count = tracks.filter(track => this.picked.has(track)).length;
-		const toggle = () => {
-			const picked = new Set(currentSelection(this.scene.model.activity).tracks);
+		/** @param {MouseEvent} event */
+		const toggle = ({ shiftKey, ctrlKey, metaKey }) => {
+			const picked = new Set(shiftKey || ctrlKey || metaKey ? currentSelection(this.scene.model.activity).tracks : []);
 			const adds = !tracks.every(track => picked.has(track));
 			tracks.forEach(track => adds ? picked.add(track) : picked.delete(track));
 			selectTracks([...picked]);
@@ -159,12 +160,11 @@ class Timeline {
 
 	caption() {
 		const { options, event } = this.scene, busy = this.lanes.filter(lane => !lane.idle);
-		const hint = this.axis ? 'Drag for a range; click names to pick threads.'
-			: 'Click names to pick threads. There is no time axis: the stream is folded, lacks times, or holds several runs.';
+		const hint = this.axis ? 'Drag for a range; click a name to pick its thread, with Shift to add or drop it.'
+			: 'Click a name to pick its thread, with Shift to add or drop it. There is no time axis: the stream is folded, lacks times, or holds several runs.';
 		const pickBusy = () => selectTracks(pickableTracks(busy.flatMap(lane => lane.members)));
 		return el('div', 'bar',
 			options ? el('span', 'options', el('span', 'faint', 'Same figures as '), el('span', 'code', options)) : el('span', 'faint', hint),
-			options && Object.assign(button('', clearSelection, 'Clear'), { id: 'clear', title: 'Select everything (x)' }),
 			busy.length < this.lanes.length && !this.picked.size && button('', pickBusy, 'Leave out those only waiting'),
 			event.hasWaits && el('span', 'legend faint', ...STATES.flatMap((state, i) => [el('span', state), STATE_NAMES[i]])));
 	}

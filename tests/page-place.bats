@@ -79,7 +79,8 @@ on_small() {
 	small_report >old.tsv
 	sed 's/^sample\tcycles\t400\t1/sample\tcycles\t40000\t100/' "$TESTS/small/small.tsv" | periodagg | perioddiff old.tsv - | tohtml >diff.html
 	awk -F '\t' -v OFS='\t' '$2 == "cycles" { $2 = "peak" } $2 == "faults" { $2 = "allocations" }
-		$1 == "event" { $0 = "event\t" $2 ($2 == "peak" ? "\tbytes\t-\tmemory" : "\t-\t-\tcount") } { print }' "$TESTS/small/small.tsv" |
+		$1 == "event" { $0 = "event\t" $2 ($2 == "peak" ? "\tbytes\t-\tmemory" : "\t-\t-\tmemory") }
+		$1 != "meta" { print } NR == 1 { print "meta", "format", "heapsample" }' "$TESTS/small/small.tsv" |
 		periodagg | srcannot --source-dir "$TESTS/small" | tohtml >heap.html
 	has '"heap":{' <heap.html
 	browse place.js walk service.html heap.html diff.html

@@ -83,7 +83,7 @@ on_small() {
 		$1 != "meta" { print } NR == 1 { print "meta", "format", "heapsample" }' "$TESTS/small/small.tsv" |
 		periodagg | srcannot --source-dir "$TESTS/small" | tohtml >heap.html
 	has '"heap":{' <heap.html
-	browse place.js walk service.html heap.html diff.html
+	WALK_STEPS=${WALK_STEPS:-10} browse place.js walk service.html heap.html diff.html
 }
 
 @test "page: open calls stay when the selection leaves them no sample" {

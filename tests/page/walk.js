@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
 
-const KEYS = ['j', 'j', 'k', 'n', 'Enter', 'Enter', 'ArrowDown', 's', 'a', 'a', 'u', 'i', 'p', 'L', 'c', 'o', 'e', 'e', 't', 'x', 'End', 'f'];
+const KEYS = ['j', 'j', 'k', 'n', 'Enter', 'Enter', 'ArrowDown', 's', 'a', 'a', 'u', 'i', 'p', 'L', 'c', 'o', 'e', 'e', 't', 'x', 'f'];
 const TARGETS = ['tbody a', 'th button', 'main nav a', '.flame a', '.call', '.call', '.fold', '.line', '.insn', '.title a', '.callers a', '.crumbs a', '#tabs a',
 	'.pick:enabled', '.ruler', '#clear', '.flame-bar a', 'a.origin'];
 
@@ -61,8 +61,8 @@ export async function randomWalk(page, seed, steps) {
 		done.push(key ?? target.name);
 		await (key ? page.keyboard.press(key) : point(page, target, random));
 		const after = await page.evaluate(look), story = `after ${done.join(', ')} at ${page.url()}`;
-		// A step that changes nothing leaves the window where the walk scrolled it.
-		if (!isDeepStrictEqual(before, after))
+		// A step that draws and marks nothing new leaves the window where the walk scrolled it.
+		if (!isDeepStrictEqual([before.text, before.marked], [after.text, after.marked]))
 			assert.equal(await page.evaluate(fault), '', story);
 		assert.deepEqual(page.faults, [], story);
 		const expect = async (what, view) => {

@@ -295,7 +295,8 @@ class SideBySide {
 function copyChooser(copies, chosen, whole) {
 	const chooser = el('select', '', ...copies.map(({ id, name, period, hasCode }) =>
 		new Option(`${percent(period, whole)} in ${name.slice(0, 70)}${hasCode ? '' : ' (no instructions)'}`, String(id), false, id === chosen.id)));
-	return Object.assign(chooser, { id: 'copy', ariaLabel: 'Compiled copy', onchange: () => go({ copy: chooser.value, loop: '', insn: '' }) });
+	return Object.assign(chooser, { id: 'copy', ariaLabel: 'Compiled copy', title: 'A call into another copy counts for that copy',
+		onchange: () => go({ copy: chooser.value, loop: '', insn: '' }) });
 }
 
 /** The panes cut long rows, so the chosen loop is told in full above them. @param {Scene} scene @param {Listing} listing @param {LoopCost} cost */

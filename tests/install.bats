@@ -5,6 +5,7 @@ load helpers
 setup_file() {
 	mkdir "$SHARED/build"
 	ln -s "$(dirname "$(command -v periodagg)")" "$SHARED/build/bin"
+	ln -s "$(dirname "$(command -v periodagg)")/../lib" "$SHARED/build/lib"
 	export INSTALLED="$SHARED/it's my prefix"
 	project_make install PREFIX="$INSTALLED"
 }

@@ -130,3 +130,11 @@ stand_in() {
 	cc -g -fdebug-prefix-map="$PWD"=/elsewhere/build -o node eval.c
 	hotlines --native -- ./node | has 'No sample reached a line of yours'
 }
+
+@test "a Node that sends itself Ctrl-C dies of it, as it does unrecorded" {
+	need_perf
+	need_node
+	echo "process.kill(process.pid, 'SIGINT'); require('fs').writeFileSync('survived', '');" >app.js
+	run -130 env --default-signal=INT runtimesample --runtime node -- node app.js
+	[ ! -e survived ]
+}

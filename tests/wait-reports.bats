@@ -132,3 +132,8 @@ requests() {
 	janitor >saved.tsv
 	hotlines --own "$PWD" saved.tsv | has 'while t2 slept at m.*21'
 }
+
+@test "a path that waits for an unknown waker while another thread runs is in doubt" {
+	printf '%s\n' 'run 1 0 10 3' 'wait 1 10 80 4' 'run 1 90 10 5' 'run 2 0 90 20' |
+		story | waitchain --critical | periodagg | totext | head -n 3 | tr -s ' \n' ' ' | has '80% of the path is in doubt'
+}

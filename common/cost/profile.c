@@ -338,7 +338,8 @@ void *profile_add(struct profile *profile, const struct row *row)
 static const struct thread *first_like(struct profile *profile, const struct thread *thread)
 {
 	return *group_of(&profile->first_threads,
-			 KEY(thread->pid, thread->tid, thread->name, thread->host, thread->run), thread);
+			 KEY(thread->pid, thread->tid, thread->name, thread->host, thread->run),
+			 thread);
 }
 
 static const struct thread *without_labels(struct profile *profile, const struct thread *thread)

@@ -1,5 +1,7 @@
 #include "common/report/headline.h"
 
+#include <inttypes.h>
+
 #include "common/cost/facts.h"
 #include "common/cost/own.h"
 #include "common/io/path.h"
@@ -90,7 +92,11 @@ static void add_wall(struct buf *text, const struct profile *profile, const stru
 {
 	const struct pool_list list = pool_list_gather(profile, total->event);
 	const struct pool_lines *first = list.all.at;
-	uint64_t elapsed = profile_meta_count(profile, "elapsed"), others = 0;
+	const struct usage usage = usage_mean(profile);
+	/* The recording may begin before the command does. */
+	uint64_t others = 0, elapsed = usage.elapsed == NONE
+					       ? profile_meta_count(profile, "elapsed")
+					       : usage.elapsed * MAX(profile->runs.len, 1);
 
 	if (total_is_partial(total))
 		buf_printf(text, "%s of all threads' time; ",
@@ -110,7 +116,7 @@ static void add_wall(struct buf *text, const struct profile *profile, const stru
 static void add_path(struct buf *text, const struct profile *profile, const struct total *total)
 {
 	const struct pool_list list = pool_list_gather(profile, total->event);
-	uint64_t busy = 0;
+	uint64_t busy = 0, doubt;
 
 	vec_each(pool, &list.all)
 		busy += pool->busy;
@@ -121,7 +127,13 @@ static void add_path(struct buf *text, const struct profile *profile, const stru
 			   units_share(total->selected.period, total->all.period));
 	if (busy)
 		buf_printf(text, ", %s meanwhile", busy_phrase(busy, total->selected.period));
-	add_owners(text, profile, total);
+	if (str_to_dec(str_of(text_or(profile_meta(profile, "path_doubt"), "")), &doubt))
+		buf_printf(text,
+			   "; %" PRIu64 "%% of the path is in doubt, since it waited for an "
+					"unknown waker while other threads ran (record as root)",
+			   doubt);
+	else
+		add_owners(text, profile, total);
 }
 
 static void add_amount(struct buf *text, const struct profile *profile, const struct total *total)

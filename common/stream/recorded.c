@@ -1,5 +1,8 @@
 #include "common/stream/recorded.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #include "common/base/cursor.h"
 #include "common/base/msg.h"
 #include "common/stream/rows.h"
@@ -28,6 +31,10 @@ static bool is_replaceable(const char *path)
 
 static int check_replaceable(const char *name)
 {
+	if (replacement_head(name) && access(name, R_OK) < 0)
+		return msg_error("%s: exists and cannot be read: %s; choose another name for the "
+				 "new recording, or remove it",
+				 name, strerror(errno));
 	return is_replaceable(name) ? 0
 				    : msg_error("%s: exists and is not a recording; choose another "
 						"name for the new one, or remove it",

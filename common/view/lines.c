@@ -212,8 +212,10 @@ void view_own_lines(struct document *document, const struct report *report,
 	size_t count = 0;
 
 	line_at(&lines, NULL, NONE);
-	(total == wall_total(report->profile) ? add_working_pools : event_is_path(total->event) ? add_path : add_all)(
-		&lines, profile_rows(report->profile, total->event));
+	(total == wall_total(report->profile) ? add_working_pools
+	 : event_is_path(total->event)
+		 ? add_path
+		 : add_all)(&lines, profile_rows(report->profile, total->event));
 	vec_rank(line, &lines.all, !line->file, MOST(line->period), line->file, line->line);
 	for (; lines.all.at[count].file && report_lists(report, LEADING_TABLE, count,
 							percent(lines.all.at[count].period, whole));

@@ -159,7 +159,8 @@ void view_waits(struct document *document, const struct report *report, const st
 
 static const char *thread_phrase(const char *name, uint64_t tid)
 {
-	return tid == NONE ? name : intern_printf("%s (tid %" PRIu64 ")", text_or(name, "a thread"), tid);
+	return tid == NONE ? name
+			   : intern_printf("%s (tid %" PRIu64 ")", text_or(name, "a thread"), tid);
 }
 
 static void add_stall(struct view *view, const struct report *report, const struct stall *stall)
@@ -240,7 +241,8 @@ void view_unknown_causes(struct document *document, const struct report *report,
 		unknown += row->cause.state ? 0 : period;
 	}
 	/* A thread that is alone has nobody to wait for, and a stream made by hand no recorder. */
-	if (!report->profile->format || rows->bythread.len < 2 || percent(unknown, blocked) < UNKNOWN_SHOWN_MIN ||
+	if (!report->profile->format || rows->bythread.len < 2 ||
+	    percent(unknown, blocked) < UNKNOWN_SHOWN_MIN ||
 	    percent(unknown, report_scale(report, total).whole) < WARNED_MIN)
 		return;
 	view_add(view, ROLE_ENTRY, { TOPIC_WORDS, .period = unknown },

@@ -172,7 +172,8 @@ static int take_row(struct aggregate *aggregate, const struct row *row)
 	if (row->kind == ROW_ARC)
 		return profile_add(&aggregate->profile, row) ? 0 : -1;
 	/* Followed again among some of the samples, wake-ups would lead to the wrong causes. */
-	if (row_stage(row) >= STAGE_PERIODAGG || (row->kind == ROW_WAKE && may_drop_samples(&aggregate->profile)))
+	if (row_stage(row) >= STAGE_PERIODAGG ||
+	    (row->kind == ROW_WAKE && may_drop_samples(&aggregate->profile)))
 		return 0;
 	row_copy(&aggregate->out, row);
 	if (row->kind == ROW_OTHER)

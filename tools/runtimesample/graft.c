@@ -4,9 +4,6 @@
 #include "common/cost/origin.h"
 #include "common/stream/sample.h"
 
-/* A moment's sample says nothing of what ran this much earlier or later. */
-enum { NEAR_NS = 50 * 1000 * 1000 };
-
 static struct stream stream_of(const char **path)
 {
 	return stream_over((struct strings){ path, 1 });
@@ -179,12 +176,14 @@ static void set_times(struct graft *graft)
 }
 
 /* Where the sampler saw the thread at that time, or NULL. */
-static struct sighting *sighting_at(const struct strand *strand, enum timing timing, uint64_t time)
+static struct sighting *sighting_at(const struct strand *strand, const struct session *session,
+				    uint64_t time)
 {
+	const enum timing timing = session->sampler->timing;
 	size_t passed = vec_count_leading(item, &strand->sightings, item->time <= time);
-	struct sighting *before = passed ? &strand->sightings.at[passed - 1] : NULL,
-			*after = passed < strand->sightings.len ? &strand->sightings.at[passed]
-								: NULL;
+	struct sighting *nearest,
+		*before = passed ? &strand->sightings.at[passed - 1] : NULL,
+		*after = passed < strand->sightings.len ? &strand->sightings.at[passed] : NULL;
 	uint64_t since = before ? time - before->time : NONE,
 		 until = after ? after->time - time : NONE;
 
@@ -192,7 +191,14 @@ static struct sighting *sighting_at(const struct strand *strand, enum timing tim
 		return before;
 	if (timing == TIMING_STRETCHES)
 		return before && since < before->amount.period ? before : NULL;
-	return MIN(since, until) > NEAR_NS ? NULL : since < until ? before : after;
+	/*
+	 * The JVM takes no sample in native code or in its own stubs, such as that of arraycopy.
+	 * That time must not go to the nearest line, so a sighting holds for its period and a
+	 * little slack.
+	 */
+	return MIN(since, until) > session_period_ms(session) * 1000000 * 11 / 20 ? NULL
+	       : since < until                                                    ? before
+										  : after;
 }
 
 /* What a native stack has between its leaf and the runtime. */
@@ -237,7 +243,7 @@ static uint64_t unseen_frame(struct graft *graft, const struct row *row,
 			: profile_lookup(&graft->native, row, ROW_THREAD, sample->thread);
 	const char *name = thread && thread->name
 				   ? intern_printf("(runtime thread %s)", thread->name)
-				   : intern_text("(runtime)");
+				   : intern_text("(runtime or native code)");
 	const uint64_t key = hash_bytes(name, strlen(name)) >> 1, known = graft->names.keys.len;
 
 	if (table_intern(&graft->names, KEY(name)) == known)
@@ -251,7 +257,7 @@ static int write_sample(struct graft *graft, const struct row *row, struct sampl
 {
 	const enum timing timing = graft->session->sampler->timing;
 	const struct strand *strand = group_find(&graft->strands, KEY(sample->tid));
-	struct sighting *seen = strand ? sighting_at(strand, timing, sample->time) : NULL;
+	struct sighting *seen = strand ? sighting_at(strand, graft->session, sample->time) : NULL;
 	struct buf *frames = &graft->frames;
 	struct tip tip = { .is_mark = true };
 

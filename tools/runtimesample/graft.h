@@ -16,7 +16,6 @@ struct sighting {
 };
 
 struct strand {
-
 	VEC(struct sighting) sightings;
 	VEC(struct sighting) natives; /* without frames; only under TIMING_ORDER */
 };

@@ -25,7 +25,7 @@ static int write_settings(const struct session *session)
 		buf_printf(&out.buf,
 			   "<event name=\"jdk.ExecutionSample\">"
 			   "<setting name=\"period\">%" PRIu64 " ms</setting>",
-			   MAX(1000 / session->freq, 1));
+			   session_period_ms(session));
 	buf_text(&out.buf, "<setting name=\"enabled\">true</setting></event></configuration>\n");
 	return out_finish(&out);
 }

@@ -51,3 +51,9 @@ void environment_prepend(const char *name, const char *words, char separator);
 const char *library_file(const char *name);
 /* Creates a file in the session's folder. Returns its descriptor, or -1. */
 int session_create(const struct session *session, const char *name);
+
+/* For a sampler that takes whole milliseconds. */
+static inline uint64_t session_period_ms(const struct session *session)
+{
+	return MAX(1000 / session->freq, 1);
+}

@@ -43,7 +43,7 @@ struct mixes {
 	uint64_t searches;                  /* so far */
 	VEC(uint32_t) by_key;               /* an ingredient's index + 1 */
 	VEC(struct thread_stall) by_thread; /* in the last step that each waited in */
-	struct halt *stalls;               /* by step: the weightiest thread's */
+	struct halt *stalls;                /* by step: the weightiest thread's */
 	double *busy;                       /* by step: nanoseconds of running, or wanting to */
 };
 

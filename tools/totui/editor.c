@@ -78,6 +78,7 @@ const char *editor_browse_range(const struct profile *profile, int stream, const
 	}
 	vec_release(&argv);
 	if (browser < 0 || wait_for(browser) != 0)
-		return intern_printf("That range did not open; try: hotlines --browse --time %s", range);
+		return intern_printf("That range did not open; try: hotlines --browse --time %s",
+				     range);
 	return NULL;
 }

@@ -269,7 +269,8 @@ void move_open(struct browser *browser)
 	else if (mode == MODE_KEYS)
 		move_back(browser);
 	else if (topic.range)
-		browser->message = editor_browse_range(&browser->profile, browser->disassembler.stream.fd, topic.range);
+		browser->message = editor_browse_range(
+			&browser->profile, browser->disassembler.stream.fd, topic.range);
 	else if (topic.kind == TOPIC_INSTRUCTION)
 		follow_instruction(browser, topic.vaddr);
 	else if (topic.kind == TOPIC_MORE && mode == MODE_ASSEMBLY)

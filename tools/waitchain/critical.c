@@ -9,6 +9,9 @@
 
 #include "common/cost/facts.h"
 
+/* In percent of the path. */
+#define DOUBT_TOLD_MIN 5.0
+
 struct times {
 	uint64_t *at;
 	size_t len, cap;
@@ -17,11 +20,12 @@ struct times {
 struct path {
 	const struct threads *threads;
 	struct out *out;
-	uint64_t time;                   /* all after it has been written */
-	struct times starts, ends;       /* of the running spans, in order; those before `time` */
-	VEC(uint32_t) trail;             /* the tracks that led here; the last is on the path */
-	uint64_t *reached;               /* by track: the time at which the path last came to it */
-	GROUPS(uint64_t) labelled;       /* the ids of thread rows, by thread and busy cores */
+	uint64_t time;             /* all after it has been written */
+	struct times starts, ends; /* of the running spans, in order; those before `time` */
+	VEC(uint32_t) trail;       /* the tracks that led here; the last is on the path */
+	uint64_t *reached;         /* by track: the time at which the path last came to it */
+	GROUPS(uint64_t) labelled; /* the ids of thread rows, by thread and busy cores */
+	uint64_t length, doubted;  /* the latter waited for an unknown waker while others ran */
 	uint64_t last_thread, unsampled; /* the ids of a thread row, and of a stack or 0 */
 };
 
@@ -123,10 +127,16 @@ static void write_span(struct path *path, const struct track *track, const struc
 				      ? span->is_sampled && path->time == span->end
 				      : span->stack != NO_INDEX;
 	for (uint64_t end = path->time; end > from; end = path->time) {
-		sample.thread = labelled_thread(path, track, span, take_steady(path, from));
-		/* As in every event, a wait has the time of its start, and running that of its end. */
+		uint64_t cores = take_steady(path, from);
+
+		sample.thread = labelled_thread(path, track, span, cores);
+		/* As in every event, a wait has the time of its start, and running that of its end.
+		 */
 		sample.time = span->state == SPAN_RUNNING ? end : path->time;
 		sample.amount.period = end - path->time;
+		path->length += sample.amount.period;
+		if (cores && span->state == SPAN_BLOCKED && span->by == WAKER_UNKNOWN)
+			path->doubted += sample.amount.period;
 		sample_write(path->out, &sample);
 		sample.amount.count = 0;
 	}
@@ -232,5 +242,8 @@ int critical_write(const struct threads *threads, struct out *out)
 	path.reached = allocate(threads->tracks.len, sizeof(*path.reached));
 	vec_each(run, &runs)
 		walk(&path, run);
+	if (percent(path.doubted, path.length) >= DOUBT_TOLD_MIN)
+		meta_write(out, "path_doubt",
+			   intern_printf("%.0f", percent(path.doubted, path.length)));
 	return 0;
 }

@@ -252,3 +252,14 @@ void life_end(struct perf *perf, struct life *life, uint64_t time)
 	write_unsampled(perf, life, 0);
 	life->state = LIFE_ENDED;
 }
+
+void wake_write(struct perf *perf, struct wake wake)
+{
+	struct thread thread = { 0 };
+
+	if (perf->recording->options->fold)
+		return;
+	thread.key.id = machine_thread(&perf->machine, wake.pid, wake.tid);
+	wake.thread = &thread;
+	row_write(perf->recording->out, ROW_WAKE, &wake);
+}

@@ -1,17 +1,6 @@
 /* Wake-ups, from our own recorder's records or from the kernel's tracepoint. Declared in perf.h. */
 #include "perf.h"
 
-void wake_write(struct perf *perf, struct wake wake)
-{
-	struct thread thread = { 0 };
-
-	if (perf->recording->options->fold)
-		return;
-	thread.key.id = machine_thread(&perf->machine, wake.pid, wake.tid);
-	wake.thread = &thread;
-	row_write(perf->recording->out, ROW_WAKE, &wake);
-}
-
 /* NULL unless the thread is recorded. */
 static struct life *known_life(const struct wall *wall, uint64_t tid)
 {

@@ -86,7 +86,7 @@ function saveAfter(delay) {
 	}, delay).unref();
 }
 
-// The program's own listeners decide what Ctrl-C does, and never see ours. True if it has none.
+// The program's own listeners decide what Ctrl-C does; ours is gone when they run. True if it has none.
 function interrupt() {
 	process.removeListener('SIGINT', onSignal);
 	save();
@@ -117,6 +117,13 @@ function watch(stopFile) {
 
 function outliveInterrupt() {
 	process.prependListener('SIGINT', onSignal);
+	// A program that sends itself the signal may never come to the event that would bring it to us.
+	const { kill } = process;
+	process.kill = function (pid, signal) {
+		if ([0, process.pid].includes(Number(pid)) && ['SIGINT', 2].includes(signal))
+			interrupt();
+		return kill.apply(this, arguments);
+	};
 	Object.defineProperty(process, Symbol.for('runtimesample'), {
 		value: () => process.listeners('SIGINT').includes(onSignal) && interrupt(),
 	});

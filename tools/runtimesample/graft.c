@@ -181,9 +181,9 @@ static struct sighting *sighting_at(const struct strand *strand, const struct se
 {
 	const enum timing timing = session->sampler->timing;
 	size_t passed = vec_count_leading(item, &strand->sightings, item->time <= time);
-	struct sighting *nearest,
-		*before = passed ? &strand->sightings.at[passed - 1] : NULL,
-		*after = passed < strand->sightings.len ? &strand->sightings.at[passed] : NULL;
+	struct sighting *before = passed ? &strand->sightings.at[passed - 1] : NULL,
+			*after = passed < strand->sightings.len ? &strand->sightings.at[passed]
+								: NULL;
 	uint64_t since = before ? time - before->time : NONE,
 		 until = after ? after->time - time : NONE;
 
@@ -243,7 +243,7 @@ static uint64_t unseen_frame(struct graft *graft, const struct row *row,
 			: profile_lookup(&graft->native, row, ROW_THREAD, sample->thread);
 	const char *name = thread && thread->name
 				   ? intern_printf("(runtime thread %s)", thread->name)
-				   : intern_text("(runtime or native code)");
+				   : intern_text("(runtime, native or unsampled code)");
 	const uint64_t key = hash_bytes(name, strlen(name)) >> 1, known = graft->names.keys.len;
 
 	if (table_intern(&graft->names, KEY(name)) == known)

@@ -227,6 +227,7 @@ example() {
 		hotlines.1 | jsprof2tsv.1 | json2trace.1) continue ;;
 		prof2tsv.1) continue ;; # they need Go and py-spy, whose own test files run them
 		stacksample.1) continue ;; # stacksample.bats records and attaches
+		waitchain.1) continue ;; # it needs the right to record the kernel
 		runtimesample.1) continue ;; # runtimes.bats records
 		totui.1) continue ;; # it needs a terminal, which browse.bats has
 		symbatch.1) rm given/run.tsv ;;

@@ -33,14 +33,15 @@ static void add_notes(struct contents *contents)
 	contents->has_notes = true;
 }
 
-/* Returns the first view that it adds. */
+/* Returns the first view that it adds, or an empty one. */
 static const struct view *add(struct contents *contents, view_maker *make,
 			      const struct total *total)
 {
+	static const struct view none;
 	size_t first = contents->document.views.len;
 
 	make(&contents->document, contents->report, total);
-	return contents->document.views.at[first];
+	return first < contents->document.views.len ? contents->document.views.at[first] : &none;
 }
 
 /* True if the functions are only the own lines over again, one line each. */

@@ -98,7 +98,7 @@ static void pass_on(struct strings *options, const char *name, const char *value
 
 int main(int argc, char **argv)
 {
-	struct browser browser = { 0 };
+	static struct browser browser;
 	const char *objdump = NULL, *symbolizer = NULL;
 	bool intel = false;
 	const struct option_spec options[] = {

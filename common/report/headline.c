@@ -130,7 +130,7 @@ static void add_path(struct buf *text, const struct profile *profile, const stru
 	if (str_to_dec(str_of(text_or(profile_meta(profile, "path_doubt"), "")), &doubt))
 		buf_printf(text,
 			   "; %" PRIu64 "%% of the path is in doubt, since it waited for an "
-					"unknown waker while other threads ran (record as root)",
+			   "unknown waker while other threads ran (record as root)",
 			   doubt);
 	else
 		add_owners(text, profile, total);

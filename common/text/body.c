@@ -251,17 +251,17 @@ static void put_instruction(struct layout *layout, const struct shown *row,
 /* A loop is often entered in its middle, so its header need not be its first instruction. */
 static void mark_loops(struct layout *layout, const struct func *func)
 {
-	GROUPS(uint64_t) starts = { 0 };
+	const struct line_loops *loops = group_find(&layout->listing->loops_by_func, KEY(func));
 
-	vec_each_ptr(span, &layout->report->profile->spans)
-		if (span->func == func && span->first <= span->header && span->header <= span->last)
-			group_of(&starts, KEY(span->header), span->first);
-	vec_each(loop, &layout->listing->loops) {
-		if (loop->row->func != func || !listing_marks_loop(layout->listing, loop))
+	if (!loops)
+		return;
+	vec_each_ptr(loop, &loops->all) {
+		if (!listing_marks_loop(layout->listing, loop))
 			continue;
 		vec_each(part, &loop->parts) {
-			uint64_t first =
-				*group_of(&starts, KEY(part->row->header), part->row->header);
+			const uint64_t *start = group_find(&layout->listing->loop_starts,
+							   KEY(func, part->row->header));
+			uint64_t first = start ? *start : part->row->header;
 
 			vec_add(&layout->marks,
 				(struct marked){

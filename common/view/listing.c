@@ -32,7 +32,12 @@ void listing_show_loops(struct listing *listing, struct source_loops loops, bool
 						   KEY(loop->row->file, loop->row->first), 0);
 
 		vec_add(&here->all, loop);
+		here = group_of(&listing->loops_by_func, KEY(loop->row->func), 0);
+		vec_add(&here->all, loop);
 	}
+	vec_each_ptr(span, &listing->report->profile->spans)
+		if (span->first <= span->header && span->header <= span->last)
+			group_of(&listing->loop_starts, KEY(span->func, span->header), span->first);
 	for (size_t i = 0; with_costs && i < listing->columns; i++)
 		vec_each_ptr(row, &listing->rows[i]->loops)
 			group_of(&listing->loop_costs, KEY(row->func, row->header), 0)->at[i] =

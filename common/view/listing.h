@@ -37,6 +37,8 @@ struct listing {
 	GROUPS(struct line_calls { VEC(const struct call *) all; }) calls_by_line;
 	struct source_loops loops; /* of the first column's event */
 	GROUPS(struct line_loops { VEC(const struct source_loop *) all; }) loops_by_line;
+	GROUPS(struct line_loops) loops_by_func;
+	GROUPS(uint64_t) loop_starts; /* by function and header: the first address of its span */
 	GROUPS(struct event_costs) loop_costs;
 };
 

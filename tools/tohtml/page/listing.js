@@ -84,11 +84,17 @@ export function lineKey({ file, number }) {
 /** As the address's line, this stands for the one with the most self cost. */
 export const HOTTEST_BY_SELF = 'self';
 
+/** A stray sample must not outrank the line whose calls are all the cost. @param {Listing['rows']} rows @param {number[]} hot  by total */
+function hottestBySelf(rows, hot) {
+	const [best = -1] = [...hot].sort((a, b) => (rows[b].cost?.self ?? 0) - (rows[a].cost?.self ?? 0));
+	return best < 0 || 100 * (rows[best].cost?.self ?? 0) >= (rows[hot[0]].cost?.total ?? 0) ? best : hot[0];
+}
+
 /** The row that the address names, or -1. @param {Listing} listing */
 export function linkedRow({ rows, hotRows }) {
 	const key = param('line'), isSampled = !key.includes('.');
 	if (key === HOTTEST_BY_SELF)
-		return [...hotRows()].sort((a, b) => (rows[b].cost?.self ?? 0) - (rows[a].cost?.self ?? 0))[0] ?? -1;
+		return hottestBySelf(rows, hotRows());
 	return key ? rows.findIndex(row => Boolean(row.line) === isSampled && lineKey(row) === key) : -1;
 }
 

@@ -180,7 +180,7 @@ until_ready() {
 	hotlines --format tsv heap.data >run.tsv
 	is leaked blocks 3000000
 	until_ready hotlines --memory --format tsv -- heap 100 40 5 hold >run.tsv 2>log
-	kill -KILL "$(pgrep -f '^heap 100 40 5 hold')"
+	kill -KILL "$(pgrep -nf '^heap 100 40 5 hold')"
 	wait $!
 	is leaked blocks 4000000
 	is peak blocks 4000000

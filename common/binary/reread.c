@@ -2,16 +2,8 @@
 
 #include <dwarf.h>
 
-#include "common/binary/sequences.h"
+#include "common/binary/places.h"
 #include "common/io/path.h"
-
-struct reader {
-	const struct binary *debug;
-	uint64_t first_code;
-	Dwarf_Die unit; /* whose rows these are */
-	struct line_rows rows;
-	uint64_t longest_row;
-};
 
 const char *reread_path(Dwarf_Die *unit, const char *file)
 {
@@ -25,74 +17,12 @@ const char *reread_path(Dwarf_Die *unit, const char *file)
 					     : path_join(folder, file)));
 }
 
-static const char *file_at(Dwarf_Die *unit, uint32_t index)
-{
-	Dwarf_Files *files;
-
-	return dwarf_getsrcfiles(unit, &files, NULL) == 0
-		       ? reread_path(unit, dwarf_filesrc(files, index, NULL, NULL))
-		       : NULL;
-}
-
-static uint32_t number_of(Dwarf_Die *die, unsigned name)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Word value;
-
-	return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) == 0 &&
-			       value <= INT32_MAX
-		       ? (uint32_t)value
-		       : 0;
-}
-
-static void read_unit(struct reader *reader, const Dwarf_Die *unit)
-{
-	size_t kept = 0;
-
-	if (reader->unit.addr == unit->addr)
-		return;
-	reader->unit = *unit;
-	reader->longest_row = 0;
-	sequences_read(&reader->rows, reader->debug, &reader->unit);
-	vec_each(row, &reader->rows) {
-		if (row->sequence_start < reader->first_code || row->end <= row->start)
-			continue;
-		reader->longest_row = MAX(reader->longest_row, row->end - row->start);
-		reader->rows.at[kept++] = *row;
-	}
-	reader->rows.len = kept;
-}
-
-/* Folded functions have a sequence each. A function's own is the next after its first line. */
-static struct place innermost_place(struct reader *reader, uint64_t vaddr, uint32_t first_line)
-{
-	const struct line_row *best = NULL;
-
-	for (size_t i = vec_count_leading(row, &reader->rows, row->start <= vaddr);
-	     i-- && vaddr - reader->rows.at[i].start < reader->longest_row;) {
-		const struct line_row *row = &reader->rows.at[i];
-
-		if (vaddr < row->end &&
-		    (!best || row->sequence_line - first_line < best->sequence_line - first_line))
-			best = row;
-	}
-	return best ? (struct place){ .file = file_at(&reader->unit, best->file),
-				      .line = best->line,
-				      .column = best->column }
-		    : (struct place){ 0 };
-}
-
-static void add_places(struct symbolizer *symbolizer, struct reader *reader,
+static void add_places(struct symbolizer *symbolizer, struct places *places,
 		       const struct scope *scope)
 {
 	size_t count = MIN(scope->levels.len, INLINE_MAX_DEPTH);
-	struct place place = { 0 };
+	struct place place = places_innermost(places, scope);
 
-	if (scope->unit.addr) {
-		read_unit(reader, &scope->unit);
-		place = innermost_place(reader, scope->vaddr,
-					count ? number_of(scope->levels.at, DW_AT_decl_line) : 0);
-	}
 	if (!count)
 		vec_add(&symbolizer->places, place);
 	while (count--) {
@@ -101,20 +31,17 @@ static void add_places(struct symbolizer *symbolizer, struct reader *reader,
 		place.symbol = scopes_symbol(die);
 		/* To match the answers that stay: addr2line gives no first lines. */
 		if (symbolizer->verbose) {
-			place.start_line = number_of(die, DW_AT_decl_line);
-			place.start_file = reread_path(&reader->unit, dwarf_decl_file(die));
+			place.start_line = places_first_line(die);
+			place.start_file = reread_path(scope->unit, dwarf_decl_file(die));
 		}
 		vec_add(&symbolizer->places, place);
-		place = (struct place){ .file = file_at(&reader->unit,
-							number_of(die, DW_AT_call_file)),
-					.line = number_of(die, DW_AT_call_line),
-					.column = number_of(die, DW_AT_call_column) };
+		place = places_call(places, scope, count);
 	}
 }
 
-void reread(struct symbolizer *symbolizer, const struct scopes *scopes, const struct binary *debug)
+void reread(struct symbolizer *symbolizer, struct scopes *scopes, const struct binary *debug)
 {
-	struct reader reader = { debug };
+	struct places places = { debug };
 	struct symbolizer old = *symbolizer;
 	struct span {
 		size_t start, end;
@@ -122,14 +49,14 @@ void reread(struct symbolizer *symbolizer, const struct scopes *scopes, const st
 
 	if (!scopes->dwarf)
 		return;
-	reader.first_code = scopes_first_code(debug);
+	places_order(scopes);
 	/* The new chains go after the old ones, and then each question's is copied into order. */
 	spans = allocate(symbolizer->ends.len, sizeof(*spans));
 	for (size_t i = 0; i < symbolizer->ends.len; i++)
 		spans[i] = (struct span){ i ? spans[i - 1].end : 0, symbolizer->ends.at[i] };
 	vec_each(scope, scopes) {
 		spans[scope->question].start = old.places.len;
-		add_places(&old, &reader, scope);
+		add_places(&old, &places, scope);
 		spans[scope->question].end = old.places.len;
 	}
 	memset(&symbolizer->places, 0, sizeof(symbolizer->places));
@@ -139,7 +66,7 @@ void reread(struct symbolizer *symbolizer, const struct scopes *scopes, const st
 		symbolizer->ends.at[i] = (uint32_t)symbolizer->places.len;
 	}
 	vec_release(&old.places);
-	vec_release(&reader.rows);
+	places_release(&places);
 	dispose(spans);
 }
 
@@ -191,7 +118,7 @@ static uint64_t discarded_end(const struct binary *debug)
 			sequences_read(&rows, debug, &unit);
 		vec_each(row, &rows)
 			reach = row->sequence_start < first_code ? MAX(reach, row->end) : reach;
-		vec_release(&rows);
+		sequences_release(&rows);
 	}
 	dwarf_end(dwarf);
 	return reach;

@@ -10,6 +10,6 @@
  */
 void reread_discarded(struct symbolizer *symbolizer, const struct binary *debug);
 /* Replaces the answers to the scopes' questions. Call scopes_find first. */
-void reread(struct symbolizer *symbolizer, const struct scopes *scopes, const struct binary *debug);
+void reread(struct symbolizer *symbolizer, struct scopes *scopes, const struct binary *debug);
 /* The full path of one of a unit's files; interned, or NULL. */
 const char *reread_path(Dwarf_Die *unit, const char *file);

@@ -7,7 +7,7 @@ enum { NESTING_MAX = 256, LINKS_MAX = 8 };
 struct search {
 	struct scopes *scopes;
 	uint64_t first_code;
-	Dwarf_Die unit;
+	Dwarf_Die *unit;
 };
 
 uint64_t scopes_first_code(const struct binary *debug)
@@ -47,55 +47,100 @@ const char *scopes_symbol(Dwarf_Die *die)
 	return NULL;
 }
 
-/* The first unit and the first function to claim an address keep it. */
-static bool claim(const struct search *search, struct scope *scope, Dwarf_Die *die,
-		  const Dwarf_Die *caller)
-{
-	if (die == &search->unit) {
-		if (!scope->levels.len)
-			scope->unit = *die;
-		return !scope->levels.len;
-	}
-	if (scope->unit.addr != search->unit.addr ||
-	    (scope->levels.len ? !caller || vec_last(&scope->levels)->addr != caller->addr
-			       : caller != NULL))
-		return false;
-	vec_add(&scope->levels, *die);
-	return true;
-}
+/* A walk over the scopes whose addresses an entry covers. */
+struct coverage {
+	Dwarf_Die *die;
+	ptrdiff_t next_range;
+	Dwarf_Addr base, end;
+	size_t next_scope;
+};
 
-static bool claim_ranges(const struct search *search, Dwarf_Die *die, const Dwarf_Die *caller)
+static struct scope *next_covered(const struct search *search, struct coverage *walk)
 {
 	const struct scopes *scopes = search->scopes;
-	Dwarf_Addr base, start, end;
-	bool any = false;
+	Dwarf_Addr start;
 
-	for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
-		for (size_t i = vec_count_leading(scope, scopes, scope->vaddr < start);
-		     start >= search->first_code && i < scopes->len && scopes->at[i].vaddr < end;
-		     i++)
-			any |= claim(search, &scopes->at[i], die, caller);
-	return any;
+	while (walk->next_scope == scopes->len || scopes->at[walk->next_scope].vaddr >= walk->end) {
+		walk->next_range =
+			dwarf_ranges(walk->die, walk->next_range, &walk->base, &start, &walk->end);
+		if (walk->next_range <= 0)
+			return NULL;
+		walk->next_scope = start < search->first_code
+					   ? scopes->len
+					   : vec_count_leading(scope, scopes, scope->vaddr < start);
+	}
+	return &scopes->at[walk->next_scope++];
+}
+
+/* The first unit that has a function at an address keeps it. */
+static bool claim_for_unit(struct search *search, Dwarf_Die *unit)
+{
+	struct coverage walk = { unit };
+
+	search->unit = NULL;
+	for (struct scope *scope; (scope = next_covered(search, &walk));) {
+		if (scope->levels.len)
+			continue;
+		if (!search->unit)
+			search->unit = arena_copy(&search->scopes->arena, unit, sizeof(*unit));
+		scope->unit = search->unit;
+	}
+	return search->unit;
+}
+
+static struct levels levels_with(struct arena *arena, struct levels callers, const Dwarf_Die *die)
+{
+	struct levels levels = { arena_alloc(arena, (callers.len + 1) * sizeof(*die)),
+				 callers.len + 1 };
+
+	for (size_t i = 0; i < levels.len; i++)
+		levels.at[i] = i < callers.len ? callers.at[i] : *die;
+	return levels;
+}
+
+/* The first function to claim one of its caller's addresses keeps it. Empty if it got none. */
+static struct levels claim(const struct search *search, Dwarf_Die *die, struct levels callers)
+{
+	struct coverage walk = { die };
+	struct levels levels = { 0 };
+
+	for (struct scope *scope; (scope = next_covered(search, &walk));) {
+		if (scope->unit != search->unit || scope->levels.at != callers.at)
+			continue;
+		if (!levels.len)
+			levels = levels_with(&search->scopes->arena, callers, die);
+		scope->levels = levels;
+	}
+	return levels;
+}
+
+/* Leaves out the commonest of the entries that cannot. */
+static bool may_hold_code(Dwarf_Die *die, int tag)
+{
+	return dwarf_haschildren(die) > 0 && tag != DW_TAG_call_site &&
+	       tag != DW_TAG_GNU_call_site && tag != DW_TAG_subroutine_type &&
+	       tag != DW_TAG_array_type;
 }
 
 /* A lambda's own code is described inside the function that defines it, so none can be skipped. */
-static void visit_children(const struct search *search, Dwarf_Die *parent, const Dwarf_Die *caller,
+static void visit_children(const struct search *search, Dwarf_Die *parent, struct levels callers,
 			   size_t nesting)
 {
+	struct levels levels;
 	Dwarf_Die die;
 
 	for (int rc = nesting < NESTING_MAX ? dwarf_child(parent, &die) : -1; rc == 0;
 	     rc = dwarf_siblingof(&die, &die)) {
 		int tag = dwarf_tag(&die);
 
-		if (tag == DW_TAG_subprogram) {
-			claim_ranges(search, &die, NULL);
-			visit_children(search, &die, &die, nesting + 1);
-		} else if (tag != DW_TAG_inlined_subroutine) {
-			visit_children(search, &die, caller, nesting + 1);
-		} else if (caller && claim_ranges(search, &die, caller)) {
-			visit_children(search, &die, &die, nesting + 1);
-		}
+		if (tag == DW_TAG_subprogram)
+			visit_children(search, &die, claim(search, &die, (struct levels){ 0 }),
+				       nesting + 1);
+		else if (tag != DW_TAG_inlined_subroutine && may_hold_code(&die, tag))
+			visit_children(search, &die, callers, nesting + 1);
+		else if (tag == DW_TAG_inlined_subroutine && callers.len &&
+			 (levels = claim(search, &die, callers)).len)
+			visit_children(search, &die, levels, nesting + 1);
 	}
 }
 
@@ -107,6 +152,8 @@ static int by_address(const void *left, const void *right)
 void scopes_find(struct scopes *scopes, const struct binary *debug)
 {
 	struct search search = { scopes };
+	Dwarf_Die unit, split;
+	uint8_t type;
 
 	if (!scopes->len || debug->needs_binutils ||
 	    !(scopes->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL)))
@@ -114,14 +161,27 @@ void scopes_find(struct scopes *scopes, const struct binary *debug)
 	search.first_code = scopes_first_code(debug);
 	vec_sort(scopes, by_address);
 	for (Dwarf_CU *at = NULL;
-	     dwarf_get_units(scopes->dwarf, at, &at, NULL, NULL, &search.unit, NULL) == 0;) {
-		Dwarf_Die split = { 0 };
-
-		if (!claim_ranges(&search, &search.unit, NULL))
+	     dwarf_get_units(scopes->dwarf, at, &at, NULL, &type, &unit, NULL) == 0;) {
+		if (!claim_for_unit(&search, &unit) ||
+		    dwarf_cu_info(at, NULL, NULL, NULL, &split, NULL, NULL, NULL) != 0)
 			continue;
-		dwarf_cu_info(at, NULL, NULL, NULL, &split, NULL, NULL, NULL);
-		visit_children(&search, split.addr ? &split : &search.unit, NULL, 0);
+		scopes->lacks_split_half |= type == DW_UT_skeleton && !split.addr;
+		visit_children(&search, split.addr ? &split : &unit, (struct levels){ 0 }, 0);
 	}
+}
+
+bool scopes_are_split(const struct binary *debug)
+{
+	Dwarf *dwarf = binary_section(debug, ".debug_addr", &(GElf_Shdr){ 0 })
+			       ? dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL)
+			       : NULL;
+	uint8_t type = 0;
+
+	for (Dwarf_CU *at = NULL; dwarf && type != DW_UT_skeleton &&
+				  dwarf_get_units(dwarf, at, &at, NULL, &type, NULL, NULL) == 0;)
+		continue;
+	dwarf_end(dwarf);
+	return type == DW_UT_skeleton;
 }
 
 void scopes_unpack(const struct binary *debug)
@@ -133,8 +193,7 @@ void scopes_unpack(const struct binary *debug)
 
 void scopes_release(struct scopes *scopes)
 {
-	vec_each(scope, scopes)
-		vec_release(&scope->levels);
+	arena_release(&scopes->arena);
 	dwarf_end(scopes->dwarf);
 	vec_release(scopes);
 }

@@ -8,14 +8,21 @@
 struct scope {
 	uint64_t vaddr;
 	size_t question; /* for the caller */
-	Dwarf_Die unit;  /* has no `addr` if no unit holds the address; a skeleton in split DWARF */
-	VEC(Dwarf_Die) levels; /* outermost first */
+	Dwarf_Die *unit; /* NULL if no unit holds the address; a skeleton in split DWARF */
+	/* Outermost first. Addresses in one copy of a function have the same `at`. */
+	struct levels {
+		Dwarf_Die *at;
+		size_t len;
+	} levels;
 };
 
 struct scopes {
 	struct scope *at;
 	size_t len, cap;
 	Dwarf *dwarf;
+	bool lacks_split_half; /* of some unit: it is missing, or in a .dwp, where libdw does not
+				  look */
+	struct arena arena;
 };
 
 /* Sorts the scopes and fills them in. Code that the linker discarded is passed over. */
@@ -23,6 +30,8 @@ void scopes_find(struct scopes *scopes, const struct binary *debug);
 /* Unpacks compressed debug information now, which is most of what scopes_find would wait for. */
 void scopes_unpack(const struct binary *debug);
 void scopes_release(struct scopes *scopes);
+/* True if part of the debug information is in .dwo files. */
+bool scopes_are_split(const struct binary *debug);
 /* Where code begins. Linkers leave the debug information of discarded code below this. */
 uint64_t scopes_first_code(const struct binary *debug);
 /* The entry that describes the function itself, rather than one copy of it. */

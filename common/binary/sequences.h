@@ -6,7 +6,7 @@
 
 #include <elfutils/libdw.h>
 
-#include "common/binary/binary.h"
+#include "common/binary/linetable.h"
 
 struct line_row {
 	uint64_t start, end;
@@ -18,8 +18,9 @@ struct line_row {
 struct line_rows {
 	struct line_row *at;
 	size_t len, cap;
+	struct line_table table; /* names their files */
 };
 
 /* Replaces the rows with the unit's, by address. Only little-endian files have any. */
 void sequences_read(struct line_rows *rows, const struct binary *debug, Dwarf_Die *unit);
-void sequences_sort(struct line_rows *rows);
+void sequences_release(struct line_rows *rows);

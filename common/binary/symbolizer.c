@@ -143,13 +143,24 @@ void symbolizer_correct(struct symbolizer *symbolizer, const struct binary *debu
 	reread_discarded(symbolizer, debug);
 }
 
-/* Whether an LLVM that is new enough was built with zstd shows only in its answers. */
-static bool has_answered(const struct symbolizer *symbolizer, const struct binary *debug)
+static bool has_lines(const struct symbolizer *symbolizer)
 {
 	vec_each(place, &symbolizer->places)
 		if (place->line)
-			return symbolizer->task.satisfied;
-	return symbolizer->task.satisfied && !debug->has_zstd;
+			return true;
+	return false;
+}
+
+/* Whether an LLVM that is new enough was built with zstd shows only in its answers. */
+static bool has_answered(const struct symbolizer *symbolizer, const struct binary *debug)
+{
+	return symbolizer->task.satisfied && (!debug->has_zstd || has_lines(symbolizer));
+}
+
+bool symbolizer_is_sure(const struct symbolizer *symbolizer, const struct binary *debug)
+{
+	return has_answered(symbolizer, debug) &&
+	       (!symbolizer->task.errors.len || has_lines(symbolizer));
 }
 
 bool symbolizer_try_other(struct symbolizer *symbolizer, const struct binary *debug,
@@ -168,9 +179,6 @@ bool symbolizer_try_other(struct symbolizer *symbolizer, const struct binary *de
 		msg_warn("%s: %s; trying %s", debug->path, symbolizer_failure(&first),
 			 path_base(other));
 	symbolizer_init(symbolizer, other, debug, code, true);
-	vec_each(vaddr, &first.questions)
-		symbolizer_ask(symbolizer, *vaddr);
-	symbolizer_close(symbolizer);
 	symbolizer_release(&first);
 	return true;
 }

@@ -19,9 +19,11 @@ void symbolizer_close(struct symbolizer *symbolizer);
 const char *symbolizer_failure(const struct symbolizer *symbolizer);
 /* Once the crew has finished: mends answers that name the wrong file, or discarded code. */
 void symbolizer_correct(struct symbolizer *symbolizer, const struct binary *debug);
+/* Once the crew has finished: false if another run might give more, as after a failure. */
+bool symbolizer_is_sure(const struct symbolizer *symbolizer, const struct binary *debug);
 /*
- * Once the crew is done with it: if it could not answer, puts its questions to the other program,
- * verbosely. True if so; the caller then adds it to a crew again.
+ * Once the crew is done with it: if it could not answer, starts afresh with the other program,
+ * verbosely. True if so; the caller then asks again.
  */
 bool symbolizer_try_other(struct symbolizer *symbolizer, const struct binary *debug,
 			  const struct binary *code);

@@ -11,6 +11,8 @@ struct place {
 	uint32_t line, column, start_line;
 	bool is_async_body; /* of a Rust async fn, whose symbol is that of a closure */
 	const char *scope;  /* the namespace of a symbol that is not mangled */
+	/* For an inlined function without a first line: where its entry is, in which unit. Or 0. */
+	uint64_t entry, unit;
 };
 
 /* One of a place's numbers, as a row has it. */

@@ -1,4 +1,5 @@
 /* What llvm-symbolizer, addr2line and objdump print. */
+#include "common/binary/symbolizer.h"
 #include "common/binary/symbolizer_output.h"
 #include "harness.h"
 #include "tools/asmannot/listing.h"

@@ -47,8 +47,7 @@ static bool other_path_follows(const struct piece *piece, const struct instructi
 static struct unit suspects_of(const struct unit *unit)
 {
 	struct unit suspects = { unit->image, .objdump = unit->objdump, .is_llvm = unit->is_llvm,
-				 .hides_debug_file = unit->hides_debug_file,
-				 .wants_no_lines = true };
+				 .hides_debug_file = unit->hides_debug_file };
 	struct numbering targets = branch_targets(unit);
 	GROUPS(struct piece) callees = { 0 };
 

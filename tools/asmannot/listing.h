@@ -1,25 +1,36 @@
 /*
  * The disassembly of a profile's functions.
  *
- *   choose.c   which functions, and which ranges of which files they are
- *   objdump.c  which objdump, with which options
- *   batches.c  runs the helpers
- *   stretches.c  which instructions share a source line
- *   syntax.c   reads objdump's lines
+ *   choose.c     which functions, and which ranges of which files they are
+ *   objdump.c    which objdump, with which options
+ *   dumps.c      runs it
+ *   syntax.c     reads its lines
+ *   origins.c    each instruction's source line and inlined calls
  *   dead_ends.c  which of the called functions never return
- *   rows.c     costs, and the site and insn rows
+ *   rows.c       costs, and the site and insn rows
  */
 #pragma once
 
+#include "common/base/group.h"
 #include "common/binary/image.h"
-#include "common/binary/symbolizer.h"
 #include "common/cost/zoom.h"
-#include "stretches.h"
+#include "common/proc/crew.h"
+
+/* A call that was inlined. Equal ones are one. */
+struct inlined {
+	struct inlined *outer; /* or NULL */
+	const char *symbol;    /* of the callee */
+	const char *file;      /* of the call */
+	uint32_t line;
+	uint32_t site; /* the id of its row, once that is written */
+};
 
 struct instruction {
 	uint64_t vaddr, target; /* the target of a direct branch, or NONE */
-	uint64_t asked;         /* the address whose source line it shares */
 	const char *text;
+	struct inlined *inlined; /* the innermost call that it came with, or NULL */
+	const char *file;
+	uint32_t line;
 };
 
 /* One symbol's code. A function can have several: clones, and cold parts. */
@@ -27,8 +38,7 @@ struct piece {
 	struct symbol symbol;
 	const struct func *func;
 	VEC(struct instruction) code;
-	const struct symbolizer *lines; /* or NULL */
-	size_t first_cost;              /* of its instructions, in the array of all costs */
+	size_t first_cost; /* of its instructions, in the array of all costs */
 };
 
 /* The work for one DSO. */
@@ -40,11 +50,10 @@ struct unit {
 	bool is_llvm;
 	const char *lines_failure; /* why its instructions have no lines */
 	const char *failure;       /* why it has no code, or not all of it; with the cure */
-	struct stretches stretches;
 	GROUPS(const struct func *) wanted; /* the chosen functions, by entry address */
 	VEC(struct piece) pieces;           /* in order of address */
-	bool wants_no_lines;
-	struct numbering dead_ends; /* the addresses of callees that never return */
+	GROUPS(const char *) spellings;     /* a file's name in the stream, where it is not ours */
+	struct numbering dead_ends;         /* the addresses of callees that never return */
 };
 
 struct units {
@@ -56,7 +65,7 @@ struct listing {
 	struct strings functions;
 	uint64_t top, paths;
 	const char *objdump, *symbolizer;
-	bool intel, verbatim;
+	bool intel, verbatim, no_cache;
 	struct crew crew;
 
 	struct profile profile;
@@ -64,14 +73,19 @@ struct listing {
 	struct finder finder;
 	struct units units; /* by DSO index */
 	VEC(bool) chosen;   /* by function index */
-	VEC(struct batch *) batches;
+	VEC(struct dump *) dumps;
+	GROUPS(struct inlined *) inlined;
 };
 
 /* These return 0, or -1 after a message. */
 int listing_choose(struct listing *listing);
 int listing_disassemble(struct listing *listing, struct units *units);
+int listing_find_origins(struct listing *listing);
 int listing_find_dead_ends(struct listing *listing);
 void listing_write(struct listing *listing, struct out *out);
+
+/* The bytes of code in the unit's pieces. */
+uint64_t unit_bytes(const struct unit *unit);
 
 /* Sets the unit's objdump. Returns 0, or -1 after a message. */
 int objdump_choose(const struct listing *listing, struct unit *unit);

@@ -1,6 +1,8 @@
 /* asmannot: disassemble the sampled functions, and add each instruction's cost and line. */
+#include "common/binary/symbolizer.h"
 #include "common/cost/load.h"
 #include "common/cost/target.h"
+#include "common/io/cache.h"
 #include "common/io/cli.h"
 #include "common/proc/program.h"
 #include "listing.h"
@@ -21,7 +23,7 @@ static int annotate(struct listing *listing, struct strings paths, struct out *o
 	if (profile_load(&listing->profile, paths, &load) < 0 ||
 	    target_open_focus(&listing->zoom, &listing->profile) < 0 ||
 	    listing_choose(listing) < 0 || listing_disassemble(listing, &listing->units) < 0 ||
-	    listing_find_dead_ends(listing) < 0)
+	    listing_find_dead_ends(listing) < 0 || listing_find_origins(listing) < 0)
 		return -1;
 	listing_write(listing, out);
 	return stream_finish(out);
@@ -42,8 +44,10 @@ int main(int argc, char **argv)
 		  OPTION_FLAG, &listing.verbatim },
 		{ "objdump", "PROG", "use this GNU objdump or llvm-objdump", OPTION_TEXT,
 		  &listing.objdump },
-		{ "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT,
+		{ "symbolizer", "PROG",
+		  "use this llvm-symbolizer or addr2line, where one is needed", OPTION_TEXT,
 		  &listing.symbolizer },
+		CACHE_OPTION(listing.no_cache),
 		CREW_OPTIONS(listing.crew),
 		{ 0 },
 	};

@@ -3,6 +3,7 @@
 
 #include "common/binary/demangle.h"
 #include "common/binary/opcode.h"
+#include "common/binary/symbolizer_state.h"
 #include "common/cost/by_address.h"
 #include "common/cost/call_graph.h"
 #include "common/cost/facts.h"
@@ -15,7 +16,7 @@ struct writer {
 	VEC(struct sum) sums;
 	VEC(uint32_t) sum_of_addr;
 	size_t first_gap;
-	struct table site_keys;
+	uint32_t sites;
 	GROUPS(const char *) names; /* demangled, by symbol */
 	struct buf text;
 };
@@ -94,29 +95,67 @@ static const char *readable(struct writer *writer, const char *symbol)
 	return *group_of(&writer->names, KEY(symbol), demangle(symbol));
 }
 
-/* The id of the innermost inlined call, or 0. Its row, and those around it, are written first. */
-static uint64_t site_of(struct writer *writer, struct chain chain)
+/* True if the paths differ only in the folders that one of them starts with. */
+static bool is_respelling(const char *a, const char *b)
 {
-	uint64_t id = 0;
+	return a && b && a != b && (str_ends(str_of(a), b) || str_ends(str_of(b), a));
+}
 
-	for (size_t depth = chain.len; depth > 1; depth--) {
-		const struct place *call = &chain.at[depth - 1];
-		uint32_t count = table_count(&writer->site_keys),
-			 index = table_intern(
-				 &writer->site_keys,
-				 KEY(id, chain.at[depth - 2].symbol, call->file, call->line));
-		const struct site outer = { { id } };
+/*
+ * symbatch may have given a relative path a folder, to tell it from another binary's, and a
+ * symbolizer may repeat one. An instruction's file must be the one that has the line's cost.
+ */
+static void learn_spellings(struct unit *unit, const struct addr *addr)
+{
+	const struct piece *piece = piece_at(unit, addr->loc->vaddr);
+	const struct instruction *instruction =
+		piece && piece->code.len ? &piece->code.at[instruction_at(piece, addr->loc->vaddr)]
+					 : NULL;
+	struct inlined innermost;
 
-		if (index == count)
-			row_write(writer->out, ROW_SITE,
-				  &(struct site){ { index + 1 },
-						  id ? &outer : NULL,
-						  readable(writer, chain.at[depth - 2].symbol),
-						  call->file,
-						  place_number(call->line) });
-		id = index + 1;
+	if (!instruction)
+		return;
+	innermost = (struct inlined){ instruction->inlined, NULL, instruction->file,
+				      instruction->line };
+	for (const struct inlined *ours = &innermost; ours; ours = ours->outer)
+		loc_each(loc, addr)
+			if (loc->line == ours->line && is_respelling(loc->file, ours->file))
+				group_of(&unit->spellings, KEY(ours->file), loc->file);
+}
+
+static const char *spelled(const struct unit *unit, const char *file)
+{
+	const char *const *spelling = group_find(&unit->spellings, KEY(file));
+
+	return spelling ? *spelling : file;
+}
+
+/* The call's id, or 0. Its row, and those of the calls around it, are written first. */
+static uint64_t site_of(struct writer *writer, const struct unit *unit, struct inlined *call)
+{
+	if (call && !call->site) {
+		const struct site outer = { { site_of(writer, unit, call->outer) } };
+
+		call->site = ++writer->sites;
+		row_write(writer->out, ROW_SITE,
+			  &(struct site){ { call->site },
+					  call->outer ? &outer : NULL,
+					  readable(writer, call->symbol),
+					  spelled(unit, call->file),
+					  place_number(call->line) });
 	}
-	return id;
+	return call ? call->site : 0;
+}
+
+/* Under --no-inline, code belongs to the line of the outermost call that brought it. */
+static struct instruction as_charged(const struct profile *profile, struct instruction instruction)
+{
+	for (; profile->no_inline && instruction.inlined;
+	     instruction.inlined = instruction.inlined->outer) {
+		instruction.file = instruction.inlined->file;
+		instruction.line = instruction.inlined->line;
+	}
+	return instruction;
 }
 
 /* A branch that leaves the function, or calls it again, gets its target's name. */
@@ -147,16 +186,9 @@ static void write_piece(struct writer *writer, const struct unit *unit, const st
 	const struct sum *sum = &writer->sums.at[piece->first_cost];
 
 	vec_each(instruction, &piece->code) {
-		struct chain chain = piece->lines
-					     ? symbolizer_answer(piece->lines, instruction->asked)
-					     : (struct chain){ 0 };
-		const struct place *place =
-			!chain.len
-				? NULL
-				: &chain.at[writer->listing->profile.no_inline ? chain.len - 1 : 0];
-		const struct site site = {
-			{ writer->listing->profile.no_inline ? 0 : site_of(writer, chain) }
-		};
+		const struct instruction charged =
+			as_charged(&writer->listing->profile, *instruction);
+		const struct site site = { { site_of(writer, unit, charged.inlined) } };
 		struct insn insn = { { event, .self = sum->self, .total = sum->total },
 				     unit->image.dso->path,
 				     piece->func->name,
@@ -169,9 +201,9 @@ static void write_piece(struct writer *writer, const struct unit *unit, const st
 				     NULL,
 				     piece->func };
 
-		if (place && place->file && place->line) {
-			insn.file = place->file;
-			insn.line = place->line;
+		if (charged.file && charged.line) {
+			insn.file = spelled(unit, charged.file);
+			insn.line = charged.line;
 		}
 		if (insn.target != NONE)
 			name_target(writer, unit, piece, &insn);
@@ -217,6 +249,8 @@ void listing_write(struct listing *listing, struct out *out)
 
 	vec_each_ptr(dso, &profile->dsos)
 		warn(&listing->units.at[dso->key.index], dso);
+	vec_each_ptr(addr, &profile->addrs)
+		learn_spellings(&listing->units.at[addr->dso->key.index], addr);
 	place_sums(&writer);
 	vec_each_ptr(total, &profile->totals) {
 		add_up(&writer, total->event);

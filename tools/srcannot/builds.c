@@ -1,5 +1,6 @@
 #include "builds.h"
 
+#include "common/binary/notebook.h"
 #include "common/cost/facts.h"
 #include "producer.h"
 
@@ -7,8 +8,8 @@
 enum { HOT_PARTS = 500 };
 
 struct survey {
-	/* The hot compiled functions of one DSO whose unit is still to be found. */
-	VEC(const struct byfunc *) hot;
+	VEC(const struct byfunc *) hot; /* the hot compiled functions of one DSO */
+	struct notebook notebook;       /* by a function's entry; by NONE, the instrumentation */
 	GROUPS(struct built) rows;
 };
 
@@ -24,40 +25,67 @@ static void add_cost(struct survey *survey, struct built built, const struct cos
 	row->cost.total = row->cost.self;
 }
 
-/* A split unit is left unread: libdw would open whatever file it names, and might wait for ever. */
-static void survey_unit(struct survey *survey, Dwarf_Die *unit, struct built built)
+/* Returns whether a unit holds the function. */
+static bool transfer(struct notebook *notebook, uint64_t entry, struct built *built,
+		     uint32_t has_unit)
 {
-	bool is_read = false;
+	struct notebook_answer kept = notebook_answer(notebook, entry);
+	uint32_t optimization = built->optimization;
 
-	for (size_t i = survey->hot.len; i--;) {
-		const struct byfunc *function = survey->hot.at[i];
+	notebook_number(&kept, &has_unit);
+	notebook_text(&kept, &built->compiler);
+	notebook_text(&kept, &built->version);
+	notebook_number(&kept, &optimization);
+	built->optimization = optimization;
+	return has_unit;
+}
 
-		if (dwarf_haspc(unit, function->func->entry) <= 0)
-			continue;
-		if (!is_read)
-			producer_read(unit, &built);
-		is_read = true;
-		add_cost(survey, built, &function->cost);
-		survey->hot.at[i] = survey->hot.at[--survey->hot.len];
+/* A split unit is left unread: libdw would open whatever file it names, and might wait for ever. */
+static void read_units(struct survey *survey, const struct binary *binary)
+{
+	VEC(uint64_t) unknown = { 0 };
+	Dwarf_Die unit;
+	Dwarf *dwarf;
+
+	vec_each_ptr(function, &survey->hot)
+		if (!notebook_has(&survey->notebook, function->func->entry))
+			vec_add(&unknown, function->func->entry);
+	dwarf = unknown.len ? dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL) : NULL;
+	for (Dwarf_CU *at = NULL; dwarf && unknown.len &&
+				  dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;) {
+		const size_t count = unknown.len;
+		struct built built = { 0 };
+
+		for (size_t i = count; i--;) {
+			if (dwarf_haspc(&unit, unknown.at[i]) <= 0)
+				continue;
+			if (unknown.len == count)
+				producer_read(&unit, &built);
+			transfer(&survey->notebook, unknown.at[i], &built, true);
+			unknown.at[i] = unknown.at[--unknown.len];
+		}
 	}
+	dwarf_end(dwarf);
+	vec_release(&unknown);
 }
 
 static void survey_binary(struct survey *survey, const struct dso *dso, const struct binary *binary)
 {
-	const struct built built = { .path = dso->path,
-				     .dso = dso,
-				     .instrumentation = producer_instrumentation(binary) };
-	Dwarf *dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
-	Dwarf_Die unit;
+	struct notebook_answer whole = notebook_answer(&survey->notebook, NONE);
+	const char *instrumentation = whole.is_new ? producer_instrumentation(binary) : NULL;
 
-	for (Dwarf_CU *at = NULL; dwarf && survey->hot.len &&
-				  dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
-		survey_unit(survey, &unit, built);
-	dwarf_end(dwarf);
-	/* A sanitizer's own code has no debug information, and may be all that is hot. */
-	vec_each_ptr(function, &survey->hot)
-		if (built.instrumentation)
+	notebook_text(&whole, &instrumentation);
+	read_units(survey, binary);
+	vec_each_ptr(function, &survey->hot) {
+		struct built built = { .path = dso->path,
+				       .dso = dso,
+				       .instrumentation = instrumentation };
+
+		/* A sanitizer's own code has no debug information, and may be all that is hot. */
+		if (transfer(&survey->notebook, function->func->entry, &built, false) ||
+		    instrumentation)
 			add_cost(survey, built, &function->cost);
+	}
 }
 
 static bool is_hot(const struct profile *profile, const struct byfunc *row)
@@ -68,19 +96,25 @@ static bool is_hot(const struct profile *profile, const struct byfunc *row)
 	       row->cost.total.period >= total->selected.period / HOT_PARTS;
 }
 
-static void write_dso(struct survey *survey, const struct dso *dso, struct out *out)
+static void write_dso(struct survey *survey, const struct dso *dso, bool no_cache, struct out *out)
 {
 	struct binary *binary = binary_open(dso->bin->debug);
 
-	if (binary && (!dso->bin->build_id || build_id_equal(dso->bin->build_id, binary->build_id)))
+	if (binary &&
+	    (!dso->bin->build_id || build_id_equal(dso->bin->build_id, binary->build_id))) {
+		if (!no_cache)
+			notebook_open(&survey->notebook, binary, "builds");
 		survey_binary(survey, dso, binary);
+		notebook_save(&survey->notebook);
+	}
 	vec_each(row, &survey->rows)
 		row_write(out, ROW_BUILT, row);
 	binary_close(binary);
 	groups_release(&survey->rows);
+	notebook_release(&survey->notebook);
 }
 
-void builds_write(const struct profile *profile, struct out *out)
+void builds_write(const struct profile *profile, bool no_cache, struct out *out)
 {
 	struct survey *surveys = allocate(profile->dsos.len, sizeof(*surveys));
 
@@ -90,5 +124,5 @@ void builds_write(const struct profile *profile, struct out *out)
 	vec_each_ptr(dso, &profile->dsos)
 		if (dso->own && dso->bin && dso->bin->debug && !dso->bin->reason &&
 		    dso->addresses != ADDRESS_SCRIPT)
-			write_dso(&surveys[dso->key.index], dso, out);
+			write_dso(&surveys[dso->key.index], dso, no_cache, out);
 }

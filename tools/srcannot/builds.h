@@ -3,4 +3,4 @@
 
 #include "common/cost/profile.h"
 
-void builds_write(const struct profile *profile, struct out *out);
+void builds_write(const struct profile *profile, bool no_cache, struct out *out);

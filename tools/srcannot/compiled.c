@@ -1,9 +1,10 @@
 /* What the binaries know about their sources: namesakes and checksums. Declared in sources.h. */
 #include <md5.h>
 
+#include "common/binary/linetable.h"
+#include "common/binary/notebook.h"
 #include "common/cost/own.h"
 #include "common/io/path.h"
-#include "linetable.h"
 #include "sources.h"
 
 struct survey {
@@ -12,28 +13,17 @@ struct survey {
 	struct table base_names; /* of the files that were found */
 	GROUPS(size_t) known; /* by each path met: its index in sources->files, if it is sampled */
 	struct strings backwards; /* the sampled paths, each spelled from its end; sorted */
-	struct buf path;
 };
 
-static bool is_absolute(struct str path)
-{
-	return str_starts(path, "/") || (path.len > 2 && path.at[1] == ':');
-}
+/* A file that a binary was compiled from. */
+struct ingredient {
+	const char *path, *checksum;
+};
 
-static const char *full_path(struct survey *survey, const struct compiled_file *file)
-{
-	const struct str parts[] = { file->folders[0], file->folders[1], file->name };
-
-	survey->path.len = 0;
-	for (size_t i = 0; i < COUNT_OF(parts); i++) {
-		if (is_absolute(parts[i]))
-			survey->path.len = 0;
-		if (survey->path.len && parts[i].len)
-			buf_char(&survey->path, '/');
-		buf_str(&survey->path, parts[i]);
-	}
-	return path_normalize(buf_view(&survey->path));
-}
+struct ingredients {
+	struct ingredient *at;
+	size_t len, cap;
+};
 
 static const char *spelled_backwards(const char *path)
 {
@@ -58,23 +48,19 @@ static bool may_be_sampled(const struct survey *survey, const char *path)
 	return at < survey->backwards.len && str_starts(str_of(survey->backwards.at[at]), path);
 }
 
-static void note_file(void *context, const struct compiled_file *compiled)
+static void note_file(struct survey *survey, const char *path, const char *checksum)
 {
-	struct survey *survey = context;
-	struct str base = str_from(compiled->name, str_find_last(compiled->name, "/") + 1);
 	struct source_file *file;
-	const char *path, *checksum;
 	size_t index;
 
-	if (table_find(&survey->base_names, base.at, base.len) == NO_INDEX)
+	if (!path ||
+	    table_find(&survey->base_names, path_base(path), strlen(path_base(path))) == NO_INDEX)
 		return;
-	path = full_path(survey, compiled);
 	if (!group_find(&survey->known, KEY(path)) && !may_be_sampled(survey, path))
 		vec_add(&survey->sources->files,
 			(struct source_file){ .name = path,
 					      .own = path_looks_own(survey->profile, path) });
 	index = *group_of(&survey->known, KEY(path), NOT_FOUND);
-	checksum = build_id_hex(compiled->md5.at, compiled->md5.len);
 	if (index == NOT_FOUND || !checksum)
 		return;
 	file = &survey->sources->files.at[index];
@@ -82,12 +68,72 @@ static void note_file(void *context, const struct compiled_file *compiled)
 	file->checksum = !file->checksum || file->checksum == checksum ? checksum : "several";
 }
 
+/* Most units list the same headers, so a file's whole path is worked out only at its first mention.
+ */
+static struct ingredients read_ingredients(const struct binary *binary)
+{
+	struct ingredients all = { 0 };
+	struct line_table table = { 0 };
+	struct table seen = { 0 };
+	struct buf key = { 0 };
+
+	for (struct str tables = linetable_section(binary); tables.len;) {
+		linetable_take(&table, &tables, binary, str_of(""));
+		vec_each(file, &table.files) {
+			const bool is_rooted = str_starts(file->folders[1], "/");
+			const struct str parts[] = { file->folders[is_rooted], file->folders[1],
+						     file->name, file->md5 };
+
+			key.len = 0;
+			for (size_t i = 0; i < COUNT_OF(parts); i++) {
+				buf_str(&key, parts[i]);
+				buf_char(&key, '\0');
+			}
+			if (table_add(&seen, key.at, key.len))
+				vec_add(&all, (struct ingredient){
+						      linetable_path(file),
+						      build_id_hex(file->md5.at, file->md5.len) });
+		}
+	}
+	vec_release(&table.files);
+	table_release(&seen);
+	buf_release(&key);
+	return all;
+}
+
+static struct ingredients ingredients_of(const struct binary *binary, bool no_cache)
+{
+	struct ingredients all = { 0 };
+	struct notebook notebook = { 0 };
+	struct notebook_answer kept;
+	uint32_t count;
+
+	if (!no_cache)
+		notebook_open(&notebook, binary, "files");
+	if ((kept = notebook_answer(&notebook, 0)).is_new)
+		all = read_ingredients(binary);
+	count = (uint32_t)all.len;
+	notebook_number(&kept, &count);
+	vec_extend(&all, kept.is_new ? count : MIN((size_t)count, kept.rest.left.len));
+	vec_each(ingredient, &all) {
+		notebook_text(&kept, &ingredient->path);
+		notebook_text(&kept, &ingredient->checksum);
+	}
+	notebook_save(&notebook);
+	notebook_release(&notebook);
+	return all;
+}
+
 static void survey_binary(struct survey *survey, const struct bin *bin)
 {
 	struct binary *binary = bin && bin->debug && !bin->reason ? binary_open(bin->debug) : NULL;
+	struct ingredients all = { 0 };
 
 	if (binary && (!bin->build_id || build_id_equal(bin->build_id, binary->build_id)))
-		linetable_files(binary, note_file, survey);
+		all = ingredients_of(binary, survey->sources->no_cache);
+	vec_each(ingredient, &all)
+		note_file(survey, ingredient->path, ingredient->checksum);
+	vec_release(&all);
 	binary_close(binary);
 }
 

@@ -3,6 +3,7 @@
 #include "annotate.h"
 #include "builds.h"
 #include "common/cost/load.h"
+#include "common/io/cache.h"
 #include "common/io/cli.h"
 #include "saved.h"
 
@@ -24,7 +25,7 @@ static int annotate(struct strings paths, struct sources *sources, bool whole, s
 		return -1;
 	vec_each(file, &sources->files)
 		annotate_file(&(struct annotator){ &profile, out, whole }, file);
-	builds_write(&profile, out);
+	builds_write(&profile, sources->no_cache, out);
 	advice_print(sources);
 	return stream_finish(out);
 }
@@ -49,6 +50,7 @@ int main(int argc, char **argv)
 		  &sources.saved },
 		{ "whole", NULL, "every line of each file, not only its sampled functions",
 		  OPTION_FLAG, &whole },
+		CACHE_OPTION(sources.no_cache),
 		{ 0 },
 	};
 	const struct tool tool = {

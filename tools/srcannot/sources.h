@@ -52,7 +52,7 @@ struct source_file {
 
 struct sources {
 	struct strings roots, path_maps;
-	bool only_roots, as_built;
+	bool only_roots, as_built, no_cache;
 	const char *saved; /* the path of an earlier stream, or NULL */
 
 	GROUPS(struct source_file) files; /* by name */

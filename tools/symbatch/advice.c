@@ -7,11 +7,11 @@
 #include "common/cost/origin.h"
 #include "common/cost/runtimes.h"
 #include "common/io/path.h"
+#include "doubts.h"
 #include "packages.h"
 
 /* A system-wide recording from another machine lacks hundreds of binaries. */
 enum { WARNINGS_SHOWN = 10 };
-enum { SLOW_MS = 1500 };
 
 static void set(struct bin *bin, enum reason reason, const char *advice)
 {
@@ -165,19 +165,26 @@ static bool has_offsets(const struct job *job)
 	return false;
 }
 
+static void warn_of_doubt(struct batch *batch, const struct job *job, enum reason reason)
+{
+	const char *warning = doubts_warning(job, reason);
+
+	if (warning && weights_matter(&batch->weights, job, reason))
+		msg_warn("%s: %s", job->image.dso->path, warning);
+}
+
 void advice_warn(struct batch *batch, const struct job *job)
 {
 	const struct dso *dso = job->image.dso;
-	const char *failure = job->questions ? symbolizer_failure(job->symbolizer) : NULL;
+	const char *failure = job->answers.len ? symbolizer_failure(job->symbolizer) : NULL;
 	const bool binary_would_help = job->bin.reason != REASON_NO_BINARY ||
 				       dso->addresses != ADDRESS_NAMED || has_offsets(job);
 
-	batch->any_failure |= failure != NULL;
 	if (failure)
 		msg_warn("%s: %s, so its cost has no lines; try another --symbolizer or a longer "
 			 "--timeout",
 			 dso->path, failure);
-	else if (job->questions && job->symbolizer->gnu &&
+	else if (job->answers.len && job->symbolizer->gnu &&
 		 binary_section(job->image.files.debug, ".debug_addr", &(GElf_Shdr){ 0 }))
 		msg_warn("%s: addr2line can miss inlined calls in split DWARF and in clang's DWARF "
 			 "5; use llvm-symbolizer, or compile with -gdwarf-4",
@@ -190,21 +197,12 @@ void advice_warn(struct batch *batch, const struct job *job)
 		 weights_matter(&batch->weights, job, REASON_NONE) &&
 		 ++batch->warnings <= WARNINGS_SHOWN)
 		msg_warn("%s: %s", dso->path, job->bin.advice);
-	if (job->folded_warning && weights_matter(&batch->weights, job, REASON_FOLDED))
-		msg_warn("%s: %s", dso->path, job->folded_warning);
-	if (job->dwo_warning && weights_matter(&batch->weights, job, REASON_NO_DWO))
-		msg_warn("%s: %s", dso->path, job->dwo_warning);
+	warn_of_doubt(batch, job, REASON_FOLDED);
+	warn_of_doubt(batch, job, REASON_NO_DWO);
 }
 
-void advice_finish(const struct batch *batch, uint64_t waited_ms)
+void advice_finish(const struct batch *batch)
 {
-	/* hotlines sets this to the command that would save its stream. */
-	const char *saving = getenv("HOTLINES_SAVE_HINT");
-
-	if (saving && *saving && waited_ms >= SLOW_MS && !batch->any_failure)
-		msg_print("symbolizing took %.1f s; to skip it next time, save the stream and "
-			  "report on that: %s",
-			  (double)waited_ms / 1000, saving);
 	if (batch->warnings > WARNINGS_SHOWN)
 		msg_warn("%zu more binaries could not be used; grep ^bin lists them all",
 			 batch->warnings - WARNINGS_SHOWN);

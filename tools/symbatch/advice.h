@@ -9,4 +9,4 @@ void advice_judge(const struct batch *batch, struct job *job);
 void advice_name_package(struct batch *batch, struct job *job);
 /* Prints what the user should know about the job, once it is done. */
 void advice_warn(struct batch *batch, const struct job *job);
-void advice_finish(const struct batch *batch, uint64_t waited_ms);
+void advice_finish(const struct batch *batch);

@@ -3,51 +3,18 @@
 #include "atomics.h"
 #include "calls.h"
 #include "common/binary/demangle.h"
-#include "common/binary/scopes.h"
 #include "common/cost/languages.h"
 #include "common/stream/marks.h"
 #include "doubts.h"
-#include "enclosing.h"
-#include "firstlines.h"
 #include "lambdas.h"
 #include "named.h"
-#include "shortnames.h"
-
-enum { LARGE_DEBUG_BYTES = 16 << 20 };
-
-void answers_read_ahead(struct batch *batch)
-{
-	vec_each(job, &batch->jobs) {
-		const struct binary *debug = *job ? (*job)->image.files.debug : NULL;
-
-		if (!debug || !(*job)->any_mangled || debug->info.st_size < LARGE_DEBUG_BYTES)
-			continue;
-		/* A helper that still waited for its questions would seem to have timed out. */
-		while (batch->crew.queued.len)
-			crew_serve(&batch->crew);
-		crew_serve(&batch->crew);
-		scopes_unpack(debug);
-	}
-}
-
-void answers_prepare(const struct batch *batch)
-{
-	vec_each(job, &batch->jobs) {
-		if (!*job || !(*job)->symbolizer)
-			continue;
-		symbolizer_correct((*job)->symbolizer, (*job)->image.files.debug);
-		doubts_find(*job);
-		lambdas_place((*job)->symbolizer, (*job)->image.files.debug);
-		enclosing_find((*job)->symbolizer, (*job)->image.files.debug);
-		firstlines_find((*job)->symbolizer, (*job)->image.files.debug);
-		shortnames_part((*job)->symbolizer, (*job)->image.files.debug);
-	}
-}
 
 static struct chain chain_at(const struct job *job, uint64_t vaddr)
 {
-	return job->symbolizer && vaddr != NONE ? symbolizer_answer(job->symbolizer, vaddr)
-						: (struct chain){ 0 };
+	const struct answer *answer = job_answer(job, vaddr);
+
+	return answer && answer->len ? (struct chain){ job->places.at + answer->first, answer->len }
+				     : (struct chain){ 0 };
 }
 
 /* Without debug information a symbolizer still names a file, and the nearest symbol. */
@@ -73,7 +40,7 @@ static enum reason reason_for_no_chain(const struct job *job, const char *functi
 		return REASON_NONE;
 	if (job->bin.reason)
 		return job->bin.reason;
-	if (job->questions && symbolizer_failure(job->symbolizer))
+	if (job->answers.len && symbolizer_failure(job->symbolizer))
 		return REASON_HELPER_FAILED;
 	if (job->image.dso->addresses == ADDRESS_NAMED)
 		return job->other_build ? REASON_OTHER_BUILD : REASON_NO_OFFSET;

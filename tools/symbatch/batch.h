@@ -12,7 +12,7 @@ struct batch {
 	uint64_t max_size;      /* 0 for no limit */
 	const char *kallsyms_path;
 	struct strings source_maps;
-	bool only_given_text;
+	bool only_given_text, no_cache;
 
 	struct out out;
 	struct profile profile;
@@ -21,7 +21,7 @@ struct batch {
 	VEC(struct loc) locs;
 	struct dso_weights weights;
 	size_t warnings;
-	bool any_sample, any_failure;
+	bool any_sample;
 	struct table embedded;    /* the files whose embed rows are written */
 	struct kallsyms kallsyms; /* the user's, or the running kernel's */
 	bool read_running_kernel;

@@ -55,43 +55,50 @@ static bool has_reserved_alias(const struct symtab *symtab, const struct symbol 
 	return false;
 }
 
-/* Another function with the symbol's code, or NULL. Without `defined`, one that may be so. */
-static const char *twin_of(const struct symtab *symtab, const struct symbol *symbol, Dwarf *dwarf,
-			   struct numbering *defined)
+/*
+ * A function other than `name` with the symbol's code, or NULL. Without `defined`, one that may be
+ * so.
+ */
+static const char *twin_of(const struct symtab *symtab, const struct symbol *symbol,
+			   const char *name, Dwarf *dwarf, struct numbering *defined)
 {
 	for (size_t i = first_alias(symtab, symbol);
 	     i < symtab->aliases.len && symtab->aliases.at[i].start == symbol->start; i++) {
 		const struct symbol *alias = &symtab->aliases.at[i];
+		const char *other = alias->name == name ? symbol->name : alias->name;
 
-		if (alias->size == symbol->size && may_be_twins(symbol->name, alias->name) &&
-		    (!defined || (is_function(symbol->name, dwarf, defined) &&
-				  is_function(alias->name, dwarf, defined))))
-			return alias->name;
+		if (alias->size == symbol->size && may_be_twins(name, other) &&
+		    (!defined ||
+		     (is_function(name, dwarf, defined) && is_function(other, dwarf, defined))))
+			return other;
 	}
 	return NULL;
 }
 
-static void take_described_name(struct symtab *symtab, struct symbol *symbol, Dwarf_Die *die)
+/* Of the symbol's names, the one that the debug information describes. */
+static const char *described_name(const struct symtab *symtab, const struct symbol *symbol,
+				  const struct scope *scope)
 {
-	const char *described = demangle(scopes_symbol(die));
+	const char *described =
+		scope->levels.len ? demangle(scopes_symbol(scope->levels.at)) : NULL;
+	const char *best = symbol->name;
 
 	for (size_t i = first_alias(symtab, symbol);
-	     i < symtab->aliases.len && symtab->aliases.at[i].start == symbol->start; i++) {
+	     described && i < symtab->aliases.len && symtab->aliases.at[i].start == symbol->start;
+	     i++) {
 		const char *name = symtab->aliases.at[i].name;
 
 		/* A static C++ function is described by its bare name. */
-		if (demangle(name) == described ||
-		    (funcname_last(demangle(name)) == described &&
-		     funcname_last(demangle(symbol->name)) != described)) {
-			symtab->aliases.at[i].name = symbol->name;
-			symbol->name = name;
-		}
+		if (demangle(name) == described || (funcname_last(demangle(name)) == described &&
+						    funcname_last(demangle(best)) != described))
+			best = name;
 	}
+	return best;
 }
 
-static void find_folded(struct job *job)
+static void find_folded(struct job *job, struct doubt *doubts)
 {
-	struct symtab *symtab = &job->image.symbols;
+	const struct symtab *symtab = &job->image.symbols;
 	struct numbering defined = { 0 };
 	struct scopes scopes = { 0 };
 
@@ -100,25 +107,17 @@ static void find_folded(struct job *job)
 		const struct symbol *symbol = symtab_find(symtab, vaddr);
 
 		if (symbol && !has_reserved_alias(symtab, symbol) &&
-		    twin_of(symtab, symbol, NULL, NULL))
+		    twin_of(symtab, symbol, symbol->name, NULL, NULL))
 			vec_add(&scopes, (struct scope){ vaddr, i });
 	}
 	scopes_find(&scopes, job->image.files.debug);
 	reread(job->symbolizer, &scopes, job->image.files.debug);
 	vec_each(scope, &scopes) {
-		struct symbol *symbol = symtab_find(symtab, scope->vaddr);
-		const char *twin;
+		const struct symbol *symbol = symtab_find(symtab, scope->vaddr);
+		struct doubt *doubt = &doubts[scope->question];
 
-		if (scope->levels.len)
-			take_described_name(symtab, symbol, scope->levels.at);
-		if (!(twin = twin_of(symtab, symbol, scopes.dwarf, &defined)))
-			continue;
-		numbering_intern(&job->folded, scope->vaddr);
-		if (!job->folded_warning)
-			job->folded_warning = intern_printf(
-				"identical functions were folded into one, such as %s, whose "
-				"cost includes that of %s",
-				demangle(symbol->name), demangle(twin));
+		doubt->name = described_name(symtab, symbol, scope);
+		doubt->twin = twin_of(symtab, symbol, doubt->name, scopes.dwarf, &defined);
 	}
 	numbering_release(&defined);
 	scopes_release(&scopes);
@@ -128,14 +127,14 @@ static const char *split_file(Dwarf_Die *unit)
 {
 	Dwarf_Attribute name;
 
-	return unit->addr && (dwarf_attr(unit, DW_AT_dwo_name, &name) ||
-			      dwarf_attr(unit, DW_AT_GNU_dwo_name, &name))
+	return unit && (dwarf_attr(unit, DW_AT_dwo_name, &name) ||
+			dwarf_attr(unit, DW_AT_GNU_dwo_name, &name))
 		       ? reread_path(unit, dwarf_formstring(&name))
 		       : NULL;
 }
 
 /* Without its .dwo, a unit gives lines, but no functions: neither first lines nor inlined calls. */
-static void find_missing_dwo(struct job *job)
+static void find_missing_dwo(const struct job *job, struct doubt *doubts)
 {
 	const struct symbolizer *symbolizer = job->symbolizer;
 	struct scopes scopes = { 0 };
@@ -150,32 +149,51 @@ static void find_missing_dwo(struct job *job)
 			vec_add(&scopes, (struct scope){ symbolizer->questions.at[i], i });
 	}
 	scopes_find(&scopes, job->image.files.debug);
-	vec_each(scope, &scopes) {
-		const char *file = scope->levels.len ? NULL : split_file(&scope->unit);
-
-		if (!file)
-			continue;
-		numbering_intern(&job->without_dwo, scope->vaddr);
-		if (!job->dwo_warning)
-			job->dwo_warning = intern_printf(
-				"%s is missing or of another build, so inlined functions are "
-				"not shown; restore it, or put the package at %s.dwp",
-				file, text_or(job->bin.binary, job->bin.debug));
-	}
+	vec_each(scope, &scopes)
+		doubts[scope->question].lost_dwo =
+			scope->levels.len ? NULL : split_file(scope->unit);
 	scopes_release(&scopes);
 }
 
-void doubts_find(struct job *job)
+void doubts_find(struct job *job, struct doubt *doubts)
 {
-	if (!job->symbolizer->task.satisfied)
-		return;
-	find_folded(job);
-	find_missing_dwo(job);
+	find_folded(job, doubts);
+	find_missing_dwo(job, doubts);
+}
+
+void doubts_rename(struct job *job)
+{
+	vec_each(answer, &job->answers) {
+		struct symbol *symbol =
+			answer->doubt.name ? symtab_find(&job->image.symbols, answer->vaddr) : NULL;
+
+		if (symbol)
+			symbol->name = answer->doubt.name;
+	}
 }
 
 enum reason doubts_at(const struct job *job, uint64_t vaddr)
 {
-	if (numbering_find(&job->folded, vaddr) != NO_INDEX)
+	const struct answer *answer = job_answer(job, vaddr);
+
+	if (answer && answer->doubt.twin)
 		return REASON_FOLDED;
-	return numbering_find(&job->without_dwo, vaddr) != NO_INDEX ? REASON_NO_DWO : REASON_NONE;
+	return answer && answer->doubt.lost_dwo ? REASON_NO_DWO : REASON_NONE;
+}
+
+const char *doubts_warning(const struct job *job, enum reason reason)
+{
+	vec_each(answer, &job->answers) {
+		if (reason == REASON_FOLDED && answer->doubt.twin)
+			return intern_printf(
+				"identical functions were folded into one, such as %s, "
+				"whose cost includes that of %s",
+				demangle(answer->doubt.name), demangle(answer->doubt.twin));
+		if (reason == REASON_NO_DWO && answer->doubt.lost_dwo)
+			return intern_printf(
+				"%s is missing or of another build, so inlined functions "
+				"are not shown; restore it, or put the package at %s.dwp",
+				answer->doubt.lost_dwo, text_or(job->bin.binary, job->bin.debug));
+	}
+	return NULL;
 }

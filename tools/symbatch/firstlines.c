@@ -45,7 +45,7 @@ void firstlines_find(struct symbolizer *symbolizer, const struct binary *debug)
 
 		if (scope->levels.len)
 			place->start_line =
-				line_of_entry(&scope->unit, scope->levels.at, place->file);
+				line_of_entry(scope->unit, scope->levels.at, place->file);
 	}
 	scopes_release(&scopes);
 }

@@ -27,6 +27,13 @@ uint64_t job_vaddr(const struct job *job, const struct addr *addr)
 	return keyed ? keyed->vaddr : image_vaddr(&job->image, addr->address);
 }
 
+const struct answer *job_answer(const struct job *job, uint64_t vaddr)
+{
+	uint32_t index = numbering_find(&job->asked, vaddr);
+
+	return index == NO_INDEX ? NULL : &job->answers.at[index];
+}
+
 bool job_lacks_binary(const struct job *job)
 {
 	const struct dso *dso = job->image.dso;

@@ -86,7 +86,7 @@ static struct scopes gather(const struct symbolizer *symbolizer, const struct bi
 	struct scopes scopes = { 0 };
 	bool any_lambda = false;
 
-	for (size_t i = 0, at = 0; i < symbolizer->ends.len && symbolizer->task.satisfied; i++) {
+	for (size_t i = 0, at = 0; i < symbolizer->ends.len; i++) {
 		bool any = false;
 
 		for (; at < symbolizer->ends.at[i]; at++) {

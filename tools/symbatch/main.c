@@ -1,4 +1,5 @@
 /* symbatch: batch each DSO's addresses out to a symbolizer, and add loc rows. */
+#include "common/io/cache.h"
 #include "common/io/cli.h"
 #include "symbolize.h"
 
@@ -57,6 +58,7 @@ int main(int argc, char **argv)
 		  &batch.symbolizer },
 		{ "max-size", "SIZE", "give no lines for debug files larger than this", OPTION_SIZE,
 		  &batch.max_size },
+		CACHE_OPTION(batch.no_cache),
 		CREW_OPTIONS(batch.crew),
 		{ 0 },
 	};

@@ -5,13 +5,7 @@
 
 struct copy {
 	struct place *place;
-	const void *origin, *unit;
-	uint32_t first, last; /* the lines seen of its origin */
-};
-
-struct copies {
-	struct copy *at;
-	size_t len, cap;
+	uint32_t first, last; /* the lines seen of its entry */
 };
 
 static bool is_unplaced(const struct place *place)
@@ -31,13 +25,18 @@ static int by_first_line(const void *left, const void *right)
 	return ORDER(((const struct copy *)left)->first, ((const struct copy *)right)->first);
 }
 
-/* Returns the number of copies from `start` on that have its origin. */
-static size_t measure_origin(struct copy *start, size_t count)
+static bool have_one_entry(const struct place *a, const struct place *b)
+{
+	return a->unit == b->unit && a->entry == b->entry;
+}
+
+/* Returns the number of copies from `start` on that have its entry. */
+static size_t measure_entry(struct copy *start, size_t count)
 {
 	uint32_t first = UINT32_MAX, last = 0;
 	size_t len = 0;
 
-	for (; len < count && start[len].origin == start->origin; len++) {
+	for (; len < count && have_one_entry(start[len].place, start->place); len++) {
 		first = MIN(first, start[len].place->line ? start[len].place->line : UINT32_MAX);
 		last = MAX(last, start[len].place->line);
 	}
@@ -53,8 +52,8 @@ static void part(struct copy *copies, size_t count)
 {
 	bool several = false;
 
-	for (size_t i = 0; i < count; i += measure_origin(copies + i, count - i))
-		several |= i && copies[i].unit == copies[i - 1].unit;
+	for (size_t i = 0; i < count; i += measure_entry(copies + i, count - i))
+		several |= i && copies[i].place->unit == copies[i - 1].place->unit;
 	qsort(copies, count, sizeof(*copies), by_first_line);
 	/* Those whose lines overlap are one function, or instantiations of one. */
 	if (!several || copies[count - 1].first == copies[0].first)
@@ -66,33 +65,43 @@ static void part(struct copy *copies, size_t count)
 	}
 }
 
-static struct copies gather(struct symbolizer *symbolizer, const struct scopes *scopes)
+void shortnames_part(struct job *job)
 {
-	struct copies copies = { 0 };
+	VEC(struct copy) copies = { 0 };
 
-	vec_each(scope, scopes) {
-		struct place *outermost =
-			&symbolizer->places.at[symbolizer->ends.at[scope->question] - 1];
-
-		if (scope->levels.len != symbolizer_answer(symbolizer, scope->vaddr).len)
-			continue;
-		for (size_t level = 1; level < scope->levels.len; level++) {
-			Dwarf_Die origin = scopes_origin(scope->levels.at[level]);
-
-			if (is_unplaced(outermost - level))
-				vec_add(&copies,
-					(struct copy){ outermost - level, origin.addr, origin.cu });
-		}
-	}
+	vec_each(place, &job->places)
+		if (place->entry)
+			vec_add(&copies, (struct copy){ place });
 	vec_rank(copy, &copies, pointer_key(copy->place->symbol), pointer_key(copy->place->file),
-		 (uintptr_t)copy->origin);
-	return copies;
+		 copy->place->unit, copy->place->entry);
+	for (size_t start = 0, end = 0; start < copies.len; start = end) {
+		while (end < copies.len && !by_name(&copies.at[start], &copies.at[end]))
+			end++;
+		part(copies.at + start, end - start);
+	}
+	vec_release(&copies);
 }
 
-void shortnames_part(struct symbolizer *symbolizer, const struct binary *debug)
+static void note_entries(struct place *outermost, const struct scope *scope)
+{
+	for (size_t level = 1; level < scope->levels.len; level++) {
+		Dwarf_Die origin = scopes_origin(scope->levels.at[level]);
+		struct place *place = outermost - level;
+		/* Offsets start afresh in each .dwo file, so there the skeleton tells the unit. */
+		const bool is_split =
+			dwarf_cu_getdwarf(origin.cu) != dwarf_cu_getdwarf(scope->unit->cu);
+
+		if (!is_unplaced(place))
+			continue;
+		place->entry = dwarf_cuoffset(&origin);
+		place->unit = is_split ? dwarf_dieoffset(scope->unit)
+				       : dwarf_dieoffset(&origin) - place->entry;
+	}
+}
+
+void shortnames_find(struct symbolizer *symbolizer, const struct binary *debug)
 {
 	struct scopes scopes = { 0 };
-	struct copies copies;
 
 	for (size_t i = 0; i < symbolizer->ends.len && symbolizer->verbose; i++) {
 		struct chain chain = symbolizer_answer(symbolizer, symbolizer->questions.at[i]);
@@ -103,12 +112,10 @@ void shortnames_part(struct symbolizer *symbolizer, const struct binary *debug)
 			vec_add(&scopes, (struct scope){ symbolizer->questions.at[i], i });
 	}
 	scopes_find(&scopes, debug);
-	copies = gather(symbolizer, &scopes);
-	for (size_t start = 0, end = 0; start < copies.len; start = end) {
-		while (end < copies.len && !by_name(&copies.at[start], &copies.at[end]))
-			end++;
-		part(copies.at + start, end - start);
-	}
-	vec_release(&copies);
+	vec_each(scope, &scopes)
+		if (scope->levels.len == symbolizer_answer(symbolizer, scope->vaddr).len)
+			note_entries(
+				&symbolizer->places.at[symbolizer->ends.at[scope->question] - 1],
+				scope);
 	scopes_release(&scopes);
 }

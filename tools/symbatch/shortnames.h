@@ -4,7 +4,9 @@
  */
 #pragma once
 
-#include "common/binary/symbolizer.h"
+#include "job.h"
 
-/* Once the helper has finished: gives each such function its lowest known line as its first. */
-void shortnames_part(struct symbolizer *symbolizer, const struct binary *debug);
+/* Once the helper has finished: notes the entry of each such function in its places. */
+void shortnames_find(struct symbolizer *symbolizer, const struct binary *debug);
+/* Once the job has its answers: gives each its lowest known line as its first. */
+void shortnames_part(struct job *job);

@@ -2,18 +2,14 @@
 
 #include "advice.h"
 #include "answers.h"
-#include "common/base/group.h"
-#include "common/binary/demangle.h"
 #include "common/cost/decisions.h"
 #include "common/cost/facts.h"
 #include "common/io/progress.h"
 #include "javascript.h"
 #include "kernel.h"
+#include "lookup.h"
 #include "named.h"
 #include "namesakes.h"
-
-/* A DSO with this many addresses is worth the last free helper while input still flows. */
-enum { BUSY_DSO = 64 };
 
 static bool is_keyed(const struct dso *dso)
 {
@@ -66,30 +62,11 @@ static struct job *job_of(struct batch *batch, const struct dso *dso)
 	return batch->jobs.at[dso->key.index];
 }
 
-static void start_helper_if_due(struct batch *batch, const struct job *job)
-{
-	size_t room = crew_limit(&batch->crew) - batch->crew.running.len;
-
-	if (job->symbolizer && job->symbolizer->task.state == TASK_NEW &&
-	    (room > 1 || (room && job->questions >= BUSY_DSO)))
-		crew_add(&batch->crew, &job->symbolizer->task);
-}
-
 static int open_job(struct batch *batch, struct job *job)
 {
-	const struct binary *lines = job->bin.reason ? NULL : image_lines(&job->image);
-
 	job->opened = true;
-	if (lines) {
-		const char *program = symbolizer_program(batch->symbolizer, lines);
-
-		if (!program)
-			return -1;
-		job->symbolizer = allocate(1, sizeof(*job->symbolizer));
-		symbolizer_init(job->symbolizer, program, lines, job->image.files.code, true);
-		/* It starts up while we read the symbol table. */
-		start_helper_if_due(batch, job);
-	}
+	if (!job->bin.reason && image_lines(&job->image) && lookup_open(batch, job) < 0)
+		return -1;
 	image_open(&job->image, job->image.dso, job->image.files);
 	vec_each_ptr(meta, &batch->profile.metas)
 		/* Go keeps frame pointers, though its frame information does not use them. */
@@ -103,7 +80,6 @@ static int open_job(struct batch *batch, struct job *job)
 
 static int ask(struct batch *batch, struct job *job, const struct addr *addr)
 {
-	const struct symbol *symbol;
 	uint64_t vaddr;
 
 	if (!job->opened && open_job(batch, job) < 0)
@@ -111,16 +87,8 @@ static int ask(struct batch *batch, struct job *job, const struct addr *addr)
 	if ((vaddr = job_vaddr(job, addr)) == NONE)
 		return 0;
 	cfi_rule_at(&job->cfi, vaddr); /* now, while there is time to spare */
-	if (!job->symbolizer)
-		return 0;
-	symbolizer_ask(job->symbolizer, vaddr);
-	/* A function's entry tells its file, whichever of its addresses were sampled. */
-	if ((symbol = symtab_find(&job->image.symbols, vaddr))) {
-		symbolizer_ask(job->symbolizer, symbol->entry);
-		job->any_mangled |= symbol->name && symbol_is_mangled(symbol->name);
-	}
-	job->questions++;
-	start_helper_if_due(batch, job);
+	if (job->symbolizer)
+		lookup_ask(batch, job, vaddr);
 	return 0;
 }
 
@@ -214,36 +182,6 @@ static bool needs_answer(const struct job *job, const struct addr *addr)
 	       addr->loc->reason != REASON_NO_OFFSET;
 }
 
-static void start_remaining_helpers(struct batch *batch)
-{
-	VEC(struct job *) waiting = { 0 };
-
-	vec_each(job, &batch->jobs) {
-		if (!*job || !(*job)->symbolizer)
-			continue;
-		symbolizer_close((*job)->symbolizer);
-		if ((*job)->symbolizer->task.state == TASK_NEW && (*job)->questions)
-			vec_add(&waiting, *job);
-	}
-	vec_rank_ptr(job, &waiting, MOST(job->questions));
-	vec_each_ptr(job, &waiting)
-		crew_add(&batch->crew, &job->symbolizer->task);
-}
-
-static void try_other_helpers(struct batch *batch)
-{
-	if (batch->symbolizer)
-		return;
-	/* A helper that has answered may still be running, and its task is about to be replaced. */
-	crew_release(&batch->crew);
-	vec_each(job, &batch->jobs)
-		if (*job && (*job)->symbolizer &&
-		    symbolizer_try_other((*job)->symbolizer, (*job)->image.files.debug,
-					 (*job)->image.files.code))
-			crew_add(&batch->crew, &(*job)->symbolizer->task);
-	crew_finish(&batch->crew);
-}
-
 static void take_recorded_symbols(struct batch *batch)
 {
 	vec_each_ptr(sym, &batch->profile.syms) {
@@ -283,8 +221,6 @@ static void answer(struct batch *batch, struct addr *addr)
 
 int symbolize_finish(struct batch *batch)
 {
-	uint64_t waiting_since;
-
 	if (!batch->any_sample)
 		return stream_has_no_samples(batch->profile.name);
 	out_flush(&batch->out);
@@ -300,24 +236,20 @@ int symbolize_finish(struct batch *batch)
 		if (needs_answer(job, addr) && job->deferred && ask(batch, job, addr) < 0)
 			return -1;
 	}
-	start_remaining_helpers(batch);
-	waiting_since = clock_ms();
+	lookup_close(batch);
 	vec_each(job, &batch->jobs)
 		if (*job && (*job)->opened)
 			kernel_name(batch, *job);
 	vec_each(job, &batch->jobs)
 		if (*job)
 			advice_name_package(batch, *job);
-	answers_read_ahead(batch);
-	crew_finish(&batch->crew);
-	try_other_helpers(batch);
-	answers_prepare(batch);
+	lookup_finish(batch);
 	vec_each_ptr(addr, &batch->profile.addrs)
 		answer(batch, addr);
 	vec_each(job, &batch->jobs)
 		if (*job)
 			advice_warn(batch, *job);
-	advice_finish(batch, clock_ms() - waiting_since);
+	advice_finish(batch);
 	namesakes_separate(batch);
 	func_table_write(&batch->functions, batch->locs.at, batch->locs.len, &batch->out);
 	return stream_finish(&batch->out);

@@ -2,6 +2,7 @@
 #include "command.h"
 #include "common/base/msg.h"
 #include "common/cost/load.h"
+#include "common/io/cache.h"
 #include "common/io/cli.h"
 #include "common/io/progress.h"
 #include "common/io/spool.h"
@@ -100,13 +101,14 @@ int main(int argc, char **argv)
 {
 	static struct browser browser;
 	const char *objdump = NULL, *symbolizer = NULL;
-	bool intel = false;
+	bool intel = false, no_cache = false;
 	const struct option_spec options[] = {
 		{ "intel", NULL, "Intel syntax on x86", OPTION_FLAG, &intel },
 		{ "objdump", "PROG", "use this GNU objdump or llvm-objdump", OPTION_TEXT,
 		  &objdump },
 		{ "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT,
 		  &symbolizer },
+		CACHE_OPTION(no_cache),
 		{ 0 },
 	};
 	const struct tool tool = {
@@ -122,6 +124,8 @@ int main(int argc, char **argv)
 
 	if (intel)
 		vec_add(&browser.disassembler.options, "--intel");
+	if (no_cache)
+		vec_add(&browser.disassembler.options, "--no-cache");
 	pass_on(&browser.disassembler.options, "objdump", objdump);
 	pass_on(&browser.disassembler.options, "symbolizer", symbolizer);
 	rc = run(&browser, paths);

@@ -30,9 +30,6 @@ static int report(const struct plan *plan, struct request *request, const struct
 {
 	struct outcome outcome;
 
-	/* For symbatch to suggest if it turns out slow. */
-	if (request->format->writer && !request->runs)
-		setenv("HOTLINES_SAVE_HINT", shell_saving_command(request), 1);
 	if (request->traits & BROWSES)
 		browse_prepare(request);
 	if ((request->traits & FOR_TERMINAL) && request->may_page && pager_is_possible())

@@ -5,7 +5,7 @@
 #define READERS (TO(PERF_DUMP2TSV) | TO(SYMBATCH))
 #define WITH_HELPERS (TO(SYMBATCH) | TO(ASMANNOT))
 
-enum { HELP_WIDTH = 72 };
+enum { HELP_WIDTH = 60 };
 
 static bool is_digits(struct str text)
 {
@@ -42,14 +42,14 @@ const struct option_row option_rows[] = {
 	  .programs = TO(PERIODAGG), .traits = SELECTS, .needs = "focus" },
 	{ { "callers", "FUNCTION", "list your lines from which this function is reached", OPTION_TEXT },
 	  .programs = TO(TOTEXT), .last_counts = true },
-	{ { "hot-path", NULL, "follow your lines from the top down, while one has most cost" }, .programs = TO(TOTEXT) },
+	{ { "hot-path", NULL, "follow your costliest lines from the top down" }, .programs = TO(TOTEXT) },
 	{ { "tree", NULL, "show the call tree, from the root or the focus" }, .programs = TO(TOTEXT) },
 	{ { "top", "N", "list N functions and lines", OPTION_COUNT },
 	  .programs = TO(ASMANNOT) | TO(TOTEXT) | TO(TOJSON), .traits = LIMITS_ROWS, .last_counts = true },
 	{ { "whole", NULL, "show every line, not only those near the cost" }, .programs = TO(SRCANNOT) | TO(TOTEXT) },
 	{ { "own", "PREFIX", "your own source files are those that start so", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "library", "PREFIX", "source files that start so are not your own", OPTION_LIST }, .programs = TO(PERIODAGG), .traits = SELECTS },
-	{ { "no-inline", NULL, "charge inlined code to the line that it was inlined at" }, .programs = TO(PERIODAGG), .traits = SELECTS },
+	{ { "no-inline", NULL, "charge inlined code to the line that calls it" }, .programs = TO(PERIODAGG), .traits = SELECTS },
 	{ { "percent", "local|global", "shares of the function or of the whole", OPTION_CHOICE }, .programs = TO(TOTEXT) },
 
 	{ { "asm", NULL, "show the instructions of the hottest functions" },
@@ -60,19 +60,22 @@ const struct option_row option_rows[] = {
 	{ { "interleave", NULL, "put source among the instructions, not beside them" },
 	  .programs = TO(TOTEXT), .traits = NEEDS_ASSEMBLY },
 	{ { "loops", NULL, "list the hottest loops, and what they are made of" }, .programs = TO(TOTEXT), .traits = NEEDS_LOOPS },
-	{ { "remarks", "PATH", "add the compiler's remarks from this log, YAML or folder", OPTION_LIST },
+	{ { "remarks", "PATH", "add the compiler's remarks from a log, YAML or folder", OPTION_LIST },
 	  .programs = TO(OPTANNOT), .traits = NEEDS_REMARKS },
-	{ { "wall", NULL, "record and show the time spent waiting too" },
-	  .programs = TO(STACKSAMPLE) | TO(PERF_DUMP2TSV), .traits = COUNTS_WAITS },
-	{ { "critical", NULL, "as --wall, and lead with the path that the elapsed time took" },
-	  .programs = TO(WAITCHAIN), .traits = COUNTS_WAITS | FOLLOWS_WAKES | NEEDS_SAMPLES },
-	{ { "stalls", NULL, "as --wall, and list the single waits and bursts that stand out" },
-	  .programs = TO(PERIODAGG), .traits = COUNTS_WAITS | FOLLOWS_WAKES | NEEDS_SAMPLES },
-	{ { "memory", NULL, "record allocations: who holds the peak, who allocates, who leaks" }, .traits = SAMPLES_HEAP },
 	{ { "timeline", NULL, "draw the threads over time, and name the phases" }, .programs = TO(TOTEXT), .traits = NEEDS_SAMPLES },
 
-	{ { "compare", "OLD NEW", "record two shell commands in turn, and show the change", OPTION_TEXT },
-	  .heading = "Check a change", .traits = DIFFS | MERGES | ALTERNATES },
+	{ { "memory", NULL, "record who holds the peak, who allocates and who leaks" },
+	  .heading = "Find the memory", .traits = SAMPLES_HEAP },
+
+	{ { "wall", NULL, "record where threads wait too, and for whom" },
+	  .heading = "Find the waits", .programs = TO(STACKSAMPLE) | TO(PERF_DUMP2TSV), .traits = COUNTS_WAITS },
+	{ { "critical", NULL, "as --wall, and lead with the lines that delay the end" },
+	  .programs = TO(WAITCHAIN), .traits = COUNTS_WAITS | FOLLOWS_WAKES | NEEDS_SAMPLES },
+	{ { "stalls", NULL, "as --wall, and list single long waits and bursts" },
+	  .programs = TO(PERIODAGG), .traits = COUNTS_WAITS | FOLLOWS_WAKES | NEEDS_SAMPLES },
+
+	{ { "compare", "OLD NEW", "record two shell commands in turn, and compare them", OPTION_TEXT },
+	  .heading = "Check the change", .traits = DIFFS | MERGES | ALTERNATES },
 	{ { "diff", "OLD", "show the change from OLD to the input", OPTION_TEXT }, .traits = DIFFS, .last_counts = true },
 	{ { "runs", "N", "record N times (alone, " DEFAULT_RUNS "); or each input is one run", OPTION_COUNT },
 	  .traits = MERGES, .alone = DEFAULT_RUNS, .last_counts = true },
@@ -85,18 +88,18 @@ const struct option_row option_rows[] = {
 	  .programs = TO(PERIODDIFF), .traits = GATES, .needs = "diff" },
 	{ { "fail-over", "PERCENT", "exit 1 if the total or a function grew by more", OPTION_TEXT },
 	  .programs = TO(PERIODDIFF), .traits = GATES, .needs = "diff" },
-	{ { "count", NULL, "count every instruction with valgrind, in place of sampling" }, .traits = COUNTS_EXACTLY },
+	{ { "count", NULL, "count every instruction with valgrind; do not sample" }, .traits = COUNTS_EXACTLY },
 	{ { "link-prefix", "URL", "in Markdown, link places to the repository at URL", OPTION_TEXT },
 	  .programs = TO(TOTEXT), .last_counts = true },
 
-	{ { "attach", "PID", "record a running process and its descendants, until Ctrl-C", OPTION_TEXT },
+	{ { "attach", "PID", "record a running process and its children until Ctrl-C", OPTION_TEXT },
 	  .heading = "Record", .programs = SAMPLERS, .spelling = "-p", .last_counts = true, .check = check_pids },
-	{ { "for", "SECONDS", "end that recording, or the runs of --compare, after this long", OPTION_TEXT },
+	{ { "for", "SECONDS", "end --attach, or the runs of --compare, after this", OPTION_TEXT },
 	  .last_counts = true, .check = check_duration },
-	{ { "data", "FILE", "keep the recording in FILE (default perf.data)", OPTION_TEXT }, .last_counts = true },
-	{ { "freq", "HZ", "take this many samples a second (default 999)", OPTION_COUNT },
+	{ { "data", "FILE", "keep the recording in FILE (usually perf.data)", OPTION_TEXT }, .last_counts = true },
+	{ { "freq", "HZ", "take this many samples a second (usually 999)", OPTION_COUNT },
 	  .programs = SAMPLERS, .spelling = "-F", .preset = "999", .last_counts = true },
-	{ { "native", NULL, "record Node, Python or the JVM itself, not your program's lines" } },
+	{ { "native", NULL, "record Node, Python or the JVM itself, not your code" } },
 	{ { "sampler", "events|ptrace", "the source of samples (default: the best allowed)", OPTION_CHOICE },
 	  .programs = TO(STACKSAMPLE), .last_counts = true },
 	/* Copied stacks, since frame pointers lose callers inside a distribution's libraries. */
@@ -138,6 +141,7 @@ const struct option_row option_rows[] = {
 
 	{ { "dry-run", NULL, "print the pipeline instead of running it" }, .heading = "How it runs" },
 	{ { "no-pager", NULL, "do not page the report" } },
+	{ { "no-cache", NULL, "neither read nor write the cache of debug information" }, .programs = TO(SYMBATCH) | TO(SRCANNOT) },
 	{ { "color", "auto|always|never", "when to use colour; alone it means always", OPTION_CHOICE },
 	  .programs = TO(TOTEXT), .alone = "always", .last_counts = true },
 	{ { "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT }, .programs = WITH_HELPERS | TO(TOTUI) },
@@ -180,7 +184,16 @@ void options_print_help(void)
 		 "       hotlines [OPTION]... -- COMMAND [ARGUMENT]...\n"
 		 "       hotlines [OPTION]... --compare 'OLD COMMAND' 'NEW COMMAND'\n"
 		 "Report where the time went, by source line. The default input is perf.data;\n"
-		 "- is standard input. Several inputs are merged. A COMMAND is recorded first.\n");
+		 "- is standard input. Several inputs are merged. A COMMAND is recorded first.\n"
+		 "\n"
+		 "The jobs, by example:\n"
+		 "  hotlines -- ./app                                   # find the line\n"
+		 "  hotlines --loops --asm -- ./app                     # see why it is slow\n"
+		 "  hotlines --memory -- ./app                          # find the memory\n"
+		 "  hotlines --wall -- ./app                            # find the waits\n"
+		 "  hotlines --compare old/app new/app                  # check the change\n"
+		 "  hotlines --compare old/app new/app --fail-slower 5  # guard it in CI\n"
+		 "Compile with -g. Node, Python and JVM programs need no preparation.\n");
 	for (const struct option_row *row = option_rows; row->spec.name; row++) {
 		struct option_spec spec = row->spec;
 
@@ -190,8 +203,6 @@ void options_print_help(void)
 			spec.help = list_of_formats();
 		cli_describe_option(&out.buf, &spec);
 	}
-	buf_text(&out.buf, "\nExample:\n"
-			   "  hotlines --browse -- ./app\n"
-			   "  hotlines --compare old/app new/app --fail-slower 5\n");
+	buf_text(&out.buf, "\nSee hotlines(1) for each option, and hotlines(7) for the figures.\n");
 	exit(cli_status(out_finish(&out)));
 }

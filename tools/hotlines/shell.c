@@ -144,16 +144,3 @@ int shell_print_plan(const struct plan *plan, const struct request *request)
 	buf_text(&out.buf, plan->series.count ? "\n)\n" : "\n");
 	return out_finish(&out);
 }
-
-const char *shell_saving_command(struct request *request)
-{
-	struct strings args = { 0 };
-	struct buf text = { 0 };
-
-	request_pass_on(request, SYMBATCH, &args);
-	buf_text(&text, "hotlines --format tsv --fold");
-	write_arguments(&text, &args);
-	write_arguments(&text, &request->inputs);
-	buf_text(&text, " >run.tsv");
-	return intern_buf(&text);
-}

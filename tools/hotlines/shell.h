@@ -5,5 +5,3 @@
 
 /* Prints the plan, for --dry-run. Returns 0, or -1 after a message. */
 int shell_print_plan(const struct plan *plan, const struct request *request);
-/* The command that would save this report's stream. */
-const char *shell_saving_command(struct request *request);

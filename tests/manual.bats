@@ -44,15 +44,47 @@ an_app() {
 	takes_tour "$TESTS/demo"
 }
 
+# The commands among the first 24 lines of standard input.
+jobs_shown() {
+	sed -n -E '1,24s/^ *(hotlines .* # )/\1/p'
+}
+
+@test "--help and the README open on the same jobs" {
+	hotlines --help >help
+	jobs_shown <help | diff - <(jobs_shown <"$TOP/README.md")
+	jobs_shown <help | sed 's/.*# //' | diff - <(printf '%s\n' 'find the line' 'see why it is slow' \
+		'find the memory' 'find the waits' 'check the change' 'guard it in CI')
+	run -1 grep -E '.{81}' help
+}
+
+@test "the command of each job runs" {
+	need_perf
+	mkdir old new
+	echo 'int *kept = new int;' | cat "$TESTS/programs/hot.c" - >app.cc
+	g++ -O2 -g -o app app.cc
+	cp app old
+	cp app new
+	hotlines --help | jobs_shown | sed 's/--compare/--runs 2 &/; s/slower 5/slower 1000/' >commands
+	bash -e commands >printed
+	grep 'app\.cc:[0-9].*HOT' printed
+	grep '^Hottest loops' printed
+	grep '^At the peak' printed
+	grep 'elapsed; main thread' printed
+	[ "$(grep -c '^Old: ' printed)" -eq 2 ]
+}
+
+@test "--no-cache goes to each stage that has a cache" {
+	hotlines --dry-run --no-cache | tr '|' '\n' | awk '/--no-cache/ { print $1 }' | rows_are symbatch srcannot
+}
+
 @test "the README's commands for a C++ program and its pipeline run" {
 	need_perf
 	cp "$TESTS/programs/hot.c" app.cc
-	grep -E '^(g\+\+ |hotlines --|perf-dump2tsv )' "$TOP/README.md" >commands
+	sed -n '/^g++ /,$p' "$TOP/README.md" | grep -E '^(g\+\+ |hotlines --|perf-dump2tsv )' >commands
 	bash -eo pipefail commands >printed
 	[ "$(grep -c '^Your lines' printed)" -ge 3 ]
 	grep '^Timeline' printed
 	grep '^Hottest loops' printed
-	grep 'elapsed; main thread' printed
 	grep 'app\.cc:[0-9].*HOT' printed
 }
 
@@ -169,7 +201,7 @@ an_app() {
 	cp "$SHARED/perf.data" .
 	blocks hotlines.7 DESCRIPTION
 	run_block 1 | has '"disassembly"'
-	blocks hotlines.7 'THE SECOND RUN'
+	blocks hotlines.7 'SAVING A STREAM'
 	run_block 1 | has '^Focus: main'
 }
 

@@ -373,7 +373,8 @@ bool symbol_lacks_scope(const char *symbol)
 	struct str name = str_of(symbol);
 
 	return str_is(name, FORTRAN_MAIN) || str_is(name, D_MAIN) ||
-	       (chop_number(&name, ".") && !str_has(name, ".") && !str_has(name, "__"));
+	       (chop_number(&name, ".") && !str_has(name, "@") && !str_has(name, ".") &&
+		!str_has(name, "__"));
 }
 
 /* The `scope` column separates with "::" in every language. */

@@ -158,16 +158,26 @@ static void put_lead_first(struct row_list *rows)
 	}
 }
 
+static void before_read(void *context, int fd)
+{
+	const struct load *load = context;
+
+	if (load->pass)
+		out_flush(load->pass);
+	if (load->before_read)
+		load->before_read(load->context, fd);
+}
+
 int profile_load(struct profile *profile, struct strings paths, const struct load *load)
 {
 	struct stream in = stream_over(paths);
 	struct row row = { 0 };
 	int rc;
 
-	if (load->pass) {
+	in.before_read = before_read;
+	in.context = (void *)load;
+	if (load->pass)
 		stream_begin(load->pass);
-		stream_flush_before_reading(&in, load->pass);
-	}
 	while ((rc = stream_next(&in, &row)) > 0 && (rc = load_row(profile, &row, load)) == 0)
 		continue;
 	stream_close(&in);

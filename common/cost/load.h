@@ -26,6 +26,8 @@ struct load {
 	/* If set, it sees each sample. It returns 0, or -1 after a message. */
 	int (*on_sample)(void *context, const struct row *row, const struct sample *sample,
 			 const struct sample_refs *refs);
+	/* If set, it is called before each wait for input, once the rows so far are passed on. */
+	void (*before_read)(void *context, int fd);
 	void *context;
 };
 

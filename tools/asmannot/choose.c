@@ -134,20 +134,35 @@ static void open_unit(struct listing *listing, struct unit *unit, const struct d
 	symtab_finish(&unit->image.recorded);
 }
 
-static void want_address(struct listing *listing, const struct addr *addr)
+/* The unit has its files; `func` may be NULL. */
+static void want_address(struct unit *unit, const struct addr *addr, uint64_t vaddr,
+			 const struct func *func)
 {
-	struct unit *unit = &listing->units.at[addr->dso->key.index];
 	struct symbol symbol;
+
+	if (vaddr == NONE || !image_symbol(&unit->image, addr->address, vaddr, &symbol) ||
+	    group_find(&unit->wanted, KEY(symbol.entry)))
+		return;
+	group_of(&unit->wanted, KEY(symbol.entry), func);
+	if (!symtab_find(&unit->image.symbols, vaddr))
+		vec_add(&unit->pieces, (struct piece){ symbol, func });
+}
+
+/* The address's unit, or NULL if that has no code. */
+static struct unit *unit_for(struct listing *listing, struct units *units, const struct addr *addr)
+{
+	struct unit *unit = &units->at[addr->dso->key.index];
 
 	if (!unit->opened)
 		open_unit(listing, unit, addr->dso);
-	if (!unit->image.files.code || addr->loc->vaddr == NONE ||
-	    !image_symbol(&unit->image, addr->address, addr->loc->vaddr, &symbol) ||
-	    group_find(&unit->wanted, KEY(symbol.entry)))
-		return;
-	group_of(&unit->wanted, KEY(symbol.entry), holder_of(addr));
-	if (!symtab_find(&unit->image.symbols, addr->loc->vaddr))
-		vec_add(&unit->pieces, (struct piece){ symbol, holder_of(addr) });
+	return unit->image.files.code ? unit : NULL;
+}
+
+static void make_units(const struct profile *profile, struct units *units)
+{
+	vec_extend(units, profile->dsos.len);
+	vec_each_ptr(sym, &profile->syms)
+		vec_add(&units->at[sym->dso->key.index].syms, sym);
 }
 
 static void gather_pieces(struct unit *unit)
@@ -171,11 +186,10 @@ int listing_choose(struct listing *listing)
 {
 	const struct profile *profile = &listing->profile;
 	bool all = !listing->functions.len && !listing->top;
+	struct unit *unit;
 
-	vec_extend(&listing->units, profile->dsos.len);
+	make_units(profile, &listing->units);
 	vec_extend(&listing->chosen, profile->funcs.len);
-	vec_each_ptr(sym, &profile->syms)
-		vec_add(&listing->units.at[sym->dso->key.index].syms, sym);
 	vec_each(name, &listing->functions)
 		if (choose_named(listing, *name) < 0)
 			return -1;
@@ -184,9 +198,40 @@ int listing_choose(struct listing *listing)
 	vec_each(chosen, &listing->chosen)
 		*chosen |= all;
 	vec_each_ptr(cost, &profile->byaddr)
-		if (listing->chosen.at[holder_of(cost->addr)->key.index])
-			want_address(listing, cost->addr);
-	vec_each(unit, &listing->units)
-		gather_pieces(unit);
+		if (listing->chosen.at[holder_of(cost->addr)->key.index] &&
+		    (unit = unit_for(listing, &listing->units, cost->addr)))
+			want_address(unit, cost->addr, cost->addr->loc->vaddr,
+				     holder_of(cost->addr));
+	vec_each(each, &listing->units)
+		gather_pieces(each);
 	return 0;
+}
+
+void listing_choose_early(struct listing *listing)
+{
+	struct unit *unit;
+
+	make_units(&listing->profile, &listing->early);
+	vec_each_ptr(addr, &listing->profile.addrs)
+		if ((unit = unit_for(listing, &listing->early, addr)))
+			want_address(unit, addr, image_vaddr(&unit->image, addr->address), NULL);
+	vec_each(each, &listing->early)
+		gather_pieces(each);
+}
+
+uint64_t unit_bytes(const struct unit *unit)
+{
+	uint64_t bytes = 0;
+
+	vec_each(piece, &unit->pieces)
+		bytes += piece->symbol.size;
+	return bytes;
+}
+
+const struct piece *unit_piece_at(const struct unit *unit, uint64_t vaddr)
+{
+	size_t count = vec_count_leading(next, &unit->pieces, next->symbol.start <= vaddr);
+	const struct piece *piece = count ? &unit->pieces.at[count - 1] : NULL;
+
+	return piece && vaddr - piece->symbol.start < piece->symbol.size ? piece : NULL;
 }

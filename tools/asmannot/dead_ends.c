@@ -2,6 +2,7 @@
  * Finds the callees whose code has no way back. What follows a call to one belongs to another path,
  * and would seem to close a loop. Declared in listing.h.
  */
+#include "common/binary/decode.h"
 #include "common/binary/opcode.h"
 #include "listing.h"
 
@@ -13,12 +14,10 @@ static bool holds(const struct symbol *symbol, uint64_t vaddr)
 	return vaddr - symbol->start < symbol->size;
 }
 
-/* Most functions end in a return, and need no disassembler. */
-static bool ends_in_return(const struct binary *code, const struct symbol *symbol)
+/* Most functions have a return, and need no disassembler. */
+static bool has_return(const struct binary *code, const struct symbol *symbol)
 {
-	struct str bytes = str_first(binary_bytes(code, symbol->start), symbol->size);
-
-	return str_ends(bytes, code->machine == EM_X86_64 ? "\xc3" : "\xc0\x03\x5f\xd6");
+	return decode_has_return(code, str_first(binary_bytes(code, symbol->start), symbol->size));
 }
 
 /* The targets of the branches in a unit's pieces. */
@@ -62,7 +61,7 @@ static struct unit suspects_of(const struct unit *unit)
 			if (callee && callee->start == call->target &&
 			    callee->size <= CALLEE_MAX_BYTES &&
 			    !str_ends(str_of(callee->name), "@plt") &&
-			    !ends_in_return(unit->image.files.code, callee))
+			    !has_return(unit->image.files.code, callee))
 				group_of(&callees, KEY(callee->start), *callee);
 		}
 	vec_rank(callee, &callees, callee->symbol.start);

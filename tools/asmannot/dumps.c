@@ -90,17 +90,8 @@ static bool is_worth_merging(const struct unit *unit, const struct piece *next)
 	       next->symbol.start - (before->start + before->size) <= limit;
 }
 
-uint64_t unit_bytes(const struct unit *unit)
-{
-	uint64_t bytes = 0;
-
-	vec_each(piece, &unit->pieces)
-		bytes += piece->symbol.size;
-	return bytes;
-}
-
 /* Covers the pieces that have no code yet. A dump ends once it spans `share` bytes. */
-static void start_dumps(struct listing *listing, struct unit *unit, uint64_t share)
+static void start_unit(struct listing *listing, struct unit *unit, uint64_t share)
 {
 	struct piece *end = unit->pieces.at + unit->pieces.len, *next;
 
@@ -116,31 +107,26 @@ static void start_dumps(struct listing *listing, struct unit *unit, uint64_t sha
 	}
 }
 
-/* A large DSO is shared among the helpers. */
-static int start_unit(struct listing *listing, struct unit *unit)
-{
-	if (!unit->objdump && objdump_choose(listing, unit) < 0)
-		return -1;
-	start_dumps(listing, unit,
-		    MAX(unit_bytes(unit) / crew_limit(&listing->crew), (uint64_t)SHARE_MIN_BYTES));
-	return 0;
-}
-
-static int start_largest_first(struct listing *listing, struct units *all)
+/* The largest DSO goes first, and is shared among the helpers. */
+void dumps_start(struct listing *listing, struct units *all)
 {
 	VEC(struct unit *) units = { 0 };
 
 	vec_each(unit, all)
-		if (unit->pieces.len)
+		if (unit->pieces.len && !unit->failure)
 			vec_add(&units, unit);
 	vec_rank_ptr(unit, &units, MOST(unit_bytes(unit)));
-	vec_each_ptr(unit, &units)
-		if (start_unit(listing, unit) < 0)
-			return -1;
-	return 0;
+	vec_each_ptr(unit, &units) {
+		if (!unit->objdump)
+			objdump_choose(listing, unit);
+		if (unit->objdump)
+			start_unit(listing, unit,
+				   MAX(unit_bytes(unit) / crew_limit(&listing->crew),
+				       (uint64_t)SHARE_MIN_BYTES));
+	}
 }
 
-static void finish_dumps(struct listing *listing)
+void dumps_finish(struct listing *listing)
 {
 	crew_finish(&listing->crew);
 	vec_each_ptr(dump, &listing->dumps)
@@ -176,14 +162,19 @@ static void settle(struct unit *unit)
 
 int listing_disassemble(struct listing *listing, struct units *units)
 {
-	if (start_largest_first(listing, units) < 0)
-		return -1;
-	finish_dumps(listing);
+	dumps_start(listing, units);
+	vec_each(unit, units)
+		if (unit->pieces.len && !unit->objdump)
+			return msg_error(
+				"%s: no objdump for its architecture is on PATH; install llvm "
+				"(apt install llvm) or name one with --objdump",
+				unit->image.files.code->path);
+	dumps_finish(listing);
 	/* Data between functions can throw a merged dump out of step. */
 	vec_each(unit, units)
 		if (pieces_with_code(unit) && !unit->failure)
-			start_dumps(listing, unit, 0);
-	finish_dumps(listing);
+			start_unit(listing, unit, 0);
+	dumps_finish(listing);
 	vec_each(unit, units)
 		settle(unit);
 	return 0;

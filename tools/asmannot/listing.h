@@ -2,6 +2,7 @@
  * The disassembly of a profile's functions.
  *
  *   choose.c     which functions, and which ranges of which files they are
+ *   early.c      starts on them before their costs are known
  *   objdump.c    which objdump, with which options
  *   dumps.c      runs it
  *   syntax.c     reads its lines
@@ -72,10 +73,20 @@ struct listing {
 	struct zoom zoom; /* costs count from the end of its path inward */
 	struct finder finder;
 	struct units units; /* by DSO index */
+	struct units early; /* the same, for all that was sampled: see early.c */
 	VEC(bool) chosen;   /* by function index */
 	VEC(struct dump *) dumps;
 	GROUPS(struct inlined *) inlined;
 };
+
+/* Call it before each wait for input, and then listing_take_early once the functions are chosen. */
+void listing_work_early(void *listing, int fd);
+void listing_take_early(struct listing *listing);
+/* Fills in `early` from the addresses alone. */
+void listing_choose_early(struct listing *listing);
+/* Starts objdump for the pieces that have no code yet, and waits for it. */
+void dumps_start(struct listing *listing, struct units *units);
+void dumps_finish(struct listing *listing);
 
 /* These return 0, or -1 after a message. */
 int listing_choose(struct listing *listing);
@@ -86,9 +97,11 @@ void listing_write(struct listing *listing, struct out *out);
 
 /* The bytes of code in the unit's pieces. */
 uint64_t unit_bytes(const struct unit *unit);
+/* NULL if no piece holds the address. */
+const struct piece *unit_piece_at(const struct unit *unit, uint64_t vaddr);
 
-/* Sets the unit's objdump. Returns 0, or -1 after a message. */
-int objdump_choose(const struct listing *listing, struct unit *unit);
+/* Sets the unit's objdump, to NULL if none knows its architecture. */
+void objdump_choose(const struct listing *listing, struct unit *unit);
 /* The command for the code from one symbol to the end of another. The caller releases it. */
 struct strings objdump_command(const struct listing *listing, const struct unit *unit,
 			       const struct symbol *first, const struct symbol *last);

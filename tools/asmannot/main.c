@@ -10,8 +10,10 @@
 static int annotate(struct listing *listing, struct strings paths, struct out *out)
 {
 	const uint64_t unused = (BREAKDOWNS & ~KIND(ROW_BYADDR)) | KIND(ROW_SRC);
-	const struct load load = { STAGE_ASMANNOT, out, .unused = unused,
-				   .activity = "disassembling", .needs_samples = true };
+	const struct load load = { STAGE_ASMANNOT,        out,
+				   .unused = unused,      .activity = "disassembling",
+				   .needs_samples = true, .before_read = listing_work_early,
+				   .context = listing };
 	const char *chosen = listing->objdump;
 
 	if (chosen && !(listing->objdump = program_find(chosen)))
@@ -21,8 +23,10 @@ static int annotate(struct listing *listing, struct strings paths, struct out *o
 	if (listing->symbolizer && !symbolizer_program(listing->symbolizer, NULL))
 		return -1;
 	if (profile_load(&listing->profile, paths, &load) < 0 ||
-	    target_open_focus(&listing->zoom, &listing->profile) < 0 ||
-	    listing_choose(listing) < 0 || listing_disassemble(listing, &listing->units) < 0 ||
+	    target_open_focus(&listing->zoom, &listing->profile) < 0 || listing_choose(listing) < 0)
+		return -1;
+	listing_take_early(listing);
+	if (listing_disassemble(listing, &listing->units) < 0 ||
 	    listing_find_dead_ends(listing) < 0 || listing_find_origins(listing) < 0)
 		return -1;
 	listing_write(listing, out);
@@ -64,6 +68,8 @@ int main(int argc, char **argv)
 
 	crew_release(&listing.crew);
 	vec_each(unit, &listing.units)
+		image_release(&unit->image);
+	vec_each(unit, &listing.early)
 		image_release(&unit->image);
 	finder_release(&listing.finder);
 	return status;

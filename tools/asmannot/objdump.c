@@ -48,20 +48,15 @@ static bool takes_debug_directory(const char *program)
 	return takes;
 }
 
-int objdump_choose(const struct listing *listing, struct unit *unit)
+void objdump_choose(const struct listing *listing, struct unit *unit)
 {
 	const struct found *files = &unit->image.files;
 
 	unit->objdump = listing->objdump ? listing->objdump
 					 : default_objdump(files->code->machine, listing->verbatim);
-	if (!unit->objdump)
-		return msg_error("%s: no objdump for its architecture is on PATH; install llvm "
-				 "(apt install llvm) or name one with --objdump",
-				 files->code->path);
-	unit->is_llvm = strstr(path_base(unit->objdump), "llvm");
+	unit->is_llvm = unit->objdump && strstr(path_base(unit->objdump), "llvm");
 	unit->hides_debug_file =
 		!files->code->has_lines && unit->is_llvm && takes_debug_directory(unit->objdump);
-	return 0;
 }
 
 struct strings objdump_command(const struct listing *listing, const struct unit *unit,

@@ -21,14 +21,6 @@ struct writer {
 	struct buf text;
 };
 
-static const struct piece *piece_at(const struct unit *unit, uint64_t vaddr)
-{
-	size_t count = vec_count_leading(next, &unit->pieces, next->symbol.start <= vaddr);
-	const struct piece *piece = count ? &unit->pieces.at[count - 1] : NULL;
-
-	return piece && vaddr - piece->symbol.start < piece->symbol.size ? piece : NULL;
-}
-
 /* A caller's address points into its call, so take the instruction that holds it. */
 static size_t instruction_at(const struct piece *piece, uint64_t vaddr)
 {
@@ -40,7 +32,7 @@ static size_t instruction_at(const struct piece *piece, uint64_t vaddr)
 static uint32_t sum_for(const struct writer *writer, const struct addr *addr)
 {
 	const struct unit *unit = &writer->listing->units.at[addr->dso->key.index];
-	const struct piece *piece = piece_at(unit, addr->loc->vaddr);
+	const struct piece *piece = unit_piece_at(unit, addr->loc->vaddr);
 
 	if (piece && piece->code.len)
 		return (uint32_t)(piece->first_cost + instruction_at(piece, addr->loc->vaddr));
@@ -107,7 +99,7 @@ static bool is_respelling(const char *a, const char *b)
  */
 static void learn_spellings(struct unit *unit, const struct addr *addr)
 {
-	const struct piece *piece = piece_at(unit, addr->loc->vaddr);
+	const struct piece *piece = unit_piece_at(unit, addr->loc->vaddr);
 	const struct instruction *instruction =
 		piece && piece->code.len ? &piece->code.at[instruction_at(piece, addr->loc->vaddr)]
 					 : NULL;

@@ -1,7 +1,7 @@
 #include "answers.h"
 
-#include "atomics.h"
 #include "calls.h"
+#include "common/binary/decode.h"
 #include "common/binary/demangle.h"
 #include "common/cost/languages.h"
 #include "common/stream/marks.h"

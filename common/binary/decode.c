@@ -1,4 +1,4 @@
-#include "atomics.h"
+#include "common/binary/decode.h"
 
 #include "common/base/cursor.h"
 
@@ -27,6 +27,7 @@ static const char table_after_0f[] =
 struct instruction {
 	size_t len;
 	enum sync sync;
+	bool returns;
 };
 
 static unsigned byte_at(struct str code, size_t at)
@@ -89,7 +90,8 @@ static struct instruction x86_decode(struct str code)
 	/* xchg with memory locks it without a prefix. */
 	if (locks || ((opcode == 0x86 || opcode == 0x87) && modrm < 0xc0))
 		return (struct instruction){ at, SYNC_LOCKED };
-	return (struct instruction){ at, repeats && opcode == 0x90 ? SYNC_PAUSE : SYNC_NONE };
+	return (struct instruction){ at, repeats && opcode == 0x90 ? SYNC_PAUSE : SYNC_NONE,
+				     opcode == 0xc3 };
 }
 
 /* Whether any byte could be part of such an instruction, which spares most addresses a decoding. */
@@ -153,4 +155,20 @@ enum sync sync_at(const struct binary *code, uint64_t vaddr, uint64_t start)
 		return x86_sync(bytes, lead_in);
 	return code->machine == EM_AARCH64 && vaddr % 4 == 0 ? arm64_sync(bytes, lead_in)
 							     : SYNC_NONE;
+}
+
+bool decode_has_return(const struct binary *code, struct str function)
+{
+	while (function.len) {
+		const struct instruction next =
+			code->machine == EM_X86_64
+				? x86_decode(function)
+				: (struct instruction){ 4, .returns = number_at(function, 0, 4) ==
+								      0xd65f03c0 };
+
+		if (next.returns)
+			return true;
+		function = str_from(function, next.len);
+	}
+	return false;
 }

@@ -8,6 +8,8 @@ PATH=${HOTLINES_BIN:-$TESTS/../build/bin}:$PATH
 SHARED=$BATS_FILE_TMPDIR
 # perf's cache of binaries, ~/.debug, and the user's settings must play no part.
 export USER_HOME=${USER_HOME:-$HOME} HOME=$BATS_FILE_TMPDIR LC_ALL=C
+# Each case starts with an empty cache.
+export XDG_CACHE_HOME=$BATS_RUN_TMPDIR/cache.$$
 # The tools print real paths, and the corpus may lie behind a link.
 [ ! -d "${HOTLINES_CORPUS:-}" ] || HOTLINES_CORPUS=$(realpath "$HOTLINES_CORPUS")
 unset COLUMNS NO_COLOR PAGER DEBUGINFOD_URLS MAKEFLAGS MAKELEVEL MFLAGS
@@ -229,4 +231,13 @@ stand_in_for_recorder() {
 	cat >tools/stacksample
 	chmod +x tools/stacksample
 	PATH=$PWD/tools:$PATH
+}
+
+# Puts an llvm-symbolizer in ./bin that runs these shell commands before the real one.
+wrap_symbolizer() {
+	mkdir -p bin
+	REAL_SYMBOLIZER=${REAL_SYMBOLIZER:-$(command -v llvm-symbolizer)}
+	printf '#!/bin/sh\n%s\nexec "%s" "$@"\n' "$1" "$REAL_SYMBOLIZER" >bin/llvm-symbolizer
+	chmod +x bin/llvm-symbolizer
+	PATH=$PWD/bin:$PATH
 }

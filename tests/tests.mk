@@ -8,16 +8,17 @@ TEST_JOBS ?= $(shell tests/safe-jobs $(JOBS))
 SIDE_BY_SIDE = $(if $(filter-out 1,$(TEST_JOBS)),--jobs $(TEST_JOBS) --no-parallelize-within-files)
 
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-WITH_TOOLS = HOTLINES_BIN='$(abspath $(BUILD)/bin)'
+# Nothing here touches the user's cache. The tests and `make bench` give themselves empty ones.
+WITH_TOOLS = XDG_CACHE_HOME=/dev/null HOTLINES_BIN='$(abspath $(BUILD)/bin)'
 LINT_C = $(sort $(wildcard common/*/*.c tools/*/*.c tools/*/*/*.c))
 LINT_LAYOUT = $(sort $(shell find common tools tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cc' \) -print))
 LINT_SHELL = .ci/run $(filter-out %.mk %/packaging,$(wildcard scripts/*)) tests/bench/run tests/bench/browse tests/bench/gate tests/bench/growth tests/bench/wall tests/demo/run \
-	tests/demo/store scripts/packaging/build-deb scripts/packaging/completion.bash tests/damage tests/safe-jobs tests/fuzz/run tests/fuzz/seed $(wildcard tests/*.bash tests/*/*.bash tests/*.bats tests/*/*.bats)
+	tests/demo/store scripts/packaging/build-deb scripts/packaging/completion.bash tests/cache-witness tests/damage tests/safe-jobs tests/fuzz/run tests/fuzz/seed $(wildcard tests/*.bash tests/*/*.bash tests/*.bats tests/*/*.bats)
 TIDY_TARGETS = $(addprefix lint-tidy/,$(LINT_C))
 # A sub-make runs on every core, unless the caller chose a number of jobs.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: demo test check check-sanitized check-consumers bench bench-browse bench-gate bench-growth bench-wall bench-page lint lint-js lint-layers lint-layout lint-shell lint-man lint-musl lint-warnings $(TIDY_TARGETS)
+.PHONY: demo test check check-cache check-sanitized check-consumers bench bench-browse bench-gate bench-growth bench-wall bench-page lint lint-js lint-layers lint-layout lint-shell lint-man lint-musl lint-warnings $(TIDY_TARGETS)
 
 # These two build in a sub-make, because the compiler may arrive only with bootstrap.
 demo:
@@ -38,6 +39,17 @@ check-sanitized:
 	@$(MAKE) $(PARALLEL) -s all BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
 	ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99 HOTLINES_SANITIZED=1 \
 		HOTLINES_BIN='$(abspath $(BUILD)/sanitized/bin)' $(BATS) $(SIDE_BY_SIDE) $(BATSFLAGS) $(TESTS)
+
+# The stand-ins upset the cases that count helpers or send signals, so only their log is judged.
+WITNESSED = $(abspath $(BUILD)/witnessed)
+
+check-cache: all
+	rm -rf $(WITNESSED) && mkdir $(WITNESSED) && cp -R $(BUILD)/bin $(BUILD)/lib $(WITNESSED)
+	cp -R $(BUILD)/bin $(WITNESSED)/real
+	for tool in symbatch srcannot asmannot; do cp tests/cache-witness $(WITNESSED)/bin/$$tool; done
+	-HOTLINES_BIN=$(WITNESSED)/bin BATS_TEST_TIMEOUT=120 $(BATS) $(SIDE_BY_SIDE) --tap $(TESTS) >$(WITNESSED)/tests.log 2>&1
+	@sort $(WITNESSED)/log | uniq -c
+	@grep -q ^same $(WITNESSED)/log && ! grep -q ^DIFFERENT $(WITNESSED)/log
 
 # trace-viewer also needs Python 2, which .ci/run puts here; without it that one test skips.
 PYTHON2 ?= $(abspath $(BUILD)/python2/bin/python)

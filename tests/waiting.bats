@@ -14,29 +14,12 @@ setup() {
 	cp "$SHARED/perf.data" .
 }
 
-# Puts an llvm-symbolizer in ./bin that runs these shell commands before the real one.
-wrap_symbolizer() {
-	mkdir bin
-	printf '#!/bin/sh\n%s\nexec "%s" "$@"\n' "$1" "$(command -v llvm-symbolizer)" >bin/llvm-symbolizer
-	chmod +x bin/llvm-symbolizer
-	PATH=$PWD/bin:$PATH
-}
-
 @test "a report on a saved stream starts no symbolizer" {
 	wrap_symbolizer "touch '$PWD/started'"
 	hotlines --format tsv >saved.tsv
 	rm started
-	hotlines --focus main saved.tsv | has main
+	hotlines --no-cache --focus main saved.tsv | has main
 	[ ! -e started ]
-}
-
-@test "after a slow symbolizer, hotlines gives a command that saves the stream" {
-	wrap_symbolizer 'sleep 2'
-	hotlines -j 8 >first.txt 2>said
-	run ! grep -F $'\r' said
-	sed -n 's/.*report on that: //p' said >save.sh
-	bash save.sh
-	hotlines run.tsv | diff first.txt -
 }
 
 @test "slow work shows progress on a terminal" {

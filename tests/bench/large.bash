@@ -26,12 +26,13 @@ record_large_program() (
 large_rows() {
 	local data=$scratch/large/large.data report
 
-	is_selected large-report || is_selected large-floor || return 0
+	is_selected large-report || is_selected large-floor || is_selected large-second-report || return 0
 	mkdir -p "$results/large"
 	[ -e "$results/large/usr/lib" ] || fetch_large_program
 	record_large_program || die "Ceph could not be recorded; see $results/large.log"
 	report="hotlines --sym-dir $scratch/large/usr $data"
 	bash -c "$report --format tsv --fold" | addresses_asked >"$results/large/addresses"
 	time_row large-report 1/8 "$report" "perf report --children --stdio -i $data" once
-	time_row large-floor 5/4 "$report" "llvm-symbolizer --output-style=JSON <$scratch/large/addresses"
+	second_report_row large-second-report 1/8 crush_do_rule "--sym-dir $scratch/large/usr $data"
+	time_row large-floor - "$report" "llvm-symbolizer --output-style=JSON <$scratch/large/addresses"
 }

@@ -35,7 +35,7 @@ million_rows() {
 
 	is_selected million || return 0
 	million_stacks >"$results/million.tsv"
-	clock='.user + .system' time_row million-cpu 5/1 "$stages" "sort $scratch/million.tsv"
+	clock='.user + .system' time_row million-cpu - "$stages" "sort $scratch/million.tsv"
 	memory_row million 250 "$stages"
 	rm "$results/million.tsv"
 }

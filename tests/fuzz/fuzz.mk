@@ -9,7 +9,7 @@ fuzz: all
 	@scripts/bootstrap lint
 	@$(MAKE) $(PARALLEL) -s fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 	@$(WITH_TOOLS) tests/fuzz/seed $(BUILD)/fuzz/corpus
-	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(JOBS)
+	@$(WITH_TOOLS) tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(JOBS)
 
 fuzzers: $(FUZZERS)
 

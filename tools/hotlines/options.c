@@ -141,7 +141,7 @@ const struct option_row option_rows[] = {
 
 	{ { "dry-run", NULL, "print the pipeline instead of running it" }, .heading = "How it runs" },
 	{ { "no-pager", NULL, "do not page the report" } },
-	{ { "no-cache", NULL, "neither read nor write the cache of debug information" }, .programs = TO(SYMBATCH) | TO(SRCANNOT) },
+	{ { "no-cache", NULL, "neither read nor write the cache of debug information" }, .programs = WITH_HELPERS | TO(SRCANNOT) | TO(TOTUI) },
 	{ { "color", "auto|always|never", "when to use colour; alone it means always", OPTION_CHOICE },
 	  .programs = TO(TOTEXT), .alone = "always", .last_counts = true },
 	{ { "symbolizer", "PROG", "use this llvm-symbolizer or addr2line", OPTION_TEXT }, .programs = WITH_HELPERS | TO(TOTUI) },

@@ -57,7 +57,7 @@ cached_files() {
 @test "a second report, with assembly, opens no debug information" {
 	export ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0
 	# So much debug information that it is worth keeping the places of a few instructions.
-	printf 'struct padding%s { int field; } *p%s;\n' $(seq 500 | sed p) >>app.c
+	seq 500 | sed 's/.*/struct padding& { int field; } *p&;/' >>app.c
 	build
 	printf '#include <stdlib.h>\nvoid *dwarf_begin_elf(void) { abort(); }\n' | gcc -shared -fPIC -x c -o forbid.so -
 	sampled app "$(at app '^first$')" | grep -Ev '^(bin|func|loc)' >samples.tsv
@@ -174,8 +174,8 @@ cached_files() {
 
 @test "a cache that cannot be written is passed over in silence" {
 	touch plain
-	for XDG_CACHE_HOME in "$PWD/plain" /dev/null "$PWD/no/such/folder"; do
-		first_is_placed 2>log
+	for place in "$PWD/plain" /dev/null "$PWD/no/such/folder"; do
+		XDG_CACHE_HOME=$place first_is_placed 2>log
 		[ ! -s log ]
 	done
 	grep -Ev '^(bin|func|loc)' run.tsv >samples.tsv

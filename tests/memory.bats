@@ -224,6 +224,26 @@ until_ready() {
 	[ ! -e perf.data ]
 }
 
+# curve_top: the most that run.tsv's curve shows.
+curve_top() {
+	pick meta 2,3 run.tsv | sed -n 's/^heap .*://p' | tr , '\n' | sort -n | tail -n 1
+}
+
+@test "the peak adds up the workers that are alive together, and not those that run in turn" {
+	measure allocators in-turn 1000000
+	is peak worker 1000000
+	[ "$(curve_top)" = 1000000 ]
+	[ "$(grep -c 'sum of the peaks' run.tsv)" = 0 ]
+	mv run.tsv old.tsv
+	measure allocators together 1000000
+	is peak worker 4000000
+	[ "$(curve_top)" = 4000000 ]
+	has 'sum of the peaks of 4 processes.*the largest had 1.00 MB' <run.tsv
+	run -3 hotlines --diff old.tsv --fail-larger 5 run.tsv
+	measure sh -c 'heap 1 30 0; heap 1 20 0; heap 1 10 0'
+	is peak blocks 3000000
+}
+
 # resident MEGABYTES: the stream of a command with that peak.
 resident() {
 	printf 'hotlines\t1\nevent\tcpu-clock\tns\t1000\nthread\t1\t1\t1\ta\t-\ndso\t1\t/a\t-\tnone\n'

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -92,6 +93,33 @@ static int steady(void)
 	return 0;
 }
 
+/* Each of four workers allocates once, and waits until it is killed: in turn, or all at the end. */
+static int workers(int are_together, size_t size)
+{
+	pid_t pids[4];
+	int ready[2];
+	char byte;
+
+	for (int i = 0; i < 4; i++) {
+		if (pipe(ready) || (pids[i] = fork()) < 0)
+			return 1;
+		if (!pids[i]) {
+			kept = malloc(size); /* worker */
+			_exit(write(ready[1], "", 1) < 0 || pause());
+		}
+		if (read(ready[0], &byte, 1) < 0)
+			return 1;
+		if (!are_together && !kill(pids[i], SIGKILL))
+			waitid(P_PID, pids[i], &(siginfo_t){ 0 }, WEXITED | WNOWAIT);
+	}
+	usleep(300000);
+	for (int i = 0; i < 4; i++)
+		kill(pids[i], SIGKILL);
+	while (wait(NULL) > 0)
+		continue;
+	return 0;
+}
+
 static int plugins(char **paths)
 {
 	for (; *paths; paths++) {
@@ -116,6 +144,8 @@ int main(int argc, char **argv)
 		return family();
 	if (!strcmp(argv[1], "threads"))
 		return threads_and_forks(argc > 2);
+	if (!strcmp(argv[1], "together") || !strcmp(argv[1], "in-turn"))
+		return workers(!strcmp(argv[1], "together"), strtoul(argv[2], NULL, 10));
 	if (!strcmp(argv[1], "steady"))
 		return steady();
 	return strcmp(argv[1], "mapped") ? plugins(argv + 1) : mapped();

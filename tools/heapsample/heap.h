@@ -1,6 +1,8 @@
 /* The heaps of a command's processes, from their ledgers to a stream. */
 #pragma once
 
+#include <time.h>
+
 #include "common/base/group.h"
 #include "common/io/out.h"
 #include "common/stream/rows.h"
@@ -9,7 +11,9 @@
 struct process {
 	struct ledger *ledger;
 	double peak;
+	uint64_t ended;    /* it was alive until then, if not a little longer */
 	bool was_replaced; /* by an exec, which frees everything */
+	bool is_in_peak;   /* it was alive when the peaks of those alive summed to the most */
 };
 
 struct processes {
@@ -30,7 +34,18 @@ struct outcome {
 	struct strings warnings;
 };
 
-/* ledgers.c: the ledgers in the folder, as they are now. */
+/* The heap of all processes changes by so many bytes at that time. */
+struct heap_changes {
+	struct heap_change {
+		uint64_t time;
+		double bytes;
+	} * at;
+	size_t len, cap;
+};
+
+/* ledgers.c: notes which processes are alive. Returns how long until it should again. */
+struct timespec ledgers_watch(const char *folder);
+/* The ledgers in the folder, as they are now. */
 struct processes ledgers_read(const char *folder);
 void ledgers_remove(const char *folder);
 /* unseen.c: what finds memory that malloc does not hand out in that program. */

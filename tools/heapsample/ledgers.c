@@ -2,11 +2,66 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <math.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/io/path.h"
+#include "common/base/clock.h"
 #include "heap.h"
+
+/* Watching takes at most about that part of the time. */
+enum { WATCH_NS = 5000000, WATCH_ONE_IN = 20 };
+
+/* A process that is killed cannot write down its end, so that is watched from outside. */
+struct life {
+	uint64_t seen; /* when it last held its ledger's lock */
+	bool has_ended;
+};
+
+static GROUPS(struct life) lives;
+
+static struct life *life_of(const struct dirent *file)
+{
+	return group_of(&lives, KEY(intern_text(file->d_name)), 0);
+}
+
+static int open_ledger(DIR *list, const struct dirent *file)
+{
+	return openat(dirfd(list), file->d_name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+}
+
+static uint64_t cpu_time(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+	return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+struct timespec ledgers_watch(const char *folder)
+{
+	uint64_t spent = cpu_time();
+	DIR *list = opendir(folder);
+
+	for (const struct dirent *file; list && (file = readdir(list));) {
+		struct life *life = life_of(file);
+		int fd = life->has_ended ? -1 : open_ledger(list, file);
+		uint64_t now = clock_ns();
+
+		if (fd < 0)
+			continue;
+		/* It is locked before it is written. */
+		if (lseek(fd, 0, SEEK_END) > 0 &&
+		    !(life->has_ended = !flock(fd, LOCK_SH | LOCK_NB)))
+			life->seen = now;
+		close(fd);
+	}
+	if (list)
+		closedir(list);
+	spent = cpu_time() - spent;
+	return (struct timespec){ .tv_nsec =
+					  (long)MIN(WATCH_NS + WATCH_ONE_IN * spent, 999999999) };
+}
 
 static bool is_figure(struct figure figure)
 {
@@ -71,9 +126,10 @@ static struct ledger *read_ledger(int fd, struct processes *processes)
 	return NULL;
 }
 
-static void add_process(struct processes *processes, struct ledger *ledger)
+static void add_process(struct processes *processes, struct ledger *ledger, uint64_t seen)
 {
-	struct process process = { ledger };
+	uint64_t last_change = ledger->started + ledger->last_step * ledger->step;
+	struct process process = { ledger, .ended = MAX(seen, last_change) + 1 };
 
 	site_each(site, ledger)
 		process.peak += site_at_peak(ledger, site).sum;
@@ -95,23 +151,48 @@ static void compare_processes(struct processes *processes)
 	}
 }
 
+/* A process has its stacks only for the moment of its own peak, so those peaks are what is added.
+ */
+static void find_peak(struct processes *processes)
+{
+	struct heap_changes changes = { 0 };
+	double sum = 0, most = 0;
+	uint64_t moment = 0;
+
+	vec_each(process, &processes->all) {
+		vec_add(&changes, (struct heap_change){ process->ledger->started, process->peak });
+		vec_add(&changes, (struct heap_change){ process->ended, -process->peak });
+	}
+	vec_rank(change, &changes, change->time, change->bytes > 0);
+	vec_each(change, &changes) {
+		if ((sum += change->bytes) > most) {
+			most = sum;
+			moment = change->time;
+		}
+	}
+	vec_each(process, &processes->all)
+		process->is_in_peak = process->ledger->started <= moment && moment < process->ended;
+}
+
 struct processes ledgers_read(const char *folder)
 {
 	struct processes processes = { 0 };
 	DIR *list = opendir(folder);
 
+	ledgers_watch(folder);
 	for (const struct dirent *file; list && (file = readdir(list));) {
-		int fd = openat(dirfd(list), file->d_name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+		int fd = open_ledger(list, file);
 		struct ledger *ledger = fd < 0 ? NULL : read_ledger(fd, &processes);
 
 		if (ledger)
-			add_process(&processes, ledger);
+			add_process(&processes, ledger, life_of(file)->seen);
 		if (fd >= 0)
 			close(fd);
 	}
 	if (list)
 		closedir(list);
 	compare_processes(&processes);
+	find_peak(&processes);
 	return processes;
 }
 

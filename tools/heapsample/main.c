@@ -79,7 +79,9 @@ static void run(struct command *command, struct outcome *outcome)
 	outcome->started = clock_ns();
 	command_let_go(command);
 	while (!command->has_ended) {
-		if (sigwaitinfo(&heard, &info) > 0 && info.si_signo != SIGCHLD)
+		const struct timespec pause = ledgers_watch(outcome->folder);
+
+		if (sigtimedwait(&heard, &info, &pause) > 0 && info.si_signo != SIGCHLD)
 			stop(command, outcome, &info);
 		while (info.si_pid = 0,
 		       waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid)

@@ -89,8 +89,7 @@ static struct figure peak_of(const struct process *process, const struct site_en
 	return figure;
 }
 
-static void add_places(struct writer *writer, const struct process *process, bool is_largest,
-		       uint64_t thread)
+static void add_places(struct writer *writer, const struct process *process, uint64_t thread)
 {
 	const struct ledger *ledger = process->ledger;
 	GROUPS(const struct module_entry *) modules = { 0 }; /* by their place in the ledger */
@@ -117,7 +116,7 @@ static void add_places(struct writer *writer, const struct process *process, boo
 					intern_buf(&frames),
 					ledger->pid,
 					thread,
-					{ is_largest ? peak_of(process, site) : nothing,
+					{ process->is_in_peak ? peak_of(process, site) : nothing,
 					  site->calls, site->bytes, site->temporary,
 					  process->was_replaced ? nothing : site->live,
 					  process->was_replaced ? nothing : growth_of(site) } });
@@ -175,30 +174,56 @@ static void write_event(struct writer *writer, enum heap_event event, bool is_sa
 	write_samples(writer, event, whole);
 }
 
-/* The curve is of what the allocator held, so it is scaled to the peak that was asked for. */
-static void write_curve(struct out *out, const struct process *process)
+/* A ledger's curve is of what the allocator held, so it is scaled to the peak that was asked for.
+ */
+static void add_curve(struct heap_changes *changes, const struct process *process)
 {
 	const struct ledger *ledger = process->ledger;
-	struct buf text = { 0 };
-	uint64_t top = 1;
+	uint64_t top = 1, time = ledger->started;
+	double before = 0;
 
 	for (size_t i = 0; i <= ledger->last_step; i++)
 		top = MAX(top, ledger->curve[i]);
-	buf_dec(&text, ledger->step);
-	for (size_t i = 0; i <= ledger->last_step; i++)
-		buf_printf(&text, "%c%.0f", i ? ',' : ':',
-			   fabs(process->peak) * (double)ledger->curve[i] / (double)top);
+	for (size_t i = 0; i <= ledger->last_step && time < process->ended;
+	     i++, time += ledger->step) {
+		double bytes = round(fabs(process->peak) * (double)ledger->curve[i] / (double)top);
+
+		vec_add(changes, (struct heap_change){ time, bytes - before });
+		before = bytes;
+	}
+	vec_add(changes, (struct heap_change){ process->ended, -before });
+}
+
+/* The sum of all curves, in the steps of the first process, which span the run. */
+static void write_curve(struct out *out, const struct processes *processes)
+{
+	const struct ledger *first = processes->all.at[0].ledger;
+	struct heap_changes changes = { 0 };
+	struct buf text = { 0 };
+	double sum = 0;
+
+	vec_each(process, &processes->all)
+		add_curve(&changes, process);
+	vec_rank(change, &changes, change->time, change->bytes > 0);
+	buf_dec(&text, first->step);
+	for (size_t i = 0, next = 0; i <= first->last_step && next < changes.len; i++) {
+		uint64_t start = first->started + i * first->step;
+		double most = changes.at[next].time > start ? sum : 0;
+
+		while (next < changes.len && changes.at[next].time < start + first->step)
+			most = fmax(most, sum += changes.at[next++].bytes);
+		buf_printf(&text, "%c%.0f", i ? ',' : ':', most);
+	}
 	meta_write(out, "heap", intern_buf(&text));
 }
 
-static void write_facts(struct out *out, const struct process *largest,
-			const struct outcome *outcome)
+static void write_facts(struct out *out, const struct outcome *outcome)
 {
-	const uint64_t *checkpoints = largest->ledger->checkpoints;
+	const uint64_t *checkpoints = outcome->processes.largest->ledger->checkpoints;
 
 	meta_write(out, "format", "heapsample");
 	meta_write(out, "command", outcome->command);
-	write_curve(out, largest);
+	write_curve(out, &outcome->processes);
 	if (outcome->stop_signal) {
 		meta_write(out, "stopped", strsignal(outcome->stop_signal));
 		meta_write(
@@ -220,13 +245,13 @@ void rows_write(struct out *out, const struct outcome *outcome)
 	vec_each(process, &processes->all)
 		ledger_advance(process->ledger, outcome->stopped);
 	stream_begin(out);
-	write_facts(out, processes->largest, outcome);
+	write_facts(out, outcome);
 	vec_each(process, &processes->all) {
 		thread.key.id++;
 		thread.pid = process->ledger->pid;
 		thread.name = process->ledger->name;
 		row_write(out, ROW_THREAD, &thread);
-		add_places(&writer, process, process == processes->largest, thread.key.id);
+		add_places(&writer, process, thread.key.id);
 		is_sampled |= process->ledger->is_sampled != 0;
 	}
 	usage.thread = &thread;

@@ -11,7 +11,6 @@
 enum { UNSEEN_MIN_BYTES = 24 << 20 };
 /* In percent of the resident peak. */
 #define UNSEEN_MIN 25.0
-#define OTHER_PEAKS_MIN 25.0
 
 #define BY_PAGE_FAULTS                                                                             \
 	"page faults show which lines touch it: hotlines --record-event page-faults -- COMMAND"
@@ -51,18 +50,22 @@ static void warn_of_resident(struct outcome *outcome, const struct ledger *large
 
 static void warn_of_processes(struct outcome *outcome, const struct processes *processes)
 {
-	const struct process *largest = processes->largest, *second = NULL;
+	double sum = 0, most = 0;
+	size_t count = 0;
 
-	vec_each(process, &processes->all)
-		if (process != largest && (!second || process->peak > second->peak))
-			second = process;
-	if (second && 100 * second->peak >= OTHER_PEAKS_MIN * largest->peak)
+	vec_each(process, &processes->all) {
+		if (!process->is_in_peak)
+			continue;
+		count++;
+		sum += process->peak;
+		most = MAX(most, process->peak);
+	}
+	if (100 * (sum - most) > WARNED_MIN * sum)
 		vec_add(&outcome->warnings,
 			intern_printf(
-				"the peak is that of the largest process alone, %s; the next, %s, "
-				"had %s; to see or gate all %zu, use --event allocated",
-				largest->ledger->name, second->ledger->name,
-				units_bytes((uint64_t)MAX(second->peak, 0)), processes->all.len));
+				"the peak is the sum of the peaks of %zu processes that were alive "
+				"together, and may not have peaked together; the largest had %s",
+				count, units_bytes((uint64_t)most)));
 }
 
 static void warn_of_cut_stacks(struct outcome *outcome, const struct processes *processes)

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -60,14 +61,16 @@ static uint32_t add_entry(struct book *book, struct entry entry, size_t head, co
 	return place;
 }
 
+/* The lock lasts as long as the mapping, and so tells heapsample that the process is alive. */
 static struct ledger *map_ledger(struct book *book)
 {
 	int fd = open_file(book->path, O_RDWR | O_CREAT | O_EXCL);
-	void *map =
-		fd < 0 || !make_room(book, sizeof(struct ledger))
-			? MAP_FAILED
-			: mmap(NULL, LEDGER_MAX_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	void *map = MAP_FAILED;
 
+	if (fd >= 0)
+		syscall(SYS_flock, fd, LOCK_EX);
+	if (fd >= 0 && make_room(book, sizeof(struct ledger)))
+		map = mmap(NULL, LEDGER_MAX_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (fd >= 0)
 		syscall(SYS_close, fd);
 	return map == MAP_FAILED || madvise(map, LEDGER_MAX_BYTES, MADV_DONTFORK) < 0 ? NULL : map;

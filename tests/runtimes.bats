@@ -114,6 +114,27 @@ stand_in() {
 	is_accounted <perf.data
 }
 
+@test "a space in our own path does not keep py-spy's library from being preloaded" {
+	stand_in py-spy
+	# Yama and an ordinary user, as runtimesample looks for them.
+	cat >yama.c <<-'EOF'
+		#include <fcntl.h>
+		#include <string.h>
+		int open(const char *path, int flags, ...) {
+			return openat(AT_FDCWD, strstr(path, "ptrace_scope") ? "scope" : path, flags, 0600);
+		}
+		int open64(const char *path, int flags, ...) __attribute__((alias("open")));
+		unsigned geteuid(void) { return 1; }
+	EOF
+	cc -shared -fPIC -U_FORTIFY_SOURCE -o yama.so yama.c
+	echo 1 >scope
+	mkdir 'a b'
+	cp -R "$(dirname "$(command -v hotlines)")"/../{bin,lib} 'a b'
+	ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 LD_PRELOAD=$PWD/yama.so \
+		'a b/bin/runtimesample' --runtime python -- cat /proc/self/maps | has 'a b/lib/hotlines/libtraceable.so'
+	[ -z "$(ls scratch)" ]
+}
+
 @test "Java's lines get their shares of the kernel's total" {
 	need_perf
 	need javac jfr

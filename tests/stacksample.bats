@@ -3,32 +3,16 @@
 # recorded program's own clocks saw, or what it does when it is not recorded.
 # shellcheck disable=SC2016,SC2154 # some commands are for an inner shell; bats sets stderr
 load helpers
+load recorder
 
-setup_file() {
-	make_place
+build_programs() {
 	cc -O1 -g -fno-omit-frame-pointer -pthread -o timed "$TESTS/programs/timed.c"
 	cc -O1 -g -fno-omit-frame-pointer -pthread -o restless "$TESTS/programs/restless.c"
 	cc -o refuse "$TESTS/programs/refuse.c"
-	chmod -R a+rX .
-	can_record || true
-}
-
-teardown_file() {
-	rm -rf "$PLACE"
-}
-
-setup() {
-	set -o pipefail
-	cd "$(as_user mktemp -d)" || return
-	PATH=$PLACE:$PATH
 }
 
 need_ptrace() {
 	[ "$(uname -m)" = x86_64 ] || skip 'x86 only'
-}
-
-need_root() {
-	((EUID == 0)) || skip "only root can set this up"
 }
 
 # near ACTUAL EXPECTED PERCENT [OF]: within so many percent of the expected figure, or of another.

@@ -2,27 +2,16 @@
 # Recordings of programs whose waits have known causes, each of which lasts 300 ms.
 # shellcheck disable=SC2016 # some commands are for an inner shell
 load helpers
+load recorder
 
-setup_file() {
-	make_place
-	cc -O0 -g -pthread -o causes "$TESTS/programs/causes.c"
-	chmod -R a+rX .
-	can_record || true
-}
+source=$TESTS/programs/causes.c
 
-teardown_file() {
-	rm -rf "$PLACE"
-}
-
-setup() {
-	set -o pipefail
-	cd "$(as_user mktemp -d)" || return
-	PATH=$PLACE:$PATH
-	source=$TESTS/programs/causes.c
+build_programs() {
+	cc -O0 -g -pthread -o causes "$source"
 }
 
 need_tracepoints() {
-	((EUID == 0)) || skip "only root can set this up"
+	need_root
 	need_perf
 }
 

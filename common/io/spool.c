@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "common/base/intern.h"
@@ -31,6 +33,18 @@ const char *spool_folder(void)
 		return path_real(path.at);
 	cannot_make();
 	return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *place)
+{
+	(void)info, (void)type, (void)place;
+	remove(path);
+	return 0;
+}
+
+void spool_remove_folder(const char *folder)
+{
+	nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
 int spool_open(struct out *spool)

@@ -9,5 +9,7 @@ int spool_open(struct out *spool);
 int spool_rewind(struct out *spool);
 /* Closes and frees a spool, or a zeroed one. */
 void spool_release(struct out *spool);
-/* Makes a folder in the same place, for the caller to remove. NULL after a message. */
+/* Makes a folder in the same place, and gives its absolute path. NULL after a message. */
 const char *spool_folder(void);
+/* With all that it holds. */
+void spool_remove_folder(const char *folder);

@@ -50,7 +50,6 @@ static _Noreturn void stand_by(pid_t child, const sigset_t *heard)
  */
 static void leave_inheritance(void)
 {
-	static const int signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGTERM };
 	sigset_t heard, before;
 	struct rusage usage;
 	pid_t child;
@@ -58,10 +57,7 @@ static void leave_inheritance(void)
 	getrusage(RUSAGE_CHILDREN, &usage);
 	if (!usage.ru_maxrss && !command_has_children())
 		return;
-	sigemptyset(&heard);
-	signal(SIGCHLD, SIG_DFL);
-	family_add_heard(&heard, signals, COUNT_OF(signals));
-	sigprocmask(SIG_BLOCK, &heard, &before);
+	heard = family_block_signals(&before);
 	if ((child = fork()) > 0)
 		stand_by(child, &heard);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -108,6 +104,20 @@ int command_check_exec(const struct command *command)
 				 "machine, or a script whose #! line names one",
 				 command->path, strerror(error));
 	return 0;
+}
+
+void command_interrupt(struct command *command, int signal_number, int si_code)
+{
+	if (!command->interrupted && !family_was_told(si_code) && !command->has_ended)
+		kill(command->pid, signal_number);
+	if (family_insists(&command->interrupted))
+		family_signal(getpid(), SIGKILL);
+}
+
+bool command_next_child(siginfo_t *info)
+{
+	info->si_pid = 0;
+	return waitid(P_ALL, 0, info, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 && info->si_pid;
 }
 
 void command_reap(struct command *command, pid_t pid)

@@ -1,7 +1,7 @@
 /* The command to record: started, but held before its exec until the recorder is ready for it. */
 #pragma once
 
-#include <sys/types.h>
+#include <signal.h>
 
 #include "common/base/intern.h"
 
@@ -11,6 +11,7 @@ struct command {
 	int gate, report; /* pipes: one lets it go, and the other tells why its exec failed */
 	bool has_ended;
 	int status;
+	uint64_t interrupted; /* for family_insists */
 };
 
 /*
@@ -23,6 +24,11 @@ int command_check_exec(const struct command *command);
 void command_let_go(struct command *command);
 /* Whether we have any, ended or not: the command, or what it has left behind. */
 bool command_has_children(void);
+/* The first signal that we get is the command's to handle, and a second kills all that we started.
+ */
+void command_interrupt(struct command *command, int signal_number, int si_code);
+/* A child or traced thread that has ended or stopped, which stays so; or false if there is none. */
+bool command_next_child(siginfo_t *info);
 /* Reaps a child or a traced thread that has ended. */
 void command_reap(struct command *command, pid_t pid);
 

@@ -119,3 +119,21 @@ void family_add_heard(sigset_t *set, const int *signals, size_t count)
 		if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
 			sigaddset(set, signals[i]);
 }
+
+sigset_t family_block_signals(sigset_t *before)
+{
+	static const int signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	sigset_t heard;
+
+	sigemptyset(&heard);
+	signal(SIGCHLD, SIG_DFL);
+	family_add_heard(&heard, signals, COUNT_OF(signals));
+	sigprocmask(SIG_BLOCK, &heard, before);
+	return heard;
+}
+
+bool family_insists(uint64_t *first)
+{
+	*first = *first ? *first : clock_ms();
+	return clock_ms() - *first > ECHO_MS;
+}

@@ -35,6 +35,11 @@ void family_end(void);
 int family_status(int wait_status);
 /* Adds to the set those of these signals that we were not told to ignore, as by nohup. */
 void family_add_heard(sigset_t *set, const int *signals, size_t count);
+/* Blocks SIGCHLD and those that ask us to end, and returns them. `before` may be NULL. */
+sigset_t family_block_signals(sigset_t *before);
+/* Whether a signal that has just come is a second one. `first`, at first 0, keeps the first's time.
+ */
+bool family_insists(uint64_t *first);
 /* A terminal sends its signals to our children too. Others we must pass on. */
 static inline bool family_was_told(int si_code)
 {

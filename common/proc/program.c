@@ -1,6 +1,7 @@
 #include "common/proc/program.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <unistd.h>
 
 #include "common/base/msg.h"
@@ -81,4 +82,39 @@ const char *program_find_versioned(const char *program)
 const char *program_beside_us(const char *program)
 {
 	return path_join(path_folder(text_or(path_real("/proc/self/exe"), ".")), program);
+}
+
+const char *program_library(const char *name)
+{
+	const char *path = program_beside_us(path_join("../lib/hotlines", name)),
+		   *real = path_real(path);
+
+	if (!real)
+		msg_print("%s: %s; install hotlines again", path, strerror(errno));
+	return real;
+}
+
+void environment_prepend(const char *name, const char *words, char separator)
+{
+	const char *others = getenv(name);
+
+	setenv(name, others && *others ? intern_printf("%s%c%s", words, separator, others) : words,
+	       1);
+}
+
+int program_preload(const char *name, const char *folder)
+{
+	/* The loader splits LD_PRELOAD at these, and has no way to quote them. */
+	const char *separators = " :", *real = program_library(name), *path;
+
+	if (!real)
+		return -1;
+	path = strpbrk(real, separators) ? path_join(folder, name) : real;
+	if (path != real && (strpbrk(path, separators) || symlink(real, path) < 0))
+		return msg_error(
+			"%s: cannot be preloaded, for the space or colon in its path; set TMPDIR "
+			"to a folder without one",
+			real);
+	environment_prepend("LD_PRELOAD", path, ':');
+	return 0;
 }

@@ -1,4 +1,4 @@
-/* Finding another program. */
+/* Finding another program, and giving it our libraries. */
 #pragma once
 
 /* The path of a program, interned, or NULL. One without a slash is looked for on PATH. */
@@ -11,3 +11,11 @@ const char *program_beside_us(const char *program);
 const char *program_find_versioned(const char *program);
 /* The highest PROGRAM-N, or NULL. */
 const char *program_find_newest(const char *program);
+
+/* The path of a file in our lib folder, or NULL after a message. */
+const char *program_library(const char *name);
+/* Puts words before those that a variable of the environment has. */
+void environment_prepend(const char *name, const char *words, char separator);
+/* Has our children load that library first, if need be by a link in `folder`. -1 after a message.
+ */
+int program_preload(const char *name, const char *folder);

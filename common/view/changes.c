@@ -200,17 +200,12 @@ static struct view_cell changed_place(const struct report *report, const struct 
 			   : delta->pairing == PAIRING_ADDED   ? " added"
 			   : delta->pairing == PAIRING_REMOVED ? " removed"
 							       : "",
-		   *place = report_place(report, delta->file,
-					 delta->new_line != NONE ? delta->new_line
-								 : delta->old_line);
+		   *place = report_code_place(report, delta->file,
+					      delta->new_line != NONE ? delta->new_line
+								      : delta->old_line,
+					      delta->function, delta->dso_path);
 
-	return (struct view_cell){ intern_printf("%s%s",
-						 delta->file
-							 ? place
-							 : text_or(shown_jit_place(delta->function),
-								   path_base(delta->dso_path)),
-						 mark),
-				   TONE_FAINT };
+	return (struct view_cell){ intern_printf("%s%s", place, mark), TONE_FAINT };
 }
 
 static void put_subject(struct view_cell *cells, const struct changes *table,

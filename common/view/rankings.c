@@ -23,14 +23,6 @@ static bool is_listed(const struct report *report, const struct view *view, stru
 			    profile_total(report->profile, cost->event)->selected.period)));
 }
 
-static struct view_cell function_place(const struct report *report, const struct byfunc *row)
-{
-	return (struct view_cell){ row->file ? report_place(report, row->file, row->line)
-					     : text_or(shown_jit_place(row->function),
-						       path_base(row->dso_path)),
-				   TONE_FAINT };
-}
-
 void view_functions(struct document *document, const struct report *report,
 		    const struct total *total)
 {
@@ -60,7 +52,9 @@ void view_functions(struct document *document, const struct report *report,
 				       share_cell(scale, row->cost.inlined.period),
 				       share_cell(scale, row->cost.total.period),
 				       { shown_row_name(row->func, row->function) },
-				       function_place(report, row)));
+				       { report_code_place(report, row->file, row->line,
+							   row->function, row->dso_path),
+					 TONE_FAINT }));
 	/* A gap in the user's code gives its own cure. */
 	if (leads && view->rows.len && !*gaps_coverage(report->profile, total))
 		view_say(view, SAY_FAINT,

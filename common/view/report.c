@@ -123,6 +123,13 @@ const char *report_place(const struct report *report, const char *file, uint64_t
 			    : intern_printf("%s:%" PRIu64, report_file(report, file), line);
 }
 
+const char *report_code_place(const struct report *report, const char *file, uint64_t line,
+			      const char *function, const char *dso_path)
+{
+	return file ? report_place(report, file, line)
+		    : text_or(shown_jit_place(function), path_base(dso_path));
+}
+
 const char *report_doubt(const struct report *report, const char *file)
 {
 	const struct file *row = profile_file(report->profile, file);

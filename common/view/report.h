@@ -73,6 +73,9 @@ const struct text_line *report_line(const struct report *report, const char *fil
 const char *report_file(const struct report *report, const char *file);
 /* "file:line", or less if less is known. */
 const char *report_place(const struct report *report, const char *file, uint64_t line);
+/* The same, but without a file it is what a JIT's name for the function tells, or the binary. */
+const char *report_code_place(const struct report *report, const char *file, uint64_t line,
+			      const char *function, const char *dso_path);
 /* Why the file may not be the one compiled, or NULL. */
 const char *report_doubt(const struct report *report, const char *file);
 /* "dot.c:16-17", or the binary and the address for a loop without lines. */

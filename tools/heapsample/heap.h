@@ -47,7 +47,6 @@ struct heap_changes {
 struct timespec ledgers_watch(const char *folder);
 /* The ledgers in the folder, as they are now. */
 struct processes ledgers_read(const char *folder);
-void ledgers_remove(const char *folder);
 /* unseen.c: what finds memory that malloc does not hand out in that program. */
 const char *unseen_advice(const char *program);
 /* The same: adds warnings on what the figures lack. */

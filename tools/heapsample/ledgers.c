@@ -195,14 +195,3 @@ struct processes ledgers_read(const char *folder)
 	find_peak(&processes);
 	return processes;
 }
-
-void ledgers_remove(const char *folder)
-{
-	DIR *list = opendir(folder);
-
-	for (const struct dirent *file; list && (file = readdir(list));)
-		unlinkat(dirfd(list), file->d_name, 0);
-	if (list)
-		closedir(list);
-	rmdir(folder);
-}

@@ -1,8 +1,6 @@
 #include "collect.h"
 
 #include <dirent.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "common/io/path.h"
@@ -125,16 +123,4 @@ int collect(const struct session *session, struct out *out)
 	stream_end(out);
 	out_flush(out);
 	return out_check(out);
-}
-
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *place)
-{
-	(void)info, (void)type, (void)place;
-	remove(path);
-	return 0;
-}
-
-void collect_clean(const struct session *session)
-{
-	nftw(session->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }

@@ -7,5 +7,3 @@
 
 /* Returns 0, or -1 after a message. */
 int collect(const struct session *session, struct out *out);
-/* Removes the folder, with all that it holds. */
-void collect_clean(const struct session *session);

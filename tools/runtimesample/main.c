@@ -1,7 +1,5 @@
 /* runtimesample: record a program with its runtime's own sampler, beside stacksample. */
 #include <inttypes.h>
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,7 +10,7 @@
 #include "common/io/spool.h"
 #include "common/proc/command.h"
 #include "common/proc/family.h"
-#include "common/proc/program.h"
+#include "common/proc/perf_events.h"
 #include "common/stream/recorded.h"
 
 enum { WATCH_NS = 10 * 1000 * 1000 };
@@ -24,16 +22,6 @@ struct wishes {
 	uint64_t attach, freq;
 	bool wall, memory;
 };
-
-/* Without perf events, stacksample traces the threads, and a thread has one tracer at most. */
-static bool has_perf_events(void)
-{
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_SOFTWARE, .size = sizeof(attr), .disabled = 1, .exclude_kernel = 1
-	};
-
-	return close((int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0)) == 0;
-}
 
 static struct session session_of(const struct wishes *wishes, const struct strings *command)
 {
@@ -56,7 +44,9 @@ static struct session session_of(const struct wishes *wishes, const struct strin
 	if (session.attached && session.runtime->no_attach)
 		cli_usage_error("%s", session.runtime->no_attach);
 	session.freq = wishes->freq ? wishes->freq : session.sampler->freq;
-	session.may_stop = !text_is(wishes->source, "ptrace") && has_perf_events();
+	/* Without perf events, stacksample traces the threads, and a thread has one tracer at most.
+	 */
+	session.may_stop = !text_is(wishes->source, "ptrace") && !perf_events_refusal(false);
 	return session;
 }
 
@@ -94,16 +84,11 @@ static struct strings native_recorder(const struct session *session, const struc
 /* What a signal means is for stacksample to decide. */
 static void run(const struct session *session, struct command *recorder)
 {
-	static const int signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	const sigset_t heard = family_block_signals(NULL);
 	const struct sampler *sampler = session->sampler;
 	siginfo_t info;
-	sigset_t heard;
 	int status = 0;
 
-	sigemptyset(&heard);
-	signal(SIGCHLD, SIG_DFL);
-	family_add_heard(&heard, signals, COUNT_OF(signals));
-	sigprocmask(SIG_BLOCK, &heard, NULL);
 	command_let_go(recorder);
 	while (waitpid(recorder->pid, &status, WNOHANG) == 0) {
 		int got = sigtimedwait(&heard, &info, &(struct timespec){ .tv_nsec = WATCH_NS });
@@ -173,10 +158,8 @@ int main(int argc, char **argv)
 	if ((session.runtime->needs && !program_require(session.runtime->needs)) ||
 	    recorded_open(&file, wishes.output) < 0 || !(session.folder = spool_folder()))
 		return EXIT_FAILURE;
-	/* The command may change its folder. */
-	session.folder = text_or(path_real(session.folder), session.folder);
 	native = native_recorder(&session, &wishes, &command);
 	status = record(&session, &native, &file);
-	collect_clean(&session);
+	spool_remove_folder(session.folder);
 	return status;
 }

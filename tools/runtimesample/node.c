@@ -7,7 +7,7 @@
 
 static int prepare(const struct session *session)
 {
-	const char *script = library_file("node.cjs");
+	const char *script = program_library("node.cjs");
 	struct buf option = { 0 };
 
 	if (!script)

@@ -41,14 +41,10 @@ static bool needs_permission(void)
 
 static int prepare(const struct session *session)
 {
-	const char *library;
-
 	if (session->attached || !needs_permission())
 		return 0;
-	if (!(library = library_file("libtraceable.so")))
-		return -1;
-	environment_prepend("LD_PRELOAD", library, ':');
-	return setenv("RUNTIMESAMPLE_PID", intern_printf("%d", getpid()), 1);
+	setenv("RUNTIMESAMPLE_PID", intern_printf("%d", getpid()), 1);
+	return program_preload("libtraceable.so", session->folder);
 }
 
 /* Whether it has loaded a library that was not installed from elsewhere. */

@@ -9,7 +9,6 @@
 
 #include "common/base/msg.h"
 #include "common/io/path.h"
-#include "common/proc/program.h"
 
 pid_t helper_start(const char *const *argv, int output, int errors)
 {
@@ -37,24 +36,6 @@ bool helper_run(const char *const *argv, int output, int errors)
 	int status;
 
 	return pid > 0 && waitpid(pid, &status, 0) == pid && status == 0;
-}
-
-void environment_prepend(const char *name, const char *words, char separator)
-{
-	const char *others = getenv(name);
-
-	setenv(name, others && *others ? intern_printf("%s%c%s", words, separator, others) : words,
-	       1);
-}
-
-const char *library_file(const char *name)
-{
-	const char *path = program_beside_us(intern_printf(LIBRARY_FOLDER "%s", name)),
-		   *real = path_real(path);
-
-	if (!real)
-		msg_print("%s: %s; install hotlines again", path, strerror(errno));
-	return real;
 }
 
 int session_create(const struct session *session, const char *name)

@@ -5,8 +5,7 @@
 
 #include "common/cost/runtimes.h"
 #include "common/io/out.h"
-
-#define LIBRARY_FOLDER "../lib/hotlines/"
+#include "common/proc/program.h"
 
 struct session {
 	const struct runtime *runtime;
@@ -45,10 +44,6 @@ extern const struct sampler node_sampler, python_sampler, java_sampler;
 pid_t helper_start(const char *const *argv, int output, int errors);
 /* The same, and waits for it. True if it succeeded. */
 bool helper_run(const char *const *argv, int output, int errors);
-/* Puts words before those that a variable of the environment has. */
-void environment_prepend(const char *name, const char *words, char separator);
-/* The path of a file that is installed for us, or NULL after a message. */
-const char *library_file(const char *name);
 /* Creates a file in the session's folder. Returns its descriptor, or -1. */
 int session_create(const struct session *session, const char *name);
 

@@ -11,6 +11,7 @@
 #include "common/io/cli.h"
 #include "common/io/path.h"
 #include "common/proc/family.h"
+#include "common/proc/perf_events.h"
 #include "events/events.h"
 #include "ptrace/tracer.h"
 
@@ -31,7 +32,7 @@ static void *record(void *context)
 
 	session_catch_signals(&job->session, NULL, 0);
 	if (job->sampler == SAMPLER_PTRACE ||
-	    (job->sampler == SAMPLER_ANY && job->session.wall && !events_see_kernel())) {
+	    (job->sampler == SAMPLER_ANY && job->session.wall && perf_events_refusal(true))) {
 		sources[0] = &ptrace_source;
 		sources[1] = &events_source;
 	}

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/signalfd.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/base/msg.h"
@@ -15,32 +14,14 @@ enum { GRACE_NS = 100000000 };
 
 void session_catch_signals(struct session *session, const int *also, size_t count)
 {
-	static const int usual[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXFSZ };
-	sigset_t set;
+	static const int of_writes[] = { SIGPIPE, SIGXFSZ };
+	sigset_t set = family_block_signals(NULL);
 
-	signal(SIGCHLD, SIG_DFL);
-	sigemptyset(&set);
-	family_add_heard(&set, usual, COUNT_OF(usual));
+	family_add_heard(&set, of_writes, COUNT_OF(of_writes));
 	family_add_heard(&set, also, count);
 	sigprocmask(SIG_SETMASK, &set, NULL);
 	session->signals = signalfd(session->signals ? session->signals : -1, &set,
 				    SFD_CLOEXEC | SFD_NONBLOCK);
-}
-
-/* The first is the command's to handle, and a second ends one that did not heed it. */
-static void interrupt(struct session *session, const struct signalfd_siginfo *info)
-{
-	uint64_t now = clock_ns();
-
-	if (!session->command.pid) {
-		session->end = session->end ? session->end : now;
-	} else if (!session->first_interrupt) {
-		session->first_interrupt = now;
-		if (!family_was_told(info->ssi_code) && !session->command.has_ended)
-			kill(session->command.pid, (int)info->ssi_signo);
-	} else if (now - session->first_interrupt > ECHO_MS * UINT64_C(1000000)) {
-		family_signal(getpid(), SIGKILL);
-	}
 }
 
 void session_wait(struct session *session, struct pollfd *fds, size_t count, uint64_t until)
@@ -57,17 +38,15 @@ void session_wait(struct session *session, struct pollfd *fds, size_t count, uin
 	for (size_t i = 0; i < (size_t)MAX(got, 0) / sizeof(*info); i++) {
 		uint32_t number = info[i].ssi_signo;
 
-		if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT)
-			interrupt(session, &info[i]);
 		session->was_told_to_stop |=
 			number == SIGTSTP || number == SIGTTIN || number == SIGTTOU;
+		if (number != SIGINT && number != SIGTERM && number != SIGHUP && number != SIGQUIT)
+			continue;
+		if (session->command.pid)
+			command_interrupt(&session->command, (int)number, info[i].ssi_code);
+		else if (!session->end)
+			session->end = clock_ns();
 	}
-}
-
-bool session_next_child(siginfo_t *info)
-{
-	info->si_pid = 0;
-	return waitid(P_ALL, 0, info, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 && info->si_pid;
 }
 
 struct follower {

@@ -27,8 +27,7 @@ struct session {
 
 	uint64_t start, end; /* `end` is 0 until the command has ended, or the recording */
 	int signals;
-	uint64_t first_interrupt; /* its time, or 0 */
-	bool was_told_to_stop;    /* by the terminal, along with the command */
+	bool was_told_to_stop; /* by the terminal, along with the command */
 };
 
 struct source {
@@ -50,8 +49,6 @@ int session_follow_all(struct session *session,
 		       int (*follow)(struct session *session, struct moment at));
 /* Waits for a signal, the descriptors after the first, which is ours to set, or that time. */
 void session_wait(struct session *session, struct pollfd *fds, size_t count, uint64_t until);
-/* A child or traced thread that has ended or stopped, which stays so; or false if there is none. */
-bool session_next_child(siginfo_t *info);
 /* Keeps a warning for the report. */
 void session_warn(struct session *session, const char *text);
 /* Records with the first of the sources that can. Returns 0, or -1 after a message. */

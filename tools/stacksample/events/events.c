@@ -1,6 +1,5 @@
 #include "events.h"
 
-#include <errno.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -14,33 +13,6 @@ enum { SMALL_COPY = 16 << 10, LARGE_COPY = 48 << 10, COPIES_A_RING_MIN = 64 };
 
 static struct rings rings;
 
-static struct perf_event_attr clock_attr(bool sees_kernel)
-{
-	return (struct perf_event_attr){ .type = PERF_TYPE_SOFTWARE,
-					 .size = sizeof(struct perf_event_attr),
-					 .config = PERF_COUNT_SW_CPU_CLOCK,
-					 .exclude_kernel = !sees_kernel,
-					 .exclude_callchain_kernel = !sees_kernel,
-					 .exclude_hv = 1 };
-}
-
-/* Asks the kernel, since the answer depends on capabilities and policy as well as on the sysctl. */
-static int refusal_of(bool sees_kernel)
-{
-	struct perf_event_attr attr = clock_attr(sees_kernel);
-	int fd = event_open(&attr, 0, -1);
-
-	if (fd < 0)
-		return errno;
-	close(fd);
-	return 0;
-}
-
-bool events_see_kernel(void)
-{
-	return !refusal_of(true);
-}
-
 static uint32_t copy_bytes(const struct session *session)
 {
 	uint64_t in_a_drain = DRAIN_NS / session->file.period;
@@ -53,7 +25,7 @@ static uint32_t copy_bytes(const struct session *session)
 
 static struct perf_event_attr sampling_attr(const struct session *session)
 {
-	struct perf_event_attr attr = clock_attr(!session->account.misses_kernel);
+	struct perf_event_attr attr = perf_events_clock(!session->account.misses_kernel);
 
 	attr.sample_period = session->file.period;
 	attr.sample_type = SAMPLE_FIELDS;
@@ -123,12 +95,12 @@ static int follow(struct session *session, struct moment at)
 
 static const char *start(struct session *session)
 {
-	int error = refusal_of(false);
+	int error = perf_events_refusal(false);
 
 	if (!error) {
 		rings.cpus = (size_t)MAX(sysconf(_SC_NPROCESSORS_CONF), 1);
 		rings.wanted_bytes = rings_affordable(rings.cpus);
-		session->account.misses_kernel = !events_see_kernel();
+		session->account.misses_kernel = perf_events_refusal(true) != 0;
 		session->tasks.source_bytes = sizeof(struct switched);
 		session->file.waits = session->wall ? WAITS_AS_SWITCHES : WAITS_LEFT_OUT;
 		datafile_begin(&session->file);
@@ -162,7 +134,7 @@ static void step(struct session *session)
 	siginfo_t ended;
 
 	session_wait(session, rings.polled.at, rings.polled.len, clock_ns() + DRAIN_NS);
-	while (session_next_child(&ended)) {
+	while (command_next_child(&ended)) {
 		if (ended.si_pid == session->command.pid)
 			session->end = clock_ns();
 		take_all(session);

@@ -4,6 +4,3 @@
 #include "tools/stacksample/session.h"
 
 extern const struct source events_source;
-
-/* Whether this user may sample the kernel's code too, and so the stacks of waits. */
-bool events_see_kernel(void);

@@ -4,18 +4,12 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* The kernel gives each user this much for each CPU, before it counts against their limit. */
 enum { FREE_BYTES = 512 << 10 };
 enum { RING_BYTES_MIN = 128 << 10, RING_BYTES_MAX = 8 << 20, ALL_BYTES_MAX = 64 << 20 };
 enum { TIME_IN_SAMPLE = 24 };
-
-int event_open(struct perf_event_attr *attr, uint32_t tid, int cpu)
-{
-	return (int)syscall(SYS_perf_event_open, attr, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-}
 
 size_t rings_affordable(size_t cpus)
 {
@@ -60,7 +54,7 @@ int rings_add(struct rings *rings, enum lane lane, struct perf_event_attr attr, 
 	}
 	for (size_t cpu = 0; cpu < rings->cpus; cpu++) {
 		struct ring *ring = &rings->of_cpu[lane * rings->cpus + cpu];
-		int fd = event_open(&attr, tid, (int)cpu), error;
+		int fd = perf_events_open(&attr, (pid_t)tid, (int)cpu), error;
 
 		if (fd < 0 && errno == ENODEV)
 			continue; /* the CPU is offline */

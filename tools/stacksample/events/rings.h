@@ -2,10 +2,10 @@
  */
 #pragma once
 
-#include <linux/perf_event.h>
 #include <poll.h>
 
 #include "common/base/buf.h"
+#include "common/proc/perf_events.h"
 
 /* Each CPU has a ring for each, so that other programs' wake-ups cannot crowd out samples. */
 enum lane { LANE_SAMPLES, LANE_WAKEUPS, LANES };
@@ -30,8 +30,6 @@ struct rings {
 	struct buf joined;         /* a record that wraps around */
 };
 
-/* Returns a descriptor, or -1 with errno set. */
-int event_open(struct perf_event_attr *attr, uint32_t tid, int cpu);
 /* The size of ring that the user may lock in memory for each of that many CPUs. */
 size_t rings_affordable(size_t cpus);
 /* The size that each ring of the lane should have. */

@@ -244,7 +244,7 @@ static bool take_next(struct session *session)
 	struct task *task;
 	siginfo_t info;
 
-	if (!session_next_child(&info))
+	if (!command_next_child(&info))
 		return false;
 	task = tasks_find(&session->tasks, (uint32_t)info.si_pid);
 	if (info.si_code != CLD_TRAPPED && info.si_code != CLD_STOPPED)
@@ -294,7 +294,7 @@ static void await_stop(void)
 
 	if (tracer.ticks_asleep && tracer.ticks_asleep--)
 		return;
-	while (!session_next_child(&info) && !tracer.ticks_asleep)
+	while (!command_next_child(&info) && !tracer.ticks_asleep)
 		if (clock_ns() - start > AWAKE_NS)
 			tracer.ticks_asleep = TICKS_ASLEEP;
 }

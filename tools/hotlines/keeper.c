@@ -10,18 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/proc/crew.h"
 #include "process.h"
-
-static sigset_t signals_to_hear(void)
-{
-	static const int signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
-	sigset_t set;
-
-	sigemptyset(&set);
-	family_add_heard(&set, signals, COUNT_OF(signals));
-	return set;
-}
 
 struct ending {
 	int status; /* the child's, if it has ended */
@@ -33,9 +22,7 @@ struct ending {
 /* The first is the command's to handle. A second ends what the recorder has started. */
 static void interrupt(struct ending *ending, pid_t child, const siginfo_t *info, bool is_recorder)
 {
-	if (!ending->interrupted)
-		ending->interrupted = clock_ms();
-	else if (is_recorder && clock_ms() - ending->interrupted > ECHO_MS)
+	if (family_insists(&ending->interrupted) && is_recorder)
 		family_signal(child, SIGKILL);
 	if (!family_was_told(info->si_code))
 		kill(child, SIGINT);
@@ -43,12 +30,11 @@ static void interrupt(struct ending *ending, pid_t child, const siginfo_t *info,
 
 static struct ending watch(pid_t child, bool is_recorder)
 {
-	sigset_t heard = signals_to_hear();
+	const sigset_t heard = family_block_signals(NULL);
 	struct ending ending = { 0 };
 	siginfo_t info;
 	int status;
 
-	sigprocmask(SIG_BLOCK, &heard, NULL);
 	while (!ending.fatal_signal) {
 		int got = sigwaitinfo(&heard, &info);
 
@@ -82,11 +68,11 @@ static _Noreturn void keep(const struct stage *recorder, bool leaves_nothing)
 
 int keeper_run(const struct stage *recorder, bool leaves_nothing, int *heard_signal)
 {
-	sigset_t heard = signals_to_hear(), before;
+	sigset_t before;
 	struct ending ending;
 	pid_t keeper;
 
-	sigprocmask(SIG_BLOCK, &heard, &before);
+	family_block_signals(&before);
 	if ((keeper = process_fork()) == 0)
 		keep(recorder, leaves_nothing);
 	ending = watch(keeper, false);

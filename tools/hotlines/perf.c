@@ -1,32 +1,21 @@
 #include "perf.h"
 
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <stdio.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "common/binary/kept.h"
+#include "common/proc/perf_events.h"
 #include "common/proc/program.h"
 #include "waits.h"
 
 /* The highest kernel.perf_event_paranoid at which users may record their own programs. */
 enum { PARANOIA_FOR_USERS = 2 };
 
-/* Asks the kernel, since the answer depends on capabilities and policy as well as on the sysctl. */
 static bool is_forbidden(bool user_space_only)
 {
-	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
-					.size = sizeof(attr),
-					.config = PERF_COUNT_SW_CPU_CLOCK,
-					.disabled = 1,
-					.exclude_kernel = user_space_only,
-					.exclude_hv = 1 };
-	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
+	int error = perf_events_refusal(!user_space_only);
 
-	if (fd >= 0)
-		close(fd);
-	return fd < 0 && (errno == EACCES || errno == EPERM || errno == ENOSYS);
+	return error == EACCES || error == EPERM || error == ENOSYS;
 }
 
 /* NULL if the program is not known. */

@@ -103,6 +103,7 @@ stand_in() {
 	need_node
 	echo 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);' >nap.js
 	hotlines --wall -- node nap.js | has 'nap.js:1'
+	hotlines --wall perf.data | has 'nap.js:1'
 	echo 'function hoard() { return Array.from({ length: 1e5 }, (_, i) => ({ i })); } global.kept = [hoard, hoard()];' >hoard.js
 	hotlines --memory -- node hoard.js | has hoard.js:1
 }

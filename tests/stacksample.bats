@@ -84,6 +84,18 @@ is_gone() {
 	[ "$(grep -c '^[0-9]' truth)" = 3 ]
 }
 
+@test "a recording made with --wall and opened without is one of CPU time" {
+	need_ptrace
+	for source in '' '--sampler ptrace'; do
+		# shellcheck disable=SC2086 # no word, or two
+		stacksample $source --wall -- sleep 0.4
+		hotlines --format tsv perf.data >run.tsv
+		pick event 2 run.tsv | rows_are cpu-clock
+		pick meta 2,3 run.tsv | has '^waits left out$'
+	done
+	awk -F '\t' -v OFS='\t' '$1 == "usage" { $4 = 0 } 1' run.tsv | hotlines - | has 'open its perf.data with --wall'
+}
+
 @test "an ordinary user's waits are on their lines, with frame pointers or without" {
 	need_ptrace
 	cc -O2 -g -pthread -o plain "$TESTS/programs/timed.c"

@@ -358,9 +358,10 @@ static void note_waiting(const struct profile *profile, struct notes *notes)
 		return;
 	if (usage.elapsed != NONE) {
 		if (mostly_waited(usage.elapsed, usage.user + usage.system + usage.queued))
-			note(notes, CERTAIN,
-			     "the program mostly waited; to see where, record "
-			     "with hotlines --wall");
+			note(notes, CERTAIN, "the program mostly waited; to see where, %s",
+			     text_is(profile_meta(profile, "waits"), "left out")
+				     ? "open its perf.data with --wall"
+				     : "record with hotlines --wall");
 	} else if (!user_only_event(profile) &&
 		   mostly_waited(profile_meta_count(profile, "elapsed") / runs,
 				 cpu_time(profile) / runs)) {

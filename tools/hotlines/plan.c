@@ -46,8 +46,10 @@ static int require_waits(struct request *request, struct profile_file *file, con
 	if (file->format != FORMAT_STREAM)
 		return 0;
 	request_take(request, "wall");
-	if (skip_to_row(&file->input, "event\twall\t"))
-		return 0;
+	/* A runtime's own sampler gives elapsed time under another name. */
+	for (struct str line; input_line(&file->input, &line) > 0;)
+		if (str_starts(line, "event\twall\t") || str_is(line, "meta\twaits\tincluded"))
+			return 0;
 	return msg_error("%s: this stream was saved without --wall, and holds no waits; record "
 			 "again with: hotlines --wall --format tsv -- COMMAND",
 			 path);

@@ -118,6 +118,8 @@ int collect(const struct session *session, struct out *out)
 	stream_begin(out);
 	meta_write(out, "format", "runtimesample");
 	meta_write(out, "runtime", session->runtime->name);
+	if (session->mode == MODE_WALL)
+		meta_write(out, "waits", "included");
 	if ((session->mode == MODE_CPU ? join_with_native : merge)(session, &streams, out) < 0)
 		return -1;
 	stream_end(out);

@@ -220,6 +220,9 @@ static int conclude(struct perf *perf)
 			"%s: no thread ran or woke during the recording, so nothing tells "
 			"where or how long they waited; record for longer, or from the start",
 			recording->name);
+	if (!recording->samples && perf->leaves_out_waits && !recording->options->may_be_empty)
+		return msg_error("%s: it has no sample of CPU time; to see its waits, add --wall",
+				 recording->name);
 	if (recording->samples && perf->unfinished)
 		recording_warn(recording, "the recording is unfinished (its recorder was killed, "
 					  "or it was cut short) and is read as far as it goes; the "

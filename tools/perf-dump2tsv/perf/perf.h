@@ -132,6 +132,7 @@ struct perf {
 	struct module *marks[MARK_COUNT];
 	const char *usage;       /* stacksample's fact of that name, or NULL */
 	struct strings warnings; /* and those */
+	bool leaves_out_waits;   /* it was made with --wall, and is read without */
 
 	bool old_hiperf, has_stack_table;
 	struct numbering node_keys; /* HiPerf's table of stacks, by pid and index */

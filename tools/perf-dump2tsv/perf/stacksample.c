@@ -1,6 +1,14 @@
 /* What our own recorder adds to a perf.data: facts about the run, and marks. Declared in perf.h. */
 #include "perf.h"
 
+/* The events that time the waits mean nothing by themselves, and idle threads would lead them. */
+static void leave_out_waits(struct perf *perf)
+{
+	vec_each_ptr(attr, &perf->attrs.all)
+		if (attr_is_switch(attr) || attr_is_off_cpu(attr))
+			perf->leaves_out_waits = attr->hidden = true;
+}
+
 static void take_fact(struct perf *perf, const char *key, struct str value)
 {
 	struct recording *recording = perf->recording;
@@ -9,6 +17,8 @@ static void take_fact(struct perf *perf, const char *key, struct str value)
 	if (text_is(key, "sampler")) {
 		recording->sampler = intern(value);
 		recording->stacks = "dwarf";
+		if (!recording->options->wall)
+			leave_out_waits(perf);
 	} else if (text_is(key, "attached")) {
 		recording->is_attached = true;
 	} else if (text_is(key, "usage")) {
@@ -52,6 +62,8 @@ static void write_usage(struct perf *perf)
 void stacksample_finish(struct perf *perf)
 {
 	write_usage(perf);
+	if (perf->leaves_out_waits)
+		meta_write(perf->recording->out, "waits", "left out");
 	vec_each(warning, &perf->warnings)
 		recording_warn(perf->recording, "%s", *warning);
 }

@@ -150,7 +150,16 @@ stand_in() {
 	need_perf
 	echo 'int main(void) { for (volatile int i = 0; i < 50000000; i++); }' >eval.c
 	cc -g -fdebug-prefix-map="$PWD"=/elsewhere/build -o node eval.c
-	hotlines --native -- ./node | has 'No sample reached a line of yours'
+	hotlines --native -- ./node | tr -s ' \n' ' ' >report
+	has "runtime [0-9]*%.*No sample reached a line of yours. This is the runtime's own code" <report
+}
+
+@test "the runtime's cost is not called libraries, and a script is not told to build with -g" {
+	need_perf
+	need_node
+	hotlines -- node -e 0 >report
+	head -n 1 report | has -E 'runtime [1-9][0-9]+%'
+	has 'No sample reached a line of yours. Give your code more to do' <report
 }
 
 @test "a Node that sends itself Ctrl-C dies of it, as it does unrecorded" {

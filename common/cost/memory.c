@@ -24,6 +24,17 @@ bool profile_is_heap(const struct profile *profile)
 	return text_is(profile_meta(profile, "format"), "heapsample");
 }
 
+bool heap_is_c_function(struct str name)
+{
+	static const char *const names[] = { "malloc", "free",          "cfree",         "realloc",
+					     "calloc", "aligned_alloc", "posix_memalign" };
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (str_is(name, names[i]))
+			return true;
+	return false;
+}
+
 const struct total *heap_total(const struct profile *profile, enum heap_part part)
 {
 	vec_each_ptr(total, &profile->totals)

@@ -18,6 +18,8 @@ enum heap_part {
 enum heap_part heap_part_of(const struct event *event);
 /* Whether heapsample recorded it, or both sides of the diff that it is. */
 bool profile_is_heap(const struct profile *profile);
+/* malloc, free and their kin. */
+bool heap_is_c_function(struct str name);
 /* NULL if the part is nothing, or was not selected. */
 const struct total *heap_total(const struct profile *profile, enum heap_part part);
 /* Whether the event gets tables of its own. True of any event of another kind of profile. */

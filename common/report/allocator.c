@@ -1,6 +1,7 @@
 #include "common/report/allocator.h"
 
 #include "common/cost/facts.h"
+#include "common/cost/memory.h"
 #include "common/cost/shown.h"
 
 /* One family calls another, so their costs cannot be added. */
@@ -8,13 +9,10 @@ enum family { FAMILY_C, FAMILY_CXX, FAMILY_RUST, FAMILIES };
 
 static enum family family_of(const struct func *func)
 {
-	static const char *const of_c[] = { "malloc", "free",          "cfree",         "realloc",
-					    "calloc", "aligned_alloc", "posix_memalign" };
 	struct str name = text_bytes(shown_name(func));
 
-	for (size_t i = 0; i < COUNT_OF(of_c); i++)
-		if (str_is(name, of_c[i]))
-			return FAMILY_C;
+	if (heap_is_c_function(name))
+		return FAMILY_C;
 	if (str_starts(name, "operator new") || str_starts(name, "operator delete"))
 		return FAMILY_CXX;
 	str_skip(&name, "__rustc::");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/cost/facts.h"
+#include "common/cost/origin.h"
 #include "common/cost/own.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
@@ -59,14 +60,20 @@ struct owner_costs owner_costs(const struct profile *profile, const struct event
 {
 	struct owner_costs costs = { { { OWNER_USER, "your code" },
 				       { OWNER_LIBRARY, "libraries" },
+				       { OWNER_LIBRARY, "runtime", .is_runtime = true },
 				       { OWNER_KERNEL, "kernel" },
 				       { OWNER_UNKNOWN, "not sampled" },
 				       { OWNER_IDLE, "idle" },
 				       { OWNER_WAITING, "waiting" } } };
+	bool *of_runtime = allocate(profile->dsos.len, sizeof(bool));
 
+	vec_each_ptr(dso, &profile->dsos)
+		of_runtime[dso->key.index] = dso_is_builtin(dso) || dso_is_runtime(dso);
 	vec_each_ptr(row, &profile_rows(profile, event)->byfunc)
 		for (size_t i = 0; i < OWNERS && row->func; i++)
-			if (row->func->owner == costs.at[i].owner)
+			if (row->func->owner == costs.at[i].owner &&
+			    costs.at[i].is_runtime == (row->func->owner == OWNER_LIBRARY &&
+						       of_runtime[row->func->dso->key.index]))
 				costs.at[i].period += row->cost.self.period;
 	return costs;
 }

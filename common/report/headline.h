@@ -10,7 +10,8 @@ const char *headline_title(const struct profile *profile, const struct total *to
 /* What follows it: "3.08 s of CPU, 3,079 samples; your code 2%, libraries 85%, kernel 13%". */
 const char *headline_text(const struct profile *profile, const struct total *total);
 
-enum { OWNERS = OWNER_UNKNOWN + 1 };
+/* The libraries are in two parts: an interpreter or virtual machine itself, and the others. */
+enum { OWNERS = OWNER_UNKNOWN + 2 };
 
 /* An event's self cost by whose code it is, in the order in which the headline gives it. */
 struct owner_costs {
@@ -18,6 +19,7 @@ struct owner_costs {
 		enum owner owner;
 		const char *words;
 		uint64_t period;
+		bool is_runtime;
 	} at[OWNERS];
 };
 

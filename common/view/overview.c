@@ -73,8 +73,9 @@ void view_totals(struct document *document, const struct report *report, const s
 						    : total->selected.count)),
 		 .words = "selected");
 	for (size_t i = 0; i < OWNERS; i++)
-		view_add(view, .cells = CELLS(share_cell(scale, owners.at[i].period)),
-			 .words = owners.at[i].words);
+		if (owners.at[i].period || !owners.at[i].is_runtime)
+			view_add(view, .cells = CELLS(share_cell(scale, owners.at[i].period)),
+				 .words = owners.at[i].words);
 	add_number(view, "elapsed", usage.elapsed);
 	add_number(view, "queued", usage.queued);
 	add_number(view, "user", usage.user);

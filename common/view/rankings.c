@@ -1,4 +1,7 @@
 /* Functions, lines and libraries, each by self cost. */
+#include "common/cost/memory.h"
+#include "common/cost/origin.h"
+#include "common/cost/runtimes.h"
 #include "common/cost/shown.h"
 #include "common/io/path.h"
 #include "common/report/gaps.h"
@@ -21,6 +24,26 @@ static bool is_listed(const struct report *report, const struct view *view, stru
 		percent(cost->self.period,
 			MIN(view->scale.whole,
 			    profile_total(report->profile, cost->event)->selected.period)));
+}
+
+/* No compiler's flag gives lines to a script. */
+static const char *way_to_own_lines(const struct profile *profile)
+{
+	const char *way = "Build your code with -g, or name its folder with --own.";
+
+	vec_each_ptr(dso, &profile->dsos) {
+		const struct runtime *runtime = runtime_of_program(dso->path);
+
+		if (dso_is_builtin(dso) || profile_meta(profile, "runtime"))
+			return "Give your code more to do, or name its folder with --own.";
+		if (dso_is_runtime(dso))
+			way = runtime && !profile_is_heap(profile)
+				      ? intern_printf("This is the runtime's own code; %s",
+						      runtime->advice)
+				      : "This is the runtime's own code; only its own profiler "
+					"knows your lines.";
+	}
+	return way;
 }
 
 void view_functions(struct document *document, const struct report *report,
@@ -58,8 +81,8 @@ void view_functions(struct document *document, const struct report *report,
 	/* A gap in the user's code gives its own cure. */
 	if (leads && view->rows.len && !*gaps_coverage(report->profile, total))
 		view_say(view, SAY_FAINT,
-			 "No sample reached a line of yours. Build your code with -g, or name its "
-			 "folder with --own.");
+			 intern_printf("No sample reached a line of yours. %s",
+				       way_to_own_lines(report->profile)));
 }
 
 void view_hot_lines(struct document *document, const struct report *report,

@@ -78,6 +78,7 @@ library() {
 	done
 	is allocated calloc 1002
 	is leaked calloc 0
+	fails_with 'callers calloc: .*the whole report is of its callers' 'hotlines --callers calloc heap.data'
 }
 
 @test "Rust's default allocator" {

@@ -4,6 +4,7 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/funcname.h"
+#include "common/cost/memory.h"
 #include "common/cost/naming.h"
 #include "common/cost/shown.h"
 #include "common/io/path.h"
@@ -168,6 +169,13 @@ static int resolve(const struct survey *survey, const struct select *option, str
 	struct str file;
 
 	*target = (struct target){ .funcs = named.len == 1 ? marks : NULL };
+	/* The loader has wrappers of these names, whose few bytes would pass for all. */
+	if (profile_is_heap(survey->profile) && heap_is_c_function(str_of(option->value)) &&
+	    !text_is(option->option, "exclude"))
+		return msg_error("--%s %s: each stack of a memory profile ends where it calls the "
+				 "allocator, so the whole report is of its callers; drop this "
+				 "option, or see them with --tree",
+				 option->option, option->value);
 	for (size_t i = 0; !target->funcs && i < named.len; i++)
 		vec_add(&matches, (struct choice){ 0, exact_words(named.at[i]) });
 	if (target->funcs)

@@ -11,8 +11,6 @@ static inline bool gap_hides_source(const struct gap *gap)
 /* The event's period that reached a source line: one with text, if srcannot has run. */
 uint64_t gaps_reached(const struct profile *profile, const struct total *total);
 
-/* Gaps smaller than this, in percent, are not worth a reader's time. */
-#define GAP_NOTED_MIN 0.1
 /* From this percentage, time that no sample covers puts the other figures in doubt. */
 #define GAP_LARGE_MIN 5.0
 

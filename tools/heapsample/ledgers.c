@@ -10,7 +10,7 @@
 #include "heap.h"
 
 /* Watching takes at most about that part of the time. */
-enum { WATCH_NS = 5000000, WATCH_ONE_IN = 20 };
+enum { WATCH_MICROSECONDS = 5000, WATCH_ONE_IN = 20 };
 
 /* A process that is killed cannot write down its end, so that is watched from outside. */
 struct life {
@@ -30,17 +30,9 @@ static int open_ledger(DIR *list, const struct dirent *file)
 	return openat(dirfd(list), file->d_name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 }
 
-static uint64_t cpu_time(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-	return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 struct timespec ledgers_watch(const char *folder)
 {
-	uint64_t spent = cpu_time();
+	clock_t start = clock();
 	DIR *list = opendir(folder);
 
 	for (const struct dirent *file; list && (file = readdir(list));) {
@@ -58,9 +50,9 @@ struct timespec ledgers_watch(const char *folder)
 	}
 	if (list)
 		closedir(list);
-	spent = cpu_time() - spent;
-	return (struct timespec){ .tv_nsec =
-					  (long)MIN(WATCH_NS + WATCH_ONE_IN * spent, 999999999) };
+	return (struct timespec){
+		.tv_nsec = 1000 * MIN(WATCH_MICROSECONDS + WATCH_ONE_IN * (clock() - start), 999999)
+	};
 }
 
 static bool is_figure(struct figure figure)

@@ -103,6 +103,7 @@ stand_in() {
 	need_node
 	echo 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);' >nap.js
 	hotlines --wall -- node nap.js | has 'nap.js:1'
+	hotlines --wall perf.data | has 'nap.js:1'
 	echo 'function hoard() { return Array.from({ length: 1e5 }, (_, i) => ({ i })); } global.kept = [hoard, hoard()];' >hoard.js
 	hotlines --memory -- node hoard.js | has hoard.js:1
 }
@@ -112,6 +113,27 @@ stand_in() {
 	need py-spy python3
 	hotlines -- python3 "$PROGRAMS/shares.py" 800 | has_shares
 	is_accounted <perf.data
+}
+
+@test "a space in our own path does not keep py-spy's library from being preloaded" {
+	stand_in py-spy
+	# Yama and an ordinary user, as runtimesample looks for them.
+	cat >yama.c <<-'EOF'
+		#include <fcntl.h>
+		#include <string.h>
+		int open(const char *path, int flags, ...) {
+			return openat(AT_FDCWD, strstr(path, "ptrace_scope") ? "scope" : path, flags, 0600);
+		}
+		int open64(const char *path, int flags, ...) __attribute__((alias("open")));
+		unsigned geteuid(void) { return 1; }
+	EOF
+	cc -shared -fPIC -U_FORTIFY_SOURCE -o yama.so yama.c
+	echo 1 >scope
+	mkdir 'a b'
+	cp -R "$(dirname "$(command -v hotlines)")"/../{bin,lib} 'a b'
+	ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 LD_PRELOAD=$PWD/yama.so \
+		'a b/bin/runtimesample' --runtime python -- cat /proc/self/maps | has 'a b/lib/hotlines/libtraceable.so'
+	[ -z "$(ls scratch)" ]
 }
 
 @test "Java's lines get their shares of the kernel's total" {
@@ -128,7 +150,16 @@ stand_in() {
 	need_perf
 	echo 'int main(void) { for (volatile int i = 0; i < 50000000; i++); }' >eval.c
 	cc -g -fdebug-prefix-map="$PWD"=/elsewhere/build -o node eval.c
-	hotlines --native -- ./node | has 'No sample reached a line of yours'
+	hotlines --native -- ./node | tr -s ' \n' ' ' >report
+	has "runtime [0-9]*%.*No sample reached a line of yours. This is the runtime's own code" <report
+}
+
+@test "the runtime's cost is not called libraries, and a script is not told to build with -g" {
+	need_perf
+	need_node
+	hotlines -- node -e 0 >report
+	head -n 1 report | has -E 'runtime [1-9][0-9]+%'
+	has 'No sample reached a line of yours. Give your code more to do' <report
 }
 
 @test "a Node that sends itself Ctrl-C dies of it, as it does unrecorded" {

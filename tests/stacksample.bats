@@ -3,32 +3,16 @@
 # recorded program's own clocks saw, or what it does when it is not recorded.
 # shellcheck disable=SC2016,SC2154 # some commands are for an inner shell; bats sets stderr
 load helpers
+load recorder
 
-setup_file() {
-	make_place
+build_programs() {
 	cc -O1 -g -fno-omit-frame-pointer -pthread -o timed "$TESTS/programs/timed.c"
 	cc -O1 -g -fno-omit-frame-pointer -pthread -o restless "$TESTS/programs/restless.c"
 	cc -o refuse "$TESTS/programs/refuse.c"
-	chmod -R a+rX .
-	can_record || true
-}
-
-teardown_file() {
-	rm -rf "$PLACE"
-}
-
-setup() {
-	set -o pipefail
-	cd "$(as_user mktemp -d)" || return
-	PATH=$PLACE:$PATH
 }
 
 need_ptrace() {
 	[ "$(uname -m)" = x86_64 ] || skip 'x86 only'
-}
-
-need_root() {
-	((EUID == 0)) || skip "only root can set this up"
 }
 
 # near ACTUAL EXPECTED PERCENT [OF]: within so many percent of the expected figure, or of another.
@@ -98,6 +82,18 @@ is_gone() {
 		near "$(in_ms byown 3 "\$10 == $line")" "$(truth "$line")" 5 "$(truth all)"
 	done
 	[ "$(grep -c '^[0-9]' truth)" = 3 ]
+}
+
+@test "a recording made with --wall and opened without is one of CPU time" {
+	need_ptrace
+	for source in '' '--sampler ptrace'; do
+		# shellcheck disable=SC2086 # no word, or two
+		stacksample $source --wall -- sleep 0.4
+		hotlines --format tsv perf.data >run.tsv
+		pick event 2 run.tsv | rows_are cpu-clock
+		pick meta 2,3 run.tsv | has '^waits left out$'
+	done
+	awk -F '\t' -v OFS='\t' '$1 == "usage" { $4 = 0 } 1' run.tsv | hotlines - | has 'open its perf.data with --wall'
 }
 
 @test "an ordinary user's waits are on their lines, with frame pointers or without" {

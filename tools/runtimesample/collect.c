@@ -1,8 +1,6 @@
 #include "collect.h"
 
 #include <dirent.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "common/io/path.h"
@@ -120,21 +118,11 @@ int collect(const struct session *session, struct out *out)
 	stream_begin(out);
 	meta_write(out, "format", "runtimesample");
 	meta_write(out, "runtime", session->runtime->name);
+	if (session->mode == MODE_WALL)
+		meta_write(out, "waits", "included");
 	if ((session->mode == MODE_CPU ? join_with_native : merge)(session, &streams, out) < 0)
 		return -1;
 	stream_end(out);
 	out_flush(out);
 	return out_check(out);
-}
-
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *place)
-{
-	(void)info, (void)type, (void)place;
-	remove(path);
-	return 0;
-}
-
-void collect_clean(const struct session *session)
-{
-	nftw(session->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }

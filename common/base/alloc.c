@@ -65,6 +65,12 @@ void region_release(struct region *region)
 		region->blocks = block->next;
 }
 
+void scratch_end(struct scratch *scratch)
+{
+	region_enter(scratch->outer);
+	region_release(&scratch->own);
+}
+
 static size_t block_size(size_t count, size_t size)
 {
 	if (size && count > (PTRDIFF_MAX - sizeof(struct block)) / size)
@@ -137,6 +143,11 @@ void sort(void *at, size_t count, size_t size, int (*compare)(const void *, cons
 		in_order++;
 	if (in_order < count)
 		qsort(at, count, size, compare);
+}
+
+int by_leading_number(const void *left, const void *right)
+{
+	return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 void *arena_alloc(struct arena *arena, size_t size)

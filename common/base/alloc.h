@@ -38,6 +38,19 @@ struct region {
 struct region *region_enter(struct region *region);
 void region_release(struct region *region);
 
+struct scratch {
+	struct region own, *outer;
+};
+
+/*
+ * New memory is freed when the block ends. So nothing that outlives the block may get its first
+ * memory in it, except while `scratch.outer` is entered.
+ */
+#define USE_SCRATCH_MEMORY()                                                                       \
+	struct scratch scratch ENDS_WITH_BLOCK = { .outer = region_enter(&scratch.own) }
+#define ENDS_WITH_BLOCK __attribute__((cleanup(scratch_end)))
+void scratch_end(struct scratch *scratch);
+
 /* Returns its argument, or exits with a message if that is NULL. */
 void *exit_unless_allocated(void *memory) __attribute__((returns_nonnull));
 /* Zeroed memory. Only `dispose` may free it singly. */
@@ -46,16 +59,20 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 void dispose(void *memory);
 
-/* A growable array. Zeroed, it is empty. Growing moves the elements. */
-#define VEC(type)                                                                                  \
-	struct {                                                                                   \
-		type *at;                                                                          \
+/* A growable array of a type. Zeroed, it is empty. Growing moves the elements. */
+#define VEC(...) NAMED_VEC(, __VA_ARGS__)
+/* The same as `struct name`, so that it can be passed around. */
+#define NAMED_VEC(name, ...)                                                                       \
+	struct name {                                                                              \
+		__VA_ARGS__ *at;                                                                   \
 		size_t len, cap;                                                                   \
 	}
 
 void *vec_grow(void *at, size_t *cap, size_t wanted, size_t size) __attribute__((returns_nonnull));
 void *vec_extend_zeroed(void *at, size_t *len, size_t *cap, size_t wanted, size_t size);
 void sort(void *at, size_t count, size_t size, int (*compare)(const void *, const void *));
+/* For `sort`: compares uint64_t, or structs that start with one. */
+int by_leading_number(const void *left, const void *right);
 
 #define vec_reserve(v, wanted)                                                                     \
 	((void)((v)->cap < (wanted) &&                                                             \
@@ -75,6 +92,17 @@ void sort(void *at, size_t count, size_t size, int (*compare)(const void *, cons
 #define vec_each_ptr(item, v)                                                                      \
 	for (__typeof__(**(v)->at) *item, *const *item##_at = (v)->at;                             \
 	     item##_at && item##_at < (v)->at + (v)->len && (item = *item##_at); item##_at++)
+/* The first `item` of those loops that passes a test, or NULL; and whether there is one. */
+#define vec_find(item, v, ...) VEC_FIND(vec_each(item, v), item, &*(v)->at, __VA_ARGS__)
+#define vec_find_ptr(item, v, ...) VEC_FIND(vec_each_ptr(item, v), item, &**(v)->at, __VA_ARGS__)
+#define vec_any(item, v, ...) (vec_find(item, v, __VA_ARGS__) != NULL)
+#define vec_any_ptr(item, v, ...) (vec_find_ptr(item, v, __VA_ARGS__) != NULL)
+#define VEC_FIND(loop, item, like, ...)                                                            \
+	__extension__({                                                                            \
+		__typeof__(like) item##_found = NULL;                                              \
+		loop if ((item##_found = (__VA_ARGS__) ? item : NULL)) break;                      \
+		item##_found;                                                                      \
+	})
 /* Counts, by binary search, the elements that pass a test of `item`. They must all come first. */
 #define vec_count_leading(item, v, test)                                                           \
 	__extension__({                                                                            \
@@ -90,10 +118,7 @@ void sort(void *at, size_t count, size_t size, int (*compare)(const void *, cons
 		item##_low;                                                                        \
 	})
 
-struct strings {
-	const char **at;
-	size_t len, cap;
-};
+NAMED_VEC(strings, const char *);
 
 /* Many small objects that never move and are released together. Zeroed, it is empty. */
 struct arena {

@@ -31,19 +31,24 @@
 		__builtin_classify_type(x) == __builtin_classify_type(""), (uintptr_t)(x), (x))
 
 /* A growable array with one element for each key, in order of arrival. Zeroed, it is empty. */
-#define GROUPS(type)                                                                               \
-	struct {                                                                                   \
-		type *at;                                                                          \
+#define GROUPS(...) NAMED_GROUPS(, __VA_ARGS__)
+#define NAMED_GROUPS(name, ...)                                                                    \
+	struct name {                                                                              \
+		__VA_ARGS__ *at;                                                                   \
 		size_t len, cap;                                                                   \
 		struct table keys;                                                                 \
 	}
 
 /* Points to the key's element, until the next is added. A new one gets the values that follow. */
 #define group_of(groups, key, ...)                                                                 \
+	GROUP_OF(groups, ((__typeof__(*(groups)->at)){ __VA_ARGS__ }), key)
+/* The same, with a new element given whole. */
+#define group_like(groups, key, fresh) GROUP_OF(groups, fresh, key)
+#define GROUP_OF(groups, fresh, ...)                                                               \
 	__extension__({                                                                            \
-		const uint32_t group_index = table_intern(&(groups)->keys, key);                   \
+		const uint32_t group_index = table_intern(&(groups)->keys, __VA_ARGS__);           \
 		if (group_index == (groups)->len)                                                  \
-			vec_add(groups, (__typeof__(*(groups)->at)){ __VA_ARGS__ });               \
+			vec_add(groups, fresh);                                                    \
 		&(groups)->at[group_index];                                                        \
 	})
 /* Points to the key's element, or is NULL. */

@@ -159,6 +159,19 @@ static inline bool str_has(struct str s, const char *needle)
 	return str_find(s, needle) != NOT_FOUND;
 }
 
+/* It ends in NULL. NULL itself is an empty list. */
+typedef const char *const *text_list;
+#define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* str_any(str_starts, name, LIST("add", "sub")) */
+static inline bool str_any(bool (*test)(struct str, const char *), struct str s, text_list list)
+{
+	for (; list && *list; list++)
+		if (test(s, *list))
+			return true;
+	return false;
+}
+
 static inline void str_skip_bom(struct str *s)
 {
 	str_skip(s, "\xef\xbb\xbf");

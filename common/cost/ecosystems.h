@@ -4,15 +4,10 @@
  */
 #pragma once
 
-#include <stddef.h>
+#include "common/base/str.h"
 
 /* The folder that stands for the jars of a JVM, whose sources are not the user's. */
 #define CLASSPATH_NAME "<classpath>"
-
-/* It ends in NULL. A list that a row has no use for is itself NULL. */
-typedef const char *const *text_list;
-
-#define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* Patterns are those of fnmatch. A relative path is matched with "./" before it. */
 struct ecosystem {

@@ -6,14 +6,6 @@
 #include "common/cost/runtimes.h"
 #include "common/io/path.h"
 
-static bool any(bool (*test)(struct str, const char *), struct str text, text_list list)
-{
-	for (; list && *list; list++)
-		if (test(text, *list))
-			return true;
-	return false;
-}
-
 /* The text must end in a NUL. fnmatch is slow, so the pattern's first letters are tried first. */
 static bool matches(struct str text, const char *pattern)
 {
@@ -32,14 +24,14 @@ static struct str anchored(const char *file)
 /* Loops over the ecosystems that a file may belong to. */
 #define ecosystem_each(row, path)                                                                  \
 	for (const struct ecosystem *row = ecosystems; row < ecosystems + ecosystem_count; row++)  \
-		if (!row->endings || any(str_ends, path, row->endings))
+		if (!row->endings || str_any(str_ends, path, row->endings))
 
 bool file_is_in_package_store(const char *file)
 {
 	struct str path = anchored(file);
 
 	ecosystem_each(row, path)
-		if (any(matches, path, row->fetched))
+		if (str_any(matches, path, row->fetched))
 			return true;
 	return false;
 }
@@ -57,9 +49,10 @@ bool dso_is_system(const struct dso *dso)
 	struct str path = str_of(dso->path);
 
 	return dso->addresses == ADDRESS_MODULE ||
-	       any(str_starts, path,
-		   LIST("/lib/", "/lib32/", "/lib64/", "/usr/lib/", "/usr/lib32/", "/usr/lib64/",
-			"/system/lib", "/apex/", "[kernel", "[vdso", "[builtin]", "node:")) ||
+	       str_any(str_starts, path,
+		       LIST("/lib/", "/lib32/", "/lib64/", "/usr/lib/", "/usr/lib32/",
+			    "/usr/lib64/", "/system/lib", "/apex/", "[kernel", "[vdso", "[builtin]",
+			    "node:")) ||
 	       (!dso_is_executable(dso) && file_is_in_package_store(dso->path));
 }
 
@@ -68,9 +61,9 @@ bool dso_is_packaged(const struct dso *dso)
 	struct str path = str_of(dso->path);
 
 	return file_is_in_package_store(dso->path) ||
-	       any(str_starts, path,
-		   LIST("/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/libexec/", "/snap/",
-			"/system/bin/"));
+	       str_any(str_starts, path,
+		       LIST("/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/libexec/", "/snap/",
+			    "/system/bin/"));
 }
 
 bool dso_is_builtin(const struct dso *dso)
@@ -81,8 +74,9 @@ bool dso_is_builtin(const struct dso *dso)
 bool dso_is_runtime(const struct dso *dso)
 {
 	return dso->addresses != ADDRESS_SCRIPT &&
-	       (runtime_of_program(dso->path) || any(matches, str_of(path_file_name(dso->path)),
-						     LIST("deno", "bun", "ruby", "perl", "php")));
+	       (runtime_of_program(dso->path) ||
+		str_any(matches, str_of(path_file_name(dso->path)),
+			LIST("deno", "bun", "ruby", "perl", "php")));
 }
 
 /* A module is a folder, or for Python also one file. */
@@ -91,7 +85,7 @@ static bool starts_with_module(struct str file, text_list modules)
 	struct str top = str_cut(&file, '/');
 
 	str_chop(&top, ".py");
-	return any(str_is, top, modules);
+	return str_any(str_is, top, modules);
 }
 
 bool file_is_system(const char *file)
@@ -99,7 +93,8 @@ bool file_is_system(const char *file)
 	struct str path = anchored(file);
 
 	ecosystem_each(row, path)
-		if (any(matches, path, row->installed) || any(matches, path, row->fetched) ||
+		if (str_any(matches, path, row->installed) ||
+		    str_any(matches, path, row->fetched) ||
 		    starts_with_module(str_of(file), row->modules))
 			return true;
 	return false;
@@ -110,13 +105,13 @@ enum vendoring folder_vendoring(struct str name, const char *file)
 	enum vendoring found = VENDORING_NO;
 
 	ecosystem_each(row, str_of(file)) {
-		bool is_listed = any(str_is, name, row->vendored);
+		bool is_listed = str_any(str_is, name, row->vendored);
 
 		if (row->endings && row->vendored)
 			return is_listed ? VENDORING_YES : VENDORING_NO;
 		if (is_listed)
 			found = VENDORING_YES;
-		else if (any(str_is, name, row->maybe_vendored))
+		else if (str_any(str_is, name, row->maybe_vendored))
 			found = VENDORING_MAYBE;
 	}
 	return found;
@@ -140,14 +135,14 @@ const char *toolchain_tree_of(const struct func *func)
 {
 	struct str file = str_of(text_or(func->file, ""));
 
-	if (any(str_ends, file, LIST(".go", ".s")))
+	if (str_any(str_ends, file, LIST(".go", ".s")))
 		return go_root_of(func);
 	ecosystem_each(row, file)
 		for (text_list folder = row->landmark_folders; folder && *folder; folder++) {
 			size_t at = str_find(file, *folder);
 
 			if (at && at != NOT_FOUND &&
-			    any(matches, str_of(func->name), row->landmark_names))
+			    str_any(matches, str_of(func->name), row->landmark_names))
 				return intern(str_first(file, at));
 		}
 	return NULL;
@@ -158,8 +153,8 @@ bool func_is_main(const struct func *func)
 	if (!func->file)
 		return false;
 	ecosystem_each(row, str_of(func->file))
-		if (any(matches, str_of(func->name), row->mains))
-			return !any(matches, anchored(func->file), row->harnesses) &&
+		if (str_any(matches, str_of(func->name), row->mains))
+			return !str_any(matches, anchored(func->file), row->harnesses) &&
 			       !file_is_system(func->file);
 	return false;
 }
@@ -182,7 +177,7 @@ bool file_is_misplaced(const char *file, const struct func *func)
 	if (!str_chop(&module, ".ml"))
 		return false;
 	module = str_from(module, (size_t)(path_base(file) - file));
-	return any(str_is, module, ocaml_modules) &&
+	return str_any(str_is, module, ocaml_modules) &&
 	       !strstr(func->name, intern_printf("%c%.*s", toupper(module.at[0]),
 						 STR_SHOWN(str_from(module, 1))));
 }
@@ -191,14 +186,14 @@ bool name_is_go_standard(const char *name)
 {
 	size_t len = strcspn(name, "./");
 
-	return name[len] && any(str_is, (struct str){ name, len }, go_packages) &&
+	return name[len] && str_any(str_is, (struct str){ name, len }, go_packages) &&
 	       !str_starts(str_of(name), "go.uber.");
 }
 
 static bool name_is_inside_libc(const char *name)
 {
-	return any(str_starts, str_of(name),
-		   LIST("__libc_", "libc_start_", "_int_", "_IO_", "_dl_"));
+	return str_any(str_starts, str_of(name),
+		       LIST("__libc_", "libc_start_", "_int_", "_IO_", "_dl_"));
 }
 
 bool name_is_inside_runtime(const char *name)
@@ -208,7 +203,7 @@ bool name_is_inside_runtime(const char *name)
 	if (str_ends(text, "@plt"))
 		return false;
 	for (size_t i = 0; i < ecosystem_count; i++)
-		if (any(str_starts, text, ecosystems[i].runtime))
+		if (str_any(str_starts, text, ecosystems[i].runtime))
 			return true;
 	return name_is_inside_libc(name);
 }
@@ -228,26 +223,26 @@ bool name_is_toolchains(const char *name)
 	struct str head = qualified_name(name);
 
 	for (size_t i = 0; i < ecosystem_count; i++)
-		if (any(str_starts, head, ecosystems[i].routines))
+		if (str_any(str_starts, head, ecosystems[i].routines))
 			return true;
 	/* Two underscores are reserved, but gfortran puts them before a module's procedures. */
 	return str_ends(str_of(name), "@plt") || name_is_inside_libc(name) ||
 	       (str_starts(head, "__") && !str_has(head, "_MOD_")) ||
-	       any(str_is, head,
-		   LIST("_start", "_start_c", "_init", "_fini", "_exit", "frame_dummy",
-			"register_tm_clones", "deregister_tm_clones", "start_thread", "clone",
-			"clone3", "malloc", "calloc", "realloc", "free", "cfree", "sysmalloc",
-			"malloc_consolidate", "memcpy", "memmove", "memset", "memcmp", "memchr",
-			"strlen", "strcmp", "strchr", "strcpy", "qsort", "qsort_r", "printf",
-			"fprintf", "snprintf", "vfprintf", "printf_core"));
+	       str_any(str_is, head,
+		       LIST("_start", "_start_c", "_init", "_fini", "_exit", "frame_dummy",
+			    "register_tm_clones", "deregister_tm_clones", "start_thread", "clone",
+			    "clone3", "malloc", "calloc", "realloc", "free", "cfree", "sysmalloc",
+			    "malloc_consolidate", "memcpy", "memmove", "memset", "memcmp", "memchr",
+			    "strlen", "strcmp", "strchr", "strcpy", "qsort", "qsort_r", "printf",
+			    "fprintf", "snprintf", "vfprintf", "printf_core"));
 }
 
 bool name_is_jit_library(const char *name)
 {
-	return any(str_has, str_of(name),
-		   LIST(" node:", "/node_modules/", "/site-packages/", "/dist-packages/",
-			"/lib/python3.", ":<frozen ")) ||
-	       any(str_starts, str_of(name),
-		   LIST("Builtin:", "BytecodeHandler:", "Handler:", "Stub:", "Interpreter",
-			"Ljava/", "Ljdk/", "Lsun/", "java/", "jdk/", "sun/"));
+	return str_any(str_has, str_of(name),
+		       LIST(" node:", "/node_modules/", "/site-packages/", "/dist-packages/",
+			    "/lib/python3.", ":<frozen ")) ||
+	       str_any(str_starts, str_of(name),
+		       LIST("Builtin:", "BytecodeHandler:", "Handler:", "Stub:", "Interpreter",
+			    "Ljava/", "Ljdk/", "Lsun/", "java/", "jdk/", "sun/"));
 }

@@ -33,10 +33,7 @@ struct given_option {
 	const char *option, *value; /* interned */
 };
 
-struct given_options {
-	struct given_option *at;
-	size_t len, cap;
-};
+NAMED_VEC(given_options, struct given_option);
 
 struct tool {
 	const char *name, *operands, *purpose, *example;

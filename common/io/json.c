@@ -61,6 +61,12 @@ void json_break(struct json *json)
 	json->needs_comma = false;
 }
 
+void json_open_row(struct json *json)
+{
+	json_break(json);
+	json_open(json, NULL, '{');
+}
+
 void json_bytes(struct json *json, const char *key, struct str value)
 {
 	begin_value(json, key);
@@ -81,6 +87,14 @@ void json_name(struct json *json, const char *key, const char *name)
 		json_bytes(json, key, text_bytes(name));
 	else
 		json_text(json, key, NULL);
+}
+
+void json_names(struct json *json, const char *key, struct strings names)
+{
+	json_open(json, key, '[');
+	vec_each(name, &names)
+		json_name(json, NULL, *name);
+	json_close(json, ']');
 }
 
 void json_number(struct json *json, const char *key, uint64_t value)

@@ -93,248 +93,6 @@ static const char *const fit_words[] = { "-", "yes", "no", NULL };
 	NUMBER(cost, inlined.count, "inlined_samples"), \
 	NUMBER(cost, total.count, "total_samples")
 
-static const struct column meta_columns[] = {
-	NAME(meta, key, "key"),
-	NAME_OPT(meta, value, "value"),
-};
-
-static const struct column event_columns[] = {
-	NAME(event, name, "name"),
-	NAME_OPT(event, unit, "unit"),
-	NUMBER_OPT(event, interval, "interval"),
-	WORD(event, measure, "measure", measure_words),
-	WORD(event, counts, "counts", counting_words),
-	WORD(event, waits, "waits", waits_words),
-	WORD(event, rank, "rank", rank_words),
-};
-
-static const struct column thread_columns[] = {
-	ID,
-	NUMBER_OPT(thread, pid, "pid"),
-	NUMBER_OPT(thread, tid, "tid"),
-	NAME_OPT(thread, name, "name"),
-	NAME_OPT(thread, host, "host"),
-	REF_OPT(thread, run, "run_id", ROW_RUN),
-};
-
-static const struct column label_columns[] = {
-	REF(label, thread, "thread_id", ROW_THREAD),
-	NAME(label, key, "key"),
-	NAME_OPT(label, value, "value"),
-	NAME_OPT(label, unit, "unit"),
-};
-
-static const struct column dso_columns[] = {
-	ID,
-	NAME(dso, path, "path"),
-	NAME_OPT(dso, build_id, "build_id"),
-	WORD(dso, addresses, "addresses", address_words),
-	NAME_OPT(dso, anchor, "anchor"),
-	NAME_OPT(dso, file, "file"),
-};
-
-static const struct column taken_branch_columns[] = {
-	REF(taken_branch, dso, "dso_id", ROW_DSO),
-	HEX_OPT(taken_branch, from, "from"),
-	HEX(taken_branch, to, "to"),
-	HEX_OPT(taken_branch, until, "until"),
-	NUMBER(taken_branch, count, "count"),
-};
-
-static const struct column arc_columns[] = {
-	EVENT,
-	NUMBER(arc, period, "period"),
-	REF(arc, dso, "dso_id", ROW_DSO),
-	HEX(arc, address, "address"),
-	HEX(arc, caller, "caller"),
-	HEX_OPT(arc, callee, "callee"),
-	HEX_OPT(arc, target, "target"),
-	WORD(arc, nesting, "nesting", nesting_words),
-	REF(arc, thread, "thread_id", ROW_THREAD),
-};
-
-static const struct column usage_columns[] = {
-	REF(usage, thread, "thread_id", ROW_THREAD),
-	NUMBER(usage, elapsed, "elapsed"),
-	NUMBER(usage, queued, "queued"),
-	NUMBER(usage, user, "user"),
-	NUMBER(usage, system, "system"),
-	NUMBER(usage, peak, "peak"),
-};
-
-static const struct column wake_columns[] = {
-	NUMBER(wake, time, "time"),
-	NUMBER(wake, pid, "pid"),
-	NUMBER(wake, tid, "tid"),
-	WORD(wake, by, "by", waker_words),
-	NUMBER_OPT(wake, waker_pid, "waker_pid"),
-	NUMBER_OPT(wake, waker_tid, "waker_tid"),
-	REF_OPT(wake, thread, "thread_id", ROW_THREAD),
-};
-
-static const struct column sym_columns[] = {
-	REF(sym, dso, "dso_id", ROW_DSO),
-	HEX(sym, start, "start"),
-	NUMBER_OPT(sym, size, "size"),
-	NAME_OPT(sym, name, "name"),
-	NUMBER_OPT(sym, line, "line"),
-	NUMBER_OPT(sym, column, "column"),
-	NUMBER_OPT(sym, running_line, "running_line"),
-	NUMBER_OPT(sym, depth, "depth"),
-	HEX_OPT(sym, offset, "offset"),
-	HEX_OPT(sym, printed, "printed"),
-	NAME_OPT(sym, file, "file"),
-	NAME_OPT(sym, running_file, "running_file"),
-};
-
-/* Names only: sample.c reads and writes these rows itself, for speed. */
-static const struct column sample_columns[] = {
-	{ .name = "event" }, { .name = "period" }, { .name = "count" }, { .name = "pid" },
-	{ .name = "tid" }, { .name = "time" }, { .name = "cpu" }, { .name = "stack" },
-	{ .name = "thread_id" },
-};
-
-static const struct column repeat_columns[] = {
-	ID,
-	NAME_OPT(repeat, name, "name"),
-};
-
-static const struct column addr_columns[] = {
-	ID,
-	REF(addr, dso, "dso_id", ROW_DSO),
-	HEX(addr, address, "address"),
-};
-
-static const struct column stack_columns[] = {
-	ID,
-	{ "addr_ids", COLUMN_FRAMES, AT(stack, leaf) },
-};
-
-static const struct column bin_columns[] = {
-	REF(bin, dso, "dso_id", ROW_DSO),
-	NAME_OPT(bin, binary, "binary"),
-	NAME_OPT(bin, debug, "debug"),
-	WORD(bin, reason, "reason", reason_words),
-	NAME_OPT(bin, advice, "advice"),
-	NAME_OPT(bin, build_id, "build_id"),
-};
-
-static const struct column func_columns[] = {
-	ID,
-	REF(func, dso, "dso_id", ROW_DSO),
-	NAME(func, name, "name"),
-	NAME_OPT(func, file, "file"),
-	NUMBER_OPT(func, line, "first_line"),
-	HEX_OPT(func, entry, "entry"),
-	NUMBER_OPT(func, column, "first_column"),
-	NAME_OPT(func, scope, "scope"),
-};
-
-static const struct column loc_columns[] = {
-	REF(loc, addr, "addr_id", ROW_ADDR),
-	NUMBER(loc, depth, "depth"),
-	NAME(loc, function, "function"),
-	NAME_OPT(loc, file, "file"),
-	NUMBER_OPT(loc, line, "line"),
-	NUMBER_OPT(loc, column, "column"),
-	REF(loc, func, "func_id", ROW_FUNC),
-	HEX_OPT(loc, vaddr, "vaddr"),
-	WORD(loc, reason, "reason", reason_words),
-	WORD(loc, framing, "frame_pointer", framing_words),
-	NAME_OPT(loc, calls, "calls"),
-	WORD(loc, sync, "sync", sync_words),
-};
-
-static const struct column embed_columns[] = {
-	NAME(embed, file, "file"),
-	NAME(embed, text, "text"),
-};
-
-static const struct column cause_columns[] = {
-	ID,
-	WORD(cause, state, "state", cause_words),
-	REF_OPT(cause, stack, "stack_id", ROW_STACK),
-	REF_OPT(cause, thread, "thread_id", ROW_THREAD),
-	WORD(cause, what, "what", outsider_words),
-};
-
-static const struct column select_columns[] = {
-	NAME(select, option, "option"),
-	NAME_OPT(select, value, "value"),
-};
-
-static const struct column member_columns[] = {
-	REF(member, func, "func_id", ROW_FUNC),
-	REF(member, definition, "definition_id", ROW_FUNC),
-	WORD(member, owner, "owner", owner_words),
-};
-
-static const struct column own_columns[] = {
-	NAME(own, file, "file"),
-	REF(own, dso, "dso_id", ROW_DSO),
-};
-
-static const struct column guess_columns[] = {
-	NAME(guess, file, "file"),
-	NAME(guess, folder, "folder"),
-};
-
-static const struct column total_columns[] = {
-	EVENT,
-	NUMBER(total, selected.period, "period"),
-	NUMBER(total, selected.count, "samples"),
-	NUMBER(total, all.period, "all_period"),
-	NUMBER(total, all.count, "all_samples"),
-};
-
-static const struct column bydso_columns[] = {
-	COST,
-	NAME(bydso, path, "dso"),
-	REF_OPT(bydso, dso, "dso_id", ROW_DSO),
-};
-
-static const struct column byfile_columns[] = {
-	COST,
-	NAME_OPT(byfile, file, "file"),
-};
-
-static const struct column byfunc_columns[] = {
-	COST,
-	NAME(byfunc, function, "function"),
-	NAME(byfunc, dso_path, "dso"),
-	NAME_OPT(byfunc, file, "file"),
-	NUMBER_OPT(byfunc, line, "first_line"),
-	REF_OPT(byfunc, func, "func_id", ROW_FUNC),
-};
-
-static const struct column byline_columns[] = {
-	COST,
-	NAME_OPT(byline, file, "file"),
-	NUMBER_OPT(byline, line, "line"),
-};
-
-static const struct column byspot_columns[] = {
-	COST,
-	NAME_OPT(byspot, file, "file"),
-	NUMBER_OPT(byspot, line, "line"),
-	NAME(byspot, function, "function"),
-	NAME(byspot, dso_path, "dso"),
-	REF_OPT(byspot, func, "func_id", ROW_FUNC),
-};
-
-static const struct column byvia_columns[] = {
-	COST,
-	NAME_OPT(byvia, file, "file"),
-	NUMBER_OPT(byvia, line, "line"),
-	NUMBER_OPT(byvia, column, "column"),
-	NAME_OPT(byvia, callee_name, "callee"),
-	NAME_OPT(byvia, end_name, "end"),
-	REF_OPT(byvia, callee, "callee_id", ROW_FUNC),
-	REF_OPT(byvia, end, "end_id", ROW_FUNC),
-	NUMBER_OPT(byvia, locked, "locked"),
-	NUMBER_OPT(byvia, spinning, "spinning"),
-};
-
 #define CALL \
 	COST, \
 	NAME_OPT(bycall, file, "file"), \
@@ -345,49 +103,6 @@ static const struct column byvia_columns[] = {
 	REF(bycall, caller, "caller_id", ROW_FUNC), \
 	REF(bycall, callee, "callee_id", ROW_FUNC)
 
-static const struct column bycall_columns[] = {
-	CALL,
-	NAME_OPT(bycall, through, "through"),
-};
-
-static const struct column byaddr_columns[] = {
-	COST,
-	NAME(byaddr, dso_path, "dso"),
-	HEX(byaddr, address, "address"),
-	NAME(byaddr, function, "function"),
-	REF(byaddr, addr, "addr_id", ROW_ADDR),
-	REF(byaddr, func, "func_id", ROW_FUNC),
-};
-
-static const struct column thread_pool_columns[] = {
-	ID,
-	NAME(thread_pool, name, "name"),
-	NUMBER(thread_pool, threads, "threads"),
-	WORD(thread_pool, role, "role", pool_words),
-	WORD(thread_pool, members, "members", members_words),
-};
-
-static const struct column bythread_columns[] = {
-	COST,
-	NAME_OPT(bythread, name, "name"),
-	NUMBER_OPT(bythread, pid, "pid"),
-	NUMBER_OPT(bythread, tid, "tid"),
-	REF_OPT(bythread, thread, "thread_id", ROW_THREAD),
-	REF_OPT(bythread, pool, "pool_id", ROW_POOL),
-	NUMBER_OPT(bythread, waiting, "waiting"),
-};
-
-static const struct column bypool_columns[] = {
-	COST,
-	NAME_OPT(bypool, file, "file"),
-	NUMBER_OPT(bypool, line, "line"),
-	WORD(bypool, state, "state", state_words),
-	NAME_OPT(bypool, end_name, "end"),
-	REF(bypool, pool, "pool_id", ROW_POOL),
-	REF_OPT(bypool, end, "end_id", ROW_FUNC),
-	NUMBER_OPT(bypool, busy, "busy"),
-};
-
 #define BLAME(row) \
 	NAME_OPT(row, cause.file, "cause_file"), \
 	NUMBER_OPT(row, cause.line, "cause_line"), \
@@ -395,183 +110,6 @@ static const struct column bypool_columns[] = {
 	WORD(row, cause.what, "cause_what", outsider_words), \
 	NAME_OPT(row, cause.thread, "cause_thread"), \
 	NAME_OPT(row, cause.function, "cause_function")
-
-static const struct column bycause_columns[] = {
-	COST,
-	NAME_OPT(bycause, file, "file"),
-	NUMBER_OPT(bycause, line, "line"),
-	BLAME(bycause),
-	WORD(bycause, kind, "kind", wait_words),
-	NAME_OPT(bycause, function, "function"),
-	REF_OPT(bycause, pool, "pool_id", ROW_POOL),
-};
-
-static const struct column stall_columns[] = {
-	WORD(stall, state, "state", state_words),
-	NUMBER(stall, start, "start"),
-	NUMBER(stall, length, "length"),
-	NUMBER_OPT(stall, pid, "pid"),
-	NUMBER_OPT(stall, tid, "tid"),
-	NAME_OPT(stall, file, "file"),
-	NUMBER_OPT(stall, line, "line"),
-	NAME_OPT(stall, function, "function"),
-	NAME_OPT(stall, thread, "thread"),
-	NAME(stall, range, "range"),
-	WORD(stall, standing, "standing", standing_words),
-	NUMBER(stall, count, "count"),
-	NUMBER(stall, median, "median"),
-	NUMBER(stall, longest, "longest"),
-	BLAME(stall),
-	NUMBER_OPT(stall, cause_period, "cause_period"),
-	NUMBER_OPT(stall, cause_pid, "cause_pid"),
-	NUMBER_OPT(stall, cause_tid, "cause_tid"),
-};
-
-static const struct column focus_columns[] = {
-	COST,
-	WORD(focus, role, "role", role_words),
-	NAME(focus, function, "function"),
-	NAME_OPT(focus, file, "file"),
-	NUMBER_OPT(focus, line, "line"),
-	REF(focus, func, "func_id", ROW_FUNC),
-};
-
-static const struct column inside_columns[] = {
-	COST,
-	NAME_OPT(inside, file, "file"),
-	NUMBER_OPT(inside, line, "line"),
-	REF_OPT(inside, func, "func_id", ROW_FUNC),
-};
-
-static const struct column edge_columns[] = {
-	CALL,
-	WORD(edge, role, "role", edge_words),
-	NAME_OPT(edge, call.through, "through"),
-};
-
-static const struct column unframed_columns[] = {
-	EVENT,
-	NUMBER(unframed, amount.period, "period"),
-	NUMBER(unframed, amount.count, "samples"),
-	NAME(unframed, path, "dso"),
-	REF(unframed, dso, "dso_id", ROW_DSO),
-};
-
-static const struct column gap_columns[] = {
-	COST,
-	WORD(gap, reason, "reason", reason_words),
-	NAME(gap, subject, "subject"),
-	NAME(gap, advice, "advice"),
-	WORD(gap, stage, "stage", stage_words),
-	REF_OPT(gap, dso, "dso_id", ROW_DSO),
-};
-
-static const struct column file_columns[] = {
-	NAME(file, file, "file"),
-	NAME_OPT(file, found, "found"),
-	WORD(file, state, "state", file_state_words),
-	NAME_OPT(file, relative, "relative"),
-};
-
-static const struct column extent_columns[] = {
-	REF(extent, func, "func_id", ROW_FUNC),
-	NAME(extent, file, "file"),
-	NUMBER(extent, first, "first_line"),
-	NUMBER(extent, last, "last_line"),
-};
-
-static const struct column src_columns[] = {
-	COST,
-	NAME(src, file, "file"),
-	NUMBER(src, line, "line"),
-	NAME_OPT(src, text, "text"),
-};
-
-static const struct column built_columns[] = {
-	COST,
-	NAME(built, path, "dso"),
-	NAME_OPT(built, compiler, "compiler"),
-	NAME_OPT(built, version, "version"),
-	WORD(built, optimization, "optimization", optimization_words),
-	NAME_OPT(built, instrumentation, "instrumentation"),
-	REF(built, dso, "dso_id", ROW_DSO),
-};
-
-static const struct column site_columns[] = {
-	ID,
-	REF_OPT(site, outer, "outer_id", ROW_SITE),
-	NAME(site, function, "function"),
-	NAME_OPT(site, file, "file"),
-	NUMBER_OPT(site, line, "line"),
-};
-
-static const struct column insn_columns[] = {
-	COST,
-	NAME(insn, dso_path, "dso"),
-	NAME(insn, function, "function"),
-	HEX(insn, vaddr, "address"),
-	NAME_OPT(insn, file, "file"),
-	NUMBER_OPT(insn, line, "line"),
-	NAME(insn, text, "text"),
-	HEX_OPT(insn, target, "target"),
-	REF_OPT(insn, site, "site_id", ROW_SITE),
-	NAME_OPT(insn, callee, "callee"),
-	REF(insn, func, "func_id", ROW_FUNC),
-	WORD(insn, returns, "returns", returns_words),
-};
-
-static const struct column loop_columns[] = {
-	COST,
-	NAME_OPT(loop, file, "file"),
-	NUMBER_OPT(loop, first, "first_line"),
-	NUMBER_OPT(loop, last, "last_line"),
-	NAME(loop, function, "function"),
-	NUMBER(loop, depth, "depth"),
-	NUMBER_OPT(loop, vector_bits, "vector_bits"),
-	NUMBER(loop, instructions, "instructions"),
-	REF(loop, func, "func_id", ROW_FUNC),
-	HEX(loop, header, "header"),
-	HEX_OPT(loop, outer, "outer"),
-	WORD(loop, part, "part", part_words),
-	HEX(loop, group, "group"),
-	NAME_OPT(loop, inlined_from, "inlined_from"),
-	NUMBER_OPT(loop, divisions, "divisions"),
-	NUMBER_OPT(loop, square_roots, "square_roots"),
-	NUMBER_OPT(loop, calls, "calls"),
-	NUMBER_OPT(loop, atomics, "atomics"),
-	NUMBER_OPT(loop, spills, "spills"),
-	NUMBER_OPT(loop, entries, "entries"),
-	NUMBER_OPT(loop, iterations, "iterations"),
-	NUMBER_OPT(loop, sums, "sums"),
-	WORD(loop, vectors, "vectors", vectors_words),
-};
-
-static const struct column loop_span_columns[] = {
-	REF(loop_span, func, "func_id", ROW_FUNC),
-	HEX(loop_span, header, "header"),
-	HEX(loop_span, first, "first"),
-	HEX(loop_span, last, "last"),
-};
-
-static const struct column hidden_columns[] = {
-	NAME(hidden, function, "function"),
-	HEX(hidden, vaddr, "address"),
-	NAME_OPT(hidden, file, "file"),
-	NUMBER_OPT(hidden, line, "line"),
-	REF(hidden, func, "func_id", ROW_FUNC),
-};
-
-static const struct column remark_columns[] = {
-	NAME(remark, file, "file"),
-	NUMBER(remark, line, "line"),
-	NUMBER_OPT(remark, column, "column"),
-	WORD(remark, verdict, "verdict", remark_verdict_words),
-	NAME_OPT(remark, pass, "pass"),
-	NAME(remark, text, "text"),
-	NAME_OPT(remark, function, "function"),
-	WORD(remark, kind, "kind", remark_kind_words),
-	WORD(remark, fit, "fit", fit_words),
-};
 
 #define CHANGE \
 	EVENT, \
@@ -586,33 +124,12 @@ static const struct column remark_columns[] = {
 	SIGNED_OPT(change, adjusted, "adjusted"), \
 	NUMBER_OPT(change, margin, "margin")
 
-static const struct column diffall_columns[] = {
-	CHANGE,
-	WORD(diffall, by, "by", basis_words),
-	INTERVAL,
-	WORD(diffall, outcome, "outcome", outcome_words),
-	NUMBER_OPT(diffall, old_runs, "old_runs"),
-	NUMBER_OPT(diffall, new_runs, "new_runs"),
-	NUMBER_OPT(diffall, unseen_in_line, "unseen_in_line"),
-	NUMBER_OPT(diffall, unseen_everywhere, "unseen_everywhere"),
-	NUMBER_OPT(diffall, assumed_spread, "assumed_spread"),
-	WORD(diffall, doubt, "doubt", doubt_words),
-};
-
 #define USAGE(side) \
 	NUMBER_OPT(diffusage, side.elapsed, #side "_elapsed"), \
 	NUMBER_OPT(diffusage, side.queued, #side "_queued"), \
 	NUMBER_OPT(diffusage, side.user, #side "_user"), \
 	NUMBER_OPT(diffusage, side.system, #side "_system"), \
 	NUMBER_OPT(diffusage, side.peak, #side "_peak")
-
-static const struct column diffusage_columns[] = {
-	USAGE(old),
-	USAGE(new),
-	WORD(diffusage, verdict, "verdict", verdict_words),
-	SIGNED_OPT(diffusage, adjusted, "adjusted"),
-	NUMBER_OPT(diffusage, margin, "margin"),
-};
 
 #define DELTA \
 	CHANGE, \
@@ -625,115 +142,495 @@ static const struct column diffusage_columns[] = {
 	NUMBER_OPT(delta, old_line, "old_line"), \
 	NUMBER_OPT(delta, new_line, "new_line")
 
-static const struct column difffunc_columns[] = {
-	DELTA,
-	INTERVAL,
-	NAME_OPT(delta, shown, "shown"),
-};
+#define BYFUNC \
+	COST, \
+	NAME(byfunc, function, "function"), \
+	NAME(byfunc, dso_path, "dso"), \
+	NAME_OPT(byfunc, file, "file"), \
+	NUMBER_OPT(byfunc, line, "first_line"), \
+	REF_OPT(byfunc, func, "func_id", ROW_FUNC)
 
-static const struct column delta_columns[] = {
-	DELTA,
-	WORD(delta, pairing, "pairing", pairing_words),
-	NAME_OPT(delta, text, "text"),
-	NAME_OPT(delta, old_text, "old_text"),
-	INTERVAL,
-	NAME_OPT(delta, shown, "shown"),
-};
+#define BYLINE \
+	COST, \
+	NAME_OPT(byline, file, "file"), \
+	NUMBER_OPT(byline, line, "line")
 
-static const struct column diffsrc_columns[] = {
-	CHANGE,
-	NUMBER(diffsrc, old_self, "old_self"),
-	NUMBER(diffsrc, new_self, "new_self"),
-	NAME(diffsrc, function, "function"),
-	NAME(diffsrc, file, "file"),
-	NUMBER_OPT(diffsrc, old_line, "old_line"),
-	NUMBER_OPT(diffsrc, new_line, "new_line"),
-	WORD(diffsrc, pairing, "pairing", pairing_words),
-	NAME_OPT(diffsrc, text, "text"),
-	NAME_OPT(diffsrc, old_text, "old_text"),
-	INTERVAL,
-};
+#define LINE_DELTA \
+	DELTA, \
+	WORD(delta, pairing, "pairing", pairing_words), \
+	NAME_OPT(delta, text, "text"), \
+	NAME_OPT(delta, old_text, "old_text"), \
+	INTERVAL, \
+	NAME_OPT(delta, shown, "shown")
 
-static const struct column diffcall_columns[] = {
-	CHANGE,
-	NAME_OPT(diffcall, file, "file"),
-	NUMBER_OPT(diffcall, old_line, "old_line"),
-	NUMBER_OPT(diffcall, new_line, "new_line"),
-	NAME(diffcall, callee, "callee"),
-	INTERVAL,
-};
-
-#define SHAPE(row, by, least) \
-	STAGE_##by, row##_columns, COUNT_OF(row##_columns), least, sizeof(struct row)
+/* The row's name and struct, the stage that adds it, and the fewest columns that it may have. */
+#define ROW(title, row, by, least) title, STAGE_##by, .fewest = (least), .size = sizeof(struct row)
 /* A row that later stages rewrite keeps the columns that they do not know. */
-#define REWRITTEN(row, by, least, identity) \
-	{ #row, SHAPE(row, by, least), offsetof(struct row, extra), identity }
-#define PLAIN(row, by, least) { #row, SHAPE(row, by, least), 0 }
+#define REWRITTEN(title, row, by, least) ROW(title, row, by, least), .extra = offsetof(struct row, extra)
+#define COLUMNS(...) \
+	.columns = (const struct column[]){ __VA_ARGS__ }, \
+	.count = COUNT_OF(((const struct column[]){ __VA_ARGS__ }))
 
 const struct schema schemas[ROW_KINDS] = {
-	[ROW_META] = REWRITTEN(meta, READER, 2, "key value"),
-	[ROW_EVENT] = REWRITTEN(event, READER, 1, "name"),
-	[ROW_THREAD] = REWRITTEN(thread, READER, 4, NULL),
-	[ROW_LABEL] = REWRITTEN(label, READER, 3, NULL),
-	[ROW_DSO] = REWRITTEN(dso, READER, 3, NULL),
-	[ROW_SYM] = REWRITTEN(sym, READER, 4, "dso_id start depth name"),
-	[ROW_BRANCH] = { "branch", SHAPE(taken_branch, READER, 5), offsetof(struct taken_branch, extra),
-			 "dso_id from to until" },
-	[ROW_ARC] = REWRITTEN(arc, READER, 9, NULL),
-	[ROW_USAGE] = REWRITTEN(usage, READER, 6, NULL),
-	[ROW_WAKE] = REWRITTEN(wake, READER, 7, NULL),
-	[ROW_SAMPLE] = { "sample", STAGE_READER, sample_columns, COUNT_OF(sample_columns), 9, 0, 0 },
-	[ROW_RUN] = { "run", SHAPE(repeat, ADDRCOLLECT, 2), offsetof(struct repeat, extra) },
-	[ROW_ADDR] = REWRITTEN(addr, ADDRCOLLECT, 3, "dso_id address"),
-	[ROW_STACK] = REWRITTEN(stack, ADDRCOLLECT, 2, NULL),
-	[ROW_BIN] = REWRITTEN(bin, SYMBATCH, 4, NULL),
-	[ROW_FUNC] = REWRITTEN(func, SYMBATCH, 3, NULL),
-	[ROW_LOC] = REWRITTEN(loc, SYMBATCH, 7, NULL),
-	[ROW_EMBED] = REWRITTEN(embed, SYMBATCH, 2, "file"),
-	[ROW_CAUSE] = PLAIN(cause, WAITCHAIN, 5),
-	[ROW_SELECT] = PLAIN(select, PERIODAGG, 2),
-	[ROW_MEMBER] = PLAIN(member, PERIODAGG, 3),
-	[ROW_OWN] = PLAIN(own, PERIODAGG, 2),
-	[ROW_GUESS] = PLAIN(guess, PERIODAGG, 2),
-	[ROW_POOL] = { "pool", SHAPE(thread_pool, PERIODAGG, 4), 0 },
-	[ROW_TOTAL] = PLAIN(total, PERIODAGG, 5),
-	[ROW_BYDSO] = PLAIN(bydso, PERIODAGG, COST_COLUMNS + 2),
-	[ROW_BYFILE] = PLAIN(byfile, PERIODAGG, COST_COLUMNS + 1),
-	[ROW_BYFUNC] = PLAIN(byfunc, PERIODAGG, COST_COLUMNS + 5),
-	[ROW_BYDEF] = { "bydef", SHAPE(byfunc, PERIODAGG, COST_COLUMNS + 5), 0 },
-	[ROW_BYLINE] = PLAIN(byline, PERIODAGG, COST_COLUMNS + 2),
-	[ROW_BYSPOT] = PLAIN(byspot, PERIODAGG, COST_COLUMNS + 5),
-	[ROW_BYOWN] = { "byown", SHAPE(byline, PERIODAGG, COST_COLUMNS + 2), 0 },
-	[ROW_BYVIA] = PLAIN(byvia, PERIODAGG, COST_COLUMNS + 7),
-	[ROW_BYCALL] = PLAIN(bycall, PERIODAGG, COST_COLUMNS + 7),
-	[ROW_BYADDR] = PLAIN(byaddr, PERIODAGG, COST_COLUMNS + 5),
-	[ROW_BYTHREAD] = PLAIN(bythread, PERIODAGG, COST_COLUMNS + 4),
-	[ROW_BYPOOL] = PLAIN(bypool, PERIODAGG, COST_COLUMNS + 6),
-	[ROW_BYCAUSE] = PLAIN(bycause, PERIODAGG, COST_COLUMNS + 5),
-	[ROW_STALL] = PLAIN(stall, PERIODAGG, 14),
-	[ROW_FOCUS] = PLAIN(focus, PERIODAGG, COST_COLUMNS + 5),
-	[ROW_INSIDE] = PLAIN(inside, PERIODAGG, COST_COLUMNS + 3),
-	[ROW_EDGE] = PLAIN(edge, PERIODAGG, COST_COLUMNS + 8),
-	[ROW_UNFRAMED] = PLAIN(unframed, PERIODAGG, 5),
-	[ROW_GAP] = PLAIN(gap, PERIODAGG, COST_COLUMNS + 4),
-	[ROW_FILE] = PLAIN(file, SRCANNOT, 3),
-	[ROW_EXTENT] = PLAIN(extent, SRCANNOT, 4),
-	[ROW_SRC] = PLAIN(src, SRCANNOT, COST_COLUMNS + 3),
-	[ROW_BUILT] = PLAIN(built, SRCANNOT, COST_COLUMNS + 6),
-	[ROW_SITE] = PLAIN(site, ASMANNOT, 5),
-	[ROW_INSN] = PLAIN(insn, ASMANNOT, COST_COLUMNS + 10),
-	[ROW_LOOP] = PLAIN(loop, LOOPANNOT, COST_COLUMNS + 12),
-	[ROW_SPAN] = { "span", SHAPE(loop_span, LOOPANNOT, 4), 0 },
-	[ROW_HIDDEN] = PLAIN(hidden, LOOPANNOT, 5),
-	[ROW_REMARK] = PLAIN(remark, OPTANNOT, 6),
-	[ROW_DIFFALL] = PLAIN(diffall, PERIODDIFF, 8),
-	[ROW_DIFFUSAGE] = PLAIN(diffusage, PERIODDIFF, 13),
-	[ROW_DIFFFUNC] = { "difffunc", STAGE_PERIODDIFF, difffunc_columns, COUNT_OF(difffunc_columns), 15,
-			   sizeof(struct delta), 0 },
-	[ROW_DIFFLINE] = { "diffline", SHAPE(delta, PERIODDIFF, 18), 0 },
-	[ROW_DIFFOWN] = { "diffown", SHAPE(delta, PERIODDIFF, 18), 0 },
-	[ROW_DIFFCALL] = PLAIN(diffcall, PERIODDIFF, 11),
-	[ROW_DIFFSRC] = PLAIN(diffsrc, PERIODDIFF, 16),
+	[ROW_META] = { REWRITTEN("meta", meta, READER, 2), COLUMNS(
+		NAME(meta, key, "key"),
+		NAME_OPT(meta, value, "value")),
+		.identity = "key value" },
+
+	[ROW_EVENT] = { REWRITTEN("event", event, READER, 1), COLUMNS(
+		NAME(event, name, "name"),
+		NAME_OPT(event, unit, "unit"),
+		NUMBER_OPT(event, interval, "interval"),
+		WORD(event, measure, "measure", measure_words),
+		WORD(event, counts, "counts", counting_words),
+		WORD(event, waits, "waits", waits_words),
+		WORD(event, rank, "rank", rank_words)),
+		.identity = "name" },
+
+	[ROW_THREAD] = { REWRITTEN("thread", thread, READER, 4), COLUMNS(
+		ID,
+		NUMBER_OPT(thread, pid, "pid"),
+		NUMBER_OPT(thread, tid, "tid"),
+		NAME_OPT(thread, name, "name"),
+		NAME_OPT(thread, host, "host"),
+		REF_OPT(thread, run, "run_id", ROW_RUN)) },
+
+	[ROW_LABEL] = { REWRITTEN("label", label, READER, 3), COLUMNS(
+		REF(label, thread, "thread_id", ROW_THREAD),
+		NAME(label, key, "key"),
+		NAME_OPT(label, value, "value"),
+		NAME_OPT(label, unit, "unit")) },
+
+	[ROW_DSO] = { REWRITTEN("dso", dso, READER, 3), COLUMNS(
+		ID,
+		NAME(dso, path, "path"),
+		NAME_OPT(dso, build_id, "build_id"),
+		WORD(dso, addresses, "addresses", address_words),
+		NAME_OPT(dso, anchor, "anchor"),
+		NAME_OPT(dso, file, "file")) },
+
+	[ROW_SYM] = { REWRITTEN("sym", sym, READER, 4), COLUMNS(
+		REF(sym, dso, "dso_id", ROW_DSO),
+		HEX(sym, start, "start"),
+		NUMBER_OPT(sym, size, "size"),
+		NAME_OPT(sym, name, "name"),
+		NUMBER_OPT(sym, line, "line"),
+		NUMBER_OPT(sym, column, "column"),
+		NUMBER_OPT(sym, running_line, "running_line"),
+		NUMBER_OPT(sym, depth, "depth"),
+		HEX_OPT(sym, offset, "offset"),
+		HEX_OPT(sym, printed, "printed"),
+		NAME_OPT(sym, file, "file"),
+		NAME_OPT(sym, running_file, "running_file")),
+		.identity = "dso_id start depth name" },
+
+	[ROW_BRANCH] = { REWRITTEN("branch", taken_branch, READER, 5), COLUMNS(
+		REF(taken_branch, dso, "dso_id", ROW_DSO),
+		HEX_OPT(taken_branch, from, "from"),
+		HEX(taken_branch, to, "to"),
+		HEX_OPT(taken_branch, until, "until"),
+		NUMBER(taken_branch, count, "count")),
+		.identity = "dso_id from to until" },
+
+	[ROW_ARC] = { REWRITTEN("arc", arc, READER, 9), COLUMNS(
+		EVENT,
+		NUMBER(arc, period, "period"),
+		REF(arc, dso, "dso_id", ROW_DSO),
+		HEX(arc, address, "address"),
+		HEX(arc, caller, "caller"),
+		HEX_OPT(arc, callee, "callee"),
+		HEX_OPT(arc, target, "target"),
+		WORD(arc, nesting, "nesting", nesting_words),
+		REF(arc, thread, "thread_id", ROW_THREAD)) },
+
+	[ROW_USAGE] = { REWRITTEN("usage", usage, READER, 6), COLUMNS(
+		REF(usage, thread, "thread_id", ROW_THREAD),
+		NUMBER(usage, elapsed, "elapsed"),
+		NUMBER(usage, queued, "queued"),
+		NUMBER(usage, user, "user"),
+		NUMBER(usage, system, "system"),
+		NUMBER(usage, peak, "peak")) },
+
+	[ROW_WAKE] = { REWRITTEN("wake", wake, READER, 7), COLUMNS(
+		NUMBER(wake, time, "time"),
+		NUMBER(wake, pid, "pid"),
+		NUMBER(wake, tid, "tid"),
+		WORD(wake, by, "by", waker_words),
+		NUMBER_OPT(wake, waker_pid, "waker_pid"),
+		NUMBER_OPT(wake, waker_tid, "waker_tid"),
+		REF_OPT(wake, thread, "thread_id", ROW_THREAD)) },
+
+	/* Names only: sample.c reads and writes these rows itself, for speed. */
+	[ROW_SAMPLE] = { "sample", STAGE_READER, .fewest = 9, COLUMNS(
+		{ .name = "event" }, { .name = "period" }, { .name = "count" }, { .name = "pid" },
+		{ .name = "tid" }, { .name = "time" }, { .name = "cpu" }, { .name = "stack" },
+		{ .name = "thread_id" }) },
+
+	[ROW_RUN] = { REWRITTEN("run", repeat, ADDRCOLLECT, 2), COLUMNS(
+		ID,
+		NAME_OPT(repeat, name, "name")) },
+
+	[ROW_ADDR] = { REWRITTEN("addr", addr, ADDRCOLLECT, 3), COLUMNS(
+		ID,
+		REF(addr, dso, "dso_id", ROW_DSO),
+		HEX(addr, address, "address")),
+		.identity = "dso_id address" },
+
+	[ROW_STACK] = { REWRITTEN("stack", stack, ADDRCOLLECT, 2), COLUMNS(
+		ID,
+		{ "addr_ids", COLUMN_FRAMES, AT(stack, leaf) }) },
+
+	[ROW_BIN] = { REWRITTEN("bin", bin, SYMBATCH, 4), COLUMNS(
+		REF(bin, dso, "dso_id", ROW_DSO),
+		NAME_OPT(bin, binary, "binary"),
+		NAME_OPT(bin, debug, "debug"),
+		WORD(bin, reason, "reason", reason_words),
+		NAME_OPT(bin, advice, "advice"),
+		NAME_OPT(bin, build_id, "build_id")) },
+
+	[ROW_FUNC] = { REWRITTEN("func", func, SYMBATCH, 3), COLUMNS(
+		ID,
+		REF(func, dso, "dso_id", ROW_DSO),
+		NAME(func, name, "name"),
+		NAME_OPT(func, file, "file"),
+		NUMBER_OPT(func, line, "first_line"),
+		HEX_OPT(func, entry, "entry"),
+		NUMBER_OPT(func, column, "first_column"),
+		NAME_OPT(func, scope, "scope")) },
+
+	[ROW_LOC] = { REWRITTEN("loc", loc, SYMBATCH, 7), COLUMNS(
+		REF(loc, addr, "addr_id", ROW_ADDR),
+		NUMBER(loc, depth, "depth"),
+		NAME(loc, function, "function"),
+		NAME_OPT(loc, file, "file"),
+		NUMBER_OPT(loc, line, "line"),
+		NUMBER_OPT(loc, column, "column"),
+		REF(loc, func, "func_id", ROW_FUNC),
+		HEX_OPT(loc, vaddr, "vaddr"),
+		WORD(loc, reason, "reason", reason_words),
+		WORD(loc, framing, "frame_pointer", framing_words),
+		NAME_OPT(loc, calls, "calls"),
+		WORD(loc, sync, "sync", sync_words)) },
+
+	[ROW_EMBED] = { REWRITTEN("embed", embed, SYMBATCH, 2), COLUMNS(
+		NAME(embed, file, "file"),
+		NAME(embed, text, "text")),
+		.identity = "file" },
+
+	[ROW_CAUSE] = { ROW("cause", cause, WAITCHAIN, 5), COLUMNS(
+		ID,
+		WORD(cause, state, "state", cause_words),
+		REF_OPT(cause, stack, "stack_id", ROW_STACK),
+		REF_OPT(cause, thread, "thread_id", ROW_THREAD),
+		WORD(cause, what, "what", outsider_words)) },
+
+	[ROW_SELECT] = { ROW("select", select, PERIODAGG, 2), COLUMNS(
+		NAME(select, option, "option"),
+		NAME_OPT(select, value, "value")) },
+
+	[ROW_MEMBER] = { ROW("member", member, PERIODAGG, 3), COLUMNS(
+		REF(member, func, "func_id", ROW_FUNC),
+		REF(member, definition, "definition_id", ROW_FUNC),
+		WORD(member, owner, "owner", owner_words)) },
+
+	[ROW_OWN] = { ROW("own", own, PERIODAGG, 2), COLUMNS(
+		NAME(own, file, "file"),
+		REF(own, dso, "dso_id", ROW_DSO)) },
+
+	[ROW_GUESS] = { ROW("guess", guess, PERIODAGG, 2), COLUMNS(
+		NAME(guess, file, "file"),
+		NAME(guess, folder, "folder")) },
+
+	[ROW_POOL] = { ROW("pool", thread_pool, PERIODAGG, 4), COLUMNS(
+		ID,
+		NAME(thread_pool, name, "name"),
+		NUMBER(thread_pool, threads, "threads"),
+		WORD(thread_pool, role, "role", pool_words),
+		WORD(thread_pool, members, "members", members_words)) },
+
+	[ROW_TOTAL] = { ROW("total", total, PERIODAGG, 5), COLUMNS(
+		EVENT,
+		NUMBER(total, selected.period, "period"),
+		NUMBER(total, selected.count, "samples"),
+		NUMBER(total, all.period, "all_period"),
+		NUMBER(total, all.count, "all_samples")) },
+
+	[ROW_BYDSO] = { ROW("bydso", bydso, PERIODAGG, COST_COLUMNS + 2), COLUMNS(
+		COST,
+		NAME(bydso, path, "dso"),
+		REF_OPT(bydso, dso, "dso_id", ROW_DSO)) },
+
+	[ROW_BYFILE] = { ROW("byfile", byfile, PERIODAGG, COST_COLUMNS + 1), COLUMNS(
+		COST,
+		NAME_OPT(byfile, file, "file")) },
+
+	[ROW_BYFUNC] = { ROW("byfunc", byfunc, PERIODAGG, COST_COLUMNS + 5), COLUMNS(BYFUNC) },
+
+	[ROW_BYDEF] = { ROW("bydef", byfunc, PERIODAGG, COST_COLUMNS + 5), COLUMNS(BYFUNC) },
+
+	[ROW_BYLINE] = { ROW("byline", byline, PERIODAGG, COST_COLUMNS + 2), COLUMNS(BYLINE) },
+
+	[ROW_BYSPOT] = { ROW("byspot", byspot, PERIODAGG, COST_COLUMNS + 5), COLUMNS(
+		COST,
+		NAME_OPT(byspot, file, "file"),
+		NUMBER_OPT(byspot, line, "line"),
+		NAME(byspot, function, "function"),
+		NAME(byspot, dso_path, "dso"),
+		REF_OPT(byspot, func, "func_id", ROW_FUNC)) },
+
+	[ROW_BYOWN] = { ROW("byown", byline, PERIODAGG, COST_COLUMNS + 2), COLUMNS(BYLINE) },
+
+	[ROW_BYVIA] = { ROW("byvia", byvia, PERIODAGG, COST_COLUMNS + 7), COLUMNS(
+		COST,
+		NAME_OPT(byvia, file, "file"),
+		NUMBER_OPT(byvia, line, "line"),
+		NUMBER_OPT(byvia, column, "column"),
+		NAME_OPT(byvia, callee_name, "callee"),
+		NAME_OPT(byvia, end_name, "end"),
+		REF_OPT(byvia, callee, "callee_id", ROW_FUNC),
+		REF_OPT(byvia, end, "end_id", ROW_FUNC),
+		NUMBER_OPT(byvia, locked, "locked"),
+		NUMBER_OPT(byvia, spinning, "spinning")) },
+
+	[ROW_BYCALL] = { ROW("bycall", bycall, PERIODAGG, COST_COLUMNS + 7), COLUMNS(
+		CALL,
+		NAME_OPT(bycall, through, "through")) },
+
+	[ROW_BYADDR] = { ROW("byaddr", byaddr, PERIODAGG, COST_COLUMNS + 5), COLUMNS(
+		COST,
+		NAME(byaddr, dso_path, "dso"),
+		HEX(byaddr, address, "address"),
+		NAME(byaddr, function, "function"),
+		REF(byaddr, addr, "addr_id", ROW_ADDR),
+		REF(byaddr, func, "func_id", ROW_FUNC)) },
+
+	[ROW_BYTHREAD] = { ROW("bythread", bythread, PERIODAGG, COST_COLUMNS + 4), COLUMNS(
+		COST,
+		NAME_OPT(bythread, name, "name"),
+		NUMBER_OPT(bythread, pid, "pid"),
+		NUMBER_OPT(bythread, tid, "tid"),
+		REF_OPT(bythread, thread, "thread_id", ROW_THREAD),
+		REF_OPT(bythread, pool, "pool_id", ROW_POOL),
+		NUMBER_OPT(bythread, waiting, "waiting")) },
+
+	[ROW_BYPOOL] = { ROW("bypool", bypool, PERIODAGG, COST_COLUMNS + 6), COLUMNS(
+		COST,
+		NAME_OPT(bypool, file, "file"),
+		NUMBER_OPT(bypool, line, "line"),
+		WORD(bypool, state, "state", state_words),
+		NAME_OPT(bypool, end_name, "end"),
+		REF(bypool, pool, "pool_id", ROW_POOL),
+		REF_OPT(bypool, end, "end_id", ROW_FUNC),
+		NUMBER_OPT(bypool, busy, "busy")) },
+
+	[ROW_BYCAUSE] = { ROW("bycause", bycause, PERIODAGG, COST_COLUMNS + 5), COLUMNS(
+		COST,
+		NAME_OPT(bycause, file, "file"),
+		NUMBER_OPT(bycause, line, "line"),
+		BLAME(bycause),
+		WORD(bycause, kind, "kind", wait_words),
+		NAME_OPT(bycause, function, "function"),
+		REF_OPT(bycause, pool, "pool_id", ROW_POOL)) },
+
+	[ROW_STALL] = { ROW("stall", stall, PERIODAGG, 14), COLUMNS(
+		WORD(stall, state, "state", state_words),
+		NUMBER(stall, start, "start"),
+		NUMBER(stall, length, "length"),
+		NUMBER_OPT(stall, pid, "pid"),
+		NUMBER_OPT(stall, tid, "tid"),
+		NAME_OPT(stall, file, "file"),
+		NUMBER_OPT(stall, line, "line"),
+		NAME_OPT(stall, function, "function"),
+		NAME_OPT(stall, thread, "thread"),
+		NAME(stall, range, "range"),
+		WORD(stall, standing, "standing", standing_words),
+		NUMBER(stall, count, "count"),
+		NUMBER(stall, median, "median"),
+		NUMBER(stall, longest, "longest"),
+		BLAME(stall),
+		NUMBER_OPT(stall, cause_period, "cause_period"),
+		NUMBER_OPT(stall, cause_pid, "cause_pid"),
+		NUMBER_OPT(stall, cause_tid, "cause_tid")) },
+
+	[ROW_FOCUS] = { ROW("focus", focus, PERIODAGG, COST_COLUMNS + 5), COLUMNS(
+		COST,
+		WORD(focus, role, "role", role_words),
+		NAME(focus, function, "function"),
+		NAME_OPT(focus, file, "file"),
+		NUMBER_OPT(focus, line, "line"),
+		REF(focus, func, "func_id", ROW_FUNC)) },
+
+	[ROW_INSIDE] = { ROW("inside", inside, PERIODAGG, COST_COLUMNS + 3), COLUMNS(
+		COST,
+		NAME_OPT(inside, file, "file"),
+		NUMBER_OPT(inside, line, "line"),
+		REF_OPT(inside, func, "func_id", ROW_FUNC)) },
+
+	[ROW_EDGE] = { ROW("edge", edge, PERIODAGG, COST_COLUMNS + 8), COLUMNS(
+		CALL,
+		WORD(edge, role, "role", edge_words),
+		NAME_OPT(edge, call.through, "through")) },
+
+	[ROW_UNFRAMED] = { ROW("unframed", unframed, PERIODAGG, 5), COLUMNS(
+		EVENT,
+		NUMBER(unframed, amount.period, "period"),
+		NUMBER(unframed, amount.count, "samples"),
+		NAME(unframed, path, "dso"),
+		REF(unframed, dso, "dso_id", ROW_DSO)) },
+
+	[ROW_GAP] = { ROW("gap", gap, PERIODAGG, COST_COLUMNS + 4), COLUMNS(
+		COST,
+		WORD(gap, reason, "reason", reason_words),
+		NAME(gap, subject, "subject"),
+		NAME(gap, advice, "advice"),
+		WORD(gap, stage, "stage", stage_words),
+		REF_OPT(gap, dso, "dso_id", ROW_DSO)) },
+
+	[ROW_FILE] = { ROW("file", file, SRCANNOT, 3), COLUMNS(
+		NAME(file, file, "file"),
+		NAME_OPT(file, found, "found"),
+		WORD(file, state, "state", file_state_words),
+		NAME_OPT(file, relative, "relative")) },
+
+	[ROW_EXTENT] = { ROW("extent", extent, SRCANNOT, 4), COLUMNS(
+		REF(extent, func, "func_id", ROW_FUNC),
+		NAME(extent, file, "file"),
+		NUMBER(extent, first, "first_line"),
+		NUMBER(extent, last, "last_line")) },
+
+	[ROW_SRC] = { ROW("src", src, SRCANNOT, COST_COLUMNS + 3), COLUMNS(
+		COST,
+		NAME(src, file, "file"),
+		NUMBER(src, line, "line"),
+		NAME_OPT(src, text, "text")) },
+
+	[ROW_BUILT] = { ROW("built", built, SRCANNOT, COST_COLUMNS + 6), COLUMNS(
+		COST,
+		NAME(built, path, "dso"),
+		NAME_OPT(built, compiler, "compiler"),
+		NAME_OPT(built, version, "version"),
+		WORD(built, optimization, "optimization", optimization_words),
+		NAME_OPT(built, instrumentation, "instrumentation"),
+		REF(built, dso, "dso_id", ROW_DSO)) },
+
+	[ROW_SITE] = { ROW("site", site, ASMANNOT, 5), COLUMNS(
+		ID,
+		REF_OPT(site, outer, "outer_id", ROW_SITE),
+		NAME(site, function, "function"),
+		NAME_OPT(site, file, "file"),
+		NUMBER_OPT(site, line, "line")) },
+
+	[ROW_INSN] = { ROW("insn", insn, ASMANNOT, COST_COLUMNS + 10), COLUMNS(
+		COST,
+		NAME(insn, dso_path, "dso"),
+		NAME(insn, function, "function"),
+		HEX(insn, vaddr, "address"),
+		NAME_OPT(insn, file, "file"),
+		NUMBER_OPT(insn, line, "line"),
+		NAME(insn, text, "text"),
+		HEX_OPT(insn, target, "target"),
+		REF_OPT(insn, site, "site_id", ROW_SITE),
+		NAME_OPT(insn, callee, "callee"),
+		REF(insn, func, "func_id", ROW_FUNC),
+		WORD(insn, returns, "returns", returns_words)) },
+
+	[ROW_LOOP] = { ROW("loop", loop, LOOPANNOT, COST_COLUMNS + 12), COLUMNS(
+		COST,
+		NAME_OPT(loop, file, "file"),
+		NUMBER_OPT(loop, first, "first_line"),
+		NUMBER_OPT(loop, last, "last_line"),
+		NAME(loop, function, "function"),
+		NUMBER(loop, depth, "depth"),
+		NUMBER_OPT(loop, vector_bits, "vector_bits"),
+		NUMBER(loop, instructions, "instructions"),
+		REF(loop, func, "func_id", ROW_FUNC),
+		HEX(loop, header, "header"),
+		HEX_OPT(loop, outer, "outer"),
+		WORD(loop, part, "part", part_words),
+		HEX(loop, group, "group"),
+		NAME_OPT(loop, inlined_from, "inlined_from"),
+		NUMBER_OPT(loop, divisions, "divisions"),
+		NUMBER_OPT(loop, square_roots, "square_roots"),
+		NUMBER_OPT(loop, calls, "calls"),
+		NUMBER_OPT(loop, atomics, "atomics"),
+		NUMBER_OPT(loop, spills, "spills"),
+		NUMBER_OPT(loop, entries, "entries"),
+		NUMBER_OPT(loop, iterations, "iterations"),
+		NUMBER_OPT(loop, sums, "sums"),
+		WORD(loop, vectors, "vectors", vectors_words)) },
+
+	[ROW_SPAN] = { ROW("span", loop_span, LOOPANNOT, 4), COLUMNS(
+		REF(loop_span, func, "func_id", ROW_FUNC),
+		HEX(loop_span, header, "header"),
+		HEX(loop_span, first, "first"),
+		HEX(loop_span, last, "last")) },
+
+	[ROW_HIDDEN] = { ROW("hidden", hidden, LOOPANNOT, 5), COLUMNS(
+		NAME(hidden, function, "function"),
+		HEX(hidden, vaddr, "address"),
+		NAME_OPT(hidden, file, "file"),
+		NUMBER_OPT(hidden, line, "line"),
+		REF(hidden, func, "func_id", ROW_FUNC)) },
+
+	[ROW_REMARK] = { ROW("remark", remark, OPTANNOT, 6), COLUMNS(
+		NAME(remark, file, "file"),
+		NUMBER(remark, line, "line"),
+		NUMBER_OPT(remark, column, "column"),
+		WORD(remark, verdict, "verdict", remark_verdict_words),
+		NAME_OPT(remark, pass, "pass"),
+		NAME(remark, text, "text"),
+		NAME_OPT(remark, function, "function"),
+		WORD(remark, kind, "kind", remark_kind_words),
+		WORD(remark, fit, "fit", fit_words)) },
+
+	[ROW_DIFFALL] = { ROW("diffall", diffall, PERIODDIFF, 8), COLUMNS(
+		CHANGE,
+		WORD(diffall, by, "by", basis_words),
+		INTERVAL,
+		WORD(diffall, outcome, "outcome", outcome_words),
+		NUMBER_OPT(diffall, old_runs, "old_runs"),
+		NUMBER_OPT(diffall, new_runs, "new_runs"),
+		NUMBER_OPT(diffall, unseen_in_line, "unseen_in_line"),
+		NUMBER_OPT(diffall, unseen_everywhere, "unseen_everywhere"),
+		NUMBER_OPT(diffall, assumed_spread, "assumed_spread"),
+		WORD(diffall, doubt, "doubt", doubt_words)) },
+
+	[ROW_DIFFUSAGE] = { ROW("diffusage", diffusage, PERIODDIFF, 13), COLUMNS(
+		USAGE(old),
+		USAGE(new),
+		WORD(diffusage, verdict, "verdict", verdict_words),
+		SIGNED_OPT(diffusage, adjusted, "adjusted"),
+		NUMBER_OPT(diffusage, margin, "margin")) },
+
+	[ROW_DIFFFUNC] = { ROW("difffunc", delta, PERIODDIFF, 15), COLUMNS(
+		DELTA,
+		INTERVAL,
+		NAME_OPT(delta, shown, "shown")) },
+
+	[ROW_DIFFLINE] = { ROW("diffline", delta, PERIODDIFF, 18), COLUMNS(LINE_DELTA) },
+
+	[ROW_DIFFOWN] = { ROW("diffown", delta, PERIODDIFF, 18), COLUMNS(LINE_DELTA) },
+
+	[ROW_DIFFCALL] = { ROW("diffcall", diffcall, PERIODDIFF, 11), COLUMNS(
+		CHANGE,
+		NAME_OPT(diffcall, file, "file"),
+		NUMBER_OPT(diffcall, old_line, "old_line"),
+		NUMBER_OPT(diffcall, new_line, "new_line"),
+		NAME(diffcall, callee, "callee"),
+		INTERVAL) },
+
+	[ROW_DIFFSRC] = { ROW("diffsrc", diffsrc, PERIODDIFF, 16), COLUMNS(
+		CHANGE,
+		NUMBER(diffsrc, old_self, "old_self"),
+		NUMBER(diffsrc, new_self, "new_self"),
+		NAME(diffsrc, function, "function"),
+		NAME(diffsrc, file, "file"),
+		NUMBER_OPT(diffsrc, old_line, "old_line"),
+		NUMBER_OPT(diffsrc, new_line, "new_line"),
+		WORD(diffsrc, pairing, "pairing", pairing_words),
+		NAME_OPT(diffsrc, text, "text"),
+		NAME_OPT(diffsrc, old_text, "old_text"),
+		INTERVAL) },
 };
 /* clang-format on */
 
@@ -764,16 +661,11 @@ const char *word_text(const char *const *words, unsigned word)
 
 bool meta_is_count(const char *key)
 {
-	static const char *const counts[] = {
-		"lost_samples",   "lost_records", "throttled",         "unwound_stacks",
-		"cut_stacks",     "elapsed",      "unpaired_switches", "switch_samples",
-		"lost_processes", "lost_time",    "unselected_gaps"
-	};
-
-	for (size_t i = 0; i < COUNT_OF(counts); i++)
-		if (strcmp(key, counts[i]) == 0)
-			return true;
-	return str_starts(str_of(key), "cut_stacks_");
+	return str_starts(str_of(key), "cut_stacks_") ||
+	       str_any(str_is, str_of(key),
+		       LIST("lost_samples", "lost_records", "throttled", "unwound_stacks",
+			    "cut_stacks", "elapsed", "unpaired_switches", "switch_samples",
+			    "lost_processes", "lost_time", "unselected_gaps"));
 }
 
 static bool stage_adds(enum stage stage, enum row_kind kind)
@@ -837,7 +729,7 @@ const char *schema_describe(enum stage stage)
 	if (any_cost) {
 		buf_text(&text, "  COST is  ");
 		for (size_t i = 0; i < COST_COLUMNS; i++)
-			buf_printf(&text, " %s", bydso_columns[i].name);
+			buf_printf(&text, " %s", schemas[ROW_BYDSO].columns[i].name);
 		buf_char(&text, '\n');
 	}
 	return intern_buf(&text);

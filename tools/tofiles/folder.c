@@ -1,13 +1,10 @@
 /* Puts the outputs in place, and never harms a file that it did not write. Declared in files.h. */
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "common/binary/filetree.h"
 #include "common/io/path.h"
 #include "common/io/regular_file.h"
+#include "common/io/replacement.h"
 #include "files.h"
 
 /* True for a plain file, not a link, that starts with the mark. */
@@ -125,50 +122,20 @@ static int render(const struct files *files, const struct output *output, struct
 	return 0;
 }
 
-/* A file that even SIGKILL cannot leave behind; -1 where there are none, as on NFS. */
-static int open_unnamed(const char *folder)
-{
-	if (access("/proc/self/fd", X_OK) < 0)
-		return -1;
-	return open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-}
-
-static int give_name(int unnamed, const char *partial, const char *path)
-{
-	/* A link cannot replace earlier output, so it goes by way of a rename. */
-	if ((unnamed >= 0 && linkat(AT_FDCWD, intern_printf("/proc/self/fd/%d", unnamed), AT_FDCWD,
-				    partial, AT_SYMLINK_FOLLOW) < 0) ||
-	    rename(partial, path) < 0)
-		return msg_error("%s: cannot write: %s; choose another output folder", path,
-				 strerror(errno));
-	return 0;
-}
-
-/* The file gets its name only once it is whole, and no signal is heard until then. */
 static int write_output(const struct files *files, const struct output *output)
 {
 	const char *path = path_join(output->folder, output->name);
-	const char *partial = intern_printf("%s/.tofiles-%ld", path_folder(path), (long)getpid());
 	struct out out = { .name = path };
-	sigset_t all, before;
-	int unnamed, rc;
+	struct replacement file;
+	int rc;
 
 	make_parents(path);
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &before);
-	unnamed = open_unnamed(path_folder(path));
-	out.fd = unnamed >= 0 ? dup(unnamed)
-			      : open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-	out.error = out.fd < 0 ? errno : 0;
+	if (replacement_open(&file, path) < 0)
+		return -1;
+	out.fd = dup(file.fd); /* out_finish closes it, to hear of a write that failed late */
 	rc = render(files, output, &out);
-	rc = out_finish(&out) < 0 ? -1 : rc;
-	if (rc == 0)
-		rc = give_name(unnamed, partial, path);
-	if (unnamed >= 0)
-		close(unnamed);
-	if (rc < 0 && out.fd >= 0)
-		unlink(partial);
-	sigprocmask(SIG_SETMASK, &before, NULL);
+	rc = out_finish(&out) < 0 || rc < 0 ? -1 : replacement_keep(&file, 0666, NULL);
+	close(file.fd);
 	return rc;
 }
 

@@ -20,10 +20,7 @@ struct comment {
 	const char *text;
 };
 
-struct comments {
-	struct comment *at;
-	size_t len, cap;
-};
+NAMED_VEC(comments, struct comment);
 
 /* The figures of a file, a function and a line can meet on one line; none hides another. */
 static void add_remark(const struct files *files, const struct output *output,

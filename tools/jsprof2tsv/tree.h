@@ -45,10 +45,7 @@ struct tree {
 };
 
 /* A trace has one for each thread that was profiled. */
-struct trees {
-	struct tree **at;
-	size_t len, cap;
-};
+NAMED_VEC(trees, struct tree *);
 
 #define tree_error(tree, place, ...)                                                               \
 	msg_error("%s: %s: %s; the profile is damaged, so save it again", (tree)->name, place,     \

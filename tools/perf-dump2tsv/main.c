@@ -54,13 +54,10 @@ int main(int argc, char **argv)
 				msg_error("--perf-map %s: cannot read it; check the path", *map));
 	for (size_t i = 0; i < MAX(paths.len, 1); i++) {
 		const char *path = paths.len ? paths.at[i] : "-";
-		struct region memory = { 0 }, *outer = region_enter(&memory);
-		int rc = identify ? formats_identify(path, &out)
-				  : formats_convert(path, &reader, any, &out);
+		USE_SCRATCH_MEMORY();
 
-		region_enter(outer);
-		region_release(&memory);
-		if (rc < 0)
+		if ((identify ? formats_identify(path, &out)
+			      : formats_convert(path, &reader, any, &out)) < 0)
 			return cli_status(-1);
 	}
 	return cli_status(out_finish(&out));

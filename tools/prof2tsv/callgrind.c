@@ -4,7 +4,6 @@
 
 #include "callgrind_builds.h"
 #include "callgrind_calls.h"
-#include "common/base/msg.h"
 #include "common/stream/event.h"
 #include "common/stream/eventname.h"
 #include "common/stream/sample.h"

@@ -516,10 +516,7 @@ static int read_line(struct parser *parser, struct str line)
 
 static bool has_own_costs(const struct callgrind *profile)
 {
-	vec_each(event, &profile->events)
-		if (event->sum)
-			return true;
-	return false;
+	return vec_any(event, &profile->events, event->sum);
 }
 
 static int read_lines(struct parser *parser)

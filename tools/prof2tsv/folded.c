@@ -8,6 +8,7 @@
 #include "common/stream/sample.h"
 #include "folded_frame.h"
 #include "folded_text.h"
+#include "named.h"
 
 #define EVENT_NAME "samples"
 #define KERNEL_OBJECT "[kernel]"
@@ -16,16 +17,11 @@ enum { CHAIN_MAX = 256 };
 /* Rare stacks have few samples. Weights this large on them are sums of periods. */
 enum { RARE_WEIGHT_MAX = 100000 };
 
-struct place {
-	uint64_t dso, key;
-};
-
 struct writer {
-	struct out *out;
-	struct numbering objects;
-	struct table chains;      /* the text of a frame, and of those inlined into it */
-	VEC(struct place) places; /* by chain */
-	VEC(struct place) stack;  /* root first */
+	struct named_writer named;
+	struct table chains;              /* the text of a frame, and of those inlined into it */
+	VEC(struct spelled_frame) places; /* by chain */
+	VEC(struct spelled_frame) stack;  /* root first */
 	struct buf frames;
 	const char *shortened; /* a Python file that may be an installed package's, or NULL */
 };
@@ -53,16 +49,12 @@ static struct str cut_chain(struct str *frames)
 
 static struct dso write_object(struct writer *writer, const struct folded_frame *frame)
 {
-	uint32_t known = writer->objects.count;
 	const char *path = frame->is_kernel    ? intern_text(KERNEL_OBJECT)
 			   : frame->object.len ? text_or_null(frame->object)
 					       : intern_text(FOLDED_NAME);
-	struct dso dso = { { numbering_intern(&writer->objects, (uintptr_t)path) + 1 },
-			   path,
-			   .addresses = ADDRESS_NAMED };
+	struct dso dso = { .path = path, .addresses = ADDRESS_NAMED };
 
-	if (dso.key.id > known)
-		row_write(writer->out, ROW_DSO, &dso);
+	named_write_dso(&writer->named, &dso);
 	return dso;
 }
 
@@ -74,7 +66,7 @@ static void note_shortened(struct writer *writer, const char *file)
 }
 
 /* A key made from the content is the same in every stream, so streams merge. */
-static struct place write_chain(struct writer *writer, struct str chain)
+static struct spelled_frame write_chain(struct writer *writer, struct str chain)
 {
 	struct folded_frame frames[CHAIN_MAX];
 	uint64_t key = hash_bytes(chain.at, chain.len) >> 1;
@@ -93,20 +85,17 @@ static struct place write_chain(struct writer *writer, struct str chain)
 		};
 
 		note_shortened(writer, sym.file);
-		row_write(writer->out, ROW_SYM, &sym);
+		row_write(writer->named.out, ROW_SYM, &sym);
 	}
-	return (struct place){ dso.key.id, key };
+	return (struct spelled_frame){ dso.key.id, key };
 }
 
 static void push(struct writer *writer, struct str chain)
 {
 	uint32_t index = table_intern(&writer->chains, chain.at, chain.len);
 
-	if (index == writer->places.len) {
-		struct place place = write_chain(writer, chain);
-
-		vec_add(&writer->places, place);
-	}
+	if (index == writer->places.len)
+		vec_add(&writer->places, write_chain(writer, chain));
 	vec_add(&writer->stack, writer->places.at[index]);
 }
 
@@ -126,15 +115,10 @@ static void write_stack(struct writer *writer, const struct folded_stack *stack,
 	if (!writer->stack.len)
 		push(writer, str_of("[no stack]"));
 	for (size_t i = writer->stack.len; i--;)
-		frames_add(&writer->frames, writer->stack.at[i].dso, writer->stack.at[i].key);
-	sample_write(writer->out,
+		frames_add(&writer->frames, writer->stack.at[i].dso, writer->stack.at[i].address);
+	sample_write(writer->named.out,
 		     &(struct sample){ str_of(EVENT_NAME), amount, NONE, NONE, NONE, NONE,
 				       buf_view(&writer->frames), .thread = NONE });
-}
-
-static int by_value(const void *left, const void *right)
-{
-	return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 /*
@@ -147,13 +131,13 @@ static bool weights_are_samples(const struct folded_text *text)
 
 	vec_each(stack, &text->stacks)
 		vec_add(&weights, stack->weight);
-	vec_sort(&weights, by_value);
+	vec_sort(&weights, by_leading_number);
 	return weights.at[weights.len / 4] < RARE_WEIGHT_MAX;
 }
 
 static void write_stream(const struct folded_text *text, const char *name, struct out *out)
 {
-	struct writer writer = { out };
+	struct writer writer = { { out } };
 	struct event event = event_described(EVENT_NAME, NULL);
 
 	event.counts = weights_are_samples(text) ? COUNTS_SAMPLED : COUNTS_UNKNOWN;

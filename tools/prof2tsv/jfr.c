@@ -7,6 +7,7 @@
 
 #include "common/base/msg.h"
 #include "common/io/path.h"
+#include "common/io/spool.h"
 #include "common/proc/child.h"
 #include "common/proc/program.h"
 #include "jfr_rows.h"
@@ -139,20 +140,17 @@ static int run_passes(struct jfr *jfr, const char *program, const char *path)
 /* jfr wants a name that ends in .jfr. A link gives one to any file, and to the copy of a pipe. */
 static int run_on_link(struct jfr *jfr, const char *program, int fd)
 {
-	const char *top = getenv("TMPDIR"), *link;
-	struct buf folder = { 0 };
+	const char *folder = spool_folder(), *link;
 	int rc;
 
-	buf_printf(&folder, "%s/hotlines-XXXXXX", top && *top ? top : "/tmp");
-	buf_cstr(&folder);
-	if (!mkdtemp(folder.at))
-		return msg_error("cannot make %s: %s; set TMPDIR", folder.at, strerror(errno));
-	link = intern_printf("%s/" LINK_NAME, folder.at);
+	if (!folder)
+		return -1;
+	link = intern_printf("%s/" LINK_NAME, folder);
 	rc = symlink(intern_printf("/proc/%d/fd/%d", (int)getpid(), fd), link) < 0
 		     ? msg_error("cannot make %s: %s; set TMPDIR", link, strerror(errno))
 		     : run_passes(jfr, program, link);
 	unlink(link);
-	rmdir(folder.at);
+	rmdir(folder);
 	return rc;
 }
 

@@ -217,19 +217,18 @@ struct strings jvm_sources_find(const struct strings *methods)
 {
 	const char *top = text_or(path_real("."), intern_text("."));
 	struct search search = { 0 };
-	struct strings files = { 0 };
+	struct strings paths = { 0 }, files = { 0 }; /* by source, and by method */
 	VEC(size_t) sources = { 0 };
-	bool any_found = false;
+	bool any_found;
 
 	vec_add(&search.roots, top);
 	find_roots(&search, top, MODULE_DEPTH + 1, false);
 	vec_each(method, methods)
 		vec_add(&sources, source_of(&search, str_of(*method)));
+	any_found = vec_any(source, &search.sources, source->file);
 	vec_each(source, &search.sources)
-		any_found |= source->file != NULL;
+		vec_add(&paths, path_of(&search, source, any_found));
 	vec_each(index, &sources)
-		vec_add(&files, *index < search.sources.len
-					? path_of(&search, &search.sources.at[*index], any_found)
-					: NULL);
+		vec_add(&files, *index < paths.len ? paths.at[*index] : NULL);
 	return files;
 }

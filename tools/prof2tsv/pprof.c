@@ -90,10 +90,9 @@ static void describe(struct writer *writer, size_t index)
 
 static bool has_mapping(const struct pprof *pprof, const char *path)
 {
-	vec_each(mapping, &pprof->mappings.messages)
-		if (text_is(pprof->texts.at[((const Pprof__Mapping *)*mapping)->path_text], path))
-			return true;
-	return false;
+	return vec_any(
+		mapping, &pprof->mappings.messages,
+		text_is(pprof->texts.at[((const Pprof__Mapping *)*mapping)->path_text], path));
 }
 
 /* The type whose values are numbers of samples, or NOT_FOUND. */

@@ -1,7 +1,6 @@
 /* What the reader of a dump knows at one line of it. */
 #pragma once
 
-#include "common/stream/profile_file.h"
 #include "tools/perf-dump2tsv/attr.h"
 #include "tools/perf-dump2tsv/machine.h"
 

@@ -7,17 +7,20 @@
 
 struct current_run {
 	struct run_sink sink;
+	struct region *memory; /* the caller's, for what its sink keeps */
 	size_t index;
 };
 
 static void put_in_run(void *context, enum row_kind kind, const void *record)
 {
 	const struct current_run *run = context;
+	struct region *ours = region_enter(run->memory);
 
 	run->sink.put(run->sink.context, run->index, kind, record);
+	region_enter(ours);
 }
 
-/* The caller frees the lists. */
+/* A list for each run. */
 static struct weights *deal(const struct threads *threads, const bool *left_out,
 			    const struct event *event, size_t runs)
 {
@@ -63,38 +66,31 @@ static void put_run(struct tally *tally, struct zoom *zoom, const struct event *
 	tally_sum(tally, zoom, event);
 	tally_rows_put(tally, sink);
 	via_rows_put(tally, zoom, sink);
-	zoom_rows_put(zoom, event, sink);
+	zoom_rows_put(zoom, event, NULL, sink);
 }
 
 /* The rest of this layer is shown a copy of the profile that has one run's samples at a time. */
 int by_run_put(const struct profile *profile, const struct threads *threads, const bool *left_out,
 	       const struct event *event, struct run_sink sink)
 {
+	USE_SCRATCH_MEMORY();
 	size_t runs = MAX(profile->runs.len, 1);
 	struct weights *by_run = deal(threads, left_out, event, runs);
 	struct row_list *arcs = deal_arcs(profile, runs);
-	struct current_run run = { sink };
+	struct current_run run = { sink, scratch.outer };
 	struct profile one = *profile;
 	struct tally tally;
 	struct zoom zoom;
-	int rc;
 
 	drop_exclusions(&one);
 	tally_open(&tally, &one);
 	zoom_open(&zoom, &one);
-	rc = target_is_given(&one) ? target_follow_given(&zoom, false) : 0;
+	if (target_is_given(&one) && target_follow_given(&zoom, false) < 0)
+		return -1;
 	for (; run.index < runs; run.index++) {
 		one.weights = by_run[run.index];
 		one.rows[ROW_ARC] = arcs[run.index];
-		if (rc == 0)
-			put_run(&tally, &zoom, event, (struct row_sink){ put_in_run, &run });
-		vec_release(&by_run[run.index]);
-		vec_release(&arcs[run.index]);
+		put_run(&tally, &zoom, event, (struct row_sink){ put_in_run, &run });
 	}
-	zoom_release(&zoom);
-	tally_release(&tally);
-	vec_release(&one.selects);
-	dispose(by_run);
-	dispose(arcs);
-	return rc;
+	return 0;
 }

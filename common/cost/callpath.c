@@ -91,14 +91,6 @@ void callpath_expand(struct callpath *path, const struct stack *stack)
 	path->leaf_levels = MAX(path->frames.len - callers, 1);
 }
 
-void callpath_release(struct callpath *path)
-{
-	vec_release(&path->addrs);
-	vec_release(&path->frames);
-	vec_release(&path->nodes);
-	vec_release(&path->missing);
-}
-
 const char *called_through(const struct loc *site, const struct loc *callee)
 {
 	struct str rest;

@@ -34,7 +34,6 @@ void callpath_open(struct callpath *path, const struct profile *profile);
 void callpath_follow(struct callpath *path, const struct stack *stack);
 /* Fills `frames`, by the same rule. */
 void callpath_expand(struct callpath *path, const struct stack *stack);
-void callpath_release(struct callpath *path);
 /*
  * The function that the call at `site` names, if the next frame is another one: a stack lacks the
  * frame of a function that ended in a tail call. Otherwise NULL.

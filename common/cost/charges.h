@@ -15,10 +15,7 @@ struct charge {
 	struct amount amount;
 };
 
-struct charges {
-	struct charge *at;
-	size_t len, cap;
-};
+NAMED_VEC(charges, struct charge);
 
 /* They add up to the graph's whole. The caller releases them. */
 struct charges charges_deal(const struct call_graph *graph, const struct profile *profile);

@@ -74,8 +74,7 @@ const char *contention_in(const struct func *func)
 
 void contention_count(struct byvia *row, const struct profile *profile, const struct weight *weight)
 {
-	const struct loc *leaf =
-		profile->addrs.at[profile->tree.nodes.at[weight->stack->leaf].addr]->loc;
+	const struct loc *leaf = stack_leaf(profile, weight->stack)->loc;
 
 	if (leaf->func->owner == OWNER_WAITING || leaf->func->owner == OWNER_KERNEL)
 		return;

@@ -9,24 +9,14 @@
 
 bool profile_selects(const struct profile *profile, const char *option)
 {
-	vec_each_ptr(select, &profile->selects)
-		if (text_is(select->option, option))
-			return true;
-	return false;
+	return vec_any_ptr(select, &profile->selects, text_is(select->option, option));
 }
 
 bool profile_breaks_down(const struct profile *profile, const struct dso *dso)
 {
-	bool any = false;
-
-	vec_each_ptr(select, &profile->selects) {
-		if (!text_is(select->option, "dso"))
-			continue;
-		if (dso_is_named(dso, select->value))
-			return true;
-		any = true;
-	}
-	return !any;
+	return !profile_selects(profile, "dso") ||
+	       vec_any_ptr(select, &profile->selects,
+			   text_is(select->option, "dso") && dso_is_named(dso, select->value));
 }
 
 bool select_as_meta(const struct select *select, struct meta *meta)
@@ -43,13 +33,9 @@ bool profile_is_selection(const struct profile *profile)
 	const struct strings earlier = profile_metas(profile, "sliced_by");
 	struct meta meta;
 
-	vec_each_ptr(select, &profile->selects)
-		if (select_as_meta(select, &meta) && !text_is(select->option, "event"))
-			return true;
-	vec_each(option, &earlier)
-		if (!str_starts(text_bytes(*option), "--event "))
-			return true;
-	return false;
+	return vec_any_ptr(select, &profile->selects,
+			   select_as_meta(select, &meta) && !text_is(select->option, "event")) ||
+	       vec_any(option, &earlier, !str_starts(text_bytes(*option), "--event "));
 }
 
 /* A node's parent comes before it, so its answer is known by then. */

@@ -52,10 +52,7 @@ const struct file *profile_file(const struct profile *profile, const char *file)
 
 const struct total *profile_wall(const struct profile *profile)
 {
-	vec_each_ptr(total, &profile->totals)
-		if (event_has_waits(total->event))
-			return total;
-	return NULL;
+	return vec_find_ptr(total, &profile->totals, event_has_waits(total->event));
 }
 
 const char *profile_embedded(const struct profile *profile, const char *file)
@@ -82,10 +79,7 @@ bool dso_was_edited(const struct profile *profile, const struct dso *dso)
 
 const struct event *profile_clock(const struct profile *profile)
 {
-	vec_each_ptr(event, &profile->events)
-		if (event_is_cpu_time(event))
-			return event;
-	return NULL;
+	return vec_find_ptr(event, &profile->events, event_is_cpu_time(event));
 }
 
 bool profile_is_accounted(const struct profile *profile)
@@ -97,20 +91,14 @@ bool profile_lacks_kernel(const struct profile *profile, const struct event *eve
 {
 	const struct strings names = profile_metas(profile, "user_only");
 
-	if (profile_is_accounted(profile))
-		return false;
-	if (profile_has_meta(profile, "user_only", event->name))
-		return true;
-	vec_each(name, &names)
-		if (*name && event->name == eventname_on_all_cores(*name))
-			return true;
-	return false;
+	return !profile_is_accounted(profile) &&
+	       (profile_has_meta(profile, "user_only", event->name) ||
+		vec_any(name, &names, *name && event->name == eventname_on_all_cores(*name)));
 }
 
 bool stack_is_unsampled(const struct profile *profile, const struct stack *stack)
 {
-	return text_is(profile->addrs.at[profile->tree.nodes.at[stack->leaf].addr]->dso->path,
-		       UNRECORDED_NAME);
+	return text_is(stack_leaf(profile, stack)->dso->path, UNRECORDED_NAME);
 }
 
 void extent_join(struct extent *whole, const struct extent *member)
@@ -124,19 +112,13 @@ void extent_join(struct extent *whole, const struct extent *member)
 	whole->last = MAX(whole->last, member->last);
 }
 
-/* It stops short of NONE. */
-static void add_time(uint64_t *sum, uint64_t more)
-{
-	*sum += MIN(more, NONE - 1 - *sum);
-}
-
 static void add_usage(struct usage *sum, const struct usage *more)
 {
 	sum->thread = more->thread;
-	add_time(&sum->elapsed, more->elapsed);
-	add_time(&sum->queued, MIN(more->queued, more->elapsed));
-	add_time(&sum->user, more->user);
-	add_time(&sum->system, more->system);
+	add_short_of_none(&sum->elapsed, more->elapsed);
+	add_short_of_none(&sum->queued, MIN(more->queued, more->elapsed));
+	add_short_of_none(&sum->user, more->user);
+	add_short_of_none(&sum->system, more->system);
 	sum->peak = MAX(sum->peak, more->peak);
 }
 
@@ -149,9 +131,7 @@ struct usages usage_by_run(const struct profile *profile)
 	vec_extend(&runs, MAX(profile->runs.len, 1));
 	vec_each_ptr(usage, &profile->usages)
 		add_usage(&runs.at[usage->thread->run ? usage->thread->run->key.index : 0], usage);
-	vec_each(run, &runs)
-		is_whole &= run->thread != NULL;
-	if (!is_whole)
+	if (!is_whole || vec_any(run, &runs, !run->thread))
 		vec_release(&runs);
 	return runs;
 }
@@ -164,7 +144,7 @@ struct usage usage_mean(const struct profile *profile)
 
 	vec_each(run, &runs) {
 		add_usage(&sum, run);
-		add_time(&peaks, run->peak);
+		add_short_of_none(&peaks, run->peak);
 	}
 	vec_release(&runs);
 	if (!count)

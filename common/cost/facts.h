@@ -40,10 +40,7 @@ bool stack_is_unsampled(const struct profile *profile, const struct stack *stack
 /* Widens the lines of a definition, at first zeroed, by those of one of its members. */
 void extent_join(struct extent *whole, const struct extent *member);
 
-struct usages {
-	struct usage *at;
-	size_t len, cap;
-};
+NAMED_VEC(usages, struct usage);
 
 /* What the recorded command took in each run; an empty list unless every run has usage rows. */
 struct usages usage_by_run(const struct profile *profile);

@@ -26,10 +26,8 @@ bool profile_is_heap(const struct profile *profile)
 
 const struct total *heap_total(const struct profile *profile, enum heap_part part)
 {
-	vec_each_ptr(total, &profile->totals)
-		if (heap_part_of(total->event) == part && total->selected.period)
-			return total;
-	return NULL;
+	return vec_find_ptr(total, &profile->totals,
+			    heap_part_of(total->event) == part && total->selected.period);
 }
 
 bool heap_shows(const struct profile *profile, const struct event *event)

@@ -252,10 +252,8 @@ static enum fit mark_best(const struct profile *profile, const char *words, cons
 
 static bool leads_to_any(const struct func *stub, const struct funcs *choices, enum fit fit)
 {
-	vec_each_ptr(choice, choices)
-		if (fit == FIT_EXACTLY || str_equal(short_name(stub), short_name(choice)))
-			return true;
-	return false;
+	return vec_any_ptr(choice, choices,
+			   fit == FIT_EXACTLY || str_equal(short_name(stub), short_name(choice)));
 }
 
 /* A stub goes with the function that it leads to. It is a choice only where there is no other. */

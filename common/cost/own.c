@@ -4,7 +4,6 @@
 #include "common/cost/languages.h"
 #include "common/cost/prefixes.h"
 #include "common/cost/project.h"
-#include "common/io/path.h"
 #include "common/stream/marks.h"
 
 /* What the profile's functions, taken together, show of one DSO. */
@@ -67,11 +66,7 @@ static struct traits *find_traits(const struct profile *profile)
 }
 
 /* The source files of a profile, each once for every DSO that it is in. */
-struct places {
-	struct own *at;
-	size_t len, cap;
-	struct table keys;
-};
+NAMED_GROUPS(places, struct own);
 
 static void add_place(struct places *places, const struct func *func, const char *file,
 		      const struct dso *dso)

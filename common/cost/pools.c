@@ -201,8 +201,7 @@ static void group(struct pools *pools, const struct census *census, size_t runs)
 		pools->of_thread[i] = of_task[census->task_of.at[i]];
 }
 
-void pools_put(struct pools *pools, const struct threads *threads, const struct zoom *zoom,
-	       struct row_sink sink)
+void pools_find(struct pools *pools, const struct threads *threads, const struct zoom *zoom)
 {
 	const struct event *wall = NULL;
 	struct census census = { .is_accounted = profile_is_accounted(zoom->profile) };
@@ -211,9 +210,8 @@ void pools_put(struct pools *pools, const struct threads *threads, const struct 
 	vec_each_ptr(event, &zoom->profile->events)
 		if (event_has_waits(event) && amount_any(zoom_amount(zoom, event)))
 			wall = event;
-	*pools = (struct pools){ .by_line = wall != NULL };
-	vec_each(weight, &threads->weights)
-		pools->by_line |= weight->knows_busy;
+	*pools = (struct pools){ .by_line = wall || vec_any(weight, &threads->weights,
+							    weight->knows_busy) };
 	vec_each(thread, &threads->all)
 		enrol(&census, thread);
 	vec_each(process, &census.processes)
@@ -222,14 +220,12 @@ void pools_put(struct pools *pools, const struct threads *threads, const struct 
 	count_time(&census, threads, zoom, wall);
 	find_mains(&census);
 	group(pools, &census, zoom->profile->runs.len);
-	vec_each(pool, &pools->all)
-		sink_put(sink, ROW_POOL, pool);
 }
 
-void pools_release(struct pools *pools)
+const struct thread_pool *pool_of(const struct pools *pools, uint32_t thread)
 {
-	groups_release(&pools->all);
-	dispose(pools->of_thread);
+	return pools->of_thread[thread] == NO_INDEX ? NULL
+						    : &pools->all.at[pools->of_thread[thread]];
 }
 
 static void add_cost(struct cost *cost, struct amount amount)
@@ -242,11 +238,10 @@ static struct bythread thread_row(const struct pools *pools, const struct thread
 				  uint32_t index, const struct event *event)
 {
 	const struct sampled_thread *thread = &threads->all.at[index];
-	uint32_t pool = pools->of_thread[index];
 
 	return (struct bythread){ { event },   thread->row ? thread->row->name : NULL,
 				  thread->pid, thread->tid,
-				  thread->row, pool == NO_INDEX ? NULL : &pools->all.at[pool] };
+				  thread->row, pool_of(pools, index) };
 }
 
 typedef GROUPS(struct bypool) pool_rows;
@@ -280,9 +275,8 @@ void thread_rows_put(const struct pools *pools, const struct threads *threads,
 
 		if (!zoom_counts(zoom, &entry->weight, event))
 			continue;
-		row = group_of(&rows, KEY(entry->thread), 0);
-		if (!row->cost.event)
-			*row = thread_row(pools, threads, entry->thread, event);
+		row = group_like(&rows, KEY(entry->thread),
+				 thread_row(pools, threads, entry->thread, event));
 		add_cost(&row->cost, entry->weight.amount);
 		if (stack_state(zoom->profile, entry->weight.stack) != STATE_RUNNING)
 			row->waiting += entry->weight.amount.period;

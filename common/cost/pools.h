@@ -15,10 +15,10 @@ struct pools {
 	bool by_line;        /* there are waits, or a second thread matters */
 };
 
-/* Groups the threads by the samples that the zoom keeps, and gives the pool rows. */
-void pools_put(struct pools *pools, const struct threads *threads, const struct zoom *zoom,
-	       struct row_sink sink);
-void pools_release(struct pools *pools);
+/* Groups the threads by the samples that the zoom keeps. */
+void pools_find(struct pools *pools, const struct threads *threads, const struct zoom *zoom);
+/* The pool of a sampled thread; NULL if that has no cost. */
+const struct thread_pool *pool_of(const struct pools *pools, uint32_t thread);
 /* What a pool's threads share: "pool-*-thread-*" for "pool-1-thread-7". The name may be NULL. */
 const char *pool_name(const char *thread_name);
 /* Gives the bythread and bypool rows of one event. */

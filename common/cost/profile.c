@@ -4,10 +4,6 @@
 
 #include <inttypes.h>
 
-_Static_assert(offsetof(struct profile, weights) == sizeof(struct row_list[ROW_KINDS]) &&
-		       offsetof(struct profile, insns) == offsetof(struct profile, rows[ROW_INSN]),
-	       "the named lists must follow enum row_kind");
-
 static void index_meta(struct profile *profile, const struct meta *meta)
 {
 	struct strings *values = group_of(&profile->meta_values, KEY(meta->key), 0);

@@ -16,84 +16,19 @@ struct weight {
 	struct amount amount;
 };
 
-struct weights {
-	struct weight *at;
-	size_t len, cap;
-};
+NAMED_VEC(weights, struct weight);
 
-struct row_list {
-	void **at;
-	size_t len, cap;
-};
+NAMED_VEC(row_list, void *);
 
 /* The rows of each kind in order of arrival, by name or by enum row_kind. */
 #define ROW_LISTS                                                                                  \
 	union {                                                                                    \
 		struct {                                                                           \
-			VEC(struct meta *) metas;                                                  \
-			VEC(struct event *) events;                                                \
-			VEC(struct thread *) threads;                                              \
-			VEC(struct label *) labels;                                                \
-			VEC(struct dso *) dsos;                                                    \
-			VEC(struct sym *) syms;                                                    \
-			VEC(struct taken_branch *) branches;                                       \
-			VEC(struct arc *) arcs;                                                    \
-			VEC(struct usage *) usages;                                                \
-			struct row_list no_wakes;                                                  \
-			struct row_list no_samples;                                                \
-			VEC(struct repeat *) runs;                                                 \
-			VEC(struct addr *) addrs;                                                  \
-			VEC(struct stack *) stacks;                                                \
-			VEC(struct bin *) bins;                                                    \
-			VEC(struct func *) funcs;                                                  \
-			VEC(struct loc *) locs;                                                    \
-			VEC(struct embed *) embeds;                                                \
-			VEC(struct cause *) causes;                                                \
-			VEC(struct select *) selects;                                              \
-			VEC(struct member *) members;                                              \
-			VEC(struct own *) owns;                                                    \
-			VEC(struct guess *) guesses;                                               \
-			VEC(struct thread_pool *) pools;                                           \
-			VEC(struct total *) totals;                                                \
-			VEC(struct bydso *) bydso;                                                 \
-			VEC(struct byfile *) byfile;                                               \
-			VEC(struct byfunc *) byfunc;                                               \
-			VEC(struct byfunc *) bydef;                                                \
-			VEC(struct byline *) byline;                                               \
-			VEC(struct byspot *) byspot;                                               \
-			VEC(struct byline *) byown;                                                \
-			VEC(struct byvia *) byvia;                                                 \
-			VEC(struct bycall *) bycall;                                               \
-			VEC(struct byaddr *) byaddr;                                               \
-			VEC(struct bythread *) bythread;                                           \
-			VEC(struct bypool *) bypool;                                               \
-			VEC(struct bycause *) bycause;                                             \
-			VEC(struct stall *) stalls;                                                \
-			VEC(struct focus *) foci;                                                  \
-			VEC(struct inside *) insides;                                              \
-			VEC(struct edge *) edges;                                                  \
-			VEC(struct unframed *) unframed;                                           \
-			VEC(struct gap *) gaps;                                                    \
-			VEC(struct file *) files;                                                  \
-			VEC(struct extent *) extents;                                              \
-			VEC(struct src *) srcs;                                                    \
-			VEC(struct built *) builts;                                                \
-			VEC(struct site *) sites;                                                  \
-			VEC(struct insn *) insns;                                                  \
-			VEC(struct loop *) loops;                                                  \
-			VEC(struct loop_span *) spans;                                             \
-			VEC(struct hidden *) hiddens;                                              \
-			VEC(struct remark *) remarks;                                              \
-			VEC(struct diffall *) diffall;                                             \
-			VEC(struct diffusage *) diffusage;                                         \
-			VEC(struct delta *) difffunc;                                              \
-			VEC(struct delta *) diffline;                                              \
-			VEC(struct delta *) diffown;                                               \
-			VEC(struct diffcall *) diffcall;                                           \
-			VEC(struct diffsrc *) diffsrc;                                             \
+			EACH_ROW_KIND(LIST_OF_KIND)                                                \
 		};                                                                                 \
 		struct row_list rows[ROW_KINDS];                                                   \
 	}
+#define LIST_OF_KIND(kind, row, list) VEC(struct row *) list;
 
 /* Of the rows that periodagg and later stages write, those of one event. */
 struct event_rows {
@@ -180,6 +115,13 @@ struct weights profile_weights(const struct profile *profile, const struct event
 /* Adds to a sum. Returns 0, or -1 after reporting that it has outgrown 64 bits at `row`. */
 int amount_add_checked(struct amount *sum, struct amount more, const struct row *row);
 void profile_release(struct profile *profile);
+
+/* The address at which a stack's samples were taken. */
+static inline const struct addr *stack_leaf(const struct profile *profile,
+					    const struct stack *stack)
+{
+	return profile->addrs.at[profile->tree.nodes.at[stack->leaf].addr];
+}
 
 /* Loops with `weight` pointing at each of the event's weights. */
 #define weight_each(weight, profile, event)                                                        \

@@ -8,29 +8,21 @@
 
 static void add_once(struct strings *list, const char *path)
 {
-	vec_each_ptr(known, list)
-		if (known == path)
-			return;
-	if (path)
+	if (path && !vec_any_ptr(known, list, known == path))
 		vec_add(list, path);
 }
 
 /* The first of the folders that holds the path, or NULL. */
 static const char *holder_of(const struct strings *folders, const char *path)
 {
-	vec_each_ptr(folder, folders)
-		if (path_is_under(path, folder))
-			return folder;
-	return NULL;
+	return vec_find_ptr(folder, folders, path_is_under(path, folder));
 }
 
 /* `start` is empty, or ends in a slash. */
 static bool any_within(const struct strings *paths, struct str start)
 {
-	vec_each_ptr(path, paths)
-		if (str_equal(str_first(str_of(path_join(path, "")), start.len), start))
-			return true;
-	return false;
+	return vec_any_ptr(path, paths,
+			   str_equal(str_first(str_of(path_join(path, "")), start.len), start));
 }
 
 static size_t files_within(const struct project *project, struct str start)
@@ -62,12 +54,7 @@ static void guess_homes(struct project *project)
 
 static bool starts_program(const struct func *func, const struct funcs *funcs)
 {
-	if (!func_is_main(func))
-		return false;
-	vec_each_ptr(other, funcs)
-		if (binder_rules_out(other, func))
-			return false;
-	return true;
+	return func_is_main(func) && !vec_any_ptr(other, funcs, binder_rules_out(other, func));
 }
 
 struct project project_from_stream(const struct profile *profile, const struct strings *files,
@@ -118,11 +105,10 @@ static void add_checkouts(struct strings *homes, const char *folder)
 static bool would_narrow(const struct project *known, const struct strings *checkouts,
 			 const char *folder)
 {
-	vec_each_ptr(file, &known->mains)
-		if (path_is_under(file, folder) && !holder_of(checkouts, file) &&
-		    !holder_of(&known->homes, file) && !path_is_under(top_folder(file), folder))
-			return true;
-	return false;
+	return vec_any_ptr(file, &known->mains,
+			   path_is_under(file, folder) && !holder_of(checkouts, file) &&
+				   !holder_of(&known->homes, file) &&
+				   !path_is_under(top_folder(file), folder));
 }
 
 /* A prefix map makes the user's libio/work.c look like glibc's, but only one of them is here. */
@@ -183,10 +169,7 @@ struct project project_with_disk(const struct project *known, const struct strin
 
 static bool is_home(const struct project *project, const char *path)
 {
-	vec_each_ptr(home, &project->homes)
-		if (home == path)
-			return true;
-	return false;
+	return vec_any_ptr(home, &project->homes, home == path);
 }
 
 /* A toolchain's sources are the user's when they are the project itself. */

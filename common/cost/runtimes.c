@@ -29,20 +29,18 @@ const struct runtime *runtime_named(const char *name)
 	return NULL;
 }
 
-static bool is_listed(const char *name, text_list patterns)
+static bool matches(struct str name, const char *pattern)
 {
-	for (; patterns && *patterns; patterns++)
-		if (fnmatch(*patterns, name, 0) == 0)
-			return true;
-	return false;
+	return fnmatch(pattern, name.at, 0) == 0;
 }
 
 const struct runtime *runtime_of_program(const char *path)
 {
-	const char *name = path_file_name(path);
+	struct str name = str_of(path_file_name(path));
 
 	for (const struct runtime *runtime = runtimes; runtime->name; runtime++)
-		if (is_listed(name, runtime->programs) || is_listed(name, runtime->launchers))
+		if (str_any(matches, name, runtime->programs) ||
+		    str_any(matches, name, runtime->launchers))
 			return runtime;
 	return NULL;
 }

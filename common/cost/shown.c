@@ -10,16 +10,10 @@
 
 static bool starts_with_processor(struct str rest)
 {
-	static const char *const processors[] = { "sse",      "ssse",    "avx",     "evex",
-						  "erms",     "fma",     "ia32",    "generic",
-						  "simd",     "asimd",   "sve",     "neon",
-						  "mops",     "a64fx",   "aarch64", "falkor",
-						  "thunderx", "kunpeng", "emag" };
-
-	for (size_t i = 0; i < COUNT_OF(processors); i++)
-		if (str_starts(rest, processors[i]))
-			return true;
-	return false;
+	return str_any(str_starts, rest,
+		       LIST("sse", "ssse", "avx", "evex", "erms", "fma", "ia32", "generic", "simd",
+			    "asimd", "sve", "neon", "mops", "a64fx", "aarch64", "falkor",
+			    "thunderx", "kunpeng", "emag"));
 }
 
 const char *libc_variant_of(const char *symbol)
@@ -37,18 +31,12 @@ const char *libc_variant_of(const char *symbol)
 /* Most names that start with __libc_, such as __libc_start_main, have no other. */
 static bool has_libc_alias(struct str name)
 {
-	static const char *const names[] = {
-		"malloc", "calloc",   "realloc", "free",    "memalign", "valloc", "pvalloc",
-		"read",   "write",    "pread",   "pwrite",  "open",     "close",  "lseek",
-		"fcntl",  "fork",     "accept",  "connect", "send",     "sendto", "sendmsg",
-		"recv",   "recvfrom", "recvmsg", "system"
-	};
-
 	str_chop(&name, "64");
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		if (str_is(name, names[i]))
-			return true;
-	return false;
+	return str_any(str_is, name,
+		       LIST("malloc", "calloc", "realloc", "free", "memalign", "valloc", "pvalloc",
+			    "read", "write", "pread", "pwrite", "open", "close", "lseek", "fcntl",
+			    "fork", "accept", "connect", "send", "sendto", "sendmsg", "recv",
+			    "recvfrom", "recvmsg", "system"));
 }
 
 const char *libc_public_name(const char *symbol)

@@ -6,11 +6,10 @@
 static uint32_t find_or_add(struct subjects *subjects, struct subject subject, uint64_t a,
 			    uint64_t b, uint64_t c)
 {
-	uint32_t index = table_intern(&subjects->keys, KEY(subject.kind, a, b, c));
+	const struct subject *found =
+		group_like(&subjects->all, KEY(subject.kind, a, b, c), subject);
 
-	if (index == subjects->all.len)
-		vec_add(&subjects->all, subject);
-	return index;
+	return (uint32_t)(found - subjects->all.at);
 }
 
 /* Adds a subject to the list of the address at hand. */
@@ -120,14 +119,4 @@ void subjects_list(struct subjects *subjects, const struct profile *profile)
 				? (struct address_subjects){ .own_line = NO_INDEX }
 				: list_address(subjects, profile_innermost(profile, addr)));
 	list_other(subjects);
-}
-
-void subjects_release(struct subjects *subjects)
-{
-	vec_release(&subjects->all);
-	vec_release(&subjects->of_addr);
-	vec_release(&subjects->lists);
-	table_release(&subjects->keys);
-	numbering_release(&subjects->call_keys);
-	vec_release(&subjects->calls);
 }

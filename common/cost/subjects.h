@@ -27,13 +27,12 @@ struct address_subjects {
 };
 
 struct subjects {
-	VEC(struct subject) all;
+	GROUPS(struct subject) all;
 	VEC(struct address_subjects) of_addr; /* by address index */
 	VEC(uint32_t) lists;
 	struct address_subjects other; /* for a leaf outside --dso */
 	uint32_t no_own_line;
 
-	struct table keys;
 	struct numbering call_keys;
 	VEC(uint32_t) calls;
 };
@@ -44,4 +43,3 @@ void subjects_list(struct subjects *subjects, const struct profile *profile);
  * added if it is new. NO_INDEX if --dso leaves either out.
  */
 uint32_t subjects_call(struct subjects *subjects, uint32_t caller, uint32_t callee);
-void subjects_release(struct subjects *subjects);

@@ -283,17 +283,3 @@ void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event 
 		list_all(tally);
 	call_graph_release(&graph);
 }
-
-void tally_release(struct tally *tally)
-{
-	vec_release(&tally->charges);
-	subjects_release(&tally->subjects);
-	vec_release(&tally->sums);
-	vec_release(&tally->walked);
-	vec_release(&tally->costly);
-	vec_release(&tally->depths);
-	dispose(tally->next_alike);
-	dispose(tally->branches);
-	dispose(tally->at_leaf);
-	dispose(tally->walked_from);
-}

@@ -32,4 +32,3 @@ struct tally {
 void tally_open(struct tally *tally, const struct profile *profile);
 /* Replaces the sums with those of the event's samples that the zoom keeps. */
 void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event *event);
-void tally_release(struct tally *tally);

@@ -25,10 +25,7 @@ struct choice {
 	const char *text;
 };
 
-struct choices {
-	struct choice *at;
-	size_t len, cap;
-};
+NAMED_VEC(choices, struct choice);
 
 /* Reports the fault with the choices, nearest first. Returns -1. */
 static int fail(const struct select *option, const char *fault, const char *lead,
@@ -249,12 +246,9 @@ int target_follow_given(struct zoom *zoom, bool if_sampled)
 	return profile_selects(zoom->profile, "exclude") ? follow_exclusions(zoom, if_sampled) : 0;
 }
 
-static bool has_calls(const struct profile *profile)
+static bool has_callers(const struct profile *profile)
 {
-	vec_each(node, &profile->tree.nodes)
-		if (node->parent != NO_INDEX)
-			return true;
-	return profile->has_arcs;
+	return vec_any(node, &profile->tree.nodes, node->parent != NO_INDEX);
 }
 
 int target_reopen(struct zoom *zoom, const struct profile *profile, const char *option)
@@ -267,7 +261,7 @@ int target_reopen(struct zoom *zoom, const struct profile *profile, const char *
 		return msg_error("--%s: %s holds costs but no samples; give it the recording, or a "
 				 "stream that has its sample rows",
 				 option, profile->name);
-	if (!has_calls(profile))
+	if (!has_callers(profile) && !profile->has_arcs)
 		return msg_error("--%s: the samples have no call stacks; record with --call-graph "
 				 "dwarf",
 				 option);
@@ -277,20 +271,15 @@ int target_reopen(struct zoom *zoom, const struct profile *profile, const char *
 
 int target_open_focus(struct zoom *zoom, const struct profile *profile)
 {
-	if (profile_selects(profile, "focus"))
-		vec_each(node, &profile->tree.nodes)
-			if (node->parent != NO_INDEX)
-				return target_reopen(zoom, profile, "focus");
+	if (profile_selects(profile, "focus") && has_callers(profile))
+		return target_reopen(zoom, profile, "focus");
 	zoom_open(zoom, profile);
 	return 0;
 }
 
 static bool any_is_seen(const struct profile *profile, const bool *funcs)
 {
-	vec_each_ptr(func, &profile->funcs)
-		if (funcs[func->key.index] && !func->dso->left_out)
-			return true;
-	return false;
+	return vec_any_ptr(func, &profile->funcs, funcs[func->key.index] && !func->dso->left_out);
 }
 
 int target_of_callers(struct zoom *zoom, const char *words, struct target *target)

@@ -15,7 +15,7 @@ bool target_is_given(const struct profile *profile);
 int target_follow_given(struct zoom *zoom, bool if_sampled);
 /*
  * Opens a zoom on a stream that has been through periodagg, at the end of its path, for an
- * `option` that needs the stacks. Returns 0, or -1 after a message; release the zoom either way.
+ * `option` that needs the stacks. Returns 0, or -1 after a message.
  */
 int target_reopen(struct zoom *zoom, const struct profile *profile, const char *option);
 /* The same under a --focus with stacks, whose callers do not count; otherwise a plain zoom. */

@@ -20,10 +20,7 @@ struct thread_weight {
 	bool knows_busy;
 };
 
-struct indexes {
-	uint32_t *at;
-	size_t len, cap;
-};
+NAMED_VEC(indexes, uint32_t);
 
 /* Zeroed, it is empty. */
 struct threads {

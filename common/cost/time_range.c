@@ -72,10 +72,7 @@ const char *time_offset_text(uint64_t offset)
 
 bool stack_is_wait(const struct profile *profile, const struct stack *stack)
 {
-	const struct stack_node *nodes = profile->tree.nodes.at;
-
-	return profile->has_waits &&
-	       text_is(profile->addrs.at[nodes[stack->leaf].addr]->dso->path, WAITING_NAME);
+	return profile->has_waits && text_is(stack_leaf(profile, stack)->dso->path, WAITING_NAME);
 }
 
 struct time_range sample_extent(const struct profile *profile, const struct sample *sample,

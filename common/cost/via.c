@@ -26,12 +26,10 @@ const char *system_call_name(const struct func *func)
 
 enum activity stack_state(const struct profile *profile, const struct stack *stack)
 {
-	const struct func *leaf;
-
 	if (!stack_is_wait(profile, stack))
 		return STATE_RUNNING;
-	leaf = profile->addrs.at[profile->tree.nodes.at[stack->leaf].addr]->loc->func;
-	return text_is(leaf->name, RUNNABLE_NAME) ? STATE_RUNNABLE : STATE_BLOCKED;
+	return text_is(stack_leaf(profile, stack)->loc->func->name, RUNNABLE_NAME) ? STATE_RUNNABLE
+										   : STATE_BLOCKED;
 }
 
 static void pass(struct descent *seen, const struct loc *frame)
@@ -172,12 +170,7 @@ typedef GROUPS(struct byvia) via_rows;
 
 static struct byvia *row_like(via_rows *rows, struct byvia via)
 {
-	struct byvia *row =
-		group_of(rows, KEY(via.file, via.line, via.column, via.callee, via.end), 0);
-
-	if (!amount_any(row->cost.self))
-		*row = via;
-	return row;
+	return group_like(rows, KEY(via.file, via.line, via.column, via.callee, via.end), via);
 }
 
 static void add_stacks(via_rows *rows, const struct zoom *zoom, const struct event *event)

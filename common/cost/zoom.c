@@ -118,11 +118,3 @@ struct amount zoom_amount(const struct zoom *zoom, const struct event *event)
 			amount_add(&sum, weight->amount);
 	return sum;
 }
-
-void zoom_release(struct zoom *zoom)
-{
-	vec_release(&zoom->stacks);
-	dispose(zoom->last.funcs);
-	callpath_release(&zoom->path);
-	*zoom = (struct zoom){ 0 };
-}

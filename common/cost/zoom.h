@@ -49,7 +49,6 @@ void zoom_each_choice(struct zoom *zoom, enum step_kind kind,
 		      void *context);
 /* The sum of the event's samples that are kept. */
 struct amount zoom_amount(const struct zoom *zoom, const struct event *event);
-void zoom_release(struct zoom *zoom);
 
 static inline bool zoom_has_path(const struct zoom *zoom)
 {

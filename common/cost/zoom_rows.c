@@ -221,9 +221,9 @@ static const struct loc *last_frame(const struct entry *entry)
 	return entry->callee ? entry->callee : entry->frame;
 }
 
-void zoom_rows_put_some(struct zoom *zoom, const struct event *event,
-			bool (*is_wanted)(const void *context, const struct loc *frame),
-			struct row_sink sink)
+void zoom_rows_put(struct zoom *zoom, const struct event *event,
+		   bool (*is_wanted)(const void *context, const struct loc *frame),
+		   struct row_sink sink)
 {
 	struct counter counter = { &zoom->path, zoom->last.funcs };
 
@@ -248,9 +248,4 @@ void zoom_rows_put_some(struct zoom *zoom, const struct event *event,
 		put_entry(entry, event, sink);
 	groups_release(&counter.entries);
 	dispose(counter.shortcuts);
-}
-
-void zoom_rows_put(struct zoom *zoom, const struct event *event, struct row_sink sink)
-{
-	zoom_rows_put_some(zoom, event, NULL, sink);
 }

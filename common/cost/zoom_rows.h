@@ -8,9 +8,10 @@
 #include "common/cost/sum.h"
 #include "common/cost/zoom.h"
 
-/* Gives the rows, but of the lines below the focus only those that have a wanted frame. */
-void zoom_rows_put_some(struct zoom *zoom, const struct event *event,
-			bool (*is_wanted)(const void *context, const struct loc *frame),
-			struct row_sink sink);
-/* Gives all the rows; none if the zoom has no path. */
-void zoom_rows_put(struct zoom *zoom, const struct event *event, struct row_sink sink);
+/*
+ * Gives no rows if the zoom has no path. `is_wanted`, unless it is NULL, leaves of the lines below
+ * the focus only those that have a wanted frame.
+ */
+void zoom_rows_put(struct zoom *zoom, const struct event *event,
+		   bool (*is_wanted)(const void *context, const struct loc *frame),
+		   struct row_sink sink);

@@ -287,15 +287,13 @@ int profile_files_convert(struct strings paths,
 	struct out out = out_to_stdout();
 
 	for (size_t i = 0; i < MAX(paths.len, 1); i++) {
-		struct region memory = { 0 }, *outer = region_enter(&memory);
+		USE_SCRATCH_MEMORY();
 		struct profile_file file;
 		int rc = profile_file_open(&file, paths.len ? paths.at[i] : "-") < 0
 				 ? -1
 				 : convert(&file, &out);
 
 		profile_file_close(&file);
-		region_enter(outer);
-		region_release(&memory);
 		if (rc < 0)
 			return -1;
 	}

@@ -56,69 +56,74 @@ enum stage {
 	STAGE_WRITER,
 };
 
+/* Every kind of row, with its struct and the name of its list in a loaded profile. */
+#define EACH_ROW_KIND(X)                                                                           \
+	X(ROW_META, meta, metas)                                                                   \
+	X(ROW_EVENT, event, events)                                                                \
+	X(ROW_THREAD, thread, threads)                                                             \
+	X(ROW_LABEL, label, labels)                                                                \
+	X(ROW_DSO, dso, dsos)                                                                      \
+	X(ROW_SYM, sym, syms)                                                                      \
+	X(ROW_BRANCH, taken_branch, branches)                                                      \
+	X(ROW_ARC, arc, arcs)                                                                      \
+	X(ROW_USAGE, usage, usages)                                                                \
+	X(ROW_WAKE, wake, no_wakes)                                                                \
+	X(ROW_SAMPLE, sample, no_samples)                                                          \
+	X(ROW_RUN, repeat, runs)                                                                   \
+	X(ROW_ADDR, addr, addrs)                                                                   \
+	X(ROW_STACK, stack, stacks)                                                                \
+	X(ROW_BIN, bin, bins)                                                                      \
+	X(ROW_FUNC, func, funcs)                                                                   \
+	X(ROW_LOC, loc, locs)                                                                      \
+	X(ROW_EMBED, embed, embeds)                                                                \
+	X(ROW_CAUSE, cause, causes)                                                                \
+	X(ROW_SELECT, select, selects)                                                             \
+	X(ROW_MEMBER, member, members)                                                             \
+	X(ROW_OWN, own, owns)                                                                      \
+	X(ROW_GUESS, guess, guesses)                                                               \
+	X(ROW_POOL, thread_pool, pools)                                                            \
+	X(ROW_TOTAL, total, totals)                                                                \
+	X(ROW_BYDSO, bydso, bydso)                                                                 \
+	X(ROW_BYFILE, byfile, byfile)                                                              \
+	X(ROW_BYFUNC, byfunc, byfunc)                                                              \
+	X(ROW_BYDEF, byfunc, bydef)                                                                \
+	X(ROW_BYLINE, byline, byline)                                                              \
+	X(ROW_BYSPOT, byspot, byspot)                                                              \
+	X(ROW_BYOWN, byline, byown)                                                                \
+	X(ROW_BYVIA, byvia, byvia)                                                                 \
+	X(ROW_BYCALL, bycall, bycall)                                                              \
+	X(ROW_BYADDR, byaddr, byaddr)                                                              \
+	X(ROW_BYTHREAD, bythread, bythread)                                                        \
+	X(ROW_BYPOOL, bypool, bypool)                                                              \
+	X(ROW_BYCAUSE, bycause, bycause)                                                           \
+	X(ROW_STALL, stall, stalls)                                                                \
+	X(ROW_FOCUS, focus, foci)                                                                  \
+	X(ROW_INSIDE, inside, insides)                                                             \
+	X(ROW_EDGE, edge, edges)                                                                   \
+	X(ROW_UNFRAMED, unframed, unframed)                                                        \
+	X(ROW_GAP, gap, gaps)                                                                      \
+	X(ROW_FILE, file, files)                                                                   \
+	X(ROW_EXTENT, extent, extents)                                                             \
+	X(ROW_SRC, src, srcs)                                                                      \
+	X(ROW_BUILT, built, builts)                                                                \
+	X(ROW_SITE, site, sites)                                                                   \
+	X(ROW_INSN, insn, insns)                                                                   \
+	X(ROW_LOOP, loop, loops)                                                                   \
+	X(ROW_SPAN, loop_span, spans)                                                              \
+	X(ROW_HIDDEN, hidden, hiddens)                                                             \
+	X(ROW_REMARK, remark, remarks)                                                             \
+	X(ROW_DIFFALL, diffall, diffall)                                                           \
+	X(ROW_DIFFUSAGE, diffusage, diffusage)                                                     \
+	X(ROW_DIFFFUNC, delta, difffunc)                                                           \
+	X(ROW_DIFFLINE, delta, diffline)                                                           \
+	X(ROW_DIFFOWN, delta, diffown)                                                             \
+	X(ROW_DIFFCALL, diffcall, diffcall)                                                        \
+	X(ROW_DIFFSRC, diffsrc, diffsrc)
+
+#define KIND_ALONE(kind, row, list) kind,
+
 enum row_kind {
-	ROW_META,
-	ROW_EVENT,
-	ROW_THREAD,
-	ROW_LABEL,
-	ROW_DSO,
-	ROW_SYM,
-	ROW_BRANCH,
-	ROW_ARC,
-	ROW_USAGE,
-	ROW_WAKE,
-	ROW_SAMPLE,
-	ROW_RUN,
-	ROW_ADDR,
-	ROW_STACK,
-	ROW_BIN,
-	ROW_FUNC,
-	ROW_LOC,
-	ROW_EMBED,
-	ROW_CAUSE,
-	ROW_SELECT,
-	ROW_MEMBER,
-	ROW_OWN,
-	ROW_GUESS,
-	ROW_POOL,
-	ROW_TOTAL,
-	ROW_BYDSO,
-	ROW_BYFILE,
-	ROW_BYFUNC,
-	ROW_BYDEF,
-	ROW_BYLINE,
-	ROW_BYSPOT,
-	ROW_BYOWN,
-	ROW_BYVIA,
-	ROW_BYCALL,
-	ROW_BYADDR,
-	ROW_BYTHREAD,
-	ROW_BYPOOL,
-	ROW_BYCAUSE,
-	ROW_STALL,
-	ROW_FOCUS,
-	ROW_INSIDE,
-	ROW_EDGE,
-	ROW_UNFRAMED,
-	ROW_GAP,
-	ROW_FILE,
-	ROW_EXTENT,
-	ROW_SRC,
-	ROW_BUILT,
-	ROW_SITE,
-	ROW_INSN,
-	ROW_LOOP,
-	ROW_SPAN,
-	ROW_HIDDEN,
-	ROW_REMARK,
-	ROW_DIFFALL,
-	ROW_DIFFUSAGE,
-	ROW_DIFFFUNC,
-	ROW_DIFFLINE,
-	ROW_DIFFOWN,
-	ROW_DIFFCALL,
-	ROW_DIFFSRC,
-	ROW_KINDS,
+	EACH_ROW_KIND(KIND_ALONE) ROW_KINDS,
 	ROW_HEADER = ROW_KINDS,
 	ROW_END,
 	ROW_OTHER, /* a comment, or a kind that this version does not know */
@@ -378,10 +383,7 @@ struct func {
 	const char *spinning; /* see contention_in */
 };
 
-struct funcs {
-	const struct func **at;
-	size_t len, cap;
-};
+NAMED_VEC(funcs, const struct func *);
 
 /* Whether the code at an address has set up a frame pointer. */
 enum framing { FRAMING_UNKNOWN, FRAMING_KEPT, FRAMING_OMITTED };
@@ -866,6 +868,11 @@ static inline void amount_add(struct amount *sum, struct amount more)
 {
 	sum->period += more.period;
 	sum->count += more.count;
+}
+
+static inline void add_short_of_none(uint64_t *sum, uint64_t more)
+{
+	*sum += MIN(more, NONE - 1 - *sum);
 }
 
 static inline double percent(uint64_t part, uint64_t whole)

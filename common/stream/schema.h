@@ -1,7 +1,6 @@
 /* Where each row's columns are. Reading, writing, --help and the JSON report all follow it. */
 #pragma once
 
-#include "common/base/buf.h"
 #include "common/stream/rows.h"
 
 enum { COST_COLUMNS = 7 };

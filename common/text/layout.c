@@ -203,11 +203,6 @@ static void put_branches(const struct layout *layout, bool is_entry)
 		put_format(screen, DIM, "[%zu] ", depth);
 }
 
-static const char *as_is(const char *text)
-{
-	return text;
-}
-
 /* Shortens the name until the phrase fits in `room`, if it can. */
 static const char *fitted_phrase(const struct view *view, struct view_row row, size_t room)
 {
@@ -215,12 +210,12 @@ static const char *fitted_phrase(const struct view *view, struct view_row row, s
 	size_t others;
 
 	row.name = name ? "" : NULL;
-	others = text_width(view_phrase(view, &row, as_is, as_is));
+	others = text_width(view_phrase(view, &row, intern_text, intern_text));
 	if (name && row.role < ROLE_ASIDE && view->shape != SHAPE_WARNINGS)
 		name = shorten_name(name,
 				    MIN(MAX(room - MIN(room, others), NAME_ROOM_MIN), TEXT_ROOM));
 	row.name = name;
-	return view_phrase(view, &row, as_is, as_is);
+	return view_phrase(view, &row, intern_text, intern_text);
 }
 
 static void put_text_cell(struct layout *layout, const struct view_row *row, size_t column)

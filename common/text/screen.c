@@ -219,11 +219,10 @@ void put_heading(struct screen *screen, const char *title, const char *remark)
 	end_line(screen);
 }
 
-void put_paragraph(struct screen *screen, size_t column, const char *style, const char *text)
+void put_paragraph(struct screen *screen, const char *style, const char *text)
 {
 	if (!text)
 		return;
-	move_to(screen, column);
 	put_wrapped(screen, style, text);
 	end_line(screen);
 }

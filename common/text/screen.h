@@ -52,7 +52,7 @@ size_t room_left(const struct screen *screen);
 
 /* A whole line. `remark` may be NULL. */
 void put_heading(struct screen *screen, const char *title, const char *remark);
-/* Whole lines of prose from that column; nothing for NULL. */
-void put_paragraph(struct screen *screen, size_t column, const char *style, const char *text);
+/* Whole lines of prose; nothing for NULL. */
+void put_paragraph(struct screen *screen, const char *style, const char *text);
 
 enum { SHARE_WIDTH = 8 };

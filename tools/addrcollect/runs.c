@@ -48,10 +48,7 @@ static const char *label(const struct repeat *run)
 /* Whether the stream being read has this row of the output. */
 static bool has(const struct runs *runs, enum row_kind kind, const void *record)
 {
-	vec_each(item, &runs->incoming->merged[kind])
-		if (*item == record)
-			return true;
-	return false;
+	return vec_any(item, &runs->incoming->merged[kind], *item == record);
 }
 
 static int check_events(const struct runs *runs, const struct repeat *run)

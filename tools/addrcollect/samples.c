@@ -57,7 +57,7 @@ static void fold(struct samples *samples, const struct folded *key, struct amoun
 		vec_extend(&samples->last_folds, key->stack + 1);
 	last = &samples->last_folds.at[key->stack];
 	if (!*last || memcmp(&samples->fold_sums.at[*last - 1].key, key, sizeof(*key)) != 0) {
-		*last = table_intern(&samples->fold_keys, key, sizeof(*key)) + 1;
+		*last = table_intern(&samples->fold_sums.keys, key, sizeof(*key)) + 1;
 		if (*last > samples->fold_sums.len)
 			vec_add(&samples->fold_sums, (struct fold_sum){ *key });
 	}
@@ -118,11 +118,7 @@ static void write_folded(const struct samples *samples, struct merge *merge)
 
 int samples_finish(const struct samples *samples, struct merge *merge)
 {
-	bool any = false;
-
-	vec_each(sum, &samples->sums)
-		any |= amount_any(*sum);
-	if (!any)
+	if (!vec_any(sum, &samples->sums, amount_any(*sum)))
 		return stream_has_no_samples(merge->first_name);
 	write_folded(samples, merge);
 	return 0;

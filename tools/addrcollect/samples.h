@@ -17,8 +17,7 @@ struct fold_sum {
 struct samples {
 	bool fold;
 	VEC(struct amount) sums; /* by event */
-	struct table fold_keys;
-	VEC(struct fold_sum) fold_sums;
+	GROUPS(struct fold_sum) fold_sums;
 	VEC(uint32_t) last_folds; /* by stack id: the index + 1 of the sum that it last went to */
 };
 

@@ -4,10 +4,7 @@
 
 enum { LONGEST_INSTRUCTION = 15 };
 
-struct blocks {
-	struct block **at;
-	size_t len, cap;
-};
+NAMED_VEC(blocks, struct block *);
 
 static size_t index_at(const struct flow *flow, uint64_t vaddr)
 {
@@ -30,11 +27,6 @@ static bool ends_piece(const struct flow *flow, size_t index)
 {
 	return index + 1 == flow->code.len ||
 	       flow->code.at[index + 1]->vaddr - flow->code.at[index]->vaddr > LONGEST_INSTRUCTION;
-}
-
-static bool falls_through(enum transfer transfer)
-{
-	return transfer == GOES_ON || transfer == BRANCHES;
 }
 
 /* Padding that nothing runs is in no block. */

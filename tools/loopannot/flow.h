@@ -47,3 +47,8 @@ static inline const struct insn *block_last(const struct flow *flow, const struc
 {
 	return flow->code.at[block->end - 1];
 }
+
+static inline bool falls_through(enum transfer transfer)
+{
+	return transfer == GOES_ON || transfer == BRANCHES;
+}

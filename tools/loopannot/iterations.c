@@ -6,21 +6,17 @@
 /* With fewer, chance alone moves the quotient by more than a fifth. */
 enum { FEWEST_ENTRIES = 25 };
 
-struct branches {
-	const struct taken_branch **at; /* by DSO and target */
-	size_t len, cap;
-};
+NAMED_VEC(branches, const struct taken_branch *); /* by DSO and target */
 
 /* Branches are counted over the whole recording, so they say nothing of a part of it. */
 static bool keeps_whole_recording(const struct profile *profile)
 {
 	struct meta unused;
 
-	vec_each_ptr(select, &profile->selects)
-		if (select_as_meta(select, &unused) && !text_is(select->option, "event") &&
-		    !text_is(select->option, "dso"))
-			return false;
-	return !profile_meta(profile, "sliced_by");
+	return !vec_any_ptr(select, &profile->selects,
+			    select_as_meta(select, &unused) && !text_is(select->option, "event") &&
+				    !text_is(select->option, "dso")) &&
+	       !profile_meta(profile, "sliced_by");
 }
 
 static int compare_target(const struct taken_branch *branch, const struct dso *dso, uint64_t to)
@@ -34,11 +30,6 @@ static uint64_t start_of(const struct flow *flow, const struct block *block)
 	return flow->code.at[block->first]->vaddr;
 }
 
-static void add_capped(uint64_t *sum, uint64_t count)
-{
-	*sum += MIN(count, NONE - 1 - *sum);
-}
-
 /* `source` is NULL for a caller. */
 static void arrive(const struct block *block, const struct block *source, uint64_t count)
 {
@@ -46,14 +37,9 @@ static void arrive(const struct block *block, const struct block *source, uint64
 
 	if (!loop || loop->header != block)
 		return;
-	add_capped(&loop->row.iterations, count);
+	add_short_of_none(&loop->row.iterations, count);
 	if (!source || !loop_holds(loop, source))
-		add_capped(&loop->row.entries, count);
-}
-
-static bool falls_through(const struct block *block)
-{
-	return block->transfer == GOES_ON || block->transfer == BRANCHES;
+		add_short_of_none(&loop->row.entries, count);
 }
 
 static bool ends_in_call(const struct flow *flow, const struct block *block)
@@ -86,7 +72,7 @@ static void follow(const struct flow *flow, const struct taken_branch *branch, u
 		return;
 	/* The code between two taken branches holds no jump, unless records were lost. */
 	for (const struct block *block = first; block < last; block++)
-		if (!falls_through(block))
+		if (!falls_through(block->transfer))
 			return;
 	if (start_of(flow, first) == branch->to + shift)
 		land(flow, first, branch->from == NONE ? NONE : branch->from + shift,

@@ -82,10 +82,8 @@ static void add_up(struct zoom *zoom, const struct flow *flows)
 /* A script has no instructions to miss, and symbatch has told of a missing binary. */
 static bool has_binary(const struct profile *profile)
 {
-	vec_each_ptr(bin, &profile->bins)
-		if (bin->binary && bin->dso->addresses != ADDRESS_SCRIPT)
-			return true;
-	return false;
+	return vec_any_ptr(bin, &profile->bins,
+			   bin->binary && bin->dso->addresses != ADDRESS_SCRIPT);
 }
 
 static int annotate(struct profile *profile, struct strings paths, struct out *out)

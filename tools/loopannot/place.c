@@ -11,10 +11,7 @@ struct spot {
 	const struct site *call; /* the inlined call on that line which holds the instruction */
 };
 
-struct insns {
-	const struct insn **at;
-	size_t len, cap;
-};
+NAMED_VEC(insns, const struct insn *);
 
 struct placer placer_for(const struct profile *profile)
 {
@@ -84,8 +81,7 @@ static bool starts_loop(struct str text)
 
 	while (word.len < text.len && is_word(text.at[word.len]))
 		word.len++;
-	return str_is(word, "for") || str_is(word, "while") || str_is(word, "do") ||
-	       str_is(word, "loop");
+	return str_any(str_is, word, LIST("for", "while", "do", "loop"));
 }
 
 /*
@@ -116,11 +112,10 @@ static uint64_t statement_around(const struct placer *placer, struct spot test, 
 
 static bool nested_loop_starts_at(const struct natural_loop *loop, uint64_t line)
 {
-	vec_each_ptr(block, &loop->blocks)
-		if (block->loop != loop && block->loop->frame == loop->frame &&
-		    block->loop->row.first == line && !block->loop->row.inlined_from)
-			return true;
-	return false;
+	return vec_any_ptr(block, &loop->blocks,
+			   block->loop != loop && block->loop->frame == loop->frame &&
+				   block->loop->row.first == line &&
+				   !block->loop->row.inlined_from);
 }
 
 /* The lines of a loop's code. */

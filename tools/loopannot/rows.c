@@ -160,12 +160,10 @@ static void write_hidden(const struct flow *flow, struct out *out)
 
 void loops_write(const struct placer *placer, struct flow *flow, struct out *out)
 {
-	bool any_cost = false, has_frame_pointer;
+	bool has_frame_pointer;
 
 	write_hidden(flow, out);
-	vec_each_ptr(loop, &flow->loops)
-		any_cost |= has_cost(placer->profile, loop);
-	if (!any_cost)
+	if (!vec_any_ptr(loop, &flow->loops, has_cost(placer->profile, loop)))
 		return;
 	has_frame_pointer = keeps_frame_pointer(flow);
 	vec_each_ptr(loop, &flow->loops) {

@@ -224,8 +224,3 @@ void join_end_file(struct join *join, struct timespec written)
 	drop_repeats_of_earlier_files(join);
 	table_release(&join->seen);
 }
-
-void join_finish(struct join *join)
-{
-	stages_settle(&join->kept, &join->sampled, &join->linked);
-}

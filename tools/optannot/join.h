@@ -36,5 +36,3 @@ void join_prepare(struct join *join, const struct profile *profile);
 /* These go around the reading of each file into `listener`. `written` is 0 if not known. */
 void join_begin_file(struct join *join, const char *name);
 void join_end_file(struct join *join, struct timespec written);
-/* After the last file. */
-void join_finish(struct join *join);

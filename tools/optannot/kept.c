@@ -3,10 +3,7 @@
 #include "common/stream/stream.h"
 #include "message.h"
 
-struct loops {
-	const struct loop **at;
-	size_t len, cap;
-};
+NAMED_VEC(loops, const struct loop *);
 
 struct rows {
 	struct remark *at;

@@ -12,10 +12,7 @@ struct kept {
 	bool is_inlined;   /* its function has that line only where it was inlined into another */
 };
 
-struct kept_list {
-	struct kept *at;
-	size_t len, cap;
-};
+NAMED_VEC(kept_list, struct kept);
 
 static inline bool same_place(const struct remark *a, const struct remark *b)
 {

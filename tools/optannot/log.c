@@ -146,11 +146,12 @@ static void follow_make(struct strings *folders, struct str line)
 		}
 }
 
-static void parse_line(struct log *log, struct str line, struct listener *listener)
+void log_line(struct log *log, struct str line, struct listener *listener)
 {
 	struct message message = { 0 };
 	bool is_wanted;
 
+	line = without_escapes(&log->plain, line);
 	if (parse_clang(&message, line) || parse_rustc(&message, line)) {
 		is_wanted = llvm_explains_cost(&message);
 	} else if (parse_gcc(&message, line)) {
@@ -163,14 +164,4 @@ static void parse_line(struct log *log, struct str line, struct listener *listen
 	listener_note_file(listener, message.file);
 	if (is_wanted)
 		listener->on_message(listener->context, &message);
-}
-
-void log_line(struct log *log, struct str line, struct listener *listener)
-{
-	parse_line(log, without_escapes(&log->plain, line), listener);
-}
-
-void log_release(struct log *log)
-{
-	buf_release(&log->plain);
 }

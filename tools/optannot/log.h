@@ -11,4 +11,3 @@ struct log {
 
 /* Delivers the line's remark, if it has one. */
 void log_line(struct log *log, struct str line, struct listener *listener);
-void log_release(struct log *log);

@@ -6,6 +6,7 @@
 #include "common/io/cli.h"
 #include "join.h"
 #include "reader.h"
+#include "stages.h"
 
 /* False after a warning. */
 static bool read_file(struct join *join, const char *path, bool is_named)
@@ -55,7 +56,7 @@ static void add_remarks(const struct profile *profile, struct strings remarks, s
 		else
 			is_sound &= read_file(&join, *path, true);
 	}
-	join_finish(&join);
+	stages_settle(&join.kept, &join.sampled, &join.linked);
 	if (is_sound && !join.kept.len)
 		msg_warn("no remark is about a loop or a hot call of the sampled code; check that "
 			 "they come from this build, made with -g and -O2 or above (for rustc, "
@@ -69,8 +70,7 @@ static int annotate(struct strings paths, struct strings remarks, struct out *ou
 				   .activity = "reading remarks" };
 	struct profile profile = { 0 };
 
-	if (profile_load(&profile, paths, &load) < 0 ||
-	    profile_require_locs(&profile, "symbatch | periodagg") < 0)
+	if (profile_load(&profile, paths, &load) < 0)
 		return -1;
 	add_remarks(&profile, remarks, out);
 	return stream_finish(out);

@@ -4,16 +4,14 @@
 
 struct str unit_name(struct str file)
 {
-	static const char *const endings[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C" };
 	size_t start = file.len;
 
 	/* A log may put words before the path. */
 	while (start && !strchr("/\\ ", file.at[start - 1]))
 		start--;
-	for (size_t i = 0; i < COUNT_OF(endings); i++)
-		if (str_ends(file, endings[i]))
-			return str_from(file, start);
-	return str_of("");
+	return str_any(str_ends, file, LIST(".c", ".cc", ".cpp", ".cxx", ".c++", ".C"))
+		       ? str_from(file, start)
+		       : str_of("");
 }
 
 void listener_note_file(struct listener *listener, struct str file)

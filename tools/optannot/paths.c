@@ -6,17 +6,17 @@ enum { PATH_MAX_BYTES = 4096 };
 
 static void index_add(struct path_index *index, struct str key, const struct source *source)
 {
-	uint32_t at = table_intern(&index->by_text.keys, key.at, key.len);
+	uint32_t at = table_intern(&index->keys, key.at, key.len);
 
-	vec_extend(&index->by_text, at + 1);
-	vec_add(&index->by_text.at[at], source);
+	vec_extend(index, at + 1);
+	vec_add(&index->at[at], source);
 }
 
 static struct sources index_find(const struct path_index *index, struct str key)
 {
-	uint32_t at = table_find(&index->by_text.keys, key.at, key.len);
+	uint32_t at = table_find(&index->keys, key.at, key.len);
 
-	return at == NO_INDEX ? (struct sources){ 0 } : index->by_text.at[at];
+	return at == NO_INDEX ? (struct sources){ 0 } : index->at[at];
 }
 
 static struct str without_dots(struct str path)

@@ -3,9 +3,7 @@
 
 #include "sampled.h"
 
-struct path_index {
-	GROUPS(struct sources) by_text;
-};
+NAMED_GROUPS(path_index, struct sources);
 
 /* Zeroed, it is empty. It holds the last answer, since remarks come file by file. */
 struct candidates {

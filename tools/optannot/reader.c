@@ -176,7 +176,7 @@ bool read_remarks(struct input *in, bool is_named, struct listener *listener)
 	if (refused)
 		return !is_named;
 	is_read = read_lines(&reader) == 0;
-	log_release(&reader.log);
+	buf_release(&reader.log.plain);
 	buf_release(&reader.record);
 	buf_release(&reader.spaced);
 	if (reader.faults)

@@ -120,19 +120,9 @@ static const char *read_events(struct record *record, struct str document)
 	return fault;
 }
 
-static void release(struct record *record)
-{
-	buf_release(&record->pass);
-	buf_release(&record->file);
-	buf_release(&record->function);
-	buf_release(&record->text);
-	buf_release(&record->caller_file);
-	for (size_t i = 0; i < COUNT_OF(record->levels); i++)
-		buf_release(&record->levels[i].key);
-}
-
 const char *record_parse(struct str document, struct listener *listener)
 {
+	USE_SCRATCH_MEMORY();
 	struct record record = { 0 };
 	struct message *message = &record.message;
 	const char *fault = read_events(&record, document);
@@ -143,9 +133,9 @@ const char *record_parse(struct str document, struct listener *listener)
 	message->text = buf_view(&record.text);
 	if (!str_equal(message->file, buf_view(&record.caller_file)))
 		message->function_line = 0;
+	region_enter(scratch.outer); /* for what the listener keeps */
 	listener_note_file(listener, message->file);
 	if (!fault && llvm_explains_cost(message))
 		listener->on_message(listener->context, message);
-	release(&record);
 	return fault;
 }

@@ -1,5 +1,7 @@
 #include "sampled.h"
 
+#include "common/cost/own.h"
+
 static struct source *source_of(const struct sampled *sampled, const char *path)
 {
 	return group_find(&sampled->sources, KEY(path));
@@ -8,9 +10,9 @@ static struct source *source_of(const struct sampled *sampled, const char *path)
 /* What is needed only while the scopes are made. */
 struct builder {
 	struct sampled *sampled;
+	const struct profile *profile;
 	GROUPS(size_t) positions; /* where each scope is among those of its source */
 	VEC(uint64_t) last_lines; /* by func index */
-	struct numbering own_files;
 };
 
 /* Adds a scope of a file, or widens the one that differs from it only in its lines. */
@@ -56,18 +58,13 @@ static void add_loc(struct builder *builder, const struct loc *loc)
 	numbering_intern(&add_scope(builder, loc->file, scope)->sampled_lines, loc->line);
 }
 
-static bool is_own(const struct builder *builder, const char *file)
-{
-	return numbering_find(&builder->own_files, pointer_key(file)) != NO_INDEX;
-}
-
 /* The line that the compiler gives a library's loop may have no sample, but has instructions. */
 static void add_insn(struct builder *builder, const struct insn *insn)
 {
 	const struct site first = { .outer = insn->site, .file = insn->file, .line = insn->line };
 	const struct site *own = &first;
 
-	while (own && !is_own(builder, own->file))
+	while (own && !file_is_own(builder->profile, own->file))
 		own = own->outer;
 	if (!own || !insn->func || !is_place(own->file, own->line))
 		return;
@@ -83,14 +80,12 @@ static void add_insn(struct builder *builder, const struct insn *insn)
 
 static void add_scopes(struct sampled *sampled, const struct profile *profile)
 {
-	struct builder builder = { sampled };
+	struct builder builder = { sampled, profile };
 
 	vec_extend(&builder.last_lines, profile->funcs.len + 1);
 	vec_each_ptr(extent, &profile->extents)
 		if (extent->file == extent->func->file)
 			builder.last_lines.at[extent->func->key.index] = extent->last;
-	vec_each_ptr(own, &profile->owns)
-		numbering_intern(&builder.own_files, pointer_key(own->file));
 	vec_each_ptr(loc, &profile->locs)
 		add_loc(&builder, loc);
 	vec_each_ptr(insn, &profile->insns)

@@ -20,10 +20,7 @@ struct scope {
 	uint64_t reach; /* the last line of this scope or of any earlier one under that name */
 };
 
-struct scopes {
-	struct scope *at;
-	size_t len, cap;
-};
+NAMED_VEC(scopes, struct scope);
 
 struct source {
 	const char *path;
@@ -34,10 +31,7 @@ struct source {
 	struct strings texts; /* indexed as text_lines is */
 };
 
-struct sources {
-	const struct source **at;
-	size_t len, cap;
-};
+NAMED_VEC(sources, const struct source *);
 
 /* Zeroed, it is empty. */
 struct sampled {

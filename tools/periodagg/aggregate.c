@@ -229,7 +229,9 @@ static void write_costs(struct aggregate *aggregate)
 	vec_each_ptr(select, &profile->selects)
 		row_write(&aggregate->out, ROW_SELECT, select);
 	decisions_put(profile, sink);
-	pools_put(&pools, &aggregate->threads, &aggregate->zoom, sink);
+	pools_find(&pools, &aggregate->threads, &aggregate->zoom);
+	vec_each(pool, &pools.all)
+		row_write(&aggregate->out, ROW_POOL, pool);
 	/* The next stage can read the locs while we add up. */
 	out_flush(&aggregate->out);
 	culprits = unframed_culprits(profile);
@@ -246,7 +248,7 @@ static void write_costs(struct aggregate *aggregate)
 		via_rows_put(&tally, &aggregate->zoom, sink);
 		thread_rows_put(&pools, &aggregate->threads, &aggregate->zoom, event, sink);
 		causes_put(&aggregate->causes, &pools, &aggregate->zoom, event, sink);
-		zoom_rows_put(&aggregate->zoom, event, sink);
+		zoom_rows_put(&aggregate->zoom, event, NULL, sink);
 		unframed_write(culprits, &aggregate->zoom, event, &aggregate->out);
 	}
 	if (aggregate->wants_stalls)
@@ -267,10 +269,7 @@ static int pass_if_kept(void *context, const struct row *row, const struct sampl
 
 static bool any_kept(const struct zoom *zoom)
 {
-	vec_each(weight, &zoom->profile->weights)
-		if (zoom_counts(zoom, weight, weight->event))
-			return true;
-	return false;
+	return vec_any(weight, &zoom->profile->weights, zoom_counts(zoom, weight, weight->event));
 }
 
 static int finish(struct aggregate *aggregate)

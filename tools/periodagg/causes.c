@@ -63,15 +63,16 @@ static enum wait_kind kind_by_frames(const struct profile *profile, const struct
 	return kind;
 }
 
-enum wait_kind wait_kind_of(const struct profile *profile, const struct stack *stack,
+enum wait_kind wait_kind_of(struct stands *stands, const struct stack *stack,
 			    const struct thread_pool *pool)
 {
-	enum wait_kind kind = kind_by_frames(profile, stack, pool);
+	enum wait_kind kind = *group_of(&stands->kinds, KEY(stack, pool),
+					kind_by_frames(stands->profile, stack, pool));
 
 	return !kind && pool && pool->role == POOL_WAITING ? WAIT_IDLE : kind;
 }
 
-struct stand stand_of(const struct profile *profile, const struct stack *stack)
+static struct stand find_stand(const struct profile *profile, const struct stack *stack)
 {
 	const struct byvia via = via_row(profile, &(struct weight){ .stack = stack });
 	const char *call = via.end ? system_call_name(via.end) : NULL;
@@ -79,14 +80,19 @@ struct stand stand_of(const struct profile *profile, const struct stack *stack)
 	return (struct stand){ via.file, via.line, via.file ? NULL : text_or(call, via.end_name) };
 }
 
-struct blame blame_of(const struct profile *profile, const struct cause *cause)
+struct stand stand_of(struct stands *stands, const struct stack *stack)
+{
+	return *group_like(&stands->by_stack, KEY(stack), find_stand(stands->profile, stack));
+}
+
+struct blame blame_of(struct stands *stands, const struct cause *cause)
 {
 	struct stand stand = { .line = NONE };
 
 	if (!cause || cause->state > CAUSE_OUTSIDE)
 		return (struct blame){ .line = NONE };
 	if (cause->stack)
-		stand = stand_of(profile, cause->stack);
+		stand = stand_of(stands, cause->stack);
 	return (struct blame){ stand.file,
 			       stand.line,
 			       (enum blame_state)(BLAME_RUNNING + cause->state),
@@ -95,17 +101,11 @@ struct blame blame_of(const struct profile *profile, const struct cause *cause)
 			       stand.function };
 }
 
-const struct thread_pool *pool_of(const struct pools *pools, uint32_t thread)
-{
-	return pools->of_thread[thread] == NO_INDEX ? NULL
-						    : &pools->all.at[pools->of_thread[thread]];
-}
-
 void causes_take(struct causes *causes, const struct profile *profile, struct amount amount,
 		 const struct sample_refs *refs, uint32_t thread)
 {
 	if (stack_is_wait(profile, refs->stack))
-		amount_add(&group_of(&causes->waits,
+		amount_add(&group_of(causes,
 				     KEY(refs->event, pair_key(refs->stack_index, thread),
 					 refs->cause),
 				     { refs->event, refs->stack }, thread, refs->cause)
@@ -113,44 +113,42 @@ void causes_take(struct causes *causes, const struct profile *profile, struct am
 			   amount);
 }
 
-static struct bycause row_of(const struct profile *profile, const struct caused *wait,
+static struct bycause row_of(struct stands *stands, const struct caused *wait,
 			     const struct thread_pool *pool)
 {
-	const struct stand stand = stand_of(profile, wait->weight.stack);
+	const struct stand stand = stand_of(stands, wait->weight.stack);
 
 	return (struct bycause){ { wait->weight.event },
 				 stand.file,
 				 stand.line,
-				 blame_of(profile, wait->cause),
-				 wait_kind_of(profile, wait->weight.stack, pool),
+				 blame_of(stands, wait->cause),
+				 wait_kind_of(stands, wait->weight.stack, pool),
 				 stand.function,
 				 pool };
 }
 
+/* The threads of a pool are one cause, under their own name while it is the only one. */
+#define ROW_KEY(row)                                                                               \
+	KEY(text_or((row).file, (row).function), (row).line,                                       \
+	    text_or((row).cause.file, (row).cause.function), (row).cause.line,                     \
+	    pool_name((row).cause.thread),                                                         \
+	    pair_key((row).pool ? (row).pool->key.index : NO_INDEX,                                \
+		     (row).cause.what << 8 | (row).cause.state << 4 | (row).kind))
+
 void causes_put(const struct causes *causes, const struct pools *pools, const struct zoom *zoom,
 		const struct event *event, struct row_sink sink)
 {
+	struct stands stands = { zoom->profile };
 	GROUPS(struct bycause) rows = { 0 };
 
-	vec_each(wait, &causes->waits) {
+	vec_each(wait, causes) {
 		struct bycause one, *row;
-		const char *cause;
 
 		if (!zoom_counts(zoom, &wait->weight, event) ||
 		    stack_state(zoom->profile, wait->weight.stack) != STATE_BLOCKED)
 			continue;
-		one = row_of(zoom->profile, wait, pool_of(pools, wait->thread));
-		/* The threads of a pool are one cause, under their own name while it is the only
-		 * one. */
-		cause = intern_printf("%d %d %d %s", one.kind, one.cause.state, one.cause.what,
-				      pool_name(one.cause.thread));
-		row = group_of(&rows,
-			       KEY(text_or(one.file, one.function), one.line, one.pool,
-				   text_or(one.cause.file, one.cause.function), one.cause.line,
-				   cause),
-			       0);
-		if (!row->cost.event)
-			*row = one;
+		one = row_of(&stands, wait, pool_of(pools, wait->thread));
+		row = group_like(&rows, ROW_KEY(one), one);
 		if (row->cause.thread != one.cause.thread)
 			row->cause.thread = pool_name(one.cause.thread);
 		amount_add(&row->cost.self, wait->weight.amount);

@@ -68,10 +68,9 @@ const char *selection_sum_of(const struct selection *selection, const struct pro
 {
 	const char *sum = eventname_on_all_cores(event);
 
-	vec_each(wanted, &selection->events)
-		if (sum && names_event(profile, *wanted, sum))
-			return sum;
-	return NULL;
+	return sum && vec_any(wanted, &selection->events, names_event(profile, *wanted, sum))
+		       ? sum
+		       : NULL;
 }
 
 static bool keeps_event(struct selection *selection, const struct profile *profile,
@@ -81,29 +80,12 @@ static bool keeps_event(struct selection *selection, const struct profile *profi
 
 	vec_extend(&selection->event_verdicts, event->key.index + 1);
 	verdict = &selection->event_verdicts.at[event->key.index];
-	if (*verdict == UNJUDGED) {
-		*verdict = DROPPED;
-		vec_each(wanted, &selection->events)
-			if (names_event(profile, *wanted, event->name))
-				*verdict = KEPT;
-	}
+	if (*verdict == UNJUDGED)
+		*verdict = vec_any(wanted, &selection->events,
+				   names_event(profile, *wanted, event->name))
+				   ? KEPT
+				   : DROPPED;
 	return *verdict == KEPT;
-}
-
-static bool allows(const uint64_t *ids, size_t count, uint64_t id)
-{
-	for (size_t i = 0; i < count; i++)
-		if (ids[i] == id)
-			return true;
-	return !count;
-}
-
-static bool keeps_comm(const struct selection *selection, const struct thread *thread)
-{
-	vec_each(comm, &selection->comms)
-		if (thread && thread->name == *comm)
-			return true;
-	return !selection->comms.len;
 }
 
 static bool has_label(const struct thread *thread, const char *wanted)
@@ -124,24 +106,25 @@ static bool keeps_labels(const struct selection *selection, const struct thread 
 {
 	vec_each_ptr(wanted, &selection->labels) {
 		size_t key_len = strcspn(wanted, "=") + 1;
-		bool found = false;
 
-		vec_each_ptr(other, &selection->labels)
-			found |= strncmp(wanted, other, key_len) == 0 && has_label(thread, other);
-		if (!found)
+		if (!vec_any_ptr(other, &selection->labels,
+				 strncmp(wanted, other, key_len) == 0 && has_label(thread, other)))
 			return false;
 	}
 	return true;
 }
+
+/* An option that was not given allows any value. */
+#define ALLOWS(given, value) (!(given)->len || vec_any(one, given, *one == (value)))
 
 bool selection_keeps(struct selection *selection, const struct profile *profile,
 		     const struct sample *sample, const struct sample_refs *refs)
 {
 	if (selection->events.len && !keeps_event(selection, profile, refs->event))
 		return false;
-	return allows(selection->pids.at, selection->pids.len, sample->pid) &&
-	       allows(selection->tids.at, selection->tids.len, sample->tid) &&
-	       keeps_comm(selection, refs->thread) && keeps_labels(selection, refs->labelled);
+	return ALLOWS(&selection->pids, sample->pid) && ALLOWS(&selection->tids, sample->tid) &&
+	       ALLOWS(&selection->comms, refs->thread ? refs->thread->name : NULL) &&
+	       keeps_labels(selection, refs->labelled);
 }
 
 static void list_item(struct buf *text, size_t index, const char *heading, const char *item)

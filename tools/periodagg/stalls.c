@@ -40,8 +40,8 @@ struct finder {
 	const struct pools *pools;
 	const struct zoom *zoom;
 	GROUPS(struct line) lines;
-	uint32_t *line_of;            /* by stack: an index + 1 */
-	GROUPS(enum wait_kind) kinds; /* by stack and pool */
+	uint32_t *line_of; /* by stack: an index + 1 */
+	struct stands stands;
 };
 
 void stalls_take(struct stalls *stalls, const struct sample *sample, const struct sample_refs *refs,
@@ -56,7 +56,7 @@ void stalls_take(struct stalls *stalls, const struct sample *sample, const struc
 		stalls->lacks_times = true;
 		return;
 	}
-	vec_add(&track->pieces,
+	vec_add(track,
 		(struct stall_piece){ sample->time, MIN(sample->amount.period, NONE - sample->time),
 				      refs->stack_index, thread,
 				      refs->cause ? refs->cause->key.index + 1 : 0,
@@ -66,7 +66,7 @@ void stalls_take(struct stalls *stalls, const struct sample *sample, const struc
 int stalls_check(const struct stalls *stalls, const struct profile *profile)
 {
 	vec_each(track, &stalls->tracks)
-		if (track->pieces.len)
+		if (track->len)
 			return 0;
 	return msg_error("%s: --stalls needs %s", profile->name,
 			 stalls->lacks_times
@@ -85,7 +85,7 @@ static uint32_t line_index(struct finder *finder, const struct stall_piece *piec
 	uint32_t *known = &finder->line_of[piece->stack];
 
 	if (!*known) {
-		const struct stand stand = stand_of(finder->profile, stack_of(finder, piece));
+		const struct stand stand = stand_of(&finder->stands, stack_of(finder, piece));
 		enum activity state = stack_state(finder->profile, stack_of(finder, piece));
 		const struct line *line =
 			group_of(&finder->lines, KEY(state, stand.file, stand.line, stand.function),
@@ -150,8 +150,8 @@ static struct episode burst_from(struct finder *finder, const struct stall_piece
 static void walk(struct finder *finder, const struct stall_track *track,
 		 void (*visit)(struct finder *finder, struct episode episode))
 {
-	const struct stall_piece *at = track->pieces.at, *burst_end = at,
-				 *limit = at ? at + track->pieces.len : NULL;
+	const struct stall_piece *at = track->at, *burst_end = at,
+				 *limit = at ? at + track->len : NULL;
 	uint32_t after = NO_INDEX;
 
 	while (at != limit) {
@@ -177,11 +177,6 @@ static void measure(struct finder *finder, struct episode episode)
 		vec_add(&finder->lines.at[episode.after].bursts, episode.length);
 }
 
-static int by_value(const void *left, const void *right)
-{
-	return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 #define MEDIAN(sorted) ((sorted)->at[((sorted)->len - 1) / 2])
 
 static enum wait_kind kind_of(struct finder *finder, const struct episode *episode)
@@ -190,8 +185,7 @@ static enum wait_kind kind_of(struct finder *finder, const struct episode *episo
 
 	if (finder->lines.at[episode->line].state != STATE_BLOCKED)
 		return WAIT_OTHER;
-	return *group_of(&finder->kinds, KEY(episode->first->stack, pool),
-			 wait_kind_of(finder->profile, stack_of(finder, episode->first), pool));
+	return wait_kind_of(&finder->stands, stack_of(finder, episode->first), pool);
 }
 
 /*
@@ -247,7 +241,7 @@ static const char *range_text(const struct profile *profile, struct time_range r
 }
 
 /* The thread and the line that most of the wait is due to. */
-static void add_cause(const struct finder *finder, const struct episode *wait, struct stall *row)
+static void add_cause(struct finder *finder, const struct episode *wait, struct stall *row)
 {
 	GROUPS(uint64_t) parts = { 0 };
 	uint64_t most = 0;
@@ -256,7 +250,7 @@ static void add_cause(const struct finder *finder, const struct episode *wait, s
 		const struct cause *cause =
 			at->cause ? finder->profile->causes.at[at->cause - 1] : NULL;
 		const struct thread *thread = cause ? cause->thread : NULL;
-		const struct blame blame = blame_of(finder->profile, cause);
+		const struct blame blame = blame_of(&finder->stands, cause);
 		uint64_t *part = group_of(
 			&parts, KEY(thread, blame.file, blame.line, blame.function, blame.state),
 			0);
@@ -272,8 +266,7 @@ static void add_cause(const struct finder *finder, const struct episode *wait, s
 	groups_release(&parts);
 }
 
-static struct stall row_of(const struct finder *finder, const struct episode *episode,
-			   uint64_t origin)
+static struct stall row_of(struct finder *finder, const struct episode *episode, uint64_t origin)
 {
 	const struct line *line = &finder->lines.at[episode->line];
 	const struct stall_piece *first = episode->first, *last = episode->end - 1;
@@ -331,7 +324,7 @@ static void put_victims_first(struct stall *rows, size_t count)
 	}
 }
 
-static void put_ranked(const struct finder *finder, uint64_t origin, struct row_sink sink)
+static void put_ranked(struct finder *finder, uint64_t origin, struct row_sink sink)
 {
 	VEC(struct episode) all = { 0 };
 	VEC(struct stall) rows = { 0 };
@@ -348,25 +341,23 @@ static void put_ranked(const struct finder *finder, uint64_t origin, struct row_
 		sink_put(sink, ROW_STALL, row);
 }
 
-static int by_time(const void *left, const void *right)
-{
-	return ORDER(((const struct stall_piece *)left)->time,
-		     ((const struct stall_piece *)right)->time);
-}
-
 void stalls_put(struct stalls *stalls, const struct threads *threads, const struct pools *pools,
 		const struct zoom *zoom, uint64_t origin, struct row_sink sink)
 {
-	struct finder finder = { zoom->profile, threads, pools, zoom,
-				 .line_of = allocate(zoom->profile->stacks.len, sizeof(uint32_t)) };
+	struct finder finder = { zoom->profile,
+				 threads,
+				 pools,
+				 zoom,
+				 .line_of = allocate(zoom->profile->stacks.len, sizeof(uint32_t)),
+				 .stands = { zoom->profile } };
 
 	vec_each(track, &stalls->tracks) {
-		vec_sort(&track->pieces, by_time);
+		vec_sort(track, by_leading_number);
 		walk(&finder, track, measure);
 	}
 	vec_each(line, &finder.lines) {
-		vec_sort(&line->lengths, by_value);
-		vec_sort(&line->bursts, by_value);
+		vec_sort(&line->lengths, by_leading_number);
+		vec_sort(&line->bursts, by_leading_number);
 	}
 	vec_each(track, &stalls->tracks)
 		walk(&finder, track, keep_if_high);

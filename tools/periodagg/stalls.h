@@ -5,16 +5,14 @@
 
 /* A sample of the event that tells its waits apart. They come by the million, so it is small. */
 struct stall_piece {
-	uint64_t time, period;
+	uint64_t time, period;  /* they are sorted by the first */
 	uint32_t stack, thread; /* indexes */
 	uint32_t cause;         /* an index + 1, or 0 */
 	bool goes_on;           /* with the wait before it */
 };
 
 /* One thread's, under all its names. */
-struct stall_track {
-	VEC(struct stall_piece) pieces;
-};
+NAMED_VEC(stall_track, struct stall_piece);
 
 /* Zeroed, it is empty. */
 struct stalls {

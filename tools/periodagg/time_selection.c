@@ -97,10 +97,7 @@ bool may_drop_samples(const struct profile *profile)
 {
 	struct meta unused;
 
-	vec_each_ptr(select, &profile->selects)
-		if (select_as_meta(select, &unused))
-			return true;
-	return false;
+	return vec_any_ptr(select, &profile->selects, select_as_meta(select, &unused));
 }
 
 void time_selection_finish(const struct time_selection *times, const struct profile *profile,

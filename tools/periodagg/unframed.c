@@ -5,16 +5,9 @@ enum judgement { HARMLESS, ROOT, LOSES_CALLER };
 /* What lies outside these is start-up code, whose callers nobody misses. */
 static bool is_root(const char *function)
 {
-	static const char *const roots[] = {
-		"main",         "__libc_start_call_main",        "__libc_start_main",
-		"start_thread", "execute_native_thread_routine", "clone",
-		"clone3"
-	};
-
-	for (size_t i = 0; i < COUNT_OF(roots); i++)
-		if (text_is(function, roots[i]))
-			return true;
-	return false;
+	return str_any(str_is, str_of(function),
+		       LIST("main", "__libc_start_call_main", "__libc_start_main", "start_thread",
+			    "execute_native_thread_routine", "clone", "clone3"));
 }
 
 static enum judgement judge(const struct addr *addr)

@@ -47,10 +47,7 @@ struct sightings {
 	size_t count[2];
 };
 
-struct sighting_list {
-	struct sightings *at;
-	size_t len, cap;
-};
+NAMED_VEC(sighting_list, struct sightings);
 
 /* The texts of the unpaired lines that occur once on each side, in the old side's order. */
 static struct sighting_list unique_texts(struct range old, struct range new)

@@ -82,13 +82,6 @@ static const struct knowledge *counterpart(const struct knowledge_list *others,
 	return found ? *found : program && program->row ? program : NULL;
 }
 
-static void knowledge_release(struct knowledge_list *list)
-{
-	vec_release(list);
-	groups_release(&list->by_path);
-	groups_release(&list->by_name);
-}
-
 /* What `mine` lacks that `other` has, or NULL. */
 static const char *lack_of(const struct knowledge *mine, const struct knowledge *other)
 {
@@ -107,10 +100,10 @@ static const char *lack_of(const struct knowledge *mine, const struct knowledge 
 
 static const char *first_lack(const struct side *side, const char *label, const struct side *other)
 {
+	USE_SCRATCH_MEMORY();
 	struct knowledge_list mine = knowledge_of(side), others = knowledge_of(other);
 	const struct dso *program = main_executable(&side->profile),
 			 *other_program = main_executable(&other->profile);
-	const char *found = NULL;
 
 	vec_each(known, &mine) {
 		const struct dso *dso = known->row && known->lost ? known->row->dso : NULL;
@@ -119,32 +112,25 @@ static const char *first_lack(const struct side *side, const char *label, const 
 			    : NULL;
 		const char *lack = twin ? lack_of(known, twin) : NULL;
 
-		if (lack && !found)
-			found = intern_printf(
+		if (lack)
+			return intern_printf(
 				"the sides were symbolized unequally: the %s one lacks "
 				"%s in %s (%s), so cost may only seem to move; "
 				"symbolize both alike and compare again",
 				label, lack, dso->path, word_text(reason_words, known->lost));
 	}
-	knowledge_release(&mine);
-	knowledge_release(&others);
-	return found;
+	return NULL;
 }
 
 static bool has_kernel_gap(const struct profile *profile)
 {
-	vec_each_ptr(gap, &profile->gaps)
-		if (gap->reason == REASON_KERNEL_TIME)
-			return true;
-	return false;
+	return vec_any_ptr(gap, &profile->gaps, gap->reason == REASON_KERNEL_TIME);
 }
 
 static bool has_kernel_samples(const struct profile *profile)
 {
-	vec_each_ptr(row, &profile->bydso)
-		if (row->dso && dso_is_kernel(row->dso) && row->cost.self.period)
-			return true;
-	return false;
+	return vec_any_ptr(row, &profile->bydso,
+			   row->dso && dso_is_kernel(row->dso) && row->cost.self.period);
 }
 
 bool samplers_differ(const struct profile *old, const struct profile *new)

@@ -3,10 +3,7 @@
 #include "listing.h"
 #include "measure.h"
 
-struct deltas {
-	struct delta *at;
-	size_t len, cap;
-};
+NAMED_VEC(deltas, struct delta);
 
 static struct delta delta_of(const struct diff *diff, const struct byfunc *function,
 			     struct compared rows)
@@ -159,8 +156,6 @@ static void write_own_lines(struct diff *diff, const struct own_pairs *pairs)
 		vec_add(&written, &line->delta);
 	}
 	gate_see_whole(&diff->gate, &diff->all, diff->unseen, written.at, written.len);
-	vec_release(&written);
-	vec_release(&lines);
 }
 
 static const struct cost *listed_cost(const struct listed_line *line, const struct byspot *spot)
@@ -183,11 +178,11 @@ static void write_listing(struct diff *diff)
 		line->row.new_self = self.new.period;
 		row_write(&diff->out, ROW_DIFFSRC, &line->row);
 	}
-	vec_release(&listing);
 }
 
 void compare_event(struct diff *diff)
 {
+	USE_SCRATCH_MEMORY();
 	struct deltas functions = { 0 }, lines = { 0 };
 	struct own_pairs pairs;
 	struct event event;
@@ -211,6 +206,5 @@ void compare_event(struct diff *diff)
 	write_sorted(&diff->out, ROW_DIFFFUNC, &functions);
 	write_sorted(&diff->out, ROW_DIFFLINE, &lines);
 	write_own_lines(diff, &pairs);
-	own_pairs_release(&pairs);
 	write_listing(diff);
 }

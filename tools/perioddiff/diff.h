@@ -33,10 +33,7 @@ struct line {
 	enum pairing pairing;
 };
 
-struct lines {
-	struct line *at;
-	size_t len, cap;
-};
+NAMED_VEC(lines, struct line);
 
 /* A definition, with all its instantiations and copies; or the nameless code of one DSO. */
 struct function {
@@ -72,8 +69,8 @@ struct diff {
 	bool assumes_equal_work; /* the user said so, with --by period */
 	bool is_paired, is_sequential;
 	const char *unequal;  /* how the sides were recorded or symbolized unequally, or NULL */
-	struct steady steady; /* of the gathered event */
-	struct diffall all;   /* likewise */
+	struct steady steady; /* of the gathered event; its lists end with compare_event */
+	struct diffall all;   /* of the gathered event */
 	struct unseen unseen; /* likewise */
 	struct gate gate;
 	struct out out;

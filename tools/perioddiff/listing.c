@@ -96,6 +96,5 @@ struct listing listing_gather(const struct diff *diff)
 		list_foci(&lister, &diff->new, true);
 		list_foci(&lister, &diff->old, false);
 	}
-	table_release(&lister.listed);
 	return lister.listing;
 }

@@ -9,10 +9,7 @@ struct listed_line {
 	struct byspot old, new; /* which line it is; without a file where that side lacks it */
 };
 
-struct listing {
-	struct listed_line *at;
-	size_t len, cap;
-};
+NAMED_VEC(listing, struct listed_line);
 
-/* Empty without a focus. Lines must have been aligned. The caller releases the list. */
+/* Empty without a focus. Lines must have been aligned. */
 struct listing listing_gather(const struct diff *diff);

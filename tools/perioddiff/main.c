@@ -11,20 +11,16 @@
 
 static const struct total *total_named(const struct side *side, const char *event)
 {
-	vec_each_ptr(total, &side->profile.totals)
-		if (total->event->name == event)
-			return total;
-	return NULL;
+	return vec_find_ptr(total, &side->profile.totals, total->event->name == event);
 }
 
 /* The side's first event that measures the same, and has no namesake on the other side. */
 static const struct total *first_like(const struct side *side, const struct side *other,
 				      const struct event *event)
 {
-	vec_each_ptr(total, &side->profile.totals)
-		if (event_is_like(total->event, event) && !total_named(other, total->event->name))
-			return total;
-	return NULL;
+	return vec_find_ptr(total, &side->profile.totals,
+			    event_is_like(total->event, event) &&
+				    !total_named(other, total->event->name));
 }
 
 /* What a total of `side` is compared with, or NULL. */

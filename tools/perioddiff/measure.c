@@ -181,10 +181,8 @@ static void offer(struct diff *diff, struct compared rows)
 /* Where there are no own lines, functions stand in for them. */
 static void offer_unedited(struct diff *diff, const struct own_pairs *pairs)
 {
-	bool any_line = false;
+	bool any_line = vec_any(pair, pairs, pair->file);
 
-	vec_each(pair, pairs)
-		any_line |= pair->file != NULL;
 	vec_each(pair, pairs)
 		if (any_line && (pair->pairing == PAIRING_NONE || pair->pairing == PAIRING_SAME))
 			offer(diff,
@@ -276,7 +274,6 @@ static bool lines_gauge_load(const struct diff *diff)
 	       diff->steady.design.counts == COUNTS_SAMPLED && sides_are_comparable(diff);
 }
 
-/* The caller frees the series. */
 static struct amount *totals_of(const struct diff *diff)
 {
 	const struct runs *old = &diff->old.runs, *new = &diff->new.runs;
@@ -294,7 +291,6 @@ struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 	struct amount *totals;
 	struct diffall all;
 
-	steady_release(&diff->steady);
 	diff->steady = (struct steady){ design_of(diff), diff->by,
 					side_is_exact(&diff->old) && side_is_exact(&diff->new) };
 	diff->unseen = (struct unseen){ side_unseen(&diff->old), side_unseen(&diff->new) };
@@ -312,6 +308,5 @@ struct diffall measure_whole(struct diff *diff, const struct own_pairs *pairs)
 	steady_judge(&diff->steady, totals, lines_gauge_load(diff));
 	if (diff->by == BASIS_PERIOD && !(all.doubt = doubt_of_totals(diff)))
 		state_outcome(&all, diff);
-	dispose(totals);
 	return all;
 }

@@ -14,13 +14,11 @@ struct place {
 	uint32_t pair;           /* index + 1 */
 };
 
-struct places {
-	GROUPS(struct place) all;
-};
+NAMED_GROUPS(places, struct place);
 
 static struct place *place_find(const struct places *places, const char *file, uint64_t number)
 {
-	return group_find(&places->all, KEY(file, number));
+	return group_find(places, KEY(file, number));
 }
 
 static void find_holders(struct places *places, const struct side *side)
@@ -64,7 +62,7 @@ static struct places places_of(const struct side *side)
 	struct places places = { 0 };
 
 	vec_each_ptr(row, &side->rows->byown)
-		group_of(&places.all, KEY(row->file, row->line), row->file, row->line)->row = row;
+		group_of(&places, KEY(row->file, row->line), row->file, row->line)->row = row;
 	find_holders(&places, side);
 	vec_each(function, &side->functions) {
 		find_lines(&places, function, &function->lines);
@@ -87,7 +85,7 @@ static void find_moved(struct places *const sides[2])
 	GROUPS(struct sightings) texts = { 0 };
 
 	for (size_t side = 0; side < 2; side++) {
-		vec_each(place, &sides[side]->all) {
+		vec_each(place, sides[side]) {
 			struct sightings *text;
 
 			if (!place->line || !place->line->editable ||
@@ -165,14 +163,12 @@ static void add_pair(struct own_pairs *pairs, struct place *place, bool is_new,
 }
 
 /* By own pair and callee: where the call is among those of the pair. */
-struct call_index {
-	GROUPS(size_t) places;
-};
+NAMED_GROUPS(call_index, size_t);
 
 static struct call_pair *call_of(struct call_index *index, struct own_pair *pair,
 				 const char *callee)
 {
-	size_t place = *group_of(&index->places, KEY(pair, callee), pair->calls.len);
+	size_t place = *group_of(index, KEY(pair, callee), pair->calls.len);
 
 	if (place == pair->calls.len)
 		vec_add(&pair->calls, (struct call_pair){ callee });
@@ -202,27 +198,15 @@ struct own_pairs own_pairs_gather(const struct diff *diff)
 	struct own_pairs pairs = { 0 };
 
 	find_moved((struct places *const[]){ &old, &new });
-	vec_each(place, &new.all)
+	vec_each(place, &new)
 		add_pair(&pairs, place, true, &old);
-	vec_each(place, &old.all)
+	vec_each(place, &old)
 		if (!place->pair)
 			add_pair(&pairs, place, false, &new);
 	add_calls(&pairs, &index, &diff->new, &new, true);
 	add_calls(&pairs, &index, &diff->old, &old, false);
-	groups_release(&index.places);
-	groups_release(&old.all);
-	groups_release(&new.all);
+	groups_release(&index);
+	groups_release(&old);
+	groups_release(&new);
 	return pairs;
-}
-
-void own_pairs_release(struct own_pairs *pairs)
-{
-	vec_each(pair, pairs) {
-		vec_each(call, &pair->calls) {
-			vec_release(&call->old);
-			vec_release(&call->new);
-		}
-		vec_release(&pair->calls);
-	}
-	vec_release(pairs);
 }

@@ -4,10 +4,7 @@
 #include "diff.h"
 
 /* The byvia rows that a figure sums. */
-struct via_rows {
-	const struct byvia **at;
-	size_t len, cap;
-};
+NAMED_VEC(via_rows, const struct byvia *);
 
 struct call_pair {
 	const char *callee; /* as shown */
@@ -24,14 +21,10 @@ struct own_pair {
 	VEC(struct call_pair) calls;
 };
 
-struct own_pairs {
-	struct own_pair *at;
-	size_t len, cap;
-};
+NAMED_VEC(own_pairs, struct own_pair);
 
 /*
  * Every byown row of the gathered event is in exactly one pair, so their self costs sum to the
  * totals. Functions must have been matched, and their lines aligned.
  */
 struct own_pairs own_pairs_gather(const struct diff *diff);
-void own_pairs_release(struct own_pairs *pairs);

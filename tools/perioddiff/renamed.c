@@ -15,9 +15,7 @@ struct candidate {
 	size_t shared; /* lines that no other unpaired function has */
 };
 
-struct candidates {
-	GROUPS(struct candidate) pairs;
-};
+NAMED_GROUPS(candidates, struct candidate);
 
 /* Braces and blank lines say nothing of which function this is. */
 static bool is_telling(const struct line *line)
@@ -85,7 +83,7 @@ static struct candidates candidates_of(struct side *const sides[2])
 		struct function *old = text->of_side[0], *new = text->of_side[1];
 
 		if (old && new && !text->several)
-			group_of(&candidates.pairs, KEY(old, new), old, new)->shared++;
+			group_of(&candidates, KEY(old, new), old, new)->shared++;
 	}
 	groups_release(&texts);
 	return candidates;
@@ -122,13 +120,13 @@ void match_renamed(struct side *old, struct side *new)
 		function->telling = function->partner ? 0 : telling_lines(function);
 	vec_each(function, &new->functions)
 		function->telling = function->partner ? 0 : telling_lines(function);
-	vec_rank(pair, &candidates.pairs, MOST(pair->shared), pointer_key(pair->old),
+	vec_rank(pair, &candidates, MOST(pair->shared), pointer_key(pair->old),
 		 pointer_key(pair->new));
-	vec_each(pair, &candidates.pairs) {
+	vec_each(pair, &candidates) {
 		if (pair->old->partner || pair->new->partner || !are_alike(pair->old, pair->new))
 			continue;
 		pair->old->partner = pair->new;
 		pair->new->partner = pair->old;
 	}
-	groups_release(&candidates.pairs);
+	groups_release(&candidates);
 }

@@ -101,9 +101,8 @@ static void keep_stream(struct runs *runs, const struct profile *profile, const 
 
 static bool is_in_user_code(const struct profile *profile, const struct stack *stack)
 {
-	const struct addr *leaf = profile->addrs.at[profile->tree.nodes.at[stack->leaf].addr];
-
-	return leaf->loc->func->owner != OWNER_KERNEL && !stack_is_unsampled(profile, stack);
+	return stack_leaf(profile, stack)->loc->func->owner != OWNER_KERNEL &&
+	       !stack_is_unsampled(profile, stack);
 }
 
 /* Leaves only the event's samples in user code. Returns 0, or -1 after a message. */

@@ -61,7 +61,6 @@ static struct search start_search(const struct steady *steady, const struct amou
 	}
 	if (samples_of(steady->design, small))
 		add_series(search.lines + runs * search.count++, small, runs);
-	dispose(small);
 	search.yardstick =
 		yardstick_of(steady->design, CHANCE_OF_LINES / (double)MAX(search.count, 1),
 			     ASSUMED_LINE_SPREAD);
@@ -155,13 +154,10 @@ static struct estimate without_load(const struct yardstick *corrected, const str
 {
 	size_t runs = design_runs(corrected->design);
 	struct amount *others = allocate(runs, sizeof(*others));
-	struct estimate estimate;
 
 	add_series(others, totals, runs);
 	subtract_series(others, sum, runs);
-	estimate = noise_estimate(corrected, others);
-	dispose(others);
-	return estimate;
+	return noise_estimate(corrected, others);
 }
 
 /* `search` is NULL if the lines cannot tell the load. */
@@ -208,9 +204,6 @@ void steady_judge(struct steady *steady, const struct amount *totals, bool lines
 		measure_by(&steady->corrected, totals, steady->loads);
 	else
 		judge_periods(steady, totals, lines_gauge_load ? &search : NULL);
-	dispose(search.lines);
-	dispose(search.sum);
-	dispose(search.loads);
 }
 
 struct estimate steady_estimate(const struct steady *steady, const struct amount *series)
@@ -227,11 +220,4 @@ struct estimate steady_estimate(const struct steady *steady, const struct amount
 			       estimate_is_borne_out(corrected, measured)
 		       ? corrected
 		       : measured;
-}
-
-void steady_release(struct steady *steady)
-{
-	vec_release(&steady->lines);
-	dispose(steady->loads);
-	*steady = (struct steady){ 0 };
 }

@@ -30,4 +30,3 @@ void steady_offer(struct steady *steady, const struct amount *series);
 void steady_judge(struct steady *steady, const struct amount *totals, bool lines_gauge_load);
 /* The change in a part of the program, by the rule that the whole goes by. */
 struct estimate steady_estimate(const struct steady *steady, const struct amount *series);
-void steady_release(struct steady *steady);

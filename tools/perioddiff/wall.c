@@ -6,11 +6,6 @@
 
 enum { USUAL_PERIOD_NS = 1000000 };
 
-static void ignore_row(void *context, enum row_kind kind, const void *record)
-{
-	(void)context, (void)kind, (void)record;
-}
-
 void wall_find_longest(const struct threads *threads, const struct event *wall,
 		       struct amount *longest)
 {
@@ -37,16 +32,14 @@ void wall_find_longest(const struct threads *threads, const struct event *wall,
 bool *wall_find_idle(const struct threads *threads, const struct profile *profile)
 {
 	bool *idle = allocate(threads->all.len, sizeof(*idle));
+	USE_SCRATCH_MEMORY();
 	struct pools pools;
 	struct zoom all;
 
 	zoom_open(&all, profile);
-	pools_put(&pools, threads, &all, (struct row_sink){ ignore_row });
-	for (size_t i = 0; i < threads->all.len; i++)
-		idle[i] = pools.of_thread[i] != NO_INDEX &&
-			  pools.all.at[pools.of_thread[i]].role == POOL_WAITING;
-	pools_release(&pools);
-	zoom_release(&all);
+	pools_find(&pools, threads, &all);
+	for (uint32_t i = 0; i < threads->all.len; i++)
+		idle[i] = pool_of(&pools, i) && pool_of(&pools, i)->role == POOL_WAITING;
 	return idle;
 }
 

@@ -17,8 +17,7 @@ static void write_view(struct json *json, const struct view *view)
 	json_close(json, ']');
 	json_open(json, "rows", '[');
 	vec_each(row, &view->rows) {
-		json_break(json);
-		json_open(json, NULL, '{');
+		json_open_row(json);
 		json_number(json, "isEntry", row->role == ROLE_ENTRY);
 		json_name(json, "file", row->topic.file);
 		json_number(json, "line", row->topic.line == NONE ? 0 : row->topic.line);

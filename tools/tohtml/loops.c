@@ -9,11 +9,7 @@ struct told_loop {
 	const struct source_loop *source;
 };
 
-struct told_loops {
-	struct told_loop *at;
-	size_t len, cap;
-	struct table keys;
-};
+NAMED_GROUPS(told_loops, struct told_loop);
 
 static uint32_t find(const struct told_loops *loops, const struct func *func, uint64_t header)
 {

@@ -5,10 +5,7 @@
 #include "common/view/view.h"
 #include "data.h"
 
-struct code {
-	const struct insn **at; /* sorted by DSO and address */
-	size_t len, cap;
-};
+NAMED_VEC(code, const struct insn *); /* sorted by DSO and address */
 
 /* The instructions in the page's order. */
 struct code code_gather(const struct profile *profile);

@@ -41,10 +41,7 @@ struct span {
 	uint64_t first, last;
 };
 
-struct spans {
-	struct span *at;
-	size_t len, cap;
-};
+NAMED_VEC(spans, struct span);
 
 static void want_line(struct spans *spans, const char *file, uint64_t line)
 {

@@ -43,18 +43,10 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_close(json, '}');
 }
 
-static void write_texts(struct json *json, const char *key, struct strings texts)
-{
-	json_open(json, key, '[');
-	vec_each(text, &texts)
-		json_name(json, NULL, *text);
-	json_close(json, ']');
-}
-
 void preamble_write(struct data *data)
 {
-	write_texts(&data->json, "usage", usage_lines(data->profile));
-	write_texts(&data->json, "notes", notes_gather(data->profile, WARNED_MIN));
+	json_names(&data->json, "usage", usage_lines(data->profile));
+	json_names(&data->json, "notes", notes_gather(data->profile, WARNED_MIN));
 }
 
 static void write_thresholds(struct json *json)

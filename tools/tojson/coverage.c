@@ -6,8 +6,7 @@
 
 void open_cost_row(struct json *json, const struct cost *cost)
 {
-	json_break(json);
-	json_open(json, NULL, '{');
+	json_open_row(json);
 	json_name(json, "event", cost->event->name);
 	json_number(json, "self", cost->self.period);
 	json_number(json, "inlined", cost->inlined.period);

@@ -39,8 +39,7 @@ static void write_hits(struct json *json, const struct node *node)
 
 static void open_node(struct json *json, uint32_t index)
 {
-	json_break(json);
-	json_open(json, NULL, '{');
+	json_open_row(json);
 	json_number(json, "id", index + 1);
 }
 

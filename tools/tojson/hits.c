@@ -107,13 +107,11 @@ static void write_lines(struct json *json, const struct function_hits *row,
 			void (*more)(struct json *, const struct line_hits *, const void *),
 			const void *context)
 {
-	json_break(json);
-	json_open(json, NULL, '{');
+	json_open_row(json);
 	json_name(json, "function_name", row->symbol);
 	json_open(json, "source_code", '[');
 	vec_each(line, &row->lines) {
-		json_break(json);
-		json_open(json, NULL, '{');
+		json_open_row(json);
 		json_name(json, "filename", line->file);
 		json_number(json, "line_number", line->line);
 		json_number(json, "hits", line->hits);
@@ -135,8 +133,7 @@ void hits_write_event(struct json *json, const struct event_hits *event,
 
 	json_open(json, "samples", '[');
 	for (size_t i = 0; i < event->shown; i++) {
-		json_break(json);
-		json_open(json, NULL, '{');
+		json_open_row(json);
 		json_raw(json, "overhead", "%g",
 			 100 * (double)event->functions.at[i].count / (double)count);
 		json_number(json, "count", event->functions.at[i].count);

@@ -7,8 +7,7 @@ void write_remarks(struct json *json, const struct remark_list *remarks)
 {
 	json_open(json, "remarks", '[');
 	vec_each_ptr(remark, remarks) {
-		json_break(json);
-		json_open(json, NULL, '{');
+		json_open_row(json);
 		json_name(json, "filename", remark->file);
 		json_number(json, "line_number", remark->line);
 		json_text(json, "verdict", word_text(remark_verdict_words, remark->verdict));
@@ -38,8 +37,7 @@ static void write_loop(struct json *json, const struct source_loop *loop)
 {
 	const struct loop *row = loop->row;
 
-	json_break(json);
-	json_open(json, NULL, '{');
+	json_open_row(json);
 	json_name(json, "event", row->cost.event->name);
 	json_number(json, "body", loop->body);
 	json_number(json, "self", loop->self);
@@ -74,8 +72,5 @@ void write_loops(struct json *json, const struct profile *profile)
 			vec_add(&notes, *caveat);
 	}
 	json_close(json, ']');
-	json_open(json, "loop_notes", '[');
-	vec_each(note, &notes)
-		json_name(json, NULL, *note);
-	json_close(json, ']');
+	json_names(json, "loop_notes", notes);
 }

@@ -84,8 +84,7 @@ void write_report(struct json *json, const struct profile *profile)
 		json_break(json);
 		json_open(json, schema->name, '[');
 		vec_each(record, &profile->rows[kind]) {
-			json_break(json);
-			json_open(json, NULL, '{');
+			json_open_row(json);
 			for (const struct column *column = schema->columns;
 			     column < schema->columns + schema->count; column++)
 				write_column(json, profile, column,

@@ -24,8 +24,7 @@ static uint64_t microseconds(uint64_t nanoseconds)
 static void open_event(struct json *json, const char *phase, const char *name, const char *category,
 		       const struct track *track)
 {
-	json_break(json);
-	json_open(json, NULL, '{');
+	json_open_row(json);
 	json_text(json, "ph", phase);
 	json_text(json, "name", name);
 	json_text(json, "cat", category);

@@ -67,8 +67,7 @@ void write_wperf(struct json *json, const struct profile *profile, uint64_t top)
 	hits_write_counts(json, &hits);
 	json_open(json, "events", '[');
 	vec_each(event, &hits.events) {
-		json_break(json);
-		json_open(json, NULL, '{');
+		json_open_row(json);
 		json_name(json, "type", event->total->event->name);
 		hits_write_event(json, event, write_disassembly, &index);
 		json_close(json, '}');

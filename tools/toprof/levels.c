@@ -2,7 +2,6 @@
 
 struct gatherer {
 	struct items *items;
-	struct table places; /* by item index */
 	struct table names;
 	VEC(uint32_t) name_of; /* by func index: its index in `names` + 1 */
 	VEC(uint32_t) depths;  /* by name: how often the current stack has held it so far */
@@ -22,15 +21,14 @@ static uint32_t *depth_of(struct gatherer *gatherer, const struct func *func)
 static void add(struct gatherer *gatherer, struct item item, const struct weight *weight,
 		bool costs)
 {
-	uint32_t index = table_intern(&gatherer->places,
+	struct item *sum = group_like(gatherer->items,
 				      KEY(item.func, item.callee, item.file, item.line,
-					  weight->event, pair_key(item.inner, item.inner_callee)));
+					  weight->event, pair_key(item.inner, item.inner_callee)),
+				      item);
 
-	item.event = weight->event;
-	if (index == gatherer->items->len)
-		vec_add(gatherer->items, item);
-	gatherer->items->at[index].period += costs ? weight->amount.period : 0;
-	gatherer->items->at[index].count += weight->amount.count;
+	sum->event = weight->event;
+	sum->period += costs ? weight->amount.period : 0;
+	sum->count += weight->amount.count;
 }
 
 /* A viewer adds up the calls into a function, so only the first into each level has a cost. */

@@ -12,10 +12,7 @@ struct item {
 	bool inner, inner_callee; /* that function is already on the stack */
 };
 
-struct items {
-	struct item *at;
-	size_t len, cap;
-};
+NAMED_GROUPS(items, struct item);
 
 /* Fills `items` from the stacks. Returns false, and leaves it empty, if the cost rows will do. */
 bool levels_gather(struct callpath *path, struct items *items);

@@ -212,18 +212,13 @@ static const char *unit_of(const struct event *event)
 	return event_is_duration(event) ? "nanoseconds" : text_or(event->unit, "count");
 }
 
-/* pprof joins profiles only if their period types agree, even in being absent. */
-static void put_cpu_period(struct writer *writer, const struct event *event)
-{
-	put_type(writer, PERIOD_TYPE, "cpu", "nanoseconds");
-	put_number(&writer->whole, PERIOD, event->interval);
-}
-
 static void put_go_cpu_types(struct writer *writer)
 {
 	put_type(writer, SAMPLE_TYPE, "samples", "count");
 	put_type(writer, SAMPLE_TYPE, "cpu", "nanoseconds");
-	put_cpu_period(writer, writer->go_cpu);
+	/* pprof joins profiles only if their period types agree, even in being absent. */
+	put_type(writer, PERIOD_TYPE, "cpu", "nanoseconds");
+	put_number(&writer->whole, PERIOD, writer->go_cpu->interval);
 }
 
 static void put_event_types(struct writer *writer)

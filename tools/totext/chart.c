@@ -166,7 +166,7 @@ static void write_phases(const struct chart *chart)
 		put_name(chart, index);
 		end_line(screen);
 	}
-	put_paragraph(screen, 0, DIM, next_step(mixes));
+	put_paragraph(screen, DIM, next_step(mixes));
 }
 
 static void write_parts(const struct chart *chart, const struct report *report)

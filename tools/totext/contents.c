@@ -259,10 +259,8 @@ static void add_changes(struct contents *contents, const struct diffall *all)
 
 static bool any_beyond_noise(const struct view *changes)
 {
-	vec_each(row, &changes->rows)
-		if (row->cells && row->role == ROLE_ENTRY && row->cells[0].tone >= TONE_WORSE)
-			return true;
-	return false;
+	return vec_any(row, &changes->rows,
+		       row->cells && row->role == ROLE_ENTRY && row->cells[0].tone >= TONE_WORSE);
 }
 
 /* An event of a heap gets one table, and none if all of it is noise. */

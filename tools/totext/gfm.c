@@ -117,10 +117,7 @@ const char *gfm_link(const char *label, const char *url)
 
 static bool is_used(const struct gfm_table *table, size_t column)
 {
-	vec_each(row, &table->rows)
-		if (*text_or(row->cells[column], ""))
-			return true;
-	return false;
+	return vec_any(row, &table->rows, *text_or(row->cells[column], ""));
 }
 
 /* A row is split at its bars before code spans are seen, so those within one are escaped too. */

@@ -7,11 +7,6 @@
 /* Some 146 years. Below it, no sum of times overflows. */
 #define TIME_MAX (UINT64_C(1) << 62)
 
-static void drop_row(void *context, enum row_kind kind, const void *record)
-{
-	(void)context, (void)kind, (void)record;
-}
-
 static int check_drawable(const struct profile *profile)
 {
 	if (profile->diffall.len)
@@ -46,7 +41,7 @@ int history_open(struct history *history, const struct timeline *timeline)
 	history->has_waits = event_has_waits(history->total->event);
 	history->in_nanoseconds = event_is_duration(history->total->event);
 	zoom_open(&zoom, profile);
-	pools_put(&history->pools, history->threads, &zoom, (struct row_sink){ drop_row });
+	pools_find(&history->pools, history->threads, &zoom);
 	return 0;
 }
 

@@ -4,9 +4,7 @@
 
 enum { LOOPS_OPENED = 3 };
 
-struct bodies {
-	GROUPS(struct body) all;
-};
+NAMED_GROUPS(bodies, struct body);
 
 static struct bodies gather_bodies(const struct listing *listing)
 {
@@ -14,7 +12,7 @@ static struct bodies gather_bodies(const struct listing *listing)
 	struct bodies bodies = { 0 };
 
 	vec_each_ptr(insn, &listing->report->profile->insns) {
-		struct body *body = group_of(&bodies.all, KEY(insn->func), insn->func);
+		struct body *body = group_of(&bodies, KEY(insn->func), insn->func);
 		size_t place = *group_of(&places, KEY(insn->func, insn->vaddr), body->code.len),
 		       column = listing_column(listing, insn->cost.event);
 
@@ -25,7 +23,7 @@ static struct bodies gather_bodies(const struct listing *listing)
 		body->code.at[place].costs.at[column] = &insn->cost;
 		body->heat += percent(insn->cost.self.period, listing->scales[column].whole);
 	}
-	vec_rank(body, &bodies.all, MOST(body->heat), body->func->name);
+	vec_rank(body, &bodies, MOST(body->heat), body->func->name);
 	return bodies;
 }
 
@@ -50,11 +48,11 @@ void write_instructions(struct screen *screen, const struct listing *listing, bo
 
 	end_line(screen);
 	put_heading(screen, "Instructions", listing_scale_name(listing));
-	put_paragraph(screen, 0, DIM, notes_skid(listing->report->profile));
-	vec_each(body, &bodies.all) {
+	put_paragraph(screen, DIM, notes_skid(listing->report->profile));
+	vec_each(body, &bodies) {
 		if (of_loops && !holds_hot_loop(listing, body->func))
 			continue;
-		if (!lists_callers && body->heat == 0 && bodies.all.at->heat > 0) {
+		if (!lists_callers && body->heat == 0 && bodies.at->heat > 0) {
 			callers++;
 			continue;
 		}
@@ -64,7 +62,7 @@ void write_instructions(struct screen *screen, const struct listing *listing, bo
 	if (!callers)
 		return;
 	end_line(screen);
-	put_paragraph(screen, 0, DIM,
+	put_paragraph(screen, DIM,
 		      intern_printf("--whole also lists %s without self cost",
 				    units_count(callers, "function")));
 }

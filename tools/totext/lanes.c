@@ -22,18 +22,15 @@ const char *work_title(const struct history *history)
 		       : event_title(history->profile, event);
 }
 
-/* One for each pool. */
-static struct ranked_pool *rank_pools(const struct history *history)
+NAMED_VEC(ranked_pools, struct ranked_pool);
+
+static struct ranked_pools rank_pools(const struct history *history)
 {
 	const struct pools *pools = &history->pools;
-	struct ranked_pool *ranked = allocate(pools->all.len, sizeof(*ranked));
-	struct ranked_pools {
-		struct ranked_pool *at;
-		size_t len;
-	} all;
+	struct ranked_pools ranked = { 0 };
 
 	vec_each(pool, &pools->all)
-		ranked[pool->key.index].pool = pool;
+		vec_add(&ranked, (struct ranked_pool){ pool });
 	vec_each(entry, &history->threads->weights) {
 		const struct weight *weight = &entry->weight;
 		uint32_t pool = pools->of_thread[entry->thread];
@@ -42,12 +39,11 @@ static struct ranked_pool *rank_pools(const struct history *history)
 			continue;
 		if (history->has_waits &&
 		    stack_state(history->profile, weight->stack) != STATE_RUNNING)
-			ranked[pool].waiting += weight->amount.period;
+			ranked.at[pool].waiting += weight->amount.period;
 		else
-			ranked[pool].running += weight->amount.period;
+			ranked.at[pool].running += weight->amount.period;
 	}
-	all = (struct ranked_pools){ ranked, pools->all.len };
-	vec_rank(next, &all, next->pool->role, MOST(next->running), MOST(next->waiting),
+	vec_rank(next, &ranked, next->pool->role, MOST(next->running), MOST(next->waiting),
 		 next->pool->name);
 	return ranked;
 }
@@ -56,7 +52,7 @@ static struct ranked_pool *rank_pools(const struct history *history)
 static void choose_lanes(struct lanes *lanes, uint64_t top)
 {
 	const struct history *history = lanes->history;
-	struct ranked_pool *ranked = rank_pools(history);
+	struct ranked_pool *ranked = rank_pools(history).at;
 	size_t count = history->pools.all.len;
 
 	lanes->of_pool = allocate(count, sizeof(*lanes->of_pool));
@@ -113,9 +109,7 @@ void lanes_open(struct lanes *lanes, const struct history *history, const struct
 /* A JavaScript profile samples its idle time too. */
 static bool is_idle(const struct profile *profile, const struct stack *stack)
 {
-	const struct addr *leaf = profile->addrs.at[profile->tree.nodes.at[stack->leaf].addr];
-
-	return leaf->loc->func->owner == OWNER_IDLE;
+	return stack_leaf(profile, stack)->loc->func->owner == OWNER_IDLE;
 }
 
 void lanes_add(struct lanes *lanes, const struct spell *spell)
@@ -281,7 +275,5 @@ void write_lanes_key(const struct lanes *lanes, struct screen *screen)
 			   any_runnable ? "; ~ waiting for a CPU" : "");
 	if (any_pool && lanes->has_figures)
 		buf_text(&text, "; a pool's figures are sums");
-	put_wrapped(screen, DIM, buf_cstr(&text));
-	end_line(screen);
-	buf_release(&text);
+	put_paragraph(screen, DIM, intern_buf(&text));
 }

@@ -58,11 +58,6 @@ static void put_place(struct list *list, struct topic topic)
 		list->absent = path;
 }
 
-static const char *as_is(const char *text)
-{
-	return text;
-}
-
 static const char *shortened(const char *name)
 {
 	return shorten_name(name, NAME_ROOM);
@@ -102,7 +97,7 @@ static void add_calls(struct buf *text, const struct view *view, const struct vi
 		if (row->role != ROLE_CALL && row->role != ROLE_END)
 			continue;
 		add_words(text, row->role == ROLE_END ? ", " : "; ",
-			  view_phrase(view, row, as_is, shortened));
+			  view_phrase(view, row, intern_text, shortened));
 		add_figures(text, view, row);
 	}
 }
@@ -136,7 +131,7 @@ static struct str entry_message(const struct list *list, const struct view *view
 				  type == AS_PLACE ? intern_printf("[%s]", cell_text(row, i))
 						   : cell_text(row, i));
 	}
-	add_words(&text, " ", view_phrase(view, row, as_is, as_is));
+	add_words(&text, " ", view_phrase(view, row, intern_text, intern_text));
 	if (calls.len && view->subject)
 		add_words(&text, " ", intern_printf("%s,", view->subject));
 	add_words(&text, " ", buf_cstr(&calls));
@@ -150,7 +145,7 @@ static void write_note(struct list *list, const struct view *view, const struct 
 	struct buf text = { 0 };
 
 	add_figures(&text, view, row);
-	add_words(&text, " ", view_phrase(view, row, as_is, as_is));
+	add_words(&text, " ", view_phrase(view, row, intern_text, intern_text));
 	place.column = place.column ? place.column : 1;
 	put_place(list, place);
 	put(list->screen, PLAIN, "note: ");
@@ -203,7 +198,7 @@ static void write_view(struct list *list, const struct view *view)
 	/* A list without places must say why. */
 	vec_each(saying, &view->sayings)
 		if (view->shape == SHAPE_OPENING || (view->title && !has_places))
-			put_paragraph(list->screen, 0, PLAIN, saying->text);
+			put_paragraph(list->screen, PLAIN, saying->text);
 		else
 			vec_add(&list->warnings, saying->text);
 }

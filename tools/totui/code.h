@@ -1,7 +1,6 @@
 /* The instructions of a level's function: those of the compiled function that holds it. */
 #pragma once
 
-#include "common/cost/sum.h"
 #include "common/text/body.h"
 #include "levels.h"
 

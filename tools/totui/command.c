@@ -1,10 +1,7 @@
 #include "command.h"
 
-#include <inttypes.h>
-
 #include "common/cost/decisions.h"
 #include "common/cost/naming.h"
-#include "common/io/path.h"
 #include "common/io/quote.h"
 
 static void add_option(struct buf *to, const char *option, const char *value)

@@ -6,7 +6,6 @@
 #include "common/report/headline.h"
 #include "common/report/heap_words.h"
 #include "common/report/notes.h"
-#include "cursor.h"
 #include "tabs.h"
 #include "terminal.h"
 #include "views.h"

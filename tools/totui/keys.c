@@ -95,8 +95,7 @@ void keys_write_list(struct screen *screen)
 	for (size_t i = 0; i < COUNT_OF(bindings) && bindings[i].names; i++) {
 		put_format(screen, BOLD, " %s", bindings[i].names);
 		move_to(screen, HELP_COLUMN);
-		put_wrapped(screen, PLAIN, bindings[i].help);
-		end_line(screen);
+		put_paragraph(screen, PLAIN, bindings[i].help);
 	}
 }
 

@@ -67,7 +67,7 @@ static struct level *find_or_make(struct levels *levels, const struct profile *p
 	level->extent = extent_of(profile, level_function(level));
 	zoom_in(level, profile, outer);
 	level->amount = zoom_amount(&level->zoom, event);
-	zoom_rows_put_some(&level->zoom, event, is_shown, (struct row_sink){ keep_row, level });
+	zoom_rows_put(&level->zoom, event, is_shown, (struct row_sink){ keep_row, level });
 	region_enter(left);
 	return level;
 }

@@ -2,7 +2,6 @@
 
 #include "common/cost/facts.h"
 #include "common/cost/memory.h"
-#include "common/report/pool_lines.h"
 #include "common/text/layout.h"
 #include "common/view/changes.h"
 #include "common/view/views.h"
@@ -102,5 +101,5 @@ void tab_write(struct browser *browser, enum tab tab)
 		tabs[tab].views[i](&document, &report, browser_total(browser));
 	layout_document(&browser->screen, &document);
 	if (!browser->screen.any_line)
-		put_paragraph(&browser->screen, 0, DIM, tabs[tab].if_empty);
+		put_paragraph(&browser->screen, DIM, tabs[tab].if_empty);
 }

@@ -6,7 +6,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <term.h>
-#include <unistd.h>
 
 /* term.h names the terminal's capabilities by common words. */
 #undef lines

@@ -1,6 +1,5 @@
 #include "views.h"
 
-#include "common/cost/naming.h"
 #include "common/cost/shown.h"
 #include "common/report/loop_reasons.h"
 #include "common/report/notes.h"
@@ -191,7 +190,7 @@ static void write_instructions(struct browser *browser)
 	listing.scales[0] = level_scale(browser, level);
 	body_write(&browser->screen, &listing, &browser->code.body, false);
 	end_line(&browser->screen);
-	put_paragraph(&browser->screen, 0, DIM, notes_skid(&browser->profile));
+	put_paragraph(&browser->screen, DIM, notes_skid(&browser->profile));
 }
 
 static void write_callers(struct browser *browser)
@@ -222,7 +221,7 @@ static void make_other(struct browser *browser, void (*write_keys)(struct screen
 
 	sheet_begin(&browser->other, &browser->screen, browser->width);
 	if (excuse)
-		put_paragraph(&browser->screen, 0, PLAIN, excuse);
+		put_paragraph(&browser->screen, PLAIN, excuse);
 	else if (mode == MODE_ASSEMBLY)
 		write_instructions(browser);
 	else if (mode == MODE_CALLERS)

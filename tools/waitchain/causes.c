@@ -149,7 +149,7 @@ int causes_write(void *context, const struct row *row, const struct sample *samp
 	(void)row;
 	part.cause = 0;
 	if (!threads->wakeups || !wait.track || wait.end <= wait.start || sample->tid == NONE ||
-	    threads_state_of(threads, wait.stack) != SPAN_BLOCKED) {
+	    stack_state(threads->profile, refs->stack) != STATE_BLOCKED) {
 		sample_write(causes->out, &part);
 		return 0;
 	}

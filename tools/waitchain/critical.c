@@ -12,10 +12,7 @@
 /* In percent of the path. */
 #define DOUBT_TOLD_MIN 5.0
 
-struct times {
-	uint64_t *at;
-	size_t len, cap;
-};
+NAMED_VEC(times, uint64_t);
 
 struct path {
 	const struct threads *threads;
@@ -177,15 +174,8 @@ static uint64_t last_work(const struct track *track)
 	return 0;
 }
 
-static int by_time(const void *left, const void *right)
-{
-	return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 /* The tracks that share a clock and an end. */
-struct run {
-	VEC(const struct track *) tracks;
-};
+NAMED_VEC(run, const struct track *);
 
 /* It ends with the thread that worked last. The oldest stands in where a thread's maker is unknown.
  */
@@ -194,21 +184,21 @@ static void walk(struct path *path, struct run *run)
 	const struct track *tracks = path->threads->tracks.at;
 
 	path->starts.len = path->ends.len = path->trail.len = 0;
-	vec_each_ptr(track, &run->tracks)
+	vec_each_ptr(track, run)
 		vec_each(span, &track->spans)
 			if (span->state == SPAN_RUNNING) {
 				vec_add(&path->starts, span->start);
 				vec_add(&path->ends, span->end);
 			}
-	vec_sort(&path->starts, by_time);
-	vec_sort(&path->ends, by_time);
-	vec_rank_ptr(track, &run->tracks,
+	vec_sort(&path->starts, by_leading_number);
+	vec_sort(&path->ends, by_leading_number);
+	vec_rank_ptr(track, run,
 		     track->spans.at[track->spans.len > 1 && track->spans.at->state == SPAN_UNBORN]
 			     .start);
-	vec_add(&path->trail, (uint32_t)(run->tracks.at[0] - tracks));
-	vec_rank_ptr(track, &run->tracks, MOST(last_work(track)), MOST(end_of(track)));
-	vec_add(&path->trail, (uint32_t)(run->tracks.at[0] - tracks));
-	path->time = end_of(run->tracks.at[0]);
+	vec_add(&path->trail, (uint32_t)(run->at[0] - tracks));
+	vec_rank_ptr(track, run, MOST(last_work(track)), MOST(end_of(track)));
+	vec_add(&path->trail, (uint32_t)(run->at[0] - tracks));
+	path->time = end_of(run->at[0]);
 	while (path->trail.len && path->time)
 		step(path);
 }
@@ -225,7 +215,7 @@ int critical_write(const struct threads *threads, struct out *out)
 			track->spans.len ? group_of(&runs, KEY(track->run, track->host), 0) : NULL;
 
 		if (run)
-			vec_add(&run->tracks, track);
+			vec_add(run, track);
 	}
 	if (!runs.len)
 		return msg_error(

@@ -57,17 +57,6 @@ void threads_add_wake(struct threads *threads, const struct wake *wake)
 	threads->wakeups++;
 }
 
-enum span_state threads_state_of(const struct threads *threads, uint32_t stack)
-{
-	const struct profile *profile = threads->profile;
-	const struct addr *leaf =
-		profile->addrs.at[profile->tree.nodes.at[profile->stacks.at[stack]->leaf].addr];
-
-	if (!text_is(leaf->dso->path, WAITING_NAME))
-		return SPAN_RUNNING;
-	return text_is(leaf->loc->function, RUNNABLE_NAME) ? SPAN_RUNNABLE : SPAN_BLOCKED;
-}
-
 static int by_start(const void *left, const void *right)
 {
 	const struct span *a = left, *b = right;
@@ -291,7 +280,8 @@ void threads_arrange(struct threads *threads)
 		vec_each(span, &track->spans) {
 			double length = (double)(span->end - span->start);
 
-			span->state = (uint8_t)threads_state_of(threads, span->stack);
+			span->state = (uint8_t)stack_state(
+				threads->profile, threads->profile->stacks.at[span->stack]);
 			threads->blocked += span->state == SPAN_BLOCKED ? length : 0;
 			ran += span->state == SPAN_RUNNING ? length : 0;
 			samples += span->state == SPAN_RUNNING;

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "common/cost/profile.h"
+#include "common/cost/via.h"
 
 enum span_state {
-	SPAN_RUNNING,
-	SPAN_BLOCKED,
-	SPAN_RUNNABLE,
+	SPAN_RUNNING = STATE_RUNNING,
+	SPAN_BLOCKED = STATE_BLOCKED,
+	SPAN_RUNNABLE = STATE_RUNNABLE,
 	SPAN_UNBORN,  /* the time before the thread was made; its creator is the waker */
 	SPAN_UNKNOWN, /* no sample or wait accounts for it */
 };
@@ -23,10 +24,7 @@ struct span {
 	bool is_piece; /* while reading: it counts 0, so it may go on from the span before */
 };
 
-struct spans {
-	struct span *at;
-	size_t len, cap;
-};
+NAMED_VEC(spans, struct span);
 
 struct wakeup {
 	uint64_t time;
@@ -64,8 +62,6 @@ void threads_arrange(struct threads *threads);
 /* `row` may be NULL. Returns NULL for a thread that nothing told of. */
 const struct track *threads_find(const struct threads *threads, const struct thread *row,
 				 uint64_t tid);
-/* Running, blocked or runnable, by the stack's leaf. */
-enum span_state threads_state_of(const struct threads *threads, uint32_t stack);
 
 /* The span with start <= time < end, or NULL. */
 static inline const struct span *track_at(const struct track *track, uint64_t time)

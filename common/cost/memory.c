@@ -37,10 +37,8 @@ bool heap_is_c_function(struct str name)
 
 const struct total *heap_total(const struct profile *profile, enum heap_part part)
 {
-	vec_each_ptr(total, &profile->totals)
-		if (heap_part_of(total->event) == part && total->selected.period)
-			return total;
-	return NULL;
+	return vec_find_ptr(total, &profile->totals,
+			    heap_part_of(total->event) == part && total->selected.period);
 }
 
 bool heap_shows(const struct profile *profile, const struct event *event)

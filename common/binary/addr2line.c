@@ -14,10 +14,7 @@ struct question {
 	struct place *innermost;
 };
 
-struct questions {
-	struct question *at;
-	size_t len, cap;
-};
+NAMED_VEC(questions, struct question);
 
 static int by_address(const void *left, const void *right)
 {

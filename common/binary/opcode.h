@@ -14,17 +14,7 @@ struct opcode {
 };
 
 /* ANY(name, str_starts, "add", "sub") */
-#define ANY(text, matches, ...)                                                                    \
-	matches_any(text, matches, (const char *const[]){ __VA_ARGS__, NULL })
-
-static inline bool matches_any(struct str text, bool (*matches)(struct str, const char *),
-			       const char *const *words)
-{
-	for (; *words; words++)
-		if (matches(text, *words))
-			return true;
-	return false;
-}
+#define ANY(text, matches, ...) str_any(matches, text, LIST(__VA_ARGS__))
 
 /* From the number in an ELF header. */
 enum machine machine_of_elf(unsigned number);

@@ -145,10 +145,7 @@ void symbolizer_correct(struct symbolizer *symbolizer, const struct binary *debu
 
 static bool has_lines(const struct symbolizer *symbolizer)
 {
-	vec_each(place, &symbolizer->places)
-		if (place->line)
-			return true;
-	return false;
+	return vec_any(place, &symbolizer->places, place->line);
 }
 
 /* Whether an LLVM that is new enough was built with zstd shows only in its answers. */

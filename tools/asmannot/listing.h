@@ -57,10 +57,7 @@ struct unit {
 	struct numbering dead_ends;         /* the addresses of callees that never return */
 };
 
-struct units {
-	struct unit *at;
-	size_t len, cap;
-};
+NAMED_VEC(units, struct unit);
 
 struct listing {
 	struct strings functions;

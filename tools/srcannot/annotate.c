@@ -9,10 +9,7 @@
 enum { SHOWN_LINE_MAX = LINE_MAX_BYTES / 8 };
 enum { STRAY_LINE_DISTANCE = 500 };
 
-struct spans {
-	struct line_span *at;
-	size_t len, cap;
-};
+NAMED_VEC(spans, struct line_span);
 
 /*
  * The text's estimate, drawn out to any costly line soon after it. An optimizer's line table can

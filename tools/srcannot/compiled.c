@@ -20,10 +20,7 @@ struct ingredient {
 	const char *path, *checksum;
 };
 
-struct ingredients {
-	struct ingredient *at;
-	size_t len, cap;
-};
+NAMED_VEC(ingredients, struct ingredient);
 
 static const char *spelled_backwards(const char *path)
 {

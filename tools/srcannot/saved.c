@@ -8,12 +8,10 @@ enum { LINE_NUMBER_MAX = 1 << 22 };
 /* Reading the stream again takes time, which is spared while the user's files are beyond doubt. */
 static bool is_wanted(const struct sources *sources)
 {
-	vec_each(file, &sources->files)
-		if (file->own && !file->embedded && file->state != FILE_VERIFIED &&
-		    (!file->found.path || file->build != BUILD_SAME ||
-		     file->state == FILE_DIFFERS || source_is_newer(file)))
-			return true;
-	return false;
+	return vec_any(file, &sources->files,
+		       file->own && !file->embedded && file->state != FILE_VERIFIED &&
+			       (!file->found.path || file->build != BUILD_SAME ||
+				file->state == FILE_DIFFERS || source_is_newer(file)));
 }
 
 static int read_rows(struct profile *saved, const char *path)
@@ -47,10 +45,7 @@ static bool is_usable(const struct source_file *file)
 		if (file->saved.at[i]->line == file->saved.at[i - 1]->line &&
 		    file->saved.at[i]->text != file->saved.at[i - 1]->text)
 			return false;
-	vec_each_ptr(cost, &file->costs)
-		if (!saved_holds(file, cost->line))
-			return false;
-	return !file->embedded;
+	return !vec_any_ptr(cost, &file->costs, !saved_holds(file, cost->line)) && !file->embedded;
 }
 
 static void deal_lines(const struct profile *saved, const struct sources *sources)
@@ -89,11 +84,9 @@ int saved_load(struct sources *sources)
 
 bool saved_differs(const struct source_file *file, const struct text *text)
 {
-	vec_each_ptr(src, &file->saved)
-		if (src->line > text_line_count(text) ||
-		    !str_equal(text_line(text, src->line), text_bytes(src->text)))
-			return true;
-	return false;
+	return vec_any_ptr(src, &file->saved,
+			   src->line > text_line_count(text) ||
+				   !str_equal(text_line(text, src->line), text_bytes(src->text)));
 }
 
 void saved_restore(const struct source_file *file, struct text *text)

@@ -228,10 +228,7 @@ static void find_first_choice(const struct sources *sources, struct source_file 
 		file->found.matched = CERTAIN;
 }
 
-struct claimants {
-	const struct source_file **at;
-	size_t len, cap;
-};
+NAMED_VEC(claimants, const struct source_file *);
 
 /* The files on disk that were chosen for compiled files. */
 struct claims {

@@ -159,10 +159,7 @@ void advice_name_package(struct batch *batch, struct job *job)
 /* Without offsets, the binary would add nothing to perf script's text. */
 static bool has_offsets(const struct job *job)
 {
-	vec_each(keyed, &job->keyed)
-		if (keyed->syms.at[0]->offset != NONE)
-			return true;
-	return false;
+	return vec_any(keyed, &job->keyed, keyed->syms.at[0]->offset != NONE);
 }
 
 static void warn_of_doubt(struct batch *batch, const struct job *job, enum reason reason)

@@ -17,10 +17,7 @@ struct frame {
 	const struct sym *sym;
 };
 
-struct frames_of_script {
-	struct frame *at;
-	size_t len, cap;
-};
+NAMED_VEC(frames_of_script, struct frame);
 
 static bool looks_minified(const struct frames_of_script *frames)
 {

@@ -108,10 +108,10 @@ phase_rows() {
 @test "phases are named by what sets them apart, and a stall by the wait that ends it" {
 	run_stream | timeline | phase_rows >phases
 	diff - phases <<-'EOF'
-		+0s,+1s 1.00 s 100.0% load, mostly in spin
-		+1s,+3s 8.00 s 100.0% crunch, mostly in spin
-		+3s,+3.5s - waiting nap, in usleep
-		+3.5s,+4s 500 ms 100.0% order, mostly in qsort
+		+0s,+1s 1.00 s CPU 100.0% load, mostly in spin
+		+1s,+3s 8.00 s CPU 100.0% crunch, mostly in spin
+		+3s,+3.5s no CPU nap, waiting in usleep
+		+3.5s,+4s 500 ms CPU 100.0% order, mostly in qsort
 	EOF
 }
 

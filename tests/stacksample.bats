@@ -96,6 +96,17 @@ is_gone() {
 	awk -F '\t' -v OFS='\t' '$1 == "usage" { $4 = 0 } 1' run.tsv | hotlines - | has 'open its perf.data with --wall'
 }
 
+@test "no sample lies beyond the elapsed time, however long the events take to close" {
+	need_ptrace
+	for source in '' '--sampler ptrace'; do
+		# shellcheck disable=SC2086 # no word, or two
+		stacksample $source --wall -- sleep 0.1
+		perf-dump2tsv --wall perf.data | awk -F '\t' '$1 == "usage" { elapsed = $3 }
+			$1 == "sample" { if (!first || $7 < first) first = $7; if ($7 > last) last = $7 }
+			END { print last - first, elapsed; exit !first || last - first > elapsed }'
+	done
+}
+
 @test "an ordinary user's waits are on their lines, with frame pointers or without" {
 	need_ptrace
 	cc -O2 -g -pthread -o plain "$TESTS/programs/timed.c"

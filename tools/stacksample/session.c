@@ -115,10 +115,8 @@ void session_warn(struct session *session, const char *text)
 	datafile_fact(&session->file, "warning", str_of(text));
 }
 
-static bool is_over(struct session *session)
+static bool is_over(struct session *session, uint64_t now)
 {
-	uint64_t now = clock_ns();
-
 	if (session->file.out.error)
 		return true;
 	if (!session->end && (session->command.has_ended ||
@@ -172,9 +170,9 @@ static void write_usage(struct session *session, struct moment at)
 				     usage.user, usage.system, usage.peak)));
 }
 
-static void conclude(struct session *session)
+static void conclude(struct session *session, uint64_t time)
 {
-	const struct moment last = { session->roots.at[0], session->roots.at[0], clock_ns() };
+	const struct moment last = { session->roots.at[0], session->roots.at[0], time };
 
 	tasks_finish(&session->tasks, last.time);
 	account_pass(&session->account, last.time, true);
@@ -231,6 +229,7 @@ static const struct source *start_any(struct session *session, const struct sour
 int session_record(struct session *session, const struct source *const *sources, size_t count)
 {
 	const struct source *source = start_any(session, sources, count);
+	uint64_t over, stopped;
 
 	if (!source)
 		return -1;
@@ -239,9 +238,11 @@ int session_record(struct session *session, const struct source *const *sources,
 		session->start = clock_ns();
 		command_let_go(&session->command);
 	}
-	while (!is_over(session))
+	while (!is_over(session, over = clock_ns()))
 		source->step(session);
-	source->stop(session);
-	conclude(session);
+	stopped = source->stop(session);
+	/* Once all threads have ended, no time that is left over may lie beyond the elapsed time.
+	 */
+	conclude(session, session->tasks.live.len ? stopped : over);
 	return 0;
 }

@@ -36,7 +36,8 @@ struct source {
 	const char *(*start)(struct session *session);
 	/* Waits a little, and takes what has happened. */
 	void (*step)(struct session *session);
-	void (*stop)(struct session *session);
+	/* Returns the time up to which it has sampled. */
+	uint64_t (*stop)(struct session *session);
 };
 
 /* From here on, signals reach us only through session_wait. Those of `also` do too. */

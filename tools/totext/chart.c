@@ -86,7 +86,7 @@ static void put_function(struct screen *screen, const struct ingredient *ingredi
 /* A remark that does not fit goes on a line of its own, from `column`. */
 static void put_callee(struct screen *screen, const struct ingredient *callee, size_t column)
 {
-	const char *words = callee->waits ? "in " : "mostly in ";
+	const char *words = callee->waits ? "waiting in " : "mostly in ";
 
 	put(screen, DIM, ", ");
 	if (strlen(words) + text_width(shown_name(callee->func)) > room_left(screen)) {
@@ -115,7 +115,7 @@ static void put_name(const struct chart *chart, size_t index)
 		return;
 	}
 	if (name.waits)
-		put_format(screen, WARNING, "%*s", SHARE_WIDTH, "waiting");
+		move_to(screen, screen->column + SHARE_WIDTH);
 	else
 		layout_share(screen, share_cell((struct scale){ .whole = phase->work },
 						(uint64_t)phase->amounts[name.function]));
@@ -124,11 +124,19 @@ static void put_name(const struct chart *chart, size_t index)
 	put_function(screen, &mixes->ingredients.at[name.function]);
 	if (name.callee != NOT_FOUND)
 		put_callee(screen, &mixes->ingredients.at[name.callee], column);
+	else if (name.waits)
+		put(screen, DIM, ", waiting");
 }
 
+/* Beside the name of a wait, a bare time would be taken for that wait's length. */
 static const char *work_of(const struct chart *chart, const struct mix *phase)
 {
-	return phase->work ? units_amount(chart->mixes.history->total->event, phase->work) : "-";
+	const struct history *history = chart->mixes.history;
+
+	if (!phase->work)
+		return history->has_waits ? "no CPU" : "-";
+	return intern_printf("%s%s", units_amount(history->total->event, phase->work),
+			     history->has_waits ? " CPU" : "");
 }
 
 static const char *next_step(const struct mixes *mixes)

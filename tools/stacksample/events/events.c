@@ -143,11 +143,16 @@ static void step(struct session *session)
 	take_all(session);
 }
 
-static void stop(struct session *session)
+/* Closing the events can take the kernel a tenth of a second, which is no part of the recording. */
+static uint64_t stop(struct session *session)
 {
+	uint64_t time;
+
 	take_all(session);
+	time = clock_ns();
 	wakeups_stop(session);
 	rings_release(&rings);
+	return time;
 }
 
 const struct source events_source = { "events", start, step, stop };

@@ -406,7 +406,7 @@ static bool needs_us(struct session *session)
 	return found;
 }
 
-static void stop(struct session *session)
+static uint64_t stop(struct session *session)
 {
 	uint64_t start = clock_ns();
 
@@ -415,6 +415,7 @@ static void stop(struct session *session)
 		session_wait(session, &(struct pollfd){ 0 }, 1, clock_ns() + SETTLING_NS);
 	vec_each_ptr(task, &session->tasks.live)
 		looks_end(session, task, clock_ns());
+	return clock_ns();
 }
 
 const struct source ptrace_source = { "ptrace", start, step, stop };

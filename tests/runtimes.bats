@@ -63,6 +63,16 @@ stand_in() {
 	[[ ${lines[0]} == *'py-spy has no mode for --memory'* && $output == *heapsample* ]]
 }
 
+@test "--critical and --stalls record the runtime itself, since its sampler sees no waits" {
+	for option in --critical --stalls; do
+		for program in node python3 java; do
+			run -0 hotlines --dry-run $option -- $program app
+			[[ ${lines[0]} == *'itself, since'* && $output == *stacksample* ]]
+		done
+	done
+	hotlines --dry-run --wall -- node app.js | has '^runtimesample'
+}
+
 @test "Node's lines get their shares of the kernel's total, and no file is left" {
 	need_perf
 	need_node

@@ -78,8 +78,9 @@ static const struct runtime *detect(struct request *request, const char *attache
 }
 
 /* Why the runtime's sampler cannot make this recording, or NULL. */
-static const char *obstacle(const struct runtime *runtime, unsigned traits, bool attaches)
+static const char *obstacle(const struct runtime *runtime, struct request *request, bool attaches)
 {
+	unsigned traits = request->traits;
 	enum mode mode = traits & SAMPLES_HEAP   ? MODE_MEMORY
 			 : traits & COUNTS_WAITS ? MODE_WALL
 						 : MODE_CPU;
@@ -87,6 +88,10 @@ static const char *obstacle(const struct runtime *runtime, unsigned traits, bool
 	if (!runtime->has_mode[mode])
 		return intern_printf("%s has no mode for --%s", runtime->sampler,
 				     mode == MODE_WALL ? "wall" : "memory");
+	if (request_take(request, "critical") || request_take(request, "stalls"))
+		return intern_printf(
+			"%s does not tell waits from work, as --critical and --stalls need",
+			runtime->sampler);
 	if (attaches && runtime->no_attach)
 		return intern_printf("%s; %s", runtime->no_attach, runtime->advice);
 	if (runtime->needs && !program_find(runtime->needs))
@@ -106,7 +111,7 @@ void runtime_choose(struct request *request)
 	attached = request_take(request, "attach");
 	if (!(runtime = detect(request, attached)))
 		return;
-	if ((why = obstacle(runtime, request->traits, attached))) {
+	if ((why = obstacle(runtime, request, attached))) {
 		msg_warn("recording %s itself, since %s", runtime->name, why);
 		return;
 	}

@@ -191,6 +191,8 @@ cpu() {
 	has -E '^  100 MB {17}#{32}$' out
 	has -E '^ {9}#{48}$' out
 	has -E '^ {9}0 +1.00 s$' out
+	heap 200 100000 | periodagg --focus app.c:4 | totext --timeline | tr -s ' \n' ' ' |
+		has 'Heap (of the whole program, not the selection; '
 	heap 200 0 | sed 's/,0$/,x/' | periodagg >damaged
 	fails_with 'meta heap' 'totext --timeline damaged'
 }
@@ -216,6 +218,14 @@ cpu() {
 	heap 200 100000 | periodagg | srcannot | tohtml >page.html
 	sed -n '/^<script id="data"/,/<\/script>/p' page.html | sed 's/^<script[^>]*>//; s/<\/script>$//' |
 		jq -e '.heap | .bytes[2] == 200000000 and [.views[].title] == ["At the peak", "Most allocations", "Not freed"]'
+}
+
+@test "page: the amounts of several runs are means" {
+	need_browser chromium
+	heap 100 0 >a
+	heap 300 0 >b
+	addrcollect --runs a b | periodagg | srcannot >runs.tsv
+	in_browser chosen runs.tsv | has ': 200 MB|200,000,000 bytes of peak$'
 }
 
 @test "a tenth of the CPU time in the allocator suggests --memory" {

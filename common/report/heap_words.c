@@ -87,7 +87,8 @@ const char *heap_headline(const struct profile *profile)
 
 const char *heap_curve_remark(const struct profile *profile, const struct heap_curve *curve)
 {
-	return intern_printf("the most that was live in each %s%s%s", units_time(curve->step),
-			     profile->runs.len > 1 ? " of the first run" : "",
-			     profile->selects.len ? ", whatever is selected" : "");
+	return intern_printf(
+		"%sthe most that was live in each %s%s",
+		profile_is_selection(profile) ? "of the whole program, not the selection; " : "",
+		units_time(curve->step), profile->runs.len > 1 ? " of the first run" : "");
 }

@@ -478,6 +478,13 @@ const cases = {
 		console.log(await page.locator('.totals').textContent());
 	},
 
+	/** Prints the chosen event's total, and the tooltip of its exact amount. */
+	async chosen(page) {
+		const total = page.locator('.totals [data-period]');
+		await total.hover();
+		console.log(`${await total.textContent()}|${await total.getAttribute('title')}`);
+	},
+
 	/** Prints the verdict and the rows above "Every change", at a width where none may be cut. */
 	async changes(page) {
 		await page.setViewportSize({ width: 800, height: 900 });

@@ -17,7 +17,6 @@ void heap_write(struct data *data)
 	json_open(json, "heap", '{');
 	json_name(json, "headline", heap_headline(data->profile));
 	json_name(json, "remark", heap_curve_remark(data->profile, &curve));
-	json_number(json, "runs", heap_runs(data->profile));
 	json_number(json, "step", curve.step);
 	json_open(json, "bytes", '[');
 	vec_each(bytes, &curve.bytes)

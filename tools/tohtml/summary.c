@@ -36,6 +36,7 @@ static void write_event(struct json *json, const struct profile *profile, const 
 	json_raw(json, "isSampled", "%s",
 		 total->event->counts == COUNTS_SAMPLED && !profile_is_heap(profile) ? "true"
 										     : "false");
+	json_number(json, "runs", heap_runs(profile));
 	json_number(json, "period", total->selected.period);
 	json_number(json, "all", total->all.period);
 	json_text(json, "coverage", gaps_coverage(profile, total));

@@ -7,7 +7,8 @@
  *   text or line is 0, and a missing index -1.
  * @typedef {{period: number, own: number, count: number, reason: string, subject: string, advice: string}} Gap
  * @typedef {{index: number, name: string, title: string, unit: string, hasWaits: boolean,
- *   isDuration: boolean, isSampled: boolean, period: number, all: number, coverage: string, gaps: Gap[]}} EventSummary
+ *   isDuration: boolean, isSampled: boolean, runs: number, period: number, all: number, coverage: string, gaps: Gap[]}} EventSummary
+ *   Its periods are sums, and are shown as the mean of `runs`.
  * @typedef {Record<'callShown' | 'callsShown' | 'callIsLine' | 'endPartly' | 'endMostly' | 'remarksShown', number>} Thresholds
  *   Those of common/report/thresholds.h.
  * @typedef {{start: number, width: number, buckets: number}} Axis  Buckets of `width` ns. The first
@@ -20,7 +21,7 @@
  * @typedef {[text: string, tone: number, percent: number]} Cell  Views are those of common/view/view.h.
  * @typedef {{isEntry: number, file: ?string, line: number, range?: string, words: string, cells: Cell[]}} ViewRow
  * @typedef {{event: string, title: string, remark: ?string, columns: {title: string, isFigure: number}[], rows: ViewRow[]}} View
- * @typedef {{headline: string, remark: string, runs: number, step: number, bytes: number[], views: View[]}} Heap
+ * @typedef {{headline: string, remark: string, step: number, bytes: number[], views: View[]}} Heap
  * @typedef {{event: string, verdict: string, caveat: ?string, basis: string, views: View[], every: View[]}} EventDiff
  * @typedef {{totals: EventDiff[], usage: string[], notes: string[]}} DiffData
  */

@@ -72,6 +72,16 @@ export function amount(period, unit = '') {
 	return Math.abs(period) >= 1e9 ? `${(period / 1e9).toFixed(2)} s` : `${(period / 1e6).toFixed(2)} ms`;
 }
 
+/** As mean_of in common/report/words.h. @param {number} period @param {number} runs */
+function meanOf(period, runs) {
+	return runs > 1 && period ? Math.max(Math.round(period / runs), 1) : period;
+}
+
+/** @param {number} period @param {{unit: string, runs: number}} event */
+export function eventAmount(period, { unit, runs }) {
+	return amount(meanOf(period, runs), unit);
+}
+
 /** @param {number} count @param {string} noun */
 export function plural(count, noun) {
 	return `${amount(count)} ${noun}${count === 1 ? '' : 's'}`;
@@ -83,10 +93,10 @@ export function withPeriod(figure, period) {
 	return figure;
 }
 
-/** Words the tooltip of the figure under the pointer. @param {EventTarget | null} target @param {{name: string, unit: string}} event */
-export function explainFigure(target, { name, unit }) {
+/** Words the tooltip of the figure under the pointer. @param {EventTarget | null} target @param {{name: string, unit: string, runs: number}} event */
+export function explainFigure(target, { name, unit, runs }) {
 	if (target instanceof HTMLElement && target.dataset.period)
-		target.title = `${amount(Number(target.dataset.period))} ${unit === 'ns' || unit === 'bytes' ? `${unit} of ` : ''}${name}`;
+		target.title = `${amount(meanOf(Number(target.dataset.period), runs))} ${unit === 'ns' || unit === 'bytes' ? `${unit} of ` : ''}${name}`;
 }
 
 /** A share, as hot as it is large. @param {'td' | 'span'} tag @param {number} period @param {number} whole */

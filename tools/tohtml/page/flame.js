@@ -1,7 +1,7 @@
 // The flame graph, callers on top. Only boxes wide enough to see are ever made.
 import { decodeChain, encodeChain, foldLibraries, nodesBelow } from './chain.js';
 import { entry, remembering } from './data.js';
-import { amount, el, link, percent } from './dom.js';
+import { el, eventAmount, link, percent } from './dom.js';
 import { go, param, pathHref, viewLink } from './route.js';
 import { currentSearch } from './table.js';
 
@@ -65,7 +65,7 @@ const flameLayout = remembering((scene, zoom) => `${scene.key} ${encodeChain(zoo
 function flameBox(scene, zoom, { funcs, inlined, period, left, width }) {
 	const row = funcs.length - 1, func = funcs[row], chain = encodeChain({ ...zoom, funcs });
 	const box = viewLink({ zoom: chain }, func.plain,
-		`${percent(period, scene.period)} ${func.name}${inlined ? ' (inlined)' : ''}\n${amount(period, scene.event.unit)} of ${scene.event.name}`);
+		`${percent(period, scene.period)} ${func.name}${inlined ? ' (inlined)' : ''}\n${eventAmount(period, scene.event)} of ${scene.event.name}`);
 	box.className = `${func.waits ? 'blocked' : func.system ? 'system' : ''} ${inlined ? 'inlined' : ''} ${funcs.length < zoom.funcs.length ? 'caller' : ''}`;
 	box.style.cssText = `left:${left}%;width:${width}%;top:calc(${row}*var(--row))`;
 	Object.assign(box.dataset, { func: func.id, path: chain });
@@ -104,7 +104,7 @@ function drawFlame(scene, zoom, boxes) {
 	const caption = el('p', 'flame-caption code');
 	flame.addEventListener('focusin', ({ target }) => {
 		const box = boxes[links.findIndex(other => other === target)];
-		caption.textContent = box ? `${percent(box.period, scene.period)}, ${amount(box.period, scene.event.unit)}: ${box.funcs.at(-1)?.plain}` : '';
+		caption.textContent = box ? `${percent(box.period, scene.period)}, ${eventAmount(box.period, scene.event)}: ${box.funcs.at(-1)?.plain}` : '';
 	});
 	flame.addEventListener('focusout', () => caption.replaceChildren());
 	return el('div', '', caption, flame);

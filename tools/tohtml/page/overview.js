@@ -1,5 +1,5 @@
 // The first view: the totals, what costs most, and the flame graph.
-import { amount, el, link, noteList, percent, plural, withPeriod } from './dom.js';
+import { amount, el, eventAmount, link, noteList, percent, plural, withPeriod } from './dom.js';
 import { flameSection, markFound } from './flame.js';
 import { heapSections } from './heap.js';
 import { loopFacts, loopHolder } from './loops.js';
@@ -46,7 +46,7 @@ function wallPhrase({ model, event, selection, waits, period }) {
 function totalsLine(scene) {
 	const { model, event, options, period, count } = scene, selection = `${model.data.selection} ${options}`.trim();
 	return el('p', 'totals', model.data.command && el('strong', '', `${model.data.command}, `),
-		withPeriod(el('strong', '', `${event.title}: ${amount(period, event.unit)}`), period),
+		withPeriod(el('strong', '', `${event.title}: ${eventAmount(period, event)}`), period),
 		event.isSampled && ` in ${plural(count, 'sample')}`, event.hasWaits && wallPhrase(scene), !options && event.coverage && `; ${event.coverage}`, '.',
 		selection && ` ${options ? 'The selection is' : `Selected by ${selection}:`} ${percent(period, event.all)} of the recording.`,
 		options && model.data.selection && ` The page was made with${model.data.selection}.`);
@@ -61,6 +61,6 @@ export function overview(scene) {
 		!heap && hottest?.bodySelf > 0 && hottestLoopLine(scene, hottest),
 		noteList(scene.model.data.notes), gapSection(scene), waitSections(scene.model),
 		heap ? el('div', '', heapSections(scene.model, heap),
-			el('h2', '', 'The chosen event ', heap.runs > 1 && el('span', 'faint', `(summed over ${heap.runs} runs)`)), totalsLine(scene)) : null,
+			el('h2', '', 'The chosen event ', scene.event.runs > 1 && el('span', 'faint', `(means over ${scene.event.runs} runs)`)), totalsLine(scene)) : null,
 		tableTabs(overviewTables(scene), () => markFound(document)), flameSection(scene));
 }

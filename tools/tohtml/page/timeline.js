@@ -1,7 +1,7 @@
 // The timeline above every view: a track for each thread, on which to pick threads and a range.
 import { STATES } from './activity.js';
 import { entry, remembering } from './data.js';
-import { amount, button, el, withPeriod } from './dom.js';
+import { button, el, eventAmount, withPeriod } from './dom.js';
 import { arrangeLanes } from './lanes.js';
 import { go, param } from './route.js';
 import { followDrags, ruler, shadeRange } from './ruler.js';
@@ -124,13 +124,13 @@ class Timeline {
 
 	/** @param {Lane} lane @param {number} depth */
 	row(lane, depth) {
-		const curves = curvesOf(lane.members), { from, to } = this.range, { hasWaits, unit } = this.scene.event;
+		const curves = curvesOf(lane.members), { from, to } = this.range, { event } = this.scene;
 		const [running, blocked, runnable] = curves.map(curve => curve.subarray(from, to).reduce((sum, period) => sum + period, 0));
 		const label = el('span', 'label', lane.inner.length ? this.unfolder(lane) : el('span', 'unfold'), this.picker(lane));
 		const row = el('div', 'lane', label,
 			this.axis ? el('div', 'plot', ...stackedAreas(lane, curves, this.full)) : el('div', 'bars', ...stateBars(curves, this.full)),
-			...(hasWaits ? [running, blocked + runnable] : [running + blocked + runnable]).map(period =>
-				withPeriod(el('span', 'number', period ? amount(period, unit) : '-'), period)));
+			...(event.hasWaits ? [running, blocked + runnable] : [running + blocked + runnable]).map(period =>
+				withPeriod(el('span', 'number', period ? eventAmount(period, event) : '-'), period)));
 		label.style.paddingLeft = `${depth * 14}px`;
 		row.classList.toggle('idle', lane.idle === true);
 		row.classList.toggle('left-out', this.picked.size > 0 && !lane.members.some(({ track }) => this.picked.has(track)));

@@ -257,8 +257,9 @@ resident() {
 	resident 110 >new.tsv
 	resident '' >none.tsv
 	run -3 hotlines --diff old.tsv --fail-larger 5 new.tsv
-	has 'peak resident size: it grew by 10.0%.*--memory' <<<"$output"
-	hotlines --diff old.tsv --fail-larger 12 new.tsv
+	has 'peak resident size: it grew by 10.0%.*largest process.*--memory' <<<"$output"
+	run -0 hotlines --diff old.tsv --fail-larger 12 new.tsv
+	has 'passes .* the largest process alone, 100 MB to 110 MB; .*--memory' <<<"$output"
 	hotlines --diff new.tsv --fail-larger 5 old.tsv
 	run -1 hotlines --diff old.tsv --fail-larger 5 none.tsv
 	has 'does not tell its peak memory' <<<"$output"

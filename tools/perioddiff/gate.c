@@ -223,11 +223,17 @@ void gate_see_resident(struct gate *gate, const struct diffusage *row,
 	share = as_share(*estimate, row->old.peak);
 	gate->is_open |= is_unclear(gate->larger_limit, share);
 	if (estimate_verdict(*estimate) == VERDICT_GREW && share.change > gate->larger_limit)
-		gate->larger =
-			intern_printf("peak resident size: it grew by %.1f%%, from %s to %s, past "
-				      "--fail-larger %g; --memory names the lines",
-				      share.change, units_bytes(row->old.peak),
-				      units_bytes(row->new.peak), gate->larger_limit);
+		gate->larger = intern_printf("peak resident size: it grew by %.1f%%, from %s to %s "
+					     "in the largest process, past "
+					     "--fail-larger %g; --memory names the lines",
+					     share.change, units_bytes(row->old.peak),
+					     units_bytes(row->new.peak), gate->larger_limit);
+	else
+		gate->partial = intern_printf(
+			"--fail-larger %g passes the peak resident size of the largest process "
+			"alone, %s to %s; "
+			"to judge several processes together, record with --memory",
+			gate->larger_limit, units_bytes(row->old.peak), units_bytes(row->new.peak));
 }
 
 void gate_see_evidence(struct gate *gate, const struct diffall *all, struct estimate measured)
@@ -252,6 +258,8 @@ int gate_finish(const struct gate *gate)
 		msg_print("%s", gate->slower);
 	if (gate->larger)
 		msg_print("%s", gate->larger);
+	if (gate->partial)
+		msg_print("%s", gate->partial);
 	if (gate->over)
 		return cli_status(msg_error("%s, past --fail-over %g; the diff shows where",
 					    gate->over, gate->over_limit));

@@ -16,6 +16,7 @@ struct gate {
 	const char *slower;        /* a message on the first event that got slower */
 	const struct event *heap;  /* the leading event, if that is memory; or NULL */
 	const char *larger;        /* a message on how peak memory grew */
+	const char *partial;       /* a message on how little a pass has judged */
 	const char *blind;         /* a message on why the gate cannot judge */
 	bool is_open;              /* more runs could still change the result */
 };

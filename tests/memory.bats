@@ -131,6 +131,46 @@ library() {
 	is allocated child 14000
 }
 
+@test "every form of exec frees the heap, unless it fails or is that of a child of vfork" {
+	heapsample -- allocators execs
+	hotlines --format tsv heap.data >run.tsv
+	is allocated replaced 7200
+	is leaked replaced 0
+	is leaked stays 901
+}
+
+@test "what the C and C++ libraries keep for themselves is no leak, and the last output is written" {
+	cat >tidy.cc <<-'EOF'
+		#include <clocale>
+		#include <cstdio>
+		#include <thread>
+		struct last { ~last() { puts("last"); } } last;
+		char *volatile kept;
+		int main() {
+			setlocale(LC_ALL, "C.UTF-8");
+			std::thread([] { puts("first"); }).join();
+			kept = new char[77];
+		}
+	EOF
+	g++ -g -pthread -o tidy tidy.cc
+	heapsample -- ./tidy | rows_are first last
+	hotlines --format tsv heap.data | pick total 2,3 | has '^leaked 77$'
+}
+
+@test "jemalloc's own functions are seen, and work without it too" {
+	SOURCES=("$TESTS/programs/mallocx.c")
+	for jemalloc in -ljemalloc ''; do
+		cc -g -o mallocx "${SOURCES[0]}" -Wl,--no-as-needed $jemalloc
+		heapsample -- ./mallocx
+		hotlines --format tsv heap.data >run.tsv
+		for pair in sdallocx:2001 dallocx:2002 mallocx:2003; do
+			is allocated "${pair%:*}" "${pair#*:}"
+			is leaked "${pair%:*}" 0
+		done
+		is leaked rallocx 20004
+	done
+}
+
 @test "a library's lines stay its own when another takes its addresses, and C++ may come late" {
 	printf '#include <stdlib.h>\nvoid *volatile p;\nvoid run(void) {\np = malloc(111); // first\n}\n' >first.c
 	printf '#include <stdlib.h>\nvoid *volatile p;\nvoid run(void) {\np = malloc(222); // second\n}\n' >second.c

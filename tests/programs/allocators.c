@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
@@ -120,6 +121,37 @@ static int workers(int are_together, size_t size)
 	return 0;
 }
 
+/* Each form of exec runs a shell that checks its arguments and environment, and is not recorded. */
+static int execs(void)
+{
+	char *argv[] = { "sh", "-c", "[ $WORD = $0 ]", "set", NULL },
+	     *envp[] = { "WORD=set", NULL };
+	int failed = 0, status;
+
+	for (int form = 0; form < 8; form++) {
+		if (fork() == 0) {
+			kept = malloc(900); /* replaced */
+			environ = form < 4 ? envp : NULL;
+			_exit(form == 0   ? execv("/bin/sh", argv)
+			      : form == 1 ? execvp("sh", argv)
+			      : form == 2
+				      ? execl("/bin/sh", argv[0], argv[1], argv[2], argv[3], NULL)
+			      : form == 3 ? execlp("sh", argv[0], argv[1], argv[2], argv[3], NULL)
+			      : form == 4 ? execle("/bin/sh", argv[0], argv[1], argv[2], argv[3],
+						   NULL, envp)
+			      : form == 5 ? execve("/bin/sh", argv, envp)
+			      : form == 6 ? execvpe("sh", argv, envp)
+					  : fexecve(open("/bin/sh", O_RDONLY), argv, envp));
+		}
+		failed |= wait(&status) < 0 || status;
+	}
+	kept = malloc(901); /* stays */
+	failed |= execv("/no/such/program", argv) != -1 || errno != ENOENT;
+	if (vfork() == 0)
+		_exit(execve("/bin/sh", argv, envp));
+	return failed || wait(&status) < 0 || status;
+}
+
 static int plugins(char **paths)
 {
 	for (; *paths; paths++) {
@@ -146,6 +178,8 @@ int main(int argc, char **argv)
 		return threads_and_forks(argc > 2);
 	if (!strcmp(argv[1], "together") || !strcmp(argv[1], "in-turn"))
 		return workers(!strcmp(argv[1], "together"), strtoul(argv[2], NULL, 10));
+	if (!strcmp(argv[1], "execs"))
+		return execs();
 	if (!strcmp(argv[1], "steady"))
 		return steady();
 	return strcmp(argv[1], "mapped") ? plugins(argv + 1) : mapped();

@@ -121,7 +121,8 @@ static struct ledger *read_ledger(int fd, struct processes *processes)
 static void add_process(struct processes *processes, struct ledger *ledger, uint64_t seen)
 {
 	uint64_t last_change = ledger->started + ledger->last_step * ledger->step;
-	struct process process = { ledger, .ended = MAX(seen, last_change) + 1 };
+	struct process process = { ledger, .ended = MAX(seen, last_change) + 1,
+				   .was_replaced = ledger->is_replaced != 0 };
 
 	site_each(site, ledger)
 		process.peak += site_at_peak(ledger, site).sum;
@@ -136,7 +137,8 @@ static void compare_processes(struct processes *processes)
 	vec_each(process, &processes->all) {
 		struct process **before = group_of(&latest, KEY(process->ledger->pid), process);
 
-		(*before)->was_replaced = *before != process;
+		/* An exec by a bare system call leaves no mark. */
+		(*before)->was_replaced |= *before != process;
 		*before = process;
 		if (!processes->largest || process->peak > processes->largest->peak)
 			processes->largest = process;

@@ -61,6 +61,7 @@ struct ledger {
 	uint64_t most_held;                /* the peak, with what the allocator rounds up */
 	uint64_t is_sampled;               /* some allocation was not recorded */
 	uint64_t was_full;                 /* some stack or allocation could not be written */
+	uint64_t is_replaced;              /* by an exec */
 	uint64_t checkpoints[CHECKPOINTS]; /* their times since `started` */
 	uint64_t step, curve[CURVE_STEPS]; /* the most held in each step of time */
 	uint64_t last_step, last_held;     /* of the latest change */

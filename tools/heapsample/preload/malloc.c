@@ -36,9 +36,52 @@ bool is_allocators(void *function)
 	       its.dli_fbase == mallocs.dli_fbase;
 }
 
-#define FIND(name) (next.name = dlsym(RTLD_NEXT, #name))
+/* The C and C++ libraries free what they keep for themselves on request, as for valgrind. */
+static struct {
+	void (*free_c)(void), (*free_cxx)(void);
+	const unsigned *threads; /* how many are running */
+} runtime;
 
-__attribute__((constructor)) void start(void)
+static void keep(void *block)
+{
+	(void)block;
+}
+
+/* Their blocks only leave our books, since other threads may still be using them. */
+static void release_runtime(int status, void *unused)
+{
+	(void)status, (void)unused;
+	next.free = keep;
+	self.last = NULL;
+	if (runtime.free_cxx)
+		runtime.free_cxx();
+	/* This one also unloads locales and modules. */
+	if (runtime.free_c && runtime.threads && *runtime.threads <= 1)
+		runtime.free_c();
+}
+
+static void find_runtime(void)
+{
+	runtime.free_c = dlsym(RTLD_NEXT, "__libc_freeres");
+	runtime.free_cxx = dlsym(RTLD_DEFAULT, "_ZN9__gnu_cxx9__freeresEv");
+	runtime.threads = dlsym(RTLD_NEXT, "__nptl_nthreads");
+}
+
+/* Unlike atexit's, a handler that is set before main runs after the destructors of all libraries.
+ */
+__attribute__((constructor)) static void await_exit(void)
+{
+	int (*call_at_exit)(void (*handler)(int status, void *unused), void *unused) = NULL;
+
+#ifdef __GLIBC__
+	call_at_exit = on_exit;
+#endif
+	start();
+	if (sampler && call_at_exit)
+		call_at_exit(release_runtime, NULL);
+}
+
+void start(void)
 {
 	static bool has_begun;
 	int error = errno;
@@ -57,7 +100,13 @@ __attribute__((constructor)) void start(void)
 	FIND(pvalloc);
 	FIND(malloc_usable_size);
 	FIND(dlclose);
+	find_runtime();
+	exec_start();
+	jemalloc_start();
 	operators_start();
+	/* The first call gives the error of a name that was not found, and the second frees it. */
+	dlerror();
+	dlerror();
 	/* One allocator cannot measure another's blocks. */
 	if (is_allocators((void *)next.malloc_usable_size)) {
 		void *first = next.malloc(1);
@@ -158,20 +207,35 @@ EXPORTED void free(void *block)
 		next.free(block);
 }
 
+void note_made(void *block, size_t size, uintptr_t place)
+{
+	noted(block, size, place);
+}
+
+struct leaving note_leaving(void *block)
+{
+	bool is_watched = block && sampler;
+	struct leaving leaving = { is_watched ? held_by(block) : 0 };
+
+	if (is_watched && sampler_freeing(block, leaving.held))
+		leaving.dropped = sampler_drop(block);
+	return leaving;
+}
+
+void note_staying(struct leaving leaving)
+{
+	self.drift += (int64_t)leaving.held;
+	sampler_restore(leaving.dropped);
+}
+
 /* It counts as a free and an allocation. glibc's reallocarray comes here too. */
 EXPORTED void *realloc(void *block, size_t size)
 {
-	bool is_watched = block && sampler;
-	size_t held = is_watched ? held_by(block) : 0;
-	const struct block dropped = is_watched && sampler_freeing(block, held)
-					     ? sampler_drop(block)
-					     : (struct block){ 0 };
+	const struct leaving leaving = note_leaving(block);
 	void *moved = NOTED_ONCE(realloc, size, block, size);
 
-	if (!moved && size && is_watched) {
-		self.drift += (int64_t)held;
-		sampler_restore(dropped);
-	}
+	if (!moved && size)
+		note_staying(leaving);
 	return moved;
 }
 

@@ -91,7 +91,4 @@ static void *passed_on_to(const char *mangled)
 void operators_start(void)
 {
 	EACH_OPERATOR(FIND_NEW, FIND_DELETE)
-	/* The first call gives the error of a name that was not found, and the second frees it. */
-	dlerror();
-	dlerror();
 }

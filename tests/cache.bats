@@ -261,3 +261,18 @@ cached_files() {
 	places first >/dev/null
 	cmp run.tsv alone.tsv
 }
+
+@test "functions with several names, and those after them, come back from the cache as they went in" {
+	cat >app.c <<-'C'
+		volatile long sink;
+		void first(long n) { sink += n; }
+		void first_again(long n) __attribute__((alias("first")));
+		void second(long n) { sink *= n; }
+		int main(int count, char **words) { first(count); second(count); }
+	C
+	build
+	for _ in 1 2; do
+		places first second main | rows_are 'first app.c 2' 'second app.c 4' 'main app.c 5'
+	done
+	[ ! -e asked ]
+}

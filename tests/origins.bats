@@ -97,7 +97,7 @@ lists_as_asked() {
 
 @test "objdump starts before the costs have come" {
 	g++ -O2 -g -o app app.cc
-	list_app '^main$'
+	list_app '^(main|_Z)'
 	printf '#!/bin/sh\ntouch dumping\nexec objdump "$@"\n' >noting
 	chmod +x noting
 	{
@@ -113,4 +113,64 @@ lists_as_asked() {
 	{ sed '/^select/,$d' focused.tsv && sleep 0.3 && sed -n '/^select/,$p' focused.tsv; } | asmannot >slow.tsv
 	pick insn 10 slow.tsv | sort -u | rows_are main
 	asmannot --function main focused.tsv | cmp - slow.tsv
+}
+
+@test "a unit that lists no addresses gets its lines from the symbolizer, beside one that does" {
+	echo 'int other(int n) { return n * 3; }' >other.cc
+	g++ -O2 -g -gdwarf-2 -gstrict-dwarf -c app.cc
+	g++ -O2 -g -o app app.o other.cc
+	list_app '^(main|_Z5otheri)$'
+	# DWARF 2 does not say where calls were inlined.
+	chains_asked | cut -f 1,2 | diff - <(cut -f 1,2 listed)
+	[ -e started ]
+}
+
+@test "a FIFO in the place of a .dwo file costs the timeout, and the instructions are listed" {
+	lists_as_asked g++ -gsplit-dwarf
+	rm app.dwo
+	mkfifo app.dwo
+	timeout 60 asmannot --timeout 1 costs.tsv 2>log | pick insn 11 | diff - <(pick insn 11 listed.tsv)
+	has 'timed out' <log
+}
+
+# Forty functions, of which every other one is sampled. One of those holds zeros, as a table would.
+build_scattered() {
+	{
+		echo 'volatile long sink; int main(void) { return 0; }'
+		for ((i = 10; i < 50; i++)); do
+			echo "void f$i(long n) { while (n--) sink += $i * n; $( ((i == 20)) && echo '__asm__(".fill 32, 1, 0");') }"
+		done
+	} >app.c
+	gcc -O1 -g -o app app.c
+	printf '#!/bin/sh\necho "$*" >>runs\nexec objdump "$@"\n' >noting
+	printf '#!/bin/sh\ncase $* in *" /proc/"*) exit 1 ;; esac\nexec objdump "$@"\n' >confined
+	chmod +x noting confined
+}
+
+@test "scattered functions are listed whole in one run of objdump, but for one that holds zeros" {
+	build_scattered
+	list_app '^f.[02468]$'
+	asmannot --objdump ./noting costs.tsv | cmp - listed.tsv
+	[ "$(wc -l <runs)" -eq 2 ]
+	objdump -d -z --no-show-raw-insn app |
+		awk '/^[0-9a-f]+ </ { wanted = $2 ~ /^<f.[02468]>/ } wanted && $1 ~ /:$/ { print $1 $2 }' >theirs
+	pick insn 11,14 listed.tsv | awk '{ print $1 ":" $2 }' | diff theirs -
+}
+
+@test "an objdump that cannot read the excerpt, or a limit on files, changes nothing" {
+	build_scattered
+	list_app '^f.[02468]$'
+	asmannot --objdump ./confined costs.tsv 2>&1 | cmp - listed.tsv
+	(ulimit -f 0 && asmannot costs.tsv 2>&1) | cmp - listed.tsv
+}
+
+@test "without their symbols, functions are still found in the excerpt" {
+	build_scattered
+	list_app '^f.[02468]$'
+	mv listed.tsv whole.tsv
+	objcopy --only-keep-debug app app.debug
+	objcopy --strip-all --add-gnu-debuglink=app.debug app
+	symbatch <(grep -Ev '^(bin|func|loc)' costs.tsv) | periodagg | asmannot --objdump ./noting >listed.tsv
+	[ "$(wc -l <runs)" -eq 2 ]
+	diff <(pick insn 11,13 whole.tsv) <(pick insn 11,13 listed.tsv)
 }

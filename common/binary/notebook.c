@@ -11,17 +11,18 @@ static void add_varint(struct buf *to, uint64_t value)
 	buf_char(to, (char)value);
 }
 
-/* 0 stands for NULL. */
+/* 0 stands for NULL. Equal texts must have one number, since loading makes them one. */
 static uint32_t number_of_text(struct notebook *notebook, const char *text)
 {
-	uint32_t index;
+	uint32_t index = numbering_find(&notebook->text_numbers, pointer_key(text));
 
-	if (!text)
-		return 0;
-	if ((index = numbering_intern(&notebook->text_numbers, pointer_key(text))) ==
-	    notebook->texts.len)
+	if (text && index == NO_INDEX) {
+		text = intern(text_bytes(text));
+		index = numbering_intern(&notebook->text_numbers, pointer_key(text));
+	}
+	if (index == notebook->texts.len)
 		vec_add(&notebook->texts, text);
-	return index + 1;
+	return text ? index + 1 : 0;
 }
 
 static void load(struct notebook *notebook, struct cursor file)

@@ -57,5 +57,5 @@ struct notebook_answer notebook_answer(struct notebook *notebook, uint64_t quest
 /* These write the value to a new answer, or set it from an old one. */
 void notebook_wide_number(struct notebook_answer *answer, uint64_t *number);
 void notebook_number(struct notebook_answer *answer, uint32_t *number);
-/* The text may be NULL, and must outlive the notebook. One from the cache is interned. */
+/* The text may be NULL. Afterwards it is interned. */
 void notebook_text(struct notebook_answer *answer, const char **text);

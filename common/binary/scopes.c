@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "common/io/path.h"
+
 enum { NESTING_MAX = 256, LINKS_MAX = 8 };
 
 struct search {
@@ -149,11 +151,54 @@ static int by_address(const void *left, const void *right)
 	return ORDER(((const struct scope *)left)->vaddr, ((const struct scope *)right)->vaddr);
 }
 
+const char *scopes_dwo_name(Dwarf_Die *unit)
+{
+	Dwarf_Attribute name;
+
+	return dwarf_attr(unit, DW_AT_dwo_name, &name) ||
+			       dwarf_attr(unit, DW_AT_GNU_dwo_name, &name)
+		       ? dwarf_formstring(&name)
+		       : NULL;
+}
+
+static const char *path_from(const char *folder, const char *path)
+{
+	return path[0] == '/' ? path : path_join(folder, path);
+}
+
+/* libdw opens whatever is at these two places, and would wait for ever on a FIFO. */
+static bool is_safe_to_open(const struct binary *debug, Dwarf_Die *unit, const char *dwo)
+{
+	const char *beside = path_folder(text_or(path_real(debug->path), debug->path)),
+		   *built = dwarf_formstring(
+			   dwarf_attr(unit, DW_AT_comp_dir, &(Dwarf_Attribute){ 0 }));
+	const char *places[] = { path_from(beside, dwo),
+				 path_from(path_from(beside, text_or(built, ".")), dwo) };
+	struct stat info;
+
+	for (size_t i = 0; i < COUNT_OF(places); i++)
+		if (stat(places[i], &info) == 0 && !S_ISREG(info.st_mode))
+			return false;
+	return true;
+}
+
+static void visit_unit(const struct search *search, const struct binary *debug)
+{
+	const char *dwo = scopes_dwo_name(search->unit);
+	struct coverage walk = { search->unit };
+	Dwarf_Die split = { 0 };
+
+	if (dwo && is_safe_to_open(debug, search->unit, dwo))
+		dwarf_cu_info(search->unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+	for (struct scope *scope; dwo && !split.addr && (scope = next_covered(search, &walk));)
+		scope->lacks_dwo = true;
+	visit_children(search, split.addr ? &split : search->unit, (struct levels){ 0 }, 0);
+}
+
 void scopes_find(struct scopes *scopes, const struct binary *debug)
 {
 	struct search search = { scopes };
-	Dwarf_Die unit, split;
-	uint8_t type;
+	Dwarf_Die unit;
 
 	if (!scopes->len || debug->needs_binutils ||
 	    !(scopes->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL)))
@@ -161,13 +206,9 @@ void scopes_find(struct scopes *scopes, const struct binary *debug)
 	search.first_code = scopes_first_code(debug);
 	vec_sort(scopes, by_address);
 	for (Dwarf_CU *at = NULL;
-	     dwarf_get_units(scopes->dwarf, at, &at, NULL, &type, &unit, NULL) == 0;) {
-		if (!claim_for_unit(&search, &unit) ||
-		    dwarf_cu_info(at, NULL, NULL, NULL, &split, NULL, NULL, NULL) != 0)
-			continue;
-		scopes->lacks_split_half |= type == DW_UT_skeleton && !split.addr;
-		visit_children(&search, split.addr ? &split : &unit, (struct levels){ 0 }, 0);
-	}
+	     dwarf_get_units(scopes->dwarf, at, &at, NULL, NULL, &unit, NULL) == 0;)
+		if (claim_for_unit(&search, &unit))
+			visit_unit(&search, debug);
 }
 
 bool scopes_are_split(const struct binary *debug)

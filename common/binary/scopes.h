@@ -9,6 +9,8 @@ struct scope {
 	uint64_t vaddr;
 	size_t question; /* for the caller */
 	Dwarf_Die *unit; /* NULL if no unit holds the address; a skeleton in split DWARF */
+	bool lacks_dwo; /* the unit's other half is missing, or in a .dwp, where libdw does not look
+			 */
 	/* Outermost first. Addresses in one copy of a function have the same `at`. */
 	struct levels {
 		Dwarf_Die *at;
@@ -20,8 +22,6 @@ struct scopes {
 	struct scope *at;
 	size_t len, cap;
 	Dwarf *dwarf;
-	bool lacks_split_half; /* of some unit: it is missing, or in a .dwp, where libdw does not
-				  look */
 	struct arena arena;
 };
 
@@ -30,6 +30,8 @@ void scopes_find(struct scopes *scopes, const struct binary *debug);
 /* Unpacks compressed debug information now, which is most of what scopes_find would wait for. */
 void scopes_unpack(const struct binary *debug);
 void scopes_release(struct scopes *scopes);
+/* The name of the .dwo file that has the rest of the unit, or NULL. */
+const char *scopes_dwo_name(Dwarf_Die *unit);
 /* True if part of the debug information is in .dwo files. */
 bool scopes_are_split(const struct binary *debug);
 /* Where code begins. Linkers leave the debug information of discarded code below this. */

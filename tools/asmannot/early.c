@@ -12,7 +12,7 @@ void listing_work_early(void *context, int fd)
 	if (listing->profile.funcs.len && !listing->early.len && !listing->functions.len &&
 	    !listing->top) {
 		listing_choose_early(listing);
-		dumps_start(listing, &listing->early);
+		dumps_start_excerpts(listing, &listing->early);
 	}
 	crew_serve_until_readable(&listing->crew, fd);
 }
@@ -28,10 +28,7 @@ static uint64_t all_bytes(const struct units *units)
 
 static void take_code(struct unit *unit, const struct unit *early)
 {
-	unit->failure = text_or(unit->failure, early->failure);
-	unit->objdump = early->objdump;
-	unit->is_llvm = early->is_llvm;
-	unit->hides_debug_file = early->hides_debug_file;
+	unit->was_excerpted = early->was_excerpted;
 	vec_each(piece, &unit->pieces) {
 		const struct piece *same = unit_piece_at(early, piece->symbol.start);
 
@@ -46,11 +43,10 @@ void listing_take_early(struct listing *listing)
 	/* Where a selection has left little, it is faster to begin again. */
 	if (all_bytes(&listing->units) < all_bytes(&listing->early) / 2) {
 		crew_release(&listing->crew);
-		listing->dumps.len = 0;
+		dumps_finish(listing);
 		return;
 	}
 	dumps_finish(listing);
 	for (size_t i = 0; i < listing->early.len; i++)
-		if (listing->units.at[i].pieces.len)
-			take_code(&listing->units.at[i], &listing->early.at[i]);
+		take_code(&listing->units.at[i], &listing->early.at[i]);
 }

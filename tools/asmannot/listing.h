@@ -4,6 +4,7 @@
  *   choose.c     which functions, and which ranges of which files they are
  *   early.c      starts on them before their costs are known
  *   objdump.c    which objdump, with which options
+ *   excerpt.c    a copy of a file with just that code
  *   dumps.c      runs it
  *   syntax.c     reads its lines
  *   origins.c    each instruction's source line and inlined calls
@@ -47,6 +48,7 @@ struct unit {
 	struct image image;
 	VEC(const struct sym *) syms; /* the symbols that the recording carries */
 	bool opened, hides_debug_file;
+	bool was_excerpted; /* a second excerpt would do no better */
 	const char *objdump;
 	bool is_llvm;
 	const char *lines_failure; /* why its instructions have no lines */
@@ -73,6 +75,7 @@ struct listing {
 	struct units early; /* the same, for all that was sampled: see early.c */
 	VEC(bool) chosen;   /* by function index */
 	VEC(struct dump *) dumps;
+	VEC(int) excerpts; /* that they read */
 	GROUPS(struct inlined *) inlined;
 };
 
@@ -81,9 +84,11 @@ void listing_work_early(void *listing, int fd);
 void listing_take_early(struct listing *listing);
 /* Fills in `early` from the addresses alone. */
 void listing_choose_early(struct listing *listing);
-/* Starts objdump for the pieces that have no code yet, and waits for it. */
-void dumps_start(struct listing *listing, struct units *units);
+/* Starts objdump on an excerpt of each unit with many pieces; and waits for it. */
+void dumps_start_excerpts(struct listing *listing, struct units *units);
 void dumps_finish(struct listing *listing);
+/* A file that holds the pieces that have no code yet. Returns a descriptor, or -1 silently. */
+int excerpt_make(const struct unit *unit);
 
 /* These return 0, or -1 after a message. */
 int listing_choose(struct listing *listing);
@@ -99,8 +104,11 @@ const struct piece *unit_piece_at(const struct unit *unit, uint64_t vaddr);
 
 /* Sets the unit's objdump, to NULL if none knows its architecture. */
 void objdump_choose(const struct listing *listing, struct unit *unit);
-/* The command for the code from one symbol to the end of another. The caller releases it. */
-struct strings objdump_command(const struct listing *listing, const struct unit *unit,
+/*
+ * The command for the code from one symbol to the end of another, in the unit's file or, if that is
+ * not -1, in an excerpt. The caller releases it.
+ */
+struct strings objdump_command(const struct listing *listing, const struct unit *unit, int excerpt,
 			       const struct symbol *first, const struct symbol *last);
 
 /* Appends the line's instruction, tidied, to `text`. False if the line holds none. */

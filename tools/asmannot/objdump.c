@@ -59,7 +59,7 @@ void objdump_choose(const struct listing *listing, struct unit *unit)
 		!files->code->has_lines && unit->is_llvm && takes_debug_directory(unit->objdump);
 }
 
-struct strings objdump_command(const struct listing *listing, const struct unit *unit,
+struct strings objdump_command(const struct listing *listing, const struct unit *unit, int excerpt,
 			       const struct symbol *first, const struct symbol *last)
 {
 	const struct found *files = &unit->image.files;
@@ -69,10 +69,11 @@ struct strings objdump_command(const struct listing *listing, const struct unit 
 
 	vec_add(&argv, unit->objdump);
 	vec_add(&argv, "-d");
-	vec_add(&argv, "-z");
 	vec_add(&argv, "--no-show-raw-insn");
 	vec_add(&argv, intern_printf("--start-address=0x%" PRIx64, first->start));
 	vec_add(&argv, intern_printf("--stop-address=0x%" PRIx64, last->start + last->size));
+	if (excerpt < 0)
+		vec_add(&argv, "-z");
 	if (listing->verbatim)
 		vec_add(&argv, "-C");
 	if (llvm && (!listing->verbatim || machine == EM_ARM))
@@ -89,6 +90,9 @@ struct strings objdump_command(const struct listing *listing, const struct unit 
 		vec_add(&argv, "-Mintel");
 	if (files->code->type == ET_REL)
 		vec_add(&argv, "--section=.text");
-	vec_add(&argv, path_as_argument(files->code->path));
+	/* In a container, /proc may know this process by another number than getpid gives. */
+	vec_add(&argv, excerpt < 0 ? path_as_argument(files->code->path)
+				   : intern_printf("%s/fd/%d", text_or(path_real("/proc/self"), ""),
+						   excerpt));
 	return argv;
 }

@@ -8,7 +8,7 @@
 #include "common/io/cache.h"
 #include "listing.h"
 
-/* Up to this much debug information for a byte of code, reading it is as fast as the cache. */
+/* Where the debug file is less than this many times the code listed, the cache saves no time. */
 enum { DEBUG_BYTES_PER_CODE_BYTE = 32 };
 
 /* The search for one unit. */
@@ -16,8 +16,9 @@ struct search {
 	struct listing *listing;
 	struct unit *unit;
 	const struct binary *debug;
+	VEC(struct piece *) pieces; /* those still in question */
 	struct notebook notebook;
-	VEC(struct instruction *) unknown;
+	VEC(struct instruction *) unknown; /* theirs that the notebook lacks */
 	struct symbolizer symbolizer;
 	struct places places;
 	GROUPS(struct inlined *) by_entry;
@@ -67,7 +68,7 @@ static void recall(struct search *search, const char *topic)
 	if (topic && !search->listing->no_cache)
 		notebook_open(&search->notebook, search->debug, topic);
 	search->unknown.len = 0;
-	vec_each(piece, &search->unit->pieces)
+	vec_each_ptr(piece, &search->pieces)
 		vec_each(instruction, &piece->code) {
 			*instruction =
 				(struct instruction){ instruction->vaddr, instruction->target,
@@ -108,49 +109,53 @@ static struct inlined *read_calls(struct search *search, const struct scope *sco
 	return outer;
 }
 
-/* True if some instruction got a line. */
-static bool read_places(struct search *search, struct scopes *scopes)
+static void read_places(struct search *search, struct scopes *scopes)
 {
 	struct inlined *inlined = NULL;
-	bool any = false;
 
 	places_order(scopes);
 	vec_each(scope, scopes) {
 		struct instruction *instruction = search->unknown.at[scope->question];
-		const struct place place = places_innermost(&search->places, scope);
+		const struct place place = scope->lacks_dwo
+						   ? (struct place){ 0 }
+						   : places_innermost(&search->places, scope);
 
 		if (scope == scopes->at || scope->levels.at != scope[-1].levels.at)
 			inlined = read_calls(search, scope);
 		instruction->inlined = inlined;
 		instruction->file = place.file;
 		instruction->line = place.line;
-		any |= place.line;
 	}
 	places_release(&search->places);
-	return any;
 }
 
-/* False if the debug information needs a symbolizer. */
-static bool find_by_reading(struct search *search)
+static void find_by_reading(struct search *search)
 {
 	const bool is_costly = (uint64_t)search->debug->info.st_size >
 			       unit_bytes(search->unit) * DEBUG_BYTES_PER_CODE_BYTE;
 	struct scopes scopes = { 0 };
-	bool is_read;
 
+	vec_each(piece, &search->unit->pieces)
+		vec_add(&search->pieces, piece);
 	recall(search, is_costly ? "instructions" : NULL);
-	if (!search->unknown.len)
-		return true;
 	vec_reserve(&scopes, search->unknown.len);
 	for (size_t i = 0; i < search->unknown.len; i++)
 		vec_add(&scopes, (struct scope){ search->unknown.at[i]->vaddr, i });
 	scopes_find(&scopes, search->debug);
-	is_read = !scopes.lacks_split_half &&
-		  (read_places(search, &scopes) || search->notebook.starts.len);
+	read_places(search, &scopes);
 	scopes_release(&scopes);
-	if (is_read)
-		keep(search);
-	return is_read;
+	keep(search);
+}
+
+/* Leaves in question the functions that symbatch found a source file for, and we no line. */
+static bool needs_symbolizer(struct search *search)
+{
+	search->pieces.len = 0;
+	vec_each(piece, &search->unit->pieces)
+		if (piece->func->file && piece->code.len &&
+		    !vec_any(instruction, &piece->code, instruction->line))
+			vec_add(&search->pieces, piece);
+	return search->pieces.len;
 }
 
 static int ask_symbolizer(struct search *search)
@@ -207,7 +212,10 @@ int listing_find_origins(struct listing *listing)
 						     : NULL;
 		struct search search = { listing, unit, debug, .places.debug = debug };
 
-		if (debug && !find_by_reading(&search))
+		if (!debug)
+			continue;
+		find_by_reading(&search);
+		if (needs_symbolizer(&search))
 			vec_add(&unread,
 				arena_copy(&listing->profile.arena, &search, sizeof(search)));
 	}

@@ -123,16 +123,6 @@ static void find_folded(struct job *job, struct doubt *doubts)
 	scopes_release(&scopes);
 }
 
-static const char *split_file(Dwarf_Die *unit)
-{
-	Dwarf_Attribute name;
-
-	return unit && (dwarf_attr(unit, DW_AT_dwo_name, &name) ||
-			dwarf_attr(unit, DW_AT_GNU_dwo_name, &name))
-		       ? reread_path(unit, dwarf_formstring(&name))
-		       : NULL;
-}
-
 /* Without its .dwo, a unit gives lines, but no functions: neither first lines nor inlined calls. */
 static void find_missing_dwo(const struct job *job, struct doubt *doubts)
 {
@@ -150,8 +140,9 @@ static void find_missing_dwo(const struct job *job, struct doubt *doubts)
 	}
 	scopes_find(&scopes, job->image.files.debug);
 	vec_each(scope, &scopes)
-		doubts[scope->question].lost_dwo =
-			scope->levels.len ? NULL : split_file(scope->unit);
+		if (scope->unit && !scope->levels.len)
+			doubts[scope->question].lost_dwo =
+				reread_path(scope->unit, scopes_dwo_name(scope->unit));
 	scopes_release(&scopes);
 }
 

@@ -14,7 +14,7 @@
 enum { BUSY_DSO = 64 };
 enum { LARGE_DEBUG_BYTES = 16 << 20 };
 
-/* With an empty notebook it is sure to be needed, and starts up while we read the symbol table. */
+/* Where the cache has nothing, the helper is sure to be needed, and starts before any question. */
 static void start_helper_if_due(struct batch *batch, const struct job *job)
 {
 	size_t room = crew_limit(&batch->crew) - batch->crew.running.len;
@@ -34,7 +34,7 @@ int lookup_open(struct batch *batch, struct job *job)
 		return -1;
 	job->symbolizer = allocate(1, sizeof(*job->symbolizer));
 	symbolizer_init(job->symbolizer, program, files->debug, files->code, true);
-	/* Doubts come from the symbols, which a debug file may leave to the file of the code. */
+	/* Answers also depend on the symbol table, which may be in the other file. */
 	if (!batch->no_cache)
 		notebook_open(&job->notebook, files->debug,
 			      intern_printf("%s %s %s", program, cache_stamp_at(program),
@@ -103,9 +103,8 @@ static void read_ahead(struct batch *batch, const struct job *job)
 /* The two programs' answers differ, so the second gets every question, and its own are not kept. */
 static void try_other_helper(struct batch *batch, struct job *job)
 {
-	const bool is_proven = job->notebook.starts.len && !symbolizer_failure(job->symbolizer);
-
-	if (is_proven ||
+	/* Cached answers show that this program reads the file, even if no new one has a line. */
+	if ((job->notebook.starts.len && !symbolizer_failure(job->symbolizer)) ||
 	    !symbolizer_try_other(job->symbolizer, job->image.files.debug, job->image.files.code))
 		return;
 	notebook_release(&job->notebook);

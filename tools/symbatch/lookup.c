@@ -206,8 +206,9 @@ void lookup_finish(struct batch *batch)
 	vec_each_ptr(job, &jobs)
 		read_ahead(batch, job);
 	crew_finish(&batch->crew);
-	/* A helper that has answered may still be running, and its task may be replaced. */
-	crew_release(&batch->crew);
+	/* A helper whose task is to be replaced must have ended. Otherwise none is waited for. */
+	if (vec_any_ptr(job, &jobs, !symbolizer_is_sure(job->symbolizer, job->image.files.debug)))
+		crew_release(&batch->crew);
 	vec_each_ptr(job, &jobs)
 		if (!batch->symbolizer)
 			try_other_helper(batch, job);

@@ -47,7 +47,7 @@ check-cache: all
 	rm -rf $(WITNESSED) && mkdir $(WITNESSED) && cp -R $(BUILD)/bin $(BUILD)/lib $(WITNESSED)
 	cp -R $(BUILD)/bin $(WITNESSED)/real
 	for tool in symbatch srcannot asmannot; do cp tests/cache-witness $(WITNESSED)/bin/$$tool; done
-	-HOTLINES_BIN=$(WITNESSED)/bin BATS_TEST_TIMEOUT=120 $(BATS) $(SIDE_BY_SIDE) --tap $(TESTS) >$(WITNESSED)/tests.log 2>&1
+	-WITNESSED=$(WITNESSED) HOTLINES_BIN=$(WITNESSED)/bin BATS_TEST_TIMEOUT=120 $(BATS) $(SIDE_BY_SIDE) --tap $(TESTS) >$(WITNESSED)/tests.log 2>&1
 	@sort $(WITNESSED)/log | uniq -c
 	@grep -q ^same $(WITNESSED)/log && ! grep -q ^DIFFERENT $(WITNESSED)/log
 

@@ -16,11 +16,13 @@ fuzzers: $(FUZZERS)
 $(BUILD)/obj/%-main.o: $(BUILD)/obj/tools/%/main.o
 	objcopy --redefine-sym main=$(subst -,_,$*)_main $< $@
 
+# The tools share one program here, so a name that two of them define would call the wrong one.
 $(BUILD)/libtools.a: $(FUZZED_TOOLS:%=$(BUILD)/obj/%-main.o) \
 		$(filter-out %/main.o,$(foreach tool,$(FUZZED_TOOLS),$(call objects_of,tools/$(tool)))) \
 		$(BUILD)/obj/tools/asmannot/syntax.o
 	rm -f $@
 	$(AR) qcs $@ $^
+	! nm -g --defined-only $@ | awk '$$2 == "T" { print "defined twice: " $$3 }' | sort | uniq -d | grep .
 
 $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/harness.o $(BUILD)/libtools.a $(BUILD)/libcommon.a
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)

@@ -8,7 +8,7 @@
 enum { DEFAULT_TOP = 50 };
 
 void write_annotate(struct json *json, const struct profile *profile, uint64_t top);
-void write_report(struct json *json, const struct profile *profile);
+void write_rows(struct json *json, const struct profile *profile);
 void write_wperf(struct json *json, const struct profile *profile, uint64_t top);
 /* These return 0, or -1 after a message. */
 int write_trace(struct json *json, const struct profile *profile, struct timeline *timeline);

@@ -12,7 +12,7 @@ static int write_format(enum format format, struct json *json, const struct prof
 	if (format == ANNOTATE)
 		write_annotate(json, profile, top);
 	else if (format == REPORT)
-		write_report(json, profile);
+		write_rows(json, profile);
 	else if (format == WPERF)
 		write_wperf(json, profile, top);
 	else if (format == TRACE)

@@ -68,7 +68,7 @@ static void write_verdicts(struct json *json, const struct profile *profile)
 	json_close(json, ']');
 }
 
-void write_report(struct json *json, const struct profile *profile)
+void write_rows(struct json *json, const struct profile *profile)
 {
 	json_open(json, NULL, '{');
 	json_number(json, "version", REPORT_VERSION);

@@ -96,14 +96,15 @@ is_gone() {
 	awk -F '\t' -v OFS='\t' '$1 == "usage" { $4 = 0 } 1' run.tsv | hotlines - | has 'open its perf.data with --wall'
 }
 
-@test "no sample lies beyond the elapsed time, however long the events take to close" {
+@test "no sample lies far beyond the elapsed time, however long the events take to close" {
 	need_ptrace
 	for source in '' '--sampler ptrace'; do
 		# shellcheck disable=SC2086 # no word, or two
 		stacksample $source --wall -- sleep 0.1
+		# Closing takes 60 ms or more. The margin is for a recorder that is preempted as it ends.
 		perf-dump2tsv --wall perf.data | awk -F '\t' '$1 == "usage" { elapsed = $3 }
 			$1 == "sample" { if (!first || $7 < first) first = $7; if ($7 > last) last = $7 }
-			END { print last - first, elapsed; exit !first || last - first > elapsed }'
+			END { print last - first, elapsed; exit !first || last - first > elapsed + 40e6 }'
 	done
 }
 

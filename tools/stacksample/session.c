@@ -241,8 +241,7 @@ int session_record(struct session *session, const struct source *const *sources,
 	while (!is_over(session, over = clock_ns()))
 		source->step(session);
 	stopped = source->stop(session);
-	/* Once all threads have ended, no time that is left over may lie beyond the elapsed time.
-	 */
+	/* Once all threads have ended, time that is left over belongs to that moment. */
 	conclude(session, session->tasks.live.len ? stopped : over);
 	return 0;
 }

@@ -50,7 +50,7 @@ eventually() {
 # start COMMAND...: in a process group of its own, as a terminal's shell would. Sets $job.
 start() {
 	rm -f started
-	STARTED_BY=$BATS_TEST_TMPDIR TMPDIR=$PWD/tmp setsid env --default-signal=INT "$@" >stdout 3>&- &
+	STARTED_BY=$BATS_TEST_TMPDIR TMPDIR=$PWD/tmp setsid env --default-signal=INT,HUP "$@" >stdout 3>&- &
 	job=$!
 }
 

@@ -190,7 +190,7 @@ as_a_new_user() {
 	cp "$TESTS/programs/reduction.c" dot.c
 	"$1" "$2" -g -o dot dot.c
 	hotlines --loops --call-graph fp -- ./dot | tee found
-	grep -A1 'body  *total' found | has 'dot.c:10-11  dot.*scalar'
+	grep -A1 'body  *total' found | has 'dot.c:10-11  *dot.*scalar'
 	flag=$(sed -n "s/^For $1's reasons, build with \([^ ]*\) .*/\1/p" found)
 
 	"$1" "$2" -g "$flag" -o dot dot.c

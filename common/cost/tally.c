@@ -7,12 +7,14 @@
 
 #include "common/cost/graph_totals.h"
 
+/* One for each node, so it is kept small. Links are indexes + 1, among the event's stacks. */
 struct branch {
 	struct amount amount; /* of the stacks through this node */
-	uint32_t first_child,
-		next_sibling; /* indexes + 1, of the nodes that the event's stacks have */
-	uint32_t call;        /* the subject for the call that reached it */
-	bool is_linked;       /* to its parent */
+	union {
+		uint32_t first_child; /* until the walk enters it */
+		uint32_t call;        /* from then on: the subject for the call that reached it */
+	};
+	uint32_t next_sibling; /* the last has its own index; 0 if it is not linked */
 };
 
 /* For each subject, on how many addresses' lists it stands. The caller frees them. */
@@ -123,11 +125,11 @@ static void count_leaf_address(struct tally *tally, uint32_t addr, struct amount
 /* Makes the node, and those of its callers that are new, a part of the tree that is walked. */
 static void link_branch(struct tally *tally, uint32_t node)
 {
-	for (uint32_t at = node + 1; at && !tally->branches[at].is_linked;) {
-		uint32_t parent = tally->profile->tree.nodes.at[at - 1].parent + 1;
+	for (uint32_t at = node + 1; at && !tally->branches[at].next_sibling;) {
+		uint32_t parent = tally->profile->tree.nodes.at[at - 1].parent + 1,
+			 sibling = tally->branches[parent].first_child;
 
-		tally->branches[at].is_linked = true;
-		tally->branches[at].next_sibling = tally->branches[parent].first_child;
+		tally->branches[at].next_sibling = sibling ? sibling : at;
 		tally->branches[parent].first_child = at;
 		at = parent;
 	}
@@ -197,7 +199,7 @@ static void count_totals(struct tally *tally)
 
 		enter(tally, &nodes[at - 1], &branches[at]);
 		for (; at && !next; at = nodes[at - 1].parent + 1) {
-			next = branches[at].next_sibling;
+			next = branches[at].next_sibling == at ? 0 : branches[at].next_sibling;
 			leave(tally, &nodes[at - 1], &branches[at]);
 		}
 		at = next;
@@ -282,4 +284,10 @@ void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event 
 	if (graph.whole || tally->costly.len > tally->sums.len / 4)
 		list_all(tally);
 	call_graph_release(&graph);
+}
+
+void tally_trim(struct tally *tally)
+{
+	dispose(tally->branches);
+	tally->branches = NULL;
 }

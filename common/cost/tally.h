@@ -32,3 +32,5 @@ struct tally {
 void tally_open(struct tally *tally, const struct profile *profile);
 /* Replaces the sums with those of the event's samples that the zoom keeps. */
 void tally_sum(struct tally *tally, const struct zoom *zoom, const struct event *event);
+/* Frees what only summing needs. No tally_sum may follow. */
+void tally_trim(struct tally *tally);

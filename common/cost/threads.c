@@ -67,6 +67,12 @@ uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
 	return threads->weights.at[weight - 1].thread;
 }
 
+void threads_trim(struct threads *threads)
+{
+	vec_release(&threads->first_weights);
+	groups_release(&threads->keyed);
+}
+
 const struct indexes *threads_of_event(const struct threads *threads, const struct event *event)
 {
 	static const struct indexes none;

@@ -16,8 +16,8 @@ struct sampled_thread {
 struct thread_weight {
 	struct weight weight;
 	uint32_t thread; /* an index */
-	uint64_t busy;   /* see struct bypool */
 	bool knows_busy;
+	uint64_t busy; /* see struct bypool */
 };
 
 NAMED_VEC(indexes, uint32_t);
@@ -35,5 +35,7 @@ struct threads {
 /* Adds the sample to its weight. Returns the index of its thread in `all`. */
 uint32_t threads_weigh(struct threads *threads, const struct sample *sample,
 		       const struct sample_refs *refs);
+/* Frees what only weighing needs. No sample may follow. */
+void threads_trim(struct threads *threads);
 /* The indexes of the event's weights. */
 const struct indexes *threads_of_event(const struct threads *threads, const struct event *event);

@@ -244,6 +244,8 @@ static void write_costs(struct aggregate *aggregate)
 		row_write(&aggregate->out, ROW_TOTAL,
 			  &(struct total){ event, selected, aggregate->all.at[event->key.index] });
 		tally_sum(&tally, &aggregate->zoom, event);
+		if (event == *vec_last(&profile->events))
+			tally_trim(&tally);
 		tally_rows_put(&tally, sink);
 		via_rows_put(&tally, &aggregate->zoom, sink);
 		thread_rows_put(&pools, &aggregate->threads, &aggregate->zoom, event, sink);
@@ -285,6 +287,7 @@ static int finish(struct aggregate *aggregate)
 	    (time_selection_resolve(&aggregate->selection.times, profile) < 0 ||
 	     profile_replay(profile, &aggregate->undecided, keep_undecided, aggregate) < 0))
 		return -1;
+	threads_trim(&aggregate->threads);
 	profile_decide(profile);
 	zoom_open(&aggregate->zoom, profile);
 	if (aggregate->spool.name && any_kept(&aggregate->zoom) &&

@@ -27,9 +27,11 @@ const struct dso **unframed_culprits(const struct profile *profile)
 	for (size_t i = 0; i < profile->tree.nodes.len; i++) {
 		const struct stack_node *node = &profile->tree.nodes.at[i];
 
+		/* No NULL is written, so that the pages without a culprit take no memory. */
 		if (verdicts[node->addr] == LOSES_CALLER)
 			culprits[i] = profile->addrs.at[node->addr]->dso;
-		else if (verdicts[node->addr] == HARMLESS && node->parent != NO_INDEX)
+		else if (verdicts[node->addr] == HARMLESS && node->parent != NO_INDEX &&
+			 culprits[node->parent])
 			culprits[i] = culprits[node->parent];
 	}
 	return culprits;

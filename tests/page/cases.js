@@ -19,7 +19,7 @@ async function openTable(page, table) {
 
 async function openFunction(page, func) {
 	await openTable(page, 'Functions');
-	await page.getByLabel('Search').fill(func);
+	await page.getByRole('searchbox').fill(func);
 	await page.locator('tbody a', { hasText: exactly(func) }).click();
 	await page.locator('.panel').waitFor();
 }
@@ -285,7 +285,7 @@ const cases = {
 
 	async search(page) {
 		const found = async (query, column) => {
-			await page.getByLabel('Search').fill(query);
+			await page.getByRole('searchbox').fill(query);
 			return (await tableRows(page)).map(row => row[column]);
 		};
 		for (const table of ['Your lines', 'Lines', 'Files', 'Functions']) {
@@ -380,7 +380,7 @@ const cases = {
 
 	async lambda(page) {
 		await openTable(page, 'Functions');
-		await page.getByLabel('Search').fill('geo::order::{lambda');
+		await page.getByRole('searchbox').fill('geo::order::{lambda');
 		await page.locator('tbody a', { hasText: /^geo::order::\{lambda:\d+\}$/ }).click();
 		await page.locator('.panel').waitFor();
 		const [own] = saved('byspot').filter(row => row[10] === 'operator()' && row[8].endsWith('names.cc'));

@@ -20,7 +20,7 @@ async function openFunction(page, func, sort = 'Total') {
 	await page.getByRole('link', { name: 'Functions', exact: true }).click();
 	if (await page.locator('th[aria-sort]').textContent() !== sort)
 		await page.getByRole('button', { name: sort }).click();
-	await page.getByLabel('Search').fill(func);
+	await page.getByRole('searchbox').fill(func);
 	await page.locator('tbody').getByRole('link', { name: func, exact: true }).click();
 }
 
@@ -137,7 +137,7 @@ const cases = {
 		await openFunction(page, 'walk');
 		await page.reload();
 		await press(page, 'o');
-		assert.equal(await page.getByLabel('Search').inputValue(), 'walk');
+		assert.equal(await page.getByRole('searchbox').inputValue(), 'walk');
 		assert.equal(await page.locator('th[aria-sort]').textContent(), 'Total');
 		assert.equal(await page.locator('html').getAttribute('data-theme'), 'dark');
 		assert.ok(await page.evaluate(() => scrollY));
@@ -209,7 +209,7 @@ const cases = {
 		await press(page, 's');
 		assert.equal(await title(page), 'main');
 		await press(page, 'o', '/');
-		await page.getByLabel('Search').fill('square');
+		await page.getByRole('searchbox').fill('square');
 		await press(page, 'Enter', 's');
 		assert.equal(await title(page), 'square');
 	},

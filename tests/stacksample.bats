@@ -249,6 +249,13 @@ is_gone() {
 	awk "BEGIN { exit !($(in_ms bythread 3 '$10 == "-"') < $(in_ms total 3) / 10) }"
 }
 
+@test "a process that was sampled only before its exec counts under its last name" {
+	need_ptrace
+	stacksample --sampler ptrace -- \
+		sh -c 'for _ in $(seq 40); do (i=0; while [ $((i += 1)) -lt 3000 ]; do :; done; exec /bin/true); done'
+	hotlines perf.data | has 'true, 40 processes'
+}
+
 @test "SIGTERM keeps the recording so far, though a second one follows" {
 	local status=0
 

@@ -33,6 +33,7 @@ void account_see(struct account *account, struct thread_account *thread, struct 
 void account_sample(struct account *account, struct thread_account *thread, struct moment at,
 		    uint64_t period, const struct chain *chain)
 {
+	thread->is_sampled = true;
 	thread->covered += period;
 	account->covered += period;
 	datafile_sample(account->file, CLOCK_EVENT, at, period, chain);
@@ -107,8 +108,8 @@ void account_close(struct account *account, struct thread_account *thread, struc
 							       account->spare_max - account->spare);
 
 	account->spare += spared;
-	/* Each thread that ran gets at least a nanosecond, so that reports can count them. */
-	write_gap(account, thread, at, MAX(owed - spared, thread->cpu && !thread->covered),
+	/* Each thread that ran gets a nanosecond under its last name, by which reports count it. */
+	write_gap(account, thread, at, MAX(owed - spared, thread->cpu && !thread->is_sampled),
 		  cause_of(account, thread, true));
 }
 

@@ -10,6 +10,7 @@ struct thread_account {
 		covered; /* since the recording began: all its CPU time, and that in samples */
 	uint64_t losses; /* the recording's, when it last owed nothing */
 	uint64_t window; /* the last one in which it ran */
+	bool is_sampled; /* under its present name */
 	bool is_hidden;  /* it runs on where it cannot be sampled */
 };
 

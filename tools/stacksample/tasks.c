@@ -78,6 +78,8 @@ void tasks_rename(struct tasks *tasks, struct task *task, uint64_t time, const c
 		space_release(&task->process->space);
 		task->process->maps_read = 0;
 	}
+	if (name && name != task->name)
+		task->account.is_sampled = false;
 	if (name && (is_exec || name != task->name))
 		datafile_name(tasks->file, moment_of(task, time), task->name = name, is_exec);
 }

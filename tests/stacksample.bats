@@ -76,12 +76,15 @@ is_gone() {
 
 @test "by ptrace, a system call's time is on the line that makes it" {
 	need_ptrace
-	as_user stacksample --sampler ptrace --freq 3000 -- timed calls >truth
-	saved
-	for line in $(timed_lines); do
-		near "$(in_ms byown 3 "\$10 == $line")" "$(truth "$line")" 5 "$(truth all)"
+	# Long calls are easily given too much, and more so at a low frequency, which has more noise.
+	for freq_and_points in 999:5 500:7; do
+		as_user stacksample --sampler ptrace --freq "${freq_and_points%:*}" -- timed calls 200 >truth
+		saved
+		for line in $(timed_lines); do
+			near "$(in_ms byown 3 "\$10 == $line")" "$(truth "$line")" "${freq_and_points#*:}" "$(truth all)"
+		done
+		[ "$(grep -c '^[0-9]' truth)" = 4 ]
 	done
-	[ "$(grep -c '^[0-9]' truth)" = 3 ]
 }
 
 @test "a recording made with --wall and opened without is one of CPU time" {

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <ucontext.h>
@@ -37,17 +38,21 @@ static double now(clockid_t clock)
 			continue;                                                                  \
 	})
 
-static void calls(void)
+/* A stop cuts the reads short. It has to wait for the mapping to be filled. */
+enum { FILLED = 4 << 20, MAP_FILLED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE };
+
+static void calls(int rounds)
 {
 	int random = open("/dev/urandom", O_RDONLY);
 
-	for (int round = 0; round < 60; round++) {
+	for (int round = 0; round < rounds; round++) {
 		ON_CPU(COMPUTE(2000000));
 		ON_CPU(read(random, bytes, sizeof(bytes)) + read(random, bytes, sizeof(bytes)));
 		ON_CPU(({
 			for (int i = 0; i < 15000; i++)
 				getppid();
 		}));
+		ON_CPU(munmap(mmap(NULL, FILLED, PROT_WRITE, MAP_FILLED, -1, 0), FILLED));
 	}
 }
 
@@ -107,7 +112,7 @@ int main(int argc, char **argv)
 	struct rusage usage;
 
 	if (strcmp(what, "calls") == 0)
-		calls();
+		calls(argc > 2 ? atoi(argv[2]) : 60);
 	else if (strcmp(what, "waits") == 0)
 		waits();
 	else if (strcmp(what, "threads") == 0)

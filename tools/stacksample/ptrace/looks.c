@@ -212,6 +212,7 @@ bool looks_tick(struct session *session, uint64_t due)
 	vec_each_ptr(task, &session->tasks.live) {
 		struct traced *traced = traced_of(task);
 
+		traced->ticked_at = time;
 		/* One that stood in a stop when the tick was due would be found just after it too
 		 * often. */
 		if (traced->asked || is_idle(traced, time) || traced->resumed_at > due)
@@ -223,21 +224,37 @@ bool looks_tick(struct session *session, uint64_t due)
 	return has_asked;
 }
 
+/*
+ * A long system call puts a stop off until its end. A sample that weighed all the time until then
+ * would favour such calls, so what the thread ran after the last tick is left to the next sample.
+ */
+static uint64_t run_after_tick(const struct traced *traced, const struct registers *registers,
+			       uint64_t queued_since)
+{
+	const bool was_put_off =
+		registers->call.number != NONE && queued_since > traced->ticked_at + LATE_NS;
+
+	return was_put_off ? queued_since - traced->ticked_at : 0;
+}
+
+/* It weighs all the CPU time that is in no sample yet, but for `left`. */
 static void take_sample(struct session *session, struct task *task, uint64_t time,
-			const struct registers *registers)
+			const struct registers *registers, uint64_t left)
 {
 	struct stacks *stacks = &session->stacks;
 	size_t marks = registers->call.number == NONE ? 0 : 2;
 
+	left = MIN(left, account_owed(&task->account));
 	if (task->account.covered &&
-	    account_owed(&task->account) < session->file.period / LEAST_PART_OF_PERIOD)
+	    account_owed(&task->account) - left < session->file.period / LEAST_PART_OF_PERIOD)
 		return;
 	stacks_begin(stacks, marks ? MARK_SYSTEM_CALL : MARK_COUNT);
 	count_stack(session, task,
 		    stacks_add_live(stacks, task, time, ALL_REGISTERS, registers->for_unwinding),
 		    time);
 	account_sample(&session->account, &task->account, moment_of(task, time),
-		       MAX(account_weight(&session->account, &task->account), 1), &stacks->chain);
+		       MAX(account_weight(&session->account, &task->account) - left, 1),
+		       &stacks->chain);
 	see_waits(session, task, time,
 		  &(struct chain){ stacks->chain.at + marks, stacks->chain.len - marks }, false);
 }
@@ -279,11 +296,14 @@ uint64_t looks_take(struct session *session, struct task *task, const struct reg
 			    traced->where.sp == registers->sp &&
 			    traced->where.call == registers->call.number;
 
+	if (!traced->mend.is_active)
+		traced->cpu_at_stop = task->account.cpu;
 	if (traced->mend.is_active)
 		registers = &traced->mend.saved;
 	else if (traced->asked == ASKED_SAMPLE &&
 		 (!slices || is_fair_sample(session, task, registers, queued_since)))
-		take_sample(session, task, time, registers);
+		take_sample(session, task, time, registers,
+			    run_after_tick(traced, registers, queued_since));
 	if (traced->asked == ASKED_WAIT_STACK && is_same_wait && registers->result < 0)
 		take_wait(session, task, time, registers);
 	else
@@ -296,12 +316,17 @@ uint64_t looks_take(struct session *session, struct task *task, const struct reg
 void looks_take_mended(struct session *session, struct task *task)
 {
 	struct traced *traced = traced_of(task);
-	uint64_t time = clock_ns();
+	uint64_t time = clock_ns(), queued = task->account.known.queued,
+		 slices = read_times(session, task, time),
+		 queued_since = time - (task->account.known.queued - queued);
+	/* This sample is never refused as unfair, so it must not collect what those have left. */
+	uint64_t earlier = traced->cpu_at_stop - MIN(traced->cpu_at_stop, task->account.covered);
 
 	traced->is_blocked = false;
 	/* What a thread has run before it blocked was run elsewhere. */
-	if (!read_times(session, task, time) || !has_blocked(task))
-		take_sample(session, task, time, &traced->mend.saved);
+	if (!slices || !has_blocked(task))
+		take_sample(session, task, time, &traced->mend.saved,
+			    earlier + run_after_tick(traced, &traced->mend.saved, queued_since));
 }
 
 void looks_end(struct session *session, struct task *task, uint64_t time)

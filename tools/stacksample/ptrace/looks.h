@@ -13,10 +13,12 @@ struct traced {
 	bool was_asked_late; /* since we had to wait for a CPU ourselves */
 	uint64_t resumes;    /* each of which brings it onto a CPU once more */
 	uint64_t resumed_at;
-	uint64_t own_slices; /* the other times that it has come onto one, at the last look */
-	uint64_t own_blocks; /* the same for the times that it has blocked, when last asked */
-	bool is_blocked;     /* at the last look */
-	bool has_blocked;    /* perhaps, since waits.h last saw it */
+	uint64_t ticked_at;   /* the last tick, whether or not that could stop it */
+	uint64_t cpu_at_stop; /* its CPU time when the call that is being mended first stopped */
+	uint64_t own_slices;  /* the other times that it has come onto one, at the last look */
+	uint64_t own_blocks;  /* the same for the times that it has blocked, when last asked */
+	bool is_blocked;      /* at the last look */
+	bool has_blocked;     /* perhaps, since waits.h last saw it */
 	struct standstill where;
 	uint64_t blocked_since; /* 0 if it was so before we came */
 	uint32_t owner;         /* of what it waits for, as last written; or 0 */

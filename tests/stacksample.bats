@@ -87,6 +87,25 @@ is_gone() {
 	done
 }
 
+@test "on one CPU frequent calls do not catch ptrace's stops, and where they do the report says so" {
+	need_ptrace
+	taskset -c "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" \
+		stacksample --sampler ptrace -- timed frequent >truth
+	hotlines --format tsv perf.data >run.tsv
+	near "$(in_ms byfunc 3 '!/\[system call\]/')" "$(in_ms usage 5)" 20 "$(truth all)"
+	stacksample --sampler ptrace -- timed calls >truth
+	hotlines --format tsv perf.data >run.tsv
+	# with_system PART: the report, had the kernel counted that part of the time as its own.
+	with_system() {
+		awk -F '\t' -v OFS='\t' -v CONVFMT=%.0f -v part="$1" \
+			'$1 == "usage" { all = $5 + $6; $6 = all * part; $5 = all * (1 - part) } 1' run.tsv |
+			hotlines - | tr -s ' \n' ' '
+	}
+	with_system 0.25 | has 'in calls, the kernel only 25.*taskset'
+	with_system 1 >report
+	run ! grep taskset report
+}
+
 @test "a recording made with --wall and opened without is one of CPU time" {
 	need_ptrace
 	for source in '' '--sampler ptrace'; do

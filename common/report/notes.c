@@ -15,6 +15,7 @@
 #include "common/report/pool_lines.h"
 #include "common/report/words.h"
 #include "common/stream/eventname.h"
+#include "common/stream/marks.h"
 
 /* A shorter run is mostly its own start and end. */
 enum { ELAPSED_MIN_NS = 250000000 };
@@ -372,6 +373,35 @@ static void note_waiting(const struct profile *profile, struct notes *notes)
 	}
 }
 
+/* The CPU time that ptrace found in system calls. */
+static uint64_t time_in_calls(const struct profile *profile)
+{
+	vec_each_ptr(row, &profile->byfunc)
+		if (event_is_cpu_time(row->cost.event) && row->func &&
+		    mark_is_system_call(row->func->dso, row->func->name))
+			return row->cost.self.period;
+	return 0;
+}
+
+/*
+ * A stop takes microseconds to reach another CPU, and any call in that time catches it. The
+ * kernel's own figure has no such bias, but is noisy, since it comes from the scheduler's ticks.
+ */
+static void note_caught_stops(const struct profile *profile, struct notes *notes)
+{
+	enum { TICK_NS = 4000000, DEVIATIONS = 3 };
+	const struct usage usage = usage_mean(profile);
+	const uint64_t calls = time_in_calls(profile) / MAX(profile->runs.len, 1);
+	const uint64_t excess = calls - MIN(calls, usage.system), cpu = usage.user + usage.system;
+
+	if ((double)excess > DEVIATIONS * sqrt((double)calls * TICK_NS))
+		note(notes, percent(excess, cpu),
+		     "lines that make system calls have too much: ptrace found %s of the CPU time "
+		     "in calls, the kernel only %s; the rest is code just before them, so record "
+		     "on one CPU (taskset -c 0 hotlines ...), or with --sampler events",
+		     units_share(calls, cpu), units_share(usage.system, cpu));
+}
+
 static void note_hybrid(const struct profile *profile, struct notes *notes)
 {
 	struct numbering sums = { 0 };
@@ -552,6 +582,7 @@ static struct notes gather(const struct profile *profile, double least)
 	note_builds(profile, &notes);
 	note_guess(profile, &notes);
 	note_waiting(profile, &notes);
+	note_caught_stops(profile, &notes);
 	note_hybrid(profile, &notes);
 	note_user_only(profile, &notes);
 	/* What stacksample loses is a gap, or has a warning of its own. */

@@ -56,6 +56,14 @@ static void calls(int rounds)
 	}
 }
 
+static void frequent_calls(void)
+{
+	for (int round = 0; round < 100000; round++) {
+		COMPUTE(10000);
+		getppid();
+	}
+}
+
 static void waits(void)
 {
 	struct epoll_event event;
@@ -113,6 +121,8 @@ int main(int argc, char **argv)
 
 	if (strcmp(what, "calls") == 0)
 		calls(argc > 2 ? atoi(argv[2]) : 60);
+	else if (strcmp(what, "frequent") == 0)
+		frequent_calls();
 	else if (strcmp(what, "waits") == 0)
 		waits();
 	else if (strcmp(what, "threads") == 0)

@@ -147,4 +147,8 @@ main_is_everywhere() {
 	printf '#!/bin/sh\nexit 255\n' >bin/perf
 	chmod +x bin/perf
 	PATH=$PWD/bin:$PATH fails_with 'wrote no' 'hotlines --call-graph fp -- true'
+	# The same if it has ended before anyone waits for it.
+	cc -shared -fPIC -o slowfork.so "$TESTS/programs/slowfork.c" -ldl
+	PATH=$PWD/bin:$PATH ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 fails_with 'wrote no' \
+		'timeout 20 env LD_PRELOAD=./slowfork.so hotlines --call-graph fp -- true'
 }

@@ -123,10 +123,13 @@ void family_add_heard(sigset_t *set, const int *signals, size_t count)
 sigset_t family_block_signals(sigset_t *before)
 {
 	static const int signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	struct sigaction on_child;
 	sigset_t heard;
 
 	sigemptyset(&heard);
-	signal(SIGCHLD, SIG_DFL);
+	/* Only where it is needed: this also discards a SIGCHLD that is already pending. */
+	if (sigaction(SIGCHLD, NULL, &on_child) == 0 && on_child.sa_handler != SIG_DFL)
+		signal(SIGCHLD, SIG_DFL);
 	family_add_heard(&heard, signals, COUNT_OF(signals));
 	sigprocmask(SIG_BLOCK, &heard, before);
 	return heard;

@@ -87,12 +87,34 @@ is_gone() {
 	done
 }
 
-@test "on one CPU frequent calls do not catch ptrace's stops, and where they do the report says so" {
+on_one_cpu() {
+	taskset -c "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" "$@"
+}
+
+@test "frequent calls do not catch ptrace's stops, from another CPU or the same" {
 	need_ptrace
-	taskset -c "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" \
-		stacksample --sampler ptrace -- timed frequent >truth
-	hotlines --format tsv perf.data >run.tsv
-	near "$(in_ms byfunc 3 '!/\[system call\]/')" "$(in_ms usage 5)" 20 "$(truth all)"
+	for way in on_one_cpu as_user; do
+		[[ $way != as_user || ! $(uname -r) =~ ^6\.([6-9]|1[01])\. ]] || skip 'this scheduler lets no holder in'
+		$way stacksample --sampler ptrace -o $way.data -- timed frequent >truth
+		hotlines --format tsv $way.data >run.tsv
+		near "$(in_ms byfunc 3 '!/\[system call\]/')" "$(in_ms usage 5)" 15 "$(truth all)"
+	done
+}
+
+@test "by ptrace, a thread that often sleeps keeps the time of its other calls" {
+	need_ptrace
+	for way in on_one_cpu as_user; do
+		$way stacksample --sampler ptrace -o $way.data -- timed sleepy >truth
+		hotlines --format tsv $way.data >run.tsv
+		for line in $(timed_lines); do
+			near "$(in_ms byown 3 "\$10 == $line")" "$(truth "$line")" 15 "$(truth all)"
+		done
+		[ "$(grep -c '^[0-9]' truth)" = 2 ]
+	done
+}
+
+@test "where ptrace has found more time in calls than the kernel, the report says so" {
+	need_ptrace
 	stacksample --sampler ptrace -- timed calls >truth
 	hotlines --format tsv perf.data >run.tsv
 	# with_system PART: the report, had the kernel counted that part of the time as its own.

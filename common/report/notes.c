@@ -384,8 +384,8 @@ static uint64_t time_in_calls(const struct profile *profile)
 }
 
 /*
- * A stop takes microseconds to reach another CPU, and any call in that time catches it. The
- * kernel's own figure has no such bias, but is noisy, since it comes from the scheduler's ticks.
+ * Unless the recorder can hold a thread in its place, any call catches a stop that is on its way.
+ * The kernel's own figure has no such bias, but is noisy: it comes from the scheduler's ticks.
  */
 static void note_caught_stops(const struct profile *profile, struct notes *notes)
 {

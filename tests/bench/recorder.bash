@@ -19,6 +19,7 @@ size_row() {
 
 recorder_rows() {
 	local rounds_a_second idlers record="stacksample -o $scratch/ours.data"
+	local calls='dd if=/dev/zero of=/dev/null count=4000000 status=none'
 
 	g++ -O2 -g -pthread -o "$results/subject" "$(dirname "$0")/gate.cc"
 	rounds_a_second=$(awk -v time="$(time_once "$scratch/subject 500 0 0")" 'BEGIN { print int(500 / time) }')
@@ -26,6 +27,7 @@ recorder_rows() {
 		time_row "recorder-events-$idlers-idle" 103/100 "$record --sampler events -- $(subject 2000 $idlers)" "$(subject 2000 $idlers)"
 		time_row "recorder-ptrace-$idlers-idle" 110/100 "$record --sampler ptrace -- $(subject 2000 $idlers)" "$(subject 2000 $idlers)"
 	done
+	time_row recorder-ptrace-calls - "$record --sampler ptrace -- $calls" "$calls"
 	size_row
 	time_row recorder-answer 1/3 "hotlines --data $scratch/ours.data -- $(subject 70 0)" \
 		"perf record -q -F 999 --call-graph dwarf,16384 -o $scratch/theirs.data $(subject 70 0) && perf report --stdio -i $scratch/theirs.data"

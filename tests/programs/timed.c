@@ -64,6 +64,18 @@ static void frequent_calls(void)
 	}
 }
 
+static void calls_between_sleeps(void)
+{
+	for (int round = 0; round < 2000; round++) {
+		ON_CPU(COMPUTE(400000));
+		ON_CPU(({
+			for (int i = 0; i < 1500; i++)
+				getppid();
+		}));
+		usleep(50);
+	}
+}
+
 static void waits(void)
 {
 	struct epoll_event event;
@@ -123,6 +135,8 @@ int main(int argc, char **argv)
 		calls(argc > 2 ? atoi(argv[2]) : 60);
 	else if (strcmp(what, "frequent") == 0)
 		frequent_calls();
+	else if (strcmp(what, "sleepy") == 0)
+		calls_between_sleeps();
 	else if (strcmp(what, "waits") == 0)
 		waits();
 	else if (strcmp(what, "threads") == 0)

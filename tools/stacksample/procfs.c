@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { TIMES_FILE, STATE_FILE };
+enum { TIMES_FILE, STATE_FILE, CPU_FILE, STATUS_FILE };
 /* Descriptors that are left for everything else. */
 enum { SPARE_DESCRIPTORS = 64 };
 
@@ -65,6 +65,30 @@ enum thread_state procfs_state(struct thread_files *files, struct standstill *wh
 		where->pc = word;
 	}
 	return where->pc ? THREAD_STANDS : THREAD_GONE;
+}
+
+/* The file is "TID (NAME) STATE ...", and the CPU is its 39th field. */
+uint64_t procfs_cpu(struct thread_files *files)
+{
+	enum { FIELDS_AFTER_NAME = 36 };
+	struct str text = read_of_thread(files->tid, "stat", &files->kept[CPU_FILE]);
+	size_t name_end = str_find_last(text, ") ");
+	uint64_t cpu;
+
+	if (name_end == NOT_FOUND)
+		return NONE;
+	text = str_from(text, name_end + strlen(") "));
+	for (size_t i = 0; i < FIELDS_AFTER_NAME; i++)
+		str_cut(&text, ' ');
+	return str_take_dec(&text, &cpu) ? cpu : NONE;
+}
+
+struct switches procfs_switches(struct thread_files *files)
+{
+	struct str status = read_of_thread(files->tid, "status", &files->kept[STATUS_FILE]);
+
+	return (struct switches){ status_number(status, "voluntary_ctxt_switches"),
+				  status_number(status, "nonvoluntary_ctxt_switches") };
 }
 
 void procfs_close(struct thread_files *files)

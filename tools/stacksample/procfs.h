@@ -10,6 +10,11 @@ struct times {
 	uint64_t slices;      /* how often it has come onto a CPU */
 };
 
+/* How often a thread has left a CPU: to wait, and because another took it. */
+struct switches {
+	uint64_t blocked, pushed;
+};
+
 /* Where a thread stands that is not running. */
 struct standstill {
 	uint64_t call; /* the number of its system call, or NONE */
@@ -22,7 +27,7 @@ enum thread_state { THREAD_GONE, THREAD_RUNS, THREAD_STANDS };
 /* A thread's files that are read again and again. Zeroed but for `tid`, it is ready. */
 struct thread_files {
 	uint32_t tid;
-	int kept[2]; /* descriptors, or 0 */
+	int kept[4]; /* descriptors, or 0 */
 };
 
 struct tids {
@@ -34,6 +39,9 @@ struct tids {
 bool procfs_times(struct thread_files *files, struct times *times);
 /* To a user who may not trace it, a thread is gone. */
 enum thread_state procfs_state(struct thread_files *files, struct standstill *where);
+/* The CPU that it ran on last; NONE if it has gone. */
+uint64_t procfs_cpu(struct thread_files *files);
+struct switches procfs_switches(struct thread_files *files);
 void procfs_close(struct thread_files *files);
 
 /* The thread's status file, valid until the next call; empty if it has gone. */

@@ -10,8 +10,6 @@ enum { IDLE_NS = 20000000, IDLE_LOOKS_A_MS = 16 };
 enum { NAME_CHECKS_APART = 256 };
 /* A thread that has had less of the period since its last sample is left to run. */
 enum { LEAST_PART_OF_PERIOD = 8 };
-/* How far from a tick's time a thread can have made way for it. */
-enum { EARLY_NS = 30000, LATE_NS = 150000 };
 /* Where no fair sample is to be had, a biased one is taken after this many periods. */
 enum { PATIENCE_PERIODS = 16 };
 
@@ -186,7 +184,16 @@ static bool is_idle(const struct traced *traced, uint64_t time)
 	return traced->is_blocked && time - MIN(time, traced->last_active) > IDLE_NS;
 }
 
-static void look_at_idle(struct session *session, uint64_t time)
+static void look_at_tick(struct session *session, struct task *task, uint64_t due, uint64_t time)
+{
+	struct traced *traced = traced_of(task);
+
+	look_at(session, task, time);
+	if (traced->last_active >= time)
+		fairness_tick(&traced->fairness, &task->files, due, time);
+}
+
+static void look_at_idle(struct session *session, uint64_t due, uint64_t time)
 {
 	static size_t turn;
 	size_t count = session->tasks.live.len,
@@ -197,7 +204,7 @@ static void look_at_idle(struct session *session, uint64_t time)
 
 		if (!traced_of(task)->asked && is_idle(traced_of(task), time)) {
 			left--;
-			look_at(session, task, time);
+			look_at_tick(session, task, due, time);
 		}
 	}
 }
@@ -208,7 +215,7 @@ bool looks_tick(struct session *session, uint64_t due)
 	uint64_t time = clock_ns();
 	bool has_asked = false;
 
-	look_at_idle(session, time);
+	look_at_idle(session, due, time);
 	vec_each_ptr(task, &session->tasks.live) {
 		struct traced *traced = traced_of(task);
 
@@ -217,8 +224,7 @@ bool looks_tick(struct session *session, uint64_t due)
 		 * often. */
 		if (traced->asked || is_idle(traced, time) || traced->resumed_at > due)
 			continue;
-		traced->was_asked_late = time - due > LATE_NS;
-		look_at(session, task, time);
+		look_at_tick(session, task, due, time);
 		has_asked |= traced->asked != ASKED_NOTHING;
 	}
 	return has_asked;
@@ -259,31 +265,15 @@ static void take_sample(struct session *session, struct task *task, uint64_t tim
 		  &(struct chain){ stacks->chain.at + marks, stacks->chain.len - marks }, false);
 }
 
-/* Whether it has blocked since this was last asked, other than in our stops. */
-static bool has_blocked(struct task *task)
+static bool is_fair_sample(const struct session *session, struct task *task, struct stop stop)
 {
 	struct traced *traced = traced_of(task);
-	uint64_t before = traced->own_blocks,
-		 blocks = status_number(procfs_status(task->files.tid), "voluntary_ctxt_switches");
+	const enum stop_verdict verdict =
+		fairness_judge(&traced->fairness, &task->files, traced->resumes + 1, stop);
 
-	/* Each stop counts as one, this one too. */
-	traced->own_blocks = blocks - MIN(blocks, traced->resumes + 1);
-	return traced->own_blocks > before;
-}
-
-/*
- * A thread that waits for a CPU counts as running. It stops where it was woken or made way for
- * another, which is not where its time went; unless it made way for us, at a time of our choosing.
- */
-static bool is_fair_sample(const struct session *session, struct task *task,
-			   const struct registers *registers, uint64_t queued_since)
-{
-	const struct traced *traced = traced_of(task);
-	bool made_way = queued_since + EARLY_NS >= traced->asked_at && !traced->was_asked_late;
-
-	return (made_way ||
-		account_owed(&task->account) > PATIENCE_PERIODS * session->file.period) &&
-	       (registers->call.number == NONE || !has_blocked(task));
+	return verdict == STOP_FAIR ||
+	       (verdict == STOP_BIASED &&
+		account_owed(&task->account) > PATIENCE_PERIODS * session->file.period);
 }
 
 uint64_t looks_take(struct session *session, struct task *task, const struct registers *registers)
@@ -292,6 +282,7 @@ uint64_t looks_take(struct session *session, struct task *task, const struct reg
 	uint64_t time = clock_ns(), queued = task->account.known.queued,
 		 slices = read_times(session, task, time),
 		 queued_since = time - (task->account.known.queued - queued);
+	const struct stop stop = { registers->call.number != NONE, slices > 0, queued_since };
 	bool is_same_wait = traced->is_blocked && slices <= 1 &&
 			    traced->where.sp == registers->sp &&
 			    traced->where.call == registers->call.number;
@@ -300,16 +291,15 @@ uint64_t looks_take(struct session *session, struct task *task, const struct reg
 		traced->cpu_at_stop = task->account.cpu;
 	if (traced->mend.is_active)
 		registers = &traced->mend.saved;
-	else if (traced->asked == ASKED_SAMPLE &&
-		 (!slices || is_fair_sample(session, task, registers, queued_since)))
+	else if (traced->asked == ASKED_SAMPLE && is_fair_sample(session, task, stop))
 		take_sample(session, task, time, registers,
 			    run_after_tick(traced, registers, queued_since));
 	if (traced->asked == ASKED_WAIT_STACK && is_same_wait && registers->result < 0)
 		take_wait(session, task, time, registers);
 	else
 		traced->is_blocked = false;
-	if (traced->asked == ASKED_SAMPLE && !slices)
-		traced->waits.held += clock_ns() - traced->asked_at;
+	if (traced->asked == ASKED_SAMPLE)
+		traced->waits.held += clock_ns() - (slices ? time : traced->asked_at);
 	return is_same_wait && traced->blocked_since ? traced->blocked_since : time;
 }
 
@@ -324,7 +314,8 @@ void looks_take_mended(struct session *session, struct task *task)
 
 	traced->is_blocked = false;
 	/* What a thread has run before it blocked was run elsewhere. */
-	if (!slices || !has_blocked(task))
+	if (!slices ||
+	    !fairness_switches(&traced->fairness, &task->files, traced->resumes + 1).blocked)
 		take_sample(session, task, time, &traced->mend.saved,
 			    earlier + run_after_tick(traced, &traced->mend.saved, queued_since));
 }

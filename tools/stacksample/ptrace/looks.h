@@ -1,6 +1,7 @@
 /* Looking at the traced threads, stopping those that run, and taking their samples. */
 #pragma once
 
+#include "fairness.h"
 #include "mend.h"
 #include "tools/stacksample/session.h"
 #include "waits.h"
@@ -10,13 +11,11 @@ struct traced {
 	/* Why we have asked it to stop, if we have. */
 	enum { ASKED_NOTHING, ASKED_SAMPLE, ASKED_WAIT_STACK, ASKED_STOP } asked;
 	uint64_t asked_at;
-	bool was_asked_late; /* since we had to wait for a CPU ourselves */
-	uint64_t resumes;    /* each of which brings it onto a CPU once more */
+	uint64_t resumes; /* each of which brings it onto a CPU once more */
 	uint64_t resumed_at;
 	uint64_t ticked_at;   /* the last tick, whether or not that could stop it */
 	uint64_t cpu_at_stop; /* its CPU time when the call that is being mended first stopped */
 	uint64_t own_slices;  /* the other times that it has come onto one, at the last look */
-	uint64_t own_blocks;  /* the same for the times that it has blocked, when last asked */
 	bool is_blocked;      /* at the last look */
 	bool has_blocked;     /* perhaps, since waits.h last saw it */
 	struct standstill where;
@@ -24,6 +23,7 @@ struct traced {
 	uint32_t owner;         /* of what it waits for, as last written; or 0 */
 	uint64_t last_active;
 	uint64_t stacks; /* how many were taken */
+	struct fairness fairness;
 	struct mend mend;
 	struct waits waits;
 };

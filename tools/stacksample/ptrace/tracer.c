@@ -10,12 +10,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "holders.h"
 #include "looks.h"
 #include "rights.h"
 
 enum { SYSTEM_CALL_STOP = SIGTRAP | 0x80, EVENT_SHIFT = 8 };
 enum { LETTING_GO_NS = 200000000, SETTLING_NS = 1000000, SHORTEST_SLICE_NS = 100000 };
 enum { AWAKE_NS = 60000, TICKS_ASLEEP = 8 };
+/* At shorter intervals, a tick would be due before the last one's stops are over. */
+enum { SHORTEST_PERIOD_NS = 100000 };
 /* See account_weight. */
 enum { SPARE_PERIODS = 8 };
 
@@ -273,11 +276,14 @@ static uint64_t enforce_deadlines(struct session *session, uint64_t now, uint64_
 /* At random intervals, so as not to fall into step with the program. True if a stop is to come. */
 static bool tick(struct session *session, uint64_t now)
 {
-	uint64_t period = session->file.period;
-	bool has_asked = looks_tick(session, tracer.next_tick);
+	uint64_t period = MAX(session->file.period, SHORTEST_PERIOD_NS);
+	bool has_asked;
 
+	holders_await();
+	has_asked = looks_tick(session, tracer.next_tick);
 	tracer.next_tick = MAX(tracer.next_tick, now - period / 4) + period / 2 +
 			   (uint64_t)(erand48(tracer.random) * (double)period);
+	holders_release(tracer.next_tick);
 	account_pass(&session->account, now, false);
 	datafile_pass(&session->file, now);
 	return has_asked;

@@ -113,6 +113,13 @@ on_one_cpu() {
 	done
 }
 
+@test "by ptrace, threads that crowd a CPU do not give their work to the calls that they sleep in" {
+	need_ptrace
+	on_one_cpu stacksample --sampler ptrace -- sh -c 'timed naps & timed naps & timed naps & timed naps; wait' >truth
+	hotlines --format tsv perf.data >run.tsv
+	near "$(in_ms byfunc 3 '!/\[system call\]/')" "$(in_ms usage 5)" 8 "$(in_ms total 3)"
+}
+
 @test "where ptrace has found more time in calls than the kernel, the report says so" {
 	need_ptrace
 	stacksample --sampler ptrace -- timed calls >truth

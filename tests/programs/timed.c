@@ -76,6 +76,14 @@ static void calls_between_sleeps(void)
 	}
 }
 
+static void naps(void)
+{
+	for (int round = 0; round < 2000; round++) {
+		COMPUTE(600000);
+		usleep(100);
+	}
+}
+
 static void waits(void)
 {
 	struct epoll_event event;
@@ -137,6 +145,8 @@ int main(int argc, char **argv)
 		frequent_calls();
 	else if (strcmp(what, "sleepy") == 0)
 		calls_between_sleeps();
+	else if (strcmp(what, "naps") == 0)
+		naps();
 	else if (strcmp(what, "waits") == 0)
 		waits();
 	else if (strcmp(what, "threads") == 0)

@@ -15,6 +15,14 @@ static struct {
 	int trust;
 } holding;
 
+enum { CROWD_STOPS = 32, CALL_NUMBERS = 512 };
+
+/* See was_woken. */
+static struct {
+	double share; /* of recent stops, those before which some other thread had pushed in */
+	double unseen_wakes[CALL_NUMBERS];
+} crowd;
+
 void fairness_tick(struct fairness *fairness, struct thread_files *files, uint64_t due,
 		   uint64_t time)
 {
@@ -66,19 +74,49 @@ static bool has_slipped(const struct fairness *fairness, struct stop stop)
 	return !stop.has_queued && holding.trust > 0;
 }
 
+/* At a stop outside any call, where one push was ours. */
+static void see_crowd(struct switches switches)
+{
+	crowd.share += ((switches.pushed > 1) - crowd.share) / CROWD_STOPS;
+}
+
+/*
+ * A thread has blocked since its last stop, and has queued in a call since the tick. If nothing has
+ * pushed it aside, it was certainly woken in that call. Otherwise the kernel does not say what came
+ * last: our push, or the sleep after some other thread's. But for each certain wake there are so
+ * many of those as the odds of another's push, and that many stops in the same call are refused.
+ */
+static bool was_woken(struct switches switches, uint64_t call)
+{
+	double *unseen = &crowd.unseen_wakes[call % COUNT_OF(crowd.unseen_wakes)];
+
+	if (!switches.pushed) {
+		*unseen += crowd.share / MAX(1 - crowd.share, 1.0 / CROWD_STOPS);
+		*unseen = MIN(*unseen, CROWD_STOPS);
+		return true;
+	}
+	if (*unseen <= 0)
+		return false;
+	*unseen -= 1;
+	return true;
+}
+
 enum stop_verdict fairness_judge(struct fairness *fairness, struct thread_files *files,
 				 uint64_t stops, struct stop stop)
 {
 	struct switches switches = { 0 };
 
-	if (stop.is_in_call)
+	if (stop.call != NONE)
 		holding.stops_left = STOPS_HELD;
 	/* Also outside calls, so that the next count begins here. */
 	if (holding.stops_left)
 		switches = fairness_switches(fairness, files, stops);
 	if (holding.stops_left && !--holding.stops_left)
 		holders_dismiss();
-	if (stop.is_in_call && stop.has_queued && switches.blocked && !switches.pushed)
+	if (stop.call == NONE && stop.has_queued && switches.blocked)
+		see_crowd(switches);
+	if (stop.call != NONE && stop.has_queued && switches.blocked &&
+	    (!made_way(fairness, stop) || was_woken(switches, stop.call)))
 		return STOP_WOKEN;
 	if (has_slipped(fairness, stop) || (stop.has_queued && !made_way(fairness, stop)))
 		return STOP_BIASED;

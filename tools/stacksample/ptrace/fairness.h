@@ -15,7 +15,7 @@ struct fairness {
 };
 
 struct stop {
-	bool is_in_call;
+	uint64_t call;         /* the system call that it is in, or NONE */
 	bool has_queued;       /* it had to get a CPU before it could stop */
 	uint64_t queued_since; /* or else the time of the stop */
 };

@@ -26,6 +26,7 @@ struct holder {
 static struct holder holders[CPU_SETSIZE];
 static size_t holder_count;
 static _Atomic uint64_t next_tick, begun_tick;
+static _Atomic int tracer_cpu;
 
 static void hold(struct holder *holder, uint64_t due)
 {
@@ -33,7 +34,7 @@ static void hold(struct holder *holder, uint64_t due)
 
 	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
 	holder->held = due;
-	while (next_tick <= due &&
+	while (next_tick <= due && sched_getcpu() != tracer_cpu &&
 	       clock_ns() < due + (begun_tick == due ? LONGEST_HOLD_NS : FOR_TRACER_NS))
 		continue;
 }
@@ -84,6 +85,11 @@ void holders_dismiss(void)
 {
 	for (size_t cpu = 0; cpu < holder_count; cpu++)
 		holders[cpu].ticks_left = 0;
+}
+
+void holders_spare_tracer(void)
+{
+	tracer_cpu = sched_getcpu();
 }
 
 void holders_await(void)

@@ -9,10 +9,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Has this CPU held at the ticks to come, for a while. True if the last tick was to hold it too. */
+/* Asks for this CPU to be held at the ticks to come, for a while. True if the last tick was to hold
+ * it too. */
 bool holders_want(uint64_t cpu);
 /* No CPU is wanted any more. */
 void holders_dismiss(void);
+/* Before the tracer sleeps: keeps holders from holding the CPU on which it will wake. */
+void holders_spare_tracer(void);
 /* At a tick: returns when the CPUs are held, or a little later if one is not. */
 void holders_await(void);
 /* Lets the CPUs go until the tick that is `due` next. */

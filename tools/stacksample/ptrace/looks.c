@@ -13,6 +13,9 @@ enum { LEAST_PART_OF_PERIOD = 8 };
 /* Where no fair sample is to be had, a biased one is taken after this many periods. */
 enum { PATIENCE_PERIODS = 16 };
 
+/* The times of the last few ticks, in no order. */
+static uint64_t ticks[64];
+
 void looks_begin(struct task *task, uint64_t time, bool is_new)
 {
 	struct traced *traced = traced_of(task);
@@ -212,14 +215,15 @@ static void look_at_idle(struct session *session, uint64_t due, uint64_t time)
 /* The idle come first, as a thread that has been stopped should not wait for them. */
 bool looks_tick(struct session *session, uint64_t due)
 {
+	static size_t tick_count;
 	uint64_t time = clock_ns();
 	bool has_asked = false;
 
+	ticks[tick_count++ % COUNT_OF(ticks)] = time;
 	look_at_idle(session, due, time);
 	vec_each_ptr(task, &session->tasks.live) {
 		struct traced *traced = traced_of(task);
 
-		traced->ticked_at = time;
 		/* One that stood in a stop when the tick was due would be found just after it too
 		 * often. */
 		if (traced->asked || is_idle(traced, time) || traced->resumed_at > due)
@@ -233,14 +237,18 @@ bool looks_tick(struct session *session, uint64_t due)
 /*
  * A long system call puts a stop off until its end. A sample that weighed all the time until then
  * would favour such calls, so what the thread ran after the last tick is left to the next sample.
+ * Ticks that came while it queued for a CPU do not count.
  */
-static uint64_t run_after_tick(const struct traced *traced, const struct registers *registers,
-			       uint64_t queued_since)
+static uint64_t run_after_tick(const struct registers *registers, uint64_t queued_since)
 {
-	const bool was_put_off =
-		registers->call.number != NONE && queued_since > traced->ticked_at + LATE_NS;
+	uint64_t tick = 0;
 
-	return was_put_off ? queued_since - traced->ticked_at : 0;
+	for (size_t i = 0; i < COUNT_OF(ticks); i++)
+		if (ticks[i] <= queued_since + LATE_NS)
+			tick = MAX(tick, ticks[i]);
+	if (registers->call.number == NONE || !tick || queued_since <= tick + LATE_NS)
+		return 0;
+	return queued_since - tick;
 }
 
 /* It weighs all the CPU time that is in no sample yet, but for `left`. */
@@ -282,7 +290,7 @@ uint64_t looks_take(struct session *session, struct task *task, const struct reg
 	uint64_t time = clock_ns(), queued = task->account.known.queued,
 		 slices = read_times(session, task, time),
 		 queued_since = time - (task->account.known.queued - queued);
-	const struct stop stop = { registers->call.number != NONE, slices > 0, queued_since };
+	const struct stop stop = { registers->call.number, slices > 0, queued_since };
 	bool is_same_wait = traced->is_blocked && slices <= 1 &&
 			    traced->where.sp == registers->sp &&
 			    traced->where.call == registers->call.number;
@@ -293,7 +301,7 @@ uint64_t looks_take(struct session *session, struct task *task, const struct reg
 		registers = &traced->mend.saved;
 	else if (traced->asked == ASKED_SAMPLE && is_fair_sample(session, task, stop))
 		take_sample(session, task, time, registers,
-			    run_after_tick(traced, registers, queued_since));
+			    run_after_tick(registers, queued_since));
 	if (traced->asked == ASKED_WAIT_STACK && is_same_wait && registers->result < 0)
 		take_wait(session, task, time, registers);
 	else
@@ -317,7 +325,7 @@ void looks_take_mended(struct session *session, struct task *task)
 	if (!slices ||
 	    !fairness_switches(&traced->fairness, &task->files, traced->resumes + 1).blocked)
 		take_sample(session, task, time, &traced->mend.saved,
-			    earlier + run_after_tick(traced, &traced->mend.saved, queued_since));
+			    earlier + run_after_tick(&traced->mend.saved, queued_since));
 }
 
 void looks_end(struct session *session, struct task *task, uint64_t time)

@@ -13,7 +13,6 @@ struct traced {
 	uint64_t asked_at;
 	uint64_t resumes; /* each of which brings it onto a CPU once more */
 	uint64_t resumed_at;
-	uint64_t ticked_at;   /* the last tick, whether or not that could stop it */
 	uint64_t cpu_at_stop; /* its CPU time when the call that is being mended first stopped */
 	uint64_t own_slices;  /* the other times that it has come onto one, at the last look */
 	bool is_blocked;      /* at the last look */

@@ -307,6 +307,7 @@ static void await_stop(void)
 
 static void step(struct session *session)
 {
+	holders_spare_tracer();
 	session_wait(session, &(struct pollfd){ 0 }, 1,
 		     enforce_deadlines(session, clock_ns(), tracer.next_tick));
 	if (clock_ns() >= tracer.next_tick && tick(session, clock_ns()))

@@ -9,15 +9,26 @@
 #include "common/proc/crew.h"
 
 enum { GRACE_MS = 2000, GIVE_UP_MS = 3000, NAP_MICROSECONDS = 2000 };
-enum { FIELDS_BEFORE_FLAGS = 4, FLAG_EXITING = 4 };
+enum { STATE_FIELD = 3, PARENT_FIELD = 4, FLAGS_FIELD = 9, FLAG_EXITING = 4 };
 
-/* The file is "PID (NAME) STATE PARENT GROUP SESSION TTY TTY_GROUP FLAGS ...". */
+/* The file is "PID (NAME) STATE PARENT ...", and the name may hold any character. */
+struct str family_stat_field(struct str stat, size_t number)
+{
+	const size_t name_end = str_find_last(stat, ") ");
+
+	if (name_end == NOT_FOUND)
+		return str_of("");
+	stat = str_from(stat, name_end + strlen(") "));
+	for (size_t field = STATE_FIELD; field < number; field++)
+		str_cut(&stat, ' ');
+	return str_cut(&stat, ' ');
+}
+
 bool family_look_up(pid_t pid, struct relative *relative)
 {
 	char bytes[512];
-	struct str text = { bytes }, rest;
+	struct str text = { bytes };
 	uint64_t parent, flags;
-	size_t name_end;
 	FILE *file;
 
 	snprintf(bytes, sizeof(bytes), "/proc/%d/stat", pid);
@@ -26,16 +37,12 @@ bool family_look_up(pid_t pid, struct relative *relative)
 	text.len = fread(bytes, 1, sizeof(bytes), file);
 	fclose(file);
 	str_cut(&text, '(');
-	if ((name_end = str_find_last(text, ") ")) == NOT_FOUND || name_end + 2 >= text.len)
+	if (!str_to_dec(family_stat_field(text, PARENT_FIELD), &parent))
 		return false;
-	rest = str_from(text, name_end + strlen(") S "));
-	if (!str_to_dec(str_cut(&rest, ' '), &parent))
-		return false;
-	for (size_t i = 0; i < FIELDS_BEFORE_FLAGS; i++)
-		str_cut(&rest, ' ');
-	*relative = (struct relative){ pid, (pid_t)parent, text.at[name_end + 2],
-				       str_take_dec(&rest, &flags) && (flags & FLAG_EXITING),
-				       intern(str_first(text, name_end)) };
+	*relative = (struct relative){ pid, (pid_t)parent, *family_stat_field(text, STATE_FIELD).at,
+				       str_to_dec(family_stat_field(text, FLAGS_FIELD), &flags) &&
+					       (flags & FLAG_EXITING),
+				       intern(str_first(text, str_find_last(text, ") "))) };
 	return true;
 }
 

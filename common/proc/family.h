@@ -24,6 +24,8 @@ struct family {
 	size_t len, cap;
 };
 
+/* A field after the name in a stat file of /proc, by its number in proc(5); or "". */
+struct str family_stat_field(struct str stat, size_t number);
 /* False if it has gone. */
 bool family_look_up(pid_t pid, struct relative *relative);
 /* The descendants that have not ended, each after its parent. The caller releases the list. */

@@ -6,6 +6,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "common/proc/family.h"
+
 enum { TIMES_FILE, STATE_FILE, CPU_FILE, STATUS_FILE };
 /* Descriptors that are left for everything else. */
 enum { SPARE_DESCRIPTORS = 64 };
@@ -67,20 +69,13 @@ enum thread_state procfs_state(struct thread_files *files, struct standstill *wh
 	return where->pc ? THREAD_STANDS : THREAD_GONE;
 }
 
-/* The file is "TID (NAME) STATE ...", and the CPU is its 39th field. */
 uint64_t procfs_cpu(struct thread_files *files)
 {
-	enum { FIELDS_AFTER_NAME = 36 };
-	struct str text = read_of_thread(files->tid, "stat", &files->kept[CPU_FILE]);
-	size_t name_end = str_find_last(text, ") ");
+	enum { CPU_FIELD = 39 };
+	const struct str stat = read_of_thread(files->tid, "stat", &files->kept[CPU_FILE]);
 	uint64_t cpu;
 
-	if (name_end == NOT_FOUND)
-		return NONE;
-	text = str_from(text, name_end + strlen(") "));
-	for (size_t i = 0; i < FIELDS_AFTER_NAME; i++)
-		str_cut(&text, ' ');
-	return str_take_dec(&text, &cpu) ? cpu : NONE;
+	return str_to_dec(family_stat_field(stat, CPU_FIELD), &cpu) ? cpu : NONE;
 }
 
 struct switches procfs_switches(struct thread_files *files)

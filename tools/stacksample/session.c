@@ -26,8 +26,7 @@ void session_catch_signals(struct session *session, const int *also, size_t coun
 
 void session_wait(struct session *session, struct pollfd *fds, size_t count, uint64_t until)
 {
-	uint64_t left = until - MIN(until, clock_ns());
-	const struct timespec timeout = { (time_t)(left / 1000000000), (long)(left % 1000000000) };
+	const struct timespec timeout = timespec_of(until - MIN(until, clock_ns()));
 	struct signalfd_siginfo info[4];
 	ssize_t got;
 

@@ -64,14 +64,14 @@ static bool made_way(const struct fairness *fairness, struct stop stop)
  */
 static bool has_slipped(const struct fairness *fairness, struct stop stop)
 {
-	const bool was_in_long_call = !stop.has_queued && was_on_time(fairness) &&
+	const bool was_in_long_call = !stop.slices && was_on_time(fairness) &&
 				      stop.queued_since > fairness->looked_at + LATE_NS;
 
 	if (!fairness->was_to_be_held || was_in_long_call)
 		return false;
-	holding.trust += stop.has_queued ? 1 : -1;
+	holding.trust += stop.slices ? 1 : -1;
 	holding.trust = MAX(MIN(holding.trust, TRUST_MAX), -TRUST_MAX);
-	return !stop.has_queued && holding.trust > 0;
+	return !stop.slices && holding.trust > 0;
 }
 
 /* At a stop outside any call, where one push was ours. */
@@ -113,12 +113,12 @@ enum stop_verdict fairness_judge(struct fairness *fairness, struct thread_files 
 		switches = fairness_switches(fairness, files, stops);
 	if (holding.stops_left && !--holding.stops_left)
 		holders_dismiss();
-	if (stop.call == NONE && stop.has_queued && switches.blocked)
+	if (stop.call == NONE && stop.slices && switches.blocked)
 		see_crowd(switches);
-	if (stop.call != NONE && stop.has_queued && switches.blocked &&
+	if (stop.call != NONE && stop.slices && switches.blocked &&
 	    (!made_way(fairness, stop) || was_woken(switches, stop.call)))
 		return STOP_WOKEN;
-	if (has_slipped(fairness, stop) || (stop.has_queued && !made_way(fairness, stop)))
+	if (has_slipped(fairness, stop) || (stop.slices && !made_way(fairness, stop)))
 		return STOP_BIASED;
 	return STOP_FAIR;
 }

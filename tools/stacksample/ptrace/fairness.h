@@ -16,8 +16,8 @@ struct fairness {
 
 struct stop {
 	uint64_t call;         /* the system call that it is in, or NONE */
-	bool has_queued;       /* it had to get a CPU before it could stop */
-	uint64_t queued_since; /* or else the time of the stop */
+	uint64_t slices;       /* how often it had to get a CPU before it could stop */
+	uint64_t queued_since; /* the time of the stop, if it never had to */
 };
 
 enum stop_verdict {

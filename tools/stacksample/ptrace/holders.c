@@ -30,7 +30,7 @@ static _Atomic int tracer_cpu;
 
 static void hold(struct holder *holder, uint64_t due)
 {
-	const struct timespec until = { (time_t)(due / 1000000000), (long)(due % 1000000000) };
+	const struct timespec until = timespec_of(due);
 
 	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
 	holder->held = due;

@@ -239,16 +239,16 @@ bool looks_tick(struct session *session, uint64_t due)
  * would favour such calls, so what the thread ran after the last tick is left to the next sample.
  * Ticks that came while it queued for a CPU do not count.
  */
-static uint64_t run_after_tick(const struct registers *registers, uint64_t queued_since)
+static uint64_t run_after_tick(struct stop stop)
 {
 	uint64_t tick = 0;
 
-	for (size_t i = 0; i < COUNT_OF(ticks); i++)
-		if (ticks[i] <= queued_since + LATE_NS)
-			tick = MAX(tick, ticks[i]);
-	if (registers->call.number == NONE || !tick || queued_since <= tick + LATE_NS)
+	if (stop.call == NONE)
 		return 0;
-	return queued_since - tick;
+	for (size_t i = 0; i < COUNT_OF(ticks); i++)
+		if (ticks[i] <= stop.queued_since + LATE_NS)
+			tick = MAX(tick, ticks[i]);
+	return tick && stop.queued_since > tick + LATE_NS ? stop.queued_since - tick : 0;
 }
 
 /* It weighs all the CPU time that is in no sample yet, but for `left`. */
@@ -273,6 +273,16 @@ static void take_sample(struct session *session, struct task *task, uint64_t tim
 		  &(struct chain){ stacks->chain.at + marks, stacks->chain.len - marks }, false);
 }
 
+static struct stop read_stop(struct session *session, struct task *task, uint64_t time,
+			     const struct registers *registers)
+{
+	const uint64_t queued = task->account.known.queued,
+		       slices = read_times(session, task, time);
+
+	return (struct stop){ registers->call.number, slices,
+			      time - (task->account.known.queued - queued) };
+}
+
 static bool is_fair_sample(const struct session *session, struct task *task, struct stop stop)
 {
 	struct traced *traced = traced_of(task);
@@ -287,11 +297,9 @@ static bool is_fair_sample(const struct session *session, struct task *task, str
 uint64_t looks_take(struct session *session, struct task *task, const struct registers *registers)
 {
 	struct traced *traced = traced_of(task);
-	uint64_t time = clock_ns(), queued = task->account.known.queued,
-		 slices = read_times(session, task, time),
-		 queued_since = time - (task->account.known.queued - queued);
-	const struct stop stop = { registers->call.number, slices > 0, queued_since };
-	bool is_same_wait = traced->is_blocked && slices <= 1 &&
+	const uint64_t time = clock_ns();
+	const struct stop stop = read_stop(session, task, time, registers);
+	bool is_same_wait = traced->is_blocked && stop.slices <= 1 &&
 			    traced->where.sp == registers->sp &&
 			    traced->where.call == registers->call.number;
 
@@ -300,32 +308,30 @@ uint64_t looks_take(struct session *session, struct task *task, const struct reg
 	if (traced->mend.is_active)
 		registers = &traced->mend.saved;
 	else if (traced->asked == ASKED_SAMPLE && is_fair_sample(session, task, stop))
-		take_sample(session, task, time, registers,
-			    run_after_tick(registers, queued_since));
+		take_sample(session, task, time, registers, run_after_tick(stop));
 	if (traced->asked == ASKED_WAIT_STACK && is_same_wait && registers->result < 0)
 		take_wait(session, task, time, registers);
 	else
 		traced->is_blocked = false;
 	if (traced->asked == ASKED_SAMPLE)
-		traced->waits.held += clock_ns() - (slices ? time : traced->asked_at);
+		traced->waits.held += clock_ns() - (stop.slices ? time : traced->asked_at);
 	return is_same_wait && traced->blocked_since ? traced->blocked_since : time;
 }
 
 void looks_take_mended(struct session *session, struct task *task)
 {
 	struct traced *traced = traced_of(task);
-	uint64_t time = clock_ns(), queued = task->account.known.queued,
-		 slices = read_times(session, task, time),
-		 queued_since = time - (task->account.known.queued - queued);
+	const uint64_t time = clock_ns();
+	const struct stop stop = read_stop(session, task, time, &traced->mend.saved);
 	/* This sample is never refused as unfair, so it must not collect what those have left. */
 	uint64_t earlier = traced->cpu_at_stop - MIN(traced->cpu_at_stop, task->account.covered);
 
 	traced->is_blocked = false;
 	/* What a thread has run before it blocked was run elsewhere. */
-	if (!slices ||
+	if (!stop.slices ||
 	    !fairness_switches(&traced->fairness, &task->files, traced->resumes + 1).blocked)
 		take_sample(session, task, time, &traced->mend.saved,
-			    earlier + run_after_tick(&traced->mend.saved, queued_since));
+			    earlier + run_after_tick(stop));
 }
 
 void looks_end(struct session *session, struct task *task, uint64_t time)

@@ -11,12 +11,30 @@ export function launch() {
 	return chromium.launch({ executablePath: onPath('chromium') });
 }
 
+/**
+ * Within one document, Playwright takes any change of history for the end of a move, even the page's saving of its scroll position.
+ * This makes the method wait until the page has drawn its new address, or has been replaced.
+ */
+function waitForArrival(page, method) {
+	const move = page[method].bind(page);
+	page[method] = async (...args) => {
+		await page.evaluate(() => {
+			globalThis.isLeaving = true;
+			addEventListener('popstate', () => { globalThis.isLeaving = false; }, { once: true });
+		});
+		await move(...args);
+		await page.waitForFunction(() => !globalThis.isLeaving);
+	};
+}
+
 /** A new tab. Its `faults` collect script errors, policy violations and requests for anything else. */
 export async function newTab(browser) {
 	const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-	const faults = [];
+	const faults = [], load = page.goto.bind(page);
 	page.on('pageerror', error => faults.push(error.stack));
 	page.on('console', message => message.type() === 'error' && faults.push(message.text()));
 	page.on('request', request => request.isNavigationRequest() || faults.push(request.url()));
-	return Object.assign(page, { faults, show: file => page.goto(pathToFileURL(file).href) });
+	for (const method of ['goto', 'goBack', 'goForward'])
+		waitForArrival(page, method);
+	return Object.assign(page, { faults, show: file => load(pathToFileURL(file).href) });
 }

@@ -317,7 +317,7 @@ const cases = {
 		assert.equal(await focusedRow(), before + 1);
 		const shown = await tableRows(page);
 		await press(page, 'Enter');
-		await redrawn(page, () => page.goBack());
+		await page.goBack();
 		assert.deepEqual(await tableRows(page), shown);
 		await page.reload();
 		assert.deepEqual(await tableRows(page), shown);

@@ -133,7 +133,7 @@ samply() {
 	jfr print --events jdk.ExecutionSample --stack-depth 1 app.jfr |
 		awk '/^    com\.ex\..* line: / { count[$NF]++ } END { for (line in count) print "App.java:" line, count[line] * 10 "000000" }' | sort >theirs
 	[ -s theirs ]
-	lines_of cpu | awk '/^App/ && $2 { print $1, $2 }' | diff - theirs
+	lines_of cpu | awk '/^App\.java:/ && $2 { print $1, $2 }' | diff - theirs
 	pick byline 9 run.tsv | has -Fx "$(pwd -P)/app/src/main/java/com/ex/App.java"
 	[ "$(pick total 2,3 run.tsv | sed -n 's/^allocated //p')" = "$(jfr print --json --stack-depth 0 --events jdk.ObjectAllocationSample app.jfr |
 		jq '[.recording.events[].values.weight] | add')" ]

@@ -92,7 +92,8 @@ kept() {
 
 @test "percentages are of the focus, or with --percent global of the whole" {
 	site=$(line_of 'LEFT SITE')
-	share=$(awk -v part="$(kept --focus "zoom.cc:$site")" -v all="$(pick total 4 "$RUN")" 'BEGIN { printf "%.2f", 100 * part / all }')
+	# By periods, not samples: at a set frequency, the kernel may give some samples a longer one.
+	share=$(periodagg --focus "zoom.cc:$site" "$RUN" | pick total 3 | awk -v all="$(pick total 3 "$RUN")" '{ printf "%.2f", 100 * $1 / all }')
 	hotlines --focus "zoom.cc:$site" "$RUN" | has -E "100.00% +$site .*LEFT SITE"
 	hotlines --focus "zoom.cc:$site" --percent global "$RUN" | has -E " $share% +$site .*LEFT SITE"
 }

@@ -121,7 +121,8 @@ stand_in() {
 @test "Python's lines get their shares of the kernel's total" {
 	need_perf
 	need py-spy python3
-	hotlines -- python3 "$PROGRAMS/shares.py" 800 | has_shares
+	# py-spy takes only 200 samples a second, and a hundred may put the lines out of order.
+	hotlines -- python3 "$PROGRAMS/shares.py" 3500 | has_shares
 	is_accounted <perf.data
 }
 

@@ -7,7 +7,8 @@ setup_file() {
 	cd "$SHARED" || return
 	can_record || return 0
 	cc -O2 -g -fomit-frame-pointer -o deep "$TESTS/programs/deep.c"
-	copied perf.data ./deep
+	# Often enough for the PLT stub's one instruction.
+	copied perf.data -F 5000 ./deep
 }
 
 # copied FILE [PERF OPTION...] COMMAND...

@@ -498,7 +498,8 @@ on_one_cpu() {
 	hotlines --diff old.data --format tsv -- timed memory | pick diffall 2 | has '^page-faults'
 	record old.data -e cpu-clock:u -F 999 timed calls
 	hotlines --diff old.data --format tsv -- timed calls >diff.tsv
-	near "$(pick diffall 6 diff.tsv)" "$(pick diffall 5 diff.tsv)" 70
+	# The kernel has four fifths of the whole, and the rest varies from run to run.
+	near "$(pick diffall 6 diff.tsv)" "$(pick diffall 5 diff.tsv)" 30 "$(hotlines --format tsv perf.data | pick total 3)"
 }
 
 @test "a new sleep fails the gate" {

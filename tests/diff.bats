@@ -288,7 +288,7 @@ counted() {
 		static size_t $3(const std::vector<std::string> &words)
 		{
 			std::$2<std::string, int> counts;
-			for (int round = 0; round < 100; round++)
+			for (int round = 0; round < 400; round++)
 				for (const auto &word : words)
 					counts[word]++;
 			return counts.size();

@@ -12,10 +12,11 @@ setup() {
 }
 
 # Builds old.so and new.so, whose loops are on line 3, and a host that loads them from one path.
+# They have no start-up code, where a sample would have no line.
 build_plugins() {
 	for name in old new; do
 		printf 'volatile long %s;\nvoid run(long n) {\nwhile (n--) %s++;\n}\n' $name $name >$name.c
-		cc -O1 -g -shared -fPIC -o $name.so $name.c
+		cc -O1 -g -shared -fPIC -nostartfiles -o $name.so $name.c
 	done
 	mkdir builds && cp old.so builds/plug.so && mv old.so plug.so
 	cc -o host "$TESTS/programs/reload.c" -ldl

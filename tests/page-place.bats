@@ -113,7 +113,8 @@ on_small() {
 	record perf.data -e cpu-clock:u -c 1000000 --call-graph dwarf,1024 ./tally
 	symbolized perf.data | periodagg | srcannot | asmannot | loopannot >tally.tsv
 	need_browser chromium
-	browse ties.js tally.tsv 4 >followed
+	# The first few are mere wrappers, whose own lines may have no sample.
+	browse ties.js tally.tsv 10 >followed
 	has -E '^[1-9][0-9]* lines, [1-9][0-9]* origins$' <followed
 	browse place.js libraryLoop page.html
 }

@@ -109,7 +109,7 @@ has_written_names() {
 	HOME=$USER_HOME rustc --version >/dev/null 2>&1 || skip "rustc has no toolchain"
 	cat >words.rs <<-'END'
 		fn main() {
-		    let words: std::collections::HashSet<String> = (0..150_000u64)
+		    let words: std::collections::HashSet<String> = (0..450_000u64)
 		        .map(|i| format!("Word{}", i * 7919 % 30011).to_lowercase())
 		        .collect();
 		    println!("{}", words.len());

@@ -421,6 +421,24 @@ on_one_cpu() {
 	run ! grep hush run.tsv
 }
 
+@test "a program that ends just as its file is opened keeps its build id" {
+	# The ways to a process's files can still be seen, but no longer be opened.
+	cat >ended.c <<-'EOF'
+		#include <fcntl.h>
+		#include <fnmatch.h>
+		int open(const char *path, int flags, ...) {
+			int is_gone = fnmatch("/proc/[0-9]*/@(root/*|map_files/*|exe)", path, FNM_EXTMATCH) == 0;
+			return openat(AT_FDCWD, is_gone ? "" : path, flags, 0600);
+		}
+		int open64(const char *path, int flags, ...) __attribute__((alias("open")));
+	EOF
+	cc -shared -fPIC -D_GNU_SOURCE -U_FORTIFY_SOURCE -o ended.so ended.c
+	ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 LD_PRELOAD=$PWD/ended.so \
+		stacksample -o perf.data -- timed 200
+	perf-dump2tsv perf.data | pick dso 3,4 |
+		has -x "$PLACE/timed $(readelf -n "$PLACE/timed" | sed -n 's/.*Build ID: //p')"
+}
+
 @test "a recording replaces only a recording, and only once it is whole" {
 	echo precious | tee notes >notes.old
 	for way in '' '--call-graph fp' --count; do

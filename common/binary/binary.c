@@ -109,24 +109,22 @@ static Elf *open_own_vdso(struct binary *binary)
 	return elf_memory(binary->image, size);
 }
 
-static Elf *open_file(struct binary *binary)
+static Elf *open_file(struct binary *binary, int fd)
 {
-	int fd = open_regular(binary->path, &binary->info);
 	char magic[SELFMAG];
 	Elf *elf = NULL;
 
-	if (fd < 0)
+	if (fd < 0 || fstat(fd, &binary->info) < 0)
 		return NULL;
 	if (pread(fd, magic, SELFMAG, 0) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0)
 		elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 	/* The mapping outlives the descriptor, so that hundreds of files can be open. */
 	if (elf)
 		elf_cntl(elf, ELF_C_FDDONE);
-	close(fd);
 	return elf;
 }
 
-struct binary *binary_open(const char *path)
+struct binary *binary_open_held(const char *path, int fd)
 {
 	struct binary *binary = allocate(1, sizeof(*binary));
 	GElf_Ehdr header;
@@ -134,8 +132,7 @@ struct binary *binary_open(const char *path)
 	ssize_t id_len;
 
 	elf_version(EV_CURRENT);
-	binary->path = path;
-	binary->elf = text_is(path, OWN_VDSO) ? open_own_vdso(binary) : open_file(binary);
+	binary->elf = text_is(path, OWN_VDSO) ? open_own_vdso(binary) : open_file(binary, fd);
 	if (!binary->elf || !gelf_getehdr(binary->elf, &header)) {
 		binary_close(binary);
 		return NULL;
@@ -148,6 +145,16 @@ struct binary *binary_open(const char *path)
 	binary->debug_link = dwelf_elf_gnu_debuglink(binary->elf, &binary->debug_link_crc);
 	binary->needs_binutils = binary->type == ET_REL;
 	read_layout(binary);
+	return binary;
+}
+
+struct binary *binary_open(const char *path)
+{
+	int fd = open_regular(path, &(struct stat){ 0 });
+	struct binary *binary = binary_open_held(path, fd);
+
+	if (fd >= 0)
+		close(fd);
 	return binary;
 }
 

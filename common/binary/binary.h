@@ -34,6 +34,8 @@ struct binary {
 
 /* NULL, silently, unless the path is a regular ELF file. */
 struct binary *binary_open(const char *path);
+/* The same from a descriptor of that file, which it leaves open; -1 gives NULL. */
+struct binary *binary_open_held(const char *path, int fd);
 /* The symbols that Fedora packs into a stripped file (MiniDebugInfo), or NULL. */
 struct binary *binary_open_embedded(const struct binary *outer);
 /* What the file loads from that address to the end of its segment; empty if nothing. */

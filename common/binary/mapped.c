@@ -3,8 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/sysmacros.h>
+#include <unistd.h>
 
 #include "common/io/path.h"
+#include "common/io/regular_file.h"
 
 /* The line is "START-END MODE OFFSET MAJOR:MINOR INODE PATH". False unless it is executable. */
 static bool parse_line(struct str line, struct mapped *mapped)
@@ -50,26 +52,40 @@ const char *mapped_plain_path(const struct mapped *mapped)
 	return str_chop(&path, DELETED_MARK) ? intern(path) : mapped->path;
 }
 
-static bool leads_to(const char *path, const struct mapped *mapped, struct stat *info)
+static bool leads_to(const char *path, const struct mapped *mapped, struct held_file *file)
 {
-	return stat(path, info) == 0 && info->st_ino == mapped->inode;
+	struct held_file tried = { .path = path };
+
+	tried.fd = open_regular(path, &tried.info);
+	if (tried.fd >= 0 && tried.info.st_ino == mapped->inode)
+		*file = tried;
+	else
+		mapped_let_go(tried);
+	return file->fd >= 0;
 }
 
 /* Only root may use map_files. Others reach a deleted program, but no deleted library. */
-const char *mapped_find(const struct mapped *mapped, struct stat *info)
+struct held_file mapped_hold(const struct mapped *mapped)
 {
-	const char *process = intern_printf("/proc/%" PRIu64, mapped->pid), *path;
+	const char *process = intern_printf("/proc/%" PRIu64, mapped->pid);
+	struct held_file file = { -1 };
 
-	if (!mapped->inode)
-		return NULL;
-	if (leads_to(path = intern_printf("%s/root%s", process, mapped->path), mapped, info) ||
-	    leads_to(path = intern_printf("%s/map_files/%" PRIx64 "-%" PRIx64, process,
-					  mapped->start, mapped->end),
-		     mapped, info) ||
-	    leads_to(path = path_join(process, "exe"), mapped, info))
-		return path;
+	if (!mapped->inode ||
+	    leads_to(intern_printf("%s/root%s", process, mapped->path), mapped, &file) ||
+	    leads_to(intern_printf("%s/map_files/%" PRIx64 "-%" PRIx64, process, mapped->start,
+				   mapped->end),
+		     mapped, &file) ||
+	    leads_to(path_join(process, "exe"), mapped, &file))
+		return file;
 	/* The process may have ended. */
-	return leads_to(mapped->path, mapped, info) ? mapped->path : NULL;
+	leads_to(mapped->path, mapped, &file);
+	return file;
+}
+
+void mapped_let_go(struct held_file file)
+{
+	if (file.fd >= 0)
+		close(file.fd);
 }
 
 bool mapped_is_in_place(const struct mapped *mapped, const struct stat *info)

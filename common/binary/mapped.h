@@ -11,11 +11,19 @@ struct mapped {
 	const char *path; /* interned, as the process has it; "//anon" for plain memory */
 };
 
+/* A way through /proc closes when its process ends, at any moment; the descriptor stays good. */
+struct held_file {
+	int fd; /* -1 if there is no way to the file; the rest is then zero */
+	const char *path;
+	struct stat info;
+};
+
 /* Calls `visit` for each executable mapping. False if the list cannot be read. */
 bool mapped_each(uint64_t pid, void (*visit)(void *context, const struct mapped *mapped),
 		 void *context);
-/* A path that opens the mapped file, even if it has been replaced or is in a container; or NULL. */
-const char *mapped_find(const struct mapped *mapped, struct stat *info);
+/* Opens the mapped file, even if it has been replaced or is in a container. */
+struct held_file mapped_hold(const struct mapped *mapped);
+void mapped_let_go(struct held_file file);
 /* Whether the mapping's own path, here, still leads to the file of which `info` tells. */
 bool mapped_is_in_place(const struct mapped *mapped, const struct stat *info);
 /* That path without the kernel's mark for a deleted file. */

@@ -3,10 +3,10 @@
 static void add_mapping(void *context, const struct mapped *mapped)
 {
 	struct running *running = context;
-	struct stat info;
-	const char *path = mapped_find(mapped, &info);
-	struct binary *binary = path ? binary_open(path) : NULL;
+	const struct held_file file = mapped_hold(mapped);
+	struct binary *binary = binary_open_held(file.path, file.fd);
 
+	mapped_let_go(file);
 	if (binary)
 		vec_add(&running->files, (struct running_file){ *mapped, binary });
 }

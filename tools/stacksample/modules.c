@@ -30,12 +30,12 @@ void modules_survive_truncation(void)
 		  NULL);
 }
 
-static struct module *open_module(const struct mapped *mapped, const char *path)
+static struct module *open_module(const struct mapped *mapped, const struct held_file *file)
 {
 	struct module *module = allocate(1, sizeof(*module));
 
 	module->mapped = *mapped;
-	module->binary = path ? binary_open(path) : NULL;
+	module->binary = binary_open_held(file->path, file->fd);
 	/* Without a binary it is like a JIT's code: only frame pointers lead through it. */
 	module->dso = (struct dso){ .path = mapped->path,
 				    .build_id = module->binary ? module->binary->build_id : NULL,
@@ -48,18 +48,19 @@ struct module *modules_find(struct modules *modules, const struct mapped *mapped
 {
 	/* A 32-bit process has another vdso. */
 	bool is_own_vdso = text_is(mapped->path, OWN_VDSO) && mapped->start > UINT32_MAX;
-	struct stat info = { 0 };
-	const char *path = is_own_vdso ? mapped->path : mapped_find(mapped, &info);
+	const struct held_file file =
+		is_own_vdso ? (struct held_file){ -1, OWN_VDSO } : mapped_hold(mapped);
 	const uint64_t key[] = { pointer_key(mapped->path),
-				 path != NULL,
-				 info.st_dev,
-				 info.st_ino,
-				 (uint64_t)info.st_mtim.tv_sec,
-				 (uint64_t)info.st_mtim.tv_nsec };
+				 file.path != NULL,
+				 file.info.st_dev,
+				 file.info.st_ino,
+				 (uint64_t)file.info.st_mtim.tv_sec,
+				 (uint64_t)file.info.st_mtim.tv_nsec };
 	uint32_t index = table_intern(&modules->keys, key, sizeof(key));
 
 	if (index == modules->all.len)
-		vec_add(&modules->all, open_module(mapped, path));
+		vec_add(&modules->all, open_module(mapped, &file));
+	mapped_let_go(file);
 	return modules->all.at[index];
 }
 

@@ -189,8 +189,10 @@ static void note_cut_stacks(const struct profile *profile, struct notes *notes)
 		  "left a goroutine's stack for the Go runtime's (record with --sampler ptrace)" },
 		{ "cut_stacks_depth", "end at the depth where their profiler seems to stop (raise "
 				      "its limit, or record with hotlines -- COMMAND)" },
-		{ "cut_stacks_rules", "had no rule to go on (as during an exec, or in code "
-				      "compiled without -fasynchronous-unwind-tables)" },
+		{ "cut_stacks_rules",
+		  "had no rule to go on (as during an exec, or in code compiled without "
+		  "-fasynchronous-unwind-tables), or a copy that ended at an untouched page, as of "
+		  "a large local array (record with --sampler ptrace)" },
 	};
 	uint64_t cut = profile_meta_count(profile, "cut_stacks"),
 		 all = profile_meta_count(profile, "unwound_stacks");

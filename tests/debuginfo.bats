@@ -176,7 +176,7 @@ is_live() {
 	for damage in --remove-section=.debug_info --compress-debug-sections=zstd; do
 		objcopy "$damage" good/app app
 		sampled hot
-		sed -n "/^dso/s/\t-\t/\t$(readelf -n app | awk '/Build ID/ { print $3 }')\t/; /^\(hotlines\|dso\|addr\|stack\|sample\|end\)/p" run.tsv |
+		sed -n "/^dso/s/\t-\t/\t$(build_id_of app)\t/; /^\(hotlines\|dso\|addr\|stack\|sample\|end\)/p" run.tsv |
 			symbatch --sym-dir good | periodagg >both.tsv
 		pick bin 4 both.tsv | rows_are good/app
 		pick byfunc 9 both.tsv | rows_are hot inner

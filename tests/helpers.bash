@@ -25,6 +25,10 @@ enter_scratch() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
+build_id_of() {
+	readelf -n "$1" | awk '/Build ID/ { print $3 }'
+}
+
 # Succeeds if perf can record here; otherwise keeps the reason for need_perf.
 can_record() {
 	perf record -N -e cpu-clock:u -o "$SHARED/probe.data" true >"$SHARED/probe.log" 2>&1 && return

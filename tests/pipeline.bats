@@ -81,7 +81,7 @@ own_lines() {
 }
 
 @test "a dso row has the binary's build id" {
-	id=$(readelf -n "$SHARED/libshapes.so" | awk '/Build ID/ { print $3 }')
+	id=$(build_id_of "$SHARED/libshapes.so")
 	pick dso 3,4 "$FULL" | grep "/libshapes.so $id$"
 }
 

@@ -54,7 +54,7 @@ samply() {
 	base=$(readelf -lW "$1" | awk '$1 == "LOAD" { print $3; exit }')
 	spin=$((0x$(nm "$1" | awk '$3 == "spin" { print $1 }') - base))
 	main=$((0x$(nm "$1" | awk '$3 == "main" { print $1 }') - base))
-	id=$(readelf -n "$1" | awk '/Build ID/ { print $3 }')
+	id=$(build_id_of "$1")
 	printf '{"meta":{"interval":2,"preprocessedProfileVersion":49,"sampleUnits":{"threadCPUDelta":"µs"}},
 		"libs":[{"name":"app","path":"/elsewhere/app","codeId":"%s"}],"threads":[{"name":"app","pid":"7.1","tid":"8",
 		"frameTable":{"address":[%d,%d],"func":[0,1],"line":[null,null]},"funcTable":{"name":[0,1],"resource":[0,0]},

@@ -435,8 +435,28 @@ on_one_cpu() {
 	cc -shared -fPIC -D_GNU_SOURCE -U_FORTIFY_SOURCE -o ended.so ended.c
 	ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 LD_PRELOAD=$PWD/ended.so \
 		stacksample -o perf.data -- timed 200
-	perf-dump2tsv perf.data | pick dso 3,4 |
-		has -x "$PLACE/timed $(readelf -n "$PLACE/timed" | sed -n 's/.*Build ID: //p')"
+	perf-dump2tsv perf.data | pick dso 3,4 | has -x "$PLACE/timed $(build_id_of "$PLACE/timed")"
+}
+
+@test "a program that is written over before the recorder hears of it is not taken for the next" {
+	need_perf
+	for successor in 'cp -p "$0" app' 'rm app; cp "$0" app'; do
+		cp "$PLACE/timed" app
+		stacksample --sampler events -- sh -c "kill -STOP \$PPID; ./app 10; $successor; kill -CONT \$PPID" "$PLACE/restless"
+		hotlines --format tsv perf.data >run.tsv 2>log
+		pick dso 3,4 run.tsv | has -Fx "$PWD/app (deleted) -"
+		run ! grep restless.c run.tsv
+		has 'replaced or removed' <log
+	done
+}
+
+@test "the copy of a large program is not that of the file which took its path" {
+	need_perf
+	cp "$PLACE/timed" app
+	truncate -s 65M app
+	PERF_BUILDID_DIR=$PWD/kept stacksample --sampler events -- sh -c \
+		'kill -STOP $PPID; ./app 10; kill -CONT $PPID; sleep 1; rm app; cp "$0" app' "$PLACE/restless"
+	cmp -n "$(stat -c %s "$PLACE/timed")" "$PLACE/timed" "kept/hotlines/$(build_id_of "$PLACE/timed")/elf"
 }
 
 @test "a recording replaces only a recording, and only once it is whole" {

@@ -9,6 +9,7 @@
 #include "common/base/msg.h"
 #include "common/binary/finder.h"
 #include "common/io/path.h"
+#include "common/io/regular_file.h"
 
 /* A larger file is linked if it can be, though then an overwrite in place takes both. */
 enum { COPIED_BYTES_MAX = 64 << 20 };
@@ -56,7 +57,7 @@ static int store(const struct binary *binary, const char *build, const char *nam
 	mkdir(folder, 0700);
 	mkdir(path_join(folder, build), 0700);
 	path = path_join(path_join(folder, build), name);
-	if (binary->info.st_size > COPIED_BYTES_MAX &&
+	if (binary->info.st_size > COPIED_BYTES_MAX && path_leads_to(binary->path, &binary->info) &&
 	    linkat(AT_FDCWD, binary->path, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0)
 		return 0;
 	return write_copy(binary, path);

@@ -5,6 +5,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "common/base/clock.h"
 #include "common/io/path.h"
 #include "common/io/regular_file.h"
 
@@ -88,10 +89,20 @@ void mapped_let_go(struct held_file file)
 		close(file.fd);
 }
 
+void mapped_mark_if_changed(struct mapped *mapped, uint64_t time)
+{
+	const struct held_file file = mapped_hold(mapped);
+	double age = ((double)clock_ns() - (double)time) / 1e9;
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	/* A change in the future is that of a file server whose clock is ahead. */
+	if (is_later_by(0, now, file.info.st_ctim) && !is_later_by(age, now, file.info.st_ctim))
+		mapped->path = intern_printf("%s" DELETED_MARK, mapped_plain_path(mapped));
+	mapped_let_go(file);
+}
+
 bool mapped_is_in_place(const struct mapped *mapped, const struct stat *info)
 {
-	struct stat now;
-
-	return stat(mapped_plain_path(mapped), &now) == 0 && now.st_ino == info->st_ino &&
-	       now.st_dev == info->st_dev;
+	return path_leads_to(mapped_plain_path(mapped), info);
 }

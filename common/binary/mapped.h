@@ -24,6 +24,11 @@ bool mapped_each(uint64_t pid, void (*visit)(void *context, const struct mapped 
 /* Opens the mapped file, even if it has been replaced or is in a container. */
 struct held_file mapped_hold(const struct mapped *mapped);
 void mapped_let_go(struct held_file file);
+/*
+ * For a mapping made at `time`, by clock_ns(), and heard of later. If its file has changed since,
+ * it marks the path as the kernel does a deleted one's: the inode may hold another program by now.
+ */
+void mapped_mark_if_changed(struct mapped *mapped, uint64_t time);
 /* Whether the mapping's own path, here, still leads to the file of which `info` tells. */
 bool mapped_is_in_place(const struct mapped *mapped, const struct stat *info);
 /* That path without the kernel's mark for a deleted file. */

@@ -11,6 +11,13 @@ bool path_is_file(const char *path)
 	return path && stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
+bool path_leads_to(const char *path, const struct stat *info)
+{
+	struct stat now;
+
+	return stat(path, &now) == 0 && now.st_ino == info->st_ino && now.st_dev == info->st_dev;
+}
+
 int open_regular(const char *path, struct stat *info)
 {
 	/* Look first: merely opening a device can have an effect. */

@@ -7,6 +7,8 @@
 
 /* True for a regular file, or a link to one. `path` may be NULL. */
 bool path_is_file(const char *path);
+/* Whether the path leads to the very file of which `info` tells. */
+bool path_leads_to(const char *path, const struct stat *info);
 /* Opens a regular file, never a device or a FIFO. Returns a descriptor, or -1 silently. */
 int open_regular(const char *path, struct stat *info);
 /* Appends a regular file of at most `limit` bytes. Returns 0, or -1 silently with errno set. */

@@ -148,6 +148,7 @@ static void take_map(struct session *session, struct cursor *cursor, struct mome
 	mapped.generation = cursor_u64(cursor);
 	cursor_u64(cursor); /* protection and flags */
 	mapped.path = intern_to_nul(cursor->left);
+	mapped_mark_if_changed(&mapped, at.time);
 	tasks_map(&session->tasks, task_at(session, at)->process, at.time, &mapped);
 }
 

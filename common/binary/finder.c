@@ -4,6 +4,7 @@
 
 #include "common/base/msg.h"
 #include "common/io/path.h"
+#include "common/io/regular_file.h"
 #include "common/proc/crew.h"
 #include "common/proc/program.h"
 #include "common/stream/schema.h"
@@ -87,7 +88,7 @@ static bool is_successor(const struct search *search, const struct binary *binar
 	    !(now = binary_open(search->path)))
 		return false;
 	same = build_id_equal(now->build_id, binary->build_id) ||
-	       (now->info.st_dev == binary->info.st_dev && now->info.st_ino == binary->info.st_ino);
+	       is_same_inode(&now->info, &binary->info);
 	binary_close(now);
 	return same;
 }

@@ -11,11 +11,16 @@ bool path_is_file(const char *path)
 	return path && stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
+bool is_same_inode(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 bool path_leads_to(const char *path, const struct stat *info)
 {
 	struct stat now;
 
-	return stat(path, &now) == 0 && now.st_ino == info->st_ino && now.st_dev == info->st_dev;
+	return stat(path, &now) == 0 && is_same_inode(&now, info);
 }
 
 int open_regular(const char *path, struct stat *info)

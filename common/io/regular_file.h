@@ -7,6 +7,7 @@
 
 /* True for a regular file, or a link to one. `path` may be NULL. */
 bool path_is_file(const char *path);
+bool is_same_inode(const struct stat *a, const struct stat *b);
 /* Whether the path leads to the very file of which `info` tells. */
 bool path_leads_to(const char *path, const struct stat *info);
 /* Opens a regular file, never a device or a FIFO. Returns a descriptor, or -1 silently. */

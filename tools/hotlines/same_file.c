@@ -4,6 +4,7 @@
 
 #include "common/base/intern.h"
 #include "common/io/path.h"
+#include "common/io/regular_file.h"
 
 static const char *real_folder(const char *path)
 {
@@ -17,7 +18,7 @@ bool same_file(const char *a, const char *b)
 	if (!a || !b)
 		return false;
 	if (stat(a, &first) == 0 && stat(b, &second) == 0)
-		return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+		return is_same_inode(&first, &second);
 	return text_is(path_base(a), path_base(b)) && real_folder(a) &&
 	       real_folder(a) == real_folder(b);
 }

@@ -34,8 +34,7 @@ static struct candidate probe(const struct sources *sources, const char *path, s
 
 static bool is_same_file(const struct candidate *a, const struct candidate *b)
 {
-	return a->path && b->path && a->info.st_dev == b->info.st_dev &&
-	       a->info.st_ino == b->info.st_ino;
+	return a->path && b->path && is_same_inode(&a->info, &b->info);
 }
 
 static bool have_same_text(const struct candidate *a, const struct candidate *b)

@@ -89,7 +89,7 @@ static void hold_jit_folder(struct tasks *tasks, uint32_t pid)
 {
 	struct str pids = status_field(procfs_status(pid), "NSpid");
 	uint64_t own_pid = pid;
-	struct stat ours, theirs;
+	struct stat theirs;
 	int fd;
 
 	while (pids.len)
@@ -98,8 +98,7 @@ static void hold_jit_folder(struct tasks *tasks, uint32_t pid)
 		  O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (fd < 0)
 		return;
-	if (own_pid != pid || stat("/tmp", &ours) < 0 || fstat(fd, &theirs) < 0 ||
-	    ours.st_dev != theirs.st_dev || ours.st_ino != theirs.st_ino)
+	if (own_pid != pid || fstat(fd, &theirs) < 0 || !path_leads_to("/tmp", &theirs))
 		vec_add(&tasks->jit_folders, (struct jit_folder){ pid, (uint32_t)own_pid, fd });
 	else
 		close(fd);
